@@ -1,0 +1,2 @@
+executable('bench-generate', 'generate.c', dependencies: trace_writer_dep)
+executable('bench-query', 'query.c', dependencies: core_dep)

@@ -1,0 +1,142 @@
+/* The filter language. */
+#include "load/load.h"
+#include "query/search.h"
+#include "store/log.h"
+#include "support/script.h"
+#include "support/table.h"
+#include "support/workload.h"
+
+static const char script[] = "0 0 dump worker-1:11:10 1 1\n"
+                             "1 0 switch idle 0 worker-1:11\n"
+                             "2 1 switch idle 0 shell:20\n"
+                             "3 0 leave read -2\n"
+                             "4 0 leave read 512\n"
+                             "5 1 leave write 7\n"
+                             "6 1 waking sleeper:42\n"
+                             "7 0 note 'msg=Update \"begin\"'\n"
+                             "8 1 note 'msg=update end'\n";
+
+/* Filters, and the times of the events that they choose. */
+static const char *const matches[][2] = {
+    {"event == note", "7 8"},
+    {"event == \"sched_switch\" and next_tid == 20", "2"},
+    {"event != note and time >= 5", "5 6"},
+    {"event ~ \"^syscall_exit\"", "3 4 5"},
+    {"event contains waking", "6"},
+    {"ret < 0", "3"},
+    {"ret <= 7", "3 5"},
+    {"ret > 7", "4"},
+    {"ret >= 7", "4 5"},
+    {"ret != 7", "3 4"},
+    {"ret == -2", "3"},
+    {"ret == 0x200", "4"},
+    {"tid == 20 and time > 2", "5 6 8"},
+    {"fields.tid == 42", "6"},
+    {"tid == 42", ""},
+    {"pid == 10 and time > 1", "3 4 7"},
+    {"comm ~ \"^worker-\" and not (time < 3 or ret < 0)", "4 7"},
+    {"cpu == 1 && !(ret > 0 || event == note)", "2 6"},
+    {"ret == 7 or ret == 512 and cpu == 0", "4 5"},
+    {"(ret == 7 or ret == 512) and cpu == 0", "4"},
+    {"not not ret == 7", "5"},
+    {"channel == kernel and time == 8", "8"},
+    {"msg == \"update end\"", "8"},
+    {"msg == \"Update \\\"begin\\\"\"", "7"},
+    {"msg contains end", "8"},
+    {"UPDATE", "7 8"},
+    {"sleeper", "6"},
+    {"exit_write", "5"},
+};
+
+static void test_matches(void)
+{
+    write_trace(script);
+    for (guint i = 0; i < G_N_ELEMENTS(matches); i++) {
+        g_autofree char *times = g_strdelimit(g_strdup(matches[i][1]), " ", '\n');
+        assert_report(text("events trace --filter '%s'", matches[i][0]),
+                      text("time_ns\n%s", times));
+    }
+}
+
+static void test_mistakes(void)
+{
+    static const char *const mistakes[][2] = {
+        {"ret ==", "column 7"},        {"ret == 1 and", "column 13"},
+        {"(ret == 1", "column "},      {"ret == 1)", "column 9"},
+        {"msg == \"open", "column 8"}, {"msg ~ \"(\"", "column 7"},
+        {"next_tdi == 1", "next_tid"}, {"msg == \"é\" and nope == 1", "column 16"},
+    };
+    write_trace(script);
+    for (guint i = 0; i < G_N_ELEMENTS(mistakes); i++)
+        assert_refused(text("events trace --filter '%s'", mistakes[i][0]), 2, mistakes[i][1]);
+    g_autofree char *deep = g_strnfill(50000, '(');
+    assert_refused(text("events trace --filter '%s'", deep), 2, "column ");
+}
+
+static void test_filter_narrows_counts(void)
+{
+    write_trace(script);
+    assert_report("event-types trace --filter 'ret > 0'",
+                  "event,count\nsyscall_exit_read,1\nsyscall_exit_write,1\n");
+}
+
+static void test_counts_equal_babeltrace(void)
+{
+    static const char *const pairs[][3] = {
+        {"fork-exec", "event == sched_switch and next_tid == 195",
+         " sched_switch: .*next_tid = 195,"},
+        {"fork-exec", "ret < 0", "[{,] ret = -"},
+        {"fork-exec", "cpu == 3 and event ~ \"^irq_\"", " irq_[a-z_]*: \\{ cpu_id = 3 "},
+        {"fork-exec", "filename contains \"/lib/\"", "[{,] filename = \"[^\"]*/lib/"},
+        {"fork-exec", "fields.tid == 5000", "[{,] tid = 5000[, ]"},
+        {"contention", "next_comm ~ \"^worker-1\" or prev_state == 2",
+         "next_comm = \"worker-1|prev_state = 2,"},
+        {"race", "msg == \"update begin\"", " msg = \"update begin\""},
+        {"race", "vtid == 525", "[{,] vtid = 525[, ]"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        const char *name = pairs[i][0];
+        shell("test -e %s || babeltrace2 corpus/recorded/%s >%s", name, name, name);
+        const Table *events = report("events corpus/recorded/%s --filter '%s'", name, pairs[i][1]);
+        assert_same_text(pairs[i][1], text("%u\n", events->rows->len),
+                         shell("LC_ALL=C grep -acE '%s' %s", pairs[i][2], name));
+    }
+}
+
+/* The window's search, which scans blocks in parallel, finds the calls that the workload failed. */
+static void test_search(void)
+{
+    g_autoptr(GArray) spans = TL_ARRAY_NEW(Span);
+    g_autoptr(GArray) calls = TL_ARRAY_NEW(Call);
+    g_autoptr(GArray) switches = TL_ARRAY_NEW(Switch);
+    g_autoptr(GArray) times = TL_ARRAY_NEW(gint64);
+    workload_write("trace",
+                   (Workload){{0}, 5, 4, 20, 60000, &(History){spans, calls, switches, times}});
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
+    g_autoptr(TlFilter) filter = tl_filter_new(trace, "ret < 0", NULL, NULL);
+    g_autoptr(TlHits) hits = tl_search(trace, filter, NULL, NULL, NULL);
+    g_auto(TlLogReader) log = {trace};
+    guint64 failed = 0;
+    TL_FOREACH (Call, call, calls) {
+        if (!call->failed)
+            continue;
+        guint64 position = tl_log_find(&log, trace->start + call->end);
+        g_assert_true(tl_hits_contains(hits, position));
+        g_assert_cmpuint(tl_hits_select(hits, tl_hits_rank(hits, position)), ==, position);
+        failed++;
+    }
+    g_assert_cmpuint(failed, >, 0);
+    g_assert_cmpuint(tl_hits_count(hits), ==, failed);
+}
+
+int main(int argc, char **argv)
+{
+    harness_init(&argc, &argv);
+    add_case("/filter/matches", test_matches);
+    add_case("/filter/mistakes", test_mistakes);
+    add_case("/filter/counts", test_filter_narrows_counts);
+    add_case("/filter/search", test_search);
+    add_corpus_case("/filter/babeltrace", test_counts_equal_babeltrace);
+    return g_test_run();
+}

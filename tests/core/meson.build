@@ -1,0 +1,40 @@
+core_test_environment = {
+  # A sanitizer's report must not pass for the status 1 of an unreadable trace.
+  'ASAN_OPTIONS': 'exitcode=86',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=86',
+  'G_SLICE': 'always-malloc',
+  'G_DEBUG': 'fatal-warnings',
+  'THREADLINE_SAMPLE': meson.project_source_root() / 'data' / 'sample.tar.xz',
+}
+
+foreach name : [
+  'cache',
+  'command-line',
+  'corpus',
+  'ctf',
+  'damage',
+  'exports',
+  'filter',
+  'inputs',
+  'known-answers',
+  'property',
+  'readers',
+  'scheduler',
+  'tasks',
+]
+  test(
+    name,
+    executable(
+      'test-' + name,
+      name + '.c',
+      link_with: test_support,
+      dependencies: [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')],
+    ),
+    args: '--keep-going',
+    depends: threadline_cli,
+    env: core_test_environment,
+    protocol: 'tap',
+    suite: 'core',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,116 @@
+/* Two ways of reading the same events must agree, event by event and field by field. */
+#include "load/load.h"
+#include "store/log.h"
+#include "support/harness.h"
+#include "support/shared-traces.h"
+#include "support/workload.h"
+
+static const TlTrace *load(const char *path, const char *reader)
+{
+    g_autoptr(GError) error = NULL;
+    TlLoadOptions options = {.read.force_babeltrace = g_str_equal(reader, "babeltrace"),
+                             .no_cache = TRUE};
+    TlTrace *trace = tl_load((const char *[]){path, NULL}, &options, NULL, &error);
+    if (!trace) {
+        fail("%s: %s", reader, error->message);
+        return NULL;
+    }
+    TL_FOREACH (TlRecording, recording, trace->catalog->recordings)
+        g_assert_cmpstr(recording->reader, ==, reader);
+    return keep(trace, (GDestroyNotify)tl_trace_unref);
+}
+
+static void describe(TlLogReader *log, guint64 position, GString *out)
+{
+    const TlEvent *event = tl_log_event(log, position);
+    const TlClass *class = tl_trace_class(log->trace, event->class_id);
+    g_string_printf(out, "%" G_GINT64_FORMAT " cpu %d tid %d %s %s ", event->time,
+                    tl_trace_cpu(log->trace, event->lane),
+                    tl_trace_actor(log->trace, event->actor)->tid, class->channel, class->name);
+    tl_append_fields(out, class, tl_batch_payload(&log->batch, event), TRUE);
+}
+
+static gint64 lost_events(const TlTrace *trace)
+{
+    gint64 lost = 0;
+    TL_FOREACH (TlChannelTotals, channel, trace->channels)
+        lost += (gint64)channel->lost_events;
+    return lost;
+}
+
+static void assert_same_events(const TlTrace *got, const TlTrace *expected)
+{
+    if (!got || !expected)
+        return;
+    g_assert_cmpuint(got->n_events, ==, expected->n_events);
+    g_assert_cmpint(lost_events(got), ==, lost_events(expected));
+    g_auto(TlLogReader) got_log = {got};
+    g_auto(TlLogReader) expected_log = {expected};
+    g_autoptr(GString) got_text = g_string_new(NULL);
+    g_autoptr(GString) expected_text = g_string_new(NULL);
+    for (guint64 position = 0; position < got->n_events && !g_test_failed(); position++) {
+        describe(&got_log, position, got_text);
+        describe(&expected_log, position, expected_text);
+        assert_same_text("an event", got_text->str, expected_text->str);
+    }
+}
+
+static void test_shared_trace(const void *data)
+{
+    const char *path = text("corpus/%s", ((const SharedTrace *)data)->path);
+    assert_same_events(load(path, "direct"), load(path, "babeltrace"));
+}
+
+static void test_ctf2_namesake(const void *data)
+{
+    const char *name = data;
+    assert_same_events(load(text("corpus/public/tracecompass/CTF2-7.0-%s", name), "direct"),
+                       load(text("corpus/public/babeltrace/%s", name), "babeltrace"));
+}
+
+typedef struct {
+    const char *name;
+    Machine machine;
+} Variant;
+
+static const Variant variants[] = {
+    {"little-endian", {0}},
+    {"big-endian", {.big_endian = TRUE}},
+    {"32-bit", {.narrow = TRUE}},
+    {"32-bit-big-endian", {.narrow = TRUE, .big_endian = TRUE}},
+    {"lttng-2.14", {.lttng = "2.14.0", .metadata = PLAIN}},
+    {"lttng-2.15", {.lttng = "2.15.0", .ctf2 = TRUE, .metadata = PLAIN}},
+    {"lttng-2.15-packets", {.lttng = "2.15.0", .ctf2 = TRUE}},
+    {"ctf2-packets", {.ctf2 = TRUE, .metadata = IN_CTF2_PACKETS}},
+    {"ctf2-32-bit-big-endian", {.ctf2 = TRUE, .narrow = TRUE, .big_endian = TRUE}},
+};
+
+/* Babeltrace reads the same streams under CTF 1.8 metadata. */
+static void test_written_trace(const void *data)
+{
+    Workload workload = {((const Variant *)data)->machine, 7, 3, 10, 5000};
+    workload_write("variant", workload);
+    workload.machine.ctf2 = FALSE;
+    workload.machine.metadata = IN_PACKETS;
+    workload_write("classic", workload);
+    const TlTrace *variant = load("variant", "direct");
+    assert_same_events(variant, load("classic", "babeltrace"));
+    g_assert_true(variant && variant->n_events >= workload.events);
+}
+
+int main(int argc, char **argv)
+{
+    harness_init(&argc, &argv);
+    for (guint i = 0; i < G_N_ELEMENTS(variants); i++)
+        add_data_case(text("/readers/written/%s", variants[i].name), test_written_trace,
+                      &variants[i]);
+    for (const SharedTrace *trace = shared_traces; trace->path; trace++) {
+        const char *ctf2 = strstr(trace->path, "CTF2-7.0-");
+        if (!(trace->traits & NO_BABELTRACE))
+            add_corpus_data_case(text("/readers/%s", trace->path), test_shared_trace, trace);
+        else if (ctf2 && !strstr(ctf2, "debug-info")) /* its streams are another recording */
+            add_corpus_data_case(text("/readers/%s", trace->path), test_ctf2_namesake,
+                                 ctf2 + strlen("CTF2-7.0-"));
+    }
+    return g_test_run();
+}

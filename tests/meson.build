@@ -1,0 +1,31 @@
+test_glib = dependency('gio-2.0')
+
+trace_writer = static_library(
+  'trace-writer',
+  'support/metadata-json.c',
+  'support/metadata-tsdl.c',
+  'support/workload.c',
+  'support/writer.c',
+  dependencies: test_glib,
+)
+trace_writer_dep = declare_dependency(
+  link_with: trace_writer,
+  include_directories: '.',
+  dependencies: test_glib,
+)
+
+test_support = static_library(
+  'test-support',
+  'support/harness.c',
+  'support/script.c',
+  'support/shared-traces.c',
+  'support/table.c',
+  c_args: '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
+  dependencies: trace_writer_dep,
+)
+
+subdir('core')
+subdir('bench')
+if get_option('window') and import('fs').exists('window/meson.build')
+  subdir('window')
+endif

@@ -1,0 +1,231 @@
+#include "support/workload.h"
+
+const char *const workload_calls[WORKLOAD_CALLS] = {"read", "write", "futex", "poll"};
+
+enum { SWITCH, WAKING, WAKEUP, DUMP, IRQ_ENTRY, IRQ_EXIT, FIRST_CALL };
+enum { NO_CALL = -1, STATE_PREEMPTED = 256, STATE_SLEEPING = 1, DUMP_WAITING = 5, PRIORITY = 20 };
+
+static const EventType types[FIRST_CALL] = {
+    [SWITCH] = {"sched_switch",
+                {{"prev_comm", FIELD_COMM},
+                 {"prev_tid"},
+                 {"prev_prio"},
+                 {"prev_state", FIELD_LONG},
+                 {"next_comm", FIELD_COMM},
+                 {"next_tid"},
+                 {"next_prio"}}},
+    [WAKING] = {"sched_waking", {{"comm", FIELD_COMM}, {"tid"}, {"prio"}, {"target_cpu"}}},
+    [WAKEUP] = {"sched_wakeup", {{"comm", FIELD_COMM}, {"tid"}, {"prio"}, {"target_cpu"}}},
+    [DUMP] = {"lttng_statedump_process_state",
+              {{"tid"}, {"pid"}, {"ppid"}, {"name", FIELD_COMM}, {"status"}}},
+    [IRQ_ENTRY] = {"irq_handler_entry", {{"irq"}, {"name", FIELD_STRING}}},
+    [IRQ_EXIT] = {"irq_handler_exit", {{"irq"}, {"ret"}}},
+};
+
+typedef struct {
+    char name[COMM_BYTES];
+    Span span; /* the one that it is in */
+    int call;  /* an index into workload_calls, or NO_CALL */
+    guint call_record;
+    gboolean has_run;
+} Thread;
+
+typedef struct {
+    Workload workload;
+    Writer *writer;
+    guint64 random, n_events;
+    gint64 now;
+    Thread *threads, idle;
+    Thread **running; /* by CPU */
+    GPtrArray *runnable, *blocked;
+} Kernel;
+
+/* SplitMix64: GRand would be most of the time that a benchmark's trace takes to write. */
+static guint below(Kernel *kernel, guint limit)
+{
+    guint64 x = kernel->random += 0x9e3779b97f4a7c15;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return (x >> 32) * limit >> 32;
+}
+
+static void pass_time(Kernel *kernel)
+{
+    kernel->now += 1 + below(kernel, 2000);
+}
+
+static void emit(Kernel *kernel, guint cpu, guint id, const Value *values)
+{
+    writer_add(kernel->writer, kernel->now, cpu, id, values);
+    kernel->n_events++;
+    if (kernel->workload.history)
+        g_array_append_val(kernel->workload.history->event_times, kernel->now);
+}
+
+static void begin(Kernel *kernel, Thread *thread, Activity activity)
+{
+    thread->span.end = kernel->now;
+    if (kernel->workload.history && thread != &kernel->idle)
+        g_array_append_val(kernel->workload.history->spans, thread->span);
+    thread->span.begin = kernel->now;
+    thread->span.activity = activity;
+}
+
+static void resume(Kernel *kernel, Thread *thread)
+{
+    begin(kernel, thread, thread->call == NO_CALL ? DOING_USER : DOING_SYSCALL);
+}
+
+static Thread *take_any(Kernel *kernel, GPtrArray *threads)
+{
+    return g_ptr_array_steal_index_fast(threads, below(kernel, threads->len));
+}
+
+static void enter_or_leave_call(Kernel *kernel, guint cpu)
+{
+    Thread *thread = kernel->running[cpu];
+    History *history = kernel->workload.history;
+    if (thread->call == NO_CALL) {
+        thread->call = (int)below(kernel, WORKLOAD_CALLS);
+        emit(kernel, cpu, FIRST_CALL + 2 * thread->call,
+             (Value[]){{below(kernel, 64)}, {below(kernel, 65536)}});
+        if (history) {
+            thread->call_record = history->calls->len;
+            Call call = {kernel->now, G_MAXINT64, thread->span.tid, thread->call};
+            g_array_append_val(history->calls, call);
+        }
+    } else {
+        gboolean failed = below(kernel, 10) == 0;
+        emit(kernel, cpu, FIRST_CALL + 2 * thread->call + 1, (Value[]){{failed ? -11 : 1}});
+        if (history) {
+            g_array_index(history->calls, Call, thread->call_record).end = kernel->now;
+            g_array_index(history->calls, Call, thread->call_record).failed = failed;
+        }
+        thread->call = NO_CALL;
+    }
+    resume(kernel, thread);
+}
+
+static void reschedule(Kernel *kernel, guint cpu, gboolean preempt)
+{
+    Thread *from = kernel->running[cpu];
+    Thread *to = kernel->runnable->len ? take_any(kernel, kernel->runnable) : &kernel->idle;
+    gint64 state = from == &kernel->idle ? 0 : preempt ? STATE_PREEMPTED : STATE_SLEEPING;
+    emit(kernel, cpu, SWITCH,
+         (Value[]){{.text = from->name},
+                   {from->span.tid},
+                   {PRIORITY},
+                   {state},
+                   {.text = to->name},
+                   {to->span.tid},
+                   {PRIORITY}});
+    if (kernel->workload.history) {
+        Switch record = {kernel->now, (gint32)cpu, from->span.tid, to->span.tid, preempt};
+        g_array_append_val(kernel->workload.history->switches, record);
+    }
+    if (from != &kernel->idle) {
+        begin(kernel, from, preempt ? DOING_RUNNABLE : DOING_BLOCKED);
+        g_ptr_array_add(preempt ? kernel->runnable : kernel->blocked, from);
+    }
+    resume(kernel, to);
+    to->span.cpu = (gint32)cpu;
+    kernel->running[cpu] = to;
+    /* Until its first system call, a trace cannot say in which mode a thread runs. */
+    if (to != &kernel->idle && !to->has_run)
+        enter_or_leave_call(kernel, cpu);
+    to->has_run = TRUE;
+}
+
+static void wake_any(Kernel *kernel, guint cpu)
+{
+    Thread *thread = take_any(kernel, kernel->blocked);
+    const Value values[] = {{.text = thread->name}, {thread->span.tid}, {PRIORITY}, {cpu}};
+    emit(kernel, cpu, WAKING, values);
+    begin(kernel, thread, DOING_RUNNABLE);
+    g_ptr_array_add(kernel->runnable, thread);
+    pass_time(kernel);
+    emit(kernel, cpu, WAKEUP, values);
+}
+
+static void interrupt(Kernel *kernel, guint cpu)
+{
+    emit(kernel, cpu, IRQ_ENTRY, (Value[]){{25}, {.text = "virtio0"}});
+    begin(kernel, kernel->running[cpu], DOING_IRQ);
+    pass_time(kernel);
+    emit(kernel, cpu, IRQ_EXIT, (Value[]){{25}, {1}});
+    resume(kernel, kernel->running[cpu]);
+}
+
+static void step(Kernel *kernel)
+{
+    guint cpu = below(kernel, kernel->workload.cpus), dice = below(kernel, 100);
+    gboolean idle = kernel->running[cpu] == &kernel->idle;
+    pass_time(kernel);
+    if (dice < 12 && kernel->blocked->len)
+        wake_any(kernel, cpu);
+    else if (dice < 20 || (idle && !kernel->runnable->len))
+        interrupt(kernel, cpu);
+    else if (dice < 35 || idle)
+        reschedule(kernel, cpu, FALSE);
+    else if (dice < 40 && kernel->runnable->len)
+        reschedule(kernel, cpu, TRUE);
+    else
+        enter_or_leave_call(kernel, cpu);
+}
+
+static void declare_types(Writer *writer)
+{
+    for (guint i = 0; i < FIRST_CALL; i++)
+        writer_declare(writer, &types[i]);
+    for (guint i = 0; i < WORKLOAD_CALLS; i++) {
+        g_autofree char *entry = g_strconcat("syscall_entry_", workload_calls[i], NULL);
+        g_autofree char *leave = g_strconcat("syscall_exit_", workload_calls[i], NULL);
+        writer_declare(writer,
+                       &(EventType){g_intern_string(entry), {{"fd"}, {"count", FIELD_LONG}}});
+        writer_declare(writer, &(EventType){g_intern_string(leave), {{"ret", FIELD_LONG}}});
+    }
+}
+
+/* At time 0 every thread is known, and every CPU goes idle. */
+static void boot(Kernel *kernel)
+{
+    for (guint i = 0; i < kernel->workload.threads; i++) {
+        Thread *thread = &kernel->threads[i];
+        gint32 tid = WORKLOAD_FIRST_TID + (gint32)i;
+        *thread = (Thread){.span = {.tid = tid, .activity = DOING_BLOCKED}, .call = NO_CALL};
+        g_snprintf(thread->name, sizeof thread->name, "worker-%u", i);
+        emit(kernel, 0, DUMP,
+             (Value[]){{tid}, {workload_pid(tid)}, {1}, {.text = thread->name}, {DUMP_WAITING}});
+        if (i < kernel->workload.cpus)
+            kernel->running[i] = thread;
+        else
+            g_ptr_array_add(kernel->blocked, thread);
+    }
+    for (guint cpu = 0; cpu < kernel->workload.cpus; cpu++)
+        reschedule(kernel, cpu, FALSE);
+}
+
+gint64 workload_write(const char *folder, Workload workload)
+{
+    g_assert(workload.threads >= workload.cpus);
+    g_autofree Thread *threads = g_new0(Thread, workload.threads);
+    g_autofree Thread **running = g_new0(Thread *, workload.cpus);
+    g_autoptr(GPtrArray) runnable = g_ptr_array_new();
+    g_autoptr(GPtrArray) blocked = g_ptr_array_new();
+    Kernel kernel = {workload,
+                     writer_new(folder, workload.machine, workload.cpus),
+                     .random = workload.seed,
+                     .threads = threads,
+                     .idle = {"swapper"},
+                     .running = running,
+                     .runnable = runnable,
+                     .blocked = blocked};
+    declare_types(kernel.writer);
+    boot(&kernel);
+    while (kernel.n_events < workload.events)
+        step(&kernel);
+    for (guint i = 0; i < workload.threads; i++)
+        begin(&kernel, &threads[i], DOING_BLOCKED);
+    writer_finish(kernel.writer);
+    return kernel.now;
+}
