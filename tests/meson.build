@@ -26,6 +26,6 @@ test_support = static_library(
 
 subdir('core')
 subdir('bench')
-if get_option('window') and import('fs').exists('window/meson.build')
+if get_option('window')
   subdir('window')
 endif

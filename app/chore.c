@@ -1,0 +1,85 @@
+#include "chore.h"
+
+#include <glib/gi18n.h>
+
+enum { PATIENCE_MS = 500 };
+
+typedef struct {
+    TlJob job;
+    const TlChoreClass *class;
+    gpointer data;
+    TlWindow *window;
+    GtkWindow *alive; /* a weak pointer to the window's widget */
+    AdwToast *toast;
+    guint timer;
+    char *outcome;
+    GError *error;
+} Chore;
+
+static void work(gpointer data, GCancellable *cancellable)
+{
+    Chore *chore = data;
+    chore->outcome = chore->class->work(chore->data, cancellable, &chore->error);
+}
+
+static void report(gpointer owner, gpointer data)
+{
+    Chore *chore = data;
+    if (chore->alive && chore->outcome)
+        tl_session_tell(chore->window->session, "%s", chore->outcome);
+    else if (chore->alive && chore->error)
+        tl_session_warn(chore->window->session, "%s", chore->error->message);
+    else if (chore->error)
+        g_printerr("threadline: %s\n", chore->error->message);
+}
+
+static void clear_chore(gpointer data)
+{
+    Chore *chore = data;
+    g_signal_handlers_disconnect_by_data(chore->toast, &chore->job);
+    if (!chore->timer && chore->alive && !g_object_get_data(G_OBJECT(chore->toast), "dismissed"))
+        adw_toast_dismiss(chore->toast);
+    g_clear_handle_id(&chore->timer, g_source_remove);
+    g_object_unref(chore->toast);
+    g_clear_weak_pointer(&chore->alive);
+    if (chore->class->free)
+        chore->class->free(chore->data);
+    g_free(chore->outcome);
+    g_clear_error(&chore->error);
+    g_application_release(g_application_get_default());
+}
+
+static void note_dismissal(GObject *toast)
+{
+    g_object_set_data(toast, "dismissed", toast);
+}
+
+static gboolean show_activity(gpointer data)
+{
+    Chore *chore = data;
+    chore->timer = 0;
+    if (chore->alive)
+        adw_toast_overlay_add_toast(chore->window->toasts, g_object_ref(chore->toast));
+    return G_SOURCE_REMOVE;
+}
+
+void tl_chore_start(TlWindow *window, const TlChoreClass *class, const char *activity,
+                    gpointer data)
+{
+    static const TlJobClass job_class = {work, report, clear_chore};
+    Chore *chore = g_new(Chore, 1);
+    *chore = (Chore){
+        .class = class,
+        .data = data,
+        .window = window,
+        .toast = g_object_new(ADW_TYPE_TOAST, "title", activity, "timeout", 0, "button-label",
+                              _("Cancel"), NULL),
+        .timer = g_timeout_add(PATIENCE_MS, show_activity, chore),
+    };
+    g_set_weak_pointer(&chore->alive, window->widget);
+    g_signal_connect_swapped(chore->toast, "button-clicked", G_CALLBACK(tl_job_cancel),
+                             &chore->job);
+    g_signal_connect(chore->toast, "dismissed", G_CALLBACK(note_dismissal), NULL);
+    g_application_hold(g_application_get_default());
+    tl_job_start(&chore->job, &job_class, NULL, chore);
+}

@@ -1,0 +1,97 @@
+#include "commands.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "export/output.h"
+#include "export/trace-event.h"
+#include "paint/html-report.h"
+#include "paint/picture.h"
+
+void tl_complain(const char *message)
+{
+    /* Names from a trace must not steer the terminal. */
+    g_autoptr(GString) line = g_string_new("threadline-cli: ");
+    tl_append_printable(line, message, strlen(message), FALSE);
+    fprintf(stderr, "%s\n", line->str);
+}
+
+static gboolean run_report(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                           GError **error)
+{
+    const TlReport *report = tl_report_named(request->command);
+    TlExportFormat format;
+    TlOrder order;
+    if (!tl_request_format(request, &format, error) ||
+        !tl_request_order(request, report, &order, error))
+        return FALSE;
+    if (!trace)
+        return TRUE;
+    g_autofree char *warning = NULL;
+    g_autoptr(TlOutput) output = tl_output_open(request->output, trace, error);
+    if (!output ||
+        !tl_export_report(tl_output_stream(output), format, report, trace, query, order, &warning,
+                          NULL, error) ||
+        !tl_output_commit(output, error))
+        return FALSE;
+    if (warning)
+        tl_complain(warning);
+    return TRUE;
+}
+
+static gboolean run_timeline(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                             GError **error)
+{
+    gboolean cpus_view;
+    int width;
+    if (!tl_request_picture(request, &cpus_view, &width, error))
+        return FALSE;
+    if (!request->output)
+        return tl_fail(error, TL_ERROR_USAGE, "timeline needs -o FILE.png, FILE.svg or FILE.pdf");
+    return !trace || tl_picture_export(request->output, trace, query, cpus_view, width, error);
+}
+
+static gboolean run_html_report(const TlRequest *request, const TlTrace *trace,
+                                const TlQuery *query, GError **error)
+{
+    return !trace || tl_html_report_export(request->output, trace, query, error);
+}
+
+static gboolean run_convert(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                            GError **error)
+{
+    if (request->format && !g_str_equal(request->format, "json"))
+        return tl_fail(error, TL_ERROR_USAGE, "--format: convert writes json, not “%s”",
+                       request->format);
+    if (!trace)
+        return TRUE;
+    g_autoptr(TlOutput) output = tl_output_open(request->output, trace, error);
+    return output && tl_export_trace_events(tl_output_stream(output), trace, query, NULL, error) &&
+           tl_output_commit(output, error);
+}
+
+static const TlCommand commands[] = {
+    {"timeline", "A picture: -o FILE.png, FILE.svg or FILE.pdf", run_timeline},
+    {"report", "One HTML page with the timeline, marks and statistics", run_html_report},
+    {"convert", "Trace Event JSON, which Perfetto opens", run_convert},
+};
+
+const TlCommand *tl_command_named(const char *name)
+{
+    static const TlCommand any_report = {.run = run_report};
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(commands[i].name, name))
+            return &commands[i];
+    return tl_report_named(name) ? &any_report : NULL;
+}
+
+char *tl_commands_describe(void)
+{
+    GString *text = g_string_new("Reads LTTng, perf and ftrace recordings.\n\nReports:");
+    for (const TlReport *const *report = tl_reports; *report; report++)
+        g_string_append_printf(text, "\n  %-13s%s", (*report)->name, (*report)->summary);
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "\n  %-13s%s", commands[i].name, commands[i].summary);
+    g_string_append(text,
+                    "\n\n“threadline-cli clear-cache” removes the stores of traces seen before.");
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,17 @@
+/* What the program can do with a trace: the reports, and a few outputs that are not tables. */
+#pragma once
+
+#include "request.h"
+
+typedef struct {
+    const char *name, *summary;
+    /* With a NULL @trace, only checks the request, so that a mistake does not wait for a load. */
+    gboolean (*run)(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                    GError **error);
+} TlCommand;
+
+const TlCommand *tl_command_named(const char *name);
+/* The list for --help. */
+char *tl_commands_describe(void);
+/* Prints a line on standard error. */
+void tl_complain(const char *message);

@@ -1,0 +1,104 @@
+/* threadline-cli: the reports, with no display. */
+#include "base/error.h"
+#include "commands.h"
+#include "load/cache.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
+
+static void show_progress(const TlTrace *snapshot, gpointer shown)
+{
+    fprintf(stderr, "\rReading… %d %%\033[K", (int)(100 * snapshot->progress));
+    *(gboolean *)shown = TRUE;
+}
+
+static void erase_progress(gboolean *shown)
+{
+    if (*shown)
+        fputs("\r\033[K", stderr);
+    *shown = FALSE;
+}
+
+static void show_warning(const char *message, gpointer shown)
+{
+    erase_progress(shown);
+    tl_complain(message);
+}
+
+static TlTrace *load(const TlRequest *request, gboolean rebuild, GError **error)
+{
+    gboolean shown = FALSE;
+    TlLoadOptions options = request->load;
+    options.rebuild = rebuild;
+    options.on_snapshot = isatty(STDERR_FILENO) ? show_progress : NULL;
+    options.on_warning = show_warning;
+    options.data = &shown;
+    TlTrace *trace = tl_load(request->traces, &options, NULL, error);
+    erase_progress(&shown);
+    return trace;
+}
+
+static gboolean run_on(const TlCommand *command, const TlRequest *request, const TlTrace *trace,
+                       GError **error)
+{
+    g_auto(TlQuery) query = {0};
+    return tl_options_to_query(&request->options, trace, &query, error) &&
+           command->run(request, trace, &query, error);
+}
+
+static gboolean run_command(const TlCommand *command, const TlRequest *request, GError **error)
+{
+    g_autoptr(TlTrace) trace = load(request, FALSE, error);
+    g_autoptr(GError) fault = NULL;
+    if (!trace || run_on(command, request, trace, &fault))
+        return trace != NULL;
+    /* Damage to a cached store shows only when that part of it is read. */
+    gboolean cut_short = g_error_matches(fault, TL_ERROR, TL_ERROR_CUT_SHORT);
+    if (cut_short || g_error_matches(fault, TL_ERROR, TL_ERROR_STORE)) {
+        g_autoptr(TlTrace) rebuilt = load(request, TRUE, error);
+        if (!rebuilt)
+            return FALSE;
+        if (!cut_short || (request->output && !g_str_equal(request->output, "-")))
+            return run_on(command, request, rebuilt, error);
+        g_prefix_error(&fault, "the output is incomplete; run the command again: ");
+    }
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
+}
+
+static gboolean run(const TlRequest *request, GError **error)
+{
+    if (request->version)
+        return puts("threadline-cli " TL_VERSION_TEXT) >= 0;
+    if (!request->command)
+        return tl_fail(
+            error, TL_ERROR_USAGE,
+            "usage: threadline-cli REPORT TRACE... [OPTION...]; --help lists the reports");
+    if (g_str_equal(request->command, "clear-cache"))
+        return tl_cache_clear(error);
+    const TlCommand *command = tl_command_named(request->command);
+    if (!command)
+        return tl_fail(error, TL_ERROR_USAGE, "there is no report “%s”; --help lists them",
+                       request->command);
+    if (!*request->traces)
+        return tl_fail(error, TL_ERROR_USAGE, "%s needs a trace", request->command);
+    return command->run(request, NULL, NULL, error) && run_command(command, request, error);
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_ALL, "");
+    /* A file size limit is then a failed write, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    g_autofree char *summary = tl_commands_describe();
+    g_auto(TlRequest) request = {0};
+    g_autoptr(GError) error = NULL;
+    if (tl_request_parse(&request, argc, argv, summary, &error) && run(&request, &error))
+        return STATUS_DONE;
+    if (error)
+        tl_complain(error->message);
+    return g_error_matches(error, TL_ERROR, TL_ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILED;
+}

@@ -1,0 +1,114 @@
+#include "request.h"
+
+#include "base/error.h"
+
+enum { MIN_WIDTH = 400, DEFAULT_WIDTH = 1600, MAX_WIDTH = 16384 };
+
+gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char *summary,
+                          GError **error)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, text, &request->format, "table, csv, tsv, json or html", "FORMAT"},
+        {"output", 'o', 0, text, &request->output, "Write here, whole or not at all", "FILE"},
+        {"sort", 0, 0, text, &request->sort,
+         "Amounts fall and the rest rise, unless you add :asc or :desc", "COLUMN"},
+        {"limit", 0, 0, text, &request->limit, "At most this many rows", "N"},
+        {"view", 0, 0, text, &request->view, "The rows of a picture", "threads|cpus"},
+        {"width", 0, 0, text, &request->width, "The width of a picture", "PIXELS"},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &request->version, "Print the version"},
+        {NULL},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("REPORT TRACE...");
+    g_autoptr(GError) fault = NULL;
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    tl_options_add_to(&request->options, context);
+    if (!g_option_context_parse(context, &argc, &argv, &fault))
+        return tl_fail(error, TL_ERROR_USAGE, "%s", fault->message);
+
+    /* GLib leaves in a "--" that has arguments with a dash after it. */
+    int kept = 0;
+    gboolean separated = FALSE;
+    for (int i = 1; i < argc; i++)
+        if (separated || !(separated = g_str_equal(argv[i], "--")))
+            argv[++kept] = argv[i];
+    argv[kept + 1] = NULL;
+    request->command = argv[1];
+    request->traces = (const char *const *)argv + (kept ? 2 : 1);
+    return tl_options_to_load(&request->options, &request->load, error);
+}
+
+void tl_request_clear(TlRequest *request)
+{
+    char *texts[] = {request->output, request->format, request->sort,
+                     request->limit,  request->view,   request->width};
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    tl_options_clear(&request->options);
+    g_clear_pointer(&request->load.read.offsets, g_array_unref);
+}
+
+gboolean tl_request_format(const TlRequest *request, TlExportFormat *format, GError **error)
+{
+    *format = TL_EXPORT_TABLE;
+    if (request->format)
+        return tl_export_format_named(request->format, format) ||
+               tl_fail(error, TL_ERROR_USAGE, "--format: “%s” is not table, csv, tsv, json or html",
+                       request->format);
+    if (request->output && strchr(request->output, '.'))
+        tl_export_format_named(request->output, format);
+    return TRUE;
+}
+
+static gboolean fail_column(const TlReport *report, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < report->n_columns; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", report->columns[i].name);
+    return tl_fail(error, TL_ERROR_USAGE, "--sort: %s has no column “%s”; it has %s", report->name,
+                   name, names->str);
+}
+
+gboolean tl_request_order(const TlRequest *request, const TlReport *report, TlOrder *order,
+                          GError **error)
+{
+    *order = (TlOrder){.limit = G_MAXUINT64};
+    if (request->limit &&
+        !g_ascii_string_to_unsigned(request->limit, 10, 0, G_MAXINT64, &order->limit, NULL))
+        return tl_fail(error, TL_ERROR_USAGE, "--limit: “%s” is not a number of rows",
+                       request->limit);
+    if (!request->sort)
+        return TRUE;
+
+    const char *direction = strchrnul(request->sort, ':');
+    g_autofree char *name = g_strndup(request->sort, direction - request->sort);
+    if (*direction && !g_str_equal(direction, ":asc") && !g_str_equal(direction, ":desc"))
+        return tl_fail(error, TL_ERROR_USAGE, "--sort: “%s” is neither :asc nor :desc", direction);
+    for (guint i = 0; i < report->n_columns; i++) {
+        const TlColumn *column = &report->columns[i];
+        if (!g_str_equal(column->name, name))
+            continue;
+        order->column = column->name;
+        order->descending =
+            *direction ? g_str_equal(direction, ":desc") : tl_column_is_amount(column->type);
+        return TRUE;
+    }
+    return fail_column(report, name, error);
+}
+
+gboolean tl_request_picture(const TlRequest *request, gboolean *cpus_view, int *width,
+                            GError **error)
+{
+    gint64 pixels = DEFAULT_WIDTH;
+    *cpus_view = g_strcmp0(request->view, "cpus") == 0;
+    if (request->view && !*cpus_view && !g_str_equal(request->view, "threads"))
+        return tl_fail(error, TL_ERROR_USAGE, "--view: “%s” is neither threads nor cpus",
+                       request->view);
+    if (request->width &&
+        !g_ascii_string_to_signed(request->width, 10, MIN_WIDTH, MAX_WIDTH, &pixels, NULL))
+        return tl_fail(error, TL_ERROR_USAGE, "--width: “%s” is not between %d and %d",
+                       request->width, MIN_WIDTH, MAX_WIDTH);
+    *width = (int)pixels;
+    return TRUE;
+}

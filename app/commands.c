@@ -1,0 +1,318 @@
+#include "commands.h"
+
+#include "chore.h"
+#include "load/cache.h"
+#include "opening.h"
+#include "paint/ruler.h"
+#include "saving.h"
+#include "session/load.h"
+#include "session/navigate.h"
+#include "session/search.h"
+#include "shortcuts.h"
+#include "timeline/row-source.h"
+#include "toggles.h"
+#include "views/dialogs.h"
+
+#include <glib/gi18n.h>
+
+static void close_trace(TlSession *session, int unused)
+{
+    tl_session_cancel_load(session);
+}
+
+static void close_window(TlWindow *window, int unused)
+{
+    gtk_window_close(window->widget);
+}
+
+static void go_to_time(TlWindow *window, int unused)
+{
+    tl_ask_for_time(window->session, GTK_WIDGET(window->widget));
+}
+
+static void edit_offsets(TlWindow *window, int unused)
+{
+    tl_ask_for_offsets(window->session, GTK_WIDGET(window->widget));
+}
+
+static void add_mark(TlWindow *window, int unused)
+{
+    TlSession *session = window->session;
+    TlRange when = tl_range_length(session->selection) > 0
+                       ? session->selection
+                       : (TlRange){session->focus.time, session->focus.time};
+    gint64 start = session->trace->start;
+    if (when.begin == TL_UNKNOWN)
+        tl_session_tell(session, _("Click an instant or drag over a range first."));
+    else
+        tl_ask_for_mark(session, GTK_WIDGET(window->widget),
+                        &(TlMark){.when = {when.begin - start, when.end - start}});
+}
+
+static void copy_time(TlWindow *window, int unused)
+{
+    TlSession *session = window->session;
+    if (session->focus.time == TL_UNKNOWN)
+        return;
+    TlTimeText time = tl_instant_text(session->trace, session->look.clock, session->focus.time);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window->widget)), time.text);
+    tl_session_tell(session, _("Copied %s"), time.text);
+}
+
+static void copy_rows(TlWindow *window, int all)
+{
+    TlTab *tab = tl_tabs_current(window->tabs);
+    if (all)
+        tl_grid_set_cursor(tab->grid, TL_NO_ROW);
+    tab->copy_selection(tab);
+}
+
+static void fold_table(TlWindow *window, int fold)
+{
+    TlTab *tab = tl_tabs_current(window->tabs);
+    if (tab->fold_all)
+        tab->fold_all(tab, fold);
+}
+
+static void show_events(TlWindow *window, int unused)
+{
+    tl_tabs_show_report(window->tabs, &tl_report_events);
+}
+
+static void focus_timeline(TlWindow *window, int cpus)
+{
+    gtk_widget_grab_focus(
+        (cpus ? window->timeline->cpus : window->timeline->threads)->canvas->widget);
+}
+
+static void filter_rows(TlWindow *window, int unused)
+{
+    gtk_widget_grab_focus(window->timeline->row_filter);
+}
+
+static void open_search(TlWindow *window, int unused)
+{
+    tl_search_bar_open(window->search);
+}
+
+static void search_thread(TlWindow *window, int unused)
+{
+    TlSession *session = window->session;
+    g_autofree char *text =
+        g_strdup_printf("tid == %d", tl_trace_thread(session->trace, session->focus.thread)->tid);
+    tl_session_search(session, text);
+    show_events(window, 0);
+}
+
+/* One thing at a time: the range, then the instant and thread, then the search. */
+static void clear(TlWindow *window, int unused)
+{
+    TlSession *session = window->session;
+    if (tl_range_length(session->selection) > 0 || session->focus.time != TL_UNKNOWN ||
+        session->focus.thread || session->focus.lane >= 0)
+        tl_navigate_clear(session, 0);
+    else
+        tl_search_bar_close(window->search);
+}
+
+static char *empty_cache(gpointer data, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *size = g_format_size(tl_cache_size());
+    return tl_cache_clear(error) ? g_strdup_printf(_("Cleared %s from the cache"), size) : NULL;
+}
+
+static void clear_cache(TlWindow *window, int unused)
+{
+    static const TlChoreClass class = {empty_cache};
+    tl_chore_start(window, &class, _("Clearing the cache…"), NULL);
+}
+
+static void show_shortcuts(TlWindow *window, int unused);
+
+#define SESSION(function, argument, needs) function, NULL, argument, TL_NEEDS_##needs
+#define WINDOW(function, argument, needs) NULL, function, argument, TL_NEEDS_##needs
+
+static const TlCommand commands[] = {
+    {N_("Zoom and Pan")},
+    {N_("Zoom in"), "w plus", "win.zoom-in", SESSION(tl_navigate_zoom, 1, TRACE)},
+    {N_("Zoom out"), "s minus", "win.zoom-out", SESSION(tl_navigate_zoom, -1, TRACE)},
+    {NULL, "equal KP_Add <Control>plus <Control>equal", "win.zoom-in"},
+    {NULL, "KP_Subtract <Control>minus", "win.zoom-out"},
+    {N_("Pan left"), "a", "win.pan-left", SESSION(tl_navigate_pan, -1, TRACE)},
+    {N_("Pan right"), "d", "win.pan-right", SESSION(tl_navigate_pan, 1, TRACE)},
+    {N_("Fit the selection"), "f z", "win.fit-selection", SESSION(tl_navigate_fit, 1, TRACE)},
+    {N_("Show the whole trace"), "<Control>0", "win.fit-all", SESSION(tl_navigate_fit, 0, TRACE)},
+    {N_("Go to a time"), "<Control>g", "win.go-to", WINDOW(go_to_time, 0, LOADED)},
+    {N_("Earlier view"), "<Alt>Left", "win.back", SESSION(tl_session_travel, -1, TRACE)},
+    {N_("Later view"), "<Alt>Right", "win.forward", SESSION(tl_session_travel, 1, TRACE)},
+
+    {N_("Select")},
+    {N_("Previous or next row"), "Up Down"},
+    {N_("Previous or next state"), "Left Right"},
+    {N_("Follow the CPU from thread to thread"), "<Shift>Right"},
+    {N_("Select the state’s range"), "Return"},
+    {NULL, NULL, "win.select-state", SESSION(tl_navigate_select_state, 0, TRACE)},
+    {N_("Begin or end a range here"), "x", "win.span", SESSION(tl_navigate_span, 0, TRACE)},
+    {N_("Select all that is in view"), "<Control>a", "win.select-visible",
+     SESSION(tl_navigate_select_visible, 0, TRACE)},
+    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_navigate_wake_ups, -1, THREAD)},
+    {N_("Go to the next wakee"), "bracketright", "win.wakee",
+     SESSION(tl_navigate_wake_ups, 1, THREAD)},
+    {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
+    {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
+
+    {N_("Search and Mark")},
+    {N_("Search events"), "slash <Control>f", "win.search", WINDOW(open_search, 0, TRACE)},
+    {N_("Next hit"), "n F3", "win.next-hit", SESSION(tl_navigate_hits, 1, LOADED)},
+    {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit",
+     SESSION(tl_navigate_hits, -1, LOADED)},
+    {N_("Find the thread’s events"), "e", "win.search-thread", WINDOW(search_thread, 0, THREAD)},
+    {N_("Add a mark"), "m", "win.mark", WINDOW(add_mark, 0, LOADED)},
+    {N_("Previous mark"), "comma", "win.previous-mark", SESSION(tl_navigate_marks, -1, LOADED)},
+    {N_("Next mark"), "period", "win.next-mark", SESSION(tl_navigate_marks, 1, LOADED)},
+
+    {N_("Rows")},
+    {N_("Filter the rows"), "<Control>l", "win.filter-rows", WINDOW(filter_rows, 0, TRACE)},
+    {N_("Fold or unfold"), "space"},
+    {N_("Pin the thread"), "p", "win.pin", SESSION(tl_rows_toggle_pin, 0, THREAD)},
+    {N_("Only this process and descendants"), "o", "win.only-process",
+     SESSION(tl_rows_restrict, 1, THREAD)},
+    {N_("All processes"), "<Shift>o", "win.all-processes", SESSION(tl_rows_restrict, 0, TRACE)},
+    {N_("Colour by CPU"), "c", "win.color-by-cpu"},
+    {NULL, NULL, "win.fold-rows", SESSION(tl_rows_fold_all, 1, TRACE)},
+    {NULL, NULL, "win.unfold-rows", SESSION(tl_rows_fold_all, 0, TRACE)},
+
+    {N_("Tables")},
+    {N_("Go to a tab"), "<Alt>1...9"},
+    {N_("Go to the threads"), "<Alt>0", "win.focus-threads", WINDOW(focus_timeline, 0, TRACE)},
+    {N_("Go to the CPUs"), "<Alt>c", "win.focus-cpus", WINDOW(focus_timeline, 1, TRACE)},
+    {N_("Sort by the next column"), "<Control>Right"},
+    {N_("Reverse the order"), "<Control>Down"},
+    {N_("Unfold all"), "asterisk", "win.unfold-table", WINDOW(fold_table, FALSE, LOADED)},
+    {N_("Copy rows"), "<Control>c", "win.copy", WINDOW(copy_rows, FALSE, LOADED)},
+    {N_("Copy the table"), "<Control><Shift>c", "win.copy-table", WINDOW(copy_rows, TRUE, LOADED)},
+    {NULL, NULL, "win.fold-table", WINDOW(fold_table, TRUE, LOADED)},
+    {NULL, NULL, "win.show-events", WINDOW(show_events, 0, TRACE)},
+
+    {N_("Files and Windows")},
+    {N_("Open a folder"), "<Control>o", "win.open",
+     WINDOW(tl_ask_to_open, TL_OPEN_FOLDER, NOTHING)},
+    {N_("Open a file or archive"), "<Control><Shift>o", "win.open-file",
+     WINDOW(tl_ask_to_open, TL_OPEN_FILE, NOTHING)},
+    {N_("Export the table"), "<Control>e", "win.export::csv"},
+    {N_("Export the timeline"), "<Control><Shift>e", "win.export::png"},
+    {N_("Export a report"), "<Control>r", "win.export::report"},
+    {N_("Export the marks"), "<Control>s", "win.export::marks"},
+    {N_("Show the inspector"), "F9", "win.inspector"},
+    {N_("Show the tables"), "<Control>F9", "win.tables"},
+    {N_("New window"), "<Control>n", "app.new-window"},
+    {N_("Close the window"), "<Control>w", "win.close", WINDOW(close_window, 0, NOTHING)},
+    {N_("Quit"), "<Control>q", "app.quit"},
+    {NULL, "<Control>question question", "win.shortcuts", WINDOW(show_shortcuts, 0, NOTHING)},
+    {NULL, NULL, "win.add-trace", WINDOW(tl_ask_to_open, TL_OPEN_ANOTHER, LOADED)},
+    {NULL, NULL, "win.load-config", WINDOW(tl_ask_to_open, TL_OPEN_CONFIG, LOADED)},
+    {NULL, NULL, "win.load-marks", WINDOW(tl_ask_to_open, TL_OPEN_MARKS, LOADED)},
+    {NULL, NULL, "win.close-trace", SESSION(close_trace, 0, NOTHING)},
+    {NULL, NULL, "win.offsets", WINDOW(edit_offsets, 0, LOADED)},
+    {NULL, NULL, "win.clear-cache", WINDOW(clear_cache, 0, NOTHING)},
+};
+
+static void show_shortcuts(TlWindow *window, int unused)
+{
+    tl_shortcuts_show(window->widget, commands, G_N_ELEMENTS(commands));
+}
+
+static void run_command(GObject *action, GVariant *parameter, TlWindow *window)
+{
+    const TlCommand *command = g_object_get_data(action, "command");
+    if (command->on_session)
+        command->on_session(window->session, command->argument);
+    else
+        command->on_window(window, command->argument);
+}
+
+/* NULL if the command does not define one. */
+static const char *own_action(const TlCommand *command)
+{
+    return command->on_session || command->on_window ? command->action + strlen("win.") : NULL;
+}
+
+static void enable(TlWindow *window, const char *name, gboolean enabled)
+{
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window->widget), name)), enabled);
+}
+
+static void update_actions(gpointer data, TlChanges changes)
+{
+    TlWindow *window = data;
+    const TlSession *session = window->session;
+    const gboolean met[] = {
+        [TL_NEEDS_NOTHING] = TRUE,
+        [TL_NEEDS_TRACE] = session->trace != NULL,
+        [TL_NEEDS_LOADED] = tl_session_is_complete(session),
+        [TL_NEEDS_THREAD] = session->focus.thread >= TL_FIRST_TASK,
+    };
+    for (const TlCommand *command = commands; command < commands + G_N_ELEMENTS(commands);
+         command++) {
+        gboolean enabled = met[command->needs];
+        if (command->on_session == tl_session_travel)
+            enabled =
+                (command->argument < 0 ? session->history.back : session->history.forward)->len > 0;
+        if (own_action(command))
+            enable(window, own_action(command), enabled);
+    }
+    enable(window, "export", met[TL_NEEDS_LOADED]);
+    enable(window, "tab", met[TL_NEEDS_TRACE]);
+}
+
+static void add_keys(GtkEventController *controller, const char *keys, const char *detailed_action)
+{
+    g_autofree char *trigger = g_strdelimit(g_strdup(keys), " ", '|');
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) target = NULL;
+    g_action_parse_detailed_name(detailed_action, &name, &target, NULL);
+    GtkShortcut *shortcut =
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
+    gtk_shortcut_set_arguments(shortcut, target);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
+}
+
+static void on_export(GSimpleAction *action, GVariant *kind, gpointer window)
+{
+    tl_ask_to_save(window, g_variant_get_string(kind, NULL));
+}
+
+static void on_tab(GSimpleAction *action, GVariant *index, gpointer window)
+{
+    tl_tabs_show(((TlWindow *)window)->tabs, (guint)g_variant_get_int32(index));
+}
+
+void tl_commands_add(TlWindow *window)
+{
+    static const GActionEntry with_targets[] = {{"export", on_export, "s"}, {"tab", on_tab, "i"}};
+    GActionMap *actions = G_ACTION_MAP(window->widget);
+    g_action_map_add_action_entries(actions, with_targets, G_N_ELEMENTS(with_targets), window);
+    /* Not the application's accelerators, which would take letters before an entry sees them. */
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    for (const TlCommand *command = commands; command < commands + G_N_ELEMENTS(commands);
+         command++) {
+        if (command->keys && command->action)
+            add_keys(keys, command->keys, command->action);
+        if (!own_action(command))
+            continue;
+        g_autoptr(GSimpleAction) action = g_simple_action_new(own_action(command), NULL);
+        g_object_set_data(G_OBJECT(action), "command", (gpointer)command);
+        g_signal_connect(action, "activate", G_CALLBACK(run_command), window);
+        g_action_map_add_action(actions, G_ACTION(action));
+    }
+    for (int tab = 0; tab < 9; tab++) {
+        g_autofree char *key = g_strdup_printf("<Alt>%d", tab + 1);
+        g_autofree char *action = g_strdup_printf("win.tab(%d)", tab);
+        add_keys(keys, key, action);
+    }
+    gtk_widget_add_controller(GTK_WIDGET(window->widget), keys);
+    tl_toggles_add(window);
+    tl_session_watch(window->session, TL_CHANGED_TRACE | TL_CHANGED_FOCUS | TL_CHANGED_VISIBLE,
+                     update_actions, window);
+}

@@ -1,0 +1,76 @@
+/* threadline [TRACE...] [OPTION...] */
+#include "application.h"
+#include "compat.h"
+#include "window.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct {
+    char **paths;
+    TlOptions options;
+    gboolean version;
+} Arguments;
+
+static gboolean parse_arguments(Arguments *arguments, int argc, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, &arguments->version, N_("Print the version")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths, NULL,
+         N_("[TRACE…]")},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, _("Shows Linux traces in a window."));
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    tl_options_add_to(&arguments->options, context);
+    TlLoadOptions load = {0};
+    gboolean valid = g_option_context_parse(context, &argc, &argv, error) &&
+                     tl_options_to_load(&arguments->options, &load, error);
+    g_clear_pointer(&load.read.offsets, g_array_unref);
+    return valid;
+}
+
+static void on_activate(GtkApplication *application, Arguments *arguments)
+{
+    tl_window_new(application, (const char *const *)arguments->paths, &arguments->options);
+}
+
+static int run(Arguments *arguments)
+{
+    tl_choose_renderer();
+    if (!gtk_init_check()) {
+        g_printerr(_("threadline: cannot open a display; threadline-cli works without one\n"));
+        return EXIT_FAILURE;
+    }
+    g_autoptr(GtkApplication) application = tl_application_new();
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), arguments);
+    int status = g_application_run(G_APPLICATION(application), 0, NULL);
+    tl_jobs_finish();
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, TL_LOCALE_FOLDER);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+
+    Arguments arguments = {0};
+    g_autoptr(GError) error = NULL;
+    int status = EXIT_SUCCESS;
+    if (!parse_arguments(&arguments, argc, argv, &error)) {
+        g_printerr("threadline: %s\n", error->message);
+        status = EXIT_USAGE;
+    } else if (arguments.version) {
+        g_print("threadline " TL_VERSION_TEXT "\n");
+    } else {
+        status = run(&arguments);
+    }
+    g_strfreev(arguments.paths);
+    tl_options_clear(&arguments.options);
+    return status;
+}

@@ -1,0 +1,50 @@
+subdir('cli')
+threadline_cli = executable(
+  'threadline-cli',
+  cli_sources,
+  dependencies: [core_dep, paint_dep],
+  install: true,
+)
+
+if not get_option('window')
+  subdir_done()
+endif
+
+folder_args = [
+  '-DTL_DATA_FOLDER="@0@"'.format(get_option('prefix') / data_folder),
+  '-DTL_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / get_option('localedir')),
+]
+app_sources = files(
+  'application.c',
+  'chore.c',
+  'commands.c',
+  'compat.c',
+  'header.c',
+  'messages.c',
+  'opening.c',
+  'pages.c',
+  'saving.c',
+  'settings.c',
+  'shortcuts.c',
+  'toggles.c',
+  'window.c',
+)
+# Linked whole: nothing refers to the resources, which register themselves.
+app_dep = declare_dependency(
+  link_whole: static_library(
+    'app',
+    app_sources,
+    resources,
+    c_args: folder_args,
+    dependencies: ui_dep,
+  ),
+  include_directories: '.',
+  dependencies: ui_dep,
+)
+threadline = executable(
+  'threadline',
+  'main.c',
+  c_args: folder_args,
+  dependencies: app_dep,
+  install: true,
+)

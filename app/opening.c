@@ -1,0 +1,76 @@
+#include "opening.h"
+
+#include "compat.h"
+#include "session/keep.h"
+#include "session/load.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+char *tl_trace_title(const char *const *paths)
+{
+    /* Names that every recording has say nothing; the folder above them does. */
+    static const char *const common[] = {"metadata", "kernel", "ust", "trace", NULL};
+    g_autofree char *path = g_canonicalize_filename(paths[0], NULL);
+    for (char *slash = NULL;
+         (slash = strrchr(path, '/')) > path && g_strv_contains(common, slash + 1);)
+        *slash = '\0';
+    g_autofree char *name = g_filename_display_basename(path);
+    guint others = g_strv_length((char **)paths) - 1;
+    return others
+               ? g_strdup_printf(ngettext("%s and %u more", "%s and %u more", others), name, others)
+               : g_steal_pointer(&name);
+}
+
+static void open_paths(gpointer owner, const char *const *paths, gboolean option,
+                       gconstpointer data)
+{
+    TlWindow *window = owner;
+    gboolean complete = tl_session_is_complete(window->session);
+    if (complete && GPOINTER_TO_INT(data) == TL_OPEN_ANOTHER) {
+        tl_session_add_paths(window->session, paths);
+    } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".lttng")) {
+        tl_session_set_config(window->session, paths[0]);
+        tl_tabs_show_report(window->tabs, &tl_report_rules);
+    } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".marks")) {
+        tl_session_import_notes(window->session, paths[0]);
+    } else {
+        tl_session_open(window->session, paths, NULL);
+    }
+}
+
+void tl_ask_to_open(TlWindow *window, int what)
+{
+    const TlFileQuestion questions[] = {
+        [TL_OPEN_FOLDER] = {TL_CHOOSE_FOLDERS, _("Open a Trace’s Folder")},
+        [TL_OPEN_FILE] = {TL_CHOOSE_FILES, _("Open a Trace’s File or Archive")},
+        [TL_OPEN_ANOTHER] = {TL_CHOOSE_FOLDERS, _("Add a Trace")},
+        [TL_OPEN_CONFIG] = {TL_CHOOSE_FILE, _("Load an LTTng Configuration"), NULL, "*.lttng"},
+        [TL_OPEN_MARKS] = {TL_CHOOSE_FILE, _("Load Marks"), NULL, "*.marks"},
+    };
+    TlFileQuestion question = questions[what];
+    question.chosen = open_paths;
+    question.owner = window;
+    question.data = GINT_TO_POINTER(what);
+    tl_ask_for_files(window->widget, question);
+}
+
+static gboolean on_drop(TlWindow *window, const GValue *value)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (GSList *file = g_value_get_boxed(value); file; file = file->next)
+        if (g_file_peek_path(file->data))
+            g_ptr_array_add(paths, (gpointer)g_file_peek_path(file->data));
+    if (paths->len > 0)
+        open_paths(window, (const char *const *)paths->pdata, FALSE, NULL);
+    else
+        tl_session_tell(window->session, _("Only local files can be opened."));
+    return paths->len > 0;
+}
+
+void tl_accept_drops(TlWindow *window)
+{
+    tl_widget_listen(GTK_WIDGET(window->toasts),
+                     gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY), "drop",
+                     G_CALLBACK(on_drop), window);
+}

@@ -1,0 +1,19 @@
+/* The ways in which files come into a window: dialogs and drops. */
+#pragma once
+
+#include "window.h"
+
+typedef enum {
+    TL_OPEN_FOLDER,
+    TL_OPEN_FILE,
+    TL_OPEN_ANOTHER, /* onto the same timeline */
+    TL_OPEN_CONFIG,
+    TL_OPEN_MARKS,
+} TlOpening;
+
+/* @what is a TlOpening. */
+void tl_ask_to_open(TlWindow *window, int what);
+void tl_accept_drops(TlWindow *window);
+
+/* A short name for traces that are open together. */
+char *tl_trace_title(const char *const *paths);

@@ -1,0 +1,174 @@
+#include "saving.h"
+
+#include "chore.h"
+#include "compat.h"
+#include "export/export.h"
+#include "export/output.h"
+#include "export/trace-event.h"
+#include "paint/html-report.h"
+#include "session/keep.h"
+
+#include <glib/gi18n.h>
+
+typedef struct Save Save;
+
+typedef struct {
+    const char *name, *ending;
+    const char *stem; /* of the proposed name; NULL for the current table's */
+    /* On the main thread, copies from the window what @write needs. May be NULL. */
+    void (*gather)(Save *save, TlWindow *window, gboolean whole_trace);
+    gboolean (*write)(Save *save, GCancellable *cancellable, GError **error);
+} Kind;
+
+struct Save {
+    const Kind *kind;
+    char *path;
+    TlTrace *trace;
+    TlQuery query;
+
+    TlTable *table; /* as shown; without it, @report runs in @order */
+    const TlReport *report;
+    TlOrder order;
+    TlPicture picture;
+    char *text;
+};
+
+static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
+{
+    TlTab *tab = tl_tabs_current(window->tabs);
+    const TlGrid *grid = tab->grid;
+    save->text = g_strdup(tl_tabs_current_title(window->tabs));
+    save->report = tab->report;
+    if (tab->copy_rows && !(whole_trace && tab->follows_selection))
+        save->table = tab->copy_rows(tab, 0, grid->page.total);
+    if (!tab->follows_selection)
+        save->query.range = tl_trace_everything(save->trace);
+    if (tab->lists_hits)
+        save->query.filter = tl_filter_ref(window->session->search.filter);
+    save->order = (TlOrder){
+        tab->report && grid->sort_column >= 0 ? tab->report->columns[grid->sort_column].name : NULL,
+        grid->descending, G_MAXUINT64};
+}
+
+static gboolean write_table(Save *save, GCancellable *cancellable, GError **error)
+{
+    TlExportFormat format = TL_EXPORT_CSV;
+    g_autofree char *name = g_path_get_basename(save->path);
+    if (!strchr(name, '.') || !tl_export_format_named(name, &format))
+        tl_export_format_named(save->kind->name, &format);
+    g_autoptr(TlOutput) output = tl_output_open(save->path, save->trace, error);
+    if (!output)
+        return FALSE;
+    if (save->table)
+        tl_export_table(tl_output_stream(output), format, save->table, save->text);
+    else if (!tl_export_report(tl_output_stream(output), format, save->report, save->trace,
+                               &save->query, save->order, NULL, cancellable, error))
+        return FALSE;
+    return !g_cancellable_set_error_if_cancelled(cancellable, error) &&
+           tl_output_commit(output, error);
+}
+
+static void gather_picture(Save *save, TlWindow *window, gboolean whole_trace)
+{
+    save->picture = tl_timeline_picture(window->timeline);
+}
+
+static gboolean write_picture(Save *save, GCancellable *cancellable, GError **error)
+{
+    return tl_picture_save(&save->picture, save->path, error);
+}
+
+static gboolean write_report(Save *save, GCancellable *cancellable, GError **error)
+{
+    return tl_html_report_export(save->path, save->trace, &save->query, error);
+}
+
+static gboolean write_trace_events(Save *save, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlOutput) output = tl_output_open(save->path, save->trace, error);
+    return output &&
+           tl_export_trace_events(tl_output_stream(output), save->trace, &save->query, cancellable,
+                                  error) &&
+           tl_output_commit(output, error);
+}
+
+static void gather_marks(Save *save, TlWindow *window, gboolean whole_trace)
+{
+    g_autoptr(TlNotes) notes = tl_session_copy_notes(window->session);
+    save->text = tl_notes_to_text(notes, save->trace->identity);
+}
+
+static gboolean write_text(Save *save, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlOutput) output = tl_output_open(save->path, save->trace, error);
+    if (output)
+        (void)fputs(save->text, tl_output_stream(output));
+    return output && tl_output_commit(output, error);
+}
+
+static const Kind kinds[] = {
+    {"csv", "csv", NULL, gather_table, write_table},
+    {"tsv", "tsv", NULL, gather_table, write_table},
+    {"json", "json", NULL, gather_table, write_table},
+    {"html", "html", NULL, gather_table, write_table},
+    {"png", "png", "timeline", gather_picture, write_picture},
+    {"svg", "svg", "timeline", gather_picture, write_picture},
+    {"pdf", "pdf", "timeline", gather_picture, write_picture},
+    {"report", "html", "report", NULL, write_report},
+    {"trace-events", "json", "trace-events", NULL, write_trace_events},
+    {"marks", "marks", "trace", gather_marks, write_text},
+};
+
+static char *run_save(gpointer data, GCancellable *cancellable, GError **error)
+{
+    Save *save = data;
+    g_autofree char *name = g_filename_display_basename(save->path);
+    return save->kind->write(save, cancellable, error) ? g_strdup_printf(_("Saved %s"), name)
+                                                       : NULL;
+}
+
+static void free_save(gpointer data)
+{
+    Save *save = data;
+    g_clear_pointer(&save->table, tl_table_free);
+    tl_picture_clear(&save->picture);
+    tl_query_clear(&save->query);
+    tl_trace_unref(save->trace);
+    g_free(save->text);
+    g_free(save->path);
+    g_free(save);
+}
+
+static void on_chosen(gpointer owner, const char *const *paths, gboolean whole_trace,
+                      gconstpointer data)
+{
+    static const TlChoreClass class = {run_save, free_save};
+    TlWindow *window = owner;
+    if (!tl_session_is_complete(window->session))
+        return;
+    Save *save = g_new(Save, 1);
+    *save = (Save){data, g_strdup(paths[0]), tl_trace_ref(window->session->trace),
+                   tl_session_query(window->session, whole_trace)};
+    if (save->kind->gather)
+        save->kind->gather(save, window, whole_trace);
+    tl_chore_start(window, &class, _("Saving…"), save);
+}
+
+void tl_ask_to_save(TlWindow *window, const char *kind_name)
+{
+    const TlTab *tab = tl_tabs_current(window->tabs);
+    for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
+        if (!g_str_equal(kind->name, kind_name))
+            continue;
+        const char *stem = kind->stem ? kind->stem : tab->report ? tab->report->name : "marks";
+        g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
+        gboolean has_range = kind->stem ? !kind->gather : tab->follows_selection;
+        gboolean selected = tl_range_length(window->session->selection) > 0;
+        tl_ask_for_files(window->widget,
+                         (TlFileQuestion){TL_CHOOSE_NEW_FILE, _("Export"), name, NULL,
+                                          has_range && selected
+                                              ? _("The whole trace, not only the selection")
+                                              : NULL,
+                                          on_chosen, window, kind});
+    }
+}

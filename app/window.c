@@ -1,0 +1,200 @@
+#include "window.h"
+
+#include "commands.h"
+#include "header.h"
+#include "messages.h"
+#include "opening.h"
+#include "pages.h"
+#include "session/keep.h"
+#include "session/load.h"
+#include "settings.h"
+#include "views/inspector.h"
+#include "views/widgets.h"
+
+#define USUAL_TABS_PART 0.29
+
+static int paned_length(GtkWidget *paned)
+{
+    return gtk_widget_get_size(paned, gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+}
+
+/* A paned's position counts from its start, so the end child's size needs the whole to be known. */
+static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    TlWindow *window = data;
+    int width = paned_length(window->inspector_paned), height = paned_length(window->tabs_paned);
+    if (width <= 0 || height <= 0)
+        return G_SOURCE_CONTINUE;
+    if (!window->tabs_height)
+        window->tabs_height = (int)(height * USUAL_TABS_PART);
+    gtk_paned_set_position(GTK_PANED(window->inspector_paned), width - window->inspector_width);
+    gtk_paned_set_position(GTK_PANED(window->tabs_paned), height - window->tabs_height);
+    window->placing = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void remember_end_size(GtkWidget *paned, int *size)
+{
+    if (gtk_widget_get_mapped(gtk_paned_get_end_child(GTK_PANED(paned))))
+        *size = paned_length(paned) - gtk_paned_get_position(GTK_PANED(paned));
+}
+
+static void remember_dividers(TlWindow *window)
+{
+    if (window->placing)
+        return;
+    remember_end_size(window->inspector_paned, &window->inspector_width);
+    remember_end_size(window->tabs_paned, &window->tabs_height);
+}
+
+static void restore_dividers(TlWindow *window)
+{
+    if (!window->placing)
+        window->placing =
+            gtk_widget_add_tick_callback(window->inspector_paned, place_dividers, window, NULL);
+}
+
+static GtkWidget *paned_new(GtkOrientation orientation, GtkWidget *start, GtkWidget *end)
+{
+    return g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
+                        "end-child", end, "resize-end-child", FALSE, "shrink-start-child", FALSE,
+                        "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
+}
+
+static GtkWidget *trace_page_new(TlWindow *window)
+{
+    TlSession *session = window->session;
+    window->timeline = tl_timeline_new(session);
+    window->tabs = tl_tabs_new(session);
+    window->inspector = tl_inspector_new(session);
+    window->search = tl_search_bar_new(session, window->timeline->threads->canvas->widget);
+    window->tabs_paned =
+        paned_new(GTK_ORIENTATION_VERTICAL, window->timeline->widget, window->tabs->widget);
+    window->inspector_paned =
+        paned_new(GTK_ORIENTATION_HORIZONTAL, window->tabs_paned, window->inspector);
+    g_signal_connect_swapped(window->tabs->widget, "map", G_CALLBACK(restore_dividers), window);
+    g_signal_connect_swapped(window->inspector, "map", G_CALLBACK(restore_dividers), window);
+    return tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, window->search->widget,
+                      window->inspector_paned, NULL);
+}
+
+static void show_page(gpointer data, TlChanges changes)
+{
+    TlWindow *window = data;
+    const TlSession *session = window->session;
+    const char *page = session->trace        ? "trace"
+                       : session->load.error ? "error"
+                       : session->load.paths ? "loading"
+                                             : "start";
+    if (tl_session_is_complete(session))
+        tl_settings_add_recent((const char *const *)session->load.paths);
+    GtkStack *pages = GTK_STACK(window->pages);
+    if (g_strcmp0(page, gtk_stack_get_visible_child_name(pages)) == 0)
+        return;
+    remember_dividers(window);
+    gtk_stack_set_visible_child_name(pages, page);
+    if (session->trace)
+        gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
+    else
+        gtk_widget_child_focus(window->pages, GTK_DIR_TAB_FORWARD);
+}
+
+static GtkWidget *pages_new(TlWindow *window)
+{
+    GtkStack *pages = g_object_new(GTK_TYPE_STACK, "name", "pages", "hhomogeneous", FALSE,
+                                   "vhomogeneous", FALSE, "vexpand", TRUE, NULL);
+    gtk_stack_add_named(pages, tl_loading_page_new(window->session), "loading");
+    gtk_stack_add_named(pages, tl_start_page_new(window->session), "start");
+    gtk_stack_add_named(pages, tl_error_page_new(window->session), "error");
+    gtk_stack_add_named(pages, trace_page_new(window), "trace");
+    return window->pages = GTK_WIDGET(pages);
+}
+
+static void apply_layout(TlWindow *window)
+{
+    TlLayout layout = tl_settings_load_layout();
+    TlSession *session = window->session;
+    g_object_set(window->widget, "default-width", layout.width, "default-height", layout.height,
+                 "maximized", layout.maximized, NULL);
+    window->inspector_width = layout.inspector_width;
+    window->tabs_height = layout.tabs_height;
+    gtk_widget_set_visible(window->inspector, layout.inspector_shown);
+    gtk_widget_set_visible(window->tabs->widget, layout.tabs_shown);
+    session->look.clock = layout.clock;
+    session->look.color_by_cpu = layout.color_by_cpu;
+    session->look.arrows = layout.arrows;
+    session->rows.order = layout.row_order;
+    session->rows.flat = layout.flat_rows;
+}
+
+static gboolean on_close(TlWindow *window)
+{
+    TlSession *session = window->session;
+    remember_dividers(window);
+    TlLayout layout = {
+        .maximized = gtk_window_is_maximized(window->widget),
+        .inspector_width = window->inspector_width,
+        .tabs_height = window->tabs_height,
+        .inspector_shown = gtk_widget_get_visible(window->inspector),
+        .tabs_shown = gtk_widget_get_visible(window->tabs->widget),
+        .clock = session->look.clock,
+        .color_by_cpu = session->look.color_by_cpu,
+        .arrows = session->look.arrows,
+        .row_order = session->rows.order,
+        .flat_rows = session->rows.flat,
+    };
+    gtk_window_get_default_size(window->widget, &layout.width, &layout.height);
+    tl_settings_save_layout(&layout);
+    /* This also stores the last view. The widget may outlive the main loop, so it cannot wait. */
+    tl_session_cancel_load(session);
+    return FALSE;
+}
+
+static void follow_style(GObject *widget)
+{
+    TlSession *session = ((TlWindow *)g_object_get_data(widget, "window"))->session;
+    session->look.dark = adw_style_manager_get_dark(adw_style_manager_get_default());
+    tl_session_announce(session, TL_CHANGED_LOOK);
+}
+
+static void on_active_changed(TlWindow *window)
+{
+    if (gtk_window_is_active(window->widget))
+        tl_session_load_notes(window->session, FALSE);
+}
+
+static void free_window(gpointer data)
+{
+    tl_session_free(((TlWindow *)data)->session);
+    g_free(data);
+}
+
+TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, TlOptions *options)
+{
+    TlWindow *window = g_new0(TlWindow, 1);
+    TlSession *session = window->session = tl_session_new();
+    /* First, so that the trace loads while the widgets are built. */
+    if (paths)
+        tl_session_open(session, paths, options);
+    GtkWidget *widget = adw_application_window_new(application);
+    window->widget = GTK_WINDOW(widget);
+    g_object_set_data_full(G_OBJECT(widget), "window", window, free_window);
+
+    window->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", pages_new(window), NULL);
+    adw_application_window_set_content(
+        ADW_APPLICATION_WINDOW(widget),
+        tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, tl_header_new(session),
+                   tl_messages_new(session, window->toasts), window->toasts, NULL));
+    apply_layout(window);
+    tl_commands_add(window);
+    tl_accept_drops(window);
+    g_signal_connect_swapped(widget, "close-request", G_CALLBACK(on_close), window);
+    g_signal_connect_swapped(widget, "notify::is-active", G_CALLBACK(on_active_changed), window);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                            G_CALLBACK(follow_style), widget, G_CONNECT_SWAPPED);
+    tl_session_watch(session, TL_CHANGED_TRACE, show_page, window);
+    follow_style(G_OBJECT(widget));
+    tl_session_announce(session, TL_CHANGED_TRACE);
+    gtk_window_present(window->widget);
+    return window;
+}

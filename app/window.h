@@ -1,0 +1,27 @@
+/* A window: one session, and the views on it. */
+#pragma once
+
+#include "timeline/timeline.h"
+#include "views/search-bar.h"
+#include "views/tabs.h"
+
+#include <adwaita.h>
+
+typedef struct {
+    GtkWindow *widget;
+    TlSession *session;
+    TlTimeline *timeline;
+    TlTabs *tabs;
+    TlSearchBar *search;
+    GtkWidget *inspector;
+    AdwToastOverlay *toasts;
+
+    /* Private. */
+    GtkWidget *pages, *tabs_paned, *inspector_paned;
+    int tabs_height, inspector_width; /* as remembered; a height of 0 goes by the window's */
+    guint placing;
+} TlWindow;
+
+/* Shows a window on @paths, or on the start page if that is NULL. Takes what @options holds, if
+ * given. It lasts as long as its widget. */
+TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, TlOptions *options);

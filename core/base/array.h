@@ -1,0 +1,14 @@
+/* Shorthands for GArray. */
+#pragma once
+
+#include <glib.h>
+
+#define TL_ARRAY_NEW(Type) g_array_new(FALSE, TRUE, sizeof(Type))
+#define TL_AT(array, Type, index) (&g_array_index(array, Type, index))
+/* Appends an element given by designated initializers. */
+#define TL_APPEND(array, Type, ...) g_array_append_vals(array, &(Type){__VA_ARGS__}, 1)
+/* The array must not grow inside the loop. */
+#define TL_FOREACH(Type, item, array)                                                              \
+    for (__typeof__(Type) *item = (void *)(array)->data;                                           \
+         (item) && (item) < (__typeof__(Type) *)(void *)(array)->data + (array)->len; (item)++)
+#define TL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,0 +1,109 @@
+/* A run of events with their payloads: what readers fill, trackers walk and the log stores. */
+#pragma once
+
+#include "base/field.h"
+
+typedef enum {
+    /* A system call's exit whose entry is the same actor's last one in this batch. */
+    TL_EVENT_PAIRED = 1,
+    /* A system call's exit that reports an error. */
+    TL_EVENT_FAILED = 2,
+} TlEventFlags;
+
+typedef struct {
+    gint64 time;
+    guint32 actor; /* who was running; set by the model */
+    guint32 offset;
+    guint32 size;
+    guint16 class_id;
+    guint16 lane : 14;
+    guint16 flags : 2;
+} TlEvent;
+
+typedef struct {
+    TlEvent *events;
+    guint32 n_events, event_capacity;
+    guint8 *bytes;
+    guint32 n_bytes, byte_capacity;
+} TlBatch;
+
+/* Bytes that may be read or written past any reservation, so that small copies have one size. */
+enum { TL_BATCH_SLACK = 64 };
+
+void tl_batch_clear(TlBatch *batch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlBatch, tl_batch_clear)
+void tl_batch_grow(TlBatch *batch, guint32 more_events, guint32 more_bytes);
+
+static inline void tl_batch_empty(TlBatch *batch)
+{
+    batch->n_events = batch->n_bytes = 0;
+}
+
+static inline void tl_batch_reserve(TlBatch *batch, guint32 more_events, guint32 more_bytes)
+{
+    if (G_UNLIKELY(batch->n_events + more_events > batch->event_capacity ||
+                   batch->n_bytes + more_bytes >= batch->byte_capacity))
+        tl_batch_grow(batch, more_events, more_bytes);
+}
+
+static inline void tl_batch_put(TlBatch *batch, const void *bytes, guint32 size)
+{
+    tl_batch_reserve(batch, 0, size);
+    memcpy(batch->bytes + batch->n_bytes, bytes, size);
+    batch->n_bytes += size;
+}
+
+/* Faster, for @bytes that have TL_BATCH_SLACK more after them. */
+static inline void tl_batch_put_padded(TlBatch *batch, const void *bytes, guint32 size)
+{
+    tl_batch_reserve(batch, 0, size);
+    if (G_LIKELY(size <= TL_BATCH_SLACK))
+        memcpy(batch->bytes + batch->n_bytes, bytes, TL_BATCH_SLACK);
+    else
+        memcpy(batch->bytes + batch->n_bytes, bytes, size);
+    batch->n_bytes += size;
+}
+
+static inline void tl_batch_put_integer(TlBatch *batch, guint64 value, guint width)
+{
+    value = GUINT64_TO_LE(value);
+    tl_batch_reserve(batch, 0, width);
+    memcpy(batch->bytes + batch->n_bytes, &value, sizeof value);
+    batch->n_bytes += width;
+}
+
+/* Puts text of at most @length bytes, and a NUL. */
+static inline void tl_batch_put_text(TlBatch *batch, const char *text, gsize length)
+{
+    tl_batch_put(batch, text, (guint32)strnlen(text, length));
+    tl_batch_put_integer(batch, 0, 1);
+}
+
+/* Adds an event whose payload is what was put since the batch had @offset bytes. */
+static inline void tl_batch_add(TlBatch *batch, gint64 time, guint class_id, guint lane,
+                                guint32 offset)
+{
+    tl_batch_reserve(batch, 1, 0);
+    batch->events[batch->n_events++] = (TlEvent){.time = time,
+                                                 .offset = offset,
+                                                 .size = batch->n_bytes - offset,
+                                                 .class_id = (guint16)class_id,
+                                                 .lane = lane};
+}
+
+static inline TlPayload tl_batch_payload(const TlBatch *batch, const TlEvent *event)
+{
+    return (TlPayload){batch->bytes + event->offset, event->size};
+}
+
+/* Appends a copy of an event of another batch. */
+static inline void tl_batch_copy(TlBatch *batch, const TlBatch *from, const TlEvent *event)
+{
+    tl_batch_reserve(batch, 1, 0);
+    batch->events[batch->n_events] = *event;
+    batch->events[batch->n_events++].offset = batch->n_bytes;
+    tl_batch_put_padded(batch, from->bytes + event->offset, event->size);
+}
+
+/* The position of the first event at or after @time; n_events if there is none. */
+guint32 tl_batch_find(const TlBatch *batch, gint64 time);

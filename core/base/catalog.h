@@ -1,0 +1,89 @@
+/* What the input is made of: hosts, recordings, channels, lanes and event classes. Readers fill it
+ * and every snapshot of the trace shares it. Classes and lanes may be added from any thread and
+ * never move; the rest is fixed once the input is open. */
+#pragma once
+
+#include "base/array.h"
+#include "base/class.h"
+#include "base/limits.h"
+
+/* One boot of one machine. */
+typedef struct {
+    const char *name; /* empty if unknown */
+    const char *boot;
+    gint64 clock_offset; /* an instant, less this, is the tracer's own clock */
+} TlHost;
+
+/* One trace, with all its rotated chunks. */
+typedef struct {
+    const char *path, *format, *reader;
+    const char *domain; /* "kernel", "ust" or empty */
+    guint32 host;
+    /* Its first packets are gone, as from a flight recorder: each CPU is covered only between its
+     * stream's beginning and end. */
+    gboolean excerpt;
+} TlRecording;
+
+typedef struct {
+    const char *name;
+    gint64 stream_id;
+    guint64 roles; /* TL_ROLE_BIT() of the classes that it declares */
+    guint32 recording;
+    guint32 n_streams;
+} TlChannel;
+
+/* Where events happen: a CPU of a host, or a stream that names no CPU. */
+typedef struct {
+    const char *stream; /* NULL for a CPU */
+    guint32 host;
+    gint32 cpu; /* or -1 */
+} TlLane;
+
+/* The id of the class of notices, which every catalog has. */
+enum { TL_CLASS_NOTICE = 0 };
+
+typedef struct {
+    GArray *hosts, *recordings, *channels;
+    TlClass *classes[TL_MAX_CLASSES];
+    TlLane lanes[TL_MAX_LANES];
+
+    /* Private. */
+    GMutex lock;
+    guint n_classes, n_lanes;
+    GHashTable *known_classes, *known_lanes;
+} TlCatalog;
+
+TlCatalog *tl_catalog_new(void);
+TlCatalog *tl_catalog_ref(TlCatalog *catalog);
+void tl_catalog_unref(TlCatalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlCatalog, tl_catalog_unref)
+
+guint tl_catalog_count_classes(TlCatalog *catalog);
+guint tl_catalog_count_lanes(TlCatalog *catalog);
+
+/* Takes @class, and returns it or an equal one that was added before; NULL past the limit. */
+const TlClass *tl_catalog_add_class(TlCatalog *catalog, TlClass *class, GError **error);
+/* The index of a lane, added if new; -1 past the limit. @stream counts only if @cpu is negative. */
+int tl_catalog_add_lane(TlCatalog *catalog, guint host, gint64 cpu, const char *stream,
+                        GError **error);
+/* The index of a host, added if new. */
+guint tl_catalog_add_host(TlCatalog *catalog, const char *name, const char *boot,
+                          gint64 clock_offset);
+/* The index of a recording's channel, added if new. */
+guint tl_catalog_add_channel(TlCatalog *catalog, guint recording, const char *name,
+                             gint64 stream_id);
+
+static inline TlHost *tl_catalog_host(const TlCatalog *catalog, guint index)
+{
+    return TL_AT(catalog->hosts, TlHost, index);
+}
+
+static inline TlRecording *tl_catalog_recording(const TlCatalog *catalog, guint index)
+{
+    return TL_AT(catalog->recordings, TlRecording, index);
+}
+
+static inline TlChannel *tl_catalog_channel(const TlCatalog *catalog, guint index)
+{
+    return TL_AT(catalog->channels, TlChannel, index);
+}

@@ -1,0 +1,41 @@
+/* Health findings: what is wrong with a trace, or missing from it. */
+#pragma once
+
+#include "base/time.h"
+
+typedef enum {
+    TL_FINDING_LOST_EVENTS,
+    TL_FINDING_LOST_PACKETS,
+    TL_FINDING_DAMAGE,
+    TL_FINDING_CONTRADICTION,
+    TL_FINDING_CLOCK,
+    TL_FINDING_LATE_START,
+    TL_FINDING_FIRST_SWITCH,
+    TL_FINDING_MISSING_EVENTS,
+    TL_FINDING_OVERLAP,
+    TL_FINDING_STRAY_FILE,
+    TL_FINDING_KIND_COUNT,
+} TlFindingKind;
+
+typedef enum { TL_SEVERITY_INFO, TL_SEVERITY_WARNING, TL_SEVERITY_ERROR } TlSeverity;
+
+typedef struct {
+    const char *message; /* interned */
+    TlRange when;        /* TL_UNKNOWN if it has no place in time */
+    gint64 count;        /* or TL_UNKNOWN */
+    gint32 lane;         /* or -1 */
+    guint32 kind;
+} TlFinding;
+
+typedef struct {
+    const char *name;
+    TlSeverity severity;
+    gboolean hides_events;
+    const char *advice; /* or NULL if the message has it */
+} TlFindingInfo;
+
+const TlFindingInfo *tl_finding_info(TlFindingKind kind);
+
+/* Appends to an array of TlFinding one that has no time, lane or count. */
+void tl_findings_add(GArray *findings, TlFindingKind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);

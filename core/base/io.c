@@ -1,0 +1,94 @@
+#include "base/io.h"
+
+#include "base/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+gssize tl_read_at(int fd, void *buffer, gsize size, guint64 offset)
+{
+    gsize done = 0;
+    while (done < size) {
+        ssize_t got = pread(fd, (char *)buffer + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return -1;
+        if (got == 0)
+            break;
+        done += MAX(got, 0);
+    }
+    return (gssize)done;
+}
+
+gssize tl_read_path_at(const char *path, void *buffer, gsize size, guint64 offset)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return -1;
+    gssize got = tl_read_at(fd, buffer, size, offset);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return got;
+}
+
+gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset)
+{
+    for (gsize done = 0; done < size;) {
+        ssize_t put = pwrite(fd, (const char *)buffer + done, size - done, (off_t)(offset + done));
+        if (put < 0 && errno != EINTR)
+            return FALSE;
+        done += MAX(put, 0);
+    }
+    return TRUE;
+}
+
+GPtrArray *tl_list_folder(const char *path, GError **error)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, versionsort);
+    if (count < 0) {
+        tl_fail_errno(error, TL_ERROR_INPUT, path);
+        return NULL;
+    }
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (!g_str_equal(name, ".") && !g_str_equal(name, ".."))
+            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return paths;
+}
+
+const char *tl_scratch_root(void)
+{
+    return !g_getenv("TMPDIR") && access("/var/tmp", W_OK) == 0 ? "/var/tmp" : g_get_tmp_dir();
+}
+
+char *tl_scratch_new(GError **error)
+{
+    g_autofree char *path = g_build_filename(tl_scratch_root(), "threadline-XXXXXX", NULL);
+    if (g_mkdtemp(path))
+        return g_steal_pointer(&path);
+    tl_fail_errno(error, TL_ERROR_OUTPUT, tl_scratch_root());
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void tl_scratch_free(char *path)
+{
+    if (path)
+        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    g_free(path);
+}

@@ -1,0 +1,20 @@
+/* Whole reads and writes at an offset, and scratch folders. */
+#pragma once
+
+#include <glib.h>
+
+/* The number of bytes read, which is less than @size only at the end of the file; -1 on error. */
+gssize tl_read_at(int fd, void *buffer, gsize size, guint64 offset);
+/* Like tl_read_at(), but holds no descriptor afterwards. */
+gssize tl_read_path_at(const char *path, void *buffer, gsize size, guint64 offset);
+gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset);
+
+/* The names in a folder as paths, sorted so that "x_2" precedes "x_10"; NULL on error. */
+GPtrArray *tl_list_folder(const char *path, GError **error);
+
+/* Where large temporary files go: $TMPDIR, or else /var/tmp, since /tmp is often memory. */
+const char *tl_scratch_root(void);
+/* Makes a private folder there. */
+char *tl_scratch_new(GError **error);
+/* Removes the folder with all in it, following no link, and frees @path. */
+void tl_scratch_free(char *path);

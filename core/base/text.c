@@ -1,0 +1,68 @@
+#include "base/text.h"
+
+#include <string.h>
+
+const char *tl_intern(const char *bytes, gssize length)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, length);
+    return g_intern_string(valid);
+}
+
+const char *tl_intern_printf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return tl_intern(text, -1);
+}
+
+void tl_append_printable(GString *out, const char *bytes, gsize length, gboolean quoted)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+    for (const char *c = valid; *c; c++) {
+        if (*c == '\n')
+            g_string_append(out, "\\n");
+        else if (g_ascii_iscntrl(*c))
+            g_string_append_printf(out, "\\x%02x", *c);
+        else if (quoted && (*c == '"' || *c == '\\'))
+            g_string_append_c(g_string_append_c(out, '\\'), *c);
+        else
+            g_string_append_c(out, *c);
+    }
+}
+
+gboolean tl_contains_folded(const char *bytes, gsize length, const char *needle)
+{
+    gsize wanted = strlen(needle);
+    if (wanted == 0)
+        return TRUE;
+    for (gsize i = 0; i + wanted <= length; i++)
+        if ((bytes[i] | 0x20) == (needle[0] | 0x20) &&
+            g_ascii_strncasecmp(bytes + i, needle, wanted) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* By hand, because printf is most of the cost of exporting millions of events. */
+void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean hex)
+{
+    char digits[24], *end = digits + sizeof digits, *first = end;
+    gboolean negative = is_signed && !hex && value < 0;
+    guint64 rest = negative ? -(guint64)value : (guint64)value;
+    do {
+        *--first = "0123456789abcdef"[hex ? rest % 16 : rest % 10];
+        rest = hex ? rest / 16 : rest / 10;
+    } while (rest);
+    if (hex || negative)
+        g_string_append(out, hex ? "0x" : "-");
+    g_string_append_len(out, first, end - first);
+}
+
+void tl_append_real(GString *out, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
+        g_ascii_dtostr(text, sizeof text, value);
+    g_string_append(out, text);
+}

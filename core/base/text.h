@@ -1,0 +1,19 @@
+/* Text from a trace, which may be any bytes. */
+#pragma once
+
+#include <glib.h>
+
+/* Interns @length bytes (-1: up to the NUL) as valid UTF-8. Equal texts give the same pointer. */
+const char *tl_intern(const char *bytes, gssize length);
+const char *tl_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Appends bytes as valid UTF-8 on one line: control characters are escaped as in C, and so are
+ * quotes and backslashes if @quoted. */
+void tl_append_printable(GString *out, const char *bytes, gsize length, gboolean quoted);
+
+/* Whether @needle occurs in the bytes, ignoring ASCII case. */
+gboolean tl_contains_folded(const char *bytes, gsize length, const char *needle);
+
+void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean hex);
+/* As few digits as give the value back, in every locale. */
+void tl_append_real(GString *out, double value);

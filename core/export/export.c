@@ -1,0 +1,148 @@
+#include "export/export.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "export/writer.h"
+
+enum { FLUSH_BYTES = 64 << 10 };
+
+static const TlTableWriter *const writers[] = {
+    [TL_EXPORT_TABLE] = &tl_writer_text, [TL_EXPORT_CSV] = &tl_writer_csv,
+    [TL_EXPORT_TSV] = &tl_writer_tsv,    [TL_EXPORT_JSON] = &tl_writer_json,
+    [TL_EXPORT_HTML] = &tl_writer_html,
+};
+
+typedef struct {
+    FILE *file; /* or NULL to keep all in the sheet */
+    const TlTableWriter *writer;
+    TlOrder order;
+    TlSheet sheet;
+    gboolean begun;
+} Export;
+
+void tl_append_plain_number(GString *out, TlColumnType type, gint64 number)
+{
+    if (type == TL_COLUMN_PERCENT)
+        g_string_append_printf(out, "%d.%04d", (int)(number / 10000), (int)(number % 10000));
+    else
+        tl_append_integer(out, number, TRUE, type == TL_COLUMN_ADDRESS);
+}
+
+gboolean tl_export_format_named(const char *name, TlExportFormat *format)
+{
+    const char *dot = strrchr(name, '.');
+    if (dot)
+        name = !g_ascii_strcasecmp(dot, ".txt")   ? "table"
+               : !g_ascii_strcasecmp(dot, ".htm") ? "html"
+                                                  : dot + 1;
+    for (guint i = 0; i < G_N_ELEMENTS(writers); i++)
+        if (g_ascii_strcasecmp(name, writers[i]->name) == 0) {
+            *format = i;
+            return TRUE;
+        }
+    return FALSE;
+}
+
+static void flush(Export *export)
+{
+    if (export->file) {
+        fwrite(export->sheet.out->str, 1, export->sheet.out->len, export->file);
+        g_string_truncate(export->sheet.out, 0);
+    }
+}
+
+static void write_part(Export *export, const TlTable *part)
+{
+    TlSheet *sheet = &export->sheet;
+    if (!export->begun)
+        export->writer->begin(sheet, part);
+    export->begun = TRUE;
+    for (guint row = 0; row < part->rows->len && sheet->rows_written < export->order.limit; row++) {
+        export->writer->row(sheet, part, row);
+        sheet->rows_written++;
+        if (sheet->out->len > FLUSH_BYTES)
+            flush(export);
+    }
+}
+
+static void write_last_part(Export *export, const TlTable *part)
+{
+    write_part(export, part);
+    if (export->writer->end)
+        export->writer->end(&export->sheet, part);
+    flush(export);
+}
+
+static void clear_export(Export *export)
+{
+    g_string_free(export->sheet.out, TRUE);
+    g_free(export->sheet.widths);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, clear_export)
+
+static Export export_to(FILE *file, TlExportFormat format, const char *title)
+{
+    return (Export){
+        file, writers[format], {.limit = G_MAXUINT64}, {g_string_new(NULL), title ? title : ""}};
+}
+
+void tl_export_table(FILE *out, TlExportFormat format, const TlTable *table, const char *title)
+{
+    g_auto(Export) export = export_to(out, format, title);
+    write_last_part(&export, table);
+}
+
+char *tl_export_table_text(TlExportFormat format, const TlTable *table, const char *title)
+{
+    g_auto(Export) export = export_to(NULL, format, title);
+    write_last_part(&export, table);
+    return g_strdup(export.sheet.out->str);
+}
+
+static void put_in_order(TlTable *table, TlOrder order)
+{
+    if (!order.column) {
+        g_array_set_size(table->rows, MIN(table->rows->len, order.limit));
+        return;
+    }
+    g_autoptr(GArray) rows =
+        tl_table_sorted_rows(table, tl_table_find_column(table, order.column), order.descending);
+    tl_table_keep(table, (const guint32 *)(void *)rows->data, MIN(rows->len, order.limit));
+}
+
+static gboolean drain(TlTable *table, gpointer data)
+{
+    Export *export = data;
+    if (export->order.column) {
+        if (table->rows->len / 2 > export->order.limit)
+            put_in_order(table, export->order);
+        return TRUE;
+    }
+    put_in_order(table, export->order);
+    write_part(export, table);
+    tl_table_keep(table, NULL, 0);
+    return export->sheet.rows_written < export->order.limit && !ferror(export->file);
+}
+
+gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *report,
+                          const TlTrace *trace, const TlQuery *query, TlOrder order, char **warning,
+                          GCancellable *cancellable, GError **error)
+{
+    g_auto(Export) export = export_to(out, format, report->summary);
+    g_autoptr(TlTable) table = tl_report_new_table(report);
+    if (order.column && tl_table_find_column(table, order.column) < 0)
+        return tl_fail(error, TL_ERROR_USAGE, "%s has no column “%s”", report->name, order.column);
+    export.order = order;
+    table->drain = drain;
+    table->drain_data = &export;
+    if (!tl_report_fill(report, &(TlReportRun){trace, query, cancellable, table, error})) {
+        if (export.begun && error && g_error_matches(*error, TL_ERROR, TL_ERROR_STORE))
+            (*error)->code = TL_ERROR_CUT_SHORT;
+        return FALSE;
+    }
+    put_in_order(table, order);
+    write_last_part(&export, table);
+    if (warning)
+        *warning = table->note_warns ? g_strdup(table->note) : NULL;
+    return TRUE;
+}

@@ -1,0 +1,78 @@
+/* CSV by RFC 4180, and TSV. */
+#include "export/writer.h"
+
+/* What a spreadsheet would run, also after spaces that it may trim. */
+static gboolean is_formula(const char *text)
+{
+    const char *first = text + strspn(text, " ");
+    return *first && strchr("=+-@\t\r\n", *first);
+}
+
+static void append_csv_text(GString *out, const char *text)
+{
+    gboolean quoted = strpbrk(text, ",\";\t\r\n") != NULL;
+    g_string_append(out, quoted ? "\"" : "");
+    g_string_append(out, is_formula(text) ? "'" : "");
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
+        g_string_append(g_string_append_len(out, text, quote - text), "\"\"");
+    g_string_append(g_string_append(out, text), quoted ? "\"" : "");
+}
+
+/* TSV has no quoting, but spreadsheets strip the quotes of a field that begins with one. */
+static void append_tsv_text(GString *out, const char *text)
+{
+    g_string_append(out, is_formula(text) || *text == '"' ? "'" : "");
+    for (const char *c; (c = strpbrk(text, "\t\r\n")); text = c + 1)
+        g_string_append(g_string_append_len(out, text, c - text), *c == '\t'   ? "\\t"
+                                                                  : *c == '\r' ? "\\r"
+                                                                               : "\\n");
+    g_string_append(out, text);
+}
+
+static void append_header(GString *out, const TlTable *table, char separator)
+{
+    if (table->is_tree)
+        g_string_append_c(g_string_append(out, "depth"), separator);
+    for (guint i = 0; i < table->n_columns; i++)
+        g_string_append_c(g_string_append(out, table->columns[i].name), separator);
+    g_string_append(g_string_truncate(out, out->len - 1), separator == ',' ? "\r\n" : "\n");
+}
+
+static void append_row(GString *out, const TlTable *table, guint row, char separator)
+{
+    const TlCell *cells = tl_table_cells(table, row);
+    if (table->is_tree)
+        g_string_append_printf(out, "%u%c", tl_table_row(table, row)->depth, separator);
+    for (guint i = 0; i < table->n_columns; i++) {
+        TlColumnType type = table->columns[i].type;
+        if (tl_cell_is_known(type, cells[i]) && type == TL_COLUMN_TEXT)
+            (separator == ',' ? append_csv_text : append_tsv_text)(out, cells[i].text);
+        else if (tl_cell_is_known(type, cells[i]))
+            tl_append_plain_number(out, type, cells[i].number);
+        g_string_append_c(out, separator);
+    }
+    g_string_append(g_string_truncate(out, out->len - 1), separator == ',' ? "\r\n" : "\n");
+}
+
+static void begin_csv(TlSheet *sheet, const TlTable *table)
+{
+    append_header(sheet->out, table, ',');
+}
+
+static void begin_tsv(TlSheet *sheet, const TlTable *table)
+{
+    append_header(sheet->out, table, '\t');
+}
+
+static void write_csv_row(TlSheet *sheet, const TlTable *table, guint row)
+{
+    append_row(sheet->out, table, row, ',');
+}
+
+static void write_tsv_row(TlSheet *sheet, const TlTable *table, guint row)
+{
+    append_row(sheet->out, table, row, '\t');
+}
+
+const TlTableWriter tl_writer_csv = {"csv", begin_csv, write_csv_row};
+const TlTableWriter tl_writer_tsv = {"tsv", begin_tsv, write_tsv_row};

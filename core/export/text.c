@@ -1,0 +1,76 @@
+/* Aligned columns with units, for a terminal. The first part sets the widths. */
+#include "export/writer.h"
+
+enum { MAX_WIDTH = 60, MAX_INDENT = 100 };
+
+static guint width_of(const char *text)
+{
+    guint width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        width += c < 0x300 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+    }
+    return width;
+}
+
+static void show_cell(GString *text, const TlTable *table, guint row, guint column)
+{
+    guint indent = (int)column == tl_table_tree_column(table) ? tl_table_row(table, row)->depth : 0;
+    g_string_printf(text, "%*s", 2 * MIN(indent, MAX_INDENT), "");
+    tl_append_cell(text, table->columns[column].type, tl_table_cells(table, row)[column]);
+}
+
+static void append_padded(TlSheet *sheet, const TlTable *table, guint column, const char *text)
+{
+    int padding = MAX((int)sheet->widths[column] - (int)width_of(text), 0);
+    gboolean left = table->columns[column].type == TL_COLUMN_TEXT;
+    if (sheet->widths[column])
+        g_string_append_printf(sheet->out, "%*s%s%*s", left ? 0 : padding, "", text,
+                               2 + (left ? padding : 0), "");
+}
+
+static void end_line(GString *out)
+{
+    while (out->len && out->str[out->len - 1] == ' ')
+        g_string_truncate(out, out->len - 1);
+    g_string_append_c(out, '\n');
+}
+
+/* A minor column is left out if it tells no rows apart. */
+static void begin(TlSheet *sheet, const TlTable *table)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) first = g_string_new(NULL);
+    sheet->widths = g_new0(guint, table->n_columns);
+    for (guint column = 0; column < table->n_columns; column++) {
+        gboolean needed = !table->columns[column].minor;
+        guint width = width_of(table->columns[column].title);
+        for (guint row = 0; row < table->rows->len; row++) {
+            show_cell(row ? text : first, table, row, column);
+            needed |= row ? !g_string_equal(text, first) : table->rows->len == 1 && first->len;
+            width = MAX(width, MIN(width_of(row ? text->str : first->str),
+                                   table->is_tree ? G_MAXUINT : MAX_WIDTH));
+        }
+        sheet->widths[column] = needed ? width : 0;
+        append_padded(sheet, table, column, table->columns[column].title);
+    }
+    end_line(sheet->out);
+}
+
+static void write_row(TlSheet *sheet, const TlTable *table, guint row)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint column = 0; column < table->n_columns; column++) {
+        show_cell(text, table, row, column);
+        append_padded(sheet, table, column, text->str);
+    }
+    end_line(sheet->out);
+}
+
+static void end(TlSheet *sheet, const TlTable *table)
+{
+    if (table->note && !table->note_warns)
+        g_string_append_printf(sheet->out, "\n%s\n", table->note);
+}
+
+const TlTableWriter tl_writer_text = {"table", begin, write_row, end};

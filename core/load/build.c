@@ -1,0 +1,139 @@
+#include "load/build.h"
+
+#include "model/model.h"
+#include "reader/merge.h"
+
+/* In flight between the stages. More would only cool the processor's caches. */
+enum { N_PARCELS = 6 };
+enum { FIRST_SNAPSHOT_US = 30000, SNAPSHOT_INTERVAL_US = 100000 };
+
+typedef struct {
+    TlMerge *merge;
+    TlParcel parcels[N_PARCELS];
+    GAsyncQueue *spare, *merged;
+    gint stop;
+    GError *merge_error;
+} Pipeline;
+
+/* Ends with an empty parcel. */
+static gpointer run_merge(gpointer data)
+{
+    Pipeline *pipeline = data;
+    for (gboolean more = TRUE; more;) {
+        TlParcel *parcel = g_async_queue_pop(pipeline->spare);
+        if (g_atomic_int_get(&pipeline->stop) ||
+            !tl_merge_next(pipeline->merge, &parcel->batch, &pipeline->merge_error))
+            tl_batch_empty(&parcel->batch);
+        more = parcel->batch.n_events > 0;
+        g_async_queue_push(pipeline->merged, parcel);
+    }
+    return NULL;
+}
+
+static gboolean publish(TlTrace *trace, TlWriter *writer, const TlLoadOptions *options,
+                        GError **error)
+{
+    if (!tl_writer_sync(writer, error))
+        return FALSE;
+    g_autoptr(TlTrace) snapshot = tl_trace_snapshot(trace);
+    options->on_snapshot(snapshot, options->data);
+    return TRUE;
+}
+
+/* After a failure it only drains the merge. */
+static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
+                          const TlInput *input, const TlLoadOptions *options, GError **error)
+{
+    TlModel *model = tl_model_new(trace, writer, input->shifts);
+    gint64 next_snapshot = g_get_monotonic_time() + FIRST_SNAPSHOT_US;
+    gboolean ok = TRUE;
+    for (TlParcel *parcel; (parcel = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
+        ok = ok && !g_cancellable_set_error_if_cancelled(input->cancellable, error) &&
+             (!tl_writer_has_failed(writer) || tl_writer_sync(writer, error)) &&
+             tl_model_consume(model, parcel, error);
+        if (!ok) {
+            g_atomic_int_set(&pipeline->stop, TRUE);
+            g_async_queue_push(pipeline->spare, parcel);
+            continue;
+        }
+        tl_writer_add_parcel(writer, parcel);
+        gint64 now = g_get_monotonic_time();
+        if (options->on_snapshot && now >= next_snapshot) {
+            trace->progress = tl_merge_progress(pipeline->merge);
+            ok = publish(trace, writer, options, error);
+            /* With millions of threads a snapshot is slow, and must not crowd out the loading. */
+            next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, 10 * (g_get_monotonic_time() - now));
+        }
+    }
+    if (ok && pipeline->merge_error) {
+        g_propagate_error(error, g_steal_pointer(&pipeline->merge_error));
+        ok = FALSE;
+    }
+    if (ok)
+        tl_model_finish(model);
+    tl_model_free(model);
+    return ok && tl_writer_sync(writer, error);
+}
+
+/* From what does not change when files are moved, packed, read another way or shifted in time. */
+static char *identify(const TlTrace *trace, const GArray *shifts)
+{
+    guint64 sum = 0;
+    for (guint i = 0; i < trace->channels->len; i++) {
+        const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
+        const TlChannel *channel = tl_catalog_channel(trace->catalog, i);
+        guint64 shift = *TL_AT(shifts, gint64, channel->recording),
+                hash = g_str_hash(channel->name);
+        const guint64 parts[] = {totals->events, totals->first - shift, totals->last - shift};
+        for (guint k = 0; k < G_N_ELEMENTS(parts); k++) {
+            hash = (hash ^ parts[k]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+            hash ^= hash >> 29;
+        }
+        sum += totals->events ? hash : 0;
+    }
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
+}
+
+static void complete(TlTrace *trace, const TlInput *input, const TlMerge *merge)
+{
+    for (guint i = 0; i < trace->channels->len; i++) {
+        TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
+        TlChannelCount count = tl_merge_count(merge, i);
+        *totals = (TlChannelTotals){count.events, totals->lost_events, count.first, count.last};
+    }
+    trace->identity = identify(trace, input->shifts);
+    trace->progress = 1;
+    trace->complete = TRUE;
+}
+
+TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *options, GError **error)
+{
+    g_autoptr(TlTrace) trace = tl_trace_new(input->catalog, file);
+    g_array_append_vals(trace->findings, input->findings->data, input->findings->len);
+    if (input->catalog->hosts->len)
+        trace->clock_offset = tl_catalog_host(input->catalog, 0)->clock_offset;
+
+    g_autoptr(TlMerge) merge = tl_merge_new(input);
+    g_autoptr(GAsyncQueue) spare = g_async_queue_new();
+    g_autoptr(GAsyncQueue) merged = g_async_queue_new();
+    Pipeline pipeline = {.merge = merge, .spare = spare, .merged = merged};
+    for (guint i = 0; i < N_PARCELS; i++) {
+        pipeline.parcels[i].crossing_calls = TL_ARRAY_NEW(TlCrossingCall);
+        tl_batch_reserve(&pipeline.parcels[i].batch, 1, 1);
+        g_async_queue_push(spare, &pipeline.parcels[i]);
+    }
+    TlWriter *writer = tl_writer_new(trace, spare);
+    GThread *merging = g_thread_new("merge", run_merge, &pipeline);
+    gboolean ok = run_model(&pipeline, trace, writer, input, options, error);
+    g_thread_join(merging);
+    tl_writer_free(writer);
+    for (guint i = 0; i < N_PARCELS; i++) {
+        tl_batch_clear(&pipeline.parcels[i].batch);
+        g_array_unref(pipeline.parcels[i].crossing_calls);
+    }
+    g_clear_error(&pipeline.merge_error);
+    if (!ok)
+        return NULL;
+    complete(trace, input, merge);
+    return g_steal_pointer(&trace);
+}

@@ -1,0 +1,218 @@
+#include "load/cache.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "reader/find.h"
+#include "store/index.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SUFFIX ".store"
+#define DEFAULT_LIMIT_MB 10240
+
+/* The file's last bytes. */
+typedef struct {
+    TlExtent index;
+    /* We set the file's time to this. Any later write changes it, which tells of damage without
+     * reading gigabytes; what escapes that fails a block's checksum when it is read. */
+    gint64 stamp;
+} Footer;
+
+/* A digest of the core's sources, so that no change to a reader or the model meets an old store. */
+extern const char tl_source_digest[];
+
+char *tl_cache_folder(void)
+{
+    return g_build_filename(g_get_user_cache_dir(), "threadline", NULL);
+}
+
+static char *path_of(const char *key)
+{
+    g_autofree char *folder = tl_cache_folder();
+    return g_strconcat(folder, "/", key, SUFFIX, NULL);
+}
+
+static void digest_text(GChecksum *digest, const char *text)
+{
+    g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void digest_file(GChecksum *digest, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    const gint64 identity[] = {(gint64)status.st_dev,  (gint64)status.st_ino,
+                               status.st_size,         status.st_mtim.tv_sec,
+                               status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                               status.st_ctim.tv_nsec, access(path, R_OK)};
+    digest_text(digest, path);
+    g_checksum_update(digest, (const guchar *)identity, sizeof identity);
+}
+
+char *tl_cache_key(GPtrArray *found, const TlReadOptions *options)
+{
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *build =
+        g_strdup_printf("%s %s %zu %d %d", TL_VERSION_TEXT, tl_source_digest, sizeof(void *),
+                        G_BYTE_ORDER, options->force_babeltrace);
+    digest_text(digest, build);
+    for (guint i = 0; options->offsets && i < options->offsets->len; i++) {
+        const TlOffset *offset = TL_AT(options->offsets, TlOffset, i);
+        g_autofree char *as_path = g_canonicalize_filename(offset->name, NULL);
+        digest_text(digest, as_path);
+        g_checksum_update(digest, (const guchar *)&offset->ns, sizeof offset->ns);
+    }
+    for (guint i = 0; i < found->len; i++) {
+        const TlFound *trace = found->pdata[i];
+        g_autofree char *metadata = g_build_filename(trace->path, "metadata", NULL);
+        digest_file(digest, metadata);
+        for (guint k = 0; k < trace->files->len; k++)
+            digest_file(digest, trace->files->pdata[k]);
+    }
+    return g_strndup(g_checksum_get_string(digest), 32);
+}
+
+/* The access time orders the stores for removal. */
+static void set_times(int fd, struct timespec modified)
+{
+    futimens(fd, (struct timespec[]){{.tv_nsec = UTIME_NOW}, modified});
+}
+
+TlTrace *tl_cache_open(const char *key)
+{
+    g_autofree char *path = path_of(key);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return NULL;
+    g_autoptr(TlStoreFile) file = tl_store_file_new(fd);
+    struct stat status;
+    Footer footer;
+    if (fstat(fd, &status) != 0 || status.st_size < (off_t)sizeof footer ||
+        tl_read_at(fd, &footer, sizeof footer, status.st_size - sizeof footer) != sizeof footer ||
+        footer.stamp != status.st_mtime || footer.index.size > status.st_size ||
+        footer.index.offset + footer.index.size + sizeof footer != (guint64)status.st_size)
+        return NULL;
+    g_autofree guint8 *index = g_malloc(footer.index.size + (gsize)1);
+    if (!tl_store_file_read(file, footer.index, index))
+        return NULL;
+    set_times(fd, (struct timespec){.tv_nsec = UTIME_OMIT});
+    return tl_index_read(index, footer.index.size, file);
+}
+
+TlStoreFile *tl_cache_new_file(gboolean in_cache_folder, GError **error)
+{
+    g_autofree char *folder = in_cache_folder ? tl_cache_folder() : g_strdup(tl_scratch_root());
+    int fd = g_mkdir_with_parents(folder, 0700) == 0
+                 ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
+                 : -1;
+    if (fd < 0 && !in_cache_folder) { /* some file systems lack O_TMPFILE */
+        g_autofree char *path = g_build_filename(folder, "threadline-XXXXXX", NULL);
+        fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+        if (fd >= 0)
+            unlink(path);
+    }
+    if (fd >= 0)
+        return tl_store_file_new(fd);
+    tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+    return NULL;
+}
+
+typedef struct {
+    char *path;
+    guint64 size;
+    gint64 used;
+} Store;
+
+static void clear_store(gpointer store)
+{
+    g_free(((Store *)store)->path);
+}
+
+static int compare_use(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const Store *)b)->used, ((const Store *)a)->used);
+}
+
+/* The most recently used first. */
+static GArray *list_stores(void)
+{
+    g_autofree char *folder = tl_cache_folder();
+    g_autoptr(GPtrArray) paths = tl_list_folder(folder, NULL);
+    GArray *stores = TL_ARRAY_NEW(Store);
+    g_array_set_clear_func(stores, clear_store);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        struct stat status;
+        if (g_str_has_suffix(paths->pdata[i], SUFFIX) && lstat(paths->pdata[i], &status) == 0)
+            TL_APPEND(stores, Store, g_strdup(paths->pdata[i]), status.st_size,
+                      status.st_atim.tv_sec * TL_SECOND + status.st_atim.tv_nsec);
+    }
+    g_array_sort(stores, compare_use);
+    return stores;
+}
+
+static guint64 size_limit(void)
+{
+    const char *text = g_getenv("THREADLINE_CACHE_LIMIT_MB");
+    guint64 megabytes;
+    if (!text || !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &megabytes, NULL))
+        megabytes = DEFAULT_LIMIT_MB;
+    return megabytes << 20;
+}
+
+static void shrink_to(guint64 room)
+{
+    g_autoptr(GArray) stores = list_stores();
+    guint64 used = 0;
+    TL_FOREACH (Store, store, stores) {
+        used += store->size;
+        if (used > room)
+            unlink(store->path);
+    }
+}
+
+gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
+{
+    g_autoptr(GByteArray) index = tl_index_write(trace);
+    guint64 offset = tl_store_file_claim(trace->file, index->len + sizeof(Footer));
+    Footer footer = {tl_extent_of(offset, index->data, index->len),
+                     g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2};
+    g_byte_array_append(index, (const guint8 *)&footer, sizeof footer);
+    g_autofree char *path = path_of(key);
+    unlink(path);
+    if (offset + index->len > size_limit()) {
+        shrink_to(size_limit());
+        return TRUE;
+    }
+    shrink_to(size_limit() - offset - index->len);
+    if (!tl_store_file_write(trace->file, index->data, index->len, offset, error))
+        return FALSE;
+
+    int fd = tl_store_file_descriptor(trace->file);
+    g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
+    set_times(fd, (struct timespec){.tv_sec = footer.stamp});
+    /* If another program was quicker, its store is as good. */
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||
+           tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+}
+
+guint64 tl_cache_size(void)
+{
+    g_autoptr(GArray) stores = list_stores();
+    guint64 size = 0;
+    TL_FOREACH (Store, store, stores)
+        size += store->size;
+    return size;
+}
+
+gboolean tl_cache_clear(GError **error)
+{
+    g_autoptr(GArray) stores = list_stores();
+    TL_FOREACH (Store, store, stores)
+        if (unlink(store->path) != 0 && errno != ENOENT)
+            return tl_fail_errno(error, TL_ERROR_OUTPUT, store->path);
+    return TRUE;
+}

@@ -1,0 +1,88 @@
+#include "load/load.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "load/build.h"
+#include "load/cache.h"
+#include "reader/input.h"
+
+static void warn_of_cache(const TlLoadOptions *options, const GError *fault)
+{
+    g_autofree char *folder = tl_cache_folder();
+    g_autofree char *message =
+        g_strdup_printf("cannot write to the cache, %s: %s; the trace will be read again next time",
+                        folder, fault->message);
+    if (options->on_warning)
+        options->on_warning(message, options->data);
+}
+
+static TlTrace *read_into_store(GPtrArray *found, gboolean in_cache, const TlLoadOptions *options,
+                                GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlStoreFile) file = tl_cache_new_file(in_cache, error);
+    g_autoptr(TlInput) input =
+        file ? tl_input_open(found, &options->read, cancellable, error) : NULL;
+    if (!input)
+        return NULL;
+    g_autoptr(GError) fault = NULL;
+    TlTrace *trace = tl_build(input, file, options, &fault);
+    if (g_error_matches(fault, TL_ERROR, TL_ERROR_INPUT))
+        g_prefix_error(&fault, "%s: ", ((const TlFound *)found->pdata[0])->shown);
+    if (fault)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    return trace;
+}
+
+TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
+                 GError **error)
+{
+    g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
+    if (!found)
+        return NULL;
+    g_autoptr(GError) fault = NULL;
+    TlTrace *trace = NULL;
+    if (!options->no_cache) {
+        g_autofree char *key = tl_cache_key(found, &options->read);
+        trace = options->rebuild ? NULL : tl_cache_open(key);
+        if (trace)
+            return trace;
+        trace = read_into_store(found, TRUE, options, cancellable, &fault);
+        if (trace)
+            tl_cache_publish(trace, key, &fault);
+        if (g_error_matches(fault, TL_ERROR, TL_ERROR_STORE)) {
+            warn_of_cache(options, fault);
+            g_clear_error(&fault);
+        }
+    }
+    if (!trace && !fault)
+        trace = read_into_store(found, FALSE, options, cancellable, &fault);
+    if (g_error_matches(fault, TL_ERROR, TL_ERROR_STORE))
+        g_prefix_error(&fault, "%s: no room for the trace's store (set TMPDIR to another folder): ",
+                       tl_scratch_root());
+    if (fault)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    return trace;
+}
+
+static void clear_offset(gpointer offset)
+{
+    g_free(((TlOffset *)offset)->name);
+}
+
+GArray *tl_offsets_new(void)
+{
+    GArray *offsets = TL_ARRAY_NEW(TlOffset);
+    g_array_set_clear_func(offsets, clear_offset);
+    return offsets;
+}
+
+gboolean tl_offsets_add(GArray *offsets, const char *text, GError **error)
+{
+    const char *equals = strrchr(text, '=');
+    gint64 ns;
+    if (!equals || equals == text || !tl_duration_parse(equals + 1, 1, &ns))
+        return tl_fail(error, TL_ERROR_USAGE,
+                       "offset: “%s” is not HOST=TIME or PATH=TIME, such as web1=-1.5ms", text);
+    TL_APPEND(offsets, TlOffset, g_strndup(text, equals - text), ns);
+    return TRUE;
+}

@@ -1,0 +1,12 @@
+/* The tracker of interrupts and softirqs, which nest, and of the timers and block I/O in them. */
+#pragma once
+
+#include "model/state.h"
+
+void tl_track_interrupt_entry(TlModel *model, TlNow *now);
+void tl_track_interrupt_exit(TlModel *model, TlNow *now);
+void tl_track_irq_dump(TlModel *model, TlNow *now);
+void tl_track_timer(TlModel *model, TlNow *now);
+void tl_track_block_done(TlModel *model, TlNow *now);
+/* Leaves all but the outer @depth interrupts of a CPU. */
+void tl_interrupts_unwind(TlModel *model, guint lane, guint depth, gint64 time);

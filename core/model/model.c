@@ -1,0 +1,149 @@
+#include "model/gaps.h"
+#include "model/interrupts.h"
+#include "model/processes.h"
+#include "model/scheduler.h"
+#include "model/syscalls.h"
+#include "model/tasks.h"
+
+static void (*const trackers[TL_ROLE_COUNT])(TlModel *model, TlNow *now) = {
+    [TL_ROLE_NOTICE] = tl_track_notice,
+    [TL_ROLE_SWITCH] = tl_track_switch,
+    [TL_ROLE_WAKING] = tl_track_wake,
+    [TL_ROLE_WAKEUP] = tl_track_wake,
+    [TL_ROLE_WAKEUP_NEW] = tl_track_wake,
+    [TL_ROLE_FORK] = tl_track_fork,
+    [TL_ROLE_EXEC] = tl_track_exec,
+    [TL_ROLE_EXIT] = tl_track_exit,
+    [TL_ROLE_FREE] = tl_track_free,
+    [TL_ROLE_RENAME] = tl_track_rename,
+    [TL_ROLE_TASK_DUMP] = tl_track_task_dump,
+    [TL_ROLE_IRQ_DUMP] = tl_track_irq_dump,
+    [TL_ROLE_SYSCALL_ENTRY] = tl_track_syscall_entry,
+    [TL_ROLE_SYSCALL_EXIT] = tl_track_syscall_exit,
+    [TL_ROLE_IRQ_ENTRY] = tl_track_interrupt_entry,
+    [TL_ROLE_VECTOR_ENTRY] = tl_track_interrupt_entry,
+    [TL_ROLE_IRQ_EXIT] = tl_track_interrupt_exit,
+    [TL_ROLE_SOFTIRQ_ENTRY] = tl_track_interrupt_entry,
+    [TL_ROLE_SOFTIRQ_EXIT] = tl_track_interrupt_exit,
+    [TL_ROLE_TIMER_ENTRY] = tl_track_timer,
+    [TL_ROLE_TIMER_EXIT] = tl_track_timer,
+    [TL_ROLE_BLOCK_DONE] = tl_track_block_done,
+};
+
+static void add_new_lanes(TlModel *model)
+{
+    TlCatalog *catalog = model->trace->catalog;
+    guint n_lanes = tl_catalog_count_lanes(catalog);
+    for (guint lane = model->cpus->len; lane < n_lanes; lane++)
+        TL_APPEND(model->cpus, TlCpu, .host = catalog->lanes[lane].host, .first_switch = TL_UNKNOWN,
+                  .switches_lost = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
+                  .interrupts_lost = TL_UNKNOWN);
+    g_array_set_size(model->trace->tracks, n_lanes);
+}
+
+TlModel *tl_model_new(TlTrace *trace, TlWriter *writer, const GArray *shifts)
+{
+    TlModel *model = g_new(TlModel, 1);
+    *model = (TlModel){
+        .trace = trace,
+        .writer = writer,
+        .tasks = TL_ARRAY_NEW(TlTask),
+        .cpus = TL_ARRAY_NEW(TlCpu),
+        .hosts = TL_ARRAY_NEW(TlHostState),
+        .live_threads = g_array_set_size(TL_ARRAY_NEW(guint32), TL_FIRST_TASK),
+        .shifts = shifts,
+        .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+        .numbered_calls = g_hash_table_new(NULL, NULL),
+    };
+    for (guint i = 0; i < TL_FIRST_TASK; i++)
+        TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING);
+    for (guint i = 0; i < trace->catalog->hosts->len; i++)
+        TL_APPEND(model->hosts, TlHostState, g_hash_table_new(NULL, NULL),
+                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), TL_UNKNOWN,
+                  .known_waiters = TL_ARRAY_NEW(guint32));
+    add_new_lanes(model);
+    tl_gaps_start(model);
+    return model;
+}
+
+void tl_model_free(TlModel *model)
+{
+    TL_FOREACH (TlHostState, host, model->hosts) {
+        g_hash_table_unref(host->threads);
+        g_hash_table_unref(host->processes);
+        g_hash_table_unref(host->irq_names);
+        g_array_unref(host->known_waiters);
+    }
+    g_array_unref(model->hosts);
+    g_array_unref(model->tasks);
+    g_array_unref(model->cpus);
+    g_array_unref(model->live_threads);
+    g_array_unref(model->coverage);
+    g_hash_table_unref(model->interrupts);
+    g_hash_table_unref(model->numbered_calls);
+    g_clear_error(&model->error);
+    g_free(model);
+}
+
+/* For streams that mix CPUs, whose events each name theirs. */
+static void move_to_own_cpu(TlModel *model, TlNow *now)
+{
+    gint32 cpu = tl_now_id(now, TL_SLOT_OWN_CPU);
+    if (cpu < 0 || cpu > TL_MAX_CPU || cpu == tl_trace_cpu(model->trace, now->lane))
+        return;
+    int lane = tl_catalog_add_lane(model->trace->catalog, now->host, cpu, NULL, &model->error);
+    add_new_lanes(model);
+    if (lane >= 0)
+        now->event->lane = now->lane = lane;
+}
+
+gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
+{
+    TlBatch *batch = &parcel->batch;
+    TlTrace *trace = model->trace;
+    model->parcel = parcel;
+    model->batch_number++;
+    g_array_set_size(parcel->crossing_calls, 0);
+    add_new_lanes(model);
+    guint32 kept = 0;
+    for (guint32 i = 0; i < batch->n_events; i++) {
+        TlEvent *event = &batch->events[kept];
+        if (kept != i)
+            *event = batch->events[i];
+        const TlClass *class = trace->catalog->classes[event->class_id];
+        const TlCpu *cpu = tl_cpu(model, event->lane);
+        TlNow now = {event,       class,       tl_batch_payload(batch, event),
+                     event->time, event->lane, cpu->host,
+                     cpu->thread};
+        if (G_UNLIKELY(tl_class_has(class, TL_SLOT_OWN_CPU))) {
+            move_to_own_cpu(model, &now);
+            now.thread = tl_cpu(model, now.lane)->thread;
+        }
+        if (tl_class_has(class, TL_SLOT_OWN_TID))
+            now.thread = tl_tasks_owner(model, &now);
+        event->actor = tl_thread(model, now.thread)->actor;
+        if (G_UNLIKELY(!model->has_events) && !class->sideband) {
+            model->has_events = TRUE;
+            trace->start = event->time;
+        }
+        model->roles_seen |= TL_ROLE_BIT(class->role);
+        if (trackers[class->role])
+            trackers[class->role](model, &now);
+        kept += !class->sideband;
+    }
+    batch->n_events = kept;
+    if (kept)
+        trace->end = batch->events[kept - 1].time;
+    if (model->error)
+        g_propagate_error(error, g_error_copy(model->error));
+    return !model->error;
+}
+
+void tl_model_finish(TlModel *model)
+{
+    add_new_lanes(model);
+    tl_processes_finish(model);
+    tl_gaps_finish(model);
+    TL_FOREACH (TlThread, thread, model->trace->threads)
+        tl_writer_rest_track(model->writer, &thread->track);
+}

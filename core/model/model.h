@@ -1,0 +1,16 @@
+/* Runs the trackers over events in time order, and so builds a trace's threads, processes and
+ * tracks. Trackers know Linux and the readers' vocabulary, but no format. */
+#pragma once
+
+#include "store/writer.h"
+
+typedef struct TlModel TlModel;
+
+/* @shifts has the time offset of each recording, as gint64. */
+TlModel *tl_model_new(TlTrace *trace, TlWriter *writer, const GArray *shifts);
+void tl_model_free(TlModel *model);
+
+/* Sets each event's actor and flags, drops sideband events, and lists the crossing calls. Fails
+ * only past a limit. */
+gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error);
+void tl_model_finish(TlModel *model);

@@ -1,0 +1,232 @@
+#include "model/scheduler.h"
+
+#include "model/gaps.h"
+#include "model/syscalls.h"
+#include "model/tasks.h"
+
+/* Bits of a switch's state that are the same in every kernel. */
+enum { STATE_UNINTERRUPTIBLE = 2, STATE_STOPPED = 4, STATE_TRACED = 8 };
+/* Bits of ftrace's flags. */
+enum { IN_HARD_IRQ = 0x08, IN_SOFT_IRQ = 0x10 };
+
+static void show_unknown(TlModel *model, guint32 thread, gint64 time)
+{
+    TlTask *task = tl_task(model, thread);
+    task->has_early_wake = task->woken_early = FALSE;
+    tl_syscalls_forget(task);
+    if (task->state != TL_THREAD_UNKNOWN)
+        tl_set_state(model, thread, (TlChange){time, 0, {TL_NO_LANE}, TL_THREAD_UNKNOWN});
+}
+
+void tl_scheduler_forget_cpu(TlModel *model, guint lane, gint64 time)
+{
+    TlCpu *cpu = tl_cpu(model, lane);
+    if (cpu->thread >= TL_FIRST_TASK) {
+        tl_task(model, cpu->thread)->lane = -1;
+        show_unknown(model, cpu->thread, time);
+    }
+    gboolean was_known = cpu->thread || cpu->depth;
+    cpu->thread = TL_NOBODY;
+    cpu->depth = cpu->in_timer = cpu->block_done = 0;
+    if (was_known)
+        tl_show_cpu(model, lane, time, 0);
+}
+
+void tl_scheduler_forget(TlModel *model, guint32 thread, gint64 time)
+{
+    if (tl_task(model, thread)->lane >= 0)
+        tl_scheduler_forget_cpu(model, tl_task(model, thread)->lane, time);
+    else
+        show_unknown(model, thread, time);
+}
+
+void tl_scheduler_wait(TlModel *model, guint32 thread, TlChange change)
+{
+    TlHostState *host = tl_host(model, tl_thread(model, thread)->host);
+    TlTask *task = tl_task(model, thread);
+    if (G_UNLIKELY(change.time < host->blind_until || host->partly_recorded)) {
+        show_unknown(model, thread, change.time);
+        return;
+    }
+    if (G_UNLIKELY(!task->listed))
+        g_array_append_val(host->known_waiters, thread);
+    task->listed = TRUE;
+    tl_set_state(model, thread, change);
+}
+
+TlChange tl_scheduler_wake_of(const TlModel *model, const TlNow *now, guint32 waker)
+{
+    const TlCpu *cpu = tl_cpu(model, now->lane);
+    gboolean in_interrupt =
+        cpu->depth || tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & (IN_HARD_IRQ | IN_SOFT_IRQ);
+    /* The idle task wakes nobody: that was an interrupt that is not traced. */
+    TlWakeSource source = cpu->in_timer                      ? TL_WAKE_TIMER
+                          : cpu->block_done                  ? TL_WAKE_BLOCK_IO
+                          : in_interrupt || waker == TL_IDLE ? TL_WAKE_INTERRUPT
+                          : waker                            ? TL_WAKE_THREAD
+                                                             : TL_WAKE_UNKNOWN;
+    guint32 interrupt = cpu->depth ? cpu->interrupts[cpu->depth - 1] : 0;
+    return (TlChange){now->time,
+                      source == TL_WAKE_THREAD ? waker : interrupt,
+                      {(guint16)now->lane},
+                      TL_THREAD_WOKEN,
+                      source << TL_CHANGE_WAKE_SHIFT};
+}
+
+static TlThreadState waiting_state(const TlDialect *dialect, gint64 bits)
+{
+    if (bits == 0 || bits & dialect->preempted)
+        return TL_THREAD_PREEMPTED;
+    if (bits & (STATE_STOPPED | STATE_TRACED))
+        return TL_THREAD_STOPPED;
+    return bits & STATE_UNINTERRUPTIBLE && !(bits & dialect->idle) ? TL_THREAD_UNINTERRUPTIBLE
+                                                                   : TL_THREAD_SLEEPING;
+}
+
+static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
+{
+    TlTask *task = tl_task(model, thread);
+    gint64 bits = tl_now_integer(now, TL_SLOT_STATE, -1);
+    TlThreadState state = waiting_state(&now->class->dialect, bits);
+    TlChange change = {now->time,
+                       task->call,
+                       {TL_NO_LANE},
+                       state,
+                       state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
+    tl_tasks_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
+    task->lane = -1;
+    task->last_lane = (gint32)now->lane;
+    task->has_run = TRUE;
+    task->woken_early = task->has_early_wake && state != TL_THREAD_PREEMPTED;
+    task->has_early_wake = FALSE;
+    if (task->woken_early) {
+        change = task->early_wake;
+        change.time = now->time;
+        task->early_wake.state = state;
+    }
+    if (bits < 0)
+        show_unknown(model, thread, now->time);
+    else if (state != TL_THREAD_PREEMPTED && bits & now->class->dialect.dead)
+        tl_tasks_end(model, thread, now->time);
+    else
+        tl_scheduler_wait(model, thread, change);
+}
+
+static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
+{
+    TlTask *task = tl_task(model, thread);
+    guint8 flags = TL_CHANGE_SWITCH;
+    if (task->last_lane >= 0 && task->last_lane != (gint32)now->lane)
+        flags |= TL_CHANGE_MIGRATION;
+    task->lane = task->last_lane = (gint32)now->lane;
+    task->has_run = TRUE;
+    task->woken_early = FALSE;
+    if (G_UNLIKELY(now->time < tl_cpu(model, now->lane)->calls_lost))
+        tl_syscalls_forget(task);
+    tl_show_running(model, thread, now->time, flags);
+}
+
+/* A switch was missed, at some time after the last thing that we saw of this CPU. */
+static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
+{
+    guint32 believed = tl_cpu(model, now->lane)->thread;
+    gint64 since = MAX(tl_track_last_time(TL_AT(model->trace->tracks, TlTrack, now->lane)),
+                       tl_track_last_time(&tl_thread(model, believed)->track));
+    tl_gaps_contradiction(model, now->lane, (TlRange){since, now->time},
+                          "Thread %d leaves the CPU, but thread %d was the last to get it.", tid,
+                          tl_thread(model, believed)->tid);
+    tl_scheduler_forget_cpu(model, now->lane, since);
+}
+
+static guint32 leaving_thread(TlModel *model, const TlNow *now)
+{
+    gint32 tid = tl_now_id(now, TL_SLOT_TID);
+    guint32 running = tl_cpu(model, now->lane)->thread;
+    if (G_LIKELY(running && tl_thread(model, running)->tid == tid &&
+                 !tl_task(model, running)->exited) ||
+        (running && (tl_tasks_find(model, now->host, tid) == running ||
+                     tl_thread(model, running)->tid == tid ||
+                     tl_tasks_trade_ids(model, running, tid, now->time))))
+        return running;
+    if (running)
+        missed_switch(model, now, tid);
+    /* It may have been freed just before this, its last switch. */
+    guint32 thread = tl_tasks_find(model, now->host, tid);
+    if (!tl_task(model, thread)->exited ||
+        !(tl_now_integer(now, TL_SLOT_STATE, 0) & now->class->dialect.dead))
+        thread = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
+    if (thread < TL_FIRST_TASK || tl_task(model, thread)->lane >= 0)
+        return TL_NOBODY;
+    /* It ran here for a while that we did not see, so it was not waiting all along. */
+    show_unknown(model, thread, tl_track_last_time(&tl_thread(model, thread)->track));
+    return thread;
+}
+
+void tl_track_switch(TlModel *model, TlNow *now)
+{
+    guint32 previous = leaving_thread(model, now);
+    if (previous >= TL_FIRST_TASK) {
+        switch_out(model, now, previous);
+        now->event->actor = tl_thread(model, previous)->actor;
+    } else if (tl_now_id(now, TL_SLOT_TID) == 0) {
+        now->event->actor = TL_IDLE;
+    }
+    TlCpu *cpu = tl_cpu(model, now->lane);
+    cpu->thread = TL_NOBODY;
+    cpu->depth = cpu->in_timer = cpu->block_done = 0;
+    if (cpu->first_switch == TL_UNKNOWN)
+        cpu->first_switch = now->time;
+
+    TlPayload name = tl_now_bytes(now, TL_SLOT_OTHER_NAME);
+    guint32 next = tl_tasks_living(model, now, tl_now_id(now, TL_SLOT_OTHER_TID), name);
+    gboolean lost = now->time < cpu->switches_lost;
+    if (next >= TL_FIRST_TASK) {
+        gint32 elsewhere = tl_task(model, next)->lane;
+        tl_tasks_rename(model, next, name, now->time);
+        if (G_UNLIKELY(elsewhere >= 0))
+            tl_gaps_contradiction(model, elsewhere, (TlRange){now->time, now->time},
+                                  "Thread %d gets CPU %d without having left this one.",
+                                  tl_thread(model, next)->tid,
+                                  tl_trace_cpu(model->trace, now->lane));
+        if (G_UNLIKELY(elsewhere >= 0 || lost))
+            tl_scheduler_forget(model, next, now->time);
+        if (!lost)
+            switch_in(model, now, next);
+    }
+    cpu->thread = lost ? TL_NOBODY : next;
+    tl_show_cpu(model, now->lane, now->time, TL_CHANGE_SWITCH);
+}
+
+void tl_track_wake(TlModel *model, TlNow *now)
+{
+    gint32 tid = tl_now_id(now, TL_SLOT_TID);
+    guint32 thread = tl_tasks_find(model, now->host, tid);
+    if (!thread || tl_thread(model, thread)->end != TL_UNKNOWN)
+        thread = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
+    if (thread < TL_FIRST_TASK)
+        return;
+    TlTask *task = tl_task(model, thread);
+    gboolean begins = now->class->role == TL_ROLE_WAKING;
+    if (task->lane >= 0) {
+        /* The waker may have seen it about to sleep. If the wake-up completes first, it never
+         * does. */
+        task->has_early_wake = begins;
+        if (begins)
+            task->early_wake = tl_scheduler_wake_of(model, now, now->thread);
+        return;
+    }
+    if (task->woken_early && begins) {
+        /* A second waking: the first was used up, and it slept after all. */
+        gint64 since = tl_track_last_time(&tl_thread(model, thread)->track);
+        tl_set_state(model, thread,
+                     (TlChange){since, task->call, {TL_NO_LANE}, task->early_wake.state});
+    }
+    task->woken_early = FALSE;
+    if (task->state == TL_THREAD_WOKEN || task->state == TL_THREAD_PREEMPTED ||
+        !tl_now_integer(now, TL_SLOT_RESULT, TRUE))
+        return;
+    TlChange change = tl_scheduler_wake_of(model, now, now->thread);
+    if (now->class->role == TL_ROLE_WAKEUP)
+        change.flags |= TL_CHANGE_INFERRED;
+    tl_scheduler_wait(model, thread, change);
+}

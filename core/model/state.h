@@ -1,0 +1,140 @@
+/* What the trackers share while a trace is read. */
+#pragma once
+
+#include "model/model.h"
+
+enum { TL_NAME_BYTES = 16, TL_MAX_NESTED_INTERRUPTS = 8 };
+
+/* The running state of a TlThread, at the same index. */
+typedef struct {
+    gint32 lane, last_lane; /* -1: on no CPU that we know of */
+    guint8 state;           /* the last that was put on its track */
+    guint8 mode;            /* its state when it runs: RUNNING, USER or SYSCALL */
+    guint8 exited, freed;
+    guint8 named_by_kernel, has_run, reuses_id;
+    guint8 listed;      /* in its host's @known_waiters */
+    guint8 woken_early; /* runnable only by a waking that came before its switch-out */
+    guint8 has_early_wake;
+    TlChange early_wake;
+
+    guint32 call;       /* the class of the system call that it is in, or 0 */
+    guint32 call_actor; /* TL_NOBODY if the entry was not its own, or was not seen */
+    guint64 call_batch;
+    gint64 call_begin;
+    char name[TL_NAME_BYTES]; /* as the trace has it */
+} TlTask;
+
+typedef struct {
+    guint32 thread; /* TL_NOBODY if unknown */
+    guint32 host;
+    guint8 depth, in_timer, block_done;
+    guint16 interrupts[TL_MAX_NESTED_INTERRUPTS];
+    gint64 first_switch;
+    /* Until when events of each kind may be missing. */
+    gint64 switches_lost, calls_lost, interrupts_lost;
+} TlCpu;
+
+typedef struct {
+    GHashTable *threads, *processes; /* the latest life of each id */
+    GHashTable *irq_names;
+    /* While some CPU is not recorded, a thread that seems to wait may be running there. */
+    gint64 blind_until;
+    guint partly_recorded; /* recordings of which only some CPUs are covered now */
+    guint recorded;        /* recordings of the scheduler that are running now */
+    GArray *known_waiters; /* threads that were put in a waiting state since the last loss */
+} TlHostState;
+
+struct TlModel {
+    TlTrace *trace;
+    TlWriter *writer;
+    GArray *tasks, *cpus, *hosts;
+    GArray *live_threads; /* guint32 for each process */
+    GArray *coverage;     /* the gap tracker's, for each recording */
+    const GArray *shifts;
+    GHashTable *interrupts, *numbered_calls;
+    guint64 roles_seen, batch_number;
+    guint contradictions, last_contradiction;
+    gboolean has_events;
+    TlParcel *parcel;
+    GError *error;
+};
+
+/* The event being tracked. */
+typedef struct {
+    TlEvent *event;
+    const TlClass *class;
+    TlPayload payload;
+    gint64 time;
+    guint lane, host;
+    guint32 thread; /* in whose context it happened */
+} TlNow;
+
+static inline TlTask *tl_task(const TlModel *model, guint32 thread)
+{
+    return TL_AT(model->tasks, TlTask, thread);
+}
+
+static inline TlThread *tl_thread(const TlModel *model, guint32 thread)
+{
+    return TL_AT(model->trace->threads, TlThread, thread);
+}
+
+static inline TlCpu *tl_cpu(const TlModel *model, guint lane)
+{
+    return TL_AT(model->cpus, TlCpu, lane);
+}
+
+static inline TlHostState *tl_host(const TlModel *model, guint host)
+{
+    return TL_AT(model->hosts, TlHostState, host);
+}
+
+static inline gint64 tl_now_integer(const TlNow *now, TlSlot slot, gint64 fallback)
+{
+    return tl_slot_integer(now->class, slot, now->payload, fallback);
+}
+
+static inline TlPayload tl_now_bytes(const TlNow *now, TlSlot slot)
+{
+    return tl_slot_bytes(now->class, slot, now->payload);
+}
+
+/* A thread's or process's id, or -1 if the event has none that can be one. */
+static inline gint32 tl_now_id(const TlNow *now, TlSlot slot)
+{
+    gint64 id = tl_now_integer(now, slot, -1);
+    return id >= 0 && id <= G_MAXINT32 ? (gint32)id : -1;
+}
+
+static inline void tl_set_state(TlModel *model, guint32 thread, TlChange change)
+{
+    tl_task(model, thread)->state = change.state;
+    tl_writer_append(model->writer, &tl_thread(model, thread)->track, change);
+}
+
+/* Puts on the track what a thread that is on a CPU does now. */
+static inline void tl_show_running(TlModel *model, guint32 thread, gint64 time, guint8 flags)
+{
+    const TlTask *task = tl_task(model, thread);
+    const TlCpu *cpu = tl_cpu(model, task->lane);
+    tl_set_state(model, thread,
+                 (TlChange){time,
+                            cpu->depth ? cpu->interrupts[cpu->depth - 1] : task->call,
+                            {(guint16)task->lane},
+                            cpu->depth ? TL_THREAD_INTERRUPTED : task->mode,
+                            flags});
+}
+
+/* Puts on the track what a CPU does now. */
+static inline void tl_show_cpu(TlModel *model, guint lane, gint64 time, guint8 flags)
+{
+    const TlCpu *cpu = tl_cpu(model, lane);
+    guint16 interrupt = cpu->depth ? cpu->interrupts[cpu->depth - 1] : 0;
+    guint8 state = MIN(cpu->thread, TL_CPU_BUSY);
+    if (cpu->depth)
+        state += tl_trace_interrupt(model->trace, interrupt)->soft ? TL_CPU_SOFTIRQ_UNKNOWN
+                                                                   : TL_CPU_IRQ_UNKNOWN;
+    tl_writer_append(model->writer, TL_AT(model->trace->tracks, TlTrack, lane),
+                     (TlChange){time, cpu->thread, {interrupt}, state, flags});
+}
+G_STATIC_ASSERT((int)TL_NOBODY == (int)TL_CPU_UNKNOWN && (int)TL_IDLE == (int)TL_CPU_IDLE);

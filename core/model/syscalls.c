@@ -1,0 +1,78 @@
+#include "model/syscalls.h"
+
+#include "reader/dialect.h"
+
+enum { MAX_ERRNO = 4095, NUMBER_BITS = 12 };
+
+/* An entry that has only a number gets a class of its own for each call, so that whatever counts
+ * by class counts by call. */
+static const TlClass *class_for_number(TlModel *model, const TlClass *class, gint64 number)
+{
+    gboolean usual = number >= 0 && number < 1 << NUMBER_BITS;
+    gpointer key = GUINT_TO_POINTER(class->id << NUMBER_BITS | (guint)(usual ? number : 0));
+    const TlClass *named = usual ? g_hash_table_lookup(model->numbered_calls, key) : NULL;
+    if (named)
+        return named;
+    TlClass *copy = tl_class_copy(class);
+    copy->detail = tl_syscall_name(class->dialect.architecture, number);
+    if (!usual && g_str_has_prefix(copy->detail, "syscall_"))
+        copy->detail = g_intern_static_string("unknown");
+    named = tl_catalog_add_class(model->trace->catalog, copy, &model->error);
+    if (named && usual)
+        g_hash_table_insert(model->numbered_calls, key, (gpointer)named);
+    return named ? named : class;
+}
+
+static inline void show_mode(TlModel *model, const TlNow *now, TlTask *task)
+{
+    TlCpu *cpu = tl_cpu(model, now->lane);
+    task->has_early_wake = FALSE;
+    if (G_UNLIKELY(now->time < cpu->calls_lost))
+        tl_syscalls_forget(task);
+    if (task->lane < 0)
+        return;
+    /* No interrupt makes system calls, so its exit was not recorded. */
+    if (G_UNLIKELY(cpu->depth || cpu->in_timer || cpu->block_done)) {
+        cpu->depth = cpu->in_timer = cpu->block_done = 0;
+        tl_show_cpu(model, now->lane, now->time, 0);
+    }
+    tl_show_running(model, now->thread, now->time, 0);
+}
+
+void tl_track_syscall_entry(TlModel *model, TlNow *now)
+{
+    if (!now->class->detail)
+        now->event->class_id =
+            class_for_number(model, now->class, tl_now_integer(now, TL_SLOT_NUMBER, -1))->id;
+    if (now->thread < TL_FIRST_TASK)
+        return;
+    TlTask *task = tl_task(model, now->thread);
+    task->mode = TL_THREAD_SYSCALL;
+    task->call = now->event->class_id;
+    task->call_actor = now->event->actor;
+    task->call_batch = model->batch_number;
+    task->call_begin = now->time;
+    show_mode(model, now, task);
+}
+
+void tl_track_syscall_exit(TlModel *model, TlNow *now)
+{
+    if (now->thread < TL_FIRST_TASK)
+        return;
+    TlTask *task = tl_task(model, now->thread);
+    const char *name = now->class->detail;
+    if (task->call_actor && (!name || name == model->trace->catalog->classes[task->call]->detail)) {
+        gint64 result = tl_now_integer(now, TL_SLOT_RESULT, 0);
+        gboolean failed = result < 0 && result >= -MAX_ERRNO;
+        now->event->flags = failed ? TL_EVENT_FAILED : 0;
+        if (G_LIKELY(task->call_batch == model->batch_number &&
+                     task->call_actor == now->event->actor))
+            now->event->flags |= TL_EVENT_PAIRED;
+        else
+            TL_APPEND(model->parcel->crossing_calls, TlCrossingCall, {task->call_begin, now->time},
+                      task->call_actor, (guint16)task->call, (guint16)failed);
+    }
+    task->mode = TL_THREAD_USER;
+    task->call = task->call_actor = 0;
+    show_mode(model, now, task);
+}

@@ -1,0 +1,58 @@
+/* What a user adds to a trace: marks, saved filters and the last view. Instants count from the
+ * start of the trace. The same type holds a set of changes, so that two windows can each store
+ * theirs without losing the other's. */
+#pragma once
+
+#include "base/array.h"
+#include "base/time.h"
+
+typedef struct {
+    char *id; /* unique everywhere, so that a colleague's marks can be added twice without harm */
+    char *note;
+    TlRange when;     /* an instant if it is empty */
+    gboolean removed; /* only in a set of changes */
+} TlMark;
+
+typedef struct {
+    char *name;
+    char *text; /* in a set of changes, NULL removes the filter */
+} TlSavedFilter;
+
+typedef struct {
+    TlRange visible;   /* empty if there is no last view */
+    TlRange selection; /* empty if there is none */
+    gint64 cursor;     /* or TL_UNKNOWN */
+    guint32 thread;    /* an index into TlTrace.threads */
+    char *filter;      /* or NULL */
+} TlLastView;
+
+typedef struct {
+    GArray *marks;   /* TlMark, by time */
+    GArray *filters; /* TlSavedFilter, by name */
+    TlLastView view;
+} TlNotes;
+
+TlNotes *tl_notes_new(void);
+TlNotes *tl_notes_copy(const TlNotes *notes);
+void tl_notes_free(TlNotes *notes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlNotes, tl_notes_free)
+
+/* These copy their arguments, and replace what has the same id or name. A NULL id is a new one. */
+void tl_notes_put_mark(TlNotes *notes, const TlMark *mark);
+void tl_notes_put_filter(TlNotes *notes, const char *name, const char *text);
+void tl_notes_put_view(TlNotes *notes, const TlLastView *view);
+/* The first keeps removals as changes; the second carries them out. */
+void tl_notes_add_changes(TlNotes *changes, const TlNotes *later);
+void tl_notes_apply(TlNotes *notes, const TlNotes *changes);
+
+/* Where the notes of the trace with that TlTrace.identity are kept. */
+char *tl_notes_path(const char *identity);
+/* Empty notes if none are stored. A damaged or newer file is an error that names it. */
+TlNotes *tl_notes_load(const char *identity, GError **error);
+/* Applies @changes to the stored notes under a lock, and returns the result. A file that cannot be
+ * loaded is left as it is. */
+TlNotes *tl_notes_store(const char *identity, const TlNotes *changes, GError **error);
+
+/* The text of a file, and back. Reading refuses the notes of another trace. */
+char *tl_notes_to_text(const TlNotes *notes, const char *identity);
+TlNotes *tl_notes_read(const char *path, const char *identity, GError **error);

@@ -1,0 +1,180 @@
+#include "query/columns.h"
+
+#include "store/log.h"
+
+#include <float.h>
+
+/* A block of a track or of the log that is narrower than this is not read. */
+enum { SPREAD_COLUMNS = 4 };
+#define NO_OWNER (TL_MIXED - 1)
+
+typedef struct {
+    TlAxis axis;
+    double scale; /* columns per nanosecond */
+    TlRange shown;
+    gboolean is_cpu;
+    TlPixelColumn *columns;
+} Canvas;
+
+/* The columns that a stretch of time touches. It is at least a sliver of one. */
+typedef struct {
+    double left, right;
+    guint first, last;
+} Stretch;
+
+static inline Stretch stretch_of(TlAxis axis, double scale, TlRange when)
+{
+    double left = (double)(when.begin - axis.range.begin) * scale;
+    double right = (double)(when.end - axis.range.begin) * scale;
+    guint first = MIN((guint)left, axis.count - 1);
+    return (Stretch){left, right, first, CLAMP((guint)(right - 1e-9), first, axis.count - 1)};
+}
+
+static inline float part_of(Stretch stretch, guint column)
+{
+    return MAX((float)(MIN(stretch.right, column + 1.0) - MAX(stretch.left, column)), 1e-12F);
+}
+
+static inline void add_state(const Canvas *canvas, Stretch stretch, guint state, float weight,
+                             guint32 owner)
+{
+    gboolean owned =
+        canvas->is_cpu ? tl_cpu_occupancy(state) == TL_CPU_BUSY : tl_state_is_on_cpu(state);
+    for (guint x = stretch.first; x <= stretch.last; x++) {
+        TlPixelColumn *column = &canvas->columns[x];
+        column->share[state] += MAX(part_of(stretch, x) * weight, FLT_MIN);
+        if (owned && column->owner != owner)
+            column->owner = column->owner == NO_OWNER ? owner : TL_MIXED;
+    }
+}
+
+/* Draws the blocks from @first up to @end from their running sums. */
+static void spread_blocks(const Canvas *canvas, const TlTrack *track, guint32 first, guint32 end)
+{
+    TlRange when = {tl_track_block_time(track, first), tl_track_block_time(track, end)};
+    const TlTotals *before = tl_track_totals_before(track, first);
+    const TlTotals *after = tl_track_totals_before(track, end);
+    guint64 lanes =
+        canvas->is_cpu || after->counts[TL_COUNT_MIGRATIONS] != before->counts[TL_COUNT_MIGRATIONS]
+            ? 0
+            : track->blocks[first].lanes;
+    guint32 owner = __builtin_popcountll(lanes) == 1 && !(lanes >> 63)
+                        ? (guint32)__builtin_ctzll(lanes)
+                        : TL_MIXED;
+    Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
+    for (guint state = 0; state < TL_STATE_COUNT; state++)
+        if (after->ns[state] > before->ns[state] && when.end > when.begin)
+            add_state(canvas, stretch, state,
+                      (float)(after->ns[state] - before->ns[state]) /
+                          (float)(when.end - when.begin),
+                      owner);
+}
+
+/* Spreads the narrow blocks from @block on, and returns the first that is left. */
+static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
+{
+    gint64 column_ns = (gint64)(1 / canvas->scale),
+           narrow_ns = (gint64)(SPREAD_COLUMNS / canvas->scale);
+    while (block < track->n_blocks) {
+        gint64 begin = track->blocks[block].time, end = tl_track_block_time(track, block + 1);
+        if (end - begin >= narrow_ns || end > canvas->shown.end)
+            break;
+        guint32 next = block + 1;
+        if (end - begin < column_ns / 2)
+            next = MAX(next, tl_track_find_block(track, MIN(begin + column_ns, canvas->shown.end)));
+        spread_blocks(canvas, track, block, next);
+        block = next;
+    }
+    return block;
+}
+
+static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange life, Canvas canvas,
+                         GArray *spans, double min_width)
+{
+    for (guint x = 0; x < canvas.axis.count; x++)
+        canvas.columns[x] = (TlPixelColumn){.owner = NO_OWNER};
+    canvas.shown = tl_range_clip(life, canvas.axis.range);
+    canvas.scale = canvas.axis.count / (double)MAX(tl_range_length(canvas.axis.range), 1);
+    TlTrackCursor cursor;
+    tl_track_cursor_init(&cursor, track, trace->file, canvas.shown.begin);
+    for (gboolean more = canvas.axis.count > 0; more && cursor.change.time < canvas.shown.end;) {
+        const TlChange *change = &cursor.change;
+        TlRange whole = {change->time, cursor.end}, when = tl_range_clip(whole, canvas.shown);
+        if (when.end > when.begin) {
+            Stretch stretch = stretch_of(canvas.axis, canvas.scale, when);
+            add_state(&canvas, stretch, change->state, 1,
+                      canvas.is_cpu ? change->subject : change->lane);
+            if (spans && stretch.right - stretch.left >= min_width)
+                TL_APPEND(spans, TlSpan, tl_range_clip(whole, life), *change);
+        }
+        guint32 next = cursor.block + 1, resumed = next;
+        if (cursor.position + 1 == (gint32)cursor.n_changes)
+            resumed = spread_narrow_blocks(&canvas, track, next);
+        if (resumed > next)
+            tl_track_cursor_seek(&cursor, tl_track_block_time(track, resumed));
+        else
+            more = tl_track_cursor_next(&cursor);
+    }
+    for (guint x = 0; x < canvas.axis.count; x++)
+        if (canvas.columns[x].owner == NO_OWNER)
+            canvas.columns[x].owner = TL_MIXED;
+}
+
+void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
+                       GArray *spans, double min_width)
+{
+    const TlThread *shown = tl_trace_thread(trace, thread);
+    fill_columns(trace, &shown->track, tl_thread_life(trace, shown),
+                 (Canvas){axis, .columns = columns}, spans, min_width);
+}
+
+void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,
+                    GArray *spans, double min_width)
+{
+    static const TlTrack none;
+    fill_columns(trace, lane < trace->tracks->len ? TL_AT(trace->tracks, TlTrack, lane) : &none,
+                 (TlRange){trace->start, trace->end},
+                 (Canvas){axis, .is_cpu = TRUE, .columns = columns}, spans, min_width);
+}
+
+void tl_busy_columns(const TlTrace *trace, TlAxis axis, float *busy)
+{
+    g_autofree TlPixelColumn *columns = g_new(TlPixelColumn, axis.count);
+    memset(busy, 0, axis.count * sizeof *busy);
+    for (guint32 lane = 0; lane < trace->tracks->len; lane++) {
+        tl_cpu_columns(trace, lane, axis, columns, NULL, 0);
+        for (guint x = 0; x < axis.count; x++)
+            busy[x] += columns[x].share[TL_CPU_BUSY] + columns[x].share[TL_CPU_IRQ_BUSY] +
+                       columns[x].share[TL_CPU_SOFTIRQ_BUSY];
+    }
+}
+
+void tl_event_columns(const TlTrace *trace, const TlHits *hits, TlAxis axis, float *counts)
+{
+    memset(counts, 0, axis.count * sizeof *counts);
+    double scale = axis.count / (double)MAX(tl_range_length(axis.range), 1);
+    g_auto(TlLogReader) reader = {trace};
+    for (guint32 index = tl_log_block_at_time(trace, axis.range.begin);
+         axis.count && index < trace->blocks->len &&
+         tl_log_block(trace, index)->first_time < axis.range.end;
+         index++) {
+        const TlLogBlock *block = tl_log_block(trace, index);
+        guint64 first = block->first_event, end = first + block->n_events;
+        guint64 count = hits ? tl_hits_rank(hits, end) - tl_hits_rank(hits, first) : end - first;
+        TlRange when = {block->first_time, block->last_time + 1};
+        double width = (double)tl_range_length(when) * scale;
+        /* Reading a block costs as much as painting a row, so a view of many reads none. */
+        if (count && width < MAX(SPREAD_COLUMNS, trace->blocks->len > 256 ? axis.count / 64 : 0)) {
+            Stretch stretch = stretch_of(axis, scale, tl_range_clip(when, axis.range));
+            for (guint x = stretch.first; x <= stretch.last; x++)
+                counts[x] += (float)((double)count * part_of(stretch, x) / width);
+        } else if (count) {
+            const TlBatch *batch = tl_log_read_block(&reader, index);
+            guint32 last = tl_batch_find(batch, axis.range.end);
+            for (guint32 i = tl_batch_find(batch, axis.range.begin); i < last; i++)
+                if (!hits || tl_hits_contains(hits, first + i))
+                    counts[MIN((guint)((double)(batch->events[i].time - axis.range.begin) * scale),
+                               axis.count - 1)]++;
+        }
+    }
+}

@@ -1,0 +1,296 @@
+/* A filter is folded once for each event class, so that most events cost one look at a table. */
+#include "query/filter.h"
+
+#include "query/literal.h"
+#include "store/summary.h"
+
+/* A comparison or bare word, with its answers for all actors or lanes if it is about those. */
+typedef struct {
+    TlNameKind kind;
+    const char *field;
+    TlLiteral literal;
+    guint8 *answers;
+} Term;
+
+typedef enum { NEVER, ALWAYS, ALL, ANY, NOT, ACTOR, LANE, TIME, INTEGER, FIELD, WORD } Test;
+
+/* In prefix order: operands follow their operator, and @size covers them. */
+typedef struct {
+    Test test;
+    guint32 size, field;
+    const Term *term;
+} Step;
+
+struct TlFilter {
+    TlTrace *trace;
+    TlSyntax *syntax;
+    GHashTable *terms; /* by TlSyntax */
+    GArray *steps;
+    guint32 *first_step; /* by class */
+};
+
+static void free_term(gpointer data)
+{
+    Term *term = data;
+    tl_literal_clear(&term->literal);
+    g_free(term->answers);
+    g_free(term);
+}
+
+static gboolean test_name(const Term *term, const char *name)
+{
+    return tl_literal_test_text(&term->literal, name, strlen(name));
+}
+
+/* An id that is not known satisfies no comparison. */
+static gboolean test_id(const Term *term, gint64 id)
+{
+    guint64 stored = GUINT64_TO_LE(id);
+    return id >= 0 &&
+           tl_literal_test_field(&term->literal, &(TlField){.kind = TL_FIELD_INTEGER, .width = 8},
+                                 (TlPayload){(const guint8 *)&stored, sizeof stored});
+}
+
+static void answer_ahead(Term *term, const TlTrace *trace)
+{
+    guint count = term->kind == TL_NAME_CPU ? trace->tracks->len : trace->actors->len;
+    term->answers = g_new0(guint8, count + 1);
+    for (guint i = 0; i < count; i++) {
+        const TlActor *actor = tl_trace_actor(trace, i);
+        guint32 process = tl_trace_thread(trace, actor->thread)->process;
+        term->answers[i] = term->kind == TL_NAME_CPU   ? test_id(term, tl_trace_cpu(trace, i))
+                           : term->kind == TL_NAME_TID ? test_id(term, actor->tid)
+                           : term->kind == TL_NAME_PID
+                               ? test_id(term, tl_trace_process(trace, process)->pid)
+                               : i != TL_NOBODY && test_name(term, actor->name);
+    }
+}
+
+static gboolean any_class_has(const TlTrace *trace, const char *field)
+{
+    for (guint id = 0; id < trace->n_classes; id++)
+        if (!tl_trace_class(trace, id)->sideband &&
+            tl_class_find_field(tl_trace_class(trace, id), field) >= 0)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean bind_term(TlFilter *filter, const TlSyntax *node, guint *column, GError **error)
+{
+    const TlTrace *trace = filter->trace;
+    Term *term = g_new0(Term, 1);
+    g_hash_table_insert(filter->terms, (gpointer)node, term);
+    term->kind = node->name ? tl_name_kind(node->name, &term->field) : TL_NAME_COMM;
+    if (term->kind == TL_NAME_FIELD && !any_class_has(trace, term->field)) {
+        g_autofree char *nearest = tl_name_nearest(trace, node->name);
+        return tl_syntax_fail(node->name_column, column, error,
+                              "no event has a field “%s”; did you mean “%s”?", term->field,
+                              nearest);
+    }
+    TlLiteral *literal = &term->literal;
+    g_autoptr(GError) fault = NULL;
+    if (tl_literal_init(literal, node->op, node->value, &fault) && term->kind == TL_NAME_TIME) {
+        if (!tl_literal_is_ordering(literal))
+            return tl_syntax_fail(node->name_column, column, error, "a time is not text");
+        tl_trace_parse_time(trace, node->value, &literal->integer, &fault);
+        literal->negative = literal->integer < 0;
+    }
+    if (fault)
+        return tl_syntax_fail(node->value_column, column, error, "%s", fault->message);
+    gboolean is_id =
+        term->kind == TL_NAME_CPU || term->kind == TL_NAME_TID || term->kind == TL_NAME_PID;
+    if (is_id && tl_literal_is_ordering(literal) && !literal->is_integer)
+        return tl_syntax_fail(node->value_column, column, error, "“%s” is a whole number",
+                              node->name);
+    if (is_id || term->kind == TL_NAME_COMM)
+        answer_ahead(term, trace);
+    return TRUE;
+}
+
+static gboolean bind_terms(TlFilter *filter, const TlSyntax *node, guint *column, GError **error)
+{
+    for (; node; node = node->next)
+        if (!(node->first ? bind_terms(filter, node->first, column, error)
+                          : bind_term(filter, node, column, error)))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean is_text(const TlField *field)
+{
+    return field->kind == TL_FIELD_TEXT || field->kind == TL_FIELD_COMPOUND;
+}
+
+static Step fold_term(const Term *term, const TlClass *class)
+{
+    Step step = {ACTOR, 1, 0, term};
+    if (!term->literal.op) {
+        /* @field counts the fields up to the last one that is text. */
+        for (guint i = 0; i < class->n_fields; i++)
+            step.field = is_text(&class->fields[i]) ? i + 1 : step.field;
+        gboolean named =
+            test_name(term, class->name) || (class->detail && test_name(term, class->detail));
+        step.test = named ? ALWAYS : step.field ? WORD : ACTOR;
+    } else if (term->kind == TL_NAME_EVENT || term->kind == TL_NAME_CHANNEL) {
+        step.test = test_name(term, term->kind == TL_NAME_EVENT ? class->name : class->channel)
+                        ? ALWAYS
+                        : NEVER;
+    } else if (term->kind == TL_NAME_CPU || term->kind == TL_NAME_TIME) {
+        step.test = term->kind == TL_NAME_CPU ? LANE : TIME;
+    } else if (term->kind == TL_NAME_FIELD) {
+        int index = tl_class_find_field(class, term->field);
+        if (index < 0)
+            return (Step){NEVER, 1};
+        const TlField *field = &class->fields[index];
+        gboolean plain = field->kind == TL_FIELD_INTEGER && field->offset >= 0 &&
+                         term->literal.is_integer && tl_literal_is_ordering(&term->literal);
+        step = (Step){plain ? INTEGER : FIELD, 1, index, term};
+    }
+    return step;
+}
+
+/* Appends the steps of @node for one class, without those whose answer the class gives. */
+static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
+{
+    GArray *steps = filter->steps;
+    if (!node->first) {
+        Step step = fold_term(g_hash_table_lookup(filter->terms, node), class);
+        g_array_append_val(steps, step);
+        return;
+    }
+    guint32 head = steps->len;
+    Test test = node->kind == TL_SYNTAX_AND ? ALL : node->kind == TL_SYNTAX_OR ? ANY : NOT;
+    TL_APPEND(steps, Step, test);
+    for (const TlSyntax *operand = node->first; operand; operand = operand->next) {
+        guint32 first = steps->len;
+        fold(filter, operand, class);
+        Test answer = TL_AT(steps, Step, first)->test;
+        if (answer > ALWAYS)
+            continue;
+        if (test == NOT || (answer == ALWAYS) == (test == ANY)) {
+            *TL_AT(g_array_set_size(steps, head + 1), Step, head) =
+                (Step){(answer == ALWAYS) != (test == NOT) ? ALWAYS : NEVER, 1};
+            return;
+        }
+        g_array_set_size(steps, first);
+    }
+    if (steps->len == head + 1)
+        test = test == ALL ? ALWAYS : NEVER;
+    *TL_AT(steps, Step, head) = (Step){test, steps->len - head};
+}
+
+TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
+{
+    g_autoptr(TlFilter) filter = g_atomic_rc_box_new(TlFilter);
+    *filter = (TlFilter){tl_trace_ref(trace), tl_syntax_parse(text, column, error),
+                         g_hash_table_new_full(NULL, NULL, NULL, free_term), TL_ARRAY_NEW(Step),
+                         g_new0(guint32, trace->n_classes)};
+    if (!filter->syntax || !bind_terms(filter, filter->syntax, column, error))
+        return NULL;
+    TL_APPEND(filter->steps, Step, NEVER, 1);
+    for (guint id = 0; id < trace->n_classes; id++)
+        if (*TL_AT(trace->class_counts, guint64, id)) {
+            filter->first_step[id] = filter->steps->len;
+            fold(filter, filter->syntax, tl_trace_class(trace, id));
+        }
+    return g_steal_pointer(&filter);
+}
+
+TlFilter *tl_filter_ref(TlFilter *filter)
+{
+    return g_atomic_rc_box_acquire(filter);
+}
+
+static void clear_filter(gpointer data)
+{
+    TlFilter *filter = data;
+    tl_trace_unref(filter->trace);
+    tl_syntax_free(filter->syntax);
+    g_hash_table_unref(filter->terms);
+    g_array_unref(filter->steps);
+    g_free(filter->first_step);
+}
+
+void tl_filter_unref(TlFilter *filter)
+{
+    g_atomic_rc_box_release_full(filter, clear_filter);
+}
+
+static gboolean has_word(const Step *step, const TlClass *class, TlPayload payload)
+{
+    for (guint i = 0; i < step->field; i++) {
+        TlPayload value = tl_field_take(&class->fields[i], &payload);
+        if (is_text(&class->fields[i]) &&
+            tl_literal_test_text(&step->term->literal, (const char *)value.data, value.size))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean run(const Step *step, const TlClass *class, const TlEvent *event, TlPayload payload)
+{
+    const Term *term = step->term;
+    switch (step->test) {
+    case ALL:
+    case ANY:
+        for (const Step *operand = step + 1; operand < step + step->size; operand += operand->size)
+            if (run(operand, class, event, payload) == (step->test == ANY))
+                return step->test == ANY;
+        return step->test == ALL;
+    case NOT:
+        return !run(step + 1, class, event, payload);
+    case ACTOR:
+        return term->answers[event->actor];
+    case LANE:
+        return term->answers[event->lane];
+    case TIME:
+        return tl_literal_test_integer(&term->literal, event->time, TRUE);
+    case INTEGER: {
+        const TlField *field = &class->fields[step->field];
+        return (guint32)field->offset + field->width <= payload.size &&
+               tl_literal_test_integer(
+                   &term->literal,
+                   tl_load_integer(payload.data + field->offset, field->width, field->is_signed),
+                   field->is_signed);
+    }
+    case FIELD:
+        return tl_literal_test_field(&term->literal, &class->fields[step->field],
+                                     tl_class_field(class, step->field, payload));
+    case WORD:
+        return term->answers[event->actor] || has_word(step, class, payload);
+    default:
+        return step->test == ALWAYS;
+    }
+}
+
+static const Step *steps_of(const TlFilter *filter, guint class_id)
+{
+    return TL_AT(filter->steps, Step,
+                 class_id < filter->trace->n_classes ? filter->first_step[class_id] : 0);
+}
+
+gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPayload payload)
+{
+    const TlTrace *trace = filter->trace;
+    const Step *step = steps_of(filter, event->class_id);
+    return step->test != NEVER && event->actor < trace->actors->len &&
+           event->lane < trace->tracks->len &&
+           run(step, trace->catalog->classes[event->class_id], event, payload);
+}
+
+gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)
+{
+    return steps_of(filter, class_id)->test != NEVER;
+}
+
+gboolean tl_filter_admits_block(const TlFilter *filter, guint32 block)
+{
+    g_auto(TlSummary) summary = {0};
+    if (block >= filter->trace->blocks->len)
+        return FALSE;
+    tl_summary_read(&summary, filter->trace, block);
+    for (guint32 i = 0; i < summary.n_counts; i++)
+        if (tl_filter_admits_class(filter, summary.counts[i].class_id))
+            return TRUE;
+    return FALSE;
+}

@@ -1,0 +1,20 @@
+/* The filter language, compiled for one trace. A filter is immutable: any thread may use it. */
+#pragma once
+
+#include "base/batch.h"
+#include "query/names.h"
+
+typedef struct TlFilter TlFilter;
+
+/* A mistake is a TL_ERROR_USAGE whose message begins "column N: "; @column, if given, is set to
+ * N, counted in characters from 1. Holds a reference to @trace. */
+TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error);
+TlFilter *tl_filter_ref(TlFilter *filter);
+void tl_filter_unref(TlFilter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFilter, tl_filter_unref)
+
+gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPayload payload);
+/* FALSE if no event of the class can match. */
+gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id);
+/* FALSE if no event in a block of the log can match, which its summary tells. */
+gboolean tl_filter_admits_block(const TlFilter *filter, guint32 block);

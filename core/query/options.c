@@ -1,0 +1,116 @@
+#include "query/options.h"
+
+#include "base/error.h"
+
+void tl_options_clear(TlOptions *options)
+{
+    char *texts[] = {options->from,   options->to,      options->filter,  options->reader,
+                     options->config, options->sysroot, options->kallsyms};
+    char **lists[] = {options->pids, options->tids, options->cpus, options->offsets};
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    *options = (TlOptions){0};
+}
+
+void tl_options_add_to(TlOptions *options, GOptionContext *context)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        {"from", 0, 0, text, &options->from,
+         "Start of the range: 1.5s or 200ms into the trace, or @205.868 on its clock", "TIME"},
+        {"to", 0, 0, text, &options->to, "End of the range, which is not part of it", "TIME"},
+        {"pid", 0, 0, list, &options->pids, "Only this process (repeatable)", "N"},
+        {"descendants", 0, 0, G_OPTION_ARG_NONE, &options->descendants,
+         "Add everything that --pid forked"},
+        {"tid", 0, 0, list, &options->tids, "Only this thread (repeatable)", "N"},
+        {"cpu", 0, 0, list, &options->cpus, "Only this CPU (repeatable)", "N"},
+        {"filter", 0, 0, text, &options->filter, "Only events that match", "EXPR"},
+        {"split-exec", 0, 0, G_OPTION_ARG_NONE, &options->split_exec,
+         "A row for each program that a process ran"},
+        {"config", 0, 0, text, &options->config, "The session's .lttng file", "FILE"},
+        {"offset", 0, 0, list, &options->offsets,
+         "Move a host's or a path's traces in time (repeatable)", "NAME=TIME"},
+        {"sysroot", 0, 0, text, &options->sysroot, "The traced machine's binaries", "DIR"},
+        {"kallsyms", 0, 0, text, &options->kallsyms, "The traced kernel's symbols", "FILE"},
+        {"reader", 0, 0, text, &options->reader, "What reads CTF", "auto|babeltrace"},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Neither use nor fill the cache"},
+        {NULL},
+    };
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+}
+
+static gboolean parse_ids(char **texts, const char *option, GArray **ids, GError **error)
+{
+    *ids = texts && *texts ? TL_ARRAY_NEW(gint64) : NULL;
+    for (; texts && *texts; texts++) {
+        gint64 id;
+        if (!g_ascii_string_to_signed(*texts, 10, 0, G_MAXINT32, &id, NULL))
+            return tl_fail(error, TL_ERROR_USAGE, "%s: “%s” is not a whole number", option, *texts);
+        g_array_append_val(*ids, id);
+    }
+    return TRUE;
+}
+
+static gboolean parse_all_ids(const TlOptions *options, TlQuery *query, GError **error)
+{
+    return parse_ids(options->pids, "--pid", &query->pids, error) &&
+           parse_ids(options->tids, "--tid", &query->tids, error) &&
+           parse_ids(options->cpus, "--cpu", &query->cpus, error);
+}
+
+gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GError **error)
+{
+    g_auto(TlQuery) unused = {0};
+    load->no_cache = options->no_cache;
+    load->read = (TlReadOptions){g_strcmp0(options->reader, "babeltrace") == 0, tl_offsets_new()};
+    if (options->reader && !load->read.force_babeltrace && !g_str_equal(options->reader, "auto"))
+        return tl_fail(error, TL_ERROR_USAGE, "--reader: “%s” is neither auto nor babeltrace",
+                       options->reader);
+    if (options->descendants && !options->pids)
+        return tl_fail(error, TL_ERROR_USAGE, "--descendants needs --pid");
+    for (char **offset = options->offsets; offset && *offset; offset++)
+        if (!tl_offsets_add(load->read.offsets, *offset, error))
+            return FALSE;
+    return parse_all_ids(options, &unused, error);
+}
+
+static gboolean parse_time(const TlTrace *trace, const char *text, const char *option, gint64 *time,
+                           GError **error)
+{
+    if (!text || tl_trace_parse_time(trace, text, time, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", option);
+    return FALSE;
+}
+
+gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
+                             GError **error)
+{
+    *query = (TlQuery){tl_trace_everything(trace), .descendants = options->descendants,
+                       .split_exec = options->split_exec, .config = options->config};
+    TlRange *range = &query->range;
+    if (!parse_all_ids(options, query, error) ||
+        !parse_time(trace, options->from, "--from", &range->begin, error) ||
+        !parse_time(trace, options->to, "--to", &range->end, error))
+        return FALSE;
+    if (options->from && options->to && range->begin > range->end)
+        return tl_fail(error, TL_ERROR_USAGE, "--from %s is after --to %s", options->from,
+                       options->to);
+    *range = tl_range_clip(*range, tl_trace_everything(trace));
+    range->end = MAX(range->begin, range->end);
+    if (options->filter && !(query->filter = tl_filter_new(trace, options->filter, NULL, error))) {
+        g_prefix_error(error, "--filter: ");
+        return FALSE;
+    }
+    return TRUE;
+}
+
+void tl_query_clear(TlQuery *query)
+{
+    g_clear_pointer(&query->pids, g_array_unref);
+    g_clear_pointer(&query->tids, g_array_unref);
+    g_clear_pointer(&query->cpus, g_array_unref);
+    g_clear_pointer(&query->filter, tl_filter_unref);
+}

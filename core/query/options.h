@@ -1,0 +1,26 @@
+/* The options that both programs take to choose what is read and shown. */
+#pragma once
+
+#include "load/load.h"
+#include "query/query.h"
+
+typedef struct {
+    char *from, *to, *filter, *reader, *config, *sysroot, *kallsyms;
+    char **pids, **tids, **cpus, **offsets;
+    gboolean descendants, split_exec, no_cache;
+} TlOptions;
+
+void tl_options_clear(TlOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlOptions, tl_options_clear)
+/* Adds main entries that fill @options. Values are bytes, so that no locale can refuse them. */
+void tl_options_add_to(TlOptions *options, GOptionContext *context);
+
+/* Checks all that needs no trace, and sets @load's no_cache and read; the caller frees
+ * read.offsets. Errors here and below are TL_ERROR_USAGE. */
+gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GError **error);
+/* Fills @query, which borrows @options->config. Clear it even after an error. */
+gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
+                             GError **error);
+/* Frees the arrays and the filter. */
+void tl_query_clear(TlQuery *query);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)

@@ -1,0 +1,213 @@
+#include "query/query.h"
+
+#include "base/parallel.h"
+#include "query/family.h"
+#include "store/summary.h"
+
+static gboolean lists(const GArray *ids, gint64 id)
+{
+    if (ids)
+        TL_FOREACH (gint64, listed, ids)
+            if (*listed == id)
+                return TRUE;
+    return FALSE;
+}
+
+static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
+{
+    guint8 *chosen = g_new0(guint8, trace->processes->len);
+    for (guint32 i = 0; i < trace->processes->len; i++)
+        chosen[i] = !query->pids || lists(query->pids, tl_trace_process(trace, i)->pid);
+    if (query->pids && query->descendants) {
+        g_autoptr(TlFamily) family = tl_family_new(trace);
+        for (guint32 i = 0; i < family->n_processes; i++)
+            chosen[family->order[i]] |= chosen[tl_trace_process(trace, family->order[i])->parent];
+    }
+    return chosen;
+}
+
+guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace)
+{
+    g_autofree guint8 *processes = chosen_processes(query, trace);
+    guint8 *chosen = g_new0(guint8, trace->threads->len);
+    for (guint32 i = 0; i < trace->threads->len; i++) {
+        const TlThread *thread = tl_trace_thread(trace, i);
+        chosen[i] =
+            processes[thread->process] && (!query->tids || lists(query->tids, thread->tid) ||
+                                           lists(query->tids, thread->first_tid));
+    }
+    return chosen;
+}
+
+guint8 *tl_query_lanes(const TlQuery *query, const TlTrace *trace)
+{
+    guint8 *chosen = g_new0(guint8, trace->tracks->len + 1);
+    for (guint32 lane = 0; lane < trace->tracks->len; lane++)
+        chosen[lane] = !query->cpus || lists(query->cpus, tl_trace_cpu(trace, lane));
+    return chosen;
+}
+
+/* All of a query but its range. */
+typedef struct {
+    const TlTrace *trace;
+    const TlQuery *query;
+    guint8 *threads, *lanes;
+} Choice;
+
+static Choice choice_of(const TlQuery *query, const TlTrace *trace)
+{
+    return (Choice){trace, query, tl_query_threads(query, trace), tl_query_lanes(query, trace)};
+}
+
+static void clear_choice(Choice *choice)
+{
+    g_free(choice->threads);
+    g_free(choice->lanes);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, clear_choice)
+
+static gboolean chooses_actor(const Choice *choice, guint32 actor)
+{
+    return choice->threads[tl_trace_actor(choice->trace, actor)->thread];
+}
+
+static gboolean chooses(const Choice *choice, const TlBatch *batch, const TlEvent *event)
+{
+    const TlFilter *filter = choice->query->filter;
+    return chooses_actor(choice, event->actor) && choice->lanes[event->lane] &&
+           (!filter || tl_filter_matches(filter, event, tl_batch_payload(batch, event)));
+}
+
+static gboolean block_may_match(const TlQuery *query, guint32 block)
+{
+    return !query->filter || tl_filter_admits_block(query->filter, block);
+}
+
+void tl_query_visit(const TlQuery *query, const TlTrace *trace, TlEventVisitor visit, gpointer data,
+                    GCancellable *cancellable)
+{
+    g_auto(Choice) choice = choice_of(query, trace);
+    g_auto(TlLogReader) reader = {trace};
+    for (guint32 block = tl_log_block_at_time(trace, query->range.begin);
+         block < trace->blocks->len && tl_log_block(trace, block)->first_time < query->range.end &&
+         !g_cancellable_is_cancelled(cancellable);
+         block++) {
+        if (!block_may_match(query, block))
+            continue;
+        const TlBatch *batch = tl_log_read_block(&reader, block);
+        guint32 end = tl_batch_find(batch, query->range.end);
+        for (guint32 i = tl_batch_find(batch, query->range.begin); i < end; i++)
+            if (chooses(&choice, batch, &batch->events[i]) &&
+                !visit(tl_log_block(trace, block)->first_event + i, &batch->events[i],
+                       tl_batch_payload(batch, &batch->events[i]), data))
+                return;
+    }
+}
+
+typedef struct {
+    Choice choice;
+    GCancellable *cancellable;
+    guint next_block;
+    GMutex lock;
+    TlCounter total;
+} Counting;
+
+/* Summaries know actors, but neither CPUs nor fields. */
+static gboolean needs_events(const TlQuery *query)
+{
+    return query->filter || query->cpus;
+}
+
+static gboolean chooses_entry(const Choice *choice, TlLogReader *reader, const TlCrossingCall *call)
+{
+    const TlEvent *event;
+    for (guint64 position = tl_log_find(reader, call->when.begin);
+         (event = tl_log_event(reader, position)) && event->time == call->when.begin; position++)
+        if (event->actor == call->actor && event->class_id == call->class_id)
+            return chooses(choice, &reader->batch, event);
+    return FALSE;
+}
+
+static int compare_calls(const void *a, const void *b)
+{
+    return TL_COMPARE(((const TlCrossingCall *)a)->when.begin,
+                      ((const TlCrossingCall *)b)->when.begin);
+}
+
+static void count_crossing_calls(const Choice *choice, TlLogReader *reader, TlSummary *summary,
+                                 TlCounter *counter)
+{
+    const TlQuery *query = choice->query;
+    if (needs_events(query) && summary->n_calls) /* so that each block of entries is read once */
+        qsort((void *)summary->calls, summary->n_calls, sizeof *summary->calls, compare_calls);
+    for (guint32 i = 0; i < summary->n_calls; i++) {
+        const TlCrossingCall *call = &summary->calls[i];
+        if (chooses_actor(choice, call->actor) && call->when.begin < query->range.end &&
+            (!query->filter || tl_filter_admits_class(query->filter, call->class_id)) &&
+            (!needs_events(query) || chooses_entry(choice, reader, call)))
+            tl_counter_add_call(counter, call, query->range);
+    }
+}
+
+static void count_events(const Choice *choice, const TlBatch *batch, TlCounter *counter)
+{
+    g_autofree guint8 *kept = g_malloc(batch->n_events + 1);
+    for (guint32 i = 0; i < batch->n_events; i++)
+        kept[i] = chooses(choice, batch, &batch->events[i]);
+    tl_counter_add_batch(counter, choice->trace->catalog, batch, choice->query->range, kept);
+}
+
+static void count_blocks(gpointer data)
+{
+    Counting *counting = data;
+    const Choice *choice = &counting->choice;
+    const TlTrace *trace = choice->trace;
+    TlRange range = choice->query->range;
+    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlSummary) summary = {0};
+    g_auto(TlCounter) counter;
+    tl_counter_init(&counter);
+    for (guint index; (index = tl_take_next(&counting->next_block)) < trace->blocks->len &&
+                      !g_cancellable_is_cancelled(counting->cancellable);) {
+        const TlLogBlock *block = tl_log_block(trace, index);
+        if (MIN(block->first_time, block->earliest_call) >= range.end)
+            continue;
+        tl_summary_read(&summary, trace, index);
+        if (block->first_time >= range.begin && block->last_time < range.end &&
+            !needs_events(choice->query)) {
+            for (guint32 i = 0; i < summary.n_counts; i++)
+                if (chooses_actor(choice, summary.counts[i].actor))
+                    tl_counter_add(&counter, &summary.counts[i]);
+        } else if (block->first_time < range.end && block_may_match(choice->query, index)) {
+            count_events(choice, tl_log_read_block(&reader, index), &counter);
+        }
+        count_crossing_calls(choice, &reader, &summary, &counter);
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&counting->lock);
+    if (counting->total.counts->len < counter.counts->len) {
+        TlCounter smaller = counting->total;
+        counting->total = counter;
+        counter = smaller;
+    }
+    TL_FOREACH (TlCount, count, counter.counts)
+        if (count->events || count->total_ns || count->errors)
+            tl_counter_add(&counting->total, count);
+}
+
+GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
+{
+    Counting counting = {choice_of(query, trace), cancellable,
+                         tl_log_block_at_time(trace, query->range.begin)};
+    g_mutex_init(&counting.lock);
+    tl_counter_init(&counting.total);
+    tl_run_on_cores((trace->blocks->len - counting.next_block) / 16, count_blocks, &counting);
+    GArray *counts = TL_ARRAY_NEW(TlCount);
+    TL_FOREACH (TlCount, count, counting.total.counts)
+        if ((count->events || count->total_ns || count->errors) &&
+            count->actor < trace->actors->len)
+            g_array_append_vals(counts, count, 1);
+    tl_counter_clear(&counting.total);
+    g_mutex_clear(&counting.lock);
+    clear_choice(&counting.choice);
+    return counts;
+}

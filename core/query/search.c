@@ -1,0 +1,130 @@
+#include "query/search.h"
+
+#include "base/parallel.h"
+#include "store/log.h"
+
+struct TlHits {
+    TlTrace *trace;
+    guint64 **bits;  /* by block; NULL where there is no hit */
+    guint64 *before; /* the hits before each block, and then all */
+};
+
+typedef struct {
+    TlHits *hits;
+    const TlFilter *filter;
+    void (*progress)(guint64 hits, gpointer data);
+    gpointer data;
+    GCancellable *cancellable;
+    guint next_block;
+    guint64 found;
+} Search;
+
+static void scan_blocks(gpointer data)
+{
+    Search *search = data;
+    TlHits *hits = search->hits;
+    g_auto(TlLogReader) reader = {hits->trace};
+    for (guint block; (block = tl_take_next(&search->next_block)) < hits->trace->blocks->len &&
+                      !g_cancellable_is_cancelled(search->cancellable);) {
+        if (!tl_filter_admits_block(search->filter, block))
+            continue;
+        const TlBatch *batch = tl_log_read_block(&reader, block);
+        g_autofree guint64 *bits = g_new0(guint64, batch->n_events / 64 + 1);
+        guint64 count = 0;
+        for (guint32 i = 0; i < batch->n_events; i++) {
+            const TlEvent *event = &batch->events[i];
+            guint64 hit = tl_filter_matches(search->filter, event, tl_batch_payload(batch, event));
+            bits[i / 64] |= hit << i % 64;
+            count += hit;
+        }
+        if (!count)
+            continue;
+        hits->bits[block] = g_steal_pointer(&bits);
+        hits->before[block + 1] = count;
+        guint64 found = __atomic_add_fetch(&search->found, count, __ATOMIC_RELAXED);
+        if (search->progress)
+            search->progress(found, search->data);
+    }
+}
+
+TlHits *tl_search(const TlTrace *trace, const TlFilter *filter,
+                  void (*progress)(guint64 hits, gpointer data), gpointer data,
+                  GCancellable *cancellable)
+{
+    guint n_blocks = trace->blocks->len;
+    g_autoptr(TlHits) hits = g_atomic_rc_box_new(TlHits);
+    *hits = (TlHits){tl_trace_ref(trace), g_new0(guint64 *, n_blocks + 1),
+                     g_new0(guint64, n_blocks + 1)};
+    tl_run_on_cores(n_blocks, scan_blocks, &(Search){hits, filter, progress, data, cancellable});
+    for (guint block = 0; block < n_blocks; block++)
+        hits->before[block + 1] += hits->before[block];
+    return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&hits);
+}
+
+TlHits *tl_hits_ref(TlHits *hits)
+{
+    return g_atomic_rc_box_acquire(hits);
+}
+
+static void clear_hits(gpointer data)
+{
+    TlHits *hits = data;
+    for (guint block = 0; block < hits->trace->blocks->len; block++)
+        g_free(hits->bits[block]);
+    g_free(hits->bits);
+    g_free(hits->before);
+    tl_trace_unref(hits->trace);
+}
+
+void tl_hits_unref(TlHits *hits)
+{
+    g_atomic_rc_box_release_full(hits, clear_hits);
+}
+
+guint64 tl_hits_count(const TlHits *hits)
+{
+    return hits->before[hits->trace->blocks->len];
+}
+
+gboolean tl_hits_contains(const TlHits *hits, guint64 position)
+{
+    guint32 block = tl_log_block_of_event(hits->trace, position);
+    if (!hits->bits[block])
+        return FALSE;
+    position -= tl_log_block(hits->trace, block)->first_event;
+    return (hits->bits[block][position / 64] >> position % 64 & 1) != 0;
+}
+
+guint64 tl_hits_rank(const TlHits *hits, guint64 position)
+{
+    guint32 block = tl_log_block_of_event(hits->trace, position);
+    guint64 rank = hits->before[block];
+    const guint64 *bits = hits->bits[block];
+    if (!bits)
+        return rank;
+    position -= tl_log_block(hits->trace, block)->first_event;
+    for (guint64 word = 0; word < position / 64; word++)
+        rank += __builtin_popcountll(bits[word]);
+    return rank + __builtin_popcountll(bits[position / 64] &
+                                       ((G_GUINT64_CONSTANT(1) << position % 64) - 1));
+}
+
+guint64 tl_hits_select(const TlHits *hits, guint64 rank)
+{
+    guint32 low = 0, high = hits->trace->blocks->len;
+    while (high - low > 1) {
+        guint32 middle = (low + high) / 2;
+        if (hits->before[middle] <= rank)
+            low = middle;
+        else
+            high = middle;
+    }
+    const guint64 *word = hits->bits[low];
+    for (rank -= hits->before[low]; rank >= (guint64)__builtin_popcountll(*word); word++)
+        rank -= __builtin_popcountll(*word);
+    guint64 rest = *word;
+    while (rank--)
+        rest &= rest - 1;
+    return tl_log_block(hits->trace, low)->first_event + (word - hits->bits[low]) * 64 +
+           __builtin_ctzll(rest);
+}

@@ -1,0 +1,24 @@
+/* All the events that match a filter: one bit each, with counts by block. Immutable. */
+#pragma once
+
+#include "query/filter.h"
+
+#include <gio/gio.h>
+
+typedef struct TlHits TlHits;
+
+/* Scans the log on all cores. @progress, if given, gets the count so far, on any of the scanning
+ * threads. NULL if cancelled. Holds a reference to @trace. */
+TlHits *tl_search(const TlTrace *trace, const TlFilter *filter,
+                  void (*progress)(guint64 hits, gpointer data), gpointer data,
+                  GCancellable *cancellable);
+TlHits *tl_hits_ref(TlHits *hits);
+void tl_hits_unref(TlHits *hits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlHits, tl_hits_unref)
+
+guint64 tl_hits_count(const TlHits *hits);
+gboolean tl_hits_contains(const TlHits *hits, guint64 position);
+/* How many hits lie before a position in the log. */
+guint64 tl_hits_rank(const TlHits *hits, guint64 position);
+/* The position of the hit with that rank, which must be below the count. */
+guint64 tl_hits_select(const TlHits *hits, guint64 rank);

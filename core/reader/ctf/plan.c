@@ -1,0 +1,460 @@
+#include "reader/ctf/plan.h"
+
+#include "base/class.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+/* Aliases let a short text describe an enormous tree. */
+enum { MAX_TYPE_VISITS = 4 << 20 };
+
+/* A field that was compiled, and that a later length or selector may name. */
+typedef struct {
+    const char *name;
+    int parent; /* a node, or -1 for the root of @scope */
+    TlCtfScope scope;
+    const TlCtfType *type;
+    GArray *steps;
+    guint step;
+} Node;
+
+typedef struct {
+    TlCtfPlan *plan;
+    GArray *nodes, *fields;
+    TlCtfScope scope;
+    const char *clock;
+    guint depth, visits;
+    GError *error;
+} Compiler;
+
+/* Where a type is compiled. */
+typedef struct {
+    GArray *steps;
+    TlStepOutput output;
+    int parent;
+    const char *name;
+    const char *title; /* the name with those of the structures around it */
+} Place;
+
+static void refuse(Compiler *compiler, const char *name, const char *cause)
+{
+    tl_fail(&compiler->error,
+            compiler->plan->layout->version == 1 ? TL_ERROR_DECLINED : TL_ERROR_INPUT,
+            "field “%s”: %s", name ? name : "", cause);
+}
+
+static GArray *new_steps(Compiler *compiler)
+{
+    return tl_ctf_layout_array(compiler->plan->layout, sizeof(TlStep));
+}
+
+static Node *node_at(Compiler *compiler, int index)
+{
+    return TL_AT(compiler->nodes, Node, index);
+}
+
+static int add_node(Compiler *compiler, Place place, const TlCtfType *type)
+{
+    if (compiler->nodes->len > TL_MAX_FIELDS)
+        refuse(compiler, place.name, "too many fields");
+    TL_APPEND(compiler->nodes, Node, place.name, place.parent, compiler->scope, type, place.steps,
+              place.steps->len);
+    return (int)compiler->nodes->len - 1;
+}
+
+static int follow_path(Compiler *compiler, int from, const GArray *path)
+{
+    for (guint i = 0; i < path->len && from >= 0; i++) {
+        const char *name = *TL_AT(path, const char *, i);
+        int child = (int)compiler->nodes->len - 1;
+        while (name && child >= 0 &&
+               (node_at(compiler, child)->parent != from || node_at(compiler, child)->name != name))
+            child--;
+        from = name ? child : node_at(compiler, from)->parent;
+    }
+    return from;
+}
+
+static int locate(Compiler *compiler, const TlCtfType *type, int parent)
+{
+    int found = -1;
+    if (type->origin == TL_CTF_RELATIVE)
+        for (; parent >= 0 && found < 0; parent = node_at(compiler, parent)->parent)
+            found = follow_path(compiler, parent, type->path);
+    for (int root = (int)compiler->nodes->len - 1; root >= 0 && found < 0; root--) {
+        const Node *node = node_at(compiler, root);
+        if (node->parent < 0 && (type->origin == TL_CTF_RELATIVE || type->origin == node->scope))
+            found = follow_path(compiler, root, type->path);
+    }
+    return found;
+}
+
+static gboolean is_integer(const TlCtfType *type)
+{
+    return type->kind == TL_CTF_INTEGER || type->kind == TL_CTF_VARINT;
+}
+
+/* Makes @step load the field that @type names, and returns that field's type. */
+static const TlCtfType *connect(Compiler *compiler, const TlCtfType *type, Place place,
+                                TlStep *step)
+{
+    int index = type->path ? locate(compiler, type, place.parent) : -1;
+    const Node *found = index < 0 ? NULL : node_at(compiler, index);
+    if (!found || !is_integer(found->type)) {
+        refuse(compiler, place.name, "its length or selector is not an earlier integer");
+        return NULL;
+    }
+    step->load = TL_AT(found->steps, TlStep, found->step)->store;
+    if (!step->load)
+        step->load = compiler->plan->n_registers++;
+    /* Each option of a variant may have a field of that name. */
+    TL_FOREACH (Node, node, compiler->nodes)
+        if (node->parent == found->parent && node->name == found->name && is_integer(node->type))
+            TL_AT(node->steps, TlStep, node->step)->store = step->load;
+    return found->type;
+}
+
+/* CTF 1.8 gives roles by name. */
+static TlCtfRole role_of(const Compiler *compiler, const TlCtfType *type, const char *name)
+{
+    static const struct {
+        const char *name;
+        TlCtfScope scope;
+        TlCtfRole role;
+    } roles[] = {
+        {"magic", TL_CTF_PACKET_HEADER, TL_CTF_MAGIC},
+        {"stream_id", TL_CTF_PACKET_HEADER, TL_CTF_STREAM_CLASS},
+        {"stream_instance_id", TL_CTF_PACKET_HEADER, TL_CTF_STREAM_INSTANCE},
+        {"timestamp_begin", TL_CTF_PACKET_CONTEXT, TL_CTF_TIMESTAMP},
+        {"timestamp_end", TL_CTF_PACKET_CONTEXT, TL_CTF_END_TIMESTAMP},
+        {"content_size", TL_CTF_PACKET_CONTEXT, TL_CTF_CONTENT_BITS},
+        {"packet_size", TL_CTF_PACKET_CONTEXT, TL_CTF_PACKET_BITS},
+        {"packet_seq_num", TL_CTF_PACKET_CONTEXT, TL_CTF_SEQUENCE_NUMBER},
+        {"events_discarded", TL_CTF_PACKET_CONTEXT, TL_CTF_DISCARDED},
+        {"cpu_id", TL_CTF_PACKET_CONTEXT, TL_CTF_CPU},
+        {"id", TL_CTF_EVENT_HEADER, TL_CTF_EVENT_CLASS},
+        {"timestamp", TL_CTF_EVENT_HEADER, TL_CTF_TIMESTAMP},
+    };
+    if (compiler->scope > TL_CTF_EVENT_HEADER)
+        return TL_CTF_NO_ROLE;
+    for (guint i = 0; i < G_N_ELEMENTS(roles); i++)
+        if (roles[i].scope == compiler->scope && g_strcmp0(roles[i].name, name) == 0 &&
+            (compiler->plan->layout->version == 1 || roles[i].role == TL_CTF_CPU))
+            return roles[i].role;
+    return type->clock && compiler->scope == TL_CTF_EVENT_HEADER ? TL_CTF_TIMESTAMP : type->role;
+}
+
+static guint32 alignment_of(Compiler *compiler, const TlCtfType *type, guint depth)
+{
+    guint32 align = type->align;
+    if (depth > TL_MAX_NESTING || ++compiler->visits > MAX_TYPE_VISITS)
+        return align;
+    guint n_inner = type->kind == TL_CTF_STRUCT ? type->members->len : type->kind == TL_CTF_ARRAY;
+    for (guint i = 0; i < n_inner; i++) {
+        guint32 inner = alignment_of(
+            compiler, type->element ? type->element : TL_AT(type->members, TlCtfMember, i)->type,
+            depth + 1);
+        align = MAX(align, inner);
+    }
+    return align;
+}
+
+static void add_field(Compiler *compiler, Place place, TlField field)
+{
+    if (place.output != TL_OUTPUT_BINARY || !place.title)
+        return;
+    field.name = place.title;
+    field.context = compiler->scope != TL_CTF_PAYLOAD;
+    if (field.labels)
+        g_array_ref(field.labels);
+    g_array_append_val(compiler->fields, field);
+}
+
+static void add_literal(Place place, const char *text, guint32 align)
+{
+    if (place.output == TL_OUTPUT_TEXT || align > 1)
+        TL_APPEND(place.steps, TlStep, TL_STEP_LITERAL, place.output, .align = align,
+                  .literal = text);
+}
+
+static TlField integer_field(const TlCtfType *type)
+{
+    return (TlField){.kind = TL_FIELD_INTEGER,
+                     .width = tl_width_of_bits(type->bits),
+                     .is_signed = type->is_signed,
+                     .hex = type->hex};
+}
+
+static void compile(Compiler *compiler, const TlCtfType *type, Place place);
+
+static void compile_struct(Compiler *compiler, const TlCtfType *type, Place place, int node)
+{
+    add_literal(place, "{", alignment_of(compiler, type, 0));
+    for (guint i = 0; i < type->members->len; i++) {
+        const TlCtfMember *member = TL_AT(type->members, TlCtfMember, i);
+        Place inner = {place.steps, place.output, node, member->name, member->name};
+        if (place.output == TL_OUTPUT_TEXT)
+            add_literal(place, tl_intern_printf("%s%s=", i ? ", " : "", member->name), 1);
+        else if (place.title)
+            inner.title = tl_intern_printf("%s.%s", place.title, member->name);
+        compile(compiler, member->type, inner);
+    }
+    add_literal(place, "}", 1);
+}
+
+static void compile_variant(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
+{
+    const TlCtfType *selector = connect(compiler, type, place, step);
+    int node = add_node(compiler, place, type);
+    if (!selector)
+        return;
+    step->is_optional = type->is_optional;
+    step->field.is_signed = selector->is_signed;
+    step->options = tl_ctf_layout_array(compiler->plan->layout, sizeof(TlCtfOption));
+    TL_FOREACH (TlCtfMember, option, type->members) {
+        Place inner = {new_steps(compiler), place.output, node, option->name, NULL};
+        const GArray *ranges = option->ranges ? option->ranges : selector->labels;
+        /* A path goes through a variant as if the option stood in its place. */
+        if (option->type->kind == TL_CTF_STRUCT)
+            compile_struct(compiler, option->type, inner, node);
+        else
+            compile(compiler, option->type, inner);
+        for (guint i = 0; ranges && i < ranges->len && !compiler->error; i++) {
+            const TlLabel *range = TL_AT(ranges, TlLabel, i);
+            if (++compiler->visits > MAX_TYPE_VISITS)
+                refuse(compiler, place.name, "too many options");
+            if (option->ranges || range->name == option->label)
+                TL_APPEND(step->options, TlCtfOption, *range, inner.steps);
+        }
+    }
+}
+
+static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
+{
+    if (type->path)
+        connect(compiler, type, place, step);
+    else if (type->length > TL_MAX_EVENT_BYTES)
+        refuse(compiler, place.name, "too long");
+    step->length = type->length;
+    if (type->kind == TL_CTF_TEXT) {
+        step->field = (TlField){.kind = TL_FIELD_TEXT, .count = (guint32)type->length};
+        return;
+    }
+    step->field = integer_field(type->element);
+    step->field.kind = TL_FIELD_INTEGERS;
+    step->field.count = (guint32)type->length;
+    step->steps = new_steps(compiler);
+    compile(compiler, type->element, (Place){step->steps, place.output, place.parent, "[]", NULL});
+}
+
+static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
+{
+    static const TlStepCode codes[] = {
+        [TL_CTF_INTEGER] = TL_STEP_INTEGER, [TL_CTF_VARINT] = TL_STEP_VARINT,
+        [TL_CTF_REAL] = TL_STEP_REAL,       [TL_CTF_STRING] = TL_STEP_STRING,
+        [TL_CTF_TEXT] = TL_STEP_TEXT,       [TL_CTF_ARRAY] = TL_STEP_ARRAY,
+        [TL_CTF_VARIANT] = TL_STEP_VARIANT};
+    TlStep step = {.code = codes[type->kind],
+                   .output = place.output,
+                   .big_endian = type->order ? type->order == TL_CTF_BIG_ENDIAN
+                                             : compiler->plan->layout->big_endian,
+                   .align = alignment_of(compiler, type, 0),
+                   .bits = type->bits,
+                   .field.kind = type->kind == TL_CTF_REAL ? TL_FIELD_REAL : TL_FIELD_TEXT};
+    if (is_integer(type)) {
+        if (type->bits < 1 || type->bits > 64)
+            refuse(compiler, place.name, "an integer must have 1 to 64 bits");
+        step.field = integer_field(type);
+        step.field.labels = type->labels;
+        step.role = role_of(compiler, type, place.name);
+        if (step.role == TL_CTF_TIMESTAMP && type->clock)
+            compiler->clock = type->clock;
+        add_node(compiler, place, type);
+    } else if (type->kind == TL_CTF_REAL && type->bits != 32 && type->bits != 64) {
+        refuse(compiler, place.name, "a real number must have 32 or 64 bits");
+    } else if (type->kind == TL_CTF_TEXT || type->kind == TL_CTF_ARRAY) {
+        compile_sized(compiler, type, place, &step);
+    } else if (type->kind == TL_CTF_VARIANT) {
+        compile_variant(compiler, type, place, &step);
+    }
+    add_field(compiler, place, step.field);
+    g_array_append_val(place.steps, step);
+}
+
+static void compile(Compiler *compiler, const TlCtfType *type, Place place)
+{
+    if (compiler->depth > TL_MAX_NESTING || ++compiler->visits > MAX_TYPE_VISITS)
+        refuse(compiler, place.name, "types nest too deeply, or there are too many");
+    if (compiler->error)
+        return;
+    compiler->depth++;
+    if (type->kind == TL_CTF_STRUCT) {
+        compile_struct(compiler, type, place, add_node(compiler, place, type));
+    } else if (place.output == TL_OUTPUT_BINARY &&
+               (type->kind == TL_CTF_VARIANT ||
+                (type->kind == TL_CTF_ARRAY && !is_integer(type->element)))) {
+        add_field(compiler, place, (TlField){.kind = TL_FIELD_COMPOUND});
+        place.output = TL_OUTPUT_TEXT;
+        compile_step(compiler, type, place);
+        TL_APPEND(place.steps, TlStep, TL_STEP_END_COMPOUND, .align = 1);
+    } else {
+        compile_step(compiler, type, place);
+    }
+    compiler->depth--;
+}
+
+static void compile_scope(Compiler *compiler, TlCtfScope scope, const TlCtfType *type,
+                          GArray *steps)
+{
+    compiler->scope = scope;
+    if (type && type->kind != TL_CTF_STRUCT)
+        refuse(compiler, NULL, "a header, context or payload is not a structure");
+    else if (type)
+        compile(compiler, type,
+                (Place){steps, scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE, -1,
+                        NULL, NULL});
+}
+
+/* The bytes of a step that decodes to exactly what it reads, or 0. */
+static guint64 copied_bytes(const TlStep *step)
+{
+    if (step->output != TL_OUTPUT_BINARY || step->store || step->load)
+        return 0;
+    if (step->code == TL_STEP_TEXT)
+        return step->length;
+    return step->code == TL_STEP_INTEGER && step->bits == step->field.width * 8U &&
+                   (!step->big_endian || step->bits == 8)
+               ? step->field.width
+               : 0;
+}
+
+/* Folds alignment into the next step and joins copies, which leaves most events one step. */
+static void shorten(GArray *steps)
+{
+    guint kept = 0;
+    for (guint i = 0; i < steps->len; i++) {
+        TlStep step = *TL_AT(steps, TlStep, i);
+        TlStep *last = kept ? TL_AT(steps, TlStep, kept - 1) : NULL;
+        if (last && last->code == TL_STEP_LITERAL && last->output != TL_OUTPUT_TEXT) {
+            step.align = MAX(step.align, last->align);
+            last = --kept ? last - 1 : NULL;
+        }
+        guint64 bytes = copied_bytes(&step);
+        if (bytes && last && last->code == TL_STEP_COPY && step.align <= 8) {
+            last->length += bytes;
+            continue;
+        }
+        if (bytes && step.align >= 8)
+            step = (TlStep){TL_STEP_COPY, .align = step.align, .length = bytes};
+        *TL_AT(steps, TlStep, kept++) = step;
+    }
+    g_array_set_size(steps, kept);
+}
+
+static gboolean is_plain(const TlStep *step, TlCtfRole role)
+{
+    return step->code == TL_STEP_INTEGER && step->role == role && !step->big_endian &&
+           !step->field.is_signed;
+}
+
+static TlCtfShortHeader find_short_header(const GArray *header, gboolean id_is_shared)
+{
+    const TlStep *id = TL_AT(header, TlStep, 0);
+    if (header->len != 2 || id_is_shared || !is_plain(id, TL_CTF_EVENT_CLASS) || id->align != 8 ||
+        id[1].code != TL_STEP_VARIANT || id[1].load != id->store || id[1].options->len == 0)
+        return (TlCtfShortHeader){0};
+    const TlCtfOption *option = TL_AT(id[1].options, TlCtfOption, 0);
+    shorten(option->steps);
+    const TlStep *time = TL_AT(option->steps, TlStep, 0);
+    if (option->range.low != 0 || option->steps->len != 1 || !is_plain(time, TL_CTF_TIMESTAMP) ||
+        time->store || time->align > 8 || id->bits % time->align || id->bits + time->bits > 64)
+        return (TlCtfShortHeader){0};
+    return (TlCtfShortHeader){id->bits, time->bits, (guint64)option->range.high};
+}
+
+static gboolean loads(const GArray *steps, guint32 reg)
+{
+    TL_FOREACH (TlStep, step, steps) {
+        if (step->load == reg || (step->steps && loads(step->steps, reg)))
+            return TRUE;
+        for (guint i = 0; step->options && i < step->options->len; i++)
+            if (loads(TL_AT(step->options, TlCtfOption, i)->steps, reg))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static int compare_events(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const TlCtfEventPlan *)a)->declared->id,
+                      ((const TlCtfEventPlan *)b)->declared->id);
+}
+
+static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
+{
+    TlCtfLayout *layout = compiler->plan->layout;
+    TlCtfStreamPlan stream = {declared->id, .packet_context = new_steps(compiler),
+                              .event_header = new_steps(compiler),
+                              .events = tl_ctf_layout_array(layout, sizeof(TlCtfEventPlan))};
+    guint trace_nodes = compiler->nodes->len;
+    compiler->clock = declared->clock;
+    compile_scope(compiler, TL_CTF_PACKET_CONTEXT, declared->packet_context, stream.packet_context);
+    compile_scope(compiler, TL_CTF_EVENT_HEADER, declared->event_header, stream.event_header);
+    TL_FOREACH (TlCtfClock, clock, layout->clocks)
+        if (!stream.clock || clock->name == compiler->clock)
+            stream.clock = clock;
+
+    guint stream_nodes = compiler->nodes->len;
+    TL_FOREACH (TlCtfEventClass, event, layout->events) {
+        compiler->visits++;
+        if (event->stream_id != declared->id || compiler->error)
+            continue;
+        GArray *steps = new_steps(compiler);
+        compiler->fields = tl_fields_new();
+        g_ptr_array_add(layout->arrays, compiler->fields);
+        compile_scope(compiler, TL_CTF_COMMON_CONTEXT, declared->common_context, steps);
+        compile_scope(compiler, TL_CTF_SPECIFIC_CONTEXT, event->context, steps);
+        compile_scope(compiler, TL_CTF_PAYLOAD, event->payload, steps);
+        shorten(steps);
+        TL_APPEND(stream.events, TlCtfEventPlan, event, steps, compiler->fields);
+        g_array_set_size(compiler->nodes, stream_nodes);
+    }
+    g_array_set_size(compiler->nodes, trace_nodes);
+    if (compiler->visits > MAX_TYPE_VISITS)
+        refuse(compiler, NULL, "there are too many types");
+    if (compiler->error)
+        return;
+    g_array_sort(stream.events, compare_events);
+    shorten(stream.event_header);
+    if (stream.event_header->len) {
+        gboolean id_is_shared = FALSE;
+        TL_FOREACH (TlCtfEventPlan, event, stream.events)
+            id_is_shared |= loads(event->steps, TL_AT(stream.event_header, TlStep, 0)->store);
+        stream.short_header = find_short_header(stream.event_header, id_is_shared);
+    }
+    g_array_append_val(compiler->plan->streams, stream);
+}
+
+TlCtfPlan *tl_ctf_plan_new(TlCtfLayout *layout, GError **error)
+{
+    g_autoptr(TlCtfPlan) plan = g_new0(TlCtfPlan, 1);
+    g_autoptr(GArray) nodes = TL_ARRAY_NEW(Node);
+    Compiler compiler = {.plan = plan, .nodes = nodes};
+    plan->layout = layout;
+    plan->n_registers = 1;
+    plan->streams = tl_ctf_layout_array(layout, sizeof(TlCtfStreamPlan));
+    plan->packet_header = new_steps(&compiler);
+    compile_scope(&compiler, TL_CTF_PACKET_HEADER, layout->packet_header, plan->packet_header);
+    for (guint i = 0; i < layout->streams->len && !compiler.error; i++)
+        compile_stream(&compiler, TL_AT(layout->streams, TlCtfStreamClass, i));
+    if (!compiler.error)
+        return g_steal_pointer(&plan);
+    g_propagate_error(error, compiler.error);
+    return NULL;
+}
+
+void tl_ctf_plan_free(TlCtfPlan *plan)
+{
+    tl_ctf_layout_free(plan->layout);
+    g_free(plan);
+}

@@ -1,0 +1,138 @@
+#include "reader/find.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "base/limits.h"
+#include "reader/unpack.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct {
+    GPtrArray *found;
+    GHashTable *visited; /* real paths, so that a link neither loops nor counts a trace twice */
+    GCancellable *cancellable;
+    guint hits; /* with repeats */
+    GError *unreadable;
+} Search;
+
+static void free_found(gpointer data)
+{
+    TlFound *found = data;
+    g_free(found->path);
+    g_free(found->shown);
+    g_ptr_array_unref(found->files);
+    g_free(found);
+}
+
+static TlFound *add_found(Search *search, TlFormat format, const char *path)
+{
+    TlFound *found = g_new0(TlFound, 1);
+    *found =
+        (TlFound){format, g_strdup(path), g_strdup(path), g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(search->found, found);
+    search->hits++;
+    return found;
+}
+
+static gboolean first_visit(Search *search, const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real && !g_hash_table_add(search->visited, real)) {
+        search->hits++;
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* Another program's file named "metadata" makes no trace. */
+static gboolean is_ctf_folder(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "metadata", NULL);
+    char head[512] = "";
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return FALSE;
+    /* An empty or unreadable one is for the reader to explain. */
+    return tl_read_path_at(path, head, sizeof head - 1, 0) <= 0 || head[0] == '\x1e' ||
+           memcmp(head, "\x57\x1d\xd1\x75", 4) == 0 || memcmp(head, "\x75\xd1\x1d\x57", 4) == 0 ||
+           strstr(head, "CTF") || strstr(head, "typealias") || strstr(head, "trace {");
+}
+
+static void search_folder(Search *search, const char *folder, guint depth)
+{
+    if (depth > TL_MAX_NESTING || g_cancellable_is_cancelled(search->cancellable) ||
+        !first_visit(search, folder))
+        return;
+    g_autoptr(GPtrArray) paths = tl_list_folder(folder, &search->unreadable);
+    if (!paths)
+        return;
+    TlFound *trace = is_ctf_folder(folder) ? add_found(search, TL_FORMAT_CTF, folder) : NULL;
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i], *name = strrchr(path, '/') + 1;
+        struct stat status;
+        if (name[0] == '.' || stat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            search_folder(search, path, depth + 1);
+        else if (trace && S_ISREG(status.st_mode) && !g_str_equal(name, "metadata"))
+            g_ptr_array_add(trace->files, g_strdup(path));
+    }
+}
+
+static gboolean search_file(Search *search, const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    char first;
+    gssize got = tl_read_path_at(path, &first, 1, 0);
+    if (got < 0)
+        return tl_fail_errno(error, TL_ERROR_INPUT, path);
+    if (tl_is_archive(path)) {
+        if (first_visit(search, path))
+            g_ptr_array_add(add_found(search, TL_FORMAT_ARCHIVE, path)->files, g_strdup(path));
+    } else if (is_ctf_folder(folder)) {
+        search_folder(search, folder, 0);
+    } else {
+        return tl_fail(error, TL_ERROR_INPUT, "%s: %s", path,
+                       got ? "not a trace in a format that Threadline reads" : "the file is empty");
+    }
+    return TRUE;
+}
+
+static gboolean search_path(Search *search, const char *given, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(given, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return tl_fail_errno(error, TL_ERROR_INPUT, given);
+    if (S_ISREG(status.st_mode))
+        return search_file(search, path, error);
+    if (!S_ISDIR(status.st_mode))
+        return tl_fail(error, TL_ERROR_INPUT, "%s: neither a file nor a folder", given);
+
+    guint before = search->hits;
+    search_folder(search, path, 0);
+    if (search->hits == before && is_ctf_folder(parent))
+        search_folder(search, parent, 0); /* the user picked the trace's index folder */
+    if (g_cancellable_set_error_if_cancelled(search->cancellable, error))
+        return FALSE;
+    if (search->hits > before && search->found->len)
+        return TRUE;
+    if (search->unreadable)
+        return tl_fail(error, TL_ERROR_INPUT, "%s", search->unreadable->message);
+    return tl_fail(error, TL_ERROR_INPUT,
+                   "%s: no trace in or under this folder (a CTF trace has a “metadata” file)",
+                   given);
+}
+
+GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_found);
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    Search search = {.found = found, .visited = visited, .cancellable = cancellable};
+    gboolean ok = TRUE;
+    for (; ok && *paths; paths++)
+        ok = search_path(&search, *paths, error);
+    g_clear_error(&search.unreadable);
+    return ok ? g_steal_pointer(&found) : NULL;
+}

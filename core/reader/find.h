@@ -1,0 +1,16 @@
+/* Finds the traces at or under the paths that a user gave. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef enum { TL_FORMAT_CTF, TL_FORMAT_ARCHIVE } TlFormat;
+
+typedef struct {
+    TlFormat format;
+    char *path;       /* absolute; a folder for CTF */
+    char *shown;      /* the path in messages and reports */
+    GPtrArray *files; /* all that reading it depends on, less a CTF trace's metadata */
+} TlFound;
+
+/* An array of TlFound, never empty and without repeats; NULL with a message that names the path. */
+GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, GError **error);

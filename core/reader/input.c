@@ -1,0 +1,102 @@
+#include "reader/input.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "reader/ctf/open.h"
+#include "reader/unpack.h"
+
+void tl_input_free(TlInput *input)
+{
+    g_ptr_array_unref(input->sources);
+    g_ptr_array_unref(input->scratch_folders);
+    g_array_unref(input->findings);
+    g_array_unref(input->shifts);
+    tl_catalog_unref(input->catalog);
+    g_free(input);
+}
+
+/* The traces in an archive, shown under the archive's own path. */
+static GPtrArray *unpack(TlInput *input, const TlFound *archive, GError **error)
+{
+    char *folder = tl_scratch_new(error);
+    if (!folder)
+        return NULL;
+    g_ptr_array_add(input->scratch_folders, folder);
+    if (!tl_unpack(archive->path, folder, TL_MAX_UNPACKED_BYTES, input->findings,
+                   input->cancellable, error))
+        return NULL;
+    GPtrArray *found = tl_find_traces((const char *[]){folder, NULL}, input->cancellable, NULL);
+    if (!found) {
+        if (!g_cancellable_set_error_if_cancelled(input->cancellable, error))
+            tl_fail(error, TL_ERROR_INPUT, "%s: the archive holds no trace", archive->path);
+        return NULL;
+    }
+    for (guint i = 0; i < found->len; i++) {
+        TlFound *trace = found->pdata[i];
+        g_free(trace->shown);
+        trace->shown = g_strconcat(archive->path, trace->path + strlen(folder), NULL);
+    }
+    return found;
+}
+
+static gboolean offset_applies(const TlOffset *offset, const TlCatalog *catalog,
+                               const TlRecording *recording)
+{
+    g_autofree char *named = g_canonicalize_filename(offset->name, NULL);
+    size_t length = strlen(named);
+    return g_str_equal(offset->name, tl_catalog_host(catalog, recording->host)->name) ||
+           (g_str_has_prefix(recording->path, named) && strchr("/", recording->path[length]));
+}
+
+static gboolean apply_offsets(TlInput *input, GError **error)
+{
+    const TlCatalog *catalog = input->catalog;
+    g_array_set_size(input->shifts, catalog->recordings->len);
+    if (!input->options->offsets)
+        return TRUE;
+    TL_FOREACH (TlOffset, offset, input->options->offsets) {
+        gboolean used = FALSE;
+        for (guint i = 0; i < catalog->recordings->len; i++)
+            if (offset_applies(offset, catalog, tl_catalog_recording(catalog, i))) {
+                *TL_AT(input->shifts, gint64, i) = offset->ns;
+                used = TRUE;
+            }
+        if (!used)
+            return tl_fail(error, TL_ERROR_USAGE, "offset: “%s” is no host or path of these traces",
+                           offset->name);
+    }
+    return TRUE;
+}
+
+TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancellable *cancellable,
+                       GError **error)
+{
+    g_autoptr(TlInput) input = g_new0(TlInput, 1);
+    *input = (TlInput){
+        .catalog = tl_catalog_new(),
+        .sources = g_ptr_array_new_with_free_func(tl_source_free),
+        .findings = TL_ARRAY_NEW(TlFinding),
+        .shifts = TL_ARRAY_NEW(gint64),
+        .scratch_folders = g_ptr_array_new_with_free_func((GDestroyNotify)tl_scratch_free),
+        .options = options,
+        .cancellable = cancellable,
+    };
+    g_autoptr(GPtrArray) unpacked =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) traces = g_ptr_array_new();
+    for (guint i = 0; i < found->len; i++) {
+        TlFound *item = found->pdata[i];
+        if (item->format != TL_FORMAT_ARCHIVE) {
+            g_ptr_array_add(traces, item);
+            continue;
+        }
+        GPtrArray *inside = unpack(input, item, error);
+        if (!inside)
+            return NULL;
+        g_ptr_array_add(unpacked, inside);
+        g_ptr_array_extend(traces, inside, NULL, NULL);
+    }
+    if (!tl_ctf_open(input, traces, error) || !apply_offsets(input, error))
+        return NULL;
+    return g_steal_pointer(&input);
+}

@@ -1,0 +1,11 @@
+/* Opens what was found with the right readers. */
+#pragma once
+
+#include "reader/find.h"
+#include "reader/source.h"
+
+/* @found is what tl_find_traces() returned. @options must outlive the input. */
+TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancellable *cancellable,
+                       GError **error);
+void tl_input_free(TlInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlInput, tl_input_free)

@@ -1,0 +1,48 @@
+/* What the reports share to describe columns and fill cells. */
+#pragma once
+
+#include "report/report.h"
+
+#include <glib/gi18n.h>
+
+#define TL_COLUMNS(array) array, G_N_ELEMENTS(array)
+#define TL_HOST_COLUMN                                                                             \
+    {                                                                                              \
+        "host", N_("Host"), TL_COLUMN_TEXT, TRUE                                                   \
+    }
+
+static inline gint64 tl_cell_id(gint64 id)
+{
+    return id >= 0 ? id : TL_UNKNOWN;
+}
+
+static inline gint64 tl_cell_instant(const TlTrace *trace, gint64 time)
+{
+    return time == TL_UNKNOWN ? TL_UNKNOWN : time - trace->start;
+}
+
+/* @value, if the trace has the events of a role that it is computed from. */
+static inline gint64 tl_cell_given(const TlTrace *trace, guint64 roles, gint64 value)
+{
+    return trace->roles & roles ? value : TL_UNKNOWN;
+}
+
+static inline const char *tl_cell_name(const char *name)
+{
+    return name && *name ? name : NULL;
+}
+
+static inline const char *tl_cell_host(const TlTrace *trace, guint32 host)
+{
+    return tl_cell_name(tl_catalog_host(trace->catalog, host)->name);
+}
+
+static inline gint64 tl_cell_pid(const TlTrace *trace, guint32 thread)
+{
+    return tl_cell_id(tl_trace_process(trace, tl_trace_thread(trace, thread)->process)->pid);
+}
+
+static inline gboolean tl_run_goes_on(const TlReportRun *run)
+{
+    return !run->table->stopped && !g_cancellable_is_cancelled(run->cancellable);
+}

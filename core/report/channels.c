@@ -1,0 +1,76 @@
+#include "reader/config.h"
+#include "report/cells.h"
+
+enum { PATH, CHANNEL, STREAM, EVENTS, LOST, POSITION, DOMAIN, NAME_EVENTS, HOST };
+
+static const TlColumn columns[] = {
+    {"path", N_("Trace"), TL_COLUMN_TEXT},
+    {"channel", N_("Channel"), TL_COLUMN_TEXT},
+    {"stream_id", N_("Stream ID"), TL_COLUMN_ID},
+    {"events", N_("Events"), TL_COLUMN_COUNT},
+    {"lost_events", N_("Lost"), TL_COLUMN_COUNT},
+    {"config_position", N_("Place in .lttng"), TL_COLUMN_ID},
+    {"domain", N_("Domain"), TL_COLUMN_TEXT},
+    {"events_all_traces", N_("In All Traces"), TL_COLUMN_COUNT, TRUE},
+    TL_HOST_COLUMN,
+};
+
+typedef struct {
+    guint index, position;
+    guint group; /* the position of the first channel of its name */
+    const char *name;
+} Listed;
+
+/* Channels of one name stay together, in the order of the first configuration that has them. */
+static int compare_listed(gconstpointer first, gconstpointer second)
+{
+    const Listed *a = first, *b = second;
+    return a->group != b->group ? TL_COMPARE(a->group - 1, b->group - 1)
+                                : strverscmp(a->name, b->name);
+}
+
+static void fill(const TlReportRun *run)
+{
+    const TlTrace *trace = run->trace;
+    const TlCatalog *catalog = trace->catalog;
+    g_autoptr(TlConfigs) configs = tl_configs_find(catalog, run->query->config, run->error);
+    if (!configs)
+        return;
+    g_autoptr(GArray) listed = TL_ARRAY_NEW(Listed);
+    g_autoptr(GHashTable) first_of_name = g_hash_table_new(NULL, NULL);
+    g_autofree guint64 *name_events = g_new0(guint64, trace->channels->len + 1);
+    for (guint i = 0; i < trace->channels->len; i++) {
+        const TlChannel *channel = tl_catalog_channel(catalog, i);
+        guint position =
+            tl_config_position(configs->of_recording[channel->recording], catalog, channel);
+        if (!g_hash_table_contains(first_of_name, channel->name))
+            g_hash_table_insert(first_of_name, (gpointer)channel->name, GUINT_TO_POINTER(i));
+        guint first = GPOINTER_TO_UINT(g_hash_table_lookup(first_of_name, channel->name));
+        guint group = first < i ? TL_AT(listed, Listed, first)->group : position;
+        name_events[first] += TL_AT(trace->channels, TlChannelTotals, i)->events;
+        TL_APPEND(listed, Listed, i, position, group, channel->name);
+    }
+    g_array_sort(listed, compare_listed);
+    TL_FOREACH (Listed, item, listed) {
+        const TlChannel *channel = tl_catalog_channel(catalog, item->index);
+        const TlRecording *recording = tl_catalog_recording(catalog, channel->recording);
+        const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, item->index);
+        TlRow *row;
+        TlCell *cells = tl_table_add(run->table, &row);
+        if (totals->events)
+            row->when = (TlRange){totals->first, totals->last};
+        cells[PATH].text = recording->path;
+        cells[CHANNEL].text = tl_cell_name(channel->name);
+        cells[STREAM].number = tl_cell_id(channel->stream_id);
+        cells[EVENTS].number = (gint64)totals->events;
+        cells[LOST].number = (gint64)totals->lost_events;
+        cells[POSITION].number = item->position ? item->position : TL_UNKNOWN;
+        cells[DOMAIN].text = tl_cell_name(recording->domain);
+        cells[NAME_EVENTS].number = (gint64)
+            name_events[GPOINTER_TO_UINT(g_hash_table_lookup(first_of_name, channel->name))];
+        cells[HOST].text = tl_cell_host(trace, recording->host);
+    }
+}
+
+const TlReport tl_report_channels = {"channels", "Each trace's channels, by name",
+                                     TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};

@@ -1,0 +1,122 @@
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum {
+    PID,
+    PPID,
+    NAME,
+    NAMES,
+    BIRTH,
+    END,
+    THREADS,
+    EVENTS,
+    SYSCALLS,
+    CPU,
+    INCLUSIVE,
+    PROGRAM,
+    HOST
+};
+
+static const TlColumn columns[] = {
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"ppid", N_("Parent"), TL_COLUMN_ID},
+    {"name", N_("Name"), TL_COLUMN_TEXT},
+    {"names", N_("All Names"), TL_COLUMN_TEXT},
+    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT},
+    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
+    {"threads", N_("Threads"), TL_COLUMN_COUNT},
+    {"events", N_("Events"), TL_COLUMN_COUNT},
+    {"syscalls", N_("System Calls"), TL_COLUMN_COUNT},
+    {"cpu_ns", N_("CPU"), TL_COLUMN_DURATION},
+    {"cpu_inclusive_ns", N_("With Descendants"), TL_COLUMN_DURATION},
+    {"program", N_("Program"), TL_COLUMN_TEXT, TRUE},
+    TL_HOST_COLUMN,
+};
+
+static void free_string(gpointer string)
+{
+    if (string)
+        g_string_free(string, TRUE);
+}
+
+/* For each process, the names of whichever thread had its id, as a GString or NULL. */
+static GPtrArray *collect_names(const TlTrace *trace)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(free_string);
+    g_ptr_array_set_size(names, (int)trace->processes->len);
+    g_autofree const char **last = g_new0(const char *, trace->processes->len);
+    TL_FOREACH (TlActor, actor, trace->actors) {
+        guint32 index = tl_trace_thread(trace, actor->thread)->process;
+        const TlProcess *process = tl_trace_process(trace, index);
+        gboolean leads = tl_trace_thread(trace, process->leader)->tid == actor->tid;
+        if (!leads || !*actor->name || actor->name == last[index])
+            continue;
+        if (last[index])
+            g_string_append_printf(names->pdata[index], " → %s", actor->name);
+        else
+            names->pdata[index] = g_string_new(actor->name);
+        last[index] = actor->name;
+    }
+    return names;
+}
+
+static TlCell *add_row(const TlReportRun *run, const TlUsage *usage, guint32 index, guint32 program,
+                       const TlUse *use, TlRange when)
+{
+    const TlTrace *trace = run->trace;
+    const TlProcess *process = tl_trace_process(trace, index);
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    *row = (TlRow){0,
+                   process->leader,
+                   index,
+                   -1,
+                   tl_range_clip(when, tl_family_life(usage->family, trace, index)),
+                   program};
+    gint64 end = when.end < TL_MAX_TIME ? when.end : tl_family_end(usage->family, trace, index);
+    cells[PID].number = tl_cell_id(process->pid);
+    cells[PPID].number = tl_cell_id(process->ppid);
+    cells[NAME].text = cells[NAMES].text = tl_cell_name(tl_usage_program_name(trace, program));
+    cells[BIRTH].number =
+        tl_cell_instant(trace, when.begin > -TL_MAX_TIME ? when.begin : process->birth);
+    cells[END].number = tl_cell_instant(trace, end);
+    cells[THREADS].number = use->threads;
+    cells[EVENTS].number = use->events;
+    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, use->syscalls);
+    cells[CPU].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns);
+    cells[INCLUSIVE].number =
+        tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns + use->descendants_ns);
+    cells[PROGRAM].text = tl_cell_name(tl_trace_program(trace, program)->path);
+    cells[HOST].text = tl_cell_host(trace, process->host);
+    return cells;
+}
+
+static void fill(const TlReportRun *run)
+{
+    const TlTrace *trace = run->trace;
+    g_autoptr(TlUsage) usage = tl_usage_new(run->query, trace, run->cancellable);
+    g_autoptr(GPtrArray) names = collect_names(trace);
+    g_autoptr(GArray) programs = TL_ARRAY_NEW(guint32);
+    for (guint32 i = 0; i < usage->family->n_processes; i++) {
+        guint32 index = usage->family->order[i];
+        if (!usage->processes[index].threads)
+            continue;
+        tl_usage_list_programs(trace, index, programs);
+        if (!run->query->split_exec || programs->len == 1) {
+            TlCell *cells = add_row(run, usage, index, tl_trace_process(trace, index)->program,
+                                    &usage->processes[index], (TlRange){-TL_MAX_TIME, TL_MAX_TIME});
+            const GString *all = names->pdata[index];
+            cells[NAMES].text = all ? tl_table_text(run->table, all->str) : NULL;
+            continue;
+        }
+        for (guint k = 0; k < programs->len; k++) {
+            guint32 program = *TL_AT(programs, guint32, k);
+            if (usage->programs[program].threads || usage->programs[program].events)
+                add_row(run, usage, index, program, &usage->programs[program],
+                        tl_usage_program_time(trace, programs, k));
+        }
+    }
+}
+
+const TlReport tl_report_processes = {"processes", "Each process's life, events and CPU time",
+                                      TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};

@@ -1,0 +1,96 @@
+#include "reader/config.h"
+#include "report/cells.h"
+#include "store/summary.h"
+
+enum { PATH, CHANNEL, POSITION, RULE, TYPE, ENABLED, EVENTS, REMARK, FILTER, EXCLUSIONS };
+
+static const TlColumn columns[] = {
+    {"path", N_("File"), TL_COLUMN_TEXT, TRUE},
+    {"channel", N_("Channel"), TL_COLUMN_TEXT},
+    {"config_position", N_("Place in .lttng"), TL_COLUMN_ID},
+    {"rule", N_("Rule"), TL_COLUMN_TEXT},
+    {"type", N_("Type"), TL_COLUMN_TEXT},
+    {"enabled", N_("Enabled"), TL_COLUMN_TEXT},
+    {"events", N_("Events"), TL_COLUMN_COUNT},
+    {"remark", N_("Remark"), TL_COLUMN_TEXT},
+    {"filter", N_("Filter"), TL_COLUMN_TEXT, TRUE},
+    {"exclusions", N_("Exclusions"), TL_COLUMN_TEXT, TRUE},
+};
+
+/* Recordings share event classes, so those of one configuration are told apart by their time. NULL
+ * if it describes none. */
+static guint64 *count_classes(const TlReportRun *run, const TlConfigs *configs,
+                              const TlConfig *config)
+{
+    const TlTrace *trace = run->trace;
+    TlQuery query = {{TL_MAX_TIME, -TL_MAX_TIME}};
+    gboolean used = FALSE;
+    for (guint i = 0; i < trace->channels->len; i++) {
+        const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
+        if (configs->of_recording[tl_catalog_channel(trace->catalog, i)->recording] != config)
+            continue;
+        used = TRUE;
+        if (totals->events)
+            query.range = (TlRange){MIN(query.range.begin, totals->first),
+                                    MAX(query.range.end, totals->last + 1)};
+    }
+    if (!used)
+        return NULL;
+    guint64 *events = g_new0(guint64, trace->n_classes);
+    g_autoptr(GArray) counts = tl_query_count(&query, trace, run->cancellable);
+    TL_FOREACH (TlCount, count, counts)
+        events[tl_trace_class(trace, count->class_id)->id] += count->events;
+    return events;
+}
+
+/* Returns whether it is enabled and yet matched nothing. */
+static gboolean add_rule(const TlReportRun *run, const TlConfig *config, guint position,
+                         const TlRule *rule, const guint64 *events)
+{
+    const TlConfigChannel *channel = TL_AT(config->channels, TlConfigChannel, position);
+    guint64 count = 0;
+    for (guint id = 0; id < run->trace->n_classes; id++) {
+        const TlClass *class = tl_trace_class(run->trace, id);
+        if (events[id] && class->channel == channel->name && tl_rule_matches(rule, class))
+            count += events[id];
+    }
+    TlCell *cells = tl_table_add(run->table, NULL);
+    cells[PATH].text = config->path;
+    cells[CHANNEL].text = channel->name;
+    cells[POSITION].number = position + 1;
+    cells[RULE].text = rule->pattern;
+    cells[TYPE].text = tl_cell_name(rule->type);
+    cells[ENABLED].text = rule->enabled ? "yes" : "no";
+    cells[EVENTS].number = (gint64)count;
+    cells[REMARK].text = count || !rule->enabled ? NULL : "matched no event";
+    cells[FILTER].text = tl_cell_name(rule->filter);
+    cells[EXCLUSIONS].text = tl_cell_name(rule->exclusions);
+    return cells[REMARK].text != NULL;
+}
+
+static void fill(const TlReportRun *run)
+{
+    g_autoptr(TlConfigs) configs =
+        tl_configs_find(run->trace->catalog, run->query->config, run->error);
+    guint idle = 0;
+    gboolean found = FALSE;
+    for (guint i = 0; configs && i < configs->all->len; i++) {
+        const TlConfig *config = configs->all->pdata[i];
+        g_autofree guint64 *events = count_classes(run, configs, config);
+        found |= events != NULL;
+        for (guint position = 0; events && position < config->channels->len; position++)
+            TL_FOREACH (TlRule, rule, TL_AT(config->channels, TlConfigChannel, position)->rules)
+                idle += add_rule(run, config, position, rule, events);
+    }
+    if (!found)
+        tl_table_add_note(run->table, TRUE,
+                          "No .lttng file lies beside the trace. Save one with “lttng save "
+                          "--output-path FOLDER”, or name one with --config.");
+    if (idle)
+        tl_table_add_note(run->table, FALSE, "%u rule%s matched no event.", idle,
+                          idle > 1 ? "s" : "");
+}
+
+const TlReport tl_report_rules = {
+    "rules", "The event rules of the session's .lttng file, and what each matched",
+    TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};

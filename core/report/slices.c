@@ -1,0 +1,45 @@
+#include "query/slices.h"
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum { CPU, BEGIN, END, TID, PID, NAME, DURATION, HOST };
+
+static const TlColumn columns[] = {
+    {"cpu", N_("CPU"), TL_COLUMN_ID},
+    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
+    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
+    {"tid", N_("TID"), TL_COLUMN_ID},
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"name", N_("Name"), TL_COLUMN_TEXT},
+    {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
+    TL_HOST_COLUMN,
+};
+
+static gboolean add_slice(const TlSlice *slice, gpointer data)
+{
+    const TlReportRun *run = data;
+    const TlTrace *trace = run->trace;
+    const TlThread *thread = tl_trace_thread(trace, slice->thread);
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    *row = (TlRow){0, slice->thread, thread->process, (gint32)slice->lane, slice->when, row->key};
+    cells[CPU].number = tl_cell_id(tl_trace_cpu(trace, slice->lane));
+    cells[BEGIN].number = tl_cell_instant(trace, slice->when.begin);
+    cells[END].number = tl_cell_instant(trace, slice->when.end);
+    cells[TID].number = tl_thread_actor_at(trace, thread, slice->when.begin)->tid;
+    cells[PID].number = tl_cell_pid(trace, slice->thread);
+    cells[NAME].text = tl_cell_name(tl_thread_actor_at(trace, thread, slice->when.end)->name);
+    cells[DURATION].number = tl_range_length(slice->when);
+    cells[HOST].text = tl_cell_host(trace, thread->host);
+    return tl_run_goes_on(run);
+}
+
+static void fill(const TlReportRun *run)
+{
+    g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
+    g_autofree guint8 *lanes = tl_query_lanes(run->query, run->trace);
+    tl_slices_visit(run->trace, run->query->range, threads, lanes, add_slice, (gpointer)run);
+}
+
+const TlReport tl_report_slices = {"slices", "Each stay of a thread on a CPU", TL_COLUMNS(columns),
+                                   .needs = TL_SWITCH_ROLES, fill};

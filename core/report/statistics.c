@@ -1,0 +1,150 @@
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum { NAME, PID, TID, CPU, INCLUSIVE, EVENTS, SYSCALLS, ERRORS, TOTAL, MAX, KIND, HOST };
+
+static const TlColumn columns[] = {
+    {"name", N_("Name"), TL_COLUMN_TEXT},
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"tid", N_("TID"), TL_COLUMN_ID},
+    {"cpu_ns", N_("CPU"), TL_COLUMN_DURATION},
+    {"cpu_inclusive_ns", N_("With Descendants"), TL_COLUMN_DURATION},
+    {"events", N_("Events"), TL_COLUMN_COUNT},
+    {"syscalls", N_("System Calls"), TL_COLUMN_COUNT},
+    {"errors", N_("Errors"), TL_COLUMN_COUNT},
+    {"total_ns", N_("In Calls"), TL_COLUMN_DURATION},
+    {"max_ns", N_("Longest Call"), TL_COLUMN_DURATION},
+    {"kind", N_("Kind"), TL_COLUMN_TEXT, TRUE},
+    TL_HOST_COLUMN,
+};
+
+typedef struct {
+    const TlReportRun *run;
+    const TlUsage *usage;
+    GArray *sums;
+    guint32 process;
+    guint64 keys[4]; /* of the last row at each depth */
+    TlRow *row;      /* the last */
+} Tree;
+
+/* @identity tells the row from its siblings of the same kind. */
+static TlCell *add_row(Tree *tree, guint32 depth, const char *kind, const char *name,
+                       guint64 identity)
+{
+    const TlTrace *trace = tree->run->trace;
+    const TlProcess *process = tl_trace_process(trace, tree->process);
+    TlCell *cells = tl_table_add(tree->run->table, &tree->row);
+    guint64 key = (depth ? tree->keys[depth - 1] : 0) + identity * 31 + g_str_hash(kind);
+    tree->row->key = tree->keys[depth] = (key ^ key >> 29) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    tree->row->depth = depth;
+    tree->row->process = tree->process;
+    tree->row->thread = process->leader;
+    cells[NAME].text = tl_cell_name(name);
+    cells[KIND].text = kind;
+    cells[PID].number = tl_cell_id(process->pid);
+    cells[HOST].text = tl_cell_host(trace, process->host);
+    return cells;
+}
+
+static void fill_use(const TlTrace *trace, TlCell *cells, const TlUse *use, gboolean inclusive)
+{
+    cells[CPU].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns);
+    cells[EVENTS].number = use->events;
+    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, use->syscalls);
+    if (inclusive)
+        cells[INCLUSIVE].number =
+            tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns + use->descendants_ns);
+}
+
+static void fill_count(const TlTrace *trace, TlCell *cells, const TlCount *count, gboolean syscalls)
+{
+    cells[syscalls ? SYSCALLS : EVENTS].number = (gint64)count->events;
+    if (syscalls && trace->roles & TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT)) {
+        cells[ERRORS].number = (gint64)count->errors;
+        cells[TOTAL].number = count->total_ns;
+        cells[MAX].number = count->max_ns;
+    }
+}
+
+static void add_counts(Tree *tree, guint32 depth, guint32 program, gboolean syscalls)
+{
+    const TlTrace *trace = tree->run->trace;
+    tl_usage_sum_by_name(tree->usage, trace, tree->process, program, syscalls, tree->sums);
+    if (!tree->sums->len)
+        return;
+    TlCount all = {0};
+    TL_FOREACH (TlNamedCount, named, tree->sums)
+        tl_count_add(&all, &named->sum);
+    fill_count(trace,
+               add_row(tree, depth, "group", syscalls ? "System calls" : "Event types", syscalls),
+               &all, syscalls);
+    TL_FOREACH (TlNamedCount, named, tree->sums)
+        fill_count(trace,
+                   add_row(tree, depth + 1, syscalls ? "syscall" : "event", named->name,
+                           GPOINTER_TO_SIZE(named->name)),
+                   &named->sum, syscalls);
+}
+
+static void add_programs(Tree *tree, TlRange life)
+{
+    const TlTrace *trace = tree->run->trace;
+    g_autoptr(GArray) programs = TL_ARRAY_NEW(guint32);
+    tl_usage_list_programs(trace, tree->process, programs);
+    for (guint i = 0; programs->len > 1 && i < programs->len; i++) {
+        guint32 program = *TL_AT(programs, guint32, i);
+        const TlUse *use = &tree->usage->programs[program];
+        if (!use->threads && !use->events)
+            continue;
+        fill_use(trace, add_row(tree, 1, "program", tl_usage_program_name(trace, program), program),
+                 use, TRUE);
+        tree->row->when = tl_range_clip(tl_usage_program_time(trace, programs, i), life);
+        add_counts(tree, 2, program, TRUE);
+    }
+}
+
+static void add_threads(Tree *tree)
+{
+    const TlTrace *trace = tree->run->trace;
+    const TlUsage *usage = tree->usage;
+    fill_use(trace, add_row(tree, 1, "group", "Threads", 2), &usage->processes[tree->process],
+             FALSE);
+    for (guint32 index = usage->family->first_thread[tree->process]; index;
+         index = usage->family->next_thread[index]) {
+        const TlThread *thread = tl_trace_thread(trace, index);
+        if (!usage->threads[index].threads)
+            continue;
+        TlCell *cells = add_row(tree, 2, "thread", thread->name, index);
+        fill_use(trace, cells, &usage->threads[index], FALSE);
+        cells[TID].number = thread->tid;
+        tree->row->thread = index;
+        tree->row->when = tl_thread_life(trace, thread);
+    }
+}
+
+static void fill(const TlReportRun *run)
+{
+    const TlTrace *trace = run->trace;
+    g_autoptr(TlUsage) usage = tl_usage_new(run->query, trace, run->cancellable);
+    g_autoptr(GArray) sums = TL_ARRAY_NEW(TlNamedCount);
+    Tree tree = {run, usage, sums};
+    for (guint32 i = 0; i < usage->family->n_processes && tl_run_goes_on(run); i++) {
+        tree.process = usage->family->order[i];
+        if (!usage->processes[tree.process].threads)
+            continue;
+        const TlProcess *process = tl_trace_process(trace, tree.process);
+        TlCell *cells = add_row(&tree, 0, "process", tl_process_name(trace, process), tree.process);
+        fill_use(trace, cells, &usage->processes[tree.process], TRUE);
+        if (process->pid < 0)
+            cells[TID].number = tl_trace_thread(trace, process->leader)->tid;
+        TlRange life = tree.row->when = tl_family_life(usage->family, trace, tree.process);
+        add_programs(&tree, life);
+        add_threads(&tree);
+        add_counts(&tree, 1, 0, TRUE);
+        add_counts(&tree, 1, 0, FALSE);
+    }
+}
+
+const TlReport tl_report_statistics = {
+    "statistics",        "A tree: processes, their programs, threads, system calls and events",
+    TL_COLUMNS(columns), TRUE,
+    TL_SWITCH_ROLES,     fill};

@@ -1,0 +1,65 @@
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum { PID, BIRTH, NAME, SYSCALL, COUNT, ERRORS, TOTAL, MAX, HOST };
+
+static const TlColumn columns[] = {
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT, TRUE},
+    {"name", N_("Name"), TL_COLUMN_TEXT},
+    {"syscall", N_("System Call"), TL_COLUMN_TEXT},
+    {"count", N_("Calls"), TL_COLUMN_COUNT},
+    {"errors", N_("Errors"), TL_COLUMN_COUNT},
+    {"total_ns", N_("Total"), TL_COLUMN_DURATION},
+    {"max_ns", N_("Longest"), TL_COLUMN_DURATION},
+    TL_HOST_COLUMN,
+};
+
+static void add_calls(const TlReportRun *run, const TlUsage *usage, guint32 index, guint32 program)
+{
+    const TlTrace *trace = run->trace;
+    const TlProcess *process = tl_trace_process(trace, index);
+    gint64 began = tl_trace_program(trace, program)->begin;
+    guint64 exits = TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT);
+    g_autoptr(GArray) sums = TL_ARRAY_NEW(TlNamedCount);
+    tl_usage_sum_by_name(usage, trace, index, program, TRUE, sums);
+    TL_FOREACH (TlNamedCount, call, sums) {
+        TlRow *row;
+        TlCell *cells = tl_table_add(run->table, &row);
+        row->process = index;
+        row->thread = process->leader;
+        cells[PID].number = tl_cell_id(process->pid);
+        cells[BIRTH].number = tl_cell_instant(trace, began == TL_UNKNOWN ? process->birth : began);
+        cells[NAME].text = tl_cell_name(program ? tl_usage_program_name(trace, program)
+                                                : tl_process_name(trace, process));
+        cells[SYSCALL].text = call->name;
+        cells[COUNT].number = (gint64)call->sum.events;
+        cells[HOST].text = index ? tl_cell_host(trace, process->host) : NULL;
+        if (index < TL_FIRST_TASK)
+            continue;
+        cells[ERRORS].number = tl_cell_given(trace, exits, (gint64)call->sum.errors);
+        cells[TOTAL].number = tl_cell_given(trace, exits, call->sum.total_ns);
+        cells[MAX].number = tl_cell_given(trace, exits, call->sum.max_ns);
+    }
+}
+
+static void fill(const TlReportRun *run)
+{
+    g_autoptr(TlUsage) usage = tl_usage_new(run->query, run->trace, run->cancellable);
+    g_autoptr(GArray) programs = TL_ARRAY_NEW(guint32);
+    for (guint32 i = 0; i < usage->family->n_processes; i++) {
+        guint32 index = usage->family->order[i];
+        if (!run->query->split_exec) {
+            add_calls(run, usage, index, 0);
+            continue;
+        }
+        tl_usage_list_programs(run->trace, index, programs);
+        TL_FOREACH (guint32, program, programs)
+            add_calls(run, usage, index, *program);
+    }
+    /* Calls on a CPU whose thread is unknown still count, in rows with no process. */
+    add_calls(run, usage, TL_NOBODY, 0);
+}
+
+const TlReport tl_report_syscalls = {"syscalls", "Each process's system calls", TL_COLUMNS(columns),
+                                     .needs = TL_SYSCALL_ROLES, fill};

@@ -1,0 +1,111 @@
+/* The result of every report: typed columns, and rows that are flat or a tree with parents first.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/time.h"
+
+typedef enum {
+    TL_COLUMN_TEXT,
+    TL_COLUMN_ID,
+    TL_COLUMN_COUNT,
+    TL_COLUMN_DURATION,
+    TL_COLUMN_INSTANT, /* from the start of the trace */
+    TL_COLUMN_ADDRESS,
+    TL_COLUMN_PERCENT, /* in millionths of the whole */
+} TlColumnType;
+
+typedef struct {
+    const char *name;  /* in exports: fixed for ever */
+    const char *title; /* for people; untranslated */
+    TlColumnType type;
+    gboolean minor; /* the window may hide it at first */
+} TlColumn;
+
+/* Unknown is TL_UNKNOWN or NULL. Text is valid UTF-8. */
+typedef union {
+    gint64 number;
+    const char *text;
+} TlCell;
+
+static inline gboolean tl_cell_is_known(TlColumnType type, TlCell cell)
+{
+    return type == TL_COLUMN_TEXT ? cell.text != NULL : cell.number != TL_UNKNOWN;
+}
+
+/* Whether more is more interesting, so that the column sorts downwards at first. */
+static inline gboolean tl_column_is_amount(TlColumnType type)
+{
+    return type == TL_COLUMN_COUNT || type == TL_COLUMN_DURATION || type == TL_COLUMN_PERCENT;
+}
+
+/* A row's place in the tree, and what it is about. */
+typedef struct {
+    guint32 depth;
+    guint32 thread, process; /* TL_NOBODY if none */
+    gint32 lane;             /* -1 if none */
+    TlRange when;            /* absolute; TL_UNKNOWN if it has no place in time */
+    guint64 key;             /* the same for this row over any range, to keep it unfolded */
+} TlRow;
+
+typedef struct TlTable TlTable;
+struct TlTable {
+    const TlColumn *columns;
+    guint n_columns;
+    gboolean is_tree;
+    GArray *rows;  /* TlRow */
+    GArray *cells; /* TlCell, row by row */
+    /* A sentence for people about the whole table, or NULL: how much of the range is unknown, or
+     * which events are missing and how to record them. */
+    char *note;
+    gboolean note_warns; /* it tells of more than the usual unknown start */
+
+    /* If set, gets a flat table each time it has some thousand new rows, and may remove rows, so
+     * that a report can be larger than memory. Returning FALSE sets @stopped. */
+    gboolean (*drain)(TlTable *table, gpointer data);
+    gpointer drain_data;
+    gboolean stopped;
+
+    /* Private. */
+    GStringChunk *texts;
+    guint undrained;
+};
+
+TlTable *tl_table_new(const TlColumn *columns, guint n_columns, gboolean is_tree);
+void tl_table_free(TlTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTable, tl_table_free)
+
+/* Adds a row of unknown cells. The pointers hold until the next row is added. */
+TlCell *tl_table_add(TlTable *table, TlRow **row);
+/* A copy of @text that lives as long as the last row. Interned text needs none. */
+const char *tl_table_text(TlTable *table, const char *text);
+
+static inline TlCell *tl_table_cells(const TlTable *table, guint row)
+{
+    return TL_AT(table->cells, TlCell, (gsize)row * table->n_columns);
+}
+
+static inline TlRow *tl_table_row(const TlTable *table, guint row)
+{
+    return TL_AT(table->rows, TlRow, row);
+}
+
+/* Appends a sentence to the note. */
+void tl_table_add_note(TlTable *table, gboolean warns, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The index of a column, or -1. */
+int tl_table_find_column(const TlTable *table, const char *name);
+
+/* The column that a tree indents: the first of text. -1 for a flat table. */
+int tl_table_tree_column(const TlTable *table);
+
+/* The indexes of all rows, as guint32, stably sorted by a column; unknown comes last. In a tree,
+ * siblings are sorted and take their descendants along. */
+GArray *tl_table_sorted_rows(const TlTable *table, guint column, gboolean descending);
+/* A new table with those @rows, in that order. */
+TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows);
+/* Keeps only those @rows, in that order. */
+void tl_table_keep(TlTable *table, const guint32 *rows, guint n_rows);
+
+/* Appends a cell for people: with units, on one line, and nothing if it is unknown. */
+void tl_append_cell(GString *out, TlColumnType type, TlCell cell);

@@ -1,0 +1,78 @@
+#include "store/file.h"
+
+#include "base/error.h"
+#include "base/io.h"
+
+#include <errno.h>
+#include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct TlStoreFile {
+    int fd;
+    gint damaged;
+    guint64 end;
+};
+
+TlStoreFile *tl_store_file_new(int fd)
+{
+    TlStoreFile *file = g_atomic_rc_box_new0(TlStoreFile);
+    file->fd = fd;
+    return file;
+}
+
+TlStoreFile *tl_store_file_ref(TlStoreFile *file)
+{
+    return g_atomic_rc_box_acquire(file);
+}
+
+static void close_file(gpointer file)
+{
+    close(((TlStoreFile *)file)->fd);
+}
+
+void tl_store_file_unref(TlStoreFile *file)
+{
+    g_atomic_rc_box_release_full(file, close_file);
+}
+
+int tl_store_file_descriptor(const TlStoreFile *file)
+{
+    return file->fd;
+}
+
+guint64 tl_store_file_claim(TlStoreFile *file, gsize size)
+{
+    return __atomic_fetch_add(&file->end, size, __ATOMIC_RELAXED);
+}
+
+gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, guint64 offset,
+                             GError **error)
+{
+    return tl_write_at(file->fd, bytes, size, offset) ||
+           tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+}
+
+TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size)
+{
+    return (TlExtent){offset, (guint32)size, (guint32)XXH3_64bits(bytes, size)};
+}
+
+gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
+{
+    if (tl_read_at(file->fd, bytes, extent.size, extent.offset) == (gssize)extent.size &&
+        tl_extent_of(0, bytes, extent.size).checksum == extent.checksum)
+        return TRUE;
+    tl_store_file_set_damaged(file);
+    return FALSE;
+}
+
+void tl_store_file_set_damaged(TlStoreFile *file)
+{
+    g_atomic_int_set(&file->damaged, TRUE);
+}
+
+gboolean tl_store_file_is_damaged(const TlStoreFile *file)
+{
+    return g_atomic_int_get(&file->damaged);
+}

@@ -1,0 +1,202 @@
+#include "store/index.h"
+
+#include "base/text.h"
+#include "store/validate.h"
+
+/* One description serves both directions: each function reads or writes what it is given. */
+typedef struct {
+    GByteArray *out; /* NULL when reading */
+    const guint8 *at, *end;
+    gboolean broken;
+} Archive;
+
+static void bytes(Archive *archive, void *data, gsize size)
+{
+    if (size == 0)
+        return;
+    if (archive->out) {
+        g_byte_array_append(archive->out, data, (guint)size);
+    } else if (size <= (gsize)(archive->end - archive->at)) {
+        memcpy(data, archive->at, size);
+        archive->at += size;
+    } else {
+        memset(data, 0, size);
+        archive->broken = TRUE;
+    }
+}
+#define VALUE(archive, value) bytes(archive, &(value), sizeof(value))
+
+/* A count of things of @size bytes, which cannot be more than the bytes that are left. */
+static guint32 count(Archive *archive, guint32 value, gsize size)
+{
+    VALUE(archive, value);
+    if (!archive->out && value > (gsize)(archive->end - archive->at) / size)
+        archive->broken = TRUE;
+    return archive->broken ? 0 : value;
+}
+
+static void text(Archive *archive, const char **string)
+{
+    guint32 size = count(archive, archive->out && *string ? (guint32)strlen(*string) + 1 : 0, 1);
+    if (archive->out) {
+        bytes(archive, (void *)*string, size);
+    } else {
+        *string = size ? tl_intern((const char *)archive->at, size - 1) : NULL;
+        archive->at += size;
+    }
+}
+
+/* Pointers in the elements are meaningless until the caller has passed over each. */
+static void array(Archive *archive, GArray *elements)
+{
+    guint size = g_array_get_element_size(elements);
+    guint32 length = count(archive, elements->len, size);
+    if (!archive->out)
+        g_array_set_size(elements, length);
+    bytes(archive, elements->data, (gsize)length * size);
+}
+
+static void shared_memory(Archive *archive, gpointer *memory, guint32 *length, gsize size)
+{
+    guint32 stored = count(archive, *length, size);
+    if (!archive->out) {
+        *length = stored;
+        *memory = stored ? g_atomic_rc_box_alloc(stored * size) : NULL;
+    }
+    bytes(archive, *memory, stored * size);
+}
+
+static void track(Archive *archive, TlTrack *changes)
+{
+    shared_memory(archive, (gpointer *)&changes->blocks, &changes->n_blocks, sizeof(TlTrackBlock));
+    shared_memory(archive, (gpointer *)&changes->tail, &changes->n_tail, sizeof(TlChange));
+}
+
+static void field(Archive *archive, TlField *described)
+{
+    text(archive, &described->name);
+    if (!described->labels)
+        return;
+    if (!archive->out)
+        described->labels = TL_ARRAY_NEW(TlLabel);
+    array(archive, described->labels);
+    TL_FOREACH (TlLabel, label, described->labels)
+        text(archive, &label->name);
+}
+
+static void event_class(Archive *archive, TlCatalog *catalog, guint id)
+{
+    TlClass *class = archive->out ? catalog->classes[id] : g_new0(TlClass, 1);
+    VALUE(archive, *class);
+    guint32 n_fields = count(archive, class->n_fields, sizeof(TlField));
+    if (!archive->out) {
+        class->n_fields = n_fields;
+        class->fields = g_new(TlField, n_fields);
+    }
+    bytes(archive, class->fields, n_fields * sizeof(TlField));
+    for (guint i = 0; i < n_fields; i++)
+        field(archive, &class->fields[i]);
+    text(archive, &class->name);
+    text(archive, &class->channel);
+    text(archive, &class->detail);
+    if (!archive->out) {
+        const TlClass *added = tl_catalog_add_class(catalog, class, NULL);
+        archive->broken |= !added || added->id != id;
+    }
+}
+
+static void lane(Archive *archive, TlCatalog *catalog, guint index)
+{
+    TlLane place = archive->out ? catalog->lanes[index] : (TlLane){0};
+    VALUE(archive, place);
+    text(archive, &place.stream);
+    if (!archive->out)
+        archive->broken |=
+            tl_catalog_add_lane(catalog, place.host, place.cpu, place.stream ? place.stream : "",
+                                NULL) != (int)index;
+}
+
+static void catalog_of(Archive *archive, TlTrace *trace)
+{
+    TlCatalog *catalog = trace->catalog;
+    array(archive, catalog->hosts);
+    TL_FOREACH (TlHost, host, catalog->hosts) {
+        text(archive, &host->name);
+        text(archive, &host->boot);
+    }
+    array(archive, catalog->recordings);
+    TL_FOREACH (TlRecording, recording, catalog->recordings) {
+        text(archive, &recording->path);
+        text(archive, &recording->format);
+        text(archive, &recording->reader);
+        text(archive, &recording->domain);
+    }
+    array(archive, catalog->channels);
+    TL_FOREACH (TlChannel, channel, catalog->channels)
+        text(archive, &channel->name);
+    guint32 n_classes = count(archive, trace->n_classes, 1);
+    for (guint id = 1; id < n_classes && !archive->broken; id++)
+        event_class(archive, catalog, id);
+    guint32 n_lanes = count(archive, trace->tracks->len, 1);
+    for (guint index = 0; index < n_lanes && !archive->broken; index++)
+        lane(archive, catalog, index);
+}
+
+static void everything(Archive *archive, TlTrace *trace)
+{
+    catalog_of(archive, trace);
+    const char *identity = trace->identity;
+    text(archive, &identity);
+    if (!archive->out)
+        trace->identity = g_strdup(identity);
+    VALUE(archive, trace->start);
+    VALUE(archive, trace->end);
+    VALUE(archive, trace->clock_offset);
+    VALUE(archive, trace->n_events);
+    VALUE(archive, trace->roles);
+    array(archive, trace->threads);
+    TL_FOREACH (TlThread, thread, trace->threads) {
+        text(archive, &thread->name);
+        track(archive, &thread->track);
+    }
+    array(archive, trace->tracks);
+    TL_FOREACH (TlTrack, changes, trace->tracks)
+        track(archive, changes);
+    array(archive, trace->programs);
+    TL_FOREACH (TlProgram, program, trace->programs) {
+        text(archive, &program->name);
+        text(archive, &program->path);
+    }
+    array(archive, trace->actors);
+    TL_FOREACH (TlActor, actor, trace->actors)
+        text(archive, &actor->name);
+    array(archive, trace->interrupts);
+    TL_FOREACH (TlInterrupt, interrupt, trace->interrupts)
+        text(archive, &interrupt->name);
+    array(archive, trace->findings);
+    TL_FOREACH (TlFinding, finding, trace->findings)
+        text(archive, &finding->message);
+    array(archive, trace->processes);
+    array(archive, trace->blocks);
+    array(archive, trace->class_counts);
+    array(archive, trace->channels);
+}
+
+GByteArray *tl_index_write(const TlTrace *trace)
+{
+    Archive archive = {.out = g_byte_array_new()};
+    everything(&archive, (TlTrace *)trace);
+    return archive.out;
+}
+
+TlTrace *tl_index_read(const guint8 *data, gsize size, TlStoreFile *file)
+{
+    g_autoptr(TlCatalog) catalog = tl_catalog_new();
+    g_autoptr(TlTrace) trace = tl_trace_new(catalog, file);
+    Archive archive = {.at = data, .end = data + size};
+    everything(&archive, trace);
+    trace->n_classes = tl_catalog_count_classes(catalog);
+    trace->complete = TRUE;
+    trace->progress = 1;
+    return !archive.broken && tl_trace_is_consistent(trace) ? g_steal_pointer(&trace) : NULL;
+}

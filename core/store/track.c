@@ -1,0 +1,194 @@
+#include "store/track.h"
+
+#include "base/limits.h"
+
+#include <string.h>
+
+const char *tl_thread_state_name(TlThreadState state)
+{
+    static const char *const names[TL_STATE_COUNT] = {
+        "unknown",   "running", "user",     "syscall",         "interrupted",
+        "preempted", "woken",   "sleeping", "uninterruptible", "stopped"};
+    return names[state];
+}
+
+void tl_track_share(TlTrack *track)
+{
+    if (track->blocks)
+        (void)g_atomic_rc_box_acquire(track->blocks);
+    if (track->tail)
+        (void)g_atomic_rc_box_acquire(track->tail);
+}
+
+void tl_track_clear(TlTrack *track)
+{
+    g_clear_pointer(&track->blocks, g_atomic_rc_box_release);
+    g_clear_pointer(&track->tail, g_atomic_rc_box_release);
+}
+
+guint32 tl_track_find_block(const TlTrack *track, gint64 time)
+{
+    if (time >= track->tail[0].time)
+        return track->n_blocks;
+    guint32 low = 0, high = track->n_blocks;
+    while (high - low > 1) {
+        guint32 middle = (low + high) / 2;
+        if (track->blocks[middle].time <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void load_block(TlTrackCursor *cursor, guint32 block)
+{
+    const TlTrack *track = cursor->track;
+    if (block == cursor->block)
+        return;
+    cursor->block = block;
+    if (block == track->n_blocks) {
+        cursor->n_changes = track->n_tail;
+        memcpy(cursor->changes, track->tail, track->n_tail * sizeof(TlChange));
+        return;
+    }
+    TlExtent extent = track->blocks[block].extent;
+    cursor->n_changes = extent.size / sizeof(TlChange);
+    gboolean sound = cursor->n_changes && extent.size <= sizeof cursor->changes &&
+                     tl_store_file_read(cursor->file, extent, cursor->changes);
+    guint highest_state = 0;
+    for (guint32 i = 0; sound && i < cursor->n_changes; i++)
+        highest_state = MAX(highest_state, cursor->changes[i].state);
+    if (!sound || highest_state >= TL_STATE_COUNT) {
+        tl_store_file_set_damaged(cursor->file);
+        cursor->n_changes = 1;
+        cursor->changes[0] = (TlChange){.time = track->blocks[block].time};
+    }
+}
+
+/* Position -1 of block 0 is the time before the first change. */
+static inline void settle(TlTrackCursor *cursor, gint32 position)
+{
+    cursor->position = position;
+    cursor->change = position >= 0 ? cursor->changes[position]
+                                   : (TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE};
+    if (position + 1 < (gint32)cursor->n_changes)
+        cursor->end = cursor->changes[position + 1].time;
+    else if (cursor->block < cursor->track->n_blocks)
+        cursor->end = tl_track_block_time(cursor->track, cursor->block + 1);
+    else
+        cursor->end = TL_MAX_TIME;
+}
+
+void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)
+{
+    if (cursor->track->n_tail)
+        load_block(cursor, tl_track_find_block(cursor->track, time));
+    gint32 low = -1, high = (gint32)cursor->n_changes;
+    while (high - low > 1) {
+        gint32 middle = (low + high) / 2;
+        if (cursor->changes[middle].time <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    settle(cursor, low);
+}
+
+void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
+                          gint64 time)
+{
+    cursor->track = track;
+    cursor->file = file;
+    cursor->block = track->n_tail ? G_MAXUINT32 : 0;
+    cursor->n_changes = 0;
+    tl_track_cursor_seek(cursor, time);
+}
+
+gboolean tl_track_cursor_next(TlTrackCursor *cursor)
+{
+    gint32 position = cursor->position + 1;
+    if (position >= (gint32)cursor->n_changes) {
+        if (cursor->block >= cursor->track->n_blocks)
+            return FALSE;
+        load_block(cursor, cursor->block + 1);
+        position = 0;
+    }
+    settle(cursor, position);
+    return TRUE;
+}
+
+gboolean tl_track_cursor_previous(TlTrackCursor *cursor)
+{
+    gint32 position = cursor->position - 1;
+    if (position < -1)
+        return FALSE;
+    if (position < 0 && cursor->block > 0) {
+        load_block(cursor, cursor->block - 1);
+        position = (gint32)cursor->n_changes - 1;
+    }
+    settle(cursor, position);
+    return TRUE;
+}
+
+/* Everything before @time. Unknown time is left out, being what remains. */
+static TlTotals totals_before(TlTrackCursor *cursor, gint64 time)
+{
+    const TlTrack *track = cursor->track;
+    if (!track->n_tail || time <= tl_track_block_time(track, 0))
+        return (TlTotals){0};
+    load_block(cursor, tl_track_find_block(track, time - 1));
+    TlTotals totals = *tl_track_totals_before(track, cursor->block);
+    for (guint32 i = 0; i < cursor->n_changes && cursor->changes[i].time < time; i++)
+        tl_totals_add(&totals, &cursor->changes[i],
+                      i + 1 < cursor->n_changes ? MIN(cursor->changes[i + 1].time, time) : time);
+    return totals;
+}
+
+TlTotals tl_track_totals(const TlTrack *track, TlStoreFile *file, TlRange range)
+{
+    if (range.end <= range.begin)
+        return (TlTotals){0};
+    TlTrackCursor cursor;
+    cursor.track = track;
+    cursor.file = file;
+    cursor.block = G_MAXUINT32;
+    TlTotals early = totals_before(&cursor, range.begin),
+             totals = totals_before(&cursor, range.end);
+    totals.ns[0] = tl_range_length(range);
+    for (guint state = 1; state < TL_STATE_COUNT; state++) {
+        totals.ns[state] -= early.ns[state];
+        totals.ns[0] -= totals.ns[state];
+    }
+    for (guint kind = 0; kind < TL_COUNT_KINDS; kind++)
+        totals.counts[kind] -= early.counts[kind];
+    return totals;
+}
+
+void tl_track_mark_lanes(const TlTrack *track, TlStoreFile *file, TlRange range, guint8 *lanes,
+                         guint n_lanes)
+{
+    if (!track->n_tail || range.end <= range.begin)
+        return;
+    TlTrackCursor cursor;
+    tl_track_cursor_init(&cursor, track, file, range.begin);
+    guint64 mask = 0;
+    guint32 first = cursor.block, last = tl_track_find_block(track, range.end - 1);
+    for (guint32 block = first; block <= last; block++) {
+        if (block < last && track->blocks[block].time >= range.begin &&
+            !(track->blocks[block].lanes >> 63)) {
+            mask |= track->blocks[block].lanes;
+            continue;
+        }
+        load_block(&cursor, block);
+        for (gint32 i = 0; i < (gint32)cursor.n_changes; i++) {
+            settle(&cursor, i);
+            if (cursor.change.time < range.end && tl_state_is_on_cpu(cursor.change.state) &&
+                (cursor.end > range.begin || cursor.change.time >= range.begin) &&
+                cursor.change.lane < n_lanes)
+                lanes[cursor.change.lane] = TRUE;
+        }
+    }
+    for (guint lane = 0; lane < MIN(n_lanes, 63); lane++)
+        lanes[lane] |= mask >> lane & 1;
+}

@@ -1,0 +1,178 @@
+/* A track is the history of one thread or CPU: an append-only list of state changes, in blocks
+ * that carry running sums. The totals of any range cost two searches and a subtraction. */
+#pragma once
+
+#include "base/time.h"
+#include "store/file.h"
+
+typedef enum {
+    TL_THREAD_UNKNOWN,
+    TL_THREAD_RUNNING, /* on a CPU, and the trace does not say in which mode */
+    TL_THREAD_USER,
+    TL_THREAD_SYSCALL,
+    TL_THREAD_INTERRUPTED,
+    TL_THREAD_PREEMPTED,
+    TL_THREAD_WOKEN,
+    TL_THREAD_SLEEPING,
+    TL_THREAD_UNINTERRUPTIBLE,
+    TL_THREAD_STOPPED,
+} TlThreadState;
+
+/* An interrupt's state also says what it interrupted. */
+typedef enum {
+    TL_CPU_UNKNOWN,
+    TL_CPU_IDLE,
+    TL_CPU_BUSY,
+    TL_CPU_IRQ_UNKNOWN,
+    TL_CPU_IRQ_IDLE,
+    TL_CPU_IRQ_BUSY,
+    TL_CPU_SOFTIRQ_UNKNOWN,
+    TL_CPU_SOFTIRQ_IDLE,
+    TL_CPU_SOFTIRQ_BUSY,
+} TlCpuState;
+
+enum { TL_STATE_COUNT = 10, TL_TRACK_BLOCK = 128, TL_NO_LANE = 0xffff };
+
+static inline gboolean tl_state_is_on_cpu(guint state)
+{
+    return state >= TL_THREAD_RUNNING && state <= TL_THREAD_INTERRUPTED;
+}
+
+/* As exports name it. */
+const char *tl_thread_state_name(TlThreadState state);
+
+/* TL_CPU_UNKNOWN, TL_CPU_IDLE or TL_CPU_BUSY. */
+static inline TlCpuState tl_cpu_occupancy(guint state)
+{
+    return state % 3;
+}
+
+/* Flag 1 << N is counted in TlTotals.counts[N]. */
+enum { TL_COUNT_SWITCHES, TL_COUNT_PREEMPTIONS, TL_COUNT_MIGRATIONS, TL_COUNT_KINDS };
+
+typedef enum {
+    TL_CHANGE_SWITCH = 1, /* a thread's switch-in, or any switch of a CPU */
+    TL_CHANGE_PREEMPTION = 2,
+    TL_CHANGE_MIGRATION = 4,
+    /* Of TL_THREAD_WOKEN: the waker comes from an event that may have run on the wakee's CPU. */
+    TL_CHANGE_INFERRED = 8,
+    /* The bits above hold a TlWakeSource. */
+    TL_CHANGE_WAKE_SHIFT = 4,
+} TlChangeFlags;
+
+typedef enum {
+    TL_WAKE_UNKNOWN,
+    TL_WAKE_THREAD,
+    TL_WAKE_INTERRUPT,
+    TL_WAKE_TIMER,
+    TL_WAKE_BLOCK_IO,
+} TlWakeSource;
+
+/* Several changes may share an instant; the last one holds.
+ *
+ * Of a thread: @lane is its CPU while it is on one, the waker's CPU when WOKEN, else TL_NO_LANE.
+ * @subject is, when INTERRUPTED, an index into TlTrace.interrupts; when WOKEN, the waking thread
+ * for TL_WAKE_THREAD and else an interrupt (0 if unknown); in other states, the class of the entry
+ * of the system call that it is in, or 0.
+ *
+ * Of a CPU: @subject is the thread, and @interrupt an index into TlTrace.interrupts, or 0. */
+typedef struct {
+    gint64 time;
+    guint32 subject;
+    union {
+        guint16 lane;
+        guint16 interrupt;
+    };
+    guint8 state, flags;
+} TlChange;
+
+static inline TlWakeSource tl_change_wake_source(const TlChange *change)
+{
+    return change->flags >> TL_CHANGE_WAKE_SHIFT;
+}
+
+typedef struct {
+    gint64 ns[TL_STATE_COUNT];
+    guint32 counts[TL_COUNT_KINDS];
+} TlTotals;
+
+static inline void tl_totals_add(TlTotals *totals, const TlChange *change, gint64 end)
+{
+    totals->ns[change->state] += end - change->time;
+    for (guint kind = 0; kind < TL_COUNT_KINDS; kind++)
+        totals->counts[kind] += change->flags >> kind & 1;
+}
+
+/* Of a thread's totals. */
+static inline gint64 tl_totals_on_cpu(const TlTotals *totals)
+{
+    return totals->ns[TL_THREAD_RUNNING] + totals->ns[TL_THREAD_USER] +
+           totals->ns[TL_THREAD_SYSCALL] + totals->ns[TL_THREAD_INTERRUPTED];
+}
+
+/* Of a CPU's totals: the time that it was unknown, idle or busy, interrupts included. */
+static inline gint64 tl_totals_occupied(const TlTotals *totals, TlCpuState occupancy)
+{
+    return totals->ns[occupancy] + totals->ns[TL_CPU_IRQ_UNKNOWN + occupancy] +
+           totals->ns[TL_CPU_SOFTIRQ_UNKNOWN + occupancy];
+}
+
+typedef struct {
+    gint64 time; /* of its first change */
+    TlExtent extent;
+    guint64 lanes; /* a bit for each lane that the thread ran on; bit 63 is all the higher ones */
+    TlTotals before;
+} TlTrackBlock;
+
+/* Copies share memory with the original, which only ever appends. */
+typedef struct {
+    TlTrackBlock *blocks;
+    TlChange *tail; /* the changes after the last block; at least one if there are blocks */
+    guint32 n_blocks, n_tail;
+    TlTotals before_tail;
+} TlTrack;
+
+/* Takes references for a struct copy of a track; and drops them. */
+void tl_track_share(TlTrack *track);
+void tl_track_clear(TlTrack *track);
+
+/* Time before the first change counts as unknown; the last change lasts for ever. */
+TlTotals tl_track_totals(const TlTrack *track, TlStoreFile *file, TlRange range);
+/* Sets @lanes[N] for each lane on which a thread was within @range. */
+void tl_track_mark_lanes(const TlTrack *track, TlStoreFile *file, TlRange range, guint8 *lanes,
+                         guint n_lanes);
+
+/* Blocks are numbered from 0, and the tail is number n_blocks. The track must not be empty. */
+guint32 tl_track_find_block(const TlTrack *track, gint64 time);
+
+static inline gint64 tl_track_block_time(const TlTrack *track, guint32 block)
+{
+    return block < track->n_blocks ? track->blocks[block].time : track->tail[0].time;
+}
+
+static inline const TlTotals *tl_track_totals_before(const TlTrack *track, guint32 block)
+{
+    return block < track->n_blocks ? &track->blocks[block].before : &track->before_tail;
+}
+
+/* Walks a track. It begins with an unknown state from -TL_MAX_TIME to the first change. */
+typedef struct {
+    TlChange change;
+    gint64 end; /* the next change's time, which may equal this one's; TL_MAX_TIME after the last */
+
+    /* Private. */
+    const TlTrack *track;
+    TlStoreFile *file;
+    guint32 block, n_changes;
+    gint32 position;
+    TlChange changes[TL_TRACK_BLOCK];
+} TlTrackCursor;
+
+/* Starts on the change that holds at @time. */
+void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
+                          gint64 time);
+/* Moves there, reading again only if it is in another block. */
+void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time);
+/* FALSE, without moving, at the end. */
+gboolean tl_track_cursor_next(TlTrackCursor *cursor);
+gboolean tl_track_cursor_previous(TlTrackCursor *cursor);

@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/threadline/Threadline">
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.threadline.Threadline.svg">org.threadline.Threadline.svg</file>
+  </gresource>
+</gresources>

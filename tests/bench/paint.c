@@ -1,0 +1,106 @@
+/* Times the timeline as the window paints it, without a display: bench-paint TRACE */
+#include "load/load.h"
+#include "paint/overview.h"
+#include "paint/pane.h"
+#include "paint/ruler.h"
+
+#include <math.h>
+
+enum { WIDTH = 1920, HEIGHT = 1080, MAX_LANES = 8, OVERVIEW_HEIGHT = 38 };
+enum { VIEWS = 100, FRAMES_PER_VIEW = 5, SHORTEST_NS = 100 };
+
+static gint64 began, first_timeline;
+
+static TlRows *active_threads(const TlTrace *trace, TlRange range)
+{
+    return tl_rows_of_threads(trace, &(TlRowOptions){.range = range, .active_only = TRUE});
+}
+
+/* The ruler, the CPUs and threads down to the screen's bottom. @place, from 0 to 1, scrolls. */
+static void paint_frame(const TlTrace *trace, TlRange range, TlRows *threads, double place)
+{
+    g_autoptr(TlScene) scene = tl_scene_new(trace, range, WIDTH);
+    scene->height = TL_RULER_HEIGHT;
+    cairo_surface_destroy(tl_ruler_render(scene));
+
+    scene->rows = tl_rows_of_lanes(trace, NULL);
+    scene->height = (int)MIN(scene->rows->rows->len, MAX_LANES) * TL_LANE_ROW_HEIGHT;
+    cairo_surface_destroy(tl_pane_render(scene));
+
+    tl_rows_unref(scene->rows);
+    scene->rows = tl_rows_ref(threads);
+    scene->height = HEIGHT - TL_RULER_HEIGHT - scene->height;
+    int hidden = (int)threads->rows->len * TL_THREAD_ROW_HEIGHT - scene->height;
+    scene->scroll = (int)(place * MAX(hidden, 0));
+    cairo_surface_destroy(tl_pane_render(scene));
+}
+
+static void paint_first(const TlTrace *trace, gpointer unused)
+{
+    if (first_timeline || trace->n_events == 0)
+        return;
+    TlRange all = tl_trace_everything(trace);
+    g_autoptr(TlScene) overview = tl_scene_new(trace, all, WIDTH);
+    overview->height = OVERVIEW_HEIGHT;
+    cairo_surface_destroy(tl_overview_render(overview));
+    g_autoptr(TlRows) threads = active_threads(trace, all);
+    paint_frame(trace, all, threads, 0);
+    first_timeline = g_get_monotonic_time() - began;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return TL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+static void print_percentiles(const char *name, gint64 *microseconds, guint count)
+{
+    qsort(microseconds, count, sizeof *microseconds, compare_times);
+    gint64 median = microseconds[count / 2], p99 = microseconds[(count * 99 + 99) / 100 - 1];
+    g_print("%s_median_ms %.1f\n%s_p99_ms %.1f\n", name, (double)median / 1000, name,
+            (double)p99 / 1000);
+}
+
+/* Jumps to views of every order of magnitude, and zooms in on each for a few frames. As in the
+ * window, the rows are chosen once for a view, outside the frames. */
+static void time_frames(const TlTrace *trace)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    double whole = MAX((double)tl_range_length(tl_trace_everything(trace)), SHORTEST_NS);
+    gint64 frames[VIEWS * FRAMES_PER_VIEW], choices[VIEWS];
+    for (guint view = 0; view < VIEWS; view++) {
+        gint64 length = (gint64)(whole * pow(SHORTEST_NS / whole, (double)view / VIEWS));
+        gint64 begin = trace->start + (gint64)(g_rand_double(random) * (whole - (double)length));
+        gint64 start = g_get_monotonic_time();
+        g_autoptr(TlRows) threads = active_threads(trace, (TlRange){begin, begin + length});
+        choices[view] = g_get_monotonic_time() - start;
+        double place = g_rand_double(random);
+        for (guint frame = 0; frame < FRAMES_PER_VIEW; frame++, length = length * 2 / 3) {
+            start = g_get_monotonic_time();
+            paint_frame(trace, (TlRange){begin, begin + length}, threads, place);
+            frames[view * FRAMES_PER_VIEW + frame] = g_get_monotonic_time() - start;
+        }
+    }
+    print_percentiles("paint", frames, G_N_ELEMENTS(frames));
+    print_percentiles("rows", choices, G_N_ELEMENTS(choices));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        g_printerr("Usage: bench-paint TRACE\n");
+        return 2;
+    }
+    began = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TlTrace) trace = tl_load((const char *[]){argv[1], NULL},
+                                       &(TlLoadOptions){.on_snapshot = paint_first}, NULL, &error);
+    if (!trace) {
+        g_printerr("%s\n", error->message);
+        return 1;
+    }
+    paint_first(trace, NULL);
+    g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
+    time_frames(trace);
+    return 0;
+}

@@ -1,0 +1,304 @@
+#include "driver.h"
+
+#include "application.h"
+#include "compat.h"
+#include "export/export.h"
+#include "support/script.h"
+
+void driver_init(int *argc, char ***argv)
+{
+    harness_init(argc, argv);
+    g_setenv("XDG_STATE_HOME", g_getenv("XDG_DATA_HOME"), TRUE);
+    tl_choose_renderer();
+}
+
+/* Started within a case, since GTK may create the case's folder for its caches. */
+GtkApplication *application(void)
+{
+    static GtkApplication *started;
+    if (!started) {
+        started = tl_application_new();
+        g_assert_true(g_application_register(G_APPLICATION(started), NULL, NULL));
+        g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
+                     "gtk-recent-files-enabled", FALSE, "gtk-double-click-time", 0, NULL);
+    }
+    return started;
+}
+
+TlWindow *start_window(const char *paths, TlOptions *options)
+{
+    TlWindow *window = tl_window_new(
+        application(), paths ? (const char *const *)split(paths, " ") : NULL, options);
+    WAIT_UNTIL(gtk_window_is_active(window->widget));
+    return window;
+}
+
+void wait_for_trace(TlWindow *window)
+{
+    WAIT_UNTIL(window->session->notes.loaded || window->session->load.error);
+    if (window->session->load.error)
+        g_error("%s", window->session->load.error);
+    WAIT_UNTIL(window->timeline->threads->canvas->image && !window->placing);
+}
+
+TlWindow *open_window(const char *paths)
+{
+    TlWindow *window = start_window(paths, NULL);
+    wait_for_trace(window);
+    return window;
+}
+
+void close_window(TlWindow *window)
+{
+    GtkWindow *widget = window->widget;
+    WAIT_UNTIL(gtk_window_is_active(widget));
+    press("ctrl+w");
+    WAIT_UNTIL(!g_list_find(gtk_application_get_windows(application()), widget));
+    tl_jobs_finish();
+}
+
+typedef gboolean (*Match)(GtkWidget *widget, const char *wanted);
+
+static GtkWidget *find_under(GtkWidget *widget, Match match, const char *wanted)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return NULL;
+    GtkWidget *found = match(widget, wanted) ? widget : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find_under(child, match, wanted);
+    return found;
+}
+
+static GtkWidget *find(Match match, const char *wanted)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    GtkWidget *found = NULL;
+    for (GList *link = windows; link && !found; link = link->next)
+        found = find_under(link->data, match, wanted);
+    return found;
+}
+
+static gboolean has_name(GtkWidget *widget, const char *name)
+{
+    return g_str_equal(gtk_widget_get_name(widget), name);
+}
+
+static gboolean has_tooltip(GtkWidget *widget, const char *tooltip)
+{
+    return g_strcmp0(gtk_widget_get_tooltip_text(widget), tooltip) == 0;
+}
+
+static gboolean has_text(GtkWidget *widget, const char *part)
+{
+    return GTK_IS_LABEL(widget) && strstr(gtk_label_get_text(GTK_LABEL(widget)), part);
+}
+
+GtkWidget *widget_named(const char *name)
+{
+    return find(has_name, name);
+}
+
+GtkWidget *widget_with_tooltip(const char *tooltip)
+{
+    return find(has_tooltip, tooltip);
+}
+
+GtkWidget *label_with(const char *part)
+{
+    return find(has_text, part);
+}
+
+void click_label(const char *part)
+{
+    for (gint64 began = g_get_monotonic_time(); !label_with(part);)
+        keep_waiting(began, part);
+    click(label_with(part));
+}
+
+void choose_from_menu(const char *tooltip, const char *item)
+{
+    WAIT_UNTIL(widget_with_tooltip(tooltip));
+    GtkWidget *button = widget_with_tooltip(tooltip);
+    click(button);
+    WAIT_UNTIL(find_under(button, has_text, item));
+    click(find_under(button, has_text, item));
+    WAIT_UNTIL(!find_under(button, has_text, item));
+}
+
+static GtkWindow *active_dialog(const TlWindow *window)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (GList *link = windows; link; link = link->next)
+        if (link->data != window->widget && gtk_window_is_active(link->data) &&
+            gtk_widget_get_mapped(link->data))
+            return link->data;
+    return NULL;
+}
+
+GtkWindow *wait_for_dialog(TlWindow *window)
+{
+    WAIT_UNTIL(active_dialog(window));
+    return active_dialog(window);
+}
+
+static void wait_for_return(TlWindow *window)
+{
+    WAIT_UNTIL(!active_dialog(window) && gtk_window_is_active(window->widget));
+}
+
+void answer_dialog(TlWindow *window, const char *typed)
+{
+    wait_for_dialog(window);
+    type_text(typed);
+    press("Return");
+    wait_for_return(window);
+}
+
+void choose_file(TlWindow *window, const char *path)
+{
+    GtkWindow *dialog = wait_for_dialog(window);
+    if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) != GTK_FILE_CHOOSER_ACTION_SAVE)
+        press("ctrl+l");
+    WAIT_UNTIL(GTK_IS_TEXT(gtk_window_get_focus(dialog)));
+    /* Pasted, since the chooser's completion races with typing. */
+    const char *absolute = keep(g_canonicalize_filename(path, NULL), g_free);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(dialog)), absolute);
+    press("ctrl+a ctrl+v");
+    GtkEditable *entry = GTK_EDITABLE(gtk_window_get_focus(dialog));
+    WAIT_UNTIL(g_str_has_prefix(gtk_editable_get_text(entry), absolute));
+    WAIT_UNTIL(gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog)));
+    click(gtk_window_get_default_widget(dialog));
+    wait_for_return(window);
+}
+
+const char *save_as(TlWindow *window, const char *path)
+{
+    choose_file(window, path);
+    WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
+    return file_text(path);
+}
+
+const Table *shown_table(TlWindow *window)
+{
+    const TlGridPage *page = &tl_tabs_current(window->tabs)->grid->page;
+    if (!page->table)
+        return NULL;
+    g_autoptr(TlTable) ordered =
+        page->order ? tl_table_select(page->table, page->order, page->count) : NULL;
+    return table_parse(
+        keep(tl_export_table_text(TL_EXPORT_CSV, ordered ? ordered : page->table, ""), g_free));
+}
+
+static gboolean has_column(TlWindow *window, const char *column)
+{
+    const TlTable *table = tl_tabs_current(window->tabs)->grid->page.table;
+    return table && tl_table_find_column(table, column) >= 0;
+}
+
+const Table *wait_for_table(TlWindow *window, const char *column)
+{
+    WAIT_UNTIL(has_column(window, column));
+    return shown_table(window);
+}
+
+void click_table_row(TlWindow *window, guint64 row)
+{
+    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    click_at(grid->area, 100,
+             TL_GRID_HEADER + ((double)(row - tl_grid_top(grid)) + 0.5) * TL_GRID_ROW,
+             GDK_BUTTON_PRIMARY);
+}
+
+static void keep_pasted(GObject *clipboard, GAsyncResult *result, gpointer pasted)
+{
+    char *read = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    *(const char **)pasted = read ? keep(read, g_free) : "";
+}
+
+const char *clipboard_text(void)
+{
+    const char *pasted = NULL;
+    gdk_clipboard_read_text_async(gdk_display_get_clipboard(gdk_display_get_default()), NULL,
+                                  keep_pasted, &pasted);
+    WAIT_UNTIL(pasted);
+    return pasted;
+}
+
+const char *thread_rows(TlWindow *window)
+{
+    const TlRows *rows = window->timeline->threads->rows;
+    GString *ids = g_string_new(NULL);
+    for (guint i = 0; rows && i < rows->rows->len; i++)
+        g_string_append_printf(
+            ids, "%s%d", i ? " " : "",
+            tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->id)->tid);
+    return keep(g_string_free(ids, FALSE), g_free);
+}
+
+double x_of(TlWindow *window, gint64 instant)
+{
+    const TlSession *session = window->session;
+    int width = gtk_widget_get_width(window->timeline->threads->canvas->widget);
+    return TL_GUTTER +
+           tl_axis_x(tl_timeline_axis(session->visible, width), session->trace->start + instant);
+}
+
+double y_of(TlWindow *window, gint32 tid)
+{
+    const TlRowPane *pane = window->timeline->threads;
+    for (guint i = 0; i < pane->rows->rows->len; i++)
+        if (tl_trace_thread(window->session->trace, tl_rows_get(pane->rows, i)->id)->tid == tid)
+            return (i + 0.5) * TL_THREAD_ROW_HEIGHT - gtk_adjustment_get_value(pane->scroll);
+    g_error("thread %d has no row", tid);
+}
+
+gint32 selected_tid(TlWindow *window)
+{
+    const TlSession *session = window->session;
+    return session->focus.thread ? tl_trace_thread(session->trace, session->focus.thread)->tid : -1;
+}
+
+gint64 selected_instant(TlWindow *window)
+{
+    const TlSession *session = window->session;
+    return session->focus.time == TL_UNKNOWN ? -1 : session->focus.time - session->trace->start;
+}
+
+void click_thread(TlWindow *window, gint32 tid, gint64 instant)
+{
+    click_at(window->timeline->threads->canvas->widget, x_of(window, instant), y_of(window, tid),
+             GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(selected_tid(window) == tid);
+}
+
+TlColor color_at(TlRowPane *pane, double x, double y)
+{
+    WAIT_UNTIL(pane->canvas->image && !tl_job_is_running(&pane->canvas->job));
+    cairo_surface_t *image = pane->canvas->image;
+    int scale = gtk_widget_get_scale_factor(pane->widget);
+    TlColor color = 0;
+    memcpy(&color,
+           cairo_image_surface_get_data(image) +
+               (gsize)y * scale * cairo_image_surface_get_stride(image) + (gsize)x * scale * 4,
+           sizeof color);
+    return color & 0xffffff;
+}
+
+void write_story(void)
+{
+    write_trace("1000 0 switch idle R bash:10\n"
+                "1000 1 switch worker:20 S idle\n"
+                "101000 0 fork bash:10 bash:11\n"
+                "151000 0 wakeup_new bash:11\n"
+                "201000 0 switch bash:10 S idle\n"
+                "201000 1 switch idle R bash:11\n"
+                "301000 1 exec /bin/open-write 11 11\n"
+                "351000 1 enter write\n"
+                "381000 1 waking worker:20\n"
+                "401000 0 switch idle R worker:20\n"
+                "501000 1 leave write 42\n"
+                "701000 1 exit open-write:11\n"
+                "801000 1 switch open-write:11 X idle\n"
+                "1001000 0 switch worker:20 S idle\n");
+}

@@ -1,0 +1,64 @@
+/* Runs the application inside the test, so that a case can act through the X server as a user does,
+ * and look at the widgets directly. Any warning or critical ends the program. */
+#pragma once
+
+#include "input.h"
+#include "support/table.h"
+#include "window.h"
+
+#define RECORDED "corpus/recorded/"
+
+void driver_init(int *argc, char ***argv);
+GtkApplication *application(void);
+
+/* Returns once it has the keyboard. @paths have spaces between; NULL opens the start page. */
+TlWindow *start_window(const char *paths, TlOptions *options);
+/* Until the trace, its notes and its first picture are there. */
+void wait_for_trace(TlWindow *window);
+TlWindow *open_window(const char *paths);
+/* By key; returns once all that it stores is on disk. */
+void close_window(TlWindow *window);
+
+/* Each searches the mapped widgets of all windows, and gives NULL if there is none. */
+GtkWidget *widget_named(const char *name);
+GtkWidget *widget_with_tooltip(const char *tooltip);
+GtkWidget *label_with(const char *part);
+void click_label(const char *part);
+/* Opens the menu of the button with that tooltip, and clicks an item. */
+void choose_from_menu(const char *tooltip, const char *item);
+
+/* The window other than @window that gets the keyboard next. */
+GtkWindow *wait_for_dialog(TlWindow *window);
+/* Types into that dialog, presses Enter and waits for it to go. */
+void answer_dialog(TlWindow *window, const char *typed);
+/* The same in a file chooser, with a path under the current folder. */
+void choose_file(TlWindow *window, const char *path);
+/* Also waits for the file, and returns its text. */
+const char *save_as(TlWindow *window, const char *path);
+
+/* The rows that the current tab holds in their order, with folded ones left out. */
+const Table *shown_table(TlWindow *window);
+/* Until the current tab has a table with that column. */
+const Table *wait_for_table(TlWindow *window, const char *column);
+void click_table_row(TlWindow *window, guint64 row);
+const char *clipboard_text(void);
+
+/* The ids of the timeline's threads, from the top, with spaces between. */
+const char *thread_rows(TlWindow *window);
+/* Instants count from the start of the trace. */
+double x_of(TlWindow *window, gint64 instant);
+double y_of(TlWindow *window, gint32 tid);
+void click_thread(TlWindow *window, gint32 tid, gint64 instant);
+gint32 selected_tid(TlWindow *window);
+gint64 selected_instant(TlWindow *window);
+/* As painted last, once no paint is under way. */
+TlColor color_at(TlRowPane *pane, double x, double y);
+
+/* Writes the folder "trace", 1 ms long, of which every number is known:
+ *
+ *   CPU 0  0 us: bash 10 runs; 100: forks 11; 200: sleeps; 400: worker 20 runs; 1000: sleeps
+ *   CPU 1  200: 11 runs; 300: execs open-write; 350 to 500: write() = 42, which wakes 20 at 380;
+ *          700: exits; 800: leaves the CPU
+ */
+void write_story(void);
+enum { US = 1000 };

@@ -1,0 +1,115 @@
+#include "input.h"
+
+#include <gdk/x11/gdkx.h>
+
+enum { PATIENCE_SECONDS = 60, NAP_US = 2000 };
+
+void keep_waiting(gint64 since, const char *what)
+{
+    if (g_get_monotonic_time() - since > PATIENCE_SECONDS * G_TIME_SPAN_SECOND)
+        g_error("waited in vain at %s", what);
+    if (!g_main_context_iteration(NULL, FALSE))
+        g_usleep(NAP_US);
+}
+
+static void note_exit(GObject *process, GAsyncResult *result, gpointer exited)
+{
+    g_assert_true(g_subprocess_wait_check_finish(G_SUBPROCESS(process), result, NULL));
+    *(gboolean *)exited = TRUE;
+}
+
+static void note_frame(gboolean *painted)
+{
+    *painted = TRUE;
+}
+
+/* After a frame, the widget's place is final, and GTK has handed on the motion that it held back.
+ */
+static void wait_for_frame(GtkWidget *widget)
+{
+    WAIT_UNTIL(gtk_widget_get_mapped(widget));
+    g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(widget));
+    gboolean painted = FALSE;
+    gulong handler =
+        g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(note_frame), &painted);
+    gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+    WAIT_UNTIL(painted);
+    g_signal_handler_disconnect(clock, handler);
+}
+
+/* Returns once the events have been handled. */
+static void xdotool(const char *arguments)
+{
+    g_auto(GStrv) argv = NULL;
+    g_assert_true(g_shell_parse_argv(text("xdotool %s", arguments), NULL, &argv, NULL));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSubprocess) process =
+        g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, &error);
+    if (!process)
+        g_error("%s", error->message);
+    gboolean exited = FALSE;
+    g_subprocess_wait_check_async(process, NULL, note_exit, &exited);
+    WAIT_UNTIL(exited);
+    gdk_display_sync(gdk_display_get_default());
+    for (int i = 0; i < 100 && g_main_context_iteration(NULL, FALSE); i++)
+        continue;
+}
+
+void press(const char *keys)
+{
+    xdotool(text("key %s", keys));
+}
+
+void type_text(const char *typed)
+{
+    xdotool(text("type -- %s", (char *)keep(g_shell_quote(typed), g_free)));
+}
+
+void point_at(GtkWidget *widget, double x, double y)
+{
+    wait_for_frame(widget);
+    GtkNative *native = gtk_widget_get_native(widget);
+    graphene_point_t point = {0};
+    g_assert_true(gtk_widget_compute_point(widget, GTK_WIDGET(native),
+                                           &(graphene_point_t){(float)x, (float)y}, &point));
+    double left = 0, top = 0;
+    gtk_native_get_surface_transform(native, &left, &top);
+    int scale = gtk_widget_get_scale_factor(widget);
+    xdotool(text("mousemove --window %lu -- %d %d",
+                 gdk_x11_surface_get_xid(gtk_native_get_surface(native)),
+                 (int)(point.x + left) * scale, (int)(point.y + top) * scale));
+    wait_for_frame(widget);
+}
+
+void click_at(GtkWidget *widget, double x, double y, int button)
+{
+    point_at(widget, x, y);
+    xdotool(text("click %d", button));
+}
+
+void click(GtkWidget *widget)
+{
+    WAIT_UNTIL(gtk_widget_get_width(widget) > 0);
+    click_at(widget, MIN(gtk_widget_get_width(widget) / 2, 10), gtk_widget_get_height(widget) / 2.0,
+             GDK_BUTTON_PRIMARY);
+}
+
+void hold_button(int button, gboolean down)
+{
+    xdotool(text("%s %d", down ? "mousedown" : "mouseup", button));
+}
+
+void drag(GtkWidget *widget, double from_x, double to_x, double y, int button)
+{
+    point_at(widget, from_x, y);
+    hold_button(button, TRUE);
+    point_at(widget, (from_x + to_x) / 2, y);
+    point_at(widget, to_x, y);
+    hold_button(button, FALSE);
+}
+
+void turn_wheel(int notches, const char *modifier)
+{
+    const char *clicks = text("click --repeat %d --delay 10 %d", ABS(notches), notches > 0 ? 4 : 5);
+    xdotool(modifier ? text("keydown %s %s keyup %s", modifier, clicks, modifier) : clicks);
+}

@@ -1,0 +1,26 @@
+/* Real keys and pointer events, sent through the X server by xdotool while the main loop runs. */
+#pragma once
+
+#include "support/harness.h"
+
+#include <gtk/gtk.h>
+
+/* Runs the main loop until @condition holds. If it never does, nothing after it can be trusted, and
+ * the program ends. */
+#define WAIT_UNTIL(condition)                                                                      \
+    for (gint64 since = g_get_monotonic_time(); !(condition);)                                     \
+    keep_waiting(since, G_STRLOC ": " #condition)
+void keep_waiting(gint64 since, const char *what);
+
+/* xdotool's names, with spaces between: "ctrl+f Return". */
+void press(const char *keys);
+void type_text(const char *typed);
+
+/* Coordinates are the widget's. */
+void point_at(GtkWidget *widget, double x, double y);
+void click_at(GtkWidget *widget, double x, double y, int button);
+void click(GtkWidget *widget);
+void hold_button(int button, gboolean down);
+void drag(GtkWidget *widget, double from_x, double to_x, double y, int button);
+/* Up is positive. @modifier is a key to hold, or NULL. */
+void turn_wheel(int notches, const char *modifier);

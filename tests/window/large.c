@@ -1,0 +1,121 @@
+/* Ten million events, and the real program as a user starts it. */
+#include "driver.h"
+
+#include <sys/wait.h>
+
+enum { EVENTS = 9731189, MAX_RESIDENT_MB = 300 };
+
+static void unpack(void)
+{
+    shell("mkdir large && tar --zstd -xf corpus/large/lttng.tar.zst -C large");
+}
+
+static void note_partial(gpointer data, TlChanges changes)
+{
+    TlWindow *window = data;
+    const TlTrace *trace = window->session->trace;
+    if (trace && !trace->complete && trace->n_events < EVENTS && label_with("events so far"))
+        g_object_set_data(G_OBJECT(window->widget), "saw-partial", window);
+}
+
+/* The row must be in the table, and selecting it must select its instant. */
+static gint64 wait_for_row(TlWindow *window, guint64 row)
+{
+    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    WAIT_UNTIL(grid->cursor == row && tl_grid_table_row(grid, row) >= 0);
+    gint64 instant = number(shown_table(window), (guint)tl_grid_table_row(grid, row), "time_ns");
+    WAIT_UNTIL(selected_instant(window) == instant);
+    return instant;
+}
+
+static void test_event_table(void)
+{
+    unpack();
+    TlWindow *window = tl_window_new(application(), (const char *[]){"large", NULL}, NULL);
+    tl_session_watch(window->session, TL_CHANGED_TRACE, note_partial, window);
+    wait_for_trace(window);
+    g_assert_nonnull(g_object_get_data(G_OBJECT(window->widget), "saw-partial"));
+    WAIT_UNTIL(gtk_window_is_active(window->widget));
+
+    press("alt+2");
+    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    WAIT_UNTIL(grid->page.count > 0 && grid->page.total == EVENTS);
+    press("Home");
+    g_assert_cmpint(wait_for_row(window, 0), ==, 0);
+    press("End");
+    gint64 duration = window->session->trace->end - window->session->trace->start;
+    g_assert_cmpint(wait_for_row(window, EVENTS - 1), ==, duration);
+
+    GtkWidget *scrollbar = gtk_widget_get_last_child(grid->widget);
+    click_at(scrollbar, gtk_widget_get_width(scrollbar) / 2.0,
+             gtk_widget_get_height(scrollbar) / 2.0, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(tl_grid_top(grid) > EVENTS * 0.4 && tl_grid_top(grid) < EVENTS * 0.6);
+    guint64 middle = tl_grid_top(grid) + 1;
+    click_table_row(window, middle);
+    gint64 instant = wait_for_row(window, middle);
+    /* The counts come from the blocks' summaries, not from the positions that the table uses. */
+    g_assert_cmpint(sum(report("event-types large --to %" G_GINT64_FORMAT, instant), "count"), <=,
+                    middle);
+    g_assert_cmpint(sum(report("event-types large --to %" G_GINT64_FORMAT, instant + 1), "count"),
+                    >, middle);
+    close_window(window);
+}
+
+static GPid start_program(const char *path)
+{
+    application();
+    GPid pid = 0;
+    g_assert_true(g_spawn_async(NULL, (char *[]){"threadline", (char *)path, NULL}, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
+                                NULL));
+    WAIT_UNTIL(g_ascii_strtoll(try_shell("xdotool getactivewindow getwindowpid").out, NULL, 10) ==
+               pid);
+    return pid;
+}
+
+static void wait_until_recent(const char *name)
+{
+    WAIT_UNTIL(try_shell("grep -q %s data/threadline/window.ini", name).status == 0);
+}
+
+static void quit_program(GPid pid)
+{
+    press("ctrl+q");
+    int status = 0;
+    WAIT_UNTIL(waitpid(pid, &status, WNOHANG) == pid);
+    g_assert_cmpint(status, ==, 0);
+}
+
+static void test_memory(void)
+{
+    unpack();
+    GPid pid = start_program("large");
+    wait_until_recent("large");
+    press("--delay 30 --repeat 45 w");
+    press("--delay 30 --repeat 20 d s");
+    press("ctrl+0 w");
+    WAIT_UNTIL(try_shell("grep -q View data/threadline/marks/*").status == 0);
+    gint64 peak_kb =
+        g_ascii_strtoll(shell("awk '/VmHWM/ { print $2 }' /proc/%d/status", pid), NULL, 10);
+    g_test_message("peak resident memory: %" G_GINT64_FORMAT " kB", peak_kb);
+    g_assert_cmpint(peak_kb * 1024, <, MAX_RESIDENT_MB * 1000000);
+    quit_program(pid);
+}
+
+static void test_sample(void)
+{
+    GPid pid = start_program(NULL);
+    /* From the start page's first button, past the second, to the list. */
+    press("Tab Tab Return");
+    wait_until_recent("sample.tar.xz");
+    quit_program(pid);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    add_case("/large/sample-from-the-start-page", test_sample);
+    add_corpus_case("/large/event-table", test_event_table);
+    add_corpus_case("/large/memory", test_memory);
+    return g_test_run();
+}

@@ -1,0 +1,134 @@
+/* Searching and marking, and what comes back when a trace is opened again. */
+#include "driver.h"
+
+static const char *search_text(TlWindow *window)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(window->search->entry));
+}
+
+static void add_mark(TlWindow *window, const char *note)
+{
+    press("m");
+    answer_dialog(window, note);
+    WAIT_UNTIL(!tl_job_is_running(&window->session->notes.job));
+}
+
+static void test_search_to_export(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    press("slash");
+    type_text("event == syscall_en");
+    press("Tab");
+    WAIT_UNTIL(g_str_equal(search_text(window), "event == syscall_entry_write "));
+    WAIT_UNTIL(label_with("1 hit"));
+    press("Return");
+    WAIT_UNTIL(selected_instant(window) == 350 * US && label_with("System call write"));
+    click(widget_with_tooltip("Saved Filters"));
+    click_label("Save This Filter");
+    answer_dialog(window, "writes");
+    press("alt+0 Return f");
+    add_mark(window, "slow <i>write</i>");
+    TlRange visible = window->session->visible;
+    close_window(window);
+
+    shell("mv trace moved");
+    window = open_window("moved");
+    g_assert_cmpint(window->session->visible.begin, ==, visible.begin);
+    g_assert_cmpint(window->session->visible.end, ==, visible.end);
+    g_assert_cmpint(selected_tid(window), ==, 11);
+    assert_contains(search_text(window), "syscall_entry_write");
+    press("alt+3");
+    assert_table(wait_for_table(window, "note"),
+                 "begin_ns,duration_ns,note\n350000,150000,slow <i>write</i>\n");
+    press("slash");
+    type_text("sched");
+    click(widget_with_tooltip("Saved Filters"));
+    click_label("writes");
+    WAIT_UNTIL(g_str_has_prefix(search_text(window), "event == syscall_entry_write"));
+
+    press("ctrl+r");
+    const char *report = save_as(window, "report.html");
+    assert_contains(report, "slow &lt;i&gt;write&lt;/i&gt;");
+    assert_contains(report, "data:image/png;base64,");
+    assert_contains(report, "open-write");
+    close_window(window);
+}
+
+static void test_hits_and_mistakes(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    press("ctrl+f");
+    type_text("next_tdi == 20");
+    WAIT_UNTIL(window->session->search.error && strstr(window->session->search.error, "next_tid"));
+    g_assert_nonnull(label_with("column 1"));
+    press("ctrl+a");
+    type_text("next_tid > 10");
+    press("Return");
+    WAIT_UNTIL(selected_instant(window) == 200 * US && label_with("1 of 2"));
+    WAIT_UNTIL(color_at(window->timeline->cpus, x_of(window, 400 * US), 2) ==
+               tl_palette(FALSE)->hit);
+    press("Down n");
+    WAIT_UNTIL(selected_instant(window) == 400 * US);
+    press("shift+n");
+    WAIT_UNTIL(selected_instant(window) == 200 * US);
+    press("Escape Escape");
+    WAIT_UNTIL(!widget_named("search") && !window->session->search.hits);
+    close_window(window);
+}
+
+static void test_file_for_a_colleague(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    press("ctrl+g");
+    answer_dialog(window, "300us");
+    add_mark(window, "exec");
+    press("ctrl+s");
+    assert_contains(save_as(window, "shared.marks"), "begin_ns=300000");
+    press("alt+3 Home Delete");
+    WAIT_UNTIL(window->session->notes.all->marks->len == 0);
+    close_window(window);
+
+    window = open_window("trace");
+    g_assert_cmpuint(window->session->notes.all->marks->len, ==, 0);
+    choose_from_menu("Open", "Load Marks");
+    choose_file(window, "shared.marks");
+    WAIT_UNTIL(label_with("Loaded 1 mark"));
+    press("alt+3");
+    assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
+    close_window(window);
+}
+
+static void test_file_is_never_overwritten(const void *data)
+{
+    const char *const *damage = data;
+    write_story();
+    TlWindow *window = open_window("trace");
+    press("ctrl+a");
+    add_mark(window, "first");
+    close_window(window);
+    const char *before =
+        shell("sed -i '%s' data/threadline/marks/*; cat data/threadline/marks/*", damage[0]);
+
+    window = open_window("trace");
+    g_assert_nonnull(label_with(damage[1]));
+    press("ctrl+a");
+    add_mark(window, "second");
+    close_window(window);
+    g_assert_cmpstr(shell("cat data/threadline/marks/*"), ==, before);
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const cut[] = {"$d", "damaged"};
+    static const char *const newer[] = {"s/version=1/version=2/", "newer version"};
+    driver_init(&argc, &argv);
+    add_case("/marks/search-to-export", test_search_to_export);
+    add_case("/marks/hits-and-mistakes", test_hits_and_mistakes);
+    add_case("/marks/file-for-a-colleague", test_file_for_a_colleague);
+    add_data_case("/marks/damaged-file-stays", test_file_is_never_overwritten, cut);
+    add_data_case("/marks/newer-file-stays", test_file_is_never_overwritten, newer);
+    return g_test_run();
+}

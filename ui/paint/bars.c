@@ -1,0 +1,326 @@
+#include "paint/bars.h"
+
+#include "base/text.h"
+
+enum { MAX_SCALE = 4, MAX_BAR_PIXELS = TL_THREAD_ROW_HEIGHT * MAX_SCALE, MIN_LABEL_WIDTH = 11 };
+/* Above a colour's 24 bits: only diagonal lines of it are drawn. */
+#define HATCHED 0x1000000U
+
+typedef struct {
+    const TlScene *scene;
+    guint8 *pixels;
+    int stride, height;
+    TlAxis axis; /* in device pixels, like all lengths here */
+    TlPixelColumn *columns;
+    guint32 *selected_lanes; /* by column: where the selected thread ran, plus 1; or NULL */
+    guint8 *labelled;        /* by column */
+    GArray *spans, *labels;
+
+    /* The row being painted. */
+    guint32 id;
+    int top, bar_height;
+    TlColor background;
+} Painter;
+
+/* One pixel column of a bar, from the top. */
+typedef struct {
+    TlColor colors[MAX_BAR_PIXELS];
+    int length;
+} Stack;
+
+static guint32 *pixel_line(const Painter *painter, int y)
+{
+    return (guint32 *)(void *)(painter->pixels + (gsize)y * (gsize)painter->stride);
+}
+
+static void fill_lines(const Painter *painter, int from, int to, TlColor color)
+{
+    from = MAX(from, 0);
+    to = MIN(to, painter->height);
+    if (from >= to)
+        return;
+    gsize width = (gsize)painter->scene->width * (gsize)painter->scene->scale;
+    guint32 *first = pixel_line(painter, from);
+    for (gsize x = 0; x < width; x++)
+        first[x] = color;
+    for (int y = from + 1; y < to; y++)
+        memcpy(pixel_line(painter, y), first, width * sizeof *first);
+}
+
+typedef struct {
+    TlColor color;
+    double height; /* a part of the full bar */
+    int least;     /* logical pixels that it keeps, however rare it is */
+} Layer;
+
+static void stack_layers(const Painter *painter, const Layer *layers, guint n_layers, Stack *stack)
+{
+    int pixels[TL_STATE_COUNT], total = 0;
+    for (guint i = 0; i < n_layers; i++) {
+        int wanted = (int)(layers[i].height * painter->bar_height + 0.5);
+        pixels[i] = MAX(wanted, layers[i].least * painter->scene->scale);
+        total += pixels[i];
+    }
+    for (; total > painter->bar_height; total--) {
+        guint tallest = 0;
+        for (guint i = 1; i < n_layers; i++)
+            tallest = pixels[i] > pixels[tallest] ? i : tallest;
+        pixels[tallest]--;
+    }
+    stack->length = 0;
+    for (guint i = 0; i < n_layers; i++)
+        for (int y = 0; y < pixels[i]; y++)
+            stack->colors[stack->length++] = layers[i].color;
+}
+
+static TlColor thread_color(const Painter *painter, guint state, guint32 lane)
+{
+    const TlScene *scene = painter->scene;
+    if (!scene->color_by_cpu || !tl_state_is_on_cpu(state))
+        return scene->palette->states[state] | (state == TL_THREAD_UNKNOWN ? HATCHED : 0);
+    gint32 cpu = tl_trace_cpu(scene->trace, lane);
+    return cpu < 0 ? scene->palette->busy : tl_series_color((guint)cpu);
+}
+
+static void stack_thread(const Painter *painter, guint x, Stack *stack)
+{
+    const TlPixelColumn *column = &painter->columns[x];
+    Layer layers[TL_STATE_COUNT];
+    guint n_layers = 0;
+    for (guint state = 0; state < TL_STATE_COUNT; state++)
+        if (column->share[state] > 0)
+            layers[n_layers++] = (Layer){thread_color(painter, state, column->owner),
+                                         column->share[state] * tl_state_height(state),
+                                         tl_state_is_on_cpu(state) ? 3 : 1};
+    stack_layers(painter, layers, n_layers, stack);
+}
+
+static gboolean runs_selected(const Painter *painter, guint x)
+{
+    return painter->selected_lanes && painter->selected_lanes[x] == painter->id + 1;
+}
+
+static TlColor busy_color(const Painter *painter, guint x)
+{
+    const TlPalette *palette = painter->scene->palette;
+    guint32 owner = painter->columns[x].owner;
+    if (runs_selected(painter, x) || (painter->selected_lanes && owner == painter->scene->thread))
+        return palette->accent;
+    TlColor color = owner == TL_MIXED ? palette->busy : tl_series_color(owner);
+    return painter->selected_lanes ? tl_color_mix(color, painter->background, 0.68) : color;
+}
+
+static double share_of_three(const TlPixelColumn *column, guint first, guint step)
+{
+    return column->share[first] + column->share[first + step] + column->share[first + 2 * step];
+}
+
+static void stack_cpu(const Painter *painter, guint x, Stack *stack)
+{
+    const TlPalette *palette = painter->scene->palette;
+    const TlPixelColumn *column = &painter->columns[x];
+    const Layer all[] = {
+        {palette->irq, share_of_three(column, TL_CPU_IRQ_UNKNOWN, 1), 1},
+        {palette->softirq, share_of_three(column, TL_CPU_SOFTIRQ_UNKNOWN, 1), 1},
+        {busy_color(painter, x), column->share[TL_CPU_BUSY], runs_selected(painter, x) ? 7 : 2},
+        {palette->states[TL_THREAD_UNKNOWN] | HATCHED, column->share[TL_CPU_UNKNOWN], 1},
+    };
+    Layer layers[G_N_ELEMENTS(all)];
+    guint n_layers = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].height > 0)
+            layers[n_layers++] = all[i];
+    if (n_layers == 0 && column->share[TL_CPU_IDLE] > 0)
+        layers[n_layers++] = (Layer){palette->line, 0, 1};
+    stack_layers(painter, layers, n_layers, stack);
+}
+
+static void paint_run(const Painter *painter, const Stack *stack, guint from, guint to)
+{
+    int scale = painter->scene->scale, spare = painter->bar_height - stack->length;
+    /* A CPU's load rises from the floor; a thread's bar swells around its waiting line. */
+    int top = painter->top + (painter->scene->rows->of_lanes ? spare : spare / 2);
+    int end = MIN(stack->length, painter->height - top);
+    for (int i = MAX(0, -top); i < end; i++) {
+        guint32 *line = pixel_line(painter, top + i) + (gsize)TL_GUTTER * (gsize)scale;
+        TlColor color = stack->colors[i];
+        for (guint x = from; x < to; x++)
+            if (!(color & HATCHED) || (x + (guint)i) / (guint)scale % 5 == 0)
+                line[x] = color & ~HATCHED;
+    }
+}
+
+static void paint_columns(const Painter *painter)
+{
+    const TlPixelColumn *columns = painter->columns;
+    for (guint x = 0, end = 0; x < painter->axis.count; x = end) {
+        for (end = x + 1; end < painter->axis.count; end++)
+            if (memcmp((const void *)&columns[x], (const void *)&columns[end], // NOLINT
+                       sizeof *columns) != 0 ||
+                runs_selected(painter, x) != runs_selected(painter, end))
+                break;
+        Stack stack;
+        if (painter->scene->rows->of_lanes)
+            stack_cpu(painter, x, &stack);
+        else
+            stack_thread(painter, x, &stack);
+        paint_run(painter, &stack, x, end);
+    }
+}
+
+static void add_label(Painter *painter, guint from, guint to, TlColor under, const char *text,
+                      const char *short_text)
+{
+    double scale = painter->scene->scale;
+    TL_APPEND(painter->labels, TlBarLabel, text, short_text, tl_color_contrast(under),
+              TL_GUTTER + from / scale, TL_GUTTER + to / scale,
+              (painter->top + painter->bar_height / 2.0) / scale);
+    memset(painter->labelled + from, 1, to - from);
+}
+
+static const char *cpu_number(const TlTrace *trace, guint32 lane)
+{
+    return tl_intern_printf("%d", tl_trace_cpu(trace, lane));
+}
+
+/* Names the system calls and interrupts that have room. */
+static void label_spans(Painter *painter)
+{
+    const TlTrace *trace = painter->scene->trace;
+    const TlPalette *palette = painter->scene->palette;
+    TL_FOREACH (TlSpan, span, painter->spans) {
+        TlRange when = tl_range_clip(span->when, painter->axis.range);
+        if (tl_range_length(when) == 0)
+            continue;
+        guint from = (guint)tl_axis_x(painter->axis, when.begin);
+        guint to = MIN((guint)tl_axis_x(painter->axis, when.end), painter->axis.count);
+        TlChange change = span->change;
+        if (painter->scene->rows->of_lanes) {
+            const char *name = tl_trace_interrupt(trace, change.interrupt)->name;
+            if (change.state >= TL_CPU_IRQ_UNKNOWN && name)
+                add_label(painter, from, to,
+                          change.state >= TL_CPU_SOFTIRQ_UNKNOWN ? palette->softirq : palette->irq,
+                          name, NULL);
+            continue;
+        }
+        const char *what = change.state == TL_THREAD_SYSCALL
+                               ? tl_trace_class(trace, change.subject)->detail
+                           : change.state == TL_THREAD_INTERRUPTED
+                               ? tl_trace_interrupt(trace, change.subject)->name
+                               : NULL;
+        if (what)
+            add_label(painter, from, to, thread_color(painter, change.state, change.lane),
+                      tl_intern_printf("%s · %s", tl_trace_lane_name(trace, change.lane), what),
+                      tl_intern_printf("%d · %s", tl_trace_cpu(trace, change.lane), what));
+    }
+}
+
+static gboolean is_full(const Painter *painter, guint x)
+{
+    const TlPixelColumn *column = &painter->columns[x];
+    double share = painter->scene->rows->of_lanes ? share_of_three(column, TL_CPU_BUSY, 3)
+                                                  : column->share[TL_THREAD_RUNNING] +
+                                                        share_of_three(column, TL_THREAD_USER, 1);
+    return share > 0.7 && column->owner != TL_MIXED && !painter->labelled[x];
+}
+
+/* Names the CPU or thread of each stay, even if the states within it are too short to see. */
+static void label_stays(Painter *painter)
+{
+    const TlTrace *trace = painter->scene->trace;
+    for (guint x = 0, end = 0; x < painter->axis.count; x = MAX(end, x + 1)) {
+        guint32 owner = painter->columns[x].owner;
+        for (end = x; end < painter->axis.count; end++)
+            if (painter->columns[end].owner != owner || !is_full(painter, end))
+                break;
+        if (end - x < (guint)(MIN_LABEL_WIDTH * painter->scene->scale))
+            continue;
+        if (!painter->scene->rows->of_lanes) {
+            add_label(painter, x, end, thread_color(painter, TL_THREAD_USER, owner),
+                      tl_trace_lane_name(trace, owner), cpu_number(trace, owner));
+            continue;
+        }
+        const TlActor *actor = tl_thread_actor_at(trace, tl_trace_thread(trace, owner),
+                                                  tl_axis_time(painter->axis, end - 1));
+        if (actor->name)
+            add_label(painter, x, end, busy_color(painter, x),
+                      tl_intern_printf("%s %d", actor->name, actor->tid), actor->name);
+    }
+}
+
+static void paint_row(Painter *painter, guint row)
+{
+    enum { MIN_SPAN_WIDTH = 44 };
+    const TlScene *scene = painter->scene;
+    gboolean is_lane = scene->rows->of_lanes;
+    int scale = scene->scale, height = tl_row_height(scene->rows) * scale;
+    int top = tl_scene_row_top(scene, row) * scale, margin = (is_lane ? 1 : 2) * scale;
+    painter->id = tl_rows_get(scene->rows, row)->id;
+    painter->top = top + margin;
+    painter->bar_height = height - 2 * margin;
+    painter->background = row % 2 ? scene->palette->stripe : scene->palette->background;
+    if (is_lane ? (gint32)painter->id == scene->lane : painter->id == scene->thread)
+        painter->background =
+            tl_color_mix(scene->palette->background, scene->palette->accent, 0.17);
+    fill_lines(painter, top, top + height, painter->background);
+    if (!tl_trace_has_states(scene->trace) ||
+        (is_lane && tl_trace_cpu(scene->trace, painter->id) < 0))
+        return;
+
+    g_array_set_size(painter->spans, 0);
+    memset(painter->columns, 0, painter->axis.count * sizeof *painter->columns);
+    memset(painter->labelled, 0, painter->axis.count);
+    (is_lane ? tl_cpu_columns : tl_thread_columns)(scene->trace, painter->id, painter->axis,
+                                                   painter->columns, painter->spans,
+                                                   MIN_SPAN_WIDTH * scale);
+    paint_columns(painter);
+    label_spans(painter);
+    label_stays(painter);
+}
+
+/* A CPU's column forgets who ran once several did, but the thread's own still knows where. */
+static guint32 *find_selected_lanes(const Painter *painter)
+{
+    guint32 *lanes = g_new0(guint32, painter->axis.count);
+    tl_thread_columns(painter->scene->trace, painter->scene->thread, painter->axis,
+                      painter->columns, NULL, 0);
+    for (guint x = 0; x < painter->axis.count; x++) {
+        const TlPixelColumn *column = &painter->columns[x];
+        if (column->share[TL_THREAD_RUNNING] + share_of_three(column, TL_THREAD_USER, 1) > 0)
+            lanes[x] = column->owner + 1;
+    }
+    return lanes;
+}
+
+void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
+{
+    g_return_if_fail(scene->scale <= MAX_SCALE);
+    if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
+        return;
+    cairo_surface_flush(image);
+    TlAxis axis = {scene->range, (guint)((scene->width - TL_GUTTER) * scene->scale)};
+    g_autofree TlPixelColumn *columns = g_new0(TlPixelColumn, axis.count);
+    g_autofree guint8 *labelled = g_new0(guint8, axis.count);
+    g_autoptr(GArray) spans = TL_ARRAY_NEW(TlSpan);
+    Painter painter = {
+        .scene = scene,
+        .pixels = cairo_image_surface_get_data(image),
+        .stride = cairo_image_surface_get_stride(image),
+        .height = cairo_image_surface_get_height(image),
+        .axis = axis,
+        .columns = columns,
+        .labelled = labelled,
+        .spans = spans,
+        .labels = labels,
+    };
+    g_autofree guint32 *selected_lanes = scene->rows->of_lanes && scene->thread >= TL_FIRST_TASK
+                                             ? find_selected_lanes(&painter)
+                                             : NULL;
+    painter.selected_lanes = selected_lanes;
+    guint end = tl_scene_end_row(scene);
+    for (guint row = tl_scene_first_row(scene); row < end; row++)
+        paint_row(&painter, row);
+    fill_lines(&painter, tl_scene_row_top(scene, end) * scene->scale, painter.height,
+               scene->palette->background);
+    cairo_surface_mark_dirty(image);
+}

@@ -1,0 +1,91 @@
+#include "paint/html-report.h"
+
+#include "export/html.h"
+#include "export/output.h"
+#include "paint/picture.h"
+#include "report/report.h"
+
+#include <glib/gi18n.h>
+
+enum { PICTURE_WIDTH = 1400 };
+
+TlTable *tl_marks_table_new(const TlTrace *trace, const TlNotes *notes)
+{
+    static const TlColumn columns[] = {{"begin_ns", N_("Time"), TL_COLUMN_INSTANT},
+                                       {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
+                                       {"note", N_("Note"), TL_COLUMN_TEXT}};
+    TlTable *table = tl_table_new(columns, G_N_ELEMENTS(columns), FALSE);
+    TL_FOREACH (TlMark, mark, notes->marks) {
+        TlRow *row = NULL;
+        TlCell *cells = tl_table_add(table, &row);
+        row->when = (TlRange){trace->start + mark->when.begin, trace->start + mark->when.end};
+        row->key = g_str_hash(mark->id);
+        cells[0].number = mark->when.begin;
+        if (tl_range_length(mark->when) > 0)
+            cells[1].number = tl_range_length(mark->when);
+        cells[2].text = tl_table_text(table, mark->note);
+    }
+    return table;
+}
+
+static char *encode_picture(const TlTrace *trace, const TlQuery *query, GError **error)
+{
+    g_auto(TlPicture) picture = {0};
+    tl_picture_add_query(&picture, trace, query, TRUE, PICTURE_WIDTH);
+    if (trace->threads->len > TL_FIRST_TASK)
+        tl_picture_add_query(&picture, trace, query, FALSE, PICTURE_WIDTH);
+    g_autoptr(GByteArray) png = g_byte_array_new();
+    return tl_picture_encode(&picture, TL_PICTURE_PNG, png, error)
+               ? g_base64_encode(png->data, png->len)
+               : NULL;
+}
+
+static void write_heading(FILE *out, const TlTrace *trace, const TlQuery *query)
+{
+    const TlCatalog *catalog = trace->catalog;
+    tl_html_begin_page(out, _("Threadline report"));
+    for (guint i = 0; i < catalog->recordings->len; i++) {
+        g_autofree char *path = g_filename_display_name(tl_catalog_recording(catalog, i)->path);
+        tl_html_element(out, "p", path);
+    }
+    TlRange range = tl_trace_clip(trace, query->range);
+    g_autofree char *text = g_strdup_printf(_("From %s s to %s s after the start of the trace."),
+                                            tl_seconds_text(range.begin - trace->start).text,
+                                            tl_seconds_text(range.end - trace->start).text);
+    tl_html_element(out, "p", text);
+}
+
+static void write_marks(FILE *out, const TlTrace *trace)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TlNotes) notes = tl_notes_load(trace->identity, &error);
+    tl_html_element(out, "h2", _("Marks"));
+    if (notes && notes->marks->len > 0) {
+        g_autoptr(TlTable) marks = tl_marks_table_new(trace, notes);
+        tl_html_table(out, marks);
+    } else {
+        tl_html_element(out, "p", error ? error->message : _("This trace has no marks."));
+    }
+}
+
+gboolean tl_html_report_export(const char *path, const TlTrace *trace, const TlQuery *query,
+                               GError **error)
+{
+    g_autoptr(TlTable) statistics = tl_report_run(&tl_report_statistics, trace, query, NULL, error);
+    g_autofree char *picture = statistics ? encode_picture(trace, query, error) : NULL;
+    g_autoptr(TlOutput) output = picture ? tl_output_open(path, trace, error) : NULL;
+    if (!output)
+        return FALSE;
+    FILE *out = tl_output_stream(output);
+    write_heading(out, trace, query);
+    write_marks(out, trace);
+    tl_html_element(out, "h2", _("Timeline"));
+    g_autofree char *alternative = g_markup_escape_text(_("CPUs and threads over time"), -1);
+    (void)fprintf(out,
+                  "<img style=\"max-width:100%%\" alt=\"%s\" src=\"data:image/png;base64,%s\">\n",
+                  alternative, picture);
+    tl_html_element(out, "h2", _("Statistics"));
+    tl_html_table(out, statistics);
+    tl_html_end_page(out);
+    return tl_output_commit(output, error);
+}

@@ -1,0 +1,166 @@
+#include "paint/pane.h"
+
+#include "paint/bars.h"
+#include "paint/symbols.h"
+#include "paint/text.h"
+
+#include <math.h>
+
+enum { PADDING = 6, INDENT = 10, MAX_INDENTS = 8, EXPANDER = 18 };
+
+int tl_pane_indent(const TlTimelineRow *row)
+{
+    return EXPANDER + (int)MIN(row->depth, MAX_INDENTS) * INDENT;
+}
+
+static void draw_expander(cairo_t *cr, const TlTimelineRow *row, double x, double y)
+{
+    if (row->pinned) {
+        cairo_arc(cr, x, y - 2, 3, 0, 2 * G_PI);
+        cairo_rectangle(cr, x - 0.5, y, 1, 6);
+    } else if (row->descendants && row->folded) {
+        cairo_move_to(cr, x - 2, y - 4);
+        cairo_line_to(cr, x + 3, y);
+        cairo_line_to(cr, x - 2, y + 4);
+    } else if (row->descendants) {
+        cairo_move_to(cr, x - 4, y - 2);
+        cairo_line_to(cr, x + 4, y - 2);
+        cairo_line_to(cr, x, y + 3);
+    }
+    cairo_fill(cr);
+}
+
+static void draw_thread_label(cairo_t *cr, const TlScene *scene, const TlTimelineRow *row, double y)
+{
+    const TlTrace *trace = scene->trace;
+    const TlPalette *palette = scene->palette;
+    const TlThread *thread = tl_trace_thread(trace, row->id);
+    int x = tl_pane_indent(row);
+    tl_set_color(cr, row->pinned ? palette->accent : palette->dim_text, 1);
+    draw_expander(cr, row, x - 9, y);
+
+    const char *host =
+        trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
+    g_autofree char *id = g_strdup_printf("%.10s %d", host, thread->tid);
+    g_autofree char *id_text = g_utf8_make_valid(id, -1);
+    int right = TL_GUTTER - PADDING - tl_text_width(id_text);
+    tl_text_draw(cr, palette->dim_text, id_text, right, y, TL_GUTTER);
+    x += tl_text_draw(cr, row->context ? palette->dim_text : palette->text,
+                      tl_thread_label(trace, row->id), x, y, right - x);
+    if (row->folded && row->descendants) {
+        g_autofree char *hidden = g_strdup_printf("  +%u", row->descendants);
+        tl_text_draw(cr, palette->accent, hidden, x, y, right - x);
+    }
+}
+
+static void draw_row_labels(cairo_t *cr, const TlScene *scene)
+{
+    int height = tl_row_height(scene->rows);
+    for (guint i = tl_scene_first_row(scene); i < tl_scene_end_row(scene); i++) {
+        const TlTimelineRow *row = tl_rows_get(scene->rows, i);
+        double y = tl_scene_row_top(scene, i) + height / 2.0;
+        if (!scene->rows->of_lanes) {
+            draw_thread_label(cr, scene, row, y);
+            continue;
+        }
+        gint32 cpu = tl_trace_cpu(scene->trace, row->id);
+        if (scene->color_by_cpu && cpu >= 0)
+            tl_fill(cr, tl_series_color((guint)cpu), 1, 5, floor(y) - 4, 8, 8);
+        tl_text_draw(cr, scene->palette->text, tl_trace_lane_name(scene->trace, row->id), EXPANDER,
+                     y, TL_GUTTER - EXPANDER - PADDING);
+    }
+    tl_fill(cr, scene->palette->line, 1, TL_GUTTER - 1, 0, 1, scene->height);
+}
+
+static void draw_bar_labels(cairo_t *cr, GArray *labels)
+{
+    enum { MIN_CUT_LABEL = 34 };
+    TL_FOREACH (TlBarLabel, label, labels) {
+        double room = label->right - label->left - 4;
+        const char *text = label->short_text && tl_text_width(label->text) > room
+                               ? label->short_text
+                               : label->text;
+        if (room >= MIN_CUT_LABEL || tl_text_width(text) <= room)
+            tl_text_draw(cr, label->color, text, label->left + 3, label->middle, room);
+    }
+}
+
+static void draw_marks(cairo_t *cr, const TlScene *scene)
+{
+    TL_FOREACH (TlMark, mark, scene->notes->marks) {
+        double left = floor(tl_scene_x(scene, scene->trace->start + mark->when.begin));
+        double right = floor(tl_scene_x(scene, scene->trace->start + mark->when.end));
+        tl_fill(cr, scene->palette->mark, 0.07, left, 0, right - left, scene->height);
+        tl_fill(cr, scene->palette->mark, 0.7, left, 0, 1, scene->height);
+        tl_fill(cr, scene->palette->mark, 0.7, right, 0, 1, scene->height);
+    }
+}
+
+static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
+{
+    cairo_save(cr);
+    draw_row_labels(cr, scene);
+    tl_scene_clip_to_axis(cr, scene, scene->height);
+    draw_bar_labels(cr, labels);
+    tl_draw_ticks(cr, scene);
+    if (scene->rows->of_lanes)
+        tl_draw_loss(cr, scene);
+    else
+        tl_draw_lives(cr, scene);
+    if (scene->arrows && tl_trace_has_states(scene->trace))
+        tl_draw_wake_ups(cr, scene);
+    if (scene->notes)
+        draw_marks(cr, scene);
+    cairo_restore(cr);
+}
+
+static cairo_surface_t *render_bars(const TlScene *scene, GArray *labels)
+{
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, scene->width * scene->scale, MAX(scene->height, 1) * scene->scale);
+    tl_bars_paint(scene, image, labels);
+    cairo_surface_set_device_scale(image, scene->scale, scene->scale);
+    return image;
+}
+
+cairo_surface_t *tl_pane_render(const TlScene *scene)
+{
+    g_autoptr(GArray) labels = TL_ARRAY_NEW(TlBarLabel);
+    cairo_surface_t *image = render_bars(scene, labels);
+    cairo_t *cr = cairo_create(image);
+    draw_details(cr, scene, labels);
+    cairo_destroy(cr);
+    return image;
+}
+
+void tl_pane_draw(cairo_t *cr, const TlScene *scene)
+{
+    g_autoptr(GArray) labels = TL_ARRAY_NEW(TlBarLabel);
+    cairo_surface_t *image = render_bars(scene, labels);
+    cairo_save(cr);
+    cairo_rectangle(cr, 0, 0, scene->width, scene->height);
+    cairo_clip(cr);
+    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_paint(cr);
+    draw_details(cr, scene, labels);
+    cairo_restore(cr);
+    cairo_surface_destroy(image);
+}
+
+void tl_draw_selection(cairo_t *cr, const TlScene *scene, int height)
+{
+    TlColor accent = scene->palette->accent;
+    cairo_save(cr);
+    tl_scene_clip_to_axis(cr, scene, height);
+    if (tl_range_length(scene->selection) > 0) {
+        double left = floor(tl_scene_x(scene, scene->selection.begin));
+        double right = floor(tl_scene_x(scene, scene->selection.end));
+        tl_fill(cr, accent, 0.16, left, 0, right - left, height);
+        tl_fill(cr, accent, 1, left, 0, 1, height);
+        tl_fill(cr, accent, 1, right, 0, 1, height);
+    }
+    if (scene->cursor != TL_UNKNOWN)
+        tl_fill(cr, accent, 1, floor(tl_scene_x(scene, scene->cursor)), 0, 1, height);
+    cairo_restore(cr);
+}

@@ -1,0 +1,44 @@
+#include "paint/scene.h"
+
+TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width)
+{
+    TlScene *scene = g_new(TlScene, 1);
+    *scene = (TlScene){
+        .trace = tl_trace_ref(trace),
+        .palette = tl_palette(FALSE),
+        .range = {range.begin, MAX(range.end, range.begin + 1)},
+        .cursor = TL_UNKNOWN,
+        .lane = -1,
+        .width = MAX(width, TL_GUTTER + 1),
+        .scale = 1,
+        .arrows = TRUE,
+    };
+    return scene;
+}
+
+void tl_scene_free(TlScene *scene)
+{
+    g_clear_pointer(&scene->rows, tl_rows_unref);
+    g_clear_pointer(&scene->hits, tl_hits_unref);
+    g_clear_pointer(&scene->notes, tl_notes_free);
+    tl_trace_unref(scene->trace);
+    g_free(scene);
+}
+
+void tl_scene_clip_to_axis(cairo_t *cr, const TlScene *scene, int height)
+{
+    cairo_rectangle(cr, TL_GUTTER, 0, scene->width - TL_GUTTER, height);
+    cairo_clip(cr);
+}
+
+cairo_surface_t *tl_scene_render(const TlScene *scene, void (*draw)(cairo_t *, const TlScene *))
+{
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, scene->width * scene->scale, scene->height * scene->scale);
+    cairo_surface_set_device_scale(image, scene->scale, scene->scale);
+    cairo_t *cr = cairo_create(image);
+    tl_fill(cr, scene->palette->background, 1, 0, 0, scene->width, scene->height);
+    draw(cr, scene);
+    cairo_destroy(cr);
+    return image;
+}

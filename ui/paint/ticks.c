@@ -1,0 +1,126 @@
+/* Single events on their rows. */
+#include "paint/symbols.h"
+
+#include "store/log.h"
+
+/* Reading the log costs by the event, so a frame reads only so many to place hits. */
+enum { MAX_EVENTS_READ_FOR_HITS = 600000 };
+enum { TICK_EVENT = 1, TICK_HIT = 2 };
+
+typedef struct {
+    const TlScene *scene;
+    TlAxis axis;
+    guint first_row, n_rows;
+    guint8 *ticks; /* by row in view, then by column */
+} Grid;
+
+guint64 tl_count_events_in_view(const TlScene *scene, guint64 limit)
+{
+    const TlTrace *trace = scene->trace;
+    guint32 first = tl_log_block_at_time(trace, scene->range.begin);
+    guint32 last = tl_log_block_at_time(trace, scene->range.end);
+    if (last > first + 1) {
+        const TlLogBlock *inner = tl_log_block(trace, last - 1);
+        guint64 least =
+            inner->first_event + inner->n_events - tl_log_block(trace, first + 1)->first_event;
+        if (least > limit)
+            return least;
+    }
+    g_auto(TlLogReader) reader = {trace};
+    guint64 begin = tl_log_find(&reader, scene->range.begin);
+    return tl_log_find(&reader, scene->range.end) - begin;
+}
+
+static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gboolean all_events)
+{
+    const TlScene *scene = grid->scene;
+    const TlBatch *batch = tl_log_read_block(reader, block);
+    guint64 first = tl_log_block(scene->trace, block)->first_event;
+    for (guint32 i = tl_batch_find(batch, scene->range.begin); i < batch->n_events; i++) {
+        const TlEvent *event = &batch->events[i];
+        if (event->time >= scene->range.end)
+            break;
+        guint32 id = scene->rows->of_lanes ? event->lane
+                                           : tl_trace_actor(scene->trace, event->actor)->thread;
+        guint row = (guint)tl_rows_find(scene->rows, id) - grid->first_row;
+        if (row >= grid->n_rows)
+            continue;
+        guint x = MIN((guint)tl_axis_x(grid->axis, event->time), grid->axis.count - 1);
+        gboolean hit = scene->hits && tl_hits_contains(scene->hits, first + i);
+        grid->ticks[(gsize)row * grid->axis.count + x] |= hit ? TICK_HIT : all_events * TICK_EVENT;
+    }
+}
+
+static gboolean has_hits(const TlScene *scene, const TlLogBlock *block)
+{
+    return scene->hits && tl_hits_rank(scene->hits, block->first_event + block->n_events) >
+                              tl_hits_rank(scene->hits, block->first_event);
+}
+
+/* The blocks in view that have something to show, and of those within one column only the first. */
+static GArray *blocks_to_read(const Grid *grid, gboolean all_events)
+{
+    const TlScene *scene = grid->scene;
+    GArray *blocks = TL_ARRAY_NEW(guint32);
+    guint64 events = 0;
+    double covered = -1;
+    for (guint32 i = tl_log_block_at_time(scene->trace, scene->range.begin);
+         i < scene->trace->blocks->len; i++) {
+        const TlLogBlock *block = tl_log_block(scene->trace, i);
+        if (block->first_time >= scene->range.end)
+            break;
+        double right = tl_axis_x(grid->axis, block->last_time);
+        if (all_events ? right < covered && events > MAX_EVENTS_READ_FOR_HITS
+                       : !has_hits(scene, block))
+            continue;
+        covered = right + 1;
+        events += block->n_events;
+        g_array_append_val(blocks, i);
+        if (!all_events && events > MAX_EVENTS_READ_FOR_HITS) {
+            g_array_set_size(blocks, 0);
+            break;
+        }
+    }
+    return blocks;
+}
+
+static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, int height)
+{
+    int widening = kind == TICK_HIT;
+    for (guint row = 0; row < grid->n_rows; row++) {
+        const guint8 *ticks = grid->ticks + (gsize)row * grid->axis.count;
+        int top = tl_scene_row_top(grid->scene, grid->first_row + row) + inset;
+        for (guint x = 0; x < grid->axis.count; x++) {
+            guint from = x;
+            while (x < grid->axis.count && ticks[x] & kind)
+                x++;
+            if (x > from)
+                cairo_rectangle(cr, TL_GUTTER + from, top, x - from + widening, height);
+        }
+        cairo_fill(cr);
+    }
+}
+
+void tl_draw_ticks(cairo_t *cr, const TlScene *scene)
+{
+    gboolean has_states = tl_trace_has_states(scene->trace);
+    Grid grid = {scene, tl_timeline_axis(scene->range, scene->width), tl_scene_first_row(scene)};
+    gboolean all_events =
+        !has_states || tl_count_events_in_view(scene, grid.axis.count) <= grid.axis.count;
+    if ((!all_events && !scene->hits) || tl_scene_end_row(scene) <= grid.first_row)
+        return;
+    grid.n_rows = tl_scene_end_row(scene) - grid.first_row;
+    g_autofree guint8 *ticks = g_malloc0_n(grid.n_rows, grid.axis.count);
+    grid.ticks = ticks;
+    g_auto(TlLogReader) reader = {scene->trace};
+    g_autoptr(GArray) blocks = blocks_to_read(&grid, all_events);
+    TL_FOREACH (guint32, block, blocks)
+        mark_block(&grid, &reader, *block, all_events);
+
+    int height = tl_row_height(scene->rows);
+    tl_set_color(cr, has_states ? scene->palette->text : scene->palette->states[TL_THREAD_SYSCALL],
+                 1);
+    fill_ticks(cr, &grid, TICK_EVENT, has_states ? height - 5 : 3, has_states ? 5 : height - 6);
+    tl_set_color(cr, scene->palette->hit, 1);
+    fill_ticks(cr, &grid, TICK_HIT, 0, has_states ? 6 : height);
+}

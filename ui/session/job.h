@@ -1,0 +1,41 @@
+/* Work off the main thread, where the newest request wins. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef enum {
+    TL_QUEUE_QUERIES,
+    TL_QUEUE_PAINTING, /* one thread, which keeps its fonts and shaped text */
+    TL_QUEUE_NOTES,    /* one thread, so that changes are stored in order */
+    TL_QUEUE_COUNT,
+} TlQueue;
+
+enum { TL_MAX_QUERY_THREADS = 8 };
+
+typedef struct {
+    /* On a worker. It runs even if the job was cancelled first. */
+    void (*work)(gpointer data, GCancellable *cancellable);
+    /* On the main thread, unless the job was cancelled. */
+    void (*done)(gpointer owner, gpointer data);
+    /* Releases what @data holds; the job then frees @data itself. */
+    void (*clear)(gpointer data);
+    TlQueue queue;
+} TlJobClass;
+
+/* A place for one job at a time. Start it as {0}, and cancel it before its owner goes. */
+typedef struct {
+    GCancellable *cancellable; /* NULL when no job is running */
+} TlJob;
+
+/* Cancels the job that is there, and takes @data. */
+void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data);
+void tl_job_cancel(TlJob *job);
+
+static inline gboolean tl_job_is_running(const TlJob *job)
+{
+    return job->cancellable != NULL;
+}
+
+/* Waits for all work, so that notes are stored and scratch files removed before the process ends.
+ */
+void tl_jobs_finish(void);

@@ -1,0 +1,198 @@
+#include "session/keep.h"
+
+#include "session/search.h"
+
+#include <glib/gi18n.h>
+
+enum { VIEW_DELAY_SECONDS = 2 };
+
+typedef struct {
+    char *identity;
+    TlNotes *changes; /* NULL to read only */
+    gboolean restore_view;
+    char *path; /* of a file to import */
+    TlNotes *result;
+    GError *error;
+} Exchange;
+
+static TlRange shifted(TlRange range, gint64 by)
+{
+    return (TlRange){range.begin + by, range.end + by};
+}
+
+static void put_present_view(const TlSession *session, TlNotes *notes)
+{
+    gint64 start = session->trace->start, cursor = session->focus.time;
+    tl_notes_put_view(notes, &(TlLastView){
+                                 .visible = shifted(session->visible, -start),
+                                 .selection = shifted(session->selection, -start),
+                                 .cursor = cursor == TL_UNKNOWN ? cursor : cursor - start,
+                                 .thread = session->focus.thread,
+                                 .filter = session->search.text,
+                             });
+}
+
+TlNotes *tl_session_copy_notes(const TlSession *session)
+{
+    TlNotes *notes = tl_notes_copy(session->notes.all);
+    put_present_view(session, notes);
+    return notes;
+}
+
+static void show_last_view(TlSession *session, const TlLastView *view)
+{
+    const TlTrace *trace = session->trace;
+    if (tl_range_length(view->visible) == 0)
+        return;
+    TlFocus focus = TL_NO_FOCUS;
+    if (view->cursor >= 0 && view->cursor <= trace->end - trace->start)
+        focus.time = trace->start + view->cursor;
+    if (view->thread < trace->threads->len)
+        focus.thread = view->thread;
+    tl_session_focus(session, focus);
+    tl_session_show(session, shifted(view->visible, trace->start));
+    tl_session_select(session, shifted(view->selection, trace->start));
+    if (view->filter)
+        tl_session_search(session, view->filter);
+}
+
+static void run_exchange(gpointer data, GCancellable *cancellable)
+{
+    Exchange *exchange = data;
+    exchange->result = exchange->changes
+                           ? tl_notes_store(exchange->identity, exchange->changes, &exchange->error)
+                           : tl_notes_load(exchange->identity, &exchange->error);
+}
+
+static void empty_notes(TlNotes **notes)
+{
+    tl_notes_free(*notes);
+    *notes = tl_notes_new();
+}
+
+static void finish_exchange(gpointer owner, gpointer data)
+{
+    TlSession *session = owner;
+    Exchange *exchange = data;
+    gboolean failed_before = session->notes.failed;
+    session->notes.loaded = TRUE;
+    session->notes.failed = !exchange->result;
+    if (!exchange->result) {
+        if (!failed_before)
+            tl_session_warn(session, _("Marks cannot be stored. %s"), exchange->error->message);
+        return;
+    }
+    if (exchange->changes)
+        empty_notes(&session->notes.unsaved);
+    tl_notes_free(session->notes.all);
+    session->notes.all = g_steal_pointer(&exchange->result);
+    tl_notes_apply(session->notes.all, session->notes.unsaved);
+    /* A user who has already moved, while the trace was loading, stays where they are. */
+    if (exchange->restore_view && session->history.back->len == 0)
+        show_last_view(session, &session->notes.all->view);
+    tl_session_announce(session, TL_CHANGED_NOTES);
+}
+
+static void clear_exchange(gpointer data)
+{
+    Exchange *exchange = data;
+    g_free(exchange->identity);
+    g_free(exchange->path);
+    g_clear_pointer(&exchange->changes, tl_notes_free);
+    g_clear_pointer(&exchange->result, tl_notes_free);
+    g_clear_error(&exchange->error);
+}
+
+static void start_exchange(TlSession *session, gboolean store, gboolean restore_view)
+{
+    static const TlJobClass class = {run_exchange, finish_exchange, clear_exchange, TL_QUEUE_NOTES};
+    Exchange *exchange = g_new(Exchange, 1);
+    *exchange = (Exchange){g_strdup(session->trace->identity),
+                           store ? tl_notes_copy(session->notes.unsaved) : NULL, restore_view};
+    tl_job_start(&session->notes.job, &class, session, exchange);
+}
+
+void tl_session_load_notes(TlSession *session, gboolean restore_view)
+{
+    if (tl_session_is_complete(session) && !tl_job_is_running(&session->notes.job))
+        start_exchange(session, FALSE, restore_view);
+}
+
+void tl_session_change_notes(TlSession *session, const TlNotes *changes)
+{
+    tl_notes_apply(session->notes.all, changes);
+    tl_notes_add_changes(session->notes.unsaved, changes);
+    start_exchange(session, TRUE, FALSE);
+    tl_session_announce(session, TL_CHANGED_NOTES);
+}
+
+void tl_session_change_mark(TlSession *session, const TlMark *mark)
+{
+    g_autoptr(TlNotes) changes = tl_notes_new();
+    tl_notes_put_mark(changes, mark);
+    tl_session_change_notes(session, changes);
+}
+
+static void run_import(gpointer data, GCancellable *cancellable)
+{
+    Exchange *exchange = data;
+    exchange->result = tl_notes_read(exchange->path, exchange->identity, &exchange->error);
+}
+
+static void finish_import(gpointer owner, gpointer data)
+{
+    const Exchange *exchange = data;
+    if (!exchange->result) {
+        tl_session_warn(owner, "%s", exchange->error->message);
+        return;
+    }
+    guint count = exchange->result->marks->len;
+    tl_session_change_notes(owner, exchange->result);
+    show_last_view(owner, &exchange->result->view);
+    tl_session_tell(owner, ngettext("Loaded %u mark", "Loaded %u marks", count), count);
+}
+
+void tl_session_import_notes(TlSession *session, const char *path)
+{
+    static const TlJobClass class = {run_import, finish_import, clear_exchange, TL_QUEUE_NOTES};
+    Exchange *exchange = g_new(Exchange, 1);
+    *exchange = (Exchange){g_strdup(session->trace->identity), .path = g_strdup(path)};
+    tl_job_start(&session->notes.import, &class, session, exchange);
+}
+
+static gboolean store_view(gpointer data)
+{
+    TlSession *session = data;
+    session->notes.view_timer = 0;
+    put_present_view(session, session->notes.unsaved);
+    start_exchange(session, TRUE, FALSE);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_view_changed(gpointer data, TlChanges changes)
+{
+    TlSession *session = data;
+    g_clear_handle_id(&session->notes.view_timer, g_source_remove);
+    if (session->notes.loaded)
+        session->notes.view_timer = g_timeout_add_seconds(VIEW_DELAY_SECONDS, store_view, session);
+}
+
+void tl_session_start_keeping(TlSession *session)
+{
+    tl_session_watch(session,
+                     TL_CHANGED_VISIBLE | TL_CHANGED_SELECTION | TL_CHANGED_FOCUS | TL_CHANGED_HITS,
+                     on_view_changed, session);
+}
+
+void tl_session_stop_keeping(TlSession *session)
+{
+    if (session->notes.view_timer) {
+        g_source_remove(session->notes.view_timer);
+        store_view(session);
+    }
+    tl_job_cancel(&session->notes.job);
+    tl_job_cancel(&session->notes.import);
+    session->notes.loaded = session->notes.failed = FALSE;
+    empty_notes(&session->notes.all);
+    empty_notes(&session->notes.unsaved);
+}

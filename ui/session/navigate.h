@@ -1,0 +1,38 @@
+/* Ways to move through a trace. The session must have one; a direction is 1 or -1. */
+#pragma once
+
+#include "session/session.h"
+
+/* Multiplies the visible length by @factor, and keeps what is at @anchor (0 to 1) in place. */
+void tl_navigate_scale(TlSession *session, double factor, double anchor);
+/* By a part of the visible length. */
+void tl_navigate_shift(TlSession *session, double part);
+/* One step in (1) or out, at the pointer or else the selected instant. */
+void tl_navigate_zoom(TlSession *session, int direction);
+void tl_navigate_pan(TlSession *session, int direction);
+/* Shows all (0), or the selected range or state (1). */
+void tl_navigate_fit(TlSession *session, int selection);
+/* Selects an instant or a range, and brings it into view. */
+void tl_navigate_to(TlSession *session, TlRange when, guint32 thread);
+void tl_navigate_to_event(TlSession *session, guint64 position);
+
+/* Through the selected thread's states, or the threads that the selected CPU runs. */
+void tl_navigate_states(TlSession *session, int direction);
+/* Along the CPU that the selected thread is on, from thread to thread. */
+void tl_navigate_cpu(TlSession *session, int direction);
+/* To the selected thread's waker (-1), or to the next thread that it wakes (1). */
+void tl_navigate_wake_ups(TlSession *session, int direction);
+void tl_navigate_hits(TlSession *session, int direction);
+void tl_navigate_marks(TlSession *session, int direction);
+/* Selects the range of the selected state. */
+void tl_navigate_select_state(TlSession *session, int unused);
+/* Begins a range at the selected instant, or ends the one that was begun. */
+void tl_navigate_span(TlSession *session, int unused);
+void tl_navigate_select_visible(TlSession *session, int unused);
+/* Drops the selected range; if there is none, the selected instant and thread. */
+void tl_navigate_clear(TlSession *session, int unused);
+
+/* The focus for a CPU's row at @time: it includes the thread that runs there. */
+TlFocus tl_focus_on_lane(const TlTrace *trace, guint32 lane, gint64 time);
+/* The state under a focus; FALSE if there is none. */
+gboolean tl_focus_span(const TlTrace *trace, TlFocus focus, TlSpan *span);

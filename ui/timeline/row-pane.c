@@ -1,0 +1,321 @@
+#include "timeline/row-pane.h"
+
+#include "paint/pane.h"
+#include "report/advice.h"
+#include "session/navigate.h"
+#include "timeline/gestures.h"
+#include "timeline/row-source.h"
+#include "views/facts.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+enum { MAX_LANES_AT_FIRST = 8 };
+
+static int scroll_of(const TlRowPane *pane)
+{
+    return (int)gtk_adjustment_get_value(pane->scroll);
+}
+
+static int row_at(const TlRowPane *pane, double y)
+{
+    int row = pane->rows && y >= 0 ? ((int)y + scroll_of(pane)) / tl_row_height(pane->rows) : -1;
+    return row >= 0 && (guint)row < pane->rows->rows->len ? row : -1;
+}
+
+static int selected_row(const TlRowPane *pane)
+{
+    TlFocus focus = pane->canvas->session->focus;
+    guint32 id = pane->of_lanes ? (guint32)focus.lane : focus.thread;
+    if (!pane->rows)
+        return -1;
+    if ((guint)pane->focused_row < pane->rows->rows->len &&
+        tl_rows_get(pane->rows, (guint)pane->focused_row)->id == id)
+        return pane->focused_row;
+    return tl_rows_find(pane->rows, id);
+}
+
+static TlFocus focus_on_row(const TlRowPane *pane, int row, gint64 time)
+{
+    guint32 id = tl_rows_get(pane->rows, (guint)row)->id;
+    return pane->of_lanes ? tl_focus_on_lane(pane->canvas->session->trace, id, time)
+                          : (TlFocus){time, id, -1, TL_NO_EVENT};
+}
+
+static gboolean prepare(gpointer owner, TlScene *scene)
+{
+    TlRowPane *pane = owner;
+    scene->rows = pane->rows ? tl_rows_ref(pane->rows) : NULL;
+    scene->scroll = scroll_of(pane);
+    return pane->rows != NULL;
+}
+
+static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
+{
+    TlRowPane *pane = owner;
+    tl_draw_selection(cr, scene, scene->height);
+    TlFocus focus = pane->canvas->session->focus;
+    int row = selected_row(pane);
+    TlSpan span;
+    if (row < 0 || pane->of_lanes != (focus.lane >= 0) ||
+        !tl_focus_span(scene->trace, focus, &span))
+        return;
+    int left = (int)tl_scene_x(scene, span.when.begin),
+        right = (int)tl_scene_x(scene, span.when.end);
+    tl_scene_clip_to_axis(cr, scene, scene->height);
+    tl_set_color(cr, scene->palette->text, 1);
+    cairo_set_line_width(cr, 1);
+    cairo_rectangle(cr, left - 0.5, tl_scene_row_top(scene, (guint)row) + 0.5, right - left + 2,
+                    tl_row_height(scene->rows) - 1);
+    cairo_stroke(cr);
+}
+
+static void configure_scroll(TlRowPane *pane, double value)
+{
+    int row_height = pane->rows ? tl_row_height(pane->rows) : 1;
+    double page = gtk_widget_get_height(pane->canvas->widget);
+    double total = pane->rows ? (double)pane->rows->rows->len * row_height : 0;
+    gtk_adjustment_configure(pane->scroll, value, 0, MAX(total, page), row_height, page, page);
+}
+
+static void on_resize(TlRowPane *pane)
+{
+    configure_scroll(pane, scroll_of(pane));
+}
+
+static void reveal_selected(TlRowPane *pane)
+{
+    int row = selected_row(pane), page = gtk_widget_get_height(pane->canvas->widget);
+    pane->owes_reveal = row < 0;
+    if (row < 0)
+        return;
+    int height = tl_row_height(pane->rows), top = row * height;
+    if (top + 2 * height < scroll_of(pane) || top > scroll_of(pane) + page + height)
+        gtk_adjustment_set_value(pane->scroll, top - (page - height) / 2.0);
+    else
+        gtk_adjustment_clamp_page(pane->scroll, top, top + height);
+}
+
+/* Where to scroll in @rows, so that the selected row, or else one in view, stays where it is. */
+static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
+{
+    if (!pane->rows || !rows)
+        return 0;
+    int height = tl_row_height(rows), scroll = scroll_of(pane), first = scroll / height;
+    int end = MIN(first + gtk_widget_get_height(pane->canvas->widget) / height + 1,
+                  (int)pane->rows->rows->len);
+    int selected = selected_row(pane);
+    if (selected >= first && selected < end)
+        first = selected;
+    else if (scroll == 0)
+        return 0;
+    for (int row = first; row < end; row++) {
+        int place = tl_rows_find(rows, tl_rows_get(pane->rows, (guint)row)->id);
+        if (place >= 0 && !tl_rows_get(rows, (guint)place)->pinned)
+            return scroll + (place - row) * height;
+    }
+    return scroll;
+}
+
+static void explain_emptiness(TlRowPane *pane)
+{
+    const TlTrace *trace = pane->canvas->session->trace;
+    gboolean empty = pane->rows && pane->rows->rows->len == 0 && !pane->of_lanes;
+    gtk_widget_set_visible(pane->empty_label, empty);
+    if (!empty)
+        return;
+    g_autofree char *advice = trace->threads->len > TL_FIRST_TASK
+                                  ? NULL
+                                  : tl_advice_for_missing(trace, TL_ROLE_BIT(TL_ROLE_SWITCH));
+    gtk_label_set_text(GTK_LABEL(pane->empty_label),
+                       advice ? advice : _("No thread in this range passes the row filter."));
+}
+
+static void on_rows(gpointer owner, TlRows *rows)
+{
+    TlRowPane *pane = owner;
+    int scroll = scroll_to_keep_place(pane, rows);
+    g_clear_pointer(&pane->rows, tl_rows_unref);
+    pane->rows = rows ? tl_rows_ref(rows) : NULL;
+    if (rows && pane->of_lanes)
+        gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(pane->canvas->widget),
+                                            (int)CLAMP(rows->rows->len, 1, MAX_LANES_AT_FIRST) *
+                                                TL_LANE_ROW_HEIGHT);
+    configure_scroll(pane, scroll);
+    if (pane->owes_reveal)
+        reveal_selected(pane);
+    explain_emptiness(pane);
+    tl_canvas_repaint(pane->canvas);
+}
+
+static char *describe(const TlSession *session, TlFocus focus)
+{
+    g_auto(TlFacts) facts = tl_facts_new(session->trace, session->look.clock);
+    tl_facts_add_state(&facts, focus);
+    if (facts.list->len == 0 && focus.thread)
+        tl_facts_add_thread(&facts, focus.thread);
+    return tl_facts_to_text(&facts);
+}
+
+static void on_focus_changed(gpointer data, TlChanges changes)
+{
+    TlRowPane *pane = data;
+    reveal_selected(pane);
+    g_autofree char *text = describe(pane->canvas->session, pane->canvas->session->focus);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(pane->canvas->widget),
+                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+}
+
+static gboolean on_tooltip(TlRowPane *pane, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+    int row = by_keyboard ? -1 : row_at(pane, y);
+    if (row < 0)
+        return FALSE;
+    gint64 time = x < TL_GUTTER ? TL_UNKNOWN : tl_canvas_time(pane->canvas, x);
+    g_autofree char *text = describe(pane->canvas->session, focus_on_row(pane, row, time));
+    gtk_tooltip_set_text(tooltip, text);
+    int height = tl_row_height(pane->rows);
+    gtk_tooltip_set_tip_area(tooltip,
+                             &(GdkRectangle){x - 8, row * height - scroll_of(pane), 16, height});
+    return *text != '\0';
+}
+
+static void fold_row(TlRowPane *pane, int row)
+{
+    if (row >= 0 && tl_rows_get(pane->rows, (guint)row)->descendants)
+        tl_rows_toggle_fold(pane->canvas->session, tl_rows_get(pane->rows, (guint)row)->id);
+}
+
+static void on_click(gpointer owner, double x, double y, int n_press)
+{
+    TlRowPane *pane = owner;
+    TlSession *session = pane->canvas->session;
+    int row = row_at(pane, y);
+    gint64 time = x >= TL_GUTTER ? tl_canvas_time(pane->canvas, x) : session->focus.time;
+    if (!tl_range_contains(session->visible, time))
+        time = TL_UNKNOWN;
+    if (row < 0) {
+        tl_session_focus(session, (TlFocus){time, TL_NOBODY, -1, TL_NO_EVENT});
+        return;
+    }
+    const TlTimelineRow *clicked = tl_rows_get(pane->rows, (guint)row);
+    if (n_press > 0 && clicked->descendants &&
+        (x < tl_pane_indent(clicked) || (x < TL_GUTTER && n_press == 2))) {
+        fold_row(pane, row);
+        return;
+    }
+    pane->focused_row = row;
+    tl_session_focus(session, focus_on_row(pane, row, time));
+    if (n_press == 2)
+        tl_navigate_select_state(session, 0);
+}
+
+static void move_rows(TlRowPane *pane, int by)
+{
+    TlSession *session = pane->canvas->session;
+    int last = (int)pane->rows->rows->len - 1, row = selected_row(pane);
+    pane->focused_row = CLAMP(row < 0 ? row_at(pane, 0) : row + by, 0, last);
+    gint64 time = session->focus.time;
+    tl_session_focus(session,
+                     focus_on_row(pane, pane->focused_row,
+                                  tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
+}
+
+static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType modifiers)
+{
+    if (!pane->rows || pane->rows->rows->len == 0 || modifiers & GDK_ALT_MASK)
+        return FALSE;
+    int page = gtk_widget_get_height(pane->canvas->widget) / tl_row_height(pane->rows);
+    int all = (int)pane->rows->rows->len;
+    const struct {
+        guint key;
+        int rows;
+    } moves[] = {{GDK_KEY_Up, -1},          {GDK_KEY_Down, 1},    {GDK_KEY_Page_Up, -page},
+                 {GDK_KEY_Page_Down, page}, {GDK_KEY_Home, -all}, {GDK_KEY_End, all}};
+    for (guint i = 0; i < G_N_ELEMENTS(moves); i++)
+        if (key == moves[i].key) {
+            move_rows(pane, moves[i].rows);
+            return TRUE;
+        }
+    if (key == GDK_KEY_Left || key == GDK_KEY_Right)
+        (modifiers & GDK_SHIFT_MASK ? tl_navigate_cpu : tl_navigate_states)(
+            pane->canvas->session, key == GDK_KEY_Left ? -1 : 1);
+    else if (key == GDK_KEY_space)
+        fold_row(pane, selected_row(pane));
+    else if (key == GDK_KEY_Return)
+        tl_navigate_select_state(pane->canvas->session, 0);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+static GMenu *context_menu_new(void)
+{
+    static const TlMenuItem items[] = {
+        {N_("Zoom to Selection"), "win.fit-selection", "f"},
+        {N_("Select This State"), "win.select-state", "Return"},
+        {N_("Add Mark…"), "win.mark", "m"},
+        {N_("Copy Time"), "win.copy-time"},
+        {0},
+        {N_("Go to Waker"), "win.waker", "bracketleft"},
+        {N_("Go to Next Wakee"), "win.wakee", "bracketright"},
+        {N_("Find Events of This Thread"), "win.search-thread"},
+        {0},
+        {N_("Pin or Unpin Thread"), "win.pin", "p"},
+        {N_("Only This Process and Descendants"), "win.only-process", "o"},
+        {N_("All Processes"), "win.all-processes", "<Shift>o"},
+    };
+    return tl_menu_new(items, G_N_ELEMENTS(items));
+}
+
+static void show_scrollbar_if_needed(GtkWidget *scrollbar, GtkAdjustment *scroll)
+{
+    /* This runs during layout, when showing or hiding a widget would ask for another. */
+    gtk_widget_set_opacity(scrollbar,
+                           gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
+}
+
+static void clear_pane(gpointer data)
+{
+    g_clear_pointer(&((TlRowPane *)data)->rows, tl_rows_unref);
+}
+
+TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes)
+{
+    static const TlCanvasClass class = {
+        .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_FOCUS | TL_CHANGED_HITS | TL_CHANGED_NOTES,
+        .redraw_on = TL_CHANGED_SELECTION,
+        .prepare = prepare,
+        .render = tl_pane_render,
+        .overlay = overlay,
+    };
+    TlRowPane *pane = tl_session_new_part(session, sizeof *pane, clear_pane);
+    pane->of_lanes = of_lanes;
+    pane->scroll = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
+    pane->canvas = tl_canvas_new(session, &class, pane, of_lanes ? "cpus" : "threads",
+                                 of_lanes ? _("CPUs over time") : _("Threads over time"));
+    GtkWidget *area = pane->canvas->widget;
+    g_object_set(area, "focusable", TRUE, "has-tooltip", TRUE, "content-height", 60, NULL);
+    g_signal_connect_swapped(area, "resize", G_CALLBACK(on_resize), pane);
+    g_signal_connect_swapped(area, "query-tooltip", G_CALLBACK(on_tooltip), pane);
+    g_signal_connect_swapped(pane->scroll, "value-changed", G_CALLBACK(tl_canvas_repaint),
+                             pane->canvas);
+    tl_widget_listen(area, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key), pane);
+    tl_gestures_add(pane->canvas, pane->scroll, on_click, pane);
+    tl_widget_add_context_menu(area, context_menu_new());
+    tl_row_source_add(session, of_lanes, on_rows, pane);
+    tl_session_watch(session, TL_CHANGED_FOCUS, on_focus_changed, pane);
+
+    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, pane->scroll);
+    gtk_widget_set_halign(scrollbar, GTK_ALIGN_END);
+    g_signal_connect_object(pane->scroll, "changed", G_CALLBACK(show_scrollbar_if_needed),
+                            scrollbar, G_CONNECT_SWAPPED);
+    pane->empty_label = tl_paragraph_new(NULL, "hint");
+    g_object_set(pane->empty_label, "margin-start", TL_GUTTER + 12, "margin-end", 24, "selectable",
+                 TRUE, "valign", GTK_ALIGN_START, "visible", FALSE, NULL);
+    pane->widget =
+        g_object_new(GTK_TYPE_OVERLAY, "child", area, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), pane->empty_label);
+    gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), scrollbar);
+    return pane;
+}

@@ -1,0 +1,173 @@
+#include "timeline/row-source.h"
+
+/* Rows that came and went during a zoom would be hard to follow, so they wait for it to end. */
+enum { SETTLE_MS = 250 };
+
+typedef struct {
+    TlSession *session;
+    gboolean of_lanes;
+    void (*changed)(gpointer owner, TlRows *rows);
+    gpointer owner;
+    TlRows *rows;
+    gboolean stale;
+    guint timer;
+    TlJob job;
+} Source;
+
+typedef struct {
+    TlTrace *trace;
+    TlQuery scope;
+    gboolean of_lanes;
+    char *text;
+    TlRowOptions options;
+    TlRows *rows;
+} Request;
+
+static void build(gpointer data, GCancellable *cancellable)
+{
+    Request *request = data;
+    g_autofree guint8 *chosen =
+        (request->of_lanes ? tl_query_lanes : tl_query_threads)(&request->scope, request->trace);
+    request->options.chosen = chosen;
+    request->options.text = request->text;
+    request->rows = request->of_lanes ? tl_rows_of_lanes(request->trace, chosen)
+                                      : tl_rows_of_threads(request->trace, &request->options);
+}
+
+static void rebuild(Source *source);
+
+static void deliver(gpointer owner, gpointer data)
+{
+    Source *source = owner;
+    g_clear_pointer(&source->rows, tl_rows_unref);
+    source->rows = tl_rows_ref(((Request *)data)->rows);
+    source->changed(source->owner, source->rows);
+    if (source->stale)
+        rebuild(source);
+}
+
+static void clear_request(gpointer data)
+{
+    Request *request = data;
+    tl_rows_unref(request->rows);
+    g_array_unref(request->options.pinned);
+    g_array_unref(request->options.folded);
+    g_free(request->text);
+    tl_query_clear(&request->scope);
+    tl_trace_unref(request->trace);
+}
+
+static void rebuild(Source *source)
+{
+    static const TlJobClass class = {build, deliver, clear_request};
+    const TlSession *session = source->session;
+    source->stale = tl_job_is_running(&source->job);
+    if (source->stale)
+        return;
+    Request *request = g_new(Request, 1);
+    *request = (Request){
+        .trace = tl_trace_ref(session->trace),
+        .scope = tl_session_query(session, TRUE),
+        .of_lanes = source->of_lanes,
+        .text = g_strdup(session->rows.text),
+        .options = {.range = session->visible,
+                    .active_only = session->rows.active_only,
+                    .flat = session->rows.flat,
+                    .order = session->rows.order,
+                    .root = session->rows.root,
+                    .kept = session->focus.thread,
+                    .pinned = g_array_copy(session->rows.pinned),
+                    .folded = g_array_copy(session->rows.folded)},
+    };
+    tl_job_start(&source->job, &class, source, request);
+}
+
+static gboolean on_settled(gpointer data)
+{
+    Source *source = data;
+    source->timer = 0;
+    rebuild(source);
+    return G_SOURCE_REMOVE;
+}
+
+static void clear_source(gpointer data)
+{
+    Source *source = data;
+    tl_job_cancel(&source->job);
+    g_clear_handle_id(&source->timer, g_source_remove);
+    g_clear_pointer(&source->rows, tl_rows_unref);
+}
+
+static void on_changed(gpointer data, TlChanges changes)
+{
+    Source *source = data;
+    const TlSession *session = source->session;
+    if (!session->trace) {
+        clear_source(source);
+        source->changed(source->owner, NULL);
+    } else if (changes == TL_CHANGED_VISIBLE) {
+        g_clear_handle_id(&source->timer, g_source_remove);
+        if (session->rows.active_only || session->rows.order == TL_ROW_ORDER_CPU_TIME)
+            source->timer = g_timeout_add(SETTLE_MS, on_settled, source);
+    } else if (changes != TL_CHANGED_FOCUS ||
+               (session->focus.thread &&
+                (!source->rows || tl_rows_find(source->rows, session->focus.thread) < 0))) {
+        rebuild(source);
+    }
+}
+
+void tl_row_source_add(TlSession *session, gboolean of_lanes,
+                       void (*changed)(gpointer owner, TlRows *rows), gpointer owner)
+{
+    Source *source = tl_session_new_part(session, sizeof *source, clear_source);
+    *source = (Source){session, of_lanes, changed, owner};
+    tl_session_watch(session,
+                     TL_CHANGED_TRACE | TL_CHANGED_SCOPE |
+                         (of_lanes ? 0 : TL_CHANGED_VISIBLE | TL_CHANGED_ROWS | TL_CHANGED_FOCUS),
+                     on_changed, source);
+}
+
+static void toggle(TlSession *session, GArray *set, guint32 member)
+{
+    guint place = 0;
+    while (place < set->len && *TL_AT(set, guint32, place) != member)
+        place++;
+    if (place < set->len)
+        g_array_remove_index(set, place);
+    else
+        g_array_append_val(set, member);
+    tl_session_announce(session, TL_CHANGED_ROWS);
+}
+
+void tl_rows_toggle_pin(TlSession *session, int unused)
+{
+    if (session->focus.thread)
+        toggle(session, session->rows.pinned, session->focus.thread);
+}
+
+void tl_rows_toggle_fold(TlSession *session, guint32 thread)
+{
+    toggle(session, session->rows.folded, tl_trace_thread(session->trace, thread)->process);
+}
+
+void tl_rows_restrict(TlSession *session, int to_process)
+{
+    session->rows.root =
+        to_process ? tl_trace_thread(session->trace, session->focus.thread)->process : TL_NOBODY;
+    if (!to_process) {
+        g_clear_pointer(&session->scope.pids, g_array_unref);
+        g_clear_pointer(&session->scope.tids, g_array_unref);
+        g_clear_pointer(&session->scope.cpus, g_array_unref);
+    }
+    tl_session_announce(session, TL_CHANGED_SCOPE);
+}
+
+void tl_rows_fold_all(TlSession *session, int fold)
+{
+    g_array_set_size(session->rows.folded, 0);
+    for (guint32 process = TL_FIRST_TASK; fold && process < session->trace->processes->len;
+         process++)
+        if (tl_trace_process(session->trace, process)->n_threads > 1)
+            g_array_append_val(session->rows.folded, process);
+    tl_session_announce(session, TL_CHANGED_ROWS);
+}

@@ -1,0 +1,16 @@
+/* Keeps the rows of threads or of CPUs in step with a session. */
+#pragma once
+
+#include "session/session.h"
+
+/* @changed borrows the new rows, or gets NULL when the trace goes. */
+void tl_row_source_add(TlSession *session, gboolean of_lanes,
+                       void (*changed)(gpointer owner, TlRows *rows), gpointer owner);
+
+/* These act on the selected thread. */
+void tl_rows_toggle_pin(TlSession *session, int unused);
+/* Shows only its process and the descendants (1), or lifts every such restriction (0). */
+void tl_rows_restrict(TlSession *session, int to_process);
+void tl_rows_toggle_fold(TlSession *session, guint32 thread);
+/* Folds every process that has several threads (1), or unfolds all (0). */
+void tl_rows_fold_all(TlSession *session, int fold);

@@ -1,0 +1,135 @@
+#include "timeline/timeline.h"
+
+#include "timeline/strips.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+static void on_row_filter(TlTimeline *timeline, GtkEditable *entry)
+{
+    TlSession *session = timeline->session;
+    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
+    g_free(session->rows.text);
+    session->rows.text = *text ? g_steal_pointer(&text) : NULL;
+    tl_session_announce(session, TL_CHANGED_ROWS);
+}
+
+static void focus_threads(TlTimeline *timeline)
+{
+    gtk_widget_grab_focus(timeline->threads->canvas->widget);
+}
+
+static void stop_row_filter(TlTimeline *timeline)
+{
+    gtk_editable_set_text(GTK_EDITABLE(timeline->row_filter), "");
+    focus_threads(timeline);
+}
+
+static GtkWidget *row_tools_new(TlTimeline *timeline)
+{
+    static const TlMenuItem items[] = {
+        {N_("Only Threads Active in View"), "win.active-only"},
+        {N_("Flat List"), "win.flat"},
+        {0},
+        {N_("Sort by Birth"), "win.order(0)"},
+        {N_("Sort by Name"), "win.order(1)"},
+        {N_("Sort by CPU Time in View"), "win.order(2)"},
+        {0},
+        {N_("Fold Threads into Processes"), "win.fold-rows"},
+        {N_("Unfold All"), "win.unfold-rows"},
+        {0},
+        {N_("Colour by CPU"), "win.color-by-cpu", "c"},
+        {N_("Wake-up Arrows"), "win.arrows"},
+    };
+    GtkWidget *entry = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Name or id"),
+                                    "hexpand", TRUE, "name", "row-filter", NULL);
+    tl_widget_explain(entry, _("Filter the rows by name or id"));
+    g_signal_connect_swapped(entry, "search-changed", G_CALLBACK(on_row_filter), timeline);
+    g_signal_connect_swapped(entry, "activate", G_CALLBACK(focus_threads), timeline);
+    g_signal_connect_swapped(entry, "stop-search", G_CALLBACK(stop_row_filter), timeline);
+    timeline->row_filter = entry;
+    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", entry,
+                      tl_menu_button_new("view-list-symbolic", _("Rows"),
+                                         tl_menu_new(items, G_N_ELEMENTS(items))),
+                      NULL);
+}
+
+static GtkWidget *ruler_tools_new(TlTimeline *timeline)
+{
+    static const TlMenuItem items[] = {
+        {N_("Time from the Start"), "win.clock(0)"},
+        {N_("Tracer’s Clock"), "win.clock(1)"},
+        {N_("Time of Day"), "win.clock(2)"},
+        {0},
+        {N_("Go to Time…"), "win.go-to", "<Control>g"},
+        {N_("Time Offsets…"), "win.offsets"},
+    };
+    timeline->clock_button =
+        tl_menu_button_new(NULL, _("Clock"), tl_menu_new(items, G_N_ELEMENTS(items)));
+    timeline->scope_button = g_object_new(GTK_TYPE_BUTTON, "label", _("Show All"), "action-name",
+                                          "win.all-processes", NULL);
+    gtk_widget_add_css_class(timeline->scope_button, "suggested-action");
+    gtk_widget_set_tooltip_text(timeline->scope_button, _("Some processes or CPUs are hidden"));
+    g_object_set(timeline->clock_button, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
+    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", timeline->clock_button,
+                      timeline->scope_button, NULL);
+}
+
+static GtkWidget *with_gutter(GtkWidget *strip, GtkWidget *tools)
+{
+    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", strip, NULL);
+    g_object_set(tools, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_CENTER, "width-request",
+                 TL_GUTTER, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), tools);
+    return overlay;
+}
+
+static void on_changed(gpointer data, TlChanges changes)
+{
+    static const char *const clocks[] = {N_("From start"), N_("Tracer clock"), N_("Time of day")};
+    TlTimeline *timeline = data;
+    const TlSession *session = timeline->session;
+    if (changes & TL_CHANGED_LOOK)
+        gtk_menu_button_set_label(GTK_MENU_BUTTON(timeline->clock_button),
+                                  _(clocks[session->look.clock]));
+    gtk_widget_set_visible(timeline->scope_button, session->rows.root || session->scope.pids ||
+                                                       session->scope.tids || session->scope.cpus);
+}
+
+TlTimeline *tl_timeline_new(TlSession *session)
+{
+    TlTimeline *timeline = tl_session_new_part(session, sizeof *timeline, NULL);
+    timeline->session = session;
+    timeline->cpus = tl_row_pane_new(session, TRUE);
+    timeline->threads = tl_row_pane_new(session, FALSE);
+    GtkWidget *panes =
+        g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                     timeline->cpus->widget, "end-child", timeline->threads->widget,
+                     "resize-start-child", FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
+    timeline->widget = tl_box_new(
+        GTK_ORIENTATION_VERTICAL, 0, "timeline",
+        with_gutter(tl_overview_strip_new(session), row_tools_new(timeline)),
+        with_gutter(tl_ruler_strip_new(session), ruler_tools_new(timeline)), panes,
+        gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), tl_legend_strip_new(session), NULL);
+    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_SCOPE | TL_CHANGED_LOOK, on_changed,
+                     timeline);
+    on_changed(timeline, TL_CHANGED_LOOK);
+    return timeline;
+}
+
+TlPicture tl_timeline_picture(TlTimeline *timeline)
+{
+    TlPicture picture = {0};
+    TlRowPane *panes[] = {timeline->cpus, timeline->threads};
+    for (guint i = 0; i < G_N_ELEMENTS(panes); i++) {
+        TlScene *scene = tl_canvas_scene(panes[i]->canvas);
+        if (!scene)
+            continue;
+        /* Whole rows only. */
+        int end = (int)tl_scene_end_row(scene) * tl_row_height(scene->rows);
+        scene->scroll = (int)tl_scene_first_row(scene) * tl_row_height(scene->rows);
+        scene->height = MAX(end - scene->scroll, 0);
+        picture.panes[picture.n_panes++] = scene;
+    }
+    return picture;
+}

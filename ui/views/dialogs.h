@@ -1,0 +1,14 @@
+/* The small questions that the window asks. @parent is any widget of it. */
+#pragma once
+
+#include "session/session.h"
+
+#include <gtk/gtk.h>
+
+/* Edits a mark's note; a mark without an id is a new one. */
+void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark);
+void tl_ask_for_time(TlSession *session, GtkWidget *parent);
+/* Saves the present search under a name. */
+void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent);
+/* Moves hosts in time, and loads again. */
+void tl_ask_for_offsets(TlSession *session, GtkWidget *parent);

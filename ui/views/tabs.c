@@ -1,0 +1,94 @@
+#include "views/tabs.h"
+
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+static const TlTabKind kinds[] = {
+    {"statistics",
+     N_("Statistics"),
+     tl_report_tab_new,
+     {{N_("By Process"), &tl_report_statistics, "cpu_ns"},
+      {N_("By Thread"), &tl_report_threads, "cpu_ns"},
+      {N_("By CPU"), &tl_report_cpus},
+      {N_("By System Call"), &tl_report_syscalls, "count"},
+      {N_("By Event Type"), &tl_report_event_types, "count"}},
+     .follows_selection = TRUE},
+    {"events", N_("Events"), tl_event_tab_new, {{NULL, &tl_report_events}}},
+    {"marks", N_("Marks"), tl_mark_tab_new},
+    {"channels",
+     N_("Channels"),
+     tl_channel_tab_new,
+     {{N_("Channels"), &tl_report_channels},
+      {N_("Event Rules"), &tl_report_rules},
+      {N_("Traces"), &tl_report_info}}},
+    {"health", N_("Health"), tl_health_tab_new, {{NULL, &tl_report_health}}},
+};
+
+TlTab *tl_tabs_current(const TlTabs *tabs)
+{
+    return tabs->tabs[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))];
+}
+
+const char *tl_tabs_current_title(const TlTabs *tabs)
+{
+    return _(kinds[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))].title);
+}
+
+void tl_tabs_show(TlTabs *tabs, guint index)
+{
+    if (index >= G_N_ELEMENTS(kinds))
+        return;
+    gtk_widget_set_visible(tabs->widget, TRUE);
+    gtk_notebook_set_current_page(GTK_NOTEBOOK(tabs->widget), (int)index);
+    gtk_widget_grab_focus(tabs->tabs[index]->grid->area);
+}
+
+void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+        for (guint choice = 0; kinds[i].choices[choice].report; choice++) {
+            if (kinds[i].choices[choice].report != report)
+                continue;
+            if (tabs->tabs[i]->chooser)
+                gtk_drop_down_set_selected(GTK_DROP_DOWN(tabs->tabs[i]->chooser), choice);
+            tl_tabs_show(tabs, i);
+            return;
+        }
+}
+
+static void on_switch(GtkStack *tools, GtkWidget *page, guint index)
+{
+    gtk_stack_set_visible_child_name(tools, kinds[index].id);
+}
+
+static void clear_tabs(gpointer data)
+{
+    g_free(((TlTabs *)data)->tabs);
+}
+
+TlTabs *tl_tabs_new(TlSession *session)
+{
+    TlTabs *tabs = tl_session_new_part(session, sizeof *tabs, clear_tabs);
+    *tabs = (TlTabs){
+        g_object_new(GTK_TYPE_NOTEBOOK, "show-border", FALSE, "scrollable", TRUE, NULL),
+        g_new(TlTab *, G_N_ELEMENTS(kinds)),
+        g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "valign", GTK_ALIGN_CENTER, NULL),
+    };
+    GtkNotebook *notebook = GTK_NOTEBOOK(tabs->widget);
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        TlTab *tab = tabs->tabs[i] = kinds[i].create(session, &kinds[i]);
+        gtk_stack_add_named(GTK_STACK(tabs->tools), tab->tools, kinds[i].id);
+        gtk_notebook_append_page(notebook, tab->widget,
+                                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
+                                            gtk_label_new(_(kinds[i].title)), tab->badge, NULL));
+    }
+    gtk_notebook_set_action_widget(
+        notebook,
+        tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", tabs->tools,
+                   tl_menu_button_new("view-more-symbolic", _("Table"), tl_tab_menu_new()), NULL),
+        GTK_PACK_END);
+    g_signal_connect_object(notebook, "switch-page", G_CALLBACK(on_switch), tabs->tools,
+                            G_CONNECT_SWAPPED);
+    return tabs;
+}

@@ -1,0 +1,146 @@
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+void tl_widget_set_name(GtkWidget *widget, const char *name)
+{
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void tl_widget_explain(GtkWidget *widget, const char *name)
+{
+    tl_widget_set_name(widget, name);
+    gtk_widget_set_tooltip_text(widget, name);
+}
+
+GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *action)
+{
+    GtkWidget *button = gtk_button_new_from_icon_name(icon);
+    tl_widget_explain(button, name);
+    gtk_widget_add_css_class(button, "flat");
+    gtk_widget_set_focus_on_click(button, FALSE);
+    if (action)
+        gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
+    return button;
+}
+
+GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu)
+{
+    g_autoptr(GMenu) model = menu;
+    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", icon, "menu-model", model,
+                                     "has-frame", FALSE, NULL);
+    tl_widget_explain(button, name);
+    return button;
+}
+
+GtkWidget *tl_label_new(const char *text, const char *css_class)
+{
+    GtkWidget *label = gtk_label_new(text);
+    gtk_label_set_xalign(GTK_LABEL(label), 0);
+    if (css_class)
+        gtk_widget_add_css_class(label, css_class);
+    return label;
+}
+
+GtkWidget *tl_paragraph_new(const char *text, const char *css_class)
+{
+    GtkWidget *label = tl_label_new(text, css_class);
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "yalign", 0.0F, NULL);
+    return label;
+}
+
+GtkWidget *tl_box_new(GtkOrientation orientation, int spacing, const char *css_class, ...)
+{
+    GtkWidget *box = gtk_box_new(orientation, spacing);
+    if (css_class)
+        gtk_widget_add_css_class(box, css_class);
+    va_list children;
+    va_start(children, css_class);
+    for (GtkWidget *child = NULL; (child = va_arg(children, GtkWidget *));)
+        gtk_box_append(GTK_BOX(box), child);
+    va_end(children);
+    return box;
+}
+
+void tl_box_empty(GtkWidget *box)
+{
+    for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(box));)
+        gtk_box_remove(GTK_BOX(box), child);
+}
+
+GMenu *tl_menu_new(const TlMenuItem *items, guint n_items)
+{
+    GMenu *menu = g_menu_new();
+    for (guint i = 0; i < n_items; i++) {
+        g_autoptr(GMenu) section = g_menu_new();
+        for (; i < n_items && items[i].label; i++) {
+            g_autoptr(GMenuItem) item = g_menu_item_new(_(items[i].label), items[i].action);
+            if (items[i].keys)
+                g_menu_item_set_attribute(item, "accel", "s", items[i].keys);
+            g_menu_append_item(section, item);
+        }
+        g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+    }
+    return menu;
+}
+
+void tl_popover_attach(GtkWidget *popover, GtkWidget *parent)
+{
+    gtk_widget_set_parent(popover, parent);
+    g_signal_connect_object(parent, "destroy", G_CALLBACK(gtk_widget_unparent), popover,
+                            G_CONNECT_SWAPPED);
+}
+
+static void open_context_menu(GtkWidget *widget, int x, int y)
+{
+    /* Made on first use: menus are the dearest part of building a window. */
+    GtkWidget *popover = g_object_get_data(G_OBJECT(widget), "context-popover");
+    if (!popover) {
+        popover =
+            gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
+        g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+        tl_popover_attach(popover, widget);
+        g_object_set_data(G_OBJECT(widget), "context-popover", popover);
+    }
+    gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){x, y, 1, 1});
+    gtk_popover_popup(GTK_POPOVER(popover));
+}
+
+static void on_secondary_release(GtkWidget *widget, int n_press, double x, double y)
+{
+    open_context_menu(widget, (int)x, (int)y);
+}
+
+static gboolean on_menu_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+    open_context_menu(widget, gtk_widget_get_width(widget) / 3, 0);
+    return TRUE;
+}
+
+void tl_widget_add_context_menu(GtkWidget *widget, GMenu *menu)
+{
+    g_object_set_data_full(G_OBJECT(widget), "context-menu", menu, g_object_unref);
+    GtkGestureSingle *click = tl_widget_listen(widget, gtk_gesture_click_new(), "released",
+                                               G_CALLBACK(on_secondary_release), widget);
+    gtk_gesture_single_set_button(click, GDK_BUTTON_SECONDARY);
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Menu|<Shift>F10"),
+                         gtk_callback_action_new(on_menu_key, NULL, NULL)));
+    gtk_widget_add_controller(widget, keys);
+}
+
+gpointer tl_widget_listen(GtkWidget *widget, gpointer controller, const char *signal,
+                          GCallback handler, gpointer data)
+{
+    g_signal_connect_swapped(controller, signal, handler, data);
+    gtk_widget_add_controller(widget, controller);
+    return controller;
+}
+
+GdkModifierType tl_controller_modifiers(gpointer controller)
+{
+    return gtk_event_controller_get_current_event_state(controller) &
+           (GDK_SHIFT_MASK | GDK_CONTROL_MASK | GDK_ALT_MASK);
+}

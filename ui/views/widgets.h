@@ -1,0 +1,38 @@
+/* Shorthands for building widgets, each with its accessible name. */
+#pragma once
+
+#include <adwaita.h>
+
+void tl_widget_set_name(GtkWidget *widget, const char *name);
+/* Sets the accessible name and the tooltip. */
+void tl_widget_explain(GtkWidget *widget, const char *name);
+GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *action);
+/* Takes @menu. */
+GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu);
+/* Plain text, aligned to the start. */
+GtkWidget *tl_label_new(const char *text, const char *css_class);
+/* The same, wrapping at any width. */
+GtkWidget *tl_paragraph_new(const char *text, const char *css_class);
+/* The children end with NULL. */
+GtkWidget *tl_box_new(GtkOrientation orientation, int spacing, const char *css_class,
+                      ...) G_GNUC_NULL_TERMINATED;
+void tl_box_empty(GtkWidget *box);
+
+/* An entry without a label begins a new section. */
+typedef struct {
+    const char *label; /* untranslated */
+    const char *action;
+    const char *keys; /* shown beside it, or NULL */
+} TlMenuItem;
+
+GMenu *tl_menu_new(const TlMenuItem *items, guint n_items);
+/* Makes @popover a child of @parent, for as long as that lasts. */
+void tl_popover_attach(GtkWidget *popover, GtkWidget *parent);
+/* Takes @menu, and opens it on the secondary button, the Menu key and Shift+F10. */
+void tl_widget_add_context_menu(GtkWidget *widget, GMenu *menu);
+
+/* Adds @controller to @widget, and returns it. The handler gets @data first and @controller last.
+ */
+gpointer tl_widget_listen(GtkWidget *widget, gpointer controller, const char *signal,
+                          GCallback handler, gpointer data);
+GdkModifierType tl_controller_modifiers(gpointer controller);
