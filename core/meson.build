@@ -45,6 +45,7 @@ core_sources = files(
   'reader/babeltrace/fields.c',
   'reader/babeltrace/graph.c',
   'reader/babeltrace/open.c',
+  'reader/babeltrace/stage.c',
   'reader/babeltrace/stream.c',
   'reader/config.c',
   'reader/ctf/continuity.c',

@@ -5,7 +5,7 @@
 
 /* In flight between the stages. More would only cool the processor's caches. */
 enum { N_PARCELS = 6 };
-enum { FIRST_SNAPSHOT_US = 30000, SNAPSHOT_INTERVAL_US = 100000 };
+enum { SNAPSHOT_INTERVAL_US = 100000 };
 
 typedef struct {
     TlMerge *merge;
@@ -45,7 +45,7 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
                           const TlInput *input, const TlLoadOptions *options, GError **error)
 {
     TlModel *model = tl_model_new(trace, writer, input->shifts);
-    gint64 next_snapshot = g_get_monotonic_time() + FIRST_SNAPSHOT_US;
+    gint64 next_snapshot = 0;
     gboolean ok = TRUE;
     for (TlParcel *parcel; (parcel = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
         ok = ok && !g_cancellable_set_error_if_cancelled(input->cancellable, error) &&

@@ -59,7 +59,8 @@ static void spoil(GRand *random, GByteArray *bytes)
     gint32 reach =
         g_rand_int_range(random, 0, 3) ? (gint32)bytes->len : MIN(128, (gint32)bytes->len);
     guint at = g_rand_int_range(random, 0, reach);
-    guint length = MIN(1U << g_rand_int_range(random, 0, 8), bytes->len - at);
+    guint length = 1U << g_rand_int_range(random, 0, 8);
+    length = MIN(length, bytes->len - at);
     switch (g_rand_int_range(random, 0, 5)) {
     case 0:
         g_byte_array_set_size(bytes, at);

@@ -87,7 +87,8 @@ static void test_counts_equal_babeltrace(void)
          " sched_switch: .*next_tid = 195,"},
         {"fork-exec", "ret < 0", "[{,] ret = -"},
         {"fork-exec", "cpu == 3 and event ~ \"^irq_\"", " irq_[a-z_]*: \\{ cpu_id = 3 "},
-        {"fork-exec", "filename contains \"/lib/\"", "[{,] filename = \"[^\"]*/lib/"},
+        /* Not a field that can be empty: Babeltrace 2.0 then prints an earlier event's text. */
+        {"fork-exec", "next_comm contains \"worker/\"", " next_comm = \"[^\"]*worker/"},
         {"fork-exec", "fields.tid == 5000", "[{,] tid = 5000[, ]"},
         {"contention", "next_comm ~ \"^worker-1\" or prev_state == 2",
          "next_comm = \"worker-1|prev_state = 2,"},

@@ -29,7 +29,8 @@ static void test_exec_from_a_thread(void)
 {
     assert_report("processes " RECORDED "fork-exec --pid 5301",
                   "ppid,name,threads\n196,open-write,2\n");
-    g_assert_cmpint(calls_of(RECORDED "fork-exec --pid 5301", "write"), ==, 100);
+    /* The thread prints a line, and then open-write makes its 100 calls. */
+    g_assert_cmpint(calls_of(RECORDED "fork-exec --pid 5301", "write"), ==, 101);
     const Table *thread =
         where(report("threads " RECORDED "fork-exec --pid 5301"), "name", "open-write");
     const Table *fork = report("events " RECORDED "fork-exec --filter 'child_tid == 5302'");

@@ -130,7 +130,7 @@ static void test_raised_softirq_is_not_running(void)
                 "20 0 softirq 1\n"
                 "30 0 softirq_done 1\n"
                 "50 0 end\n");
-    assert_report("cpus trace", "busy_ns,irq_ns,softirq_ns\n50,0,10\n");
+    assert_report("cpus trace", "busy_ns,irq_ns,softirq_ns\n50,,10\n");
 }
 
 static void test_interrupts_nest(void)

@@ -2,7 +2,7 @@
 #include "support/script.h"
 #include "support/table.h"
 
-static const char fork_and_exec[] = "0 0 dump bash:10 1 1\n"
+static const char fork_and_exec[] = "0 0 dump bash:10 0 1\n"
                                     "0 0 switch idle 0 bash:10\n"
                                     "5 0 enter clone\n"
                                     "10 0 fork bash:10 bash:11\n"
@@ -26,7 +26,7 @@ static void test_fork_and_exec_are_one_process(void)
     write_trace(fork_and_exec);
     assert_report("processes trace",
                   "pid,ppid,name,names,birth_ns,end_ns,threads,syscalls,cpu_ns,cpu_inclusive_ns\n"
-                  "10,1,bash,bash,,,1,1,20,70\n"
+                  "10,0,bash,bash,,,1,1,20,70\n"
                   "11,10,open-write,bash → open-write,10,70,1,3,50,50\n");
 }
 

@@ -76,7 +76,7 @@ void write_file(const char *path, const void *bytes, gssize size)
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0755);
     g_assert_true(
-        g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+        g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
 }
 
 void fail(const char *format, ...)

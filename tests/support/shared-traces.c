@@ -11,7 +11,8 @@ const SharedTrace shared_traces[] = {
     {"recorded/rotation", 33604, KERNEL},
     {"recorded/snapshot", 14249, KERNEL},
     {"public/tracecompass/ctf-sequence-empty", 10},
-    {"public/tracecompass/ctfwriter_JF8nq3", 101003, NO_BABELTRACE},
+    /* Trace Compass's 101,003 includes the 1,000 that the trace says were discarded. */
+    {"public/tracecompass/ctfwriter_JF8nq3", 100003, NO_BABELTRACE},
     {"public/tracecompass/cyg-profile/glxgears-cyg-profile", 4977},
     {"public/tracecompass/cyg-profile/glxgears-cyg-profile-fast", 5161},
     {"public/tracecompass/debuginfo-synth-exec", 9},

@@ -195,7 +195,7 @@ static void boot(Kernel *kernel)
         *thread = (Thread){.span = {.tid = tid, .activity = DOING_BLOCKED}, .call = NO_CALL};
         g_snprintf(thread->name, sizeof thread->name, "worker-%u", i);
         emit(kernel, 0, DUMP,
-             (Value[]){{tid}, {workload_pid(tid)}, {1}, {.text = thread->name}, {DUMP_WAITING}});
+             (Value[]){{tid}, {workload_pid(tid)}, {0}, {.text = thread->name}, {DUMP_WAITING}});
         if (i < kernel->workload.cpus)
             kernel->running[i] = thread;
         else

@@ -1,15 +1,13 @@
 #include "reader/babeltrace/open.h"
 
 #include "base/error.h"
-#include "base/io.h"
 #include "base/text.h"
 #include "reader/babeltrace/fields.h"
+#include "reader/babeltrace/stage.h"
 #include "reader/babeltrace/stream.h"
 #include "reader/vocabulary.h"
 
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The chunks of one recording. */
 typedef struct {
@@ -42,49 +40,6 @@ void tl_babeltrace_free(TlBabeltrace *reader)
     g_free(reader);
 }
 
-static gboolean has_magic(const char *path)
-{
-    char head[4] = "";
-    tl_read_path_at(path, head, sizeof head, 0);
-    return !memcmp(head, "\xc1\x1f\xfc\xc1", 4) || !memcmp(head, "\xc1\xfc\x1f\xc1", 4);
-}
-
-static gboolean link_into(const char *folder, const char *path, GError **error)
-{
-    g_autofree char *link = g_build_filename(folder, strrchr(path, '/'), NULL);
-    return symlink(path, link) == 0 || tl_fail_errno(error, TL_ERROR_OUTPUT, link);
-}
-
-/* One stray file makes the library refuse a whole trace, so it gets a folder of links. */
-static char *link_streams(TlInput *input, const TlFound *trace, guint64 *bytes, GError **error)
-{
-    char *folder = tl_scratch_new(error);
-    g_autofree char *metadata = g_build_filename(trace->path, "metadata", NULL);
-    if (folder)
-        g_ptr_array_add(input->scratch_folders, folder);
-    if (!folder || !link_into(folder, metadata, error))
-        return NULL;
-    gboolean any_magic = FALSE;
-    for (guint i = 0; i < trace->files->len && !any_magic; i++)
-        any_magic = has_magic(trace->files->pdata[i]);
-    for (guint i = 0; i < trace->files->len; i++) {
-        const char *path = trace->files->pdata[i];
-        struct stat status;
-        if (stat(path, &status) != 0 || status.st_size == 0)
-            continue;
-        if (any_magic && !has_magic(path)) {
-            tl_ctf_report_unread_file(input,
-                                      tl_intern_printf("%s%s", trace->shown, strrchr(path, '/')),
-                                      "no packet begins there", TRUE);
-            continue;
-        }
-        *bytes += status.st_size;
-        if (!link_into(folder, path, error))
-            return NULL;
-    }
-    return folder;
-}
-
 gboolean tl_babeltrace_add(TlBabeltrace *reader, const TlFound *trace, gboolean excerpt,
                            GError **error)
 {
@@ -94,14 +49,9 @@ gboolean tl_babeltrace_add(TlBabeltrace *reader, const TlFound *trace, gboolean 
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 
     guint64 bytes = 0;
-    char *folder = link_streams(reader->input, trace, &bytes, error);
-    if (!folder)
-        return FALSE;
     g_autoptr(GMutexLocker) locker = tl_babeltrace_lock();
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, folder);
-    g_autoptr(TlBabeltraceGraph) trial = tl_babeltrace_graph_new(alone, trace->shown, error);
-    if (!trial)
+    char *folder = tl_babeltrace_stage(reader->input, trace, &bytes, error);
+    if (!folder)
         return FALSE;
 
     g_autofree char *name = tl_babeltrace_group(folder);
