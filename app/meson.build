@@ -44,6 +44,7 @@ app_dep = declare_dependency(
 threadline = executable(
   'threadline',
   'main.c',
+  sample,
   c_args: folder_args,
   dependencies: app_dep,
   install: true,

@@ -26,8 +26,10 @@ static GtkWidget *pill_new(const char *label, const char *action, gboolean sugge
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
                                      "action-name", action, "halign", GTK_ALIGN_CENTER, NULL);
     gtk_widget_add_css_class(button, "pill");
-    if (suggested)
+    if (suggested) {
         gtk_widget_add_css_class(button, "suggested-action");
+        g_signal_connect_after(button, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
+    }
     return button;
 }
 

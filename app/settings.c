@@ -43,7 +43,7 @@ static void save(GKeyFile *file)
     g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
     g_mkdir_with_parents(folder, 0700);
     /* Neither atomic nor durable: either would make the window wait for the disk. */
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
 TlLayout tl_settings_load_layout(void)

@@ -3,5 +3,5 @@
 
 #include "commands.h"
 
-/* The first command must begin a group. */
+/* Also lists what the pointer does. */
 void tl_shortcuts_show(GtkWindow *parent, const TlCommand *commands, guint n_commands);

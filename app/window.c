@@ -58,7 +58,7 @@ static GtkWidget *paned_new(GtkOrientation orientation, GtkWidget *start, GtkWid
 {
     return g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
                         "end-child", end, "resize-end-child", FALSE, "shrink-start-child", FALSE,
-                        "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
+                        "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
 }
 
 static GtkWidget *trace_page_new(TlWindow *window)
@@ -86,8 +86,11 @@ static void show_page(gpointer data, TlChanges changes)
                        : session->load.error ? "error"
                        : session->load.paths ? "loading"
                                              : "start";
-    if (tl_session_is_complete(session))
+    if (tl_session_is_complete(session)) {
         tl_settings_add_recent((const char *const *)session->load.paths);
+        if (session->trace->threads->len <= TL_FIRST_TASK)
+            tl_tabs_choose_report(window->tabs, &tl_report_event_types);
+    }
     GtkStack *pages = GTK_STACK(window->pages);
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(pages)) == 0)
         return;
@@ -95,8 +98,6 @@ static void show_page(gpointer data, TlChanges changes)
     gtk_stack_set_visible_child_name(pages, page);
     if (session->trace)
         gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
-    else
-        gtk_widget_child_focus(window->pages, GTK_DIR_TAB_FORWARD);
 }
 
 static GtkWidget *pages_new(TlWindow *window)
@@ -179,6 +180,8 @@ TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, T
     GtkWidget *widget = adw_application_window_new(application);
     window->widget = GTK_WINDOW(widget);
     g_object_set_data_full(G_OBJECT(widget), "window", window, free_window);
+    if (!gdk_display_is_composited(gtk_widget_get_display(widget)))
+        gtk_widget_add_css_class(widget, "opaque");
 
     window->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", pages_new(window), NULL);
     adw_application_window_set_content(

@@ -6,7 +6,7 @@ data_folder = get_option('datadir') / 'threadline'
 resources = import('gnome').compile_resources('resources', 'resources.xml')
 
 # The copy lets the start page find the sample from a build folder.
-configure_file(input: 'sample.tar.xz', output: 'sample.tar.xz', copy: true, install_dir: data_folder)
+sample = import('fs').copyfile('sample.tar.xz', install: true, install_dir: data_folder)
 install_data('org.threadline.Threadline.desktop', install_dir: get_option('datadir') / 'applications')
 install_data(
   'org.threadline.Threadline.svg',

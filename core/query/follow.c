@@ -99,6 +99,19 @@ gint64 tl_follow_cpu_time(const TlTrace *trace, guint32 thread, TlRange range)
     return sum;
 }
 
+guint32 tl_follow_busiest_process(const TlTrace *trace)
+{
+    g_autofree gint64 *cpu_ns = g_new0(gint64, trace->processes->len);
+    guint32 busiest = TL_NOBODY;
+    for (guint32 thread = TL_FIRST_TASK; thread < trace->threads->len; thread++) {
+        guint32 process = tl_trace_thread(trace, thread)->process;
+        cpu_ns[process] += tl_follow_cpu_time(trace, thread, tl_trace_everything(trace));
+        if (cpu_ns[process] > cpu_ns[busiest])
+            busiest = process;
+    }
+    return busiest;
+}
+
 static TlWakeUp wake_up_of(const TlTrackCursor *cursor, guint32 thread)
 {
     return (TlWakeUp){cursor->change, thread, TL_NO_LANE, cursor->end};

@@ -155,10 +155,12 @@ void answer_dialog(TlWindow *window, const char *typed)
     wait_for_return(window);
 }
 
-void choose_file(TlWindow *window, const char *path)
+/* @option is part of the label of a check box to click, or NULL. */
+static void fill_chooser(TlWindow *window, const char *path, const char *option)
 {
     GtkWindow *dialog = wait_for_dialog(window);
-    if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog)) != GTK_FILE_CHOOSER_ACTION_SAVE)
+    GtkFileChooserAction action = gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog));
+    if (action != GTK_FILE_CHOOSER_ACTION_SAVE)
         press("ctrl+l");
     WAIT_UNTIL(GTK_IS_TEXT(gtk_window_get_focus(dialog)));
     /* Pasted, since the chooser's completion races with typing. */
@@ -168,13 +170,29 @@ void choose_file(TlWindow *window, const char *path)
     GtkEditable *entry = GTK_EDITABLE(gtk_window_get_focus(dialog));
     WAIT_UNTIL(g_str_has_prefix(gtk_editable_get_text(entry), absolute));
     WAIT_UNTIL(gtk_widget_is_sensitive(gtk_window_get_default_widget(dialog)));
-    click(gtk_window_get_default_widget(dialog));
+    if (option)
+        click_label(option);
+    /* In GTK 4.8, the Open button takes the list's selection, whatever was typed. */
+    if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
+        press("Return");
+    else
+        click(gtk_window_get_default_widget(dialog));
     wait_for_return(window);
+}
+
+void choose_file(TlWindow *window, const char *path)
+{
+    fill_chooser(window, path, NULL);
 }
 
 const char *save_as(TlWindow *window, const char *path)
 {
-    choose_file(window, path);
+    return save_with_option(window, path, NULL);
+}
+
+const char *save_with_option(TlWindow *window, const char *path, const char *option)
+{
+    fill_chooser(window, path, option);
     WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
     return file_text(path);
 }

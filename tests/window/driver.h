@@ -35,6 +35,8 @@ void answer_dialog(TlWindow *window, const char *typed);
 void choose_file(TlWindow *window, const char *path);
 /* Also waits for the file, and returns its text. */
 const char *save_as(TlWindow *window, const char *path);
+/* The same, with a click on the chooser's check box of that label. */
+const char *save_with_option(TlWindow *window, const char *path, const char *option);
 
 /* The rows that the current tab holds in their order, with folded ones left out. */
 const Table *shown_table(TlWindow *window);

@@ -106,7 +106,7 @@ static void test_options(void)
     WAIT_UNTIL(label_with("1 hit"));
     close_window(window);
 
-    Outcome wrong = try_shell("threadline --from yesterday trace");
+    Outcome wrong = try_shell("threadline --pid yesterday trace");
     g_assert_cmpint(wrong.status, ==, 2);
     assert_contains(wrong.err, "yesterday");
 }
@@ -149,7 +149,7 @@ static void test_second_window_and_help(void)
     g_assert_cmpuint(window->session->trace->n_events, ==, 14);
 
     press("ctrl+question");
-    g_assert_true(GTK_IS_SHORTCUTS_WINDOW(wait_for_dialog(window)));
+    g_assert_cmpstr(gtk_window_get_title(wait_for_dialog(window)), ==, "Keyboard Shortcuts");
     g_assert_nonnull(label_with("Fit the selection"));
     press("Escape");
     close_window(window);

@@ -37,10 +37,8 @@ static void test_open_zoom_select_export(void)
     const Table *selected = table_parse(save_as(window, "selected.csv"));
     g_assert_cmpint(number(where(selected, "name", "worker"), 0, "cpu_ns"), ==, length);
     press("ctrl+e");
-    wait_for_dialog(window);
-    click_label("The whole trace");
-    const Table *whole = table_parse(save_as(window, "whole.csv"));
-    g_assert_cmpint(number(where(whole, "name", "bash"), 0, "cpu_inclusive_ns"), ==, 800 * US);
+    const Table *whole = table_parse(save_with_option(window, "whole.csv", "The whole trace"));
+    assert_table(where(where(whole, "depth", "0"), "name", "bash"), "cpu_inclusive_ns\n800000\n");
     close_window(window);
 }
 

@@ -176,16 +176,83 @@ static void test_rows(void)
     close_window(window);
 }
 
-static void test_without_kernel_events(void)
+static void test_arrows_and_ticks(void)
 {
-    write_trace("0 0 app:begin vpid=7 vtid=7\n500000 0 app:step vpid=7 vtid=8\n"
-                "1000000 0 app:end vpid=7 vtid=7\n");
+    write_story();
     TlWindow *window = open_window("trace");
-    wait_for_rows(window, "7 8");
-    WAIT_UNTIL(color_at(window->timeline->threads, x_of(window, 500 * US), y_of(window, 8)) ==
-               tl_palette(FALSE)->states[TL_THREAD_SYSCALL]);
+    TlRowPane *threads = window->timeline->threads;
+    const TlPalette *palette = tl_palette(FALSE);
+    wait_for_rows(window, "10 11 20");
+    /* The exec is a tick at the foot of its row; the wake-up crosses into the row below. */
+    double foot = y_of(window, 11) + TL_THREAD_ROW_HEIGHT / 2.0 - 1, x = x_of(window, 380 * US);
+    WAIT_UNTIL(color_at(threads, x_of(window, 300 * US), foot) == palette->text);
+    g_assert_cmphex(color_at(threads, x_of(window, 250 * US), foot), ==, palette->stripe);
+    g_assert_cmphex(color_at(threads, x, foot + 1), !=, palette->background);
+    choose_from_menu("Rows", "Wake-up Arrows");
+    WAIT_UNTIL(color_at(threads, x, foot + 1) == palette->background);
+    close_window(window);
+}
+
+static void test_rows_by_stream(void)
+{
+    write_trace("0 0 app:begin n=1\n500000 1 app:step n=2\n1000000 0 app:end n=3\n");
+    TlWindow *window = open_window("trace");
+    TlRowPane *streams = window->timeline->cpus;
+    TlColor event = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];
+    WAIT_UNTIL(color_at(streams, x_of(window, 500 * US), 1.5 * TL_LANE_ROW_HEIGHT) == event);
+    g_assert_cmphex(color_at(streams, x_of(window, 500 * US), 0.5 * TL_LANE_ROW_HEIGHT), !=, event);
     WAIT_UNTIL(label_with("sched_switch"));
     g_assert_nonnull(label_with("lttng enable-event"));
+    g_assert_cmpint(sum(wait_for_table(window, "event"), "count"), ==, 3);
+    close_window(window);
+}
+
+static void test_rows_by_user_thread(void)
+{
+    TlWindow *window = open_window(RECORDED "race/trace/ust");
+    press("ctrl+l");
+    type_text("525");
+    WAIT_UNTIL(window->timeline->threads->rows->n_matching == 1);
+    press("Return End e");
+    WAIT_UNTIL(window->session->search.hits);
+    g_assert_cmpint((gint64)window->session->search.count, ==,
+                    g_ascii_strtoll(shell("babeltrace2 " RECORDED "race/trace/ust | "
+                                          "grep -c '[{,] vtid = 525[, ]'"),
+                                    NULL, 10));
+    close_window(window);
+}
+
+/* Of the rows in view, those whose bar has its full height at @x. */
+static guint count_running(TlRowPane *pane, double x)
+{
+    const TlPalette *palette = tl_palette(FALSE);
+    guint running = 0;
+    for (int top = 0; top + TL_THREAD_ROW_HEIGHT <= gtk_widget_get_height(pane->widget);
+         top += TL_THREAD_ROW_HEIGHT) {
+        TlColor color = color_at(pane, x, top + 2);
+        running += color != palette->background && color != palette->stripe;
+    }
+    return running;
+}
+
+static void test_no_more_running_than_cpus(void)
+{
+    enum { CPUS = 8, WORKERS = 42 };
+    write_file("layout", "[Layout]\nmaximized=1\ntabs-shown=0\narrows=0\nflat-rows=1\n", -1);
+    shell("mkdir -p data/threadline && mv layout data/threadline/window.ini");
+    TlOptions options = {.from = g_strdup("1s"), .to = g_strdup("1.2s")};
+    TlWindow *window = start_window(RECORDED "contention", &options);
+    wait_for_trace(window);
+    TlRowPane *pane = window->timeline->threads;
+    press("ctrl+l");
+    type_text("worker-");
+    WAIT_UNTIL(pane->rows->n_matching <= WORKERS &&
+               gtk_widget_get_height(pane->widget) >= WORKERS * TL_THREAD_ROW_HEIGHT);
+    guint most = 0;
+    for (int x = TL_GUTTER; x < gtk_widget_get_width(pane->canvas->widget); x++)
+        most = MAX(most, count_running(pane, x));
+    g_assert_cmpuint(most, <=, CPUS);
+    g_assert_cmpuint(most, >, 1);
     close_window(window);
 }
 
@@ -221,7 +288,10 @@ int main(int argc, char **argv)
     add_case("/timeline/colors-and-highlight", test_colors_and_highlight);
     add_case("/timeline/inspect-and-step", test_inspect_and_step);
     add_case("/timeline/rows", test_rows);
-    add_case("/timeline/without-kernel-events", test_without_kernel_events);
+    add_case("/timeline/arrows-and-ticks", test_arrows_and_ticks);
+    add_case("/timeline/rows-by-stream", test_rows_by_stream);
     add_case("/timeline/loss", test_loss);
+    add_corpus_case("/timeline/rows-by-user-thread", test_rows_by_user_thread);
+    add_corpus_case("/timeline/no-more-running-than-cpus", test_no_more_running_than_cpus);
     return g_test_run();
 }

@@ -73,13 +73,18 @@ static void stack_layers(const Painter *painter, const Layer *layers, guint n_la
             stack->colors[stack->length++] = layers[i].color;
 }
 
+static TlColor cpu_color(const TlScene *scene, guint32 lane)
+{
+    gint32 cpu = tl_trace_cpu(scene->trace, lane);
+    return cpu < 0 ? scene->palette->busy : tl_series_color((guint)cpu);
+}
+
 static TlColor thread_color(const Painter *painter, guint state, guint32 lane)
 {
     const TlScene *scene = painter->scene;
     if (!scene->color_by_cpu || !tl_state_is_on_cpu(state))
         return scene->palette->states[state] | (state == TL_THREAD_UNKNOWN ? HATCHED : 0);
-    gint32 cpu = tl_trace_cpu(scene->trace, lane);
-    return cpu < 0 ? scene->palette->busy : tl_series_color((guint)cpu);
+    return cpu_color(scene, lane);
 }
 
 static void stack_thread(const Painter *painter, guint x, Stack *stack)
@@ -107,6 +112,10 @@ static TlColor busy_color(const Painter *painter, guint x)
     if (runs_selected(painter, x) || (painter->selected_lanes && owner == painter->scene->thread))
         return palette->accent;
     TlColor color = owner == TL_MIXED ? palette->busy : tl_series_color(owner);
+    /* The hues then stand for CPUs, so threads differ only in shade. */
+    if (painter->scene->color_by_cpu)
+        color = tl_color_mix(cpu_color(painter->scene, painter->id), painter->background,
+                             owner == TL_MIXED ? 0 : owner % 3 * 0.2);
     return painter->selected_lanes ? tl_color_mix(color, painter->background, 0.68) : color;
 }
 
@@ -169,10 +178,10 @@ static void paint_columns(const Painter *painter)
 }
 
 static void add_label(Painter *painter, guint from, guint to, TlColor under, const char *text,
-                      const char *short_text)
+                      const char *shorter, const char *shortest)
 {
     double scale = painter->scene->scale;
-    TL_APPEND(painter->labels, TlBarLabel, text, short_text, tl_color_contrast(under),
+    TL_APPEND(painter->labels, TlBarLabel, {text, shorter, shortest}, tl_color_contrast(under),
               TL_GUTTER + from / scale, TL_GUTTER + to / scale,
               (painter->top + painter->bar_height / 2.0) / scale);
     memset(painter->labelled + from, 1, to - from);
@@ -200,7 +209,7 @@ static void label_spans(Painter *painter)
             if (change.state >= TL_CPU_IRQ_UNKNOWN && name)
                 add_label(painter, from, to,
                           change.state >= TL_CPU_SOFTIRQ_UNKNOWN ? palette->softirq : palette->irq,
-                          name, NULL);
+                          name, NULL, NULL);
             continue;
         }
         const char *what = change.state == TL_THREAD_SYSCALL
@@ -211,7 +220,7 @@ static void label_spans(Painter *painter)
         if (what)
             add_label(painter, from, to, thread_color(painter, change.state, change.lane),
                       tl_intern_printf("%s · %s", tl_trace_lane_name(trace, change.lane), what),
-                      tl_intern_printf("%d · %s", tl_trace_cpu(trace, change.lane), what));
+                      tl_intern_printf("%d · %s", tl_trace_cpu(trace, change.lane), what), NULL);
     }
 }
 
@@ -237,14 +246,15 @@ static void label_stays(Painter *painter)
             continue;
         if (!painter->scene->rows->of_lanes) {
             add_label(painter, x, end, thread_color(painter, TL_THREAD_USER, owner),
-                      tl_trace_lane_name(trace, owner), cpu_number(trace, owner));
+                      tl_trace_lane_name(trace, owner), cpu_number(trace, owner), NULL);
             continue;
         }
         const TlActor *actor = tl_thread_actor_at(trace, tl_trace_thread(trace, owner),
                                                   tl_axis_time(painter->axis, end - 1));
         if (actor->name)
             add_label(painter, x, end, busy_color(painter, x),
-                      tl_intern_printf("%s %d", actor->name, actor->tid), actor->name);
+                      tl_intern_printf("%s %d", actor->name, actor->tid), actor->name,
+                      tl_intern_printf("%d", actor->tid));
     }
 }
 

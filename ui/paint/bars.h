@@ -4,8 +4,10 @@
 #include "paint/scene.h"
 
 /* A bar that is wide enough for text. */
+enum { TL_LABEL_TEXTS = 3 };
+
 typedef struct {
-    const char *text, *short_text; /* interned; the second may be NULL */
+    const char *texts[TL_LABEL_TEXTS]; /* interned; longest first, up to a NULL */
     TlColor color;
     double left, right, middle;
 } TlBarLabel;

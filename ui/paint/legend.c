@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-enum { LINE_HEIGHT = 18, MARGIN = 8, SWATCH = 12, GAP = 11 };
+enum { LINE_HEIGHT = 18, MARGIN = 8, SWATCH = 12, GAP = 10 };
 
 typedef struct {
     cairo_t *cr;
@@ -79,8 +79,8 @@ static void add_states(Legend *legend)
         add_state(legend, has_calls ? TL_THREAD_USER : TL_THREAD_RUNNING);
         if (has_calls)
             add_state(legend, TL_THREAD_SYSCALL);
-        add_state(legend, TL_THREAD_INTERRUPTED);
     }
+    add_state(legend, TL_THREAD_INTERRUPTED);
     add_swatch(legend, _("Softirq"), scene->palette->softirq, 1);
     add_swatch(legend, _("Several"), scene->palette->busy, 1);
     for (guint state = TL_THREAD_PREEMPTED; state < TL_STATE_COUNT; state++)

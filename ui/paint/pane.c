@@ -77,9 +77,9 @@ static void draw_bar_labels(cairo_t *cr, GArray *labels)
     enum { MIN_CUT_LABEL = 34 };
     TL_FOREACH (TlBarLabel, label, labels) {
         double room = label->right - label->left - 4;
-        const char *text = label->short_text && tl_text_width(label->text) > room
-                               ? label->short_text
-                               : label->text;
+        const char *text = label->texts[0];
+        for (guint i = 1; i < TL_LABEL_TEXTS && label->texts[i] && tl_text_width(text) > room; i++)
+            text = label->texts[i];
         if (room >= MIN_CUT_LABEL || tl_text_width(text) <= room)
             tl_text_draw(cr, label->color, text, label->left + 3, label->middle, room);
     }

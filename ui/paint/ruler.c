@@ -70,7 +70,7 @@ static void draw_scale(cairo_t *cr, const TlScene *scene)
         double x = floor(tl_scene_x(scene, reading + origin));
         g_autofree char *label = tick_label(scene->clock, reading, step);
         tl_fill(cr, scene->palette->dim_text, 0.7, x, FLAG_HEIGHT + 2, 1, TL_RULER_HEIGHT);
-        if (x >= TL_GUTTER - 4)
+        if (x >= TL_GUTTER - 4 && x + 4 + tl_text_width(label) <= scene->width)
             tl_text_draw(cr, scene->palette->text, label, x + 4, FLAG_HEIGHT + 8, scene->width);
         for (gint64 i = 1; step % MINOR_TICKS == 0 && i < MINOR_TICKS; i++)
             tl_fill(cr, scene->palette->dim_text, 0.5,

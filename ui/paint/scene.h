@@ -8,7 +8,7 @@
 #include "query/columns.h"
 
 /* The labels of the rows take the first TL_GUTTER pixels. */
-enum { TL_GUTTER = 240, TL_THREAD_ROW_HEIGHT = 20, TL_LANE_ROW_HEIGHT = 17 };
+enum { TL_GUTTER = 240, TL_THREAD_ROW_HEIGHT = 18, TL_LANE_ROW_HEIGHT = 16 };
 
 typedef enum { TL_CLOCK_START, TL_CLOCK_TRACER, TL_CLOCK_DAY } TlClock;
 

@@ -131,17 +131,26 @@ void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene)
         if (!scene->rows->of_lanes)
             collect_in_view(scene, wake_ups);
     }
-    for (guint i = wake_ups->len; !all && i-- > 0;) {
-        const TlWakeUp *wake_up = TL_AT(wake_ups, TlWakeUp, i);
-        if (wake_up->wakee != scene->thread && tl_change_waker(&wake_up->change) != scene->thread)
-            g_array_remove_index_fast(wake_ups, i);
-    }
+    guint kept = 0;
+    TL_FOREACH (TlWakeUp, wake_up, wake_ups)
+        if (all || wake_up->wakee == scene->thread ||
+            tl_change_waker(&wake_up->change) == scene->thread)
+            *TL_AT(wake_ups, TlWakeUp, kept++) = *wake_up;
+    g_array_set_size(wake_ups, kept);
     if (!all && wake_ups->len > (guint)(scene->width / MIN_ARROW_SPACING))
         return;
     cairo_save(cr);
     cairo_set_line_width(cr, 1);
-    TL_FOREACH (TlWakeUp, wake_up, wake_ups)
-        draw_wake_up(cr, scene, wake_up);
+    const TlWakeUp *last = NULL;
+    TL_FOREACH (TlWakeUp, wake_up, wake_ups) {
+        /* A burst from one source would be a blot. */
+        if (last && last->wakee == wake_up->wakee &&
+            last->change.subject == wake_up->change.subject &&
+            fabs(tl_scene_x(scene, wake_up->change.time) - tl_scene_x(scene, last->change.time)) <
+                MIN_ARROW_SPACING)
+            continue;
+        draw_wake_up(cr, scene, last = wake_up);
+    }
     cairo_restore(cr);
 }
 

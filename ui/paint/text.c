@@ -7,6 +7,7 @@ enum { FONT_PIXELS = 12, MAX_KEPT_LINES = 2048, MIN_ELLIPSIZED_WIDTH = 16 };
 
 typedef struct {
     PangoContext *context;
+    PangoAttrList *attributes;
     GHashTable *layouts; /* by text */
 } Typesetter;
 
@@ -14,6 +15,7 @@ static void free_typesetter(gpointer data)
 {
     Typesetter *typesetter = data;
     g_hash_table_unref(typesetter->layouts);
+    pango_attr_list_unref(typesetter->attributes);
     g_object_unref(typesetter->context);
     g_free(typesetter);
 }
@@ -34,6 +36,9 @@ static Typesetter *get_typesetter(void)
     typesetter = g_new(Typesetter, 1);
     typesetter->context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     typesetter->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    /* Digits of one width, so that the numbers in a column line up. */
+    typesetter->attributes = pango_attr_list_new();
+    pango_attr_list_insert(typesetter->attributes, pango_attr_font_features_new("tnum"));
     PangoFontDescription *font = pango_font_description_new();
     pango_font_description_set_family(font, font_family);
     pango_font_description_set_absolute_size(font, FONT_PIXELS * PANGO_SCALE);
@@ -62,6 +67,7 @@ static PangoLayout *borrow_layout(const char *text, int max_width)
     layout = pango_layout_new(typesetter->context);
     pango_layout_set_single_paragraph_mode(layout, TRUE);
     pango_layout_set_auto_dir(layout, FALSE);
+    pango_layout_set_attributes(layout, typesetter->attributes);
     pango_layout_set_text(layout, text, -1);
     if (max_width >= 0) {
         pango_layout_set_width(layout, max_width * PANGO_SCALE);

@@ -86,7 +86,8 @@ static GArray *blocks_to_read(const Grid *grid, gboolean all_events)
 
 static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, int height)
 {
-    int widening = kind == TICK_HIT;
+    /* A lone hit must catch the eye. */
+    int widening = kind == TICK_HIT ? 2 : 0;
     for (guint row = 0; row < grid->n_rows; row++) {
         const guint8 *ticks = grid->ticks + (gsize)row * grid->axis.count;
         int top = tl_scene_row_top(grid->scene, grid->first_row + row) + inset;
@@ -95,7 +96,8 @@ static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, in
             while (x < grid->axis.count && ticks[x] & kind)
                 x++;
             if (x > from)
-                cairo_rectangle(cr, TL_GUTTER + from, top, x - from + widening, height);
+                cairo_rectangle(cr, TL_GUTTER + from - widening, top, x - from + 2 * widening,
+                                height);
         }
         cairo_fill(cr);
     }

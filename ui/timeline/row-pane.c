@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MAX_LANES_AT_FIRST = 8 };
+enum { MAX_LANES_AT_FIRST = 8, ROWS_ABOVE_BUSIEST = 2 };
 
 static int scroll_of(const TlRowPane *pane)
 {
@@ -131,10 +131,13 @@ static void explain_emptiness(TlRowPane *pane)
                        advice ? advice : _("No thread in this range passes the row filter."));
 }
 
-static void on_rows(gpointer owner, TlRows *rows)
+static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
 {
     TlRowPane *pane = owner;
     int scroll = scroll_to_keep_place(pane, rows);
+    /* A tree begins with daemons that sleep; what was traced is mostly further down. */
+    if (busiest && scroll == 0 && !pane->canvas->session->focus.thread)
+        scroll = MAX(tl_rows_find(rows, busiest) - ROWS_ABOVE_BUSIEST, 0) * tl_row_height(rows);
     g_clear_pointer(&pane->rows, tl_rows_unref);
     pane->rows = rows ? tl_rows_ref(rows) : NULL;
     if (rows && pane->of_lanes)
@@ -214,7 +217,9 @@ static void move_rows(TlRowPane *pane, int by)
 {
     TlSession *session = pane->canvas->session;
     int last = (int)pane->rows->rows->len - 1, row = selected_row(pane);
-    pane->focused_row = CLAMP(row < 0 ? row_at(pane, 0) : row + by, 0, last);
+    if (row < 0)
+        row = row_at(pane, 0) - (ABS(by) == 1 ? by : 0);
+    pane->focused_row = CLAMP(row + by, 0, last);
     gint64 time = session->focus.time;
     tl_session_focus(session,
                      focus_on_row(pane, pane->focused_row,
@@ -242,7 +247,7 @@ static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType m
             pane->canvas->session, key == GDK_KEY_Left ? -1 : 1);
     else if (key == GDK_KEY_space)
         fold_row(pane, selected_row(pane));
-    else if (key == GDK_KEY_Return)
+    else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
         tl_navigate_select_state(pane->canvas->session, 0);
     else
         return FALSE;

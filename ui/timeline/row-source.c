@@ -6,10 +6,10 @@ enum { SETTLE_MS = 250 };
 typedef struct {
     TlSession *session;
     gboolean of_lanes;
-    void (*changed)(gpointer owner, TlRows *rows);
+    TlRowsChanged changed;
     gpointer owner;
     TlRows *rows;
-    gboolean stale;
+    gboolean stale, gave_busiest;
     guint timer;
     TlJob job;
 } Source;
@@ -17,10 +17,11 @@ typedef struct {
 typedef struct {
     TlTrace *trace;
     TlQuery scope;
-    gboolean of_lanes;
+    gboolean of_lanes, wants_busiest;
     char *text;
     TlRowOptions options;
     TlRows *rows;
+    guint32 busiest;
 } Request;
 
 static void build(gpointer data, GCancellable *cancellable)
@@ -32,6 +33,9 @@ static void build(gpointer data, GCancellable *cancellable)
     request->options.text = request->text;
     request->rows = request->of_lanes ? tl_rows_of_lanes(request->trace, chosen)
                                       : tl_rows_of_threads(request->trace, &request->options);
+    if (request->wants_busiest)
+        request->busiest =
+            tl_trace_process(request->trace, tl_follow_busiest_process(request->trace))->leader;
 }
 
 static void rebuild(Source *source);
@@ -39,9 +43,11 @@ static void rebuild(Source *source);
 static void deliver(gpointer owner, gpointer data)
 {
     Source *source = owner;
+    const Request *request = data;
     g_clear_pointer(&source->rows, tl_rows_unref);
-    source->rows = tl_rows_ref(((Request *)data)->rows);
-    source->changed(source->owner, source->rows);
+    source->rows = tl_rows_ref(request->rows);
+    source->gave_busiest |= request->wants_busiest;
+    source->changed(source->owner, source->rows, request->busiest);
     if (source->stale)
         rebuild(source);
 }
@@ -69,6 +75,7 @@ static void rebuild(Source *source)
         .trace = tl_trace_ref(session->trace),
         .scope = tl_session_query(session, TRUE),
         .of_lanes = source->of_lanes,
+        .wants_busiest = !source->of_lanes && !source->gave_busiest && session->trace->complete,
         .text = g_strdup(session->rows.text),
         .options = {.range = session->visible,
                     .active_only = session->rows.active_only,
@@ -104,7 +111,8 @@ static void on_changed(gpointer data, TlChanges changes)
     const TlSession *session = source->session;
     if (!session->trace) {
         clear_source(source);
-        source->changed(source->owner, NULL);
+        source->gave_busiest = FALSE;
+        source->changed(source->owner, NULL, TL_NOBODY);
     } else if (changes == TL_CHANGED_VISIBLE) {
         g_clear_handle_id(&source->timer, g_source_remove);
         if (session->rows.active_only || session->rows.order == TL_ROW_ORDER_CPU_TIME)
@@ -116,8 +124,7 @@ static void on_changed(gpointer data, TlChanges changes)
     }
 }
 
-void tl_row_source_add(TlSession *session, gboolean of_lanes,
-                       void (*changed)(gpointer owner, TlRows *rows), gpointer owner)
+void tl_row_source_add(TlSession *session, gboolean of_lanes, TlRowsChanged changed, gpointer owner)
 {
     Source *source = tl_session_new_part(session, sizeof *source, clear_source);
     *source = (Source){session, of_lanes, changed, owner};

@@ -3,9 +3,11 @@
 
 #include "session/session.h"
 
-/* @changed borrows the new rows, or gets NULL when the trace goes. */
-void tl_row_source_add(TlSession *session, gboolean of_lanes,
-                       void (*changed)(gpointer owner, TlRows *rows), gpointer owner);
+/* Borrows the new rows, or gets NULL when the trace goes. Once for each trace, when it has loaded,
+ * @busiest is the leader of the process that ran longest; otherwise it is TL_NOBODY. */
+typedef void (*TlRowsChanged)(gpointer owner, TlRows *rows, guint32 busiest);
+void tl_row_source_add(TlSession *session, gboolean of_lanes, TlRowsChanged changed,
+                       gpointer owner);
 
 /* These act on the selected thread. */
 void tl_rows_toggle_pin(TlSession *session, int unused);

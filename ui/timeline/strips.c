@@ -31,8 +31,8 @@ static void draw_visible_range(gpointer owner, cairo_t *cr, const TlScene *scene
     TlRange visible = ((Overview *)owner)->canvas->session->visible;
     double left = floor(tl_scene_x(scene, visible.begin));
     double right = MIN(MAX(tl_scene_x(scene, visible.end), left + 2), scene->width);
-    tl_fill(cr, palette->background, 0.55, TL_GUTTER, 0, left - TL_GUTTER, scene->height);
-    tl_fill(cr, palette->background, 0.55, right, 0, scene->width - right, scene->height);
+    tl_fill(cr, palette->background, 0.45, TL_GUTTER, 0, left - TL_GUTTER, scene->height);
+    tl_fill(cr, palette->background, 0.45, right, 0, scene->width - right, scene->height);
     if (tl_range_length(scene->selection) > 0) {
         double begin = tl_scene_x(scene, scene->selection.begin);
         tl_fill(cr, palette->accent, 0.25, begin, 0,
@@ -120,6 +120,8 @@ GtkWidget *tl_overview_strip_new(TlSession *session)
     overview->canvas = tl_canvas_new(session, &class, overview, "overview", _("Overview"));
     GtkWidget *widget = overview->canvas->widget;
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(widget), OVERVIEW_HEIGHT);
+    gtk_widget_set_tooltip_text(widget, _("The whole trace: events above, busy CPUs below.\n"
+                                          "Drag to choose what is in view."));
     gpointer drag = tl_widget_listen(widget, gtk_gesture_drag_new(), "drag-begin",
                                      G_CALLBACK(on_overview_press), overview);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_overview_drag), overview);

@@ -41,8 +41,9 @@ static GtkWidget *row_tools_new(TlTimeline *timeline)
         {N_("Colour by CPU"), "win.color-by-cpu", "c"},
         {N_("Wake-up Arrows"), "win.arrows"},
     };
-    GtkWidget *entry = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Name or id"),
-                                    "hexpand", TRUE, "name", "row-filter", NULL);
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Name or id"), "hexpand", TRUE,
+                     "name", "row-filter", "width-chars", 8, "max-width-chars", 8, NULL);
     tl_widget_explain(entry, _("Filter the rows by name or id"));
     g_signal_connect_swapped(entry, "search-changed", G_CALLBACK(on_row_filter), timeline);
     g_signal_connect_swapped(entry, "activate", G_CALLBACK(focus_threads), timeline);
@@ -94,6 +95,12 @@ static void on_changed(gpointer data, TlChanges changes)
                                   _(clocks[session->look.clock]));
     gtk_widget_set_visible(timeline->scope_button, session->rows.root || session->scope.pids ||
                                                        session->scope.tids || session->scope.cpus);
+    /* Without threads, the room goes to the CPUs or streams. */
+    if (changes & TL_CHANGED_TRACE && session->trace) {
+        gboolean threads = session->trace->threads->len > TL_FIRST_TASK;
+        g_object_set(gtk_widget_get_parent(timeline->cpus->widget), "resize-start-child", !threads,
+                     "resize-end-child", threads, NULL);
+    }
 }
 
 TlTimeline *tl_timeline_new(TlSession *session)
@@ -102,10 +109,10 @@ TlTimeline *tl_timeline_new(TlSession *session)
     timeline->session = session;
     timeline->cpus = tl_row_pane_new(session, TRUE);
     timeline->threads = tl_row_pane_new(session, FALSE);
-    GtkWidget *panes =
-        g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
-                     timeline->cpus->widget, "end-child", timeline->threads->widget,
-                     "resize-start-child", FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
+    GtkWidget *panes = g_object_new(
+        GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+        timeline->cpus->widget, "end-child", timeline->threads->widget, "resize-start-child", FALSE,
+        "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
     timeline->widget = tl_box_new(
         GTK_ORIENTATION_VERTICAL, 0, "timeline",
         with_gutter(tl_overview_strip_new(session), row_tools_new(timeline)),

@@ -32,12 +32,16 @@ gboolean tl_grid_selection(const TlGrid *grid, guint64 *first, guint64 *count)
     return grid->cursor != TL_NO_ROW;
 }
 
+static gboolean is_hidden(const TlGrid *grid, guint column)
+{
+    return grid->columns[column].minor && !grid->session->look.all_columns;
+}
+
 int tl_grid_column_width(const TlGrid *grid, guint column)
 {
     if (!grid->page.table || column >= MIN(grid->page.table->n_columns, TL_GRID_MAX_COLUMNS))
         return 0;
-    return grid->columns[column].minor && !grid->session->look.all_columns ? 0
-                                                                           : grid->widths[column];
+    return is_hidden(grid, column) ? 0 : grid->widths[column];
 }
 
 char *tl_grid_cell_text(const TlGrid *grid, guint table_row, guint column)
@@ -61,9 +65,11 @@ static void widen_columns(TlGrid *grid)
 {
     const TlTable *table = grid->page.table;
     guint64 top = tl_grid_top(grid);
-    for (guint column = 0; table && column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS); column++) {
-        if (grid->resized >> column & 1 ||
-            (grid->columns[column].minor && !grid->session->look.all_columns))
+    guint end = table ? MIN(table->n_columns, TL_GRID_MAX_COLUMNS) : 0;
+    while (end > 0 && is_hidden(grid, end - 1))
+        end--;
+    for (guint column = 0; column < end; column++) {
+        if (grid->resized >> column & 1 || is_hidden(grid, column))
             continue;
         int width = tl_text_width(_(grid->columns[column].title)) + SORT_MARK;
         for (guint64 row = top; row <= top + tl_grid_rows_in_view(grid); row++) {
@@ -73,7 +79,7 @@ static void widen_columns(TlGrid *grid)
             g_autofree char *text = tl_grid_cell_text(grid, (guint)index, column);
             width = MAX(width, tl_text_width(text) + indent_of(grid, (guint)index, column));
         }
-        width = MIN(width, column + 1 == table->n_columns ? MAX_LAST_WIDTH : MAX_TEXT_WIDTH);
+        width = MIN(width, column + 1 == end ? MAX_LAST_WIDTH : MAX_TEXT_WIDTH);
         grid->widths[column] = MAX(grid->widths[column], width + 2 * TL_GRID_PADDING);
     }
 }
@@ -154,6 +160,18 @@ static void draw_header(cairo_t *cr, const TlGrid *grid, const TlPalette *palett
     }
 }
 
+/* Paths differ at their ends, so it is their first folders that give way. */
+static char *shorten_path(const char *path, int width)
+{
+    char *shown = g_strdup(path);
+    for (const char *rest = path;
+         *rest && tl_text_width(shown) > width && (rest = strchr(rest + 1, '/'));) {
+        g_free(shown);
+        shown = g_strconcat("…", rest, NULL);
+    }
+    return shown;
+}
+
 static void draw_row(cairo_t *cr, const TlGrid *grid, const TlPalette *palette, guint index,
                      int top)
 {
@@ -172,7 +190,10 @@ static void draw_row(cairo_t *cr, const TlGrid *grid, const TlPalette *palette, 
         if (right == x)
             continue;
         g_autofree char *text = tl_grid_cell_text(grid, index, column);
-        draw_aligned(cr, palette->text, text, grid->columns[column].type,
+        g_autofree char *path = g_str_equal(grid->columns[column].name, "path")
+                                    ? shorten_path(text, right - x - 2 * TL_GRID_PADDING)
+                                    : NULL;
+        draw_aligned(cr, palette->text, path ? path : text, grid->columns[column].type,
                      x + TL_GRID_PADDING + indent_of(grid, index, column), right - TL_GRID_PADDING,
                      y);
         x = right;

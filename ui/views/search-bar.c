@@ -42,15 +42,22 @@ static void on_word_clicked(TlSearchBar *bar, GtkButton *button)
     complete_with(bar, gtk_button_get_label(button));
 }
 
+static gboolean awaits_word(const char *text)
+{
+    return g_regex_match_simple("([=<>~(!&|]|\\b(and|or|not|contains))\\s*$", text, 0, 0);
+}
+
 /* The words sit in the bar itself: a popover would take the keyboard or cover the overview. */
 static void offer_words(TlSearchBar *bar)
 {
     const TlTrace *trace = bar->session->trace;
     g_clear_pointer(&bar->completions, g_ptr_array_unref);
     tl_box_empty(bar->words);
-    if (!trace || !*entry_text(bar))
+    if (!trace || !*entry_text(bar) || !gtk_widget_get_focus_child(bar->entry))
         return;
     bar->completions = tl_filter_complete(trace, entry_text(bar), &bar->word_start);
+    if (!entry_text(bar)[bar->word_start] && !awaits_word(entry_text(bar)))
+        return;
     for (guint i = 0; i < MIN(bar->completions->len, MAX_WORDS); i++) {
         GtkWidget *button =
             g_object_new(GTK_TYPE_BUTTON, "label", bar->completions->pdata[i], "focusable", FALSE,
@@ -228,6 +235,8 @@ TlSearchBar *tl_search_bar_new(TlSession *session, GtkWidget *resting_focus)
     gpointer keys = tl_widget_listen(bar->entry, gtk_event_controller_key_new(), "key-pressed",
                                      G_CALLBACK(on_key), bar);
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    tl_widget_listen(bar->entry, gtk_event_controller_focus_new(), "leave",
+                     G_CALLBACK(tl_box_empty), bar->words);
     gtk_menu_button_set_popover(GTK_MENU_BUTTON(bar->saved_button),
                                 g_object_new(GTK_TYPE_POPOVER, "child", bar->saved, NULL));
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(bar->saved_button), list_saved, bar,

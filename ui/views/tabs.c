@@ -44,7 +44,7 @@ void tl_tabs_show(TlTabs *tabs, guint index)
     gtk_widget_grab_focus(tabs->tabs[index]->grid->area);
 }
 
-void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
+guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report)
 {
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
         for (guint choice = 0; kinds[i].choices[choice].report; choice++) {
@@ -52,9 +52,14 @@ void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
                 continue;
             if (tabs->tabs[i]->chooser)
                 gtk_drop_down_set_selected(GTK_DROP_DOWN(tabs->tabs[i]->chooser), choice);
-            tl_tabs_show(tabs, i);
-            return;
+            return i;
         }
+    g_return_val_if_reached(0);
+}
+
+void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
+{
+    tl_tabs_show(tabs, tl_tabs_choose_report(tabs, report));
 }
 
 static void on_switch(GtkStack *tools, GtkWidget *page, guint index)

@@ -14,6 +14,8 @@ typedef struct {
 TlTabs *tl_tabs_new(TlSession *session);
 TlTab *tl_tabs_current(const TlTabs *tabs);
 const char *tl_tabs_current_title(const TlTabs *tabs);
-/* Both also give the table the keyboard. They do nothing if there is no such tab. */
+/* Both also give the table the keyboard. An index with no tab is ignored. */
 void tl_tabs_show(TlTabs *tabs, guint index);
 void tl_tabs_show_report(TlTabs *tabs, const TlReport *report);
+/* Chooses a report within its tab, and returns that tab without going to it. */
+guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report);

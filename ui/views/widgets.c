@@ -45,7 +45,11 @@ GtkWidget *tl_label_new(const char *text, const char *css_class)
 GtkWidget *tl_paragraph_new(const char *text, const char *css_class)
 {
     GtkWidget *label = tl_label_new(text, css_class);
-    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "yalign", 0.0F, NULL);
+    /* An added hyphen would pass for part of a name or a command. */
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "yalign", 0.0F,
+                 "attributes", attributes, NULL);
     return label;
 }
 
