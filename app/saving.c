@@ -43,6 +43,9 @@ static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
         save->table = tab->copy_rows(tab, 0, grid->page.total);
     if (!tab->follows_selection)
         save->query.range = tl_trace_everything(save->trace);
+    /* The event table lists the events of all threads and CPUs. */
+    if (!tab->copy_rows)
+        tl_query_clear(&save->query);
     if (tab->lists_hits)
         save->query.filter = tl_filter_ref(window->session->search.filter);
     save->order = (TlOrder){

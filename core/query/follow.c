@@ -68,11 +68,24 @@ gboolean tl_follow_cpu_step(const TlTrace *trace, guint32 lane, gint64 time, int
     return FALSE;
 }
 
+/* Whether the running sums alone, which need no reading, show time on a CPU within @range. */
+static gboolean surely_ran(const TlTrack *track, TlRange range)
+{
+    if (track->n_blocks == 0)
+        return FALSE;
+    guint32 first = tl_track_find_block(track, range.begin) + 1;
+    guint32 last = tl_track_find_block(track, range.end);
+    return first < last && tl_totals_on_cpu(tl_track_totals_before(track, last)) >
+                               tl_totals_on_cpu(tl_track_totals_before(track, first));
+}
+
 gboolean tl_follow_is_active(const TlTrace *trace, guint32 thread, TlRange range)
 {
     range = tl_range_clip(range, life_of(trace, thread));
     if (tl_range_length(range) == 0)
         return FALSE;
+    if (surely_ran(&tl_trace_thread(trace, thread)->track, range))
+        return TRUE;
     TlTrackCursor cursor;
     thread_cursor(&cursor, trace, thread, range.begin);
     while (!tl_state_is_on_cpu(cursor.change.state)) {
@@ -93,10 +106,17 @@ gint64 tl_follow_cpu_time(const TlTrace *trace, guint32 thread, TlRange range)
     if (tl_range_length(range) == 0)
         return 0;
     TlTotals totals = tl_track_totals(&tl_trace_thread(trace, thread)->track, trace->file, range);
-    gint64 sum = 0;
-    for (guint state = TL_THREAD_RUNNING; state <= TL_THREAD_INTERRUPTED; state++)
-        sum += totals.ns[state];
-    return sum;
+    return tl_totals_on_cpu(&totals);
+}
+
+/* Without reading a block. */
+static gint64 whole_cpu_time(const TlTrace *trace, const TlTrack *track)
+{
+    TlTotals totals = track->before_tail;
+    for (guint32 i = 0; i < track->n_tail; i++)
+        tl_totals_add(&totals, &track->tail[i],
+                      i + 1 < track->n_tail ? track->tail[i + 1].time : trace->end);
+    return tl_totals_on_cpu(&totals);
 }
 
 guint32 tl_follow_busiest_process(const TlTrace *trace)
@@ -105,7 +125,7 @@ guint32 tl_follow_busiest_process(const TlTrace *trace)
     guint32 busiest = TL_NOBODY;
     for (guint32 thread = TL_FIRST_TASK; thread < trace->threads->len; thread++) {
         guint32 process = tl_trace_thread(trace, thread)->process;
-        cpu_ns[process] += tl_follow_cpu_time(trace, thread, tl_trace_everything(trace));
+        cpu_ns[process] += whole_cpu_time(trace, &tl_trace_thread(trace, thread)->track);
         if (cpu_ns[process] > cpu_ns[busiest])
             busiest = process;
     }

@@ -154,8 +154,13 @@ static void test_rows(void)
 
     click_at(threads_of(window), 600, y_of(window, 20), GDK_BUTTON_SECONDARY);
     click_label("Pin or Unpin");
-    wait_for_rows(window, "20 10 11 20");
-    press("p Escape");
+    WAIT_UNTIL(widget_named("pinned"));
+    click_thread(window, 11, 600 * US);
+    click_at(widget_named("pinned"), 600, TL_THREAD_ROW_HEIGHT / 2.0, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(selected_tid(window) == 20);
+    press("p");
+    WAIT_UNTIL(!widget_named("pinned") && gtk_widget_is_focus(threads_of(window)));
+    press("Escape");
     choose_from_menu("Rows", "Flat List");
     wait_for_rows(window, "10 20 11");
     choose_from_menu("Rows", "Sort by Name");

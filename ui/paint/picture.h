@@ -8,7 +8,7 @@ typedef enum { TL_PICTURE_PNG, TL_PICTURE_SVG, TL_PICTURE_PDF } TlPictureFormat;
 
 /* Panes of one width and range, top to bottom. Each is drawn from its @scroll to its @height. */
 typedef struct {
-    TlScene *panes[2];
+    TlScene *panes[3];
     guint n_panes;
     guint rows_left_out;
 } TlPicture;

@@ -50,8 +50,7 @@ void tl_rows_unref(TlRows *rows)
 static void add_row(TlRows *rows, TlTimelineRow row)
 {
     g_array_append_val(rows->rows, row);
-    if (!rows->places[row.id])
-        rows->places[row.id] = rows->rows->len;
+    rows->places[row.id] = rows->rows->len;
 }
 
 TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen)
@@ -61,6 +60,16 @@ TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen)
     TL_FOREACH (guint32, lane, lanes)
         if (*lane < rows->n_ids && (!chosen || chosen[*lane]))
             add_row(rows, (TlTimelineRow){*lane});
+    rows->n_matching = rows->rows->len;
+    return rows;
+}
+
+TlRows *tl_rows_of_pinned(const TlTrace *trace, GArray *threads)
+{
+    TlRows *rows = rows_new(FALSE, trace->threads->len);
+    TL_FOREACH (guint32, thread, threads)
+        if (*thread < rows->n_ids)
+            add_row(rows, (TlTimelineRow){*thread, .pinned = TRUE});
     rows->n_matching = rows->rows->len;
     return rows;
 }
@@ -222,10 +231,6 @@ TlRows *tl_rows_of_threads(const TlTrace *trace, const TlRowOptions *options)
     place_threads(&builder);
     rows->n_matching = choose_threads(&builder);
     link_siblings(&builder);
-    if (options->pinned)
-        TL_FOREACH (guint32, thread, options->pinned)
-            if (*thread < rows->n_ids)
-                add_row(rows, (TlTimelineRow){*thread, .pinned = TRUE});
     add_tree(&builder, rows);
     return rows;
 }

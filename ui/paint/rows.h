@@ -13,7 +13,6 @@ typedef struct {
     guint32 root;         /* only this process and its descendants, unless TL_NOBODY */
     guint32 kept;         /* a thread to show even if it is not active */
     const guint8 *chosen; /* a byte for each thread, or NULL for all */
-    GArray *pinned;       /* threads, as guint32, or NULL */
     GArray *folded;       /* processes, as guint32, or NULL */
 } TlRowOptions;
 
@@ -37,6 +36,8 @@ typedef struct {
 TlRows *tl_rows_of_threads(const TlTrace *trace, const TlRowOptions *options);
 /* @chosen is a byte for each lane, or NULL for all. */
 TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen);
+/* @threads holds guint32. */
+TlRows *tl_rows_of_pinned(const TlTrace *trace, GArray *threads);
 TlRows *tl_rows_ref(TlRows *rows);
 void tl_rows_unref(TlRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRows, tl_rows_unref)

@@ -5,9 +5,19 @@
 
 enum { FONT_PIXELS = 12, MAX_KEPT_LINES = 2048, MIN_ELLIPSIZED_WIDTH = 16 };
 
+enum { LATIN_END = 0x180, MAX_LATIN_LINE = 256, ELLIPSIS = 0x2026 };
+
+typedef struct {
+    PangoGlyph glyph; /* 0 if the main font has none */
+    int width;        /* in Pango units */
+    gboolean shaped;
+} Letter;
+
 typedef struct {
     PangoContext *context;
     PangoAttrList *attributes;
+    PangoFont *font;
+    Letter letters[LATIN_END], ellipsis;
     GHashTable *layouts; /* by text */
 } Typesetter;
 
@@ -16,6 +26,7 @@ static void free_typesetter(gpointer data)
     Typesetter *typesetter = data;
     g_hash_table_unref(typesetter->layouts);
     pango_attr_list_unref(typesetter->attributes);
+    g_clear_object(&typesetter->font);
     g_object_unref(typesetter->context);
     g_free(typesetter);
 }
@@ -33,12 +44,14 @@ static Typesetter *get_typesetter(void)
     Typesetter *typesetter = g_private_get(&typesetter_key);
     if (typesetter)
         return typesetter;
-    typesetter = g_new(Typesetter, 1);
+    typesetter = g_new0(Typesetter, 1);
     typesetter->context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     typesetter->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
-    /* Digits of one width, so that the numbers in a column line up. */
+    /* Digits of one width, so that the numbers in a column line up; and no letter that depends
+     * on its neighbours, so that both ways of setting a line agree. */
     typesetter->attributes = pango_attr_list_new();
-    pango_attr_list_insert(typesetter->attributes, pango_attr_font_features_new("tnum"));
+    pango_attr_list_insert(typesetter->attributes,
+                           pango_attr_font_features_new("tnum, -kern, -liga, -calt"));
     PangoFontDescription *font = pango_font_description_new();
     pango_font_description_set_family(font, font_family);
     pango_font_description_set_absolute_size(font, FONT_PIXELS * PANGO_SCALE);
@@ -84,13 +97,71 @@ static int layout_width(PangoLayout *layout)
     return width;
 }
 
-int tl_text_width(const char *text)
+/* NULL unless it is one glyph of the main font. */
+static const Letter *find_letter(Typesetter *typesetter, gunichar character)
 {
-    return layout_width(borrow_layout(text, -1));
+    if (character >= LATIN_END && character != ELLIPSIS)
+        return NULL;
+    Letter *letter =
+        character == ELLIPSIS ? &typesetter->ellipsis : &typesetter->letters[character];
+    if (!letter->shaped && g_unichar_isprint(character)) {
+        /* After a letter, which settles the script and so the font. */
+        char text[8] = "x";
+        g_unichar_to_utf8(character, text + 1);
+        const GSList *runs = pango_layout_get_line_readonly(borrow_layout(text, -1), 0)->runs;
+        const PangoGlyphItem *run = runs->data;
+        if (!typesetter->font)
+            g_set_object(&typesetter->font, run->item->analysis.font);
+        if (!runs->next && run->glyphs->num_glyphs == 2 && typesetter->font &&
+            run->item->analysis.font == typesetter->font)
+            *letter = (Letter){run->glyphs->glyphs[1].glyph, run->glyphs->glyphs[1].geometry.width};
+    }
+    letter->shaped = TRUE;
+    return letter->glyph ? letter : NULL;
 }
 
-int tl_text_draw(cairo_t *cr, TlColor color, const char *text, double x, double middle,
-                 double max_width)
+typedef struct {
+    PangoGlyphInfo glyphs[MAX_LATIN_LINE + 1];
+    int length, width; /* the width is in Pango units */
+} Line;
+
+static void add_letter(Line *line, const Letter *letter)
+{
+    line->glyphs[line->length++] = (PangoGlyphInfo){letter->glyph, {letter->width}};
+    line->width += letter->width;
+}
+
+/* FALSE if the text needs Pango. */
+static gboolean set_latin(Line *line, const char *text, double max_width)
+{
+    Typesetter *typesetter = get_typesetter();
+    line->length = line->width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        const Letter *letter = find_letter(typesetter, g_utf8_get_char(text));
+        if (!letter || line->length == MAX_LATIN_LINE)
+            return FALSE;
+        add_letter(line, letter);
+    }
+    if (PANGO_PIXELS_CEIL(line->width) <= max_width)
+        return TRUE;
+    const Letter *ellipsis = find_letter(typesetter, ELLIPSIS);
+    if (!ellipsis)
+        return FALSE;
+    while (line->length > 0 && PANGO_PIXELS_CEIL(line->width + ellipsis->width) > max_width)
+        line->width -= line->glyphs[--line->length].geometry.width;
+    if (line->length > 0)
+        add_letter(line, ellipsis);
+    return TRUE;
+}
+
+int tl_text_width(const char *text)
+{
+    Line line;
+    return set_latin(&line, text, G_MAXINT) ? PANGO_PIXELS_CEIL(line.width)
+                                            : layout_width(borrow_layout(text, -1));
+}
+
+static int draw_shaped(cairo_t *cr, const char *text, double max_width)
 {
     PangoLayout *layout = borrow_layout(text, -1);
     if (layout_width(layout) > max_width) {
@@ -99,9 +170,26 @@ int tl_text_draw(cairo_t *cr, TlColor color, const char *text, double x, double 
         /* Few distinct widths, so that lines are found again while zooming. */
         layout = borrow_layout(text, (int)max_width / 8 * 8);
     }
+    pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(layout, 0));
+    return layout_width(layout);
+}
+
+int tl_text_draw(cairo_t *cr, TlColor color, const char *text, double x, double middle,
+                 double max_width)
+{
     tl_set_color(cr, color, 1);
     cairo_move_to(cr, round(x), round(middle + FONT_PIXELS / 3.0));
-    pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(layout, 0));
+    Line line;
+    int width = 0;
+    /* A PDF needs the text beside its glyphs, or it cannot be searched. */
+    if (cairo_surface_get_type(cairo_get_target(cr)) == CAIRO_SURFACE_TYPE_PDF ||
+        !set_latin(&line, text, max_width)) {
+        width = draw_shaped(cr, text, max_width);
+    } else if (line.length > 0) {
+        pango_cairo_show_glyph_string(cr, get_typesetter()->font,
+                                      &(PangoGlyphString){line.length, line.glyphs});
+        width = PANGO_PIXELS_CEIL(line.width);
+    }
     cairo_new_path(cr);
-    return layout_width(layout);
+    return width;
 }

@@ -1,5 +1,5 @@
-/* Single lines of plain text on cairo. Shaping costs more than drawing, so each thread keeps the
- * lines that it shaped lately. */
+/* Single lines of plain text on cairo. Shaping costs far more than drawing, so Latin text is set
+ * from letters shaped once, and each thread keeps the other lines that it shaped lately. */
 #pragma once
 
 #include "paint/palette.h"

@@ -4,13 +4,12 @@
 #include "report/advice.h"
 #include "session/navigate.h"
 #include "timeline/gestures.h"
-#include "timeline/row-source.h"
 #include "views/facts.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-enum { MAX_LANES_AT_FIRST = 8, ROWS_ABOVE_BUSIEST = 2 };
+enum { MAX_ASKED_ROWS = 8, ROWS_ABOVE_BUSIEST = 2 };
 
 static int scroll_of(const TlRowPane *pane)
 {
@@ -26,20 +25,15 @@ static int row_at(const TlRowPane *pane, double y)
 static int selected_row(const TlRowPane *pane)
 {
     TlFocus focus = pane->canvas->session->focus;
-    guint32 id = pane->of_lanes ? (guint32)focus.lane : focus.thread;
-    if (!pane->rows)
-        return -1;
-    if ((guint)pane->focused_row < pane->rows->rows->len &&
-        tl_rows_get(pane->rows, (guint)pane->focused_row)->id == id)
-        return pane->focused_row;
-    return tl_rows_find(pane->rows, id);
+    guint32 id = pane->kind == TL_PANE_LANES ? (guint32)focus.lane : focus.thread;
+    return pane->rows ? tl_rows_find(pane->rows, id) : -1;
 }
 
 static TlFocus focus_on_row(const TlRowPane *pane, int row, gint64 time)
 {
     guint32 id = tl_rows_get(pane->rows, (guint)row)->id;
-    return pane->of_lanes ? tl_focus_on_lane(pane->canvas->session->trace, id, time)
-                          : (TlFocus){time, id, -1, TL_NO_EVENT};
+    return pane->kind == TL_PANE_LANES ? tl_focus_on_lane(pane->canvas->session->trace, id, time)
+                                       : (TlFocus){time, id, -1, TL_NO_EVENT};
 }
 
 static gboolean prepare(gpointer owner, TlScene *scene)
@@ -57,7 +51,7 @@ static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
     TlFocus focus = pane->canvas->session->focus;
     int row = selected_row(pane);
     TlSpan span;
-    if (row < 0 || pane->of_lanes != (focus.lane >= 0) ||
+    if (row < 0 || scene->rows->of_lanes != (focus.lane >= 0) ||
         !tl_focus_span(scene->trace, focus, &span))
         return;
     int left = (int)tl_scene_x(scene, span.when.begin),
@@ -86,8 +80,11 @@ static void on_resize(TlRowPane *pane)
 static void reveal_selected(TlRowPane *pane)
 {
     int row = selected_row(pane), page = gtk_widget_get_height(pane->canvas->widget);
+    const TlSession *session = pane->canvas->session;
     pane->owes_reveal = row < 0;
-    if (row < 0)
+    /* A thread is pinned to be compared with others, which must then stay in view. */
+    if (row < 0 || (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
+                    tl_rows_is_pinned(session, session->focus.thread)))
         return;
     int height = tl_row_height(pane->rows), top = row * height;
     if (top + 2 * height < scroll_of(pane) || top > scroll_of(pane) + page + height)
@@ -111,7 +108,7 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
         return 0;
     for (int row = first; row < end; row++) {
         int place = tl_rows_find(rows, tl_rows_get(pane->rows, (guint)row)->id);
-        if (place >= 0 && !tl_rows_get(rows, (guint)place)->pinned)
+        if (place >= 0)
             return scroll + (place - row) * height;
     }
     return scroll;
@@ -120,7 +117,7 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
 static void explain_emptiness(TlRowPane *pane)
 {
     const TlTrace *trace = pane->canvas->session->trace;
-    gboolean empty = pane->rows && pane->rows->rows->len == 0 && !pane->of_lanes;
+    gboolean empty = pane->rows && pane->rows->rows->len == 0 && pane->kind == TL_PANE_THREADS;
     gtk_widget_set_visible(pane->empty_label, empty);
     if (!empty)
         return;
@@ -140,10 +137,12 @@ static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
         scroll = MAX(tl_rows_find(rows, busiest) - ROWS_ABOVE_BUSIEST, 0) * tl_row_height(rows);
     g_clear_pointer(&pane->rows, tl_rows_unref);
     pane->rows = rows ? tl_rows_ref(rows) : NULL;
-    if (rows && pane->of_lanes)
+    if (pane->kind == TL_PANE_PINNED)
+        gtk_widget_set_visible(pane->widget, rows && rows->rows->len > 0);
+    if (rows && pane->kind != TL_PANE_THREADS)
         gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(pane->canvas->widget),
-                                            (int)CLAMP(rows->rows->len, 1, MAX_LANES_AT_FIRST) *
-                                                TL_LANE_ROW_HEIGHT);
+                                            (int)CLAMP(rows->rows->len, 1, MAX_ASKED_ROWS) *
+                                                tl_row_height(rows));
     configure_scroll(pane, scroll);
     if (pane->owes_reveal)
         reveal_selected(pane);
@@ -207,7 +206,6 @@ static void on_click(gpointer owner, double x, double y, int n_press)
         fold_row(pane, row);
         return;
     }
-    pane->focused_row = row;
     tl_session_focus(session, focus_on_row(pane, row, time));
     if (n_press == 2)
         tl_navigate_select_state(session, 0);
@@ -219,11 +217,11 @@ static void move_rows(TlRowPane *pane, int by)
     int last = (int)pane->rows->rows->len - 1, row = selected_row(pane);
     if (row < 0)
         row = row_at(pane, 0) - (ABS(by) == 1 ? by : 0);
-    pane->focused_row = CLAMP(row + by, 0, last);
+    row = CLAMP(row + by, 0, last);
     gint64 time = session->focus.time;
-    tl_session_focus(session,
-                     focus_on_row(pane, pane->focused_row,
-                                  tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
+    tl_session_focus(
+        session,
+        focus_on_row(pane, row, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
 }
 
 static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType modifiers)
@@ -285,8 +283,15 @@ static void clear_pane(gpointer data)
     g_clear_pointer(&((TlRowPane *)data)->rows, tl_rows_unref);
 }
 
-TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes)
+TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
 {
+    static const struct {
+        const char *id, *name;
+    } names[] = {
+        [TL_PANE_LANES] = {"cpus", N_("CPUs over time")},
+        [TL_PANE_PINNED] = {"pinned", N_("Pinned threads over time")},
+        [TL_PANE_THREADS] = {"threads", N_("Threads over time")},
+    };
     static const TlCanvasClass class = {
         .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_FOCUS | TL_CHANGED_HITS | TL_CHANGED_NOTES,
         .redraw_on = TL_CHANGED_SELECTION,
@@ -295,10 +300,9 @@ TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes)
         .overlay = overlay,
     };
     TlRowPane *pane = tl_session_new_part(session, sizeof *pane, clear_pane);
-    pane->of_lanes = of_lanes;
+    pane->kind = kind;
     pane->scroll = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
-    pane->canvas = tl_canvas_new(session, &class, pane, of_lanes ? "cpus" : "threads",
-                                 of_lanes ? _("CPUs over time") : _("Threads over time"));
+    pane->canvas = tl_canvas_new(session, &class, pane, names[kind].id, _(names[kind].name));
     GtkWidget *area = pane->canvas->widget;
     g_object_set(area, "focusable", TRUE, "has-tooltip", TRUE, "content-height", 60, NULL);
     g_signal_connect_swapped(area, "resize", G_CALLBACK(on_resize), pane);
@@ -308,7 +312,7 @@ TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes)
     tl_widget_listen(area, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key), pane);
     tl_gestures_add(pane->canvas, pane->scroll, on_click, pane);
     tl_widget_add_context_menu(area, context_menu_new());
-    tl_row_source_add(session, of_lanes, on_rows, pane);
+    tl_row_source_add(session, kind, on_rows, pane);
     tl_session_watch(session, TL_CHANGED_FOCUS, on_focus_changed, pane);
 
     GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, pane->scroll);
@@ -319,7 +323,9 @@ TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes)
     g_object_set(pane->empty_label, "margin-start", TL_GUTTER + 12, "margin-end", 24, "selectable",
                  TRUE, "valign", GTK_ALIGN_START, "visible", FALSE, NULL);
     pane->widget =
-        g_object_new(GTK_TYPE_OVERLAY, "child", area, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+        g_object_new(GTK_TYPE_OVERLAY, "child", area, "overflow", GTK_OVERFLOW_HIDDEN, "visible",
+                     kind != TL_PANE_PINNED, "vexpand", kind == TL_PANE_THREADS, NULL);
+    gtk_widget_add_css_class(pane->widget, names[kind].id);
     gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), pane->empty_label);
     gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), scrollbar);
     return pane;

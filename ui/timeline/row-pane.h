@@ -1,7 +1,8 @@
-/* A pane of the timeline that scrolls: the CPUs, or the threads. */
+/* A pane of the timeline that scrolls: the CPUs, the pinned threads or all threads. */
 #pragma once
 
 #include "timeline/canvas.h"
+#include "timeline/row-source.h"
 
 typedef struct {
     GtkWidget *widget;
@@ -11,9 +12,8 @@ typedef struct {
     /* Private. */
     GtkAdjustment *scroll;
     GtkWidget *empty_label;
-    gboolean of_lanes;
+    TlPaneKind kind;
     gboolean owes_reveal; /* the selected thread has no row yet */
-    int focused_row;      /* a pinned thread has two */
 } TlRowPane;
 
-TlRowPane *tl_row_pane_new(TlSession *session, gboolean of_lanes);
+TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind);

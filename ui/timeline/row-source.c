@@ -5,7 +5,7 @@ enum { SETTLE_MS = 250 };
 
 typedef struct {
     TlSession *session;
-    gboolean of_lanes;
+    TlPaneKind kind;
     TlRowsChanged changed;
     gpointer owner;
     TlRows *rows;
@@ -17,25 +17,37 @@ typedef struct {
 typedef struct {
     TlTrace *trace;
     TlQuery scope;
-    gboolean of_lanes, wants_busiest;
+    TlPaneKind kind;
+    gboolean wants_busiest;
+    GArray *pinned;
     char *text;
     TlRowOptions options;
     TlRows *rows;
     guint32 busiest;
 } Request;
 
+static void build_threads(Request *request)
+{
+    const TlTrace *trace = request->trace;
+    g_autofree guint8 *chosen = tl_query_threads(&request->scope, trace);
+    request->options.chosen = chosen;
+    request->options.text = request->text;
+    request->rows = tl_rows_of_threads(trace, &request->options);
+    if (request->wants_busiest)
+        request->busiest = tl_trace_process(trace, tl_follow_busiest_process(trace))->leader;
+}
+
 static void build(gpointer data, GCancellable *cancellable)
 {
     Request *request = data;
-    g_autofree guint8 *chosen =
-        (request->of_lanes ? tl_query_lanes : tl_query_threads)(&request->scope, request->trace);
-    request->options.chosen = chosen;
-    request->options.text = request->text;
-    request->rows = request->of_lanes ? tl_rows_of_lanes(request->trace, chosen)
-                                      : tl_rows_of_threads(request->trace, &request->options);
-    if (request->wants_busiest)
-        request->busiest =
-            tl_trace_process(request->trace, tl_follow_busiest_process(request->trace))->leader;
+    if (request->kind == TL_PANE_THREADS) {
+        build_threads(request);
+    } else if (request->kind == TL_PANE_PINNED) {
+        request->rows = tl_rows_of_pinned(request->trace, request->pinned);
+    } else {
+        g_autofree guint8 *chosen = tl_query_lanes(&request->scope, request->trace);
+        request->rows = tl_rows_of_lanes(request->trace, chosen);
+    }
 }
 
 static void rebuild(Source *source);
@@ -56,7 +68,7 @@ static void clear_request(gpointer data)
 {
     Request *request = data;
     tl_rows_unref(request->rows);
-    g_array_unref(request->options.pinned);
+    g_array_unref(request->pinned);
     g_array_unref(request->options.folded);
     g_free(request->text);
     tl_query_clear(&request->scope);
@@ -74,8 +86,10 @@ static void rebuild(Source *source)
     *request = (Request){
         .trace = tl_trace_ref(session->trace),
         .scope = tl_session_query(session, TRUE),
-        .of_lanes = source->of_lanes,
-        .wants_busiest = !source->of_lanes && !source->gave_busiest && session->trace->complete,
+        .kind = source->kind,
+        .pinned = g_array_copy(session->rows.pinned),
+        .wants_busiest =
+            source->kind == TL_PANE_THREADS && !source->gave_busiest && session->trace->complete,
         .text = g_strdup(session->rows.text),
         .options = {.range = session->visible,
                     .active_only = session->rows.active_only,
@@ -83,7 +97,6 @@ static void rebuild(Source *source)
                     .order = session->rows.order,
                     .root = session->rows.root,
                     .kept = session->focus.thread,
-                    .pinned = g_array_copy(session->rows.pinned),
                     .folded = g_array_copy(session->rows.folded)},
     };
     tl_job_start(&source->job, &class, source, request);
@@ -124,21 +137,36 @@ static void on_changed(gpointer data, TlChanges changes)
     }
 }
 
-void tl_row_source_add(TlSession *session, gboolean of_lanes, TlRowsChanged changed, gpointer owner)
+void tl_row_source_add(TlSession *session, TlPaneKind kind, TlRowsChanged changed, gpointer owner)
 {
     Source *source = tl_session_new_part(session, sizeof *source, clear_source);
-    *source = (Source){session, of_lanes, changed, owner};
-    tl_session_watch(session,
-                     TL_CHANGED_TRACE | TL_CHANGED_SCOPE |
-                         (of_lanes ? 0 : TL_CHANGED_VISIBLE | TL_CHANGED_ROWS | TL_CHANGED_FOCUS),
-                     on_changed, source);
+    *source = (Source){session, kind, changed, owner};
+    static const TlChanges causes[] = {
+        [TL_PANE_LANES] = TL_CHANGED_SCOPE,
+        [TL_PANE_PINNED] = TL_CHANGED_ROWS,
+        [TL_PANE_THREADS] =
+            TL_CHANGED_SCOPE | TL_CHANGED_VISIBLE | TL_CHANGED_ROWS | TL_CHANGED_FOCUS,
+    };
+    tl_session_watch(session, TL_CHANGED_TRACE | causes[kind], on_changed, source);
 }
 
-static void toggle(TlSession *session, GArray *set, guint32 member)
+/* The set's length if it is no member. */
+static guint place_in(GArray *set, guint32 member)
 {
     guint place = 0;
     while (place < set->len && *TL_AT(set, guint32, place) != member)
         place++;
+    return place;
+}
+
+gboolean tl_rows_is_pinned(const TlSession *session, guint32 thread)
+{
+    return place_in(session->rows.pinned, thread) < session->rows.pinned->len;
+}
+
+static void toggle(TlSession *session, GArray *set, guint32 member)
+{
+    guint place = place_in(set, member);
     if (place < set->len)
         g_array_remove_index(set, place);
     else

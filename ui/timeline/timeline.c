@@ -107,12 +107,18 @@ TlTimeline *tl_timeline_new(TlSession *session)
 {
     TlTimeline *timeline = tl_session_new_part(session, sizeof *timeline, NULL);
     timeline->session = session;
-    timeline->cpus = tl_row_pane_new(session, TRUE);
-    timeline->threads = tl_row_pane_new(session, FALSE);
-    GtkWidget *panes = g_object_new(
-        GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
-        timeline->cpus->widget, "end-child", timeline->threads->widget, "resize-start-child", FALSE,
-        "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
+    timeline->cpus = tl_row_pane_new(session, TL_PANE_LANES);
+    timeline->pinned = tl_row_pane_new(session, TL_PANE_PINNED);
+    timeline->threads = tl_row_pane_new(session, TL_PANE_THREADS);
+    GtkWidget *threads = tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, timeline->pinned->widget,
+                                    timeline->threads->widget, NULL);
+    /* The keys must not go nowhere when the last thread is unpinned. */
+    g_signal_connect_object(timeline->pinned->widget, "hide", G_CALLBACK(gtk_widget_grab_focus),
+                            timeline->threads->canvas->widget, G_CONNECT_SWAPPED);
+    GtkWidget *panes =
+        g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                     timeline->cpus->widget, "end-child", threads, "resize-start-child", FALSE,
+                     "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
     timeline->widget = tl_box_new(
         GTK_ORIENTATION_VERTICAL, 0, "timeline",
         with_gutter(tl_overview_strip_new(session), row_tools_new(timeline)),
@@ -127,9 +133,10 @@ TlTimeline *tl_timeline_new(TlSession *session)
 TlPicture tl_timeline_picture(TlTimeline *timeline)
 {
     TlPicture picture = {0};
-    TlRowPane *panes[] = {timeline->cpus, timeline->threads};
+    TlRowPane *panes[] = {timeline->cpus, timeline->pinned, timeline->threads};
     for (guint i = 0; i < G_N_ELEMENTS(panes); i++) {
-        TlScene *scene = tl_canvas_scene(panes[i]->canvas);
+        TlScene *scene =
+            gtk_widget_get_visible(panes[i]->widget) ? tl_canvas_scene(panes[i]->canvas) : NULL;
         if (!scene)
             continue;
         /* Whole rows only. */

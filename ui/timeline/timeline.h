@@ -6,7 +6,7 @@
 
 typedef struct {
     GtkWidget *widget, *row_filter;
-    TlRowPane *cpus, *threads;
+    TlRowPane *cpus, *pinned, *threads;
 
     /* Private. */
     TlSession *session;
