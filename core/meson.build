@@ -7,6 +7,7 @@ core_sources = files(
   'base/field.c',
   'base/finding.c',
   'base/io.c',
+  'base/isolate.c',
   'base/notice.c',
   'base/parallel.c',
   'base/text.c',
@@ -23,6 +24,7 @@ core_sources = files(
   'load/load.c',
   'model/gaps.c',
   'model/interrupts.c',
+  'model/mappings.c',
   'model/model.c',
   'model/processes.c',
   'model/scheduler.c',
@@ -64,8 +66,24 @@ core_sources = files(
   'reader/ctf/tsdl.c',
   'reader/dialect.c',
   'reader/find.c',
+  'reader/ftrace/body.c',
+  'reader/ftrace/dat-child.c',
+  'reader/ftrace/dat.c',
+  'reader/ftrace/line.c',
+  'reader/ftrace/survey.c',
+  'reader/ftrace/text.c',
   'reader/input.c',
   'reader/merge.c',
+  'reader/perf/events.c',
+  'reader/perf/header.c',
+  'reader/perf/open.c',
+  'reader/perf/record.c',
+  'reader/perf/survey.c',
+  'reader/perf/tracing.c',
+  'reader/recognize.c',
+  'reader/recording.c',
+  'reader/tracepoint/formats.c',
+  'reader/tracepoint/plan.c',
   'reader/unpack.c',
   'reader/vocabulary.c',
   'report/advice.c',
@@ -99,7 +117,17 @@ core_public = [
   cc.find_library('m'),
 ]
 core_private = []
-foreach name : ['babeltrace2', 'libarchive', 'libseccomp', 'libxml-2.0', 'libxxhash']
+foreach name : [
+  'babeltrace2',
+  'libarchive',
+  'libdw',
+  'libseccomp',
+  'libtracecmd',
+  'libtraceevent',
+  'libxml-2.0',
+  'libxxhash',
+  'libzstd',
+]
   core_private += dependency(name, include_type: 'system')
 endforeach
 

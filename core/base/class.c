@@ -50,6 +50,18 @@ void tl_class_free(TlClass *class)
     g_free(class);
 }
 
+const char *tl_class_short_name(const TlClass *class)
+{
+    static const char *const subsystems[] = {
+        "sched:",    "task:",         "irq:",   "irq_vectors:", "timer:",
+        "syscalls:", "raw_syscalls:", "block:", "lock:"};
+    const char *colon = strchr(class->name, ':');
+    gboolean is_tracepoint = tl_class_find_field(class, "common_pid") >= 0;
+    for (guint i = 0; i < G_N_ELEMENTS(subsystems); i++)
+        is_tracepoint |= g_str_has_prefix(class->name, subsystems[i]);
+    return colon && is_tracepoint ? colon + 1 : class->name;
+}
+
 int tl_class_find_field(const TlClass *class, const char *name)
 {
     for (int i = (int)class->n_fields - 1; i >= 0; i--)
@@ -70,6 +82,16 @@ TlPayload tl_class_field(const TlClass *class, guint index, TlPayload payload)
     return tl_field_take(&class->fields[index], &rest);
 }
 
+gint64 tl_slot_element(const TlClass *class, TlSlot slot, TlPayload payload, guint index,
+                       gint64 fallback)
+{
+    TlPayload array = tl_slot_bytes(class, slot, payload);
+    gsize width = array.size ? class->fields[class->slots[slot]].width : 0;
+    return width && (index + 1) * width <= array.size
+               ? tl_load_integer(array.data + index * width, (guint)width, FALSE)
+               : fallback;
+}
+
 void tl_append_fields(GString *out, const TlClass *class, TlPayload payload, gboolean context)
 {
     gsize start = out->len;
@@ -78,7 +100,7 @@ void tl_append_fields(GString *out, const TlClass *class, TlPayload payload, gbo
         for (guint i = 0; i < class->n_fields; i++) {
             const TlField *field = &class->fields[i];
             TlPayload value = tl_field_take(field, &rest);
-            if (field->context != pass)
+            if (field->context != pass || field->bulky)
                 continue;
             if (out->len > start)
                 g_string_append_c(out, ' ');

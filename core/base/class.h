@@ -28,6 +28,17 @@ typedef enum {
     TL_ROLE_TIMER_ENTRY,
     TL_ROLE_TIMER_EXIT,
     TL_ROLE_BLOCK_DONE,
+    TL_ROLE_NAME_HINT, /* for a thread that nothing else names */
+    TL_ROLE_MAP,       /* a binary at ADDRESS; OFFSET into its file, or else FLAGS if it is PIC */
+    TL_ROLE_BUILD_ID,  /* of the binary at ADDRESS */
+    TL_ROLE_SAMPLE,
+    TL_ROLE_FUNCTION_ENTRY,
+    TL_ROLE_FUNCTION_EXIT,
+    TL_ROLE_MUTEX_REQUEST,
+    TL_ROLE_MUTEX_ACQUIRE, /* unless RESULT is an error */
+    TL_ROLE_MUTEX_RELEASE,
+    TL_ROLE_CONTENTION_BEGIN, /* on a lock of the kernel's own */
+    TL_ROLE_CONTENTION_END,
     TL_ROLE_COUNT,
 } TlRole;
 
@@ -37,6 +48,13 @@ typedef enum {
 #define TL_SYSCALL_ROLES (TL_ROLE_BIT(TL_ROLE_SYSCALL_ENTRY) | TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT))
 #define TL_INTERRUPT_ROLES (TL_ROLE_BIT(TL_ROLE_IRQ_EXIT) | TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT))
 
+#define TL_FUNCTION_ROLES (TL_ROLE_BIT(TL_ROLE_FUNCTION_ENTRY) | TL_ROLE_BIT(TL_ROLE_FUNCTION_EXIT))
+
+/* Values in a call chain from here up say whose frames follow. */
+#define TL_CHAIN_FIRST_MARK ((guint64)-4095)
+#define TL_CHAIN_KERNEL ((guint64)-128)
+#define TL_CHAIN_USER ((guint64)-512)
+
 typedef enum {
     /* The context in which the event was recorded. */
     TL_SLOT_OWN_TID,
@@ -44,6 +62,10 @@ typedef enum {
     TL_SLOT_OWN_NAME,
     TL_SLOT_OWN_CPU,
     TL_SLOT_OWN_FLAGS, /* ftrace's */
+    TL_SLOT_PERIOD,
+    TL_SLOT_CHAIN,     /* addresses, the innermost first */
+    TL_SLOT_REGISTERS, /* perf's mask of user registers, their ABI, and their values */
+    TL_SLOT_STACK,     /* the top of the user stack */
     /* What the event is about. */
     TL_SLOT_TID,
     TL_SLOT_PID,
@@ -57,12 +79,17 @@ typedef enum {
     TL_SLOT_NUMBER,
     TL_SLOT_RESULT,
     TL_SLOT_FLAGS,
+    TL_SLOT_ADDRESS,
+    TL_SLOT_SIZE,
+    TL_SLOT_OFFSET,
+    TL_SLOT_BUILD_ID,  /* bytes */
+    TL_SLOT_ARGUMENTS, /* of a system call that has no named fields */
     TL_SLOT_COUNT,
 } TlSlot;
 
 /* How a tracer and a kernel encode values. */
 typedef struct {
-    guint32 preempted, dead, idle; /* bits of a switch's STATE */
+    guint32 preempted, dead, idle; /* bits of a switch's STATE; 0 if it has none for that */
     gint32 priority_bias;          /* added to give the kernel's own priority */
     guint32 architecture;          /* for system call numbers; 0 if unknown */
 } TlDialect;
@@ -86,6 +113,10 @@ TlClass *tl_class_copy(const TlClass *class);
 void tl_class_free(TlClass *class);
 /* An array of TlField that releases their labels. */
 GArray *tl_fields_new(void);
+
+/* The name without the kernel subsystem that perf puts before a tracepoint's. Any other prefix is a
+ * program's own provider, whose "app:sched_switch" is not the kernel's. */
+const char *tl_class_short_name(const TlClass *class);
 
 /* The index of a field, or -1. The event's own fields come before context of the same name. */
 int tl_class_find_field(const TlClass *class, const char *name);
@@ -116,6 +147,10 @@ static inline TlPayload tl_slot_bytes(const TlClass *class, TlSlot slot, TlPaylo
     return class->slots[slot] < 0 ? (TlPayload){payload.data, 0}
                                   : tl_class_field(class, class->slots[slot], payload);
 }
+
+/* Element @index of an array in a slot, or @fallback. */
+gint64 tl_slot_element(const TlClass *class, TlSlot slot, TlPayload payload, guint index,
+                       gint64 fallback);
 
 /* Appends "name=value name=value", with the tracer's context last or left out. */
 void tl_append_fields(GString *out, const TlClass *class, TlPayload payload, gboolean context);

@@ -28,6 +28,7 @@ typedef struct {
     guint8 width; /* bytes of an integer: 1, 2, 4 or 8 */
     guint8 is_signed, hex;
     guint8 context; /* added by the tracer, not declared by the event */
+    guint8 bulky;   /* left out of listings */
 } TlField;
 
 typedef struct {

@@ -24,6 +24,8 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
     [TL_FINDING_MISSING_EVENTS] = {"missing-events", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_OVERLAP] = {"overlap", TL_SEVERITY_WARNING, FALSE, "Open them one at a time."},
     [TL_FINDING_STRAY_FILE] = {"stray-file", TL_SEVERITY_INFO, FALSE, NULL},
+    [TL_FINDING_FORMAT] = {"format", TL_SEVERITY_INFO, FALSE, NULL},
+    [TL_FINDING_SYMBOLS] = {"symbols", TL_SEVERITY_WARNING, FALSE, NULL},
 };
 
 const TlFindingInfo *tl_finding_info(TlFindingKind kind)

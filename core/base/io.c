@@ -92,3 +92,18 @@ void tl_scratch_free(char *path)
         nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     g_free(path);
 }
+
+gboolean tl_copy_descriptor(int fd, const char *path, GError **error)
+{
+    int out = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    char block[1 << 16];
+    gssize got = out < 0 ? -1 : 1;
+    for (guint64 at = 0; got > 0 && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0;
+         at += got)
+        got = tl_write_at(out, block, got, at) ? got : -1;
+    if (got < 0)
+        tl_fail_errno(error, TL_ERROR_OUTPUT, path);
+    if (out >= 0)
+        close(out);
+    return got == 0;
+}

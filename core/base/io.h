@@ -8,6 +8,8 @@ gssize tl_read_at(int fd, void *buffer, gsize size, guint64 offset);
 /* Like tl_read_at(), but holds no descriptor afterwards. */
 gssize tl_read_path_at(const char *path, void *buffer, gsize size, guint64 offset);
 gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset);
+/* Writes what is left to read from @fd to a new file. */
+gboolean tl_copy_descriptor(int fd, const char *path, GError **error);
 
 /* The names in a folder as paths, sorted so that "x_2" precedes "x_10"; NULL on error. */
 GPtrArray *tl_list_folder(const char *path, GError **error);

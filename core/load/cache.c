@@ -57,8 +57,8 @@ char *tl_cache_key(GPtrArray *found, const TlReadOptions *options)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *build =
-        g_strdup_printf("%s %s %zu %d %d", TL_VERSION_TEXT, tl_source_digest, sizeof(void *),
-                        G_BYTE_ORDER, options->force_babeltrace);
+        g_strdup_printf("%s %s %zu %d %d %u", TL_VERSION_TEXT, tl_source_digest, sizeof(void *),
+                        G_BYTE_ORDER, options->force_babeltrace, options->architecture);
     digest_text(digest, build);
     for (guint i = 0; options->offsets && i < options->offsets->len; i++) {
         const TlOffset *offset = TL_AT(options->offsets, TlOffset, i);

@@ -41,7 +41,7 @@ TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancel
         return NULL;
     g_autoptr(GError) fault = NULL;
     TlTrace *trace = NULL;
-    if (!options->no_cache) {
+    if (!options->no_cache && !g_strv_contains(paths, "-")) {
         g_autofree char *key = tl_cache_key(found, &options->read);
         trace = options->rebuild ? NULL : tl_cache_open(key);
         if (trace)

@@ -1,5 +1,6 @@
 #include "model/gaps.h"
 #include "model/interrupts.h"
+#include "model/mappings.h"
 #include "model/processes.h"
 #include "model/scheduler.h"
 #include "model/syscalls.h"
@@ -28,6 +29,9 @@ static void (*const trackers[TL_ROLE_COUNT])(TlModel *model, TlNow *now) = {
     [TL_ROLE_TIMER_ENTRY] = tl_track_timer,
     [TL_ROLE_TIMER_EXIT] = tl_track_timer,
     [TL_ROLE_BLOCK_DONE] = tl_track_block_done,
+    [TL_ROLE_NAME_HINT] = tl_track_name_hint,
+    [TL_ROLE_MAP] = tl_track_map,
+    [TL_ROLE_BUILD_ID] = tl_track_build_id,
 };
 
 static void add_new_lanes(TlModel *model)
@@ -144,6 +148,5 @@ void tl_model_finish(TlModel *model)
     add_new_lanes(model);
     tl_processes_finish(model);
     tl_gaps_finish(model);
-    TL_FOREACH (TlThread, thread, model->trace->threads)
-        tl_writer_rest_track(model->writer, &thread->track);
+    tl_tasks_finish(model);
 }

@@ -87,6 +87,7 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
 {
     TlTask *task = tl_task(model, thread);
     gint64 bits = tl_now_integer(now, TL_SLOT_STATE, -1);
+    guint32 dead = now->class->dialect.dead;
     TlThreadState state = waiting_state(&now->class->dialect, bits);
     TlChange change = {now->time,
                        task->call,
@@ -106,7 +107,7 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
     }
     if (bits < 0)
         show_unknown(model, thread, now->time);
-    else if (state != TL_THREAD_PREEMPTED && bits & now->class->dialect.dead)
+    else if (state != TL_THREAD_PREEMPTED && (dead ? (bits & dead) != 0 : task->exited))
         tl_tasks_end(model, thread, now->time);
     else
         tl_scheduler_wait(model, thread, change);
@@ -146,6 +147,7 @@ static guint32 leaving_thread(TlModel *model, const TlNow *now)
                  !tl_task(model, running)->exited) ||
         (running && (tl_tasks_find(model, now->host, tid) == running ||
                      tl_thread(model, running)->tid == tid ||
+                     (tid < 0 && tl_task(model, running)->exited) || /* its id is gone already */
                      tl_tasks_trade_ids(model, running, tid, now->time))))
         return running;
     if (running)

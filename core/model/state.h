@@ -11,7 +11,7 @@ typedef struct {
     guint8 state;           /* the last that was put on its track */
     guint8 mode;            /* its state when it runs: RUNNING, USER or SYSCALL */
     guint8 exited, freed;
-    guint8 named_by_kernel, has_run, reuses_id;
+    guint8 named_by_kernel, has_run, reuses_id, exec_announced;
     guint8 listed;      /* in its host's @known_waiters */
     guint8 woken_early; /* runnable only by a waking that came before its switch-out */
     guint8 has_early_wake;

@@ -245,6 +245,15 @@ void tl_track_exec(TlModel *model, TlNow *now)
         tl_processes_identify(model, index, tid, FALSE);
     }
 
+    /* perf tells of an exec by name before it maps the program, and the tracepoint then by path. */
+    gboolean announced = tl_task(model, index)->exec_announced;
+    tl_task(model, index)->exec_announced = now->class->sideband;
+    if (announced && !now->class->sideband) {
+        tl_trace_program(model->trace, tl_process_of(model, index)->program)->path =
+            tl_intern((const char *)path.data, path.size);
+        return;
+    }
+
     /* The kernel renames a little before this event, and a switch may have shown that already. */
     TlPayload name = name_of_program(path);
     const TlThread *thread = tl_thread(model, index);
@@ -325,4 +334,30 @@ void tl_track_task_dump(TlModel *model, TlNow *now)
         tl_now_integer(now, TL_SLOT_STATE, 0) == DUMP_STATUS_WAITING)
         tl_scheduler_wait(model, thread,
                           (TlChange){now->time, 0, {TL_NO_LANE}, TL_THREAD_SLEEPING});
+}
+
+void tl_track_name_hint(TlModel *model, TlNow *now)
+{
+    guint32 thread = tl_tasks_find(model, now->host, tl_now_id(now, TL_SLOT_TID));
+    if (!*tl_thread(model, thread)->name)
+        set_name(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
+}
+
+void tl_tasks_finish(TlModel *model)
+{
+    const TlTrace *trace = model->trace;
+    /* perf tells of births and ends before its first sample and after its last. */
+    TL_FOREACH (TlProcess, process, trace->processes)
+        process->birth = process->birth < trace->start ? TL_UNKNOWN : process->birth;
+    TL_FOREACH (TlThread, thread, trace->threads) {
+        thread->birth = thread->birth < trace->start ? TL_UNKNOWN : thread->birth;
+        thread->end = thread->end > trace->end ? TL_UNKNOWN : thread->end;
+        if (model->roles_seen & TL_SWITCH_ROLES) {
+            tl_writer_rest_track(model->writer, &thread->track);
+            continue;
+        }
+        /* A fork or a wake-up began a wait whose end no event could have shown. */
+        tl_track_clear(&thread->track);
+        thread->track = (TlTrack){0};
+    }
 }

@@ -22,3 +22,5 @@ void tl_track_exit(TlModel *model, TlNow *now);
 void tl_track_free(TlModel *model, TlNow *now);
 void tl_track_rename(TlModel *model, TlNow *now);
 void tl_track_task_dump(TlModel *model, TlNow *now);
+void tl_track_name_hint(TlModel *model, TlNow *now);
+void tl_tasks_finish(TlModel *model);

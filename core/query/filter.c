@@ -42,6 +42,14 @@ static gboolean test_name(const Term *term, const char *name)
     return tl_literal_test_text(&term->literal, name, strlen(name));
 }
 
+/* "sched_switch" also names perf's "sched:sched_switch". */
+static gboolean test_event(const Term *term, const TlClass *class)
+{
+    gboolean whole = test_name(term, class->name),
+             part = test_name(term, tl_class_short_name(class));
+    return term->literal.op == TL_OP_UNEQUAL ? whole && part : whole || part;
+}
+
 /* An id that is not known satisfies no comparison. */
 static gboolean test_id(const Term *term, gint64 id)
 {
@@ -132,9 +140,9 @@ static Step fold_term(const Term *term, const TlClass *class)
             test_name(term, class->name) || (class->detail && test_name(term, class->detail));
         step.test = named ? ALWAYS : step.field ? WORD : ACTOR;
     } else if (term->kind == TL_NAME_EVENT || term->kind == TL_NAME_CHANNEL) {
-        step.test = test_name(term, term->kind == TL_NAME_EVENT ? class->name : class->channel)
-                        ? ALWAYS
-                        : NEVER;
+        gboolean matches =
+            term->kind == TL_NAME_EVENT ? test_event(term, class) : test_name(term, class->channel);
+        step.test = matches ? ALWAYS : NEVER;
     } else if (term->kind == TL_NAME_CPU || term->kind == TL_NAME_TIME) {
         step.test = term->kind == TL_NAME_CPU ? LANE : TIME;
     } else if (term->kind == TL_NAME_FIELD) {

@@ -1,11 +1,12 @@
 #include "query/options.h"
 
 #include "base/error.h"
+#include "reader/dialect.h"
 
 void tl_options_clear(TlOptions *options)
 {
-    char *texts[] = {options->from,   options->to,      options->filter,  options->reader,
-                     options->config, options->sysroot, options->kallsyms};
+    char *texts[] = {options->from,   options->to,      options->filter,   options->reader,
+                     options->config, options->sysroot, options->kallsyms, options->architecture};
     char **lists[] = {options->pids, options->tids, options->cpus, options->offsets};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -34,6 +35,8 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
          "Move a host's or a path's traces in time (repeatable)", "NAME=TIME"},
         {"sysroot", 0, 0, text, &options->sysroot, "The traced machine's binaries", "DIR"},
         {"kallsyms", 0, 0, text, &options->kallsyms, "The traced kernel's symbols", "FILE"},
+        {"arch", 0, 0, text, &options->architecture,
+         "The traced machine's architecture, if the trace does not say", "NAME"},
         {"reader", 0, 0, text, &options->reader, "What reads CTF", "auto|babeltrace"},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Neither use nor fill the cache"},
         {NULL},
@@ -64,7 +67,13 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
 {
     g_auto(TlQuery) unused = {0};
     load->no_cache = options->no_cache;
-    load->read = (TlReadOptions){g_strcmp0(options->reader, "babeltrace") == 0, tl_offsets_new()};
+    load->read = (TlReadOptions){g_strcmp0(options->reader, "babeltrace") == 0,
+                                 tl_architecture_named(options->architecture), tl_offsets_new()};
+    if (options->architecture && !load->read.architecture)
+        return tl_fail(
+            error, TL_ERROR_USAGE,
+            "--arch: “%s” is not x86_64, i386, aarch64, arm, riscv64, ppc64, ppc or s390x",
+            options->architecture);
     if (options->reader && !load->read.force_babeltrace && !g_str_equal(options->reader, "auto"))
         return tl_fail(error, TL_ERROR_USAGE, "--reader: “%s” is neither auto nor babeltrace",
                        options->reader);

@@ -5,7 +5,7 @@
 #include "query/query.h"
 
 typedef struct {
-    char *from, *to, *filter, *reader, *config, *sysroot, *kallsyms;
+    char *from, *to, *filter, *reader, *config, *sysroot, *kallsyms, *architecture;
     char **pids, **tids, **cpus, **offsets;
     gboolean descendants, split_exec, no_cache;
 } TlOptions;

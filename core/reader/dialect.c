@@ -26,6 +26,7 @@ static const struct {
     guint32 architecture, compat;
 } architectures[] = {
     {"x86_64", SCMP_ARCH_X86_64, SCMP_ARCH_X86},
+    {"x86-64", SCMP_ARCH_X86_64, SCMP_ARCH_X86},
     {"amd64", SCMP_ARCH_X86_64, SCMP_ARCH_X86},
     {"i386", SCMP_ARCH_X86, 0},
     {"i586", SCMP_ARCH_X86, 0},

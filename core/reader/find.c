@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/limits.h"
-#include "reader/unpack.h"
+#include "reader/recognize.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     GPtrArray *found;
@@ -14,6 +15,7 @@ typedef struct {
     GCancellable *cancellable;
     guint hits; /* with repeats */
     GError *unreadable;
+    GPtrArray *loose_files; /* in the folders searched, outside any CTF trace */
 } Search;
 
 static void free_found(gpointer data)
@@ -21,6 +23,7 @@ static void free_found(gpointer data)
     TlFound *found = data;
     g_free(found->path);
     g_free(found->shown);
+    g_clear_pointer(&found->scratch, tl_scratch_free);
     g_ptr_array_unref(found->files);
     g_free(found);
 }
@@ -76,25 +79,66 @@ static void search_folder(Search *search, const char *folder, guint depth)
             search_folder(search, path, depth + 1);
         else if (trace && S_ISREG(status.st_mode) && !g_str_equal(name, "metadata"))
             g_ptr_array_add(trace->files, g_strdup(path));
+        else if (!trace && S_ISREG(status.st_mode))
+            g_ptr_array_add(search->loose_files, g_strdup(path));
     }
 }
 
-static gboolean search_file(Search *search, const char *path, GError **error)
+/* "perf record --threads" writes a folder: the header in "data", and events in "data.N". */
+static void add_perf_parts(TlFound *found)
+{
+    for (guint i = 0; g_str_has_suffix(found->path, "/data"); i++) {
+        g_autofree char *part = g_strdup_printf("%s.%u", found->path, i);
+        if (!g_file_test(part, G_FILE_TEST_IS_REGULAR))
+            break;
+        g_ptr_array_add(found->files, g_steal_pointer(&part));
+    }
+}
+
+static void add_file(Search *search, TlFormat format, const char *path)
+{
+    if (!first_visit(search, path))
+        return;
+    TlFound *found = add_found(search, format, path);
+    g_ptr_array_add(found->files, g_strdup(path));
+    if (format == TL_FORMAT_PERF)
+        add_perf_parts(found);
+}
+
+static gboolean search_file(Search *search, const char *path, const char *shown, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     char first;
     gssize got = tl_read_path_at(path, &first, 1, 0);
     if (got < 0)
-        return tl_fail_errno(error, TL_ERROR_INPUT, path);
-    if (tl_is_archive(path)) {
-        if (first_visit(search, path))
-            g_ptr_array_add(add_found(search, TL_FORMAT_ARCHIVE, path)->files, g_strdup(path));
-    } else if (is_ctf_folder(folder)) {
+        return tl_fail_errno(error, TL_ERROR_INPUT, shown);
+    TlFormat format = tl_recognize_file(path, TRUE);
+    if (format != TL_FORMAT_NONE)
+        add_file(search, format, path);
+    else if (is_ctf_folder(folder))
         search_folder(search, folder, 0);
-    } else {
-        return tl_fail(error, TL_ERROR_INPUT, "%s: %s", path,
+    else
+        return tl_fail(error, TL_ERROR_INPUT, "%s: %s", shown,
                        got ? "not a trace in a format that Threadline reads" : "the file is empty");
+    return TRUE;
+}
+
+/* The readers seek, so they get a copy. */
+static gboolean search_standard_input(Search *search, GError **error)
+{
+    char *folder = tl_scratch_new(error);
+    if (!folder)
+        return FALSE;
+    g_autofree char *path = g_build_filename(folder, "input", NULL);
+    if (!tl_copy_descriptor(STDIN_FILENO, path, error) ||
+        !search_file(search, path, "standard input", error)) {
+        tl_scratch_free(folder);
+        return FALSE;
     }
+    TlFound *found = search->found->pdata[search->found->len - 1];
+    g_free(found->shown);
+    found->shown = g_strdup("-");
+    found->scratch = folder;
     return TRUE;
 }
 
@@ -106,12 +150,20 @@ static gboolean search_path(Search *search, const char *given, GError **error)
     if (stat(path, &status) != 0)
         return tl_fail_errno(error, TL_ERROR_INPUT, given);
     if (S_ISREG(status.st_mode))
-        return search_file(search, path, error);
+        return search_file(search, path, path, error);
     if (!S_ISDIR(status.st_mode))
         return tl_fail(error, TL_ERROR_INPUT, "%s: neither a file nor a folder", given);
 
     guint before = search->hits;
+    g_ptr_array_set_size(search->loose_files, 0);
     search_folder(search, path, 0);
+    /* A perf.data that lies beside an LTTng recording is on another clock, and no part of it. */
+    for (guint i = 0, count = search->hits == before ? search->loose_files->len : 0; i < count;
+         i++) {
+        TlFormat format = tl_recognize_file(search->loose_files->pdata[i], FALSE);
+        if (format != TL_FORMAT_NONE)
+            add_file(search, format, search->loose_files->pdata[i]);
+    }
     if (search->hits == before && is_ctf_folder(parent))
         search_folder(search, parent, 0); /* the user picked the trace's index folder */
     if (g_cancellable_set_error_if_cancelled(search->cancellable, error))
@@ -129,10 +181,12 @@ GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, G
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_found);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    Search search = {.found = found, .visited = visited, .cancellable = cancellable};
+    g_autoptr(GPtrArray) loose_files = g_ptr_array_new_with_free_func(g_free);
+    Search search = {found, visited, cancellable, .loose_files = loose_files};
     gboolean ok = TRUE;
     for (; ok && *paths; paths++)
-        ok = search_path(&search, *paths, error);
+        ok = g_str_equal(*paths, "-") ? search_standard_input(&search, error)
+                                      : search_path(&search, *paths, error);
     g_clear_error(&search.unreadable);
     return ok ? g_steal_pointer(&found) : NULL;
 }

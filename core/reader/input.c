@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "reader/ctf/open.h"
+#include "reader/ftrace/dat.h"
+#include "reader/ftrace/text.h"
+#include "reader/perf/open.h"
 #include "reader/unpack.h"
 
 void tl_input_free(TlInput *input)
@@ -68,6 +71,25 @@ static gboolean apply_offsets(TlInput *input, GError **error)
     return TRUE;
 }
 
+/* CTF traces are opened together, because several folders may be chunks of one recording. */
+static gboolean open_traces(TlInput *input, const GPtrArray *traces, GError **error)
+{
+    static gboolean (*const readers[TL_FORMAT_NONE])(TlInput *, const TlFound *, GError **) = {
+        [TL_FORMAT_PERF] = tl_perf_open,
+        [TL_FORMAT_TRACE_DAT] = tl_trace_dat_open,
+        [TL_FORMAT_FTRACE_TEXT] = tl_ftrace_text_open,
+    };
+    g_autoptr(GPtrArray) ctf = g_ptr_array_new();
+    for (guint i = 0; i < traces->len; i++) {
+        const TlFound *trace = traces->pdata[i];
+        if (trace->format == TL_FORMAT_CTF)
+            g_ptr_array_add(ctf, (gpointer)trace);
+        else if (!readers[trace->format](input, trace, error))
+            return FALSE;
+    }
+    return tl_ctf_open(input, ctf, error);
+}
+
 TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancellable *cancellable,
                        GError **error)
 {
@@ -96,7 +118,7 @@ TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancella
         g_ptr_array_add(unpacked, inside);
         g_ptr_array_extend(traces, inside, NULL, NULL);
     }
-    if (!tl_ctf_open(input, traces, error) || !apply_offsets(input, error))
+    if (!open_traces(input, traces, error) || !apply_offsets(input, error))
         return NULL;
     return g_steal_pointer(&input);
 }

@@ -36,7 +36,8 @@ typedef struct {
 
 typedef struct {
     gboolean force_babeltrace;
-    GArray *offsets; /* of TlOffset, or NULL */
+    guint32 architecture; /* of recordings that do not name theirs, or 0 */
+    GArray *offsets;      /* of TlOffset, or NULL */
 } TlReadOptions;
 
 typedef struct {

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The first word that matches, and whose required fields exist, wins. */
 static const Word words[] = {
-    {"sched_switch",
+    {"sched_switch perf_record_switch",
      TL_ROLE_SWITCH,
      {{TL_SLOT_TID, "!prev_tid prev_pid"},
       {TL_SLOT_NAME, "prev_comm"},
@@ -89,7 +89,7 @@ static const Word words[] = {
     {"block_rq_complete", TL_ROLE_BLOCK_DONE, {{0}}},
     {"sys_enter syscall_entry_unknown compat_syscall_entry_unknown sys_unknown compat_sys_unknown",
      TL_ROLE_SYSCALL_ENTRY,
-     {{TL_SLOT_NUMBER, "!id"}}},
+     {{TL_SLOT_NUMBER, "!id"}, {TL_SLOT_ARGUMENTS, "args"}}},
     {"sys_exit syscall_exit_unknown compat_syscall_exit_unknown exit_syscall",
      TL_ROLE_SYSCALL_EXIT,
      {{TL_SLOT_RESULT, "!ret"}}},
@@ -97,7 +97,36 @@ static const Word words[] = {
     {"sys_exit_*", TL_ROLE_SYSCALL_EXIT, {{TL_SLOT_RESULT, "!ret"}}},
     {"syscall_entry_* compat_syscall_entry_* sys_enter_* sys_* compat_sys_*",
      TL_ROLE_SYSCALL_ENTRY,
-     {{0}}},
+     {{TL_SLOT_ADDRESS, "uaddr"}, {TL_SLOT_FLAGS, "op"}, {TL_SLOT_STATE, "val"}}},
+    {"lttng_ust_statedump:bin_info lttng_ust_statedump:soinfo lttng_ust_lib:load "
+     "lttng_ust_dl:dlopen",
+     TL_ROLE_MAP,
+     {{TL_SLOT_ADDRESS, "!baddr"},
+      {TL_SLOT_SIZE, "!memsz"},
+      {TL_SLOT_NAME, "!path sopath"},
+      {TL_SLOT_FLAGS, "is_pic"}}},
+    {"lttng_ust_statedump:build_id lttng_ust_lib:build_id lttng_ust_dl:build_id",
+     TL_ROLE_BUILD_ID,
+     {{TL_SLOT_ADDRESS, "!baddr"}, {TL_SLOT_BUILD_ID, "!build_id"}}},
+    {"lttng_ust_cyg_profile:func_entry lttng_ust_cyg_profile_fast:func_entry",
+     TL_ROLE_FUNCTION_ENTRY,
+     {{TL_SLOT_ADDRESS, "!addr"}}},
+    {"lttng_ust_cyg_profile:func_exit lttng_ust_cyg_profile_fast:func_exit",
+     TL_ROLE_FUNCTION_EXIT,
+     {{TL_SLOT_ADDRESS, "addr"}}},
+    {"lttng_ust_pthread:pthread_mutex_lock_req",
+     TL_ROLE_MUTEX_REQUEST,
+     {{TL_SLOT_ADDRESS, "!mutex"}}},
+    {"lttng_ust_pthread:pthread_mutex_lock_acq lttng_ust_pthread:pthread_mutex_trylock",
+     TL_ROLE_MUTEX_ACQUIRE,
+     {{TL_SLOT_ADDRESS, "!mutex"}, {TL_SLOT_RESULT, "status"}}},
+    {"lttng_ust_pthread:pthread_mutex_unlock",
+     TL_ROLE_MUTEX_RELEASE,
+     {{TL_SLOT_ADDRESS, "!mutex"}, {TL_SLOT_RESULT, "status"}}},
+    {"contention_begin",
+     TL_ROLE_CONTENTION_BEGIN,
+     {{TL_SLOT_ADDRESS, "!lock_addr"}, {TL_SLOT_FLAGS, "flags"}}},
+    {"contention_end", TL_ROLE_CONTENTION_END, {{TL_SLOT_ADDRESS, "!lock_addr"}}},
     {"*_entry", TL_ROLE_VECTOR_ENTRY, {{TL_SLOT_NUMBER, "!vector"}}},
     {"*_exit", TL_ROLE_IRQ_EXIT, {{TL_SLOT_NUMBER, "!vector"}}},
 };
@@ -108,6 +137,10 @@ static const Binding contexts[] = {
     {TL_SLOT_OWN_NAME, "procname common_comm"},
     {TL_SLOT_OWN_CPU, "perf_cpu cpu_id"},
     {TL_SLOT_OWN_FLAGS, "common_flags"},
+    {TL_SLOT_PERIOD, "perf_period"},
+    {TL_SLOT_CHAIN, "perf_callchain"},
+    {TL_SLOT_REGISTERS, "perf_user_registers"},
+    {TL_SLOT_STACK, "perf_user_stack"},
 };
 
 /* Steps through a list of names with spaces between them. */
@@ -122,7 +155,9 @@ static const char *next_name(const char **list, gsize *length)
 static gboolean slot_accepts(TlSlot slot, const TlField *field)
 {
     gboolean text = slot == TL_SLOT_NAME || slot == TL_SLOT_OTHER_NAME || slot == TL_SLOT_OWN_NAME;
-    return field->kind == (text ? TL_FIELD_TEXT : TL_FIELD_INTEGER);
+    gboolean array = slot == TL_SLOT_CHAIN || slot == TL_SLOT_REGISTERS || slot == TL_SLOT_STACK ||
+                     slot == TL_SLOT_BUILD_ID || slot == TL_SLOT_ARGUMENTS;
+    return field->kind == (text ? TL_FIELD_TEXT : array ? TL_FIELD_INTEGERS : TL_FIELD_INTEGER);
 }
 
 static gint16 find_field(const TlClass *class, const Binding *binding, gboolean context)
@@ -173,18 +208,6 @@ static gboolean bind_word(TlClass *class, const Word *word, const char *event)
     return TRUE;
 }
 
-/* perf puts a kernel subsystem before the name. Any other prefix is a program's own provider,
- * whose "app:sched_switch" is not the kernel's. */
-static const char *without_subsystem(const char *name)
-{
-    static const char *const subsystems[] = {"sched:", "task:",     "irq:",          "irq_vectors:",
-                                             "timer:", "syscalls:", "raw_syscalls:", "block:"};
-    for (guint i = 0; i < G_N_ELEMENTS(subsystems); i++)
-        if (g_str_has_prefix(name, subsystems[i]))
-            return name + strlen(subsystems[i]);
-    return name;
-}
-
 const TlClass *tl_vocabulary_add(TlCatalog *catalog, TlClass *class, TlDialect dialect,
                                  GError **error)
 {
@@ -198,13 +221,15 @@ const TlClass *tl_vocabulary_add(TlCatalog *catalog, TlClass *class, TlDialect d
     class->virtual_ids = tl_class_has(class, TL_SLOT_OWN_TID) &&
                          class->fields[class->slots[TL_SLOT_OWN_TID]].name[0] == 'v';
 
-    const char *event = without_subsystem(class->name);
+    const char *event = tl_class_short_name(class);
     for (guint i = 0; i < G_N_ELEMENTS(words); i++) {
         if (strchr(event, ':') && !strchr(words[i].events, ':'))
             continue;
         if (bind_word(class, &words[i], event))
             break;
     }
+    if (!class->role && tl_class_has(class, TL_SLOT_CHAIN))
+        class->role = TL_ROLE_SAMPLE;
     if (g_str_has_prefix(event, "compat_"))
         dialect.architecture = tl_architecture_compat(dialect.architecture);
     class->dialect = dialect;

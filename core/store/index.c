@@ -173,6 +173,11 @@ static void everything(Archive *archive, TlTrace *trace)
     array(archive, trace->interrupts);
     TL_FOREACH (TlInterrupt, interrupt, trace->interrupts)
         text(archive, &interrupt->name);
+    array(archive, trace->mappings);
+    TL_FOREACH (TlMapping, mapping, trace->mappings) {
+        text(archive, &mapping->path);
+        text(archive, &mapping->build_id);
+    }
     array(archive, trace->findings);
     TL_FOREACH (TlFinding, finding, trace->findings)
         text(archive, &finding->message);

@@ -7,7 +7,7 @@ static const gsize arrays[] = {
     offsetof(TlTrace, threads),  offsetof(TlTrace, processes),  offsetof(TlTrace, programs),
     offsetof(TlTrace, actors),   offsetof(TlTrace, interrupts), offsetof(TlTrace, tracks),
     offsetof(TlTrace, findings), offsetof(TlTrace, blocks),     offsetof(TlTrace, class_counts),
-    offsetof(TlTrace, channels),
+    offsetof(TlTrace, channels), offsetof(TlTrace, mappings),
 };
 
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
@@ -22,6 +22,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
         .programs = TL_ARRAY_NEW(TlProgram),
         .actors = TL_ARRAY_NEW(TlActor),
         .interrupts = TL_ARRAY_NEW(TlInterrupt),
+        .mappings = TL_ARRAY_NEW(TlMapping),
         .tracks = TL_ARRAY_NEW(TlTrack),
         .findings = TL_ARRAY_NEW(TlFinding),
         .blocks = TL_ARRAY_NEW(TlLogBlock),

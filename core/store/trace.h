@@ -57,6 +57,21 @@ typedef struct {
     guint32 soft;
 } TlInterrupt;
 
+typedef enum {
+    TL_MAPPING_FILE,     /* @start shows the file from @offset on */
+    TL_MAPPING_SHIFTED,  /* the binary's own addresses, plus @start */
+    TL_MAPPING_ABSOLUTE, /* the binary's own addresses */
+} TlMappingKind;
+
+/* A binary in the memory of @thread's process from @time on; in the kernel's for TL_NOBODY. */
+typedef struct {
+    const char *path;
+    const char *build_id; /* in hex, or NULL */
+    gint64 time;
+    guint64 start, end, offset;
+    guint32 thread, host, kind;
+} TlMapping;
+
 typedef struct {
     guint64 events, lost_events;
     gint64 first, last;
@@ -83,7 +98,7 @@ typedef struct {
     gboolean complete;
     double progress; /* from 0 to 1 */
 
-    GArray *threads, *processes, *programs, *actors, *interrupts;
+    GArray *threads, *processes, *programs, *actors, *interrupts, *mappings;
     GArray *tracks;       /* TlTrack, one for each lane of the catalog; empty if it is no CPU */
     GArray *findings;     /* TlFinding */
     GArray *blocks;       /* TlLogBlock */

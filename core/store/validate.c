@@ -56,6 +56,8 @@ static gboolean tasks_are_sound(const TlTrace *trace)
     TL_FOREACH (TlProcess, process, trace->processes)
         sound &= process->parent < n_processes && process->leader < n_threads &&
                  process->host < n_hosts && process->program < trace->programs->len;
+    TL_FOREACH (TlMapping, mapping, trace->mappings)
+        sound &= mapping->path && mapping->thread < n_threads && mapping->host < n_hosts;
     /* Histories point backwards, so that walking one ends. */
     for (guint i = 0; i < trace->actors->len; i++) {
         const TlActor *actor = tl_trace_actor(trace, i);

@@ -1,0 +1,52 @@
+#include "model/mappings.h"
+
+#include "base/text.h"
+#include "model/processes.h"
+#include "model/tasks.h"
+
+/* A build id follows its binary at once, but other processes' may come between. */
+enum { BUILD_ID_REACH = 256, MAX_BUILD_ID_BYTES = 64 };
+
+static const char *build_id_of(const TlNow *now)
+{
+    TlPayload bytes = tl_now_bytes(now, TL_SLOT_BUILD_ID);
+    char hex[2 * MAX_BUILD_ID_BYTES + 1];
+    gsize size = MIN(bytes.size, MAX_BUILD_ID_BYTES);
+    for (gsize i = 0; i < size; i++)
+        g_snprintf(hex + 2 * i, 3, "%02x", bytes.data[i]);
+    return size ? g_intern_string(hex) : NULL;
+}
+
+void tl_track_map(TlModel *model, TlNow *now)
+{
+    TlPayload path = tl_now_bytes(now, TL_SLOT_NAME);
+    guint32 thread = now->thread;
+    if (tl_class_has(now->class, TL_SLOT_TID)) {
+        gint32 pid = tl_now_id(now, TL_SLOT_PID);
+        thread = pid > 0 ? tl_tasks_living(model, now, tl_now_id(now, TL_SLOT_TID),
+                                           (TlPayload){path.data, 0})
+                         : TL_NOBODY;
+        tl_processes_identify(model, thread, pid, FALSE);
+    }
+    guint64 start = tl_now_integer(now, TL_SLOT_ADDRESS, 0),
+            end = start + tl_now_integer(now, TL_SLOT_SIZE, 0);
+    TL_APPEND(model->trace->mappings, TlMapping, tl_intern((const char *)path.data, path.size),
+              build_id_of(now), now->time, start, end < start ? G_MAXUINT64 : end,
+              tl_now_integer(now, TL_SLOT_OFFSET, 0), thread, now->host,
+              tl_class_has(now->class, TL_SLOT_OFFSET)   ? TL_MAPPING_FILE
+              : tl_now_integer(now, TL_SLOT_FLAGS, TRUE) ? TL_MAPPING_SHIFTED
+                                                         : TL_MAPPING_ABSOLUTE);
+}
+
+void tl_track_build_id(TlModel *model, TlNow *now)
+{
+    GArray *mappings = model->trace->mappings;
+    guint64 start = tl_now_integer(now, TL_SLOT_ADDRESS, 0);
+    for (guint i = mappings->len; i-- > 0 && mappings->len - i <= BUILD_ID_REACH;) {
+        TlMapping *mapping = TL_AT(mappings, TlMapping, i);
+        if (mapping->start == start && mapping->thread == now->thread) {
+            mapping->build_id = build_id_of(now);
+            return;
+        }
+    }
+}

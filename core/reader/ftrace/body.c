@@ -1,0 +1,214 @@
+#include "reader/ftrace/body.h"
+
+#include <string.h>
+
+/* Events whose text is more than "key=value", or holds a name that could imitate that. In @fields,
+ * a first letter gives the type: s text, d decimal, x hexadecimal, t task state. */
+typedef struct {
+    const char *events, *pattern, *fields;
+} Form;
+
+#define N "(-?\\d+)"
+#define X "(?:0x)?([0-9a-f]+)"
+#define SWITCH_FIELDS "sprev_comm dprev_pid dprev_prio tprev_state snext_comm dnext_pid dnext_prio"
+#define WAKE_EVENTS " sched_waking sched_wakeup sched_wakeup_new "
+
+static const Form forms[] = {
+    {" sched_switch ",
+     "prev_comm=(.*) prev_pid=" N " prev_prio=" N
+     " prev_state=(\\S+) ==> next_comm=(.*) next_pid=" N " next_prio=" N,
+     SWITCH_FIELDS},
+    {" sched_switch ", "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]", SWITCH_FIELDS},
+    {WAKE_EVENTS, "comm=(.*) pid=" N " prio=" N "(?: success=1)? target_cpu=" N,
+     "scomm dpid dprio dtarget_cpu"},
+    {WAKE_EVENTS, "(.*):" N " \\[" N "\\](?: success=1|<CANT FIND FIELD success>)? CPU:" N,
+     "scomm dpid dprio dtarget_cpu"},
+    {" sched_process_fork ", "comm=(.*) pid=" N " child_comm=(.*) child_pid=" N,
+     "sparent_comm dparent_pid schild_comm dchild_pid"},
+    {" sched_process_exec ", "filename=(.*) pid=" N " old_pid=" N, "sfilename dpid dold_pid"},
+    {" sched_process_exit sched_process_free sched_process_wait ",
+     "comm=(.*) pid=" N " prio=" N "(?: group_dead=\\w+)?", "scomm dpid dprio"},
+    {" task_newtask ", "pid=" N " comm=(.*) clone_flags=" X " oom_score_adj=" N,
+     "dpid scomm xclone_flags doom_score_adj"},
+    {" task_rename ", "pid=" N " oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
+     "dpid soldcomm snewcomm doom_score_adj"},
+    {" task_rename ", "oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
+     "soldcomm snewcomm doom_score_adj"},
+    {" irq_handler_entry ", "irq=" N " name=(.*)", "dirq sname"},
+    {" softirq_entry softirq_exit softirq_raise ", "vec=" N " \\[action=(\\w*)\\]", "dvec saction"},
+    {" sys_enter ", "NR " N " \\(" X ", " X ", " X ", " X ", " X ", " X "\\)",
+     "did xargs xargs xargs xargs xargs xargs"},
+    {" sys_exit ", "NR " N " = " N, "did dret"},
+    {" contention_begin ", X " \\(flags=(.*)\\)", "xlock_addr sflags"},
+    {" contention_end ", X " \\(ret=" N "\\)", "xlock_addr dret"},
+    {" print tracing_mark_write bprint bputs ", "(.*)", "sbuf"},
+};
+
+struct TlBodyParser {
+    GRegex *patterns[G_N_ELEMENTS(forms)];
+    GHashTable *first_forms; /* by event name; an index plus 1 */
+};
+
+TlBodyParser *tl_body_parser_new(void)
+{
+    TlBodyParser *parser = g_new(TlBodyParser, 1);
+    parser->first_forms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = G_N_ELEMENTS(forms); i-- > 0;) {
+        g_autofree char *whole = g_strconcat("^", forms[i].pattern, " *$", NULL);
+        g_auto(GStrv) events = g_strsplit(forms[i].events, " ", -1);
+        parser->patterns[i] = g_regex_new(whole, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+        for (char **event = events; *event; event++)
+            g_hash_table_insert(parser->first_forms, g_strdup(*event), GUINT_TO_POINTER(i + 1));
+    }
+    return parser;
+}
+
+void tl_body_parser_free(TlBodyParser *parser)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(forms); i++)
+        g_regex_unref(parser->patterns[i]);
+    g_hash_table_unref(parser->first_forms);
+    g_free(parser);
+}
+
+/* trace-cmd prints an idle kernel thread as W, and old kernels print a dead one as x. */
+static gint64 state_bits(const char *text, gsize length)
+{
+    static const char letters[] = "SDTtXZxPINW+";
+    static const guint16 bits[] = {1, 2, 4, 8, 16, 32, 16, 64, 128, 128, 128, 256};
+    gint64 state = 0;
+    for (gsize i = 0; i < length; i++) {
+        const char *letter = strchr(letters, text[i]);
+        state |= letter ? bits[letter - letters] : 0;
+    }
+    return state;
+}
+
+static gboolean match_form(const TlBodyParser *parser, guint form, const char *text,
+                           TlTextEvent *event)
+{
+    /* The patterns backtrack, and no real line of theirs is longer than a path. */
+    enum { LONGEST = 4400 };
+    g_autoptr(GMatchInfo) match = NULL;
+    if (strlen(text) > LONGEST || !g_regex_match(parser->patterns[form], text, 0, &match))
+        return FALSE;
+    for (const char *name = forms[form].fields; *name; name += strspn(name, " ")) {
+        int begin = 0, end = 0;
+        g_match_info_fetch_pos(match, (int)event->n_fields + 1, &begin, &end);
+        char type = *name++;
+        TlTextField *field = &event->fields[event->n_fields++];
+        *field = (TlTextField){name, type == 's' ? text + begin : NULL, (guint32)strcspn(name, " "),
+                               end - begin, .hex = type == 'x'};
+        field->number = type == 't'   ? state_bits(text + begin, end - begin)
+                        : type == 'x' ? (gint64)g_ascii_strtoull(text + begin, NULL, 16)
+                        : type == 'd' ? g_ascii_strtoll(text + begin, NULL, 10)
+                                      : 0;
+        name += field->name_length;
+    }
+    event->has_arguments = g_str_has_suffix(forms[form].fields, "args");
+    return TRUE;
+}
+
+static gsize word_length(const char *text)
+{
+    gsize length = 0;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
+static void add_value(TlTextEvent *event, const char *name, gsize name_length, const char *text,
+                      gsize length, gboolean hex)
+{
+    while (length > 0 && strchr(", ", text[length - 1]))
+        length--;
+    char *end;
+    hex |= g_str_has_prefix(text, "0x");
+    gint64 number = hex || *text != '-' ? (gint64)g_ascii_strtoull(text, &end, hex ? 16 : 10)
+                                        : g_ascii_strtoll(text, &end, 10);
+    gboolean is_number = length > 0 && end == text + length;
+    event->fields[event->n_fields++] = (TlTextField){
+        name, is_number ? NULL : text, (guint32)name_length, (guint32)length, number, hex};
+}
+
+static gsize key_length(const char *text, char separator)
+{
+    gsize length = word_length(text);
+    return !g_ascii_isdigit(*text) && text[length] == separator ? length : 0;
+}
+
+/* A value runs to the next key, since it may hold spaces. */
+static gboolean split_pairs(const char *text, gsize length, char separator, gboolean hex,
+                            TlTextEvent *event)
+{
+    const char *end = text + length;
+    for (gsize key; text < end && (key = key_length(text, separator));) {
+        const char *value = text + key + 1 + (separator == ':' && text[key + 1] == ' '),
+                   *next = value;
+        while (next < end && (event->n_fields + 1 == TL_MAX_TEXT_FIELDS || next[-1] != ' ' ||
+                              next == value || !key_length(next, separator)))
+            next++;
+        add_value(event, text, key, value, next - value, hex);
+        text = next;
+    }
+    return text >= end;
+}
+
+/* The kernel prints "sys_read(fd: 3, count: 10)" and "sys_read -> 0x10". */
+static gboolean parse_named_call(const char *body, gsize length, TlTextEvent *event)
+{
+    const char *rest = body + length;
+    gboolean enters = *rest == '(' && g_str_has_suffix(rest, ")");
+    if (!g_str_has_prefix(body, "sys_") || (!enters && !g_str_has_prefix(rest, " -> ")))
+        return FALSE;
+    g_snprintf(event->name, sizeof event->name, "sys_%s_%.*s", enters ? "enter" : "exit",
+               (int)length - 4, body + 4);
+    if (enters)
+        split_pairs(rest + 1, strlen(rest) - 2, ':', TRUE, event);
+    else
+        add_value(event, "ret", 3, rest + 4, strlen(rest + 4), FALSE);
+    return TRUE;
+}
+
+static const char *after_name(const char *body)
+{
+    const char *rest = body + word_length(body);
+    return *rest == ':' && rest > body ? rest + 1 + strspn(rest + 1, " ") : body;
+}
+
+void tl_body_keep_whole(const char *body, TlTextEvent *event)
+{
+    const char *text = after_name(body);
+    event->fields[0] = (TlTextField){"text", text, 4, (guint32)strlen(text)};
+    event->n_fields = 1;
+    event->has_arguments = FALSE;
+}
+
+void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *event)
+{
+    gsize length = word_length(body);
+    const char *text = after_name(body);
+    event->n_fields = event->has_arguments = event->malformed = 0;
+    if (text == body) {
+        if (parse_named_call(body, length, event))
+            return;
+        gboolean is_function = strstr(body, " <-") != NULL;
+        g_strlcpy(event->name, is_function ? "function" : "text", sizeof event->name);
+        event->malformed = !is_function && !body[length];
+        tl_body_keep_whole(body, event);
+        return;
+    }
+    g_strlcpy(event->name, body, MIN(length + 1, sizeof event->name));
+    guint first = GPOINTER_TO_UINT(g_hash_table_lookup(parser->first_forms, event->name));
+    for (guint form = first - 1; first && form < G_N_ELEMENTS(forms) &&
+                                 g_str_equal(forms[form].events, forms[first - 1].events);
+         form++)
+        if (match_form(parser, form, text, event))
+            return;
+    event->malformed = first != 0;
+    if (g_str_has_prefix(event->name, "sys_exit_"))
+        add_value(event, "ret", 3, text, strlen(text), FALSE);
+    else if (!split_pairs(text, strlen(text),
+                          g_str_has_prefix(event->name, "sys_enter_") ? ':' : '=', FALSE, event))
+        tl_body_keep_whole(body, event);
+}

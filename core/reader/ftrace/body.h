@@ -1,0 +1,30 @@
+/* Recovers an event's name and fields from the text that ftrace printed for it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *name, *text; /* not terminated; @text is NULL for a number */
+    guint32 name_length, text_length;
+    gint64 number;
+    gboolean hex;
+} TlTextField;
+
+enum { TL_MAX_TEXT_FIELDS = 32 };
+
+typedef struct {
+    char name[128];
+    TlTextField fields[TL_MAX_TEXT_FIELDS];
+    guint n_fields;
+    gboolean has_arguments; /* the last six fields are a system call's, as one array */
+    gboolean malformed;     /* the event's form is known, and this is not it */
+} TlTextEvent;
+
+typedef struct TlBodyParser TlBodyParser;
+
+TlBodyParser *tl_body_parser_new(void);
+void tl_body_parser_free(TlBodyParser *parser);
+/* A switch's state is given in the bits of today's kernels. */
+void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *event);
+/* Makes all that follows the name one field, "text". */
+void tl_body_keep_whole(const char *body, TlTextEvent *event);

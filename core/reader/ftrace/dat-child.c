@@ -1,0 +1,210 @@
+/* The records are read by a series of short-lived workers. That bounds the memory that libtracecmd
+ * 3.1 leaks for compressed pages, and a crash costs only the rest of one CPU. */
+#include "reader/ftrace/dat-child.h"
+
+#include "base/heap.h"
+#include "base/limits.h"
+#include "reader/tracepoint/formats.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <trace-cmd.h>
+#include <unistd.h>
+
+/* The library exports these without declaring them, so a later version may lack them. */
+extern const char *tracecmd_get_uname(struct tracecmd_input *handle) __attribute__((weak));
+extern const char *tracecmd_get_trace_clock(struct tracecmd_input *handle) __attribute__((weak));
+extern unsigned long long tracecmd_get_cpu_file_size(struct tracecmd_input *handle, int cpu)
+    __attribute__((weak));
+extern int tracecmd_page_size(struct tracecmd_input *handle) __attribute__((weak));
+
+enum { FLUSH_BYTES = 128 << 10, WORKER_BYTES = 32 << 20, PID_LIMIT = 4 << 20 };
+
+typedef struct {
+    guint64 first_offset, offset; /* of its first and its pending record; 0 before the first */
+    gboolean started, finished;
+} Cpu;
+
+/* In memory that the workers share with their parent. */
+typedef struct {
+    struct tracecmd_input *file;
+    struct tep_handle *parser;
+    FILE *out;
+    int n_cpus, reading; /* the CPU that the library was last asked for */
+    guint64 now;
+    gsize buffered;
+    Cpu cpus[TL_MAX_CPU + 1];
+    struct tep_record *pending[TL_MAX_CPU + 1];
+    TlHeapItem order[TL_MAX_CPU + 1];
+    guint8 seen_pids[PID_LIMIT / 8];
+    guint8 buffer[FLUSH_BYTES + TL_DAT_MAX_RECORD + sizeof(TlDatItem)];
+} Shared;
+
+static void flush(Shared *shared)
+{
+    if (fwrite(shared->buffer, 1, shared->buffered, shared->out) != shared->buffered ||
+        fflush(shared->out))
+        _exit(1);
+    shared->buffered = 0;
+}
+
+static void send_item(Shared *shared, TlDatKind kind, int cpu, const void *data, guint32 size)
+{
+    TlDatItem item = {shared->now, size, (guint16)cpu, kind};
+    memcpy(shared->buffer + shared->buffered, &item, sizeof item);
+    memcpy(shared->buffer + shared->buffered + sizeof item, data, size);
+    shared->buffered += sizeof item + size;
+    if (shared->buffered >= FLUSH_BYTES)
+        flush(shared);
+}
+
+static guint64 size_of_cpu(const Shared *shared, int cpu)
+{
+    gint64 size =
+        tracecmd_get_cpu_file_size ? (gint64)tracecmd_get_cpu_file_size(shared->file, cpu) : 0;
+    return MAX(size, 0);
+}
+
+static void finish_cpu(Shared *shared, int cpu, gboolean damaged)
+{
+    shared->cpus[cpu].finished = TRUE;
+    if (damaged)
+        send_item(shared, TL_DAT_DAMAGE, cpu, "", 0);
+}
+
+static struct tep_record *read_next(Shared *shared, int cpu)
+{
+    Cpu *state = &shared->cpus[cpu];
+    shared->reading = cpu;
+    struct tep_record *record = tracecmd_read_data(shared->file, cpu);
+    if (!record || record->size < 0 || record->size > TL_DAT_MAX_RECORD) {
+        /* The library ends a CPU silently at a page that it cannot unpack. */
+        guint64 slack =
+            tracecmd_page_size ? 2 * (guint64)tracecmd_page_size(shared->file) : G_MAXUINT32;
+        guint64 reached = state->offset - state->first_offset + slack;
+        finish_cpu(shared, cpu, record || reached < size_of_cpu(shared, cpu));
+        return NULL;
+    }
+    state->first_offset = state->started ? state->first_offset : record->offset;
+    state->offset = record->offset;
+    state->started = TRUE;
+    if (record->missed_events)
+        send_item(shared, TL_DAT_LOSS, cpu, &(TlDatLoss){record->ts, record->missed_events},
+                  sizeof(TlDatLoss));
+    return record;
+}
+
+static struct tep_record *resume(Shared *shared, int cpu)
+{
+    const Cpu *state = &shared->cpus[cpu];
+    if (state->finished || !state->started)
+        return state->finished ? NULL : read_next(shared, cpu);
+    shared->reading = cpu;
+    struct tep_record *record = tracecmd_read_at(shared->file, state->offset, NULL);
+    if (record && record->offset == state->offset && record->cpu == cpu)
+        return record;
+    finish_cpu(shared, cpu, TRUE);
+    return NULL;
+}
+
+/* Returns whether records remain. */
+static gboolean work(Shared *shared)
+{
+    TlHeap heap = {shared->order};
+    for (int cpu = 0; cpu < shared->n_cpus; cpu++)
+        if ((shared->pending[cpu] = resume(shared, cpu)))
+            tl_heap_push(&heap, (TlHeapItem){shared->pending[cpu]->ts, cpu});
+    for (gsize sent = 0; heap.length && sent < WORKER_BYTES;) {
+        int cpu = shared->reading = (int)heap.items[0].index;
+        struct tep_record *record = shared->pending[cpu];
+        guint32 pid =
+            record->size >= 8 ? (guint32)tep_data_pid(shared->parser, record) % PID_LIMIT : 0;
+        shared->seen_pids[pid / 8] |= 1 << pid % 8;
+        shared->now = record->ts;
+        send_item(shared, TL_DAT_RECORD, cpu, record->data, record->size);
+        sent += sizeof(TlDatItem) + record->size;
+        tracecmd_free_record(record);
+        if ((record = shared->pending[cpu] = read_next(shared, cpu)))
+            tl_heap_replace_top(&heap, (TlHeapItem){record->ts, cpu});
+        else
+            tl_heap_pop(&heap);
+    }
+    return heap.length > 0;
+}
+
+static gboolean run_workers(Shared *shared)
+{
+    enum { DONE = 10, MORE };
+    for (int status = 0;;) {
+        pid_t worker = fork();
+        if (worker == 0)
+            _exit(work(shared) ? MORE : DONE);
+        if (worker < 0 || waitpid(worker, &status, 0) != worker)
+            return FALSE;
+        int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        if (outcome == DONE)
+            return TRUE;
+        if (outcome != MORE && shared->cpus[shared->reading].finished)
+            return FALSE;
+        if (outcome != MORE)
+            finish_cpu(shared, shared->reading, TRUE);
+        flush(shared);
+    }
+}
+
+static void send_names(Shared *shared)
+{
+    for (gint32 pid = 1; pid < PID_LIMIT; pid++) {
+        if (!(shared->seen_pids[pid / 8] & 1 << pid % 8) ||
+            !tep_is_pid_registered(shared->parser, pid))
+            continue;
+        struct {
+            gint32 pid;
+            char name[16];
+        } named = {pid};
+        g_strlcpy(named.name, tep_data_comm_from_pid(shared->parser, pid), sizeof named.name);
+        send_item(shared, TL_DAT_NAME, 0, &named, sizeof named);
+    }
+}
+
+static void copy_text(char *to, gsize size, const char *text)
+{
+    g_strlcpy(to, text ? text : "", size);
+}
+
+void tl_trace_dat_send(FILE *out, const void *data)
+{
+    const TlDatBuffer *buffer = data;
+    struct tracecmd_input *top = tracecmd_open_head(buffer->path, TRACECMD_FL_LOAD_NO_PLUGINS);
+    Shared *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (!top || shared == MAP_FAILED || tracecmd_init_data(top) < 0)
+        return;
+    shared->file =
+        buffer->instance < 0 ? top : tracecmd_buffer_instance_handle(top, buffer->instance);
+    if (!shared->file)
+        return;
+    shared->out = out;
+    shared->parser = tracecmd_get_tep(shared->file);
+    shared->n_cpus = CLAMP(tep_get_cpus(shared->parser), 0, TL_MAX_CPU + 1);
+
+    TlDatHead head = {0, tracecmd_buffer_instances(top), tep_is_file_bigendian(shared->parser)};
+    for (int cpu = 0; cpu < shared->n_cpus; cpu++)
+        head.bytes += size_of_cpu(shared, cpu);
+    copy_text(head.uname, sizeof head.uname, tracecmd_get_uname ? tracecmd_get_uname(top) : NULL);
+    copy_text(head.clock, sizeof head.clock,
+              tracecmd_get_trace_clock ? tracecmd_get_trace_clock(shared->file) : NULL);
+    copy_text(head.instance, sizeof head.instance,
+              buffer->instance < 0 ? "ftrace"
+                                   : tracecmd_buffer_instance_name(top, buffer->instance));
+    fwrite(&head, sizeof head, 1, out);
+    tl_tracepoint_formats_send(shared->parser, out);
+    fflush(out);
+
+    if (run_workers(shared)) {
+        send_names(shared);
+        send_item(shared, TL_DAT_END, 0, "", 0);
+    }
+    flush(shared);
+}

@@ -1,0 +1,139 @@
+#include "reader/ftrace/survey.h"
+
+#include "reader/dialect.h"
+#include "reader/ftrace/line.h"
+
+gboolean tl_lines_next(TlLines *lines)
+{
+    gssize length = getline(&lines->line, &lines->capacity, lines->file);
+    if (length <= 0)
+        return FALSE;
+    gsize mark = lines->bytes ? 0 : tl_ftrace_skip_mark(lines->line) - lines->line;
+    lines->bytes += length;
+    lines->unfinished = lines->line[length - 1] != '\n';
+    while (length > 0 && (lines->line[length - 1] == '\n' || lines->line[length - 1] == '\r'))
+        length--;
+    lines->line[MIN(length, TL_MAX_EVENT_BYTES / 2)] = '\0';
+    memmove(lines->line, lines->line + mark, mark ? strlen(lines->line + mark) + 1 : 0);
+    return TRUE;
+}
+
+/* riscv64 has the numbers of aarch64. */
+static const char *const machines[] = {"x86_64", "aarch64", "i386", "arm", "ppc64"};
+
+/* Events that occur inside only a few system calls. */
+static const struct {
+    const char *event;
+    const char *calls[5];
+} witnesses[] = {
+    {"sched_process_exec:", {"execve", "execveat"}},
+    {"sched_process_fork:", {"clone", "clone3", "fork", "vfork"}},
+    {"sched_process_exit:", {"exit", "exit_group"}},
+};
+
+typedef struct {
+    gint64 last_time, lost; /* @lost is 0 if no loss is open */
+    gboolean seen;
+} Cpu;
+
+typedef struct {
+    TlInput *input;
+    guint channel;
+    TlTextSurvey *survey;
+    GHashTable *open_calls; /* by thread; the number plus 1 */
+    guint votes[G_N_ELEMENTS(machines)];
+    gint64 first_time, overwritten;
+    Cpu cpus[TL_MAX_CPU + 1];
+} Surveyor;
+
+static void weigh_machines(Surveyor *surveyor, const TlFtraceLine *line)
+{
+    gpointer thread = GINT_TO_POINTER(line->tid);
+    const char *number =
+        g_str_has_prefix(line->body, "sys_enter:") ? strstr(line->body, "NR ") : NULL;
+    surveyor->survey->has_numbered_calls |= number != NULL;
+    if (number || g_str_has_prefix(line->body, "sys_exit:"))
+        g_hash_table_insert(
+            surveyor->open_calls, thread,
+            GUINT_TO_POINTER(number ? g_ascii_strtoull(number + 3, NULL, 10) + 1 : 0));
+    for (guint i = 0; i < G_N_ELEMENTS(witnesses); i++) {
+        guint call = g_str_has_prefix(line->body, witnesses[i].event)
+                         ? GPOINTER_TO_UINT(g_hash_table_lookup(surveyor->open_calls, thread))
+                         : 0;
+        for (guint k = 0; call && k < G_N_ELEMENTS(machines); k++)
+            surveyor->votes[k] += g_strv_contains(
+                witnesses[i].calls, tl_syscall_name(tl_architecture_named(machines[k]), call - 1));
+    }
+}
+
+static const char *elected_machine(const Surveyor *surveyor)
+{
+    guint best = 0, ties = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(machines); i++)
+        best = surveyor->votes[i] > surveyor->votes[best] ? i : best;
+    for (guint i = 0; i < G_N_ELEMENTS(machines); i++)
+        ties += surveyor->votes[i] == surveyor->votes[best];
+    return ties == 1 ? machines[best] : NULL;
+}
+
+static gboolean see_event(Surveyor *surveyor, const TlFtraceLine *line, GError **error)
+{
+    TlTextSurvey *survey = surveyor->survey;
+    Cpu *cpu = &surveyor->cpus[MIN(line->cpu, TL_MAX_CPU)];
+    if (survey->n_events++ == 0)
+        surveyor->first_time = line->time;
+    survey->counts_ticks |= line->counts_ticks;
+    if (!cpu->seen || cpu->lost || line->cpu > TL_MAX_CPU) {
+        int lane = tl_channel_lane(surveyor->input->catalog, surveyor->channel, line->cpu, error);
+        if (lane < 0)
+            return FALSE;
+        TlNotice loss = {line->time, cpu->lost, NULL, surveyor->channel, TL_NOTICE_LOST_EVENTS};
+        /* In a buffer that wrapped, each CPU begins where its older events were overwritten. */
+        if (!cpu->seen && !cpu->lost)
+            loss.count = survey->n_events == 1 ? surveyor->overwritten : 0;
+        if (cpu->lost || surveyor->overwritten)
+            TL_APPEND(survey->notices, TlDueNotice,
+                      cpu->seen ? cpu->last_time : surveyor->first_time, lane, loss);
+    }
+    *cpu = (Cpu){line->time, 0, TRUE};
+    weigh_machines(surveyor, line);
+    return TRUE;
+}
+
+static void see_other(Surveyor *surveyor, const char *line)
+{
+    static const char totals[] = "# entries-in-buffer/entries-written: ";
+    gint32 cpu;
+    gint64 count;
+    if (g_str_has_prefix(line, totals)) {
+        char *slash;
+        guint64 kept = g_ascii_strtoull(line + strlen(totals), &slash, 10);
+        guint64 written = *slash == '/' ? g_ascii_strtoull(slash + 1, NULL, 10) : 0;
+        surveyor->overwritten = written > kept ? (gint64)MIN(written - kept, G_MAXINT64 / 4) : 0;
+    } else if (tl_ftrace_parse_loss(line, &cpu, &count) && cpu <= TL_MAX_CPU) {
+        surveyor->cpus[cpu].lost = count;
+    }
+}
+
+gboolean tl_survey_text(TlInput *input, guint channel, TlLines *lines, TlTextSurvey *survey,
+                        GError **error)
+{
+    g_autoptr(GHashTable) open_calls = g_hash_table_new(NULL, NULL);
+    g_autofree Surveyor *surveyor = g_new0(Surveyor, 1);
+    surveyor->input = input;
+    surveyor->channel = channel;
+    surveyor->survey = survey;
+    surveyor->open_calls = open_calls;
+    while (tl_lines_next(lines)) {
+        TlFtraceLine line;
+        if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
+            return FALSE;
+        if (!tl_ftrace_parse_line(lines->line, &line))
+            see_other(surveyor, lines->line);
+        else if (!see_event(surveyor, &line, error))
+            return FALSE;
+    }
+    survey->machine = elected_machine(surveyor);
+    tl_notices_sort(survey->notices);
+    return TRUE;
+}

@@ -1,0 +1,271 @@
+#include "reader/perf/events.h"
+
+#include "base/text.h"
+#include "reader/tracepoint/plan.h"
+#include "reader/vocabulary.h"
+
+typedef struct {
+    TlTracepointPlan *plan; /* or NULL for a plain sample */
+    guint class_id;
+    gboolean has_chain, has_stack;
+} Kind;
+
+struct TlPerfEvents {
+    const TlPerfHeader *header;
+    Kind *kinds; /* by attribute */
+    int sidebands[TL_ROLE_COUNT];
+    int switch_class, unplaced_switch_class; /* -1 if the scheduler's own tracepoint is there */
+    gboolean follows_tasks; /* switches are recorded for each task, not for each CPU */
+};
+
+enum { STATE_PREEMPTED, STATE_SLEEPING };
+
+static void add_field(GArray *fields, const char *name, TlField field)
+{
+    field.name = g_intern_static_string(name);
+    g_array_append_val(fields, field);
+}
+
+static GArray *context_fields(void)
+{
+    GArray *fields = tl_fields_new();
+    add_field(fields, "perf_tid", (TlField){.width = 4, .is_signed = TRUE, .bulky = TRUE});
+    add_field(fields, "perf_pid", (TlField){.width = 4, .is_signed = TRUE, .bulky = TRUE});
+    return fields;
+}
+
+static int add_class(TlCatalog *catalog, const char *name, GArray *fields, TlDialect dialect,
+                     GError **error)
+{
+    const TlClass *class =
+        tl_vocabulary_add(catalog, tl_class_new(name, "perf", fields), dialect, error);
+    return class ? class->id : -1;
+}
+
+static int learn_kind(TlPerfEvents *events, TlCatalog *catalog, const TlPerfAttr *attr,
+                      TlDialect dialect, GError **error)
+{
+    const TlPerfHeader *header = events->header;
+    gboolean is_tracepoint = attr->type == PERF_TYPE_TRACEPOINT;
+    const TlTracepointFormat *format =
+        is_tracepoint && attr->sample_type & PERF_SAMPLE_RAW
+            ? g_hash_table_lookup(header->formats, GUINT_TO_POINTER(attr->config))
+            : NULL;
+    Kind *kind = &events->kinds[attr->index];
+    GArray *fields = context_fields();
+    if (format)
+        kind->plan = tl_tracepoint_plan_new(format, header->big_endian, fields);
+    kind->has_chain = !is_tracepoint || attr->sample_type & PERF_SAMPLE_CALLCHAIN;
+    kind->has_stack = kind->has_chain && attr->sample_type & PERF_SAMPLE_STACK_USER;
+    if (kind->has_chain) {
+        add_field(fields, "perf_period", (TlField){.width = 8});
+        add_field(fields, "perf_callchain",
+                  (TlField){.kind = TL_FIELD_INTEGERS, .width = 8, .hex = TRUE});
+    }
+    if (kind->has_stack) {
+        add_field(fields, "perf_user_registers",
+                  (TlField){.kind = TL_FIELD_INTEGERS, .width = 8, .bulky = TRUE});
+        add_field(fields, "perf_user_stack",
+                  (TlField){.kind = TL_FIELD_INTEGERS, .width = 1, .bulky = TRUE});
+    }
+    int id = format ? add_class(catalog, tl_intern_printf("%s:%s", format->system, format->name),
+                                fields, tl_tracepoint_dialect(format, dialect), error)
+                    : add_class(catalog, attr->name, fields, dialect, error);
+    kind->class_id = id;
+    return id;
+}
+
+static int add_switch_class(TlCatalog *catalog, const char *name, GError **error)
+{
+    static const char *const names[] = {"prev_tid", "prev_state", "next_tid"};
+    GArray *fields = context_fields();
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        add_field(fields, names[i], (TlField){.width = 4, .is_signed = TRUE});
+    return add_class(catalog, name, fields, (TlDialect){0}, error);
+}
+
+static gboolean learn_classes(TlPerfEvents *events, TlCatalog *catalog, TlDialect dialect,
+                              GError **error)
+{
+    static const TlRole roles[] = {TL_ROLE_FORK,      TL_ROLE_EXEC, TL_ROLE_EXIT,  TL_ROLE_RENAME,
+                                   TL_ROLE_TASK_DUMP, TL_ROLE_MAP,  TL_ROLE_SWITCH};
+    gboolean has_switches = FALSE;
+    for (guint i = 0; i < events->header->attrs->len; i++) {
+        int id = learn_kind(events, catalog, events->header->attrs->pdata[i], dialect, error);
+        if (id < 0)
+            return FALSE;
+        has_switches |= catalog->classes[id]->role == TL_ROLE_SWITCH;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(roles); i++)
+        if ((events->sidebands[roles[i]] = tl_sideband_class(catalog, roles[i], error)) < 0)
+            return FALSE;
+    return has_switches ||
+           ((events->switch_class = add_switch_class(catalog, "perf_record_switch", error)) >= 0 &&
+            (events->unplaced_switch_class =
+                 add_switch_class(catalog, "perf_record_switch_without_cpu", error)) >= 0);
+}
+
+TlPerfEvents *tl_perf_events_new(TlCatalog *catalog, const TlPerfHeader *header, TlDialect dialect,
+                                 GError **error)
+{
+    TlPerfEvents *events = g_new(TlPerfEvents, 1);
+    *events = (TlPerfEvents){header, g_new0(Kind, header->attrs->len), .switch_class = -1};
+    if (!learn_classes(events, catalog, dialect, error))
+        g_clear_pointer(&events, tl_perf_events_free);
+    return events;
+}
+
+void tl_perf_events_free(TlPerfEvents *events)
+{
+    for (guint i = 0; i < events->header->attrs->len; i++)
+        g_clear_pointer(&events->kinds[i].plan, tl_tracepoint_plan_free);
+    g_free(events->kinds);
+    g_free(events);
+}
+
+/* An array of 64-bit integers: two of ours, if any, and then @rest. */
+static void put_array(TlBatch *batch, const guint64 first[2], TlBytes rest)
+{
+    tl_batch_put_integer(batch, rest.left / 8 + (first ? 2 : 0), 4);
+    for (guint i = 0; first && i < 2; i++)
+        tl_batch_put_integer(batch, first[i], 8);
+    while (rest.left)
+        tl_batch_put_integer(batch, tl_bytes_integer(&rest, 8), 8);
+}
+
+static gboolean add_sample(const Kind *kind, const TlPerfRecord *record, TlBatch *batch)
+{
+    if (kind->plan && !tl_tracepoint_convert(kind->plan, record->raw, batch))
+        return FALSE;
+    if (kind->has_chain) {
+        guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+        const guint64 leaf[] = {mode == PERF_RECORD_MISC_USER ? TL_CHAIN_USER : TL_CHAIN_KERNEL,
+                                record->ip};
+        tl_batch_put_integer(batch, record->period, 8);
+        gboolean has_frames = record->chain.left > 8;
+        put_array(batch, has_frames ? NULL : leaf, has_frames ? record->chain : (TlBytes){0});
+    }
+    if (kind->has_stack) {
+        put_array(batch, (const guint64[]){record->attr->user_registers, record->registers_abi},
+                  record->registers);
+        tl_batch_put_integer(batch, record->stack.left, 4);
+        if (record->stack.left)
+            tl_batch_put(batch, record->stack.at, (guint32)record->stack.left);
+    }
+    return TRUE;
+}
+
+/* Returns the class, or -1 for the second half of a switch that names both threads. */
+static int add_switch(const TlPerfEvents *events, TlPerfRecord *record, TlBatch *batch)
+{
+    gboolean leaves = (record->misc & PERF_RECORD_MISC_SWITCH_OUT) != 0,
+             names_both = record->type == PERF_RECORD_SWITCH_CPU_WIDE;
+    tl_bytes_take(&record->body, names_both ? 4 : 0);
+    tl_batch_put_integer(batch, leaves ? record->tid : -1, 4);
+    tl_batch_put_integer(
+        batch,
+        record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? STATE_PREEMPTED : STATE_SLEEPING, 4);
+    tl_batch_put_integer(
+        batch,
+        names_both ? tl_bytes_integer(&record->body, 4) : (guint64)(leaves ? -1 : record->tid), 4);
+    return events->switch_class < 0 || (names_both && !leaves) ? -1
+           : record->cpu < 0                                   ? events->unplaced_switch_class
+                                                               : events->switch_class;
+}
+
+static gint64 take_id(TlBytes *bytes)
+{
+    return (gint32)tl_bytes_integer(bytes, 4);
+}
+
+static TlPayload rest_as_text(TlBytes bytes)
+{
+    return (TlPayload){bytes.at, (guint32)tl_bytes_text_length(bytes)};
+}
+
+static void describe_map(const TlPerfHeader *header, TlPerfRecord *record, TlSideband *facts)
+{
+    enum { LONGEST_ID = 20 };
+    TlBytes *body = &record->body;
+    facts->address = tl_bytes_integer(body, 8);
+    facts->size = tl_bytes_integer(body, 8);
+    facts->offset = tl_bytes_integer(body, 8);
+    TlBytes identity = tl_bytes_take(body, record->type == PERF_RECORD_MMAP2 ? 32 : 0);
+    facts->name = rest_as_text(*body);
+    g_autofree char *path = g_strndup((const char *)facts->name.data, facts->name.size);
+    GBytes *listed = g_hash_table_lookup(
+        header->build_ids,
+        g_str_has_prefix(path, "[kernel.kallsyms]") ? "[kernel.kallsyms]" : path);
+    if (identity.left && record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
+        facts->build_id = (TlPayload){identity.at + 4, MIN(identity.at[0], LONGEST_ID)};
+    else if (listed)
+        facts->build_id =
+            (TlPayload){g_bytes_get_data(listed, NULL), (guint32)g_bytes_get_size(listed)};
+}
+
+/* perf makes up records, with no time, for what existed before it started. */
+static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideband *facts)
+{
+    TlBytes *body = &record->body;
+    gboolean made_up = record->has_time && record->time == 0;
+    if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT) {
+        gint64 pid = take_id(body), parent_pid = take_id(body), tid = take_id(body),
+               parent_tid = take_id(body);
+        gboolean forks = record->type == PERF_RECORD_FORK && !made_up &&
+                         !(record->misc & PERF_RECORD_MISC_FORK_EXEC);
+        *facts = forks ? (TlSideband){parent_tid, parent_pid, tid, pid}
+                       : (TlSideband){tid, pid, -1, tid == pid ? parent_pid : -1};
+        return forks                              ? TL_ROLE_FORK
+               : record->type == PERF_RECORD_EXIT ? TL_ROLE_EXIT
+                                                  : TL_ROLE_TASK_DUMP;
+    }
+    gboolean maps_code = (record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2) &&
+                         !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
+    if (!maps_code && record->type != PERF_RECORD_COMM)
+        return TL_ROLE_NONE;
+    gint64 pid = take_id(body), tid = take_id(body);
+    *facts = (TlSideband){tid, pid, -1, -1, .name = rest_as_text(*body)};
+    if (maps_code)
+        describe_map(header, record, facts);
+    return maps_code                                   ? TL_ROLE_MAP
+           : made_up                                   ? TL_ROLE_TASK_DUMP
+           : record->misc & PERF_RECORD_MISC_COMM_EXEC ? TL_ROLE_EXEC
+                                                       : TL_ROLE_RENAME;
+}
+
+static gboolean add_sideband(TlPerfEvents *events, TlPerfRecord *record, gint64 time, guint lane,
+                             TlBatch *batch)
+{
+    TlSideband facts;
+    TlRole role = describe(events->header, record, &facts);
+    if (!role || record->body.failed)
+        return !record->body.failed;
+    tl_batch_add_sideband(batch, time, events->sidebands[role], lane, &facts);
+    /* A task that records only itself is not there to record its last switch. */
+    if (role == TL_ROLE_EXIT && events->follows_tasks && record->cpu >= 0)
+        tl_batch_add_sideband(batch, time, events->sidebands[TL_ROLE_SWITCH], lane,
+                              &(TlSideband){facts.tid, -1, -1, -1, STATE_SLEEPING});
+    return TRUE;
+}
+
+gboolean tl_perf_events_add(TlPerfEvents *events, TlPerfRecord *record, gint64 time, guint lane,
+                            TlBatch *batch)
+{
+    gboolean is_sample = record->type == PERF_RECORD_SAMPLE;
+    if (!is_sample && record->type != PERF_RECORD_SWITCH &&
+        record->type != PERF_RECORD_SWITCH_CPU_WIDE)
+        return add_sideband(events, record, time, lane, batch);
+    events->follows_tasks |= record->type == PERF_RECORD_SWITCH && events->switch_class >= 0;
+    const Kind *kind = &events->kinds[record->attr->index];
+    guint32 offset = batch->n_bytes;
+    tl_batch_put_integer(batch, record->tid, 4);
+    tl_batch_put_integer(batch, record->pid, 4);
+    int class_id = !is_sample                        ? add_switch(events, record, batch)
+                   : add_sample(kind, record, batch) ? (int)kind->class_id
+                                                     : -1;
+    if (class_id >= 0)
+        tl_batch_add(batch, time, class_id, lane, offset);
+    else
+        batch->n_bytes = offset;
+    return class_id >= 0 || !is_sample;
+}

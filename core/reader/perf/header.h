@@ -1,0 +1,33 @@
+/* What a perf.data says about itself: its events, the machine, and the binaries' build ids. A file
+ * has this in sections, and a pipe in records. */
+#pragma once
+
+#include "reader/bytes.h"
+
+#include <linux/perf_event.h>
+
+typedef struct {
+    const char *name; /* interned */
+    guint64 config, period, sample_type, read_format, branch_type, user_registers;
+    guint32 type, index;
+    gboolean has_trailer; /* records other than samples end with a thread, time and CPU */
+} TlPerfAttr;
+
+typedef struct {
+    gboolean big_endian, is_pipe;
+    guint64 data_begin, data_end;
+    const char *fault; /* why the file is incomplete, or NULL */
+    const char *host, *release, *machine;
+    GPtrArray *attrs;
+    GHashTable *attrs_by_id;
+    GHashTable *build_ids; /* GBytes by path */
+    GHashTable *formats;   /* TlTracepointFormat by id */
+} TlPerfHeader;
+
+/* Clear @header even after an error, whose message lacks the path. */
+gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError **error);
+void tl_perf_header_clear(TlPerfHeader *header);
+
+/* Learns from a record of perf's own, such as a pipe's attributes; ignores other types. */
+void tl_perf_header_add_record(TlPerfHeader *header, guint32 type, guint misc, TlBytes body);
+void tl_perf_header_add_tracing_data(TlPerfHeader *header, int fd, guint64 offset, guint64 size);

@@ -1,0 +1,165 @@
+#include "reader/perf/record.h"
+
+#include "base/io.h"
+
+enum {
+    HEADER_BYTES = sizeof(struct perf_event_header),
+    FIRST_READ = 4 << 10,
+    LARGEST_READ = 128 << 10
+};
+
+static gboolean hold(TlPerfCursor *cursor, guint32 size)
+{
+    if (G_LIKELY(cursor->filled - cursor->begin >= size))
+        return TRUE;
+    /* Reads grow, because many stretches are open at once and most are short. */
+    guint32 wanted = MAX(CLAMP(cursor->room * 2, FIRST_READ, LARGEST_READ), size);
+    wanted = (guint32)MIN(wanted, cursor->end - cursor->offset);
+    if (wanted > cursor->room)
+        cursor->buffer = g_realloc(cursor->buffer, cursor->room = wanted);
+    gssize got = tl_read_at(cursor->fd, cursor->buffer, wanted, cursor->offset);
+    cursor->begin = 0;
+    cursor->filled = (guint32)MAX(got, 0);
+    return cursor->filled >= size;
+}
+
+gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRecord *record)
+{
+    if (cursor->offset >= cursor->end || !hold(cursor, HEADER_BYTES))
+        return FALSE;
+    guint32 size = (guint32)tl_load_ordered(cursor->buffer + cursor->begin + 6, 2, big_endian);
+    if (size < HEADER_BYTES || !hold(cursor, size))
+        return FALSE;
+    const guint8 *at = cursor->buffer + cursor->begin;
+    *record = (TlPerfRecord){(guint32)tl_load_ordered(at, 4, big_endian),
+                             (guint)tl_load_ordered(at + 4, 2, big_endian),
+                             {at + HEADER_BYTES, size - HEADER_BYTES, big_endian},
+                             .pid = -1,
+                             -1,
+                             -1};
+    cursor->begin += size;
+    cursor->offset += size;
+    return TRUE;
+}
+
+void tl_perf_cursor_unread(TlPerfCursor *cursor, guint64 offset)
+{
+    cursor->begin -= (guint32)(cursor->offset - offset);
+    cursor->offset = offset;
+}
+
+void tl_perf_cursor_skip(TlPerfCursor *cursor, guint64 size)
+{
+    cursor->offset += MIN(size, cursor->end - cursor->offset);
+    cursor->begin = cursor->filled = 0;
+}
+
+void tl_perf_cursor_clear(TlPerfCursor *cursor)
+{
+    g_clear_pointer(&cursor->buffer, g_free);
+    cursor->room = cursor->begin = cursor->filled = 0;
+}
+
+static gsize size_of(guint64 type, guint64 parts)
+{
+    return 8 * (gsize)__builtin_popcountll(type & parts);
+}
+
+/* perf gives all events the id in the same place, so the first one's layout finds it. */
+static const TlPerfAttr *find_attr(const TlPerfHeader *header, const TlPerfRecord *record)
+{
+    const TlPerfAttr *first = header->attrs->len ? header->attrs->pdata[0] : NULL;
+    gboolean is_sample = record->type == PERF_RECORD_SAMPLE;
+    if (header->attrs->len <= 1 ||
+        !(first->sample_type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) ||
+        (!is_sample && !first->has_trailer))
+        return first;
+    guint64 type = first->sample_type & PERF_SAMPLE_IDENTIFIER ? 0 : first->sample_type;
+    TlBytes bytes = record->body;
+    tl_bytes_take(&bytes, is_sample ? size_of(type, PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+                                                        PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+                                    : bytes.left - 8 -
+                                          size_of(type, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
+    guint64 id = tl_bytes_integer(&bytes, 8);
+    const TlPerfAttr *attr = g_hash_table_lookup(header->attrs_by_id, &id);
+    return attr || (is_sample && id) ? attr : first;
+}
+
+static void take_context(TlPerfRecord *record, TlBytes *bytes, guint64 type)
+{
+    if (type & PERF_SAMPLE_TID) {
+        record->pid = (gint32)tl_bytes_integer(bytes, 4);
+        record->tid = (gint32)tl_bytes_integer(bytes, 4);
+    }
+    if (type & PERF_SAMPLE_TIME)
+        record->time = tl_bytes_integer(bytes, 8);
+    record->has_time = type & PERF_SAMPLE_TIME && record->time != G_MAXUINT64;
+    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
+    if (type & PERF_SAMPLE_CPU) {
+        record->cpu = (gint32)tl_bytes_integer(bytes, 4);
+        tl_bytes_take(bytes, 4);
+    }
+}
+
+static void skip_counters(TlBytes *bytes, guint64 format)
+{
+    guint64 count = format & PERF_FORMAT_GROUP ? tl_bytes_integer(bytes, 8) : 1;
+    tl_bytes_take(bytes,
+                  size_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+    tl_bytes_take_array(bytes, count,
+                        8 + (guint)size_of(format, PERF_FORMAT_ID | PERF_FORMAT_LOST));
+}
+
+/* Branches are where the program jumped, not who called it. */
+static void skip_branches(TlBytes *bytes, guint64 type)
+{
+    enum { WITH_COUNTERS = 1 << 19 };
+    guint64 count = tl_bytes_integer(bytes, 8);
+    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_BRANCH_HW_INDEX));
+    tl_bytes_take_array(bytes, count,
+                        sizeof(struct perf_branch_entry) + size_of(type, WITH_COUNTERS));
+}
+
+static void split_sample(TlPerfRecord *record)
+{
+    const TlPerfAttr *attr = record->attr;
+    TlBytes *bytes = &record->body;
+    guint64 type = attr->sample_type;
+    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_IDENTIFIER));
+    record->ip = type & PERF_SAMPLE_IP ? tl_bytes_integer(bytes, 8) : 0;
+    take_context(record, bytes, type);
+    record->period = type & PERF_SAMPLE_PERIOD ? tl_bytes_integer(bytes, 8) : attr->period;
+    if (type & PERF_SAMPLE_READ)
+        skip_counters(bytes, attr->read_format);
+    if (type & PERF_SAMPLE_CALLCHAIN)
+        record->chain = tl_bytes_take_array(bytes, tl_bytes_integer(bytes, 8), 8);
+    if (type & PERF_SAMPLE_RAW)
+        record->raw = tl_bytes_take(bytes, tl_bytes_integer(bytes, 4));
+    if (type & PERF_SAMPLE_BRANCH_STACK)
+        skip_branches(bytes, attr->branch_type);
+    if (type & PERF_SAMPLE_REGS_USER && (record->registers_abi = tl_bytes_integer(bytes, 8)))
+        record->registers = tl_bytes_take(bytes, size_of(attr->user_registers, G_MAXUINT64));
+    if (type & PERF_SAMPLE_STACK_USER) {
+        record->stack = tl_bytes_take(bytes, tl_bytes_integer(bytes, 8));
+        guint64 used = record->stack.left ? tl_bytes_integer(bytes, 8) : 0;
+        record->stack.left = MIN(record->stack.left, used);
+    }
+}
+
+gboolean tl_perf_record_split(const TlPerfHeader *header, TlPerfRecord *record)
+{
+    if (!(record->attr = find_attr(header, record)))
+        return FALSE;
+    if (record->type == PERF_RECORD_SAMPLE) {
+        split_sample(record);
+    } else if (record->attr->has_trailer) {
+        guint64 type = record->attr->sample_type & ~(guint64)PERF_SAMPLE_ADDR;
+        gsize size =
+            size_of(type, PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
+                              PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
+        TlBytes trailer = record->body;
+        record->body = tl_bytes_take(&trailer, trailer.left - size);
+        take_context(record, &trailer, type);
+    }
+    return !record->body.failed;
+}

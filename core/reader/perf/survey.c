@@ -1,0 +1,226 @@
+#include "reader/perf/survey.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zstd.h>
+
+enum { TRACING_DATA = 66, AUX_DATA = 71, COMPRESSED = 81, COMPRESSED_WITH_SIZE = 83 };
+enum { UNPACK_BYTES = 256 << 10, MAX_RUNS = 16 << 20 };
+
+typedef struct {
+    TlInput *input;
+    guint channel;
+    TlPerfHeader *header;
+    TlPerfSurvey *survey;
+    ZSTD_DStream *unpacker;
+    TlPerfCursor unpacked; /* its descriptor is -1 until there is something to unpack */
+    guint64 time, first_time, lost_samples;
+    guint64 cpu_times[TL_MAX_CPU + 2]; /* of the last record; the first is for an unknown CPU */
+    guint8 block[UNPACK_BYTES];
+} Surveyor;
+
+static gboolean add_notice(Surveyor *surveyor, gint64 cpu, guint64 begin, TlNotice notice,
+                           GError **error)
+{
+    int lane = tl_channel_lane(surveyor->input->catalog, surveyor->channel, cpu, error);
+    notice.channel = surveyor->channel;
+    if (lane >= 0)
+        TL_APPEND(surveyor->survey->notices, TlDueNotice, (gint64)MIN(begin, TL_MAX_TIME), lane,
+                  notice);
+    return lane >= 0;
+}
+
+static gboolean extend_runs(Surveyor *surveyor, const TlPerfCursor *cursor, guint64 offset,
+                            guint64 time, GError **error)
+{
+    GArray *runs = surveyor->survey->runs;
+    TlPerfRun *last = runs->len ? TL_AT(runs, TlPerfRun, runs->len - 1) : NULL;
+    if (last && last->cursor.fd == cursor->fd && last->cursor.end == offset &&
+        time >= surveyor->time)
+        last->cursor.end = cursor->offset;
+    else
+        TL_APPEND(runs, TlPerfRun, {cursor->fd, offset, cursor->offset}, time);
+    surveyor->time = time;
+    surveyor->survey->bytes += cursor->offset - offset;
+    return runs->len < MAX_RUNS ||
+           tl_fail(error, TL_ERROR_INPUT, "time steps back more than %d times", MAX_RUNS);
+}
+
+static gboolean see_kernel_record(Surveyor *surveyor, const TlPerfCursor *cursor, guint64 offset,
+                                  TlPerfRecord *record, GError **error)
+{
+    TlPerfSurvey *survey = surveyor->survey;
+    if (!tl_perf_record_split(surveyor->header, record) || record->cpu > TL_MAX_CPU) {
+        survey->n_unfit++;
+        return TRUE;
+    }
+    guint64 time = record->has_time ? record->time : surveyor->time,
+            *last = &surveyor->cpu_times[MAX(record->cpu + 1, 0)];
+    survey->lacks_times |= record->type == PERF_RECORD_SAMPLE && !record->has_time;
+    survey->has_switches_without_cpu |= record->type == PERF_RECORD_SWITCH && record->cpu < 0;
+    surveyor->first_time = time ? MIN(surveyor->first_time, time) : surveyor->first_time;
+    if (record->type == PERF_RECORD_LOST || record->type == PERF_RECORD_LOST_SAMPLES) {
+        enum { DROPPED_BY_FILTER = 1 << 15 };
+        tl_bytes_take(&record->body, record->type == PERF_RECORD_LOST ? 8 : 0);
+        guint64 count = tl_bytes_integer(&record->body, 8) & G_MAXUINT32;
+        if (record->type == PERF_RECORD_LOST_SAMPLES)
+            surveyor->lost_samples += record->misc & DROPPED_BY_FILTER ? 0 : count;
+        else if (!add_notice(surveyor, record->cpu, MIN(*last ? *last : surveyor->first_time, time),
+                             (TlNotice){(gint64)MIN(time, TL_MAX_TIME), (gint64)count,
+                                        .kind = TL_NOTICE_LOST_EVENTS},
+                             error))
+            return FALSE;
+    }
+    *last = time ? time : *last;
+    return extend_runs(surveyor, cursor, offset, time, error);
+}
+
+static gboolean open_scratch(Surveyor *surveyor, GError **error)
+{
+    char *folder = tl_scratch_new(error);
+    if (!folder)
+        return FALSE;
+    g_autofree char *path = g_build_filename(folder, "unpacked", NULL);
+    surveyor->unpacked.fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    gboolean ok = surveyor->unpacked.fd >= 0 || tl_fail_errno(error, TL_ERROR_OUTPUT, path);
+    if (ok)
+        g_array_append_val(surveyor->survey->descriptors, surveyor->unpacked.fd);
+    tl_scratch_free(folder);
+    return ok;
+}
+
+static gboolean walk(Surveyor *surveyor, TlPerfCursor *cursor, GError **error);
+
+/* All compressed records form one stream, and an inner record may straddle two of them. */
+static gboolean unpack(Surveyor *surveyor, TlBytes packed, gboolean *damaged, GError **error)
+{
+    TlPerfCursor *unpacked = &surveyor->unpacked;
+    if (unpacked->fd < 0 && !open_scratch(surveyor, error))
+        return FALSE;
+    ZSTD_inBuffer in = {packed.at, packed.left, 0};
+    for (ZSTD_outBuffer out = {surveyor->block, UNPACK_BYTES, UNPACK_BYTES};
+         !*damaged && (in.pos < in.size || out.pos == out.size);) {
+        out.pos = 0;
+        *damaged = ZSTD_isError(ZSTD_decompressStream(surveyor->unpacker, &out, &in)) != 0;
+        if (!tl_write_at(unpacked->fd, out.dst, out.pos, unpacked->end))
+            return tl_fail_errno(error, TL_ERROR_OUTPUT, tl_scratch_root());
+        if ((unpacked->end += out.pos) > TL_MAX_UNPACKED_BYTES)
+            return tl_fail(error, TL_ERROR_INPUT, "it unpacks to more than %d GiB",
+                           (int)(TL_MAX_UNPACKED_BYTES >> 30));
+        if (!walk(surveyor, unpacked, error))
+            return FALSE;
+        *damaged |= unpacked->end - unpacked->offset > G_MAXUINT16;
+    }
+    return TRUE;
+}
+
+/* Stops early, without an error, at what is not a record. */
+static gboolean walk(Surveyor *surveyor, TlPerfCursor *cursor, GError **error)
+{
+    TlPerfRecord record;
+    gboolean ok = TRUE, damaged = FALSE;
+    for (guint64 offset = cursor->offset;
+         ok && tl_perf_cursor_next(cursor, surveyor->header->big_endian, &record);
+         offset = cursor->offset) {
+        if (record.type < TL_PERF_FIRST_OWN_RECORD) {
+            ok = see_kernel_record(surveyor, cursor, offset, &record, error);
+        } else if (cursor == &surveyor->unpacked) {
+            continue;
+        } else if (record.type == COMPRESSED || record.type == COMPRESSED_WITH_SIZE) {
+            TlBytes *body = &record.body;
+            ok = unpack(surveyor,
+                        record.type == COMPRESSED ? *body
+                                                  : tl_bytes_take(body, tl_bytes_integer(body, 8)),
+                        &damaged, error);
+        } else if (record.type == TRACING_DATA || record.type == AUX_DATA) {
+            guint64 size = tl_bytes_integer(&record.body, record.type == AUX_DATA ? 8 : 4);
+            if (record.type == TRACING_DATA && !surveyor->header->fault)
+                tl_perf_header_add_tracing_data(surveyor->header, cursor->fd, cursor->offset, size);
+            tl_perf_cursor_skip(cursor, size);
+        } else {
+            tl_perf_header_add_record(surveyor->header, record.type, record.misc, record.body);
+        }
+        ok = ok && !g_cancellable_set_error_if_cancelled(surveyor->input->cancellable, error);
+        if (damaged) {
+            cursor->offset = offset;
+            break;
+        }
+    }
+    return ok;
+}
+
+static gboolean survey_file(Surveyor *surveyor, int fd, guint64 begin, guint64 end,
+                            const char *shown, GError **error)
+{
+    g_auto(TlPerfCursor) cursor = {fd, begin, end};
+    ZSTD_initDStream(surveyor->unpacker);
+    if (!walk(surveyor, &cursor, error))
+        return FALSE;
+    gboolean whole = cursor.offset == end && surveyor->unpacked.offset == surveyor->unpacked.end;
+    tl_perf_cursor_skip(&surveyor->unpacked, G_MAXUINT64);
+    if (!whole)
+        tl_findings_add(surveyor->input->findings, TL_FINDING_DAMAGE,
+                        "%s: at byte %" G_GUINT64_FORMAT
+                        ", the events are cut short or damaged; skipped the rest.",
+                        shown, cursor.offset);
+    return TRUE;
+}
+
+/* perf flushes each CPU's buffer in turn, so past the earliest CPU's last record, some are gone. */
+static gboolean hide_ragged_end(Surveyor *surveyor, GError **error)
+{
+    for (gint64 cpu = 0; cpu <= TL_MAX_CPU; cpu++)
+        if (surveyor->cpu_times[cpu + 1] &&
+            !add_notice(surveyor, cpu, surveyor->cpu_times[cpu + 1],
+                        (TlNotice){TL_MAX_TIME, 0, .kind = TL_NOTICE_LOST_EVENTS}, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean survey_files(Surveyor *surveyor, const TlFound *file, GError **error)
+{
+    const TlPerfHeader *header = surveyor->header;
+    GArray *descriptors = surveyor->survey->descriptors;
+    guint findings = surveyor->input->findings->len;
+    if (!survey_file(surveyor, *TL_AT(descriptors, int, 0), header->data_begin, header->data_end,
+                     file->shown, error))
+        return FALSE;
+    for (guint i = 1; i < file->files->len; i++) {
+        const char *path = file->files->pdata[i];
+        int fd = open(path, O_RDONLY | O_CLOEXEC);
+        if (fd < 0)
+            return tl_fail_errno(error, TL_ERROR_INPUT, path);
+        g_array_append_val(descriptors, fd);
+        if (!survey_file(surveyor, fd, 0, lseek(fd, 0, SEEK_END), path, error))
+            return FALSE;
+    }
+    /* Newer perfs repeat at the end, for each event, the losses that they told of before. */
+    if (surveyor->lost_samples && !surveyor->survey->notices->len &&
+        !add_notice(surveyor, surveyor->cpu_times[0] ? -1 : 0, TL_MAX_TIME,
+                    (TlNotice){0, (gint64)surveyor->lost_samples, .kind = TL_NOTICE_LOST_EVENTS},
+                    error))
+        return FALSE;
+    return findings == surveyor->input->findings->len || hide_ragged_end(surveyor, error);
+}
+
+gboolean tl_perf_survey(TlInput *input, const TlFound *file, guint channel, TlPerfHeader *header,
+                        TlPerfSurvey *survey, GError **error)
+{
+    g_autofree Surveyor *surveyor = g_new0(Surveyor, 1);
+    surveyor->input = input;
+    surveyor->channel = channel;
+    surveyor->header = header;
+    surveyor->survey = survey;
+    surveyor->unpacker = ZSTD_createDStream();
+    surveyor->unpacked.fd = -1;
+    surveyor->first_time = G_MAXUINT64;
+    gboolean ok = survey_files(surveyor, file, error);
+    ZSTD_freeDStream(surveyor->unpacker);
+    tl_perf_cursor_clear(&surveyor->unpacked);
+    tl_notices_sort(survey->notices);
+    return ok;
+}

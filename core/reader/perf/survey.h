@@ -1,0 +1,24 @@
+/* The first pass over a perf.data. Records are out of order even across perf's rounds, but lie in
+ * long runs that are each in order; this finds the runs, so that they can be merged in little
+ * memory. Compressed records are unpacked into a scratch file. */
+#pragma once
+
+#include "reader/perf/record.h"
+#include "reader/recording.h"
+
+typedef struct {
+    TlPerfCursor cursor;
+    guint64 time; /* of its first record */
+} TlPerfRun;
+
+typedef struct {
+    GArray *runs;
+    GArray *notices;     /* TlDueNotice */
+    GArray *descriptors; /* int: to be closed by the owner */
+    guint64 bytes, n_unfit;
+    gboolean lacks_times, has_switches_without_cpu;
+} TlPerfSurvey;
+
+/* The first of @survey's descriptors must be the file that @header came from. */
+gboolean tl_perf_survey(TlInput *input, const TlFound *file, guint channel, TlPerfHeader *header,
+                        TlPerfSurvey *survey, GError **error);

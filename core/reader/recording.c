@@ -1,0 +1,106 @@
+#include "reader/recording.h"
+
+#include "base/text.h"
+#include "reader/dialect.h"
+
+guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, const char *reader,
+                       const char *host_name)
+{
+    TlCatalog *catalog = input->catalog;
+    const char *name = tl_intern(host_name, -1);
+    g_autofree char *base = g_path_get_basename(file->shown);
+    TL_FOREACH (TlHost, host, catalog->hosts)
+        if (g_str_equal(host->name, host_name))
+            name = *host_name ? tl_intern_printf("%s (%s)", host_name, base) : tl_intern(base, -1);
+    guint host = tl_catalog_add_host(catalog, name, file->path, 0);
+    return TL_APPEND(catalog->recordings, TlRecording, tl_intern(file->shown, -1),
+                     g_intern_string(format), g_intern_string(reader), g_intern_string("kernel"),
+                     host)
+               ->len -
+           1;
+}
+
+guint32 tl_choose_architecture(TlInput *input, const TlFound *file, const char *machine)
+{
+    guint32 architecture = tl_architecture_named(machine);
+    if (!architecture && !input->options->architecture)
+        tl_findings_add(input->findings, TL_FINDING_FORMAT,
+                        "%s does not name a known architecture, so any system calls show as "
+                        "numbers. Give it with --arch.",
+                        file->shown);
+    return architecture ? architecture : input->options->architecture;
+}
+
+guint tl_add_whole_channel(TlInput *input, guint recording, const char *name)
+{
+    guint index = tl_catalog_add_channel(input->catalog, recording, name, TL_UNKNOWN);
+    TlChannel *channel = tl_catalog_channel(input->catalog, index);
+    channel->roles = G_MAXUINT64;
+    channel->n_streams++;
+    return index;
+}
+
+int tl_channel_lane(TlCatalog *catalog, guint channel, gint64 cpu, GError **error)
+{
+    const TlChannel *described = tl_catalog_channel(catalog, channel);
+    return tl_catalog_add_lane(catalog, tl_catalog_recording(catalog, described->recording)->host,
+                               cpu, described->name, error);
+}
+
+static int compare_latest_first(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const TlDueNotice *)b)->time, ((const TlDueNotice *)a)->time);
+}
+
+void tl_notices_sort(GArray *notices)
+{
+    g_array_sort(notices, compare_latest_first);
+}
+
+void tl_notices_add_due(GArray *notices, TlBatch *batch, gint64 time)
+{
+    while (notices->len) {
+        const TlDueNotice *due = TL_AT(notices, TlDueNotice, notices->len - 1);
+        if (due->time >= time)
+            break;
+        tl_batch_add_notice(batch, due->time, due->lane, due->notice);
+        g_array_set_size(notices, notices->len - 1);
+    }
+}
+
+int tl_sideband_class(TlCatalog *catalog, TlRole role, GError **error)
+{
+    static const TlSlot slots[] = {
+        TL_SLOT_TID,     TL_SLOT_PID,  TL_SLOT_OTHER_TID, TL_SLOT_OTHER_PID, TL_SLOT_STATE,
+        TL_SLOT_ADDRESS, TL_SLOT_SIZE, TL_SLOT_OFFSET,    TL_SLOT_NAME,      TL_SLOT_BUILD_ID};
+    GArray *fields = tl_fields_new();
+    const char *nameless = g_intern_static_string("");
+    for (guint i = 0; i < G_N_ELEMENTS(slots) - 2; i++)
+        TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_INTEGER, .width = 8,
+                  .is_signed = TRUE);
+    TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_TEXT);
+    TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_INTEGERS, .width = 1);
+    TlClass *class = tl_class_new(tl_intern_printf("sideband %d", role), "", fields);
+    class->role = role;
+    class->sideband = TRUE;
+    for (guint i = 0; i < G_N_ELEMENTS(slots); i++)
+        class->slots[slots[i]] = (gint16)i;
+    const TlClass *added = tl_catalog_add_class(catalog, class, error);
+    return added ? added->id : -1;
+}
+
+void tl_batch_add_sideband(TlBatch *batch, gint64 time, guint class_id, guint lane,
+                           const TlSideband *facts)
+{
+    const guint64 numbers[] = {facts->tid,   facts->pid,     facts->other_tid, facts->other_pid,
+                               facts->state, facts->address, facts->size,      facts->offset};
+    guint32 offset = batch->n_bytes;
+    for (guint i = 0; i < G_N_ELEMENTS(numbers); i++)
+        tl_batch_put_integer(batch, numbers[i], 8);
+    tl_batch_put_text(batch, facts->name.size ? (const char *)facts->name.data : "",
+                      facts->name.size);
+    tl_batch_put_integer(batch, facts->build_id.size, 4);
+    if (facts->build_id.size)
+        tl_batch_put(batch, facts->build_id.data, facts->build_id.size);
+    tl_batch_add(batch, time, class_id, lane, offset);
+}

@@ -1,0 +1,18 @@
+/* Turns a tracepoint's raw records into payloads. */
+#pragma once
+
+#include "base/batch.h"
+#include "reader/bytes.h"
+#include "reader/tracepoint/formats.h"
+
+typedef struct TlTracepointPlan TlTracepointPlan;
+
+/* Appends to @fields what the payloads will hold. */
+TlTracepointPlan *tl_tracepoint_plan_new(const TlTracepointFormat *format, gboolean big_endian,
+                                         GArray *fields);
+void tl_tracepoint_plan_free(TlTracepointPlan *plan);
+/* FALSE, having put nothing, if the record is too short for its format. */
+gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, TlBytes record, TlBatch *batch);
+
+/* @kernel, with the states that the format itself declares. */
+TlDialect tl_tracepoint_dialect(const TlTracepointFormat *format, TlDialect kernel);
