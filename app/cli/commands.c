@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "export/flame.h"
 #include "export/output.h"
 #include "export/trace-event.h"
 #include "paint/html-report.h"
@@ -36,6 +37,40 @@ static gboolean run_report(const TlRequest *request, const TlTrace *trace, const
     if (warning)
         tl_complain(warning);
     return TRUE;
+}
+
+static gboolean asks_for(const TlRequest *request, const char *format)
+{
+    const char *ending = request->output ? strrchr(request->output, '.') : NULL;
+    return request->format ? g_str_equal(request->format, format)
+                           : ending && g_ascii_strcasecmp(ending + 1, format) == 0;
+}
+
+static gboolean run_calls(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                          GError **error)
+{
+    gboolean folded = asks_for(request, "folded"), cpus_view;
+    int width;
+    if (!folded && !asks_for(request, "svg"))
+        return run_report(request, trace, query, error);
+    if (!tl_request_picture(request, &cpus_view, &width, error))
+        return FALSE;
+    if (!trace)
+        return TRUE;
+    g_autoptr(TlProfile) profile = tl_profile_new(trace, query, NULL, error);
+    g_autoptr(TlOutput) output = profile && tl_trace_check(trace, error)
+                                     ? tl_output_open(request->output, trace, error)
+                                     : NULL;
+    if (!output)
+        return FALSE;
+    g_autoptr(TlProfile) inverted = query->inverted ? tl_profile_invert(profile) : NULL;
+    if (folded)
+        tl_export_folded(tl_output_stream(output), trace, inverted ? inverted : profile);
+    else
+        tl_export_flame_svg(tl_output_stream(output), inverted ? inverted : profile, width);
+    if (profile->note->len)
+        tl_complain(g_strchomp(profile->note->str));
+    return tl_output_commit(output, error);
 }
 
 static gboolean run_timeline(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
@@ -78,6 +113,9 @@ static const TlCommand commands[] = {
 const TlCommand *tl_command_named(const char *name)
 {
     static const TlCommand any_report = {.run = run_report};
+    static const TlCommand calls = {.run = run_calls};
+    if (g_str_equal(name, tl_report_calls.name))
+        return &calls;
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_str_equal(commands[i].name, name))
             return &commands[i];

@@ -9,7 +9,8 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry entries[] = {
-        {"format", 0, 0, text, &request->format, "table, csv, tsv, json or html", "FORMAT"},
+        {"format", 0, 0, text, &request->format,
+         "table, csv, tsv, json or html; for calls also folded or svg", "FORMAT"},
         {"output", 'o', 0, text, &request->output, "Write here, whole or not at all", "FILE"},
         {"sort", 0, 0, text, &request->sort,
          "Amounts fall and the rest rise, unless you add :asc or :desc", "COLUMN"},

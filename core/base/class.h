@@ -47,7 +47,11 @@ typedef enum {
 #define TL_WAKE_ROLES (TL_ROLE_BIT(TL_ROLE_WAKING) | TL_ROLE_BIT(TL_ROLE_WAKEUP))
 #define TL_SYSCALL_ROLES (TL_ROLE_BIT(TL_ROLE_SYSCALL_ENTRY) | TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT))
 #define TL_INTERRUPT_ROLES (TL_ROLE_BIT(TL_ROLE_IRQ_EXIT) | TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT))
-
+#define TL_MUTEX_ROLES                                                                             \
+    (TL_ROLE_BIT(TL_ROLE_MUTEX_REQUEST) | TL_ROLE_BIT(TL_ROLE_MUTEX_ACQUIRE) |                     \
+     TL_ROLE_BIT(TL_ROLE_MUTEX_RELEASE))
+#define TL_CONTENTION_ROLES                                                                        \
+    (TL_ROLE_BIT(TL_ROLE_CONTENTION_BEGIN) | TL_ROLE_BIT(TL_ROLE_CONTENTION_END))
 #define TL_FUNCTION_ROLES (TL_ROLE_BIT(TL_ROLE_FUNCTION_ENTRY) | TL_ROLE_BIT(TL_ROLE_FUNCTION_EXIT))
 
 /* Values in a call chain from here up say whose frames follow. */

@@ -27,6 +27,7 @@ typedef struct {
     gint64 count;        /* or TL_UNKNOWN */
     gint32 lane;         /* or -1 */
     guint32 kind;
+    guint64 hidden_roles; /* TL_ROLE_BIT() of the events that may be missing in that time */
 } TlFinding;
 
 typedef struct {

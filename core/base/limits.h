@@ -12,6 +12,9 @@ enum {
     TL_MAX_EVENT_BYTES = 16 << 20,
     TL_MAX_METADATA_BYTES = 64 << 20,
     TL_MAX_STACK_DEPTH = 65536,
+    /* Past these two, results are marked as partial or the oldest are forgotten. */
+    TL_MAX_CALL_NODES = 2 << 20,
+    TL_MAX_HELD_LOCKS = 256, /* by one thread at once */
 };
 
 #define TL_MAX_UNPACKED_BYTES (G_GINT64_CONSTANT(64) << 30)

@@ -8,6 +8,14 @@ const char *tl_intern(const char *bytes, gssize length)
     return g_intern_string(valid);
 }
 
+const char *tl_intern_hex(const guint8 *bytes, gsize size)
+{
+    g_autoptr(GString) hex = g_string_new(NULL);
+    for (gsize i = 0; i < size; i++)
+        g_string_append_printf(hex, "%02x", bytes[i]);
+    return g_intern_string(hex->str);
+}
+
 const char *tl_intern_printf(const char *format, ...)
 {
     va_list arguments;

@@ -5,6 +5,7 @@
 
 /* Interns @length bytes (-1: up to the NUL) as valid UTF-8. Equal texts give the same pointer. */
 const char *tl_intern(const char *bytes, gssize length);
+const char *tl_intern_hex(const guint8 *bytes, gsize size);
 const char *tl_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Appends bytes as valid UTF-8 on one line: control characters are escaped as in C, and so are

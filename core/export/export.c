@@ -132,10 +132,13 @@ gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *repo
     g_autoptr(TlTable) table = tl_report_new_table(report);
     if (order.column && tl_table_find_column(table, order.column) < 0)
         return tl_fail(error, TL_ERROR_USAGE, "%s has no column “%s”", report->name, order.column);
+    TlQuery limited = *query;
+    if (!order.column && order.limit != G_MAXUINT64)
+        limited.most_rows = order.limit;
     export.order = order;
     table->drain = drain;
     table->drain_data = &export;
-    if (!tl_report_fill(report, &(TlReportRun){trace, query, cancellable, table, error})) {
+    if (!tl_report_fill(report, &(TlReportRun){trace, &limited, cancellable, table, error})) {
         if (export.begun && error && g_error_matches(*error, TL_ERROR, TL_ERROR_STORE))
             (*error)->code = TL_ERROR_CUT_SHORT;
         return FALSE;

@@ -36,18 +36,21 @@ static void end_line(GString *out)
     g_string_append_c(out, '\n');
 }
 
-/* A minor column is left out if it tells no rows apart. */
+/* A column is left out if it is empty, and a minor one if it tells no rows apart. */
 static void begin(TlSheet *sheet, const TlTable *table)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) first = g_string_new(NULL);
     sheet->widths = g_new0(guint, table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
-        gboolean needed = !table->columns[column].minor;
+        gboolean minor = table->columns[column].minor;
+        /* Later parts may fill it. */
+        gboolean needed = !minor && (!table->rows->len || table->rows->len >= TL_DRAIN_ROWS);
         guint width = width_of(table->columns[column].title);
         for (guint row = 0; row < table->rows->len; row++) {
             show_cell(row ? text : first, table, row, column);
-            needed |= row ? !g_string_equal(text, first) : table->rows->len == 1 && first->len;
+            needed |= row ? !g_string_equal(text, first)
+                          : (table->rows->len == 1 || !minor) && first->len;
             width = MAX(width, MIN(width_of(row ? text->str : first->str),
                                    table->is_tree ? G_MAXUINT : MAX_WIDTH));
         }

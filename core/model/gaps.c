@@ -135,6 +135,8 @@ void tl_track_notice(TlModel *model, TlNow *now)
     gint64 end = MIN(notice.end + *TL_AT(model->shifts, gint64, channel->recording), TL_MAX_TIME);
     TlRange when = {now->time, MAX(end, now->time)};
     gint32 lane = (gint32)now->lane;
+    GArray *findings = model->trace->findings;
+    guint before = findings->len;
     switch (notice.kind) {
     case TL_NOTICE_BEGIN:
     case TL_NOTICE_END:
@@ -160,6 +162,8 @@ void tl_track_notice(TlModel *model, TlNow *now)
     default:
         add_finding(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
     }
+    if (findings->len > before)
+        TL_AT(findings, TlFinding, before)->hidden_roles = channel->roles;
     hide_stream(model, now, channel->roles, when.end);
 }
 

@@ -10,11 +10,7 @@ enum { BUILD_ID_REACH = 256, MAX_BUILD_ID_BYTES = 64 };
 static const char *build_id_of(const TlNow *now)
 {
     TlPayload bytes = tl_now_bytes(now, TL_SLOT_BUILD_ID);
-    char hex[2 * MAX_BUILD_ID_BYTES + 1];
-    gsize size = MIN(bytes.size, MAX_BUILD_ID_BYTES);
-    for (gsize i = 0; i < size; i++)
-        g_snprintf(hex + 2 * i, 3, "%02x", bytes.data[i]);
-    return size ? g_intern_string(hex) : NULL;
+    return bytes.size ? tl_intern_hex(bytes.data, MIN(bytes.size, MAX_BUILD_ID_BYTES)) : NULL;
 }
 
 void tl_track_map(TlModel *model, TlNow *now)

@@ -70,18 +70,43 @@ static void spread_blocks(const Canvas *canvas, const TlTrack *track, guint32 fi
                       owner);
 }
 
+/* The last block that begins by @time, which is after @from begins. It walks from where the
+ * blocks' pace so far predicts, since a binary search of a long track misses the cache throughout.
+ */
+static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess, gint64 time)
+{
+    guint32 low = MIN(guess, track->n_blocks), high = low + 1;
+    for (guint32 step = 1; low > from && tl_track_block_time(track, low) > time; step *= 2) {
+        high = low;
+        low -= MIN(step, low - from);
+    }
+    for (guint32 step = 1; high <= track->n_blocks && tl_track_block_time(track, high) <= time;
+         step *= 2) {
+        low = high;
+        high = MIN(high + step, track->n_blocks + 1);
+    }
+    while (high - low > 1) {
+        guint32 middle = low + (high - low) / 2;
+        *(tl_track_block_time(track, middle) <= time ? &low : &high) = middle;
+    }
+    return low;
+}
+
 /* Spreads the narrow blocks from @block on, and returns the first that is left. */
 static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
 {
     gint64 column_ns = (gint64)(1 / canvas->scale),
            narrow_ns = (gint64)(SPREAD_COLUMNS / canvas->scale);
+    guint32 pace = 1;
     while (block < track->n_blocks) {
         gint64 begin = track->blocks[block].time, end = tl_track_block_time(track, block + 1);
         if (end - begin >= narrow_ns || end > canvas->shown.end)
             break;
         guint32 next = block + 1;
         if (end - begin < column_ns / 2)
-            next = MAX(next, tl_track_find_block(track, MIN(begin + column_ns, canvas->shown.end)));
+            next = MAX(next, find_block_near(track, block, block + pace,
+                                             MIN(begin + column_ns, canvas->shown.end)));
+        pace = next - block;
         spread_blocks(canvas, track, block, next);
         block = next;
     }

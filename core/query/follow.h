@@ -30,14 +30,6 @@ typedef struct {
     gint64 run_time;
 } TlWakeUp;
 
-/* The waking thread, or TL_NOBODY for an interrupt or an unknown waker. */
-static inline guint32 tl_change_waker(const TlChange *change)
-{
-    return change->state == TL_THREAD_WOKEN && tl_change_wake_source(change) == TL_WAKE_THREAD
-               ? change->subject
-               : TL_NOBODY;
-}
-
 /* Appends a thread's wake-ups in @range, or none if it changes state more than @max_changes times
  * there. */
 void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, guint max_changes,

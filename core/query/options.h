@@ -6,8 +6,9 @@
 
 typedef struct {
     char *from, *to, *filter, *reader, *config, *sysroot, *kallsyms, *architecture;
+    char *event, *by, *begin, *end, *function, *kind;
     char **pids, **tids, **cpus, **offsets;
-    gboolean descendants, split_exec, no_cache;
+    gboolean descendants, split_exec, no_cache, inverted;
 } TlOptions;
 
 void tl_options_clear(TlOptions *options);
@@ -18,9 +19,9 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context);
 /* Checks all that needs no trace, and sets @load's no_cache and read; the caller frees
  * read.offsets. Errors here and below are TL_ERROR_USAGE. */
 gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GError **error);
-/* Fills @query, which borrows @options->config. Clear it even after an error. */
+/* Fills @query, which borrows text from @options. Clear it even after an error. */
 gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
                              GError **error);
-/* Frees the arrays and the filter. */
+/* Frees the arrays and the filters. */
 void tl_query_clear(TlQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)

@@ -32,9 +32,9 @@ guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace)
     guint8 *chosen = g_new0(guint8, trace->threads->len);
     for (guint32 i = 0; i < trace->threads->len; i++) {
         const TlThread *thread = tl_trace_thread(trace, i);
-        chosen[i] =
-            processes[thread->process] && (!query->tids || lists(query->tids, thread->tid) ||
-                                           lists(query->tids, thread->first_tid));
+        chosen[i] = processes[thread->process] && (!query->thread || query->thread == i) &&
+                    (!query->tids || lists(query->tids, thread->tid) ||
+                     lists(query->tids, thread->first_tid));
     }
     return chosen;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "query/filter.h"
+#include "symbols/symbols.h"
 
 #include <gio/gio.h>
+
+typedef enum { TL_DELAY_CPU, TL_DELAY_SYSCALL, TL_DELAY_INTERRUPT } TlDelayKind;
 
 typedef struct {
     TlRange range; /* absolute; tl_trace_everything() for the whole trace */
@@ -13,6 +16,16 @@ typedef struct {
     TlFilter *filter; /* or NULL */
     gboolean split_exec;
     const char *config; /* a .lttng file, or NULL for those beside the trace */
+
+    TlSymbolPaths symbols;
+    const char *event; /* the sampled event, or NULL for the default */
+    gboolean by_process, inverted;
+    /* A critical section: two filters, or else a function. NULL where not given. */
+    TlFilter *begin, *end;
+    const char *function;
+    TlDelayKind delay_kind;
+    guint64 most_rows; /* a report that ranks may stop there; 0 for its own default */
+    guint32 thread;    /* only this life, of those with one id; or TL_NOBODY */
 } TlQuery;
 
 /* A byte for each thread: whether @query's ids choose it. */

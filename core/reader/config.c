@@ -105,7 +105,7 @@ static void add_unpacked(const char *path, GBytes *bytes, gpointer all)
 static void read_all_at(TlConfigs *configs, const char *place)
 {
     if (g_file_test(place, G_FILE_TEST_IS_REGULAR) && tl_is_archive(place))
-        tl_archive_visit(place, SUFFIX, add_unpacked, configs->all);
+        tl_archive_visit(place, (const char *[]){"*" SUFFIX, NULL}, add_unpacked, configs->all);
     g_autoptr(GPtrArray) paths = tl_list_folder(place, NULL);
     for (guint i = 0; paths && i < paths->len; i++) {
         TlConfig *config =

@@ -120,7 +120,14 @@ gboolean tl_unpack(const char *path, const char *folder, gint64 limit, GArray *f
     return TRUE;
 }
 
-void tl_archive_visit(const char *path, const char *suffix,
+static gboolean fits_any(const char *name, const char *const *patterns)
+{
+    while (*patterns && !g_pattern_match_simple(*patterns, name))
+        patterns++;
+    return *patterns != NULL;
+}
+
+void tl_archive_visit(const char *path, const char *const *patterns,
                       void (*visit)(const char *path, GBytes *bytes, gpointer data), gpointer data)
 {
     g_autoptr(Archive) archive = open_archive(path);
@@ -130,7 +137,7 @@ void tl_archive_visit(const char *path, const char *suffix,
                      status >= ARCHIVE_WARN;) {
         const char *name = archive_entry_pathname(entry);
         gint64 size = archive_entry_size(entry);
-        if (!name || !g_str_has_suffix(name, suffix) || archive_entry_filetype(entry) != AE_IFREG ||
+        if (!name || !fits_any(name, patterns) || archive_entry_filetype(entry) != AE_IFREG ||
             size <= 0 || size > TL_MAX_METADATA_BYTES)
             continue;
         char *text = g_malloc(size);

@@ -10,6 +10,7 @@ gboolean tl_is_archive(const char *path);
 gboolean tl_unpack(const char *path, const char *folder, gint64 limit, GArray *findings,
                    GCancellable *cancellable, GError **error);
 
-/* Calls @visit with each small file whose name ends in @suffix, as the path "ARCHIVE/NAME". */
-void tl_archive_visit(const char *path, const char *suffix,
+/* Calls @visit with each small file whose name fits one of the glob @patterns, as the path
+ * "ARCHIVE/NAME". */
+void tl_archive_visit(const char *path, const char *const *patterns,
                       void (*visit)(const char *path, GBytes *bytes, gpointer data), gpointer data);

@@ -8,6 +8,9 @@ typedef struct {
     const char *commands[N_TRACERS];
 } Need;
 
+#define MUTEXES                                                                                    \
+    "lttng enable-event --userspace 'lttng_ust_pthread:*'” and "                                 \
+    "“LD_PRELOAD=liblttng-ust-pthread-wrapper.so PROGRAM"
 #define ENABLE "lttng enable-event --kernel "
 
 static const Need needs[] = {
@@ -30,6 +33,10 @@ static const Need needs[] = {
      "time in interrupts counts as the thread’s own",
      {ENABLE "'irq_*,x86_irq_vectors_*'", "perf record -a -e 'irq:*,irq_vectors:*'",
       "trace-cmd record -e irq -e irq_vectors"}},
+    {TL_MUTEX_ROLES,
+     "pthread mutex",
+     "which thread holds which mutex is unknown",
+     {MUTEXES, MUTEXES, MUTEXES}},
 };
 
 static Tracer tracer_of(const TlTrace *trace)

@@ -27,6 +27,12 @@ static inline gint64 tl_cell_given(const TlTrace *trace, guint64 roles, gint64 v
     return trace->roles & roles ? value : TL_UNKNOWN;
 }
 
+/* In millionths. */
+static inline gint64 tl_cell_share(gint64 part, gint64 whole)
+{
+    return whole > 0 ? (gint64)((double)part * 1e6 / (double)whole + 0.5) : TL_UNKNOWN;
+}
+
 static inline const char *tl_cell_name(const char *name)
 {
     return name && *name ? name : NULL;
@@ -40,6 +46,24 @@ static inline const char *tl_cell_host(const TlTrace *trace, guint32 host)
 static inline gint64 tl_cell_pid(const TlTrace *trace, guint32 thread)
 {
     return tl_cell_id(tl_trace_process(trace, tl_trace_thread(trace, thread)->process)->pid);
+}
+
+/* Fills two cells: a thread's id at @time, and the name that its row of the timeline has. */
+static inline void tl_cells_name_thread(TlCell *cells, const TlTrace *trace, guint32 index,
+                                        gint64 time)
+{
+    if (index == TL_NOBODY)
+        return;
+    const TlThread *thread = tl_trace_thread(trace, index);
+    cells[0].number = tl_cell_id(tl_thread_actor_at(trace, thread, time)->tid);
+    cells[1].text = tl_cell_name(thread->name);
+}
+
+static inline void tl_row_place(TlRow *row, const TlTrace *trace, guint32 thread, TlRange when)
+{
+    row->thread = thread;
+    row->process = tl_trace_thread(trace, thread)->process;
+    row->when = when;
 }
 
 static inline gboolean tl_run_goes_on(const TlReportRun *run)

@@ -38,8 +38,13 @@ static void fill(const TlReportRun *run)
     const TlTrace *trace = run->trace;
     TlRange range = run->query->range;
     g_autofree guint8 *lanes = tl_query_lanes(run->query, trace);
+    g_autoptr(TlSymbols) symbols = tl_symbols_new(trace, run->query->symbols);
+    tl_symbols_check_all(symbols);
+    g_autoptr(GArray) findings = g_array_copy(trace->findings);
+    g_array_append_vals(findings, tl_symbols_findings(symbols)->data,
+                        tl_symbols_findings(symbols)->len);
     for (int severity = TL_SEVERITY_ERROR; severity >= TL_SEVERITY_INFO; severity--)
-        TL_FOREACH (TlFinding, finding, trace->findings)
+        TL_FOREACH (TlFinding, finding, findings)
             if ((int)tl_finding_info(finding->kind)->severity == severity &&
                 ((guint32)finding->lane >= trace->tracks->len || lanes[finding->lane]) &&
                 (finding->when.begin == TL_UNKNOWN ||

@@ -15,6 +15,16 @@ const TlReport *const tl_reports[] = {
     &tl_report_channels,
     &tl_report_rules,
     &tl_report_health,
+    &tl_report_functions,
+    &tl_report_calls,
+    &tl_report_locks,
+    &tl_report_latency,
+    &tl_report_histogram,
+    &tl_report_inversions,
+    &tl_report_wait_chain,
+    &tl_report_wait_summary,
+    &tl_report_deadlocks,
+    &tl_report_overlaps,
     NULL,
 };
 

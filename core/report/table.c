@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { DRAIN_ROWS = 4096, TEXT_CHUNK = 64 << 10 };
+enum { TEXT_CHUNK = 64 << 10 };
 
 TlTable *tl_table_new(const TlColumn *columns, guint n_columns, gboolean is_tree)
 {
@@ -27,7 +27,7 @@ void tl_table_free(TlTable *table)
 
 TlCell *tl_table_add(TlTable *table, TlRow **row)
 {
-    if (table->drain && !table->is_tree && table->undrained++ == DRAIN_ROWS) {
+    if (table->drain && !table->is_tree && table->undrained++ == TL_DRAIN_ROWS) {
         table->undrained = 1;
         table->stopped |= !table->drain(table, table->drain_data);
     }

@@ -46,7 +46,10 @@ typedef struct {
     gint32 lane;             /* -1 if none */
     TlRange when;            /* absolute; TL_UNKNOWN if it has no place in time */
     guint64 key;             /* the same for this row over any range, to keep it unfolded */
+    guint32 other_thread;    /* a second one that is involved, or TL_NOBODY */
 } TlRow;
+
+enum { TL_DRAIN_ROWS = 4096 };
 
 typedef struct TlTable TlTable;
 struct TlTable {
@@ -60,7 +63,7 @@ struct TlTable {
     char *note;
     gboolean note_warns; /* it tells of more than the usual unknown start */
 
-    /* If set, gets a flat table each time it has some thousand new rows, and may remove rows, so
+    /* If set, gets a flat table each time it has TL_DRAIN_ROWS new rows, and may remove rows, so
      * that a report can be larger than memory. Returning FALSE sets @stopped. */
     gboolean (*drain)(TlTable *table, gpointer data);
     gpointer drain_data;

@@ -158,6 +158,15 @@ TlRange tl_thread_life(const TlTrace *trace, const TlThread *thread);
 TlTotals tl_thread_totals(const TlTrace *trace, const TlThread *thread, TlRange range);
 /* The actor that a thread was at @time. */
 const TlActor *tl_thread_actor_at(const TlTrace *trace, const TlThread *thread, gint64 time);
+
+/* The waking thread, or TL_NOBODY for an interrupt or an unknown waker. */
+static inline guint32 tl_change_waker(const TlChange *change)
+{
+    return change->state == TL_THREAD_WOKEN && tl_change_wake_source(change) == TL_WAKE_THREAD
+               ? change->subject
+               : TL_NOBODY;
+}
+
 /* The system call or interrupt that a thread's state is in, or NULL. */
 const char *tl_change_detail(const TlTrace *trace, const TlChange *change);
 const char *tl_process_name(const TlTrace *trace, const TlProcess *process);

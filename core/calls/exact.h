@@ -1,0 +1,7 @@
+/* Costs from function entries and exits. */
+#pragma once
+
+#include "calls/tree.h"
+
+void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
+                          TlFunctions *functions, GCancellable *cancellable);

@@ -1,0 +1,119 @@
+#include "calls/functions.h"
+
+#include "base/text.h"
+
+enum { RECENT_BITS = 15 };
+
+typedef struct {
+    guint64 address;
+    TlRange valid;
+    guint32 space; /* a program, or the complement of a host */
+    guint32 function;
+} Recent;
+
+typedef struct {
+    const char *path;
+    TlBinary *binary;
+    guint64 address;
+    guint32 function;
+} Key;
+
+struct TlFunctions {
+    TlSymbols *symbols;
+    GArray *list;
+    GHashTable *known; /* of Key */
+    Recent recent[1 << RECENT_BITS];
+};
+
+static guint hash_key(gconstpointer data)
+{
+    const Key *key = data;
+    return g_direct_hash(key->path) * 31 + g_int64_hash(&key->address);
+}
+
+static gboolean keys_equal(gconstpointer first, gconstpointer second)
+{
+    const Key *a = first, *b = second;
+    return a->path == b->path && a->binary == b->binary && a->address == b->address;
+}
+
+TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths)
+{
+    TlFunctions *functions = g_new0(TlFunctions, 1);
+    functions->symbols = tl_symbols_new(trace, paths);
+    functions->list = TL_ARRAY_NEW(TlFunction);
+    functions->known = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
+    return functions;
+}
+
+void tl_functions_free(TlFunctions *functions)
+{
+    tl_symbols_free(functions->symbols);
+    g_array_unref(functions->list);
+    g_hash_table_unref(functions->known);
+    g_free(functions);
+}
+
+static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolean is_kernel)
+{
+    Key key = {place->path, place->binary, place->symbol ? place->symbol->start : place->address,
+               functions->list->len};
+    const Key *known = g_hash_table_lookup(functions->known, &key);
+    if (known)
+        return known->function;
+    const char *slash = place->path ? strrchr(place->path, '/') : NULL,
+               *object = slash ? g_intern_string(slash + 1) : place->path;
+    const char *name = place->symbol
+                           ? tl_symbol_name(place->symbol)
+                           : tl_intern_printf("%s%s0x%" G_GINT64_MODIFIER "x", object ? object : "",
+                                              object ? "+" : "", key.address);
+    TL_APPEND(functions->list, TlFunction, name, object, place->path,
+              place->debug ? place->debug : place->binary, key.address, is_kernel,
+              place->symbol != NULL);
+    g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
+    return key.function;
+}
+
+static Recent *recent_for(TlFunctions *functions, guint32 space, guint64 address)
+{
+    return &functions->recent[(address + ((guint64)space << 40)) *
+                                  G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >>
+                              (64 - RECENT_BITS)];
+}
+
+guint32 tl_functions_in_program(TlFunctions *functions, guint32 program, guint64 address,
+                                gint64 time)
+{
+    Recent *recent = recent_for(functions, program, address);
+    if (recent->address != address || recent->space != program ||
+        !tl_range_contains(recent->valid, time)) {
+        TlPlace place = tl_symbols_user_place(functions->symbols, program, address, time);
+        *recent = (Recent){address, place.valid, program, function_at(functions, &place, FALSE)};
+    }
+    return recent->function;
+}
+
+guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 address)
+{
+    Recent *recent = recent_for(functions, ~host, address);
+    if (recent->address != address || recent->space != ~host) {
+        TlPlace place = tl_symbols_kernel_place(functions->symbols, host, address);
+        *recent = (Recent){address, place.valid, ~host, function_at(functions, &place, TRUE)};
+    }
+    return recent->function;
+}
+
+GArray *tl_functions_list(const TlFunctions *functions)
+{
+    return functions->list;
+}
+
+TlSymbols *tl_functions_symbols(const TlFunctions *functions)
+{
+    return functions->symbols;
+}
+
+const char *tl_function_source(const TlFunction *function, int *line)
+{
+    return function->lines ? tl_binary_source(function->lines, function->address, line) : NULL;
+}

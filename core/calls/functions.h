@@ -1,0 +1,28 @@
+/* Gives each function of a trace a small number, the same in every process that runs it. */
+#pragma once
+
+#include "symbols/symbols.h"
+
+typedef struct {
+    const char *name;          /* interned; "OBJECT+0xOFFSET" if there is no symbol */
+    const char *object, *path; /* interned, or NULL if the address lies in no known binary */
+    TlBinary *lines;           /* where to look for its source, or NULL */
+    guint64 address;
+    gboolean is_kernel, has_symbol;
+} TlFunction;
+
+typedef struct TlFunctions TlFunctions;
+
+TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths);
+void tl_functions_free(TlFunctions *functions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFunctions, tl_functions_free)
+
+guint32 tl_functions_in_program(TlFunctions *functions, guint32 program, guint64 address,
+                                gint64 time);
+guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 address);
+/* The TlFunction met so far, by number. Take a reference to keep it. */
+GArray *tl_functions_list(const TlFunctions *functions);
+TlSymbols *tl_functions_symbols(const TlFunctions *functions);
+
+/* The interned source file, or NULL. */
+const char *tl_function_source(const TlFunction *function, int *line);

@@ -1,0 +1,102 @@
+#include "base/error.h"
+#include "calls/exact.h"
+#include "calls/samples.h"
+
+static int compare_frequency(gconstpointer a, gconstpointer b, gpointer counts)
+{
+    return TL_COMPARE(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(gpointer const *)b)),
+                      GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(gpointer const *)a)));
+}
+
+GPtrArray *tl_sampled_events(const TlTrace *trace)
+{
+    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint id = 0; id < trace->n_classes; id++) {
+        const TlClass *class = tl_trace_class(trace, id);
+        gpointer name = (gpointer) class->name;
+        gsize count = tl_class_has(class, TL_SLOT_CHAIN)
+                          ? (gsize)*TL_AT(trace->class_counts, guint64, id)
+                          : 0;
+        if (count &&
+            g_hash_table_insert(
+                counts, name,
+                GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + count)))
+            g_ptr_array_add(names, name);
+    }
+    g_ptr_array_sort_with_data(names, compare_frequency, counts);
+    return names;
+}
+
+gboolean tl_has_calls(const TlTrace *trace)
+{
+    g_autoptr(GPtrArray) events = tl_sampled_events(trace);
+    return events->len || trace->roles & TL_FUNCTION_ROLES;
+}
+
+/* "cycles" also names "cycles:u", and "sched_switch" names "sched:sched_switch". */
+static const char *event_named(const GPtrArray *events, const char *wanted)
+{
+    const char *found = NULL;
+    for (guint i = events->len; i-- > 0;) {
+        const char *name = events->pdata[i];
+        g_auto(GStrv) parts = g_strsplit(name, ":", -1);
+        if (g_str_equal(name, wanted))
+            return name;
+        found = g_strv_contains((const char *const *)parts, wanted) ? name : found;
+    }
+    return found;
+}
+
+static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
+{
+    const GArray *findings = tl_symbols_findings(symbols);
+    gboolean lacks_kernel = FALSE, has_kernel = FALSE, has_user = FALSE, lacks_user = FALSE;
+    TL_FOREACH (TlFinding, finding, findings)
+        g_string_append_printf(profile->note, "%s ", finding->message);
+    TL_FOREACH (TlFunction, function, profile->functions)
+        *(function->is_kernel    ? function->has_symbol ? &has_kernel : &lacks_kernel
+          : function->has_symbol ? &has_user
+                                 : &lacks_user) = TRUE;
+    if (lacks_kernel && !has_kernel)
+        g_string_append(
+            profile->note,
+            "For the kernel's names, give the traced machine's /proc/kallsyms with --kallsyms. ");
+    if (lacks_user && !has_user && !findings->len)
+        g_string_append(
+            profile->note,
+            "For the programs' names, give the traced machine's binaries with --sysroot. ");
+}
+
+TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, GCancellable *cancellable,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) events = tl_sampled_events(trace);
+    g_autofree char *listed = g_strjoinv(", ", (char **)events->pdata);
+    g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
+    g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
+    gboolean has_exact = (trace->roles & TL_FUNCTION_ROLES) != 0;
+    profile->event = query->event ? event_named(events, query->event)
+                     : has_exact  ? NULL
+                                  : events->pdata[0];
+    if (query->event && !profile->event) {
+        tl_fail(error, TL_ERROR_USAGE, "--event: “%s” has no samples here%s%s", query->event,
+                events->len ? "; choose from " : "", listed);
+        return NULL;
+    }
+    if (profile->event)
+        tl_profile_add_samples(profile, trace, query, functions, cancellable);
+    else if (has_exact)
+        tl_profile_add_calls(profile, trace, query, functions, cancellable);
+    else
+        g_string_append(profile->note,
+                        "The trace has no call chains. Record them with “perf record -g”, or with "
+                        "LTTng's lttng_ust_cyg_profile events. ");
+    if (!query->event && events->len + has_exact > 1)
+        g_string_append_printf(profile->note, "This is %s; --event chooses from %s. ",
+                               profile->event ? profile->event : "exact calls", listed);
+    note_symbols(profile, tl_functions_symbols(functions));
+    tl_profile_finish(profile);
+    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
+                                                                    : g_steal_pointer(&profile);
+}

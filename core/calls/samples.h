@@ -1,0 +1,8 @@
+/* Costs from sampled call chains. */
+#pragma once
+
+#include "calls/tree.h"
+
+/* Adds the samples of @profile->event that @query chooses. */
+void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
+                            TlFunctions *functions, GCancellable *cancellable);

@@ -1,0 +1,22 @@
+/* For analyses that follow a few kinds of event through the whole log. */
+#pragma once
+
+#include "query/query.h"
+
+/* A byte for each class: whether it has one of @roles, which are TL_ROLE_BIT(). */
+guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles);
+/* Visits in order the events before @end whose class is @wanted. */
+void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
+             gpointer data, GCancellable *cancellable);
+
+/* The findings that may hide events of @roles, as TlFinding in order of their beginning. */
+GArray *tl_losses_of(const TlTrace *trace, guint64 roles);
+/* Whether a thread may have been on the CPU of a loss while it lasted. */
+gboolean tl_loss_touches(const TlTrace *trace, const TlFinding *loss, guint32 thread);
+/* When the first of @losses that may hide a thread's events in @range begins, or TL_UNKNOWN. */
+gint64 tl_first_loss(const TlTrace *trace, const GArray *losses, guint32 thread, TlRange range);
+
+static inline guint32 tl_event_thread(const TlTrace *trace, const TlEvent *event)
+{
+    return tl_trace_actor(trace, event->actor)->thread;
+}

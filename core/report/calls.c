@@ -1,0 +1,179 @@
+#include "report/calls.h"
+
+#include "report/cells.h"
+
+enum {
+    FUNCTION,
+    PID,
+    OBJECT,
+    SPACE,
+    CALLS,
+    SELF,
+    INCLUSIVE,
+    SELF_SAMPLES,
+    INCLUSIVE_SAMPLES,
+    SELF_SHARE,
+    INCLUSIVE_SHARE,
+    ON_CPU,
+    WAITING,
+    LONGEST,
+    PARTIAL,
+    SELF_PERIOD,
+    INCLUSIVE_PERIOD,
+    SOURCE,
+    LINE,
+    PROCESS,
+    BIRTH,
+    PATH
+};
+
+static const TlColumn columns[] = {
+    {"function", N_("Function"), TL_COLUMN_TEXT},
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"object", N_("Object"), TL_COLUMN_TEXT},
+    {"space", N_("Space"), TL_COLUMN_TEXT},
+    {"calls", N_("Calls"), TL_COLUMN_COUNT},
+    {"self_ns", N_("Self"), TL_COLUMN_DURATION},
+    {"inclusive_ns", N_("Inclusive"), TL_COLUMN_DURATION},
+    {"self_samples", N_("Self Samples"), TL_COLUMN_COUNT},
+    {"inclusive_samples", N_("Inclusive Samples"), TL_COLUMN_COUNT},
+    {"self_pct", N_("Self %"), TL_COLUMN_PERCENT},
+    {"inclusive_pct", N_("Inclusive %"), TL_COLUMN_PERCENT},
+    {"on_cpu_ns", N_("On CPU"), TL_COLUMN_DURATION},
+    {"waiting_ns", N_("Waiting"), TL_COLUMN_DURATION},
+    {"max_ns", N_("Longest Call"), TL_COLUMN_DURATION},
+    {"partial", N_("Partial"), TL_COLUMN_TEXT},
+    {"self_period", N_("Self Period"), TL_COLUMN_COUNT, TRUE},
+    {"inclusive_period", N_("Inclusive Period"), TL_COLUMN_COUNT, TRUE},
+    {"source", N_("Source"), TL_COLUMN_TEXT, TRUE},
+    {"line", N_("Line"), TL_COLUMN_ID, TRUE},
+    {"name", N_("Process"), TL_COLUMN_TEXT, TRUE},
+    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT, TRUE},
+    {"path", N_("Path"), TL_COLUMN_TEXT, TRUE},
+};
+
+typedef struct {
+    const char *file;
+    int line;
+    gboolean looked_up;
+} Source;
+
+typedef struct {
+    TlTable *table;
+    const TlTrace *trace;
+    const TlProfile *profile;
+    Source *sources; /* by function */
+} Lister;
+
+static gint64 known_if(gboolean known, gint64 value)
+{
+    return known ? value : TL_UNKNOWN;
+}
+
+static void fill_costs(TlCell *cells, const TlProfile *profile, const TlCallTotals *totals)
+{
+    gint64 whole = tl_profile_node(profile, 0)->totals.inclusive.weight;
+    gboolean sampled = profile->event != NULL;
+    cells[CALLS].number = known_if(!sampled, totals->calls);
+    cells[SELF].number = known_if(profile->weight_is_time, totals->self.weight);
+    cells[INCLUSIVE].number = known_if(profile->weight_is_time, totals->inclusive.weight);
+    cells[SELF_SAMPLES].number = known_if(sampled, totals->self.samples);
+    cells[INCLUSIVE_SAMPLES].number = known_if(sampled, totals->inclusive.samples);
+    cells[SELF_SHARE].number = tl_cell_share(totals->self.weight, whole);
+    cells[INCLUSIVE_SHARE].number = tl_cell_share(totals->inclusive.weight, whole);
+    cells[ON_CPU].number = known_if(profile->knows_states, totals->inclusive.on_cpu);
+    cells[WAITING].number = known_if(profile->knows_states, totals->inclusive.waiting);
+    cells[LONGEST].number = known_if(!sampled, tl_range_length(totals->longest));
+    cells[PARTIAL].text = totals->partial ? "partial" : NULL;
+    cells[SELF_PERIOD].number = known_if(sampled && !profile->weight_is_time, totals->self.weight);
+    cells[INCLUSIVE_PERIOD].number =
+        known_if(sampled && !profile->weight_is_time, totals->inclusive.weight);
+}
+
+static TlRow *add_row(const Lister *lister, const TlCallTotals *totals)
+{
+    const TlFunction *function = TL_AT(lister->profile->functions, TlFunction, totals->function);
+    Source *source = &lister->sources[totals->function];
+    if (!source->looked_up)
+        source->file = tl_function_source(function, &source->line);
+    source->looked_up = TRUE;
+    TlRow *row;
+    TlCell *cells = tl_table_add(lister->table, &row);
+    *row =
+        (TlRow){0, totals->longest_thread, totals->process, -1, totals->longest, totals->function};
+    cells[FUNCTION].text = function->name;
+    cells[OBJECT].text = function->object;
+    cells[PATH].text = function->is_kernel ? NULL : function->path;
+    cells[SPACE].text = function->is_kernel ? "kernel" : "user";
+    cells[SOURCE].text = source->file;
+    cells[LINE].number = known_if(source->file != NULL, source->line);
+    fill_costs(cells, lister->profile, totals);
+    if (totals->process) {
+        const TlProcess *process = tl_trace_process(lister->trace, totals->process);
+        cells[PID].number = tl_cell_id(process->pid);
+        cells[PROCESS].text = tl_cell_name(tl_process_name(lister->trace, process));
+        cells[BIRTH].number = tl_cell_instant(lister->trace, process->birth);
+    }
+    return row;
+}
+
+static void add_notes(TlTable *table, const TlProfile *profile)
+{
+    if (profile->note->len)
+        tl_table_add_note(table, TRUE, "%.*s", (int)profile->note->len - 1, profile->note->str);
+    if (profile->too_large)
+        tl_table_add_note(table, TRUE, "The tree is too large, so some paths are cut short.");
+    if (profile->nodes->len > 1)
+        tl_table_add_note(table, FALSE,
+                          "Self adds up to 100 %%. Inclusive does not: a cost counts once for each "
+                          "function on its stack.");
+}
+
+void tl_table_add_functions(TlTable *table, const TlTrace *trace, const TlProfile *profile,
+                            const GArray *totals)
+{
+    g_autofree Source *sources = g_new0(Source, profile->functions->len);
+    TL_FOREACH (TlCallTotals, each, totals)
+        add_row(&(Lister){table, trace, profile, sources}, each);
+    add_notes(table, profile);
+}
+
+void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfile *profile)
+{
+    g_autofree Source *sources = g_new0(Source, profile->functions->len);
+    g_autofree guint64 *keys = g_new0(guint64, profile->nodes->len);
+    for (guint32 index = 0; (index = tl_profile_next(profile, index));) {
+        const TlCallNode *node = tl_profile_node(profile, index);
+        const TlFunction *function = TL_AT(profile->functions, TlFunction, node->totals.function);
+        TlRow *row = add_row(&(Lister){table, trace, profile, sources}, &node->totals);
+        row->depth = node->depth - 1;
+        row->key = keys[index] = (keys[node->parent] + GPOINTER_TO_SIZE(function->name) +
+                                  function->address + node->totals.process) *
+                                 G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    }
+    add_notes(table, profile);
+}
+
+static void fill_functions(const TlReportRun *run)
+{
+    g_autoptr(TlProfile) profile =
+        tl_profile_new(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(GArray) totals = profile ? tl_profile_functions(profile) : NULL;
+    if (profile)
+        tl_table_add_functions(run->table, run->trace, profile, totals);
+}
+
+static void fill_calls(const TlReportRun *run)
+{
+    g_autoptr(TlProfile) profile =
+        tl_profile_new(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(TlProfile) inverted =
+        profile && run->query->inverted ? tl_profile_invert(profile) : NULL;
+    if (profile)
+        tl_table_add_call_tree(run->table, run->trace, inverted ? inverted : profile);
+}
+
+const TlReport tl_report_functions = {"functions", "Each function's self and inclusive cost",
+                                      TL_COLUMNS(columns), .fill = fill_functions};
+const TlReport tl_report_calls = {"calls", "The call tree; also as --format folded or svg",
+                                  TL_COLUMNS(columns), TRUE, .fill = fill_calls};

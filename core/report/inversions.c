@@ -1,0 +1,75 @@
+#include "sync/inversions.h"
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum {
+    BEGIN,
+    END,
+    RUNNABLE,
+    ADDRESS,
+    SYMBOL,
+    PID,
+    TID,
+    NAME,
+    PRIORITY,
+    HOLDER_TID,
+    HOLDER_NAME,
+    HOLDER_PRIORITY,
+    EVIDENCE
+};
+
+static const TlColumn columns[] = {
+    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
+    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
+    {"runnable_ns", N_("Holder Kept Off"), TL_COLUMN_DURATION},
+    {"address", N_("Lock"), TL_COLUMN_ADDRESS},
+    {"symbol", N_("Variable"), TL_COLUMN_TEXT},
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"tid", N_("TID"), TL_COLUMN_ID},
+    {"name", N_("Waiter"), TL_COLUMN_TEXT},
+    {"priority", N_("Priority"), TL_COLUMN_ID},
+    {"holder_tid", N_("Holder’s TID"), TL_COLUMN_ID},
+    {"holder_name", N_("Holder"), TL_COLUMN_TEXT},
+    {"holder_priority", N_("Holder’s Priority"), TL_COLUMN_ID},
+    {"evidence", N_("Holder Is"), TL_COLUMN_TEXT},
+};
+
+static void add_row(const TlReportRun *run, const TlInversion *inversion, const TlLock *lock,
+                    TlSymbols *symbols)
+{
+    const TlLockSpan *wait = inversion->wait, *hold = inversion->hold;
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    tl_row_place(row, run->trace, wait->thread, inversion->when);
+    row->other_thread = hold->thread;
+    row->key = wait->lock;
+    cells[BEGIN].number = tl_cell_instant(run->trace, inversion->when.begin);
+    cells[END].number = tl_cell_instant(run->trace, inversion->when.end);
+    cells[RUNNABLE].number = inversion->runnable_ns;
+    cells[ADDRESS].number = (gint64)lock->address;
+    cells[SYMBOL].text = tl_lock_symbol(lock, symbols);
+    cells[PID].number = tl_cell_pid(run->trace, wait->thread);
+    tl_cells_name_thread(&cells[TID], run->trace, wait->thread, inversion->when.begin);
+    cells[PRIORITY].number = wait->priority;
+    tl_cells_name_thread(&cells[HOLDER_TID], run->trace, hold->thread, inversion->when.begin);
+    cells[HOLDER_PRIORITY].number = hold->priority;
+    cells[EVIDENCE].text = hold->inferred ? "inferred" : "recorded";
+}
+
+static void fill(const TlReportRun *run)
+{
+    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, FALSE, run->cancellable);
+    g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
+    g_autoptr(GArray) found =
+        tl_inversions_find(run->trace, locks, run->query->range, threads, run->cancellable);
+    g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
+    TL_FOREACH (TlInversion, inversion, found)
+        add_row(run, inversion, tl_lock(locks, inversion->wait->lock), symbols);
+    if (found->len)
+        tl_table_add_note(run->table, FALSE,
+                          "Priorities are the kernel’s: a lower number is more urgent.");
+}
+
+const TlReport tl_report_inversions = {
+    "inversions", "Waits for a lock whose less urgent holder was kept off the CPU",
+    TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};

@@ -1,0 +1,177 @@
+/* Two views of the same delays: the worst ones, and a histogram of all. */
+#include "sync/latency.h"
+#include "report/advice.h"
+#include "report/cells.h"
+
+enum {
+    TID,
+    NAME,
+    CPU,
+    BEGIN,
+    LATENCY,
+    CAUSE,
+    WAKER_TID,
+    WAKER_NAME,
+    RAN_TID,
+    RAN_NAME,
+    RAN_TIME,
+    PID
+};
+enum { EXPLAINED_ROWS = 1000, DEFAULT_ROWS = 10000 };
+
+static const TlColumn columns[] = {
+    {"tid", N_("TID"), TL_COLUMN_ID},
+    {"name", N_("Name"), TL_COLUMN_TEXT},
+    {"cpu", N_("CPU"), TL_COLUMN_ID},
+    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
+    {"latency_ns", N_("Latency"), TL_COLUMN_DURATION},
+    {"cause", N_("Cause"), TL_COLUMN_TEXT},
+    {"waker_tid", N_("Waker’s TID"), TL_COLUMN_ID},
+    {"waker_name", N_("Waker"), TL_COLUMN_TEXT},
+    {"ran_tid", N_("Its TID"), TL_COLUMN_ID},
+    {"ran_name", N_("Ran Meanwhile"), TL_COLUMN_TEXT},
+    {"ran_ns", N_("Ran For"), TL_COLUMN_DURATION},
+    {"pid", N_("PID"), TL_COLUMN_ID, TRUE},
+};
+
+typedef struct {
+    GArray *delays;
+    guint64 most, seen;
+    gint64 shortest; /* that may still be among the worst */
+} Ranking;
+
+static int compare_delays(gconstpointer first, gconstpointer second)
+{
+    const TlDelay *a = first, *b = second;
+    int longer = TL_COMPARE(tl_range_length(b->when), tl_range_length(a->when));
+    return longer ? longer : TL_COMPARE(a->when.begin, b->when.begin);
+}
+
+static void keep_worst(Ranking *ranking)
+{
+    g_array_sort(ranking->delays, compare_delays);
+    if (ranking->delays->len <= ranking->most)
+        return;
+    g_array_set_size(ranking->delays, ranking->most);
+    ranking->shortest = tl_range_length(TL_AT(ranking->delays, TlDelay, ranking->most - 1)->when);
+}
+
+static void rank(const TlDelay *delay, gpointer data)
+{
+    Ranking *ranking = data;
+    ranking->seen++;
+    if (tl_range_length(delay->when) < ranking->shortest)
+        return;
+    g_array_append_vals(ranking->delays, delay, 1);
+    if (ranking->delays->len / 2 > ranking->most)
+        keep_worst(ranking);
+}
+
+static void add_delay(const TlReportRun *run, const TlDelay *delay, gboolean explained)
+{
+    const TlTrace *trace = run->trace;
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    tl_row_place(row, trace, delay->thread, delay->when);
+    row->lane = delay->lane;
+    tl_cells_name_thread(&cells[TID], trace, delay->thread, delay->when.end);
+    cells[CPU].number = tl_cell_id(tl_trace_cpu(trace, delay->lane));
+    cells[BEGIN].number = tl_cell_instant(trace, delay->when.begin);
+    cells[LATENCY].number = tl_range_length(delay->when);
+    cells[CAUSE].text = delay->cause;
+    cells[PID].number = tl_cell_pid(trace, delay->thread);
+    tl_cells_name_thread(&cells[WAKER_TID], trace, delay->waker, delay->when.begin);
+    gint64 ran;
+    if (explained &&
+        (row->other_thread = tl_longest_on_cpu(trace, delay->lane, delay->when, &ran))) {
+        tl_cells_name_thread(&cells[RAN_TID], trace, row->other_thread, delay->when.begin);
+        cells[RAN_TIME].number = ran;
+    }
+}
+
+static void advise(const TlReportRun *run)
+{
+    static const guint64 needs[] = {TL_SWITCH_ROLES | TL_WAKE_ROLES, TL_SYSCALL_ROLES,
+                                    TL_INTERRUPT_ROLES};
+    g_autofree char *advice = tl_advice_for_missing(run->trace, needs[run->query->delay_kind]);
+    if (advice)
+        tl_table_add_note(run->table, TRUE, "%s", advice);
+}
+
+static void fill_worst(const TlReportRun *run)
+{
+    const TlQuery *query = run->query;
+    gboolean for_cpu = query->delay_kind == TL_DELAY_CPU;
+    g_autoptr(GArray) delays = TL_ARRAY_NEW(TlDelay);
+    Ranking ranking = {delays, query->most_rows ? query->most_rows
+                               : for_cpu        ? G_MAXUINT
+                                                : DEFAULT_ROWS};
+    tl_delays_visit(run->trace, query, rank, &ranking, run->cancellable);
+    keep_worst(&ranking);
+    for (guint i = 0; i < delays->len && tl_run_goes_on(run); i++)
+        add_delay(run, TL_AT(delays, TlDelay, i), for_cpu && i < EXPLAINED_ROWS);
+    advise(run);
+    if (ranking.seen > delays->len)
+        tl_table_add_note(run->table, !query->most_rows,
+                          "These are the worst %u of %" G_GUINT64_FORMAT ".", delays->len,
+                          ranking.seen);
+    if (for_cpu && delays->len > EXPLAINED_ROWS)
+        tl_table_add_note(run->table, FALSE, "Who ran meanwhile is given for the worst %d.",
+                          EXPLAINED_ROWS);
+}
+
+const TlReport tl_report_latency = {"latency",
+                                    "Waits for a CPU, or another --kind of delay, longest first",
+                                    TL_COLUMNS(columns), .fill = fill_worst};
+
+enum { FROM, BELOW, COUNT, SHARE, TOTAL };
+enum { N_BUCKETS = 64 };
+
+static const TlColumn histogram_columns[] = {
+    {"from_ns", N_("From"), TL_COLUMN_DURATION},   {"below_ns", N_("Below"), TL_COLUMN_DURATION},
+    {"count", N_("Count"), TL_COLUMN_COUNT},       {"count_pct", N_("Share"), TL_COLUMN_PERCENT},
+    {"total_ns", N_("Total"), TL_COLUMN_DURATION},
+};
+
+/* Number N holds the lengths of N bits. */
+typedef struct {
+    gint64 count, total;
+    TlDelay longest;
+} Bucket;
+
+static void count_delay(const TlDelay *delay, gpointer data)
+{
+    gint64 length = tl_range_length(delay->when);
+    Bucket *bucket = (Bucket *)data + (length ? N_BUCKETS - __builtin_clzll(length) : 0);
+    if (bucket->count++ == 0 || length > tl_range_length(bucket->longest.when))
+        bucket->longest = *delay;
+    bucket->total += length;
+}
+
+static void fill_histogram(const TlReportRun *run)
+{
+    Bucket buckets[N_BUCKETS] = {0};
+    tl_delays_visit(run->trace, run->query, count_delay, buckets, run->cancellable);
+    gint64 all = 0, listed = 0;
+    for (guint i = 0; i < N_BUCKETS; i++)
+        all += buckets[i].count;
+    for (guint i = 0; listed < all; i++) {
+        if (!(listed += buckets[i].count))
+            continue;
+        TlRow *row;
+        TlCell *cells = tl_table_add(run->table, &row);
+        if (buckets[i].count)
+            tl_row_place(row, run->trace, buckets[i].longest.thread, buckets[i].longest.when);
+        row->key = i;
+        cells[FROM].number = (gint64)((G_GUINT64_CONSTANT(1) << i) / 2);
+        cells[BELOW].number = (gint64)(G_GUINT64_CONSTANT(1) << i);
+        cells[COUNT].number = buckets[i].count;
+        cells[SHARE].number = tl_cell_share(buckets[i].count, all);
+        cells[TOTAL].number = buckets[i].total;
+    }
+    advise(run);
+}
+
+const TlReport tl_report_histogram = {"histogram",
+                                      "How many of those delays there are of each length",
+                                      TL_COLUMNS(histogram_columns), .fill = fill_histogram};

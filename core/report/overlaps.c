@@ -1,0 +1,131 @@
+#include "sync/overlaps.h"
+#include "query/usage.h"
+#include "report/cells.h"
+
+enum {
+    BEGIN,
+    END,
+    DURATION,
+    VERDICT,
+    PID,
+    TID_A,
+    NAME_A,
+    SYMBOLS_A,
+    TID_B,
+    NAME_B,
+    SYMBOLS_B,
+    LOCKS_A,
+    LOCKS_B,
+    COMMON,
+    PARTIAL
+};
+
+static const TlColumn columns[] = {
+    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
+    {"end_ns", N_("End"), TL_COLUMN_INSTANT, TRUE},
+    {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
+    {"verdict", N_("Verdict"), TL_COLUMN_TEXT},
+    {"pid", N_("PID"), TL_COLUMN_ID},
+    {"tid_a", N_("TID A"), TL_COLUMN_ID},
+    {"name_a", N_("Thread A"), TL_COLUMN_TEXT},
+    {"symbols_a", N_("A Holds"), TL_COLUMN_TEXT},
+    {"tid_b", N_("TID B"), TL_COLUMN_ID},
+    {"name_b", N_("Thread B"), TL_COLUMN_TEXT},
+    {"symbols_b", N_("B Holds"), TL_COLUMN_TEXT},
+    {"locks_a", N_("Locks of A"), TL_COLUMN_TEXT, TRUE},
+    {"locks_b", N_("Locks of B"), TL_COLUMN_TEXT, TRUE},
+    {"common_lock", N_("Common Lock"), TL_COLUMN_ADDRESS},
+    {"partial", N_("Partial"), TL_COLUMN_TEXT, TRUE},
+};
+
+typedef struct {
+    const TlReportRun *run;
+    const TlLocks *locks;
+    const guint8 *threads;
+    TlSymbols *symbols;
+    guint64 n_rows;
+} Lister;
+
+/* By address, or with @symbols by name where there is one. */
+static const char *list_locks(const Lister *lister, const GArray *held, TlSymbols *symbols)
+{
+    if (!held)
+        return NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    TL_FOREACH (guint32, index, held) {
+        const TlLock *lock = tl_lock(lister->locks, *index);
+        const char *name = symbols ? tl_lock_symbol(lock, symbols) : NULL;
+        if (name)
+            g_string_append_printf(text, " %s", name);
+        else
+            g_string_append_printf(text, " 0x%" G_GINT64_MODIFIER "x", lock->address);
+    }
+    return tl_table_text(lister->run->table, text->str + 1);
+}
+
+static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
+{
+    Lister *lister = data;
+    const TlReportRun *run = lister->run;
+    const TlTrace *trace = run->trace;
+    TlRange when = tl_range_clip(overlap->when, run->query->range);
+    if ((!tl_range_length(when) && !tl_range_contains(run->query->range, overlap->when.begin)) ||
+        !(lister->threads[overlap->sections[0]->thread] ||
+          lister->threads[overlap->sections[1]->thread]))
+        return tl_run_goes_on(run);
+    if (run->query->most_rows && lister->n_rows++ == run->query->most_rows) {
+        tl_table_add_note(run->table, FALSE, "These are the first %" G_GUINT64_FORMAT ".",
+                          run->query->most_rows);
+        return FALSE;
+    }
+    /* A has the lower id, so that a pair reads the same in every row. */
+    guint a = tl_trace_thread(trace, overlap->sections[0]->thread)->tid >
+              tl_trace_thread(trace, overlap->sections[1]->thread)->tid;
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    tl_row_place(row, trace, overlap->sections[a]->thread, when);
+    row->other_thread = overlap->sections[!a]->thread;
+    cells[BEGIN].number = tl_cell_instant(trace, when.begin);
+    cells[END].number = tl_cell_instant(trace, when.end);
+    cells[DURATION].number = tl_range_length(when);
+    cells[VERDICT].text = overlap->common                 ? "common lock"
+                          : trace->roles & TL_MUTEX_ROLES ? "race candidate"
+                                                          : "locks unknown";
+    cells[PID].number = tl_cell_pid(trace, row->thread);
+    for (guint side = 0; side < 2; side++) {
+        tl_cells_name_thread(&cells[side ? TID_B : TID_A], trace,
+                             overlap->sections[a ^ side]->thread, when.begin);
+        cells[side ? SYMBOLS_B : SYMBOLS_A].text =
+            list_locks(lister, overlap->locks[a ^ side], lister->symbols);
+        cells[side ? LOCKS_B : LOCKS_A].text = list_locks(lister, overlap->locks[a ^ side], NULL);
+    }
+    cells[COMMON].number = overlap->common ? (gint64)overlap->common->address : TL_UNKNOWN;
+    cells[PARTIAL].text =
+        overlap->sections[0]->partial || overlap->sections[1]->partial ? "partial" : NULL;
+    return tl_run_goes_on(run);
+}
+
+static void fill(const TlReportRun *run)
+{
+    g_autoptr(GArray) sections =
+        tl_sections_find(run->trace, run->query, run->cancellable, run->error);
+    if (!sections)
+        return;
+    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, TRUE, run->cancellable);
+    g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
+    g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
+    tl_overlaps_visit(run->trace, sections, locks, add_overlap,
+                      &(Lister){run, locks, threads, symbols});
+    if (!sections->len)
+        tl_table_add_note(run->table, TRUE, "No thread enters that section in this trace.");
+    else
+        tl_table_add_note(run->table, FALSE,
+                          "The section was entered %u times. A trace does not show memory: an "
+                          "overlap proves no race, as the threads may touch different data "
+                          "or use atomics, and a run without one proves no safety.",
+                          sections->len);
+}
+
+const TlReport tl_report_overlaps = {"overlaps",
+                                     "Two threads inside --begin … --end, or a --function, at once",
+                                     TL_COLUMNS(columns), .needs = TL_MUTEX_ROLES, fill};

@@ -1,0 +1,153 @@
+/* A wait chain step by step, and summed by who and what the time went to. */
+#include "sync/wait-chain.h"
+#include "base/error.h"
+#include "report/cells.h"
+
+enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
+enum { SHARE = DURATION + 1, STEPS };
+
+#define STEP_COLUMNS                                                                               \
+    {"tid", N_("TID"), TL_COLUMN_ID}, {"name", N_("Name"), TL_COLUMN_TEXT},                        \
+        {"state", N_("State"), TL_COLUMN_TEXT}, {"reason", N_("Reason"), TL_COLUMN_TEXT},          \
+    {                                                                                              \
+        "duration_ns", N_("Duration"), TL_COLUMN_DURATION                                          \
+    }
+
+static const TlColumn columns[] = {
+    STEP_COLUMNS,
+    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
+    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
+    {"hops", N_("Hops"), TL_COLUMN_COUNT},
+};
+
+static const TlColumn summary_columns[] = {
+    STEP_COLUMNS,
+    {"duration_pct", N_("Share"), TL_COLUMN_PERCENT},
+    {"steps", N_("Steps"), TL_COLUMN_COUNT},
+};
+
+static guint32 choose_thread(const TlReportRun *run)
+{
+    const TlQuery *query = run->query;
+    if (query->thread)
+        return query->thread;
+    if (!query->tids || query->tids->len != 1) {
+        tl_fail(run->error, TL_ERROR_USAGE, "a wait chain needs one --tid");
+        return TL_NOBODY;
+    }
+    gint64 tid = *TL_AT(query->tids, gint64, 0);
+    g_autofree guint8 *threads = tl_query_threads(query, run->trace);
+    guint32 best = TL_NOBODY, best_fit = 0, ties = 0;
+    for (guint32 i = TL_FIRST_TASK; i < run->trace->threads->len; i++) {
+        const TlThread *thread = tl_trace_thread(run->trace, i);
+        gboolean lives =
+            tl_range_length(tl_range_clip(tl_thread_life(run->trace, thread), query->range)) > 0;
+        guint32 fit = threads[i] ? 1 + 2 * lives + (thread->first_tid == tid) : 0;
+        ties = fit > best_fit ? 0 : ties + (threads[i] && lives && fit == best_fit);
+        best = fit > best_fit ? i : best;
+        best_fit = MAX(fit, best_fit);
+    }
+    if (!best)
+        tl_fail(run->error, TL_ERROR_USAGE, "--tid: the trace has no thread %" G_GINT64_FORMAT,
+                tid);
+    else if (ties)
+        tl_fail(run->error, TL_ERROR_USAGE,
+                "--tid: %u threads have the id %" G_GINT64_FORMAT
+                " in this range; narrow it with --from and --to, or add --pid",
+                ties + 1, tid);
+    return ties ? TL_NOBODY : best;
+}
+
+static GArray *find_steps(const TlReportRun *run, guint32 thread)
+{
+    GArray *steps = TL_ARRAY_NEW(TlWaitStep);
+    if (thread)
+        tl_wait_chain(run->trace, thread, tl_trace_clip(run->trace, run->query->range), steps,
+                      run->cancellable);
+    return steps;
+}
+
+static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 asked)
+{
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    tl_row_place(row, run->trace, step->thread, step->when);
+    row->other_thread = step->thread == asked ? TL_NOBODY : asked;
+    tl_cells_name_thread(&cells[TID], run->trace, step->thread, step->when.begin);
+    cells[STATE].text = tl_step_state_name(step->state);
+    cells[REASON].text = step->reason;
+    return cells;
+}
+
+static void fill_steps(const TlReportRun *run)
+{
+    guint32 thread = choose_thread(run);
+    g_autoptr(GArray) steps = find_steps(run, thread);
+    for (guint i = 0; i < steps->len && tl_run_goes_on(run); i++) {
+        const TlWaitStep *step = TL_AT(steps, TlWaitStep, i);
+        TlCell *cells = add_step(run, step, thread);
+        cells[DURATION].number = tl_range_length(step->when);
+        cells[BEGIN].number = tl_cell_instant(run->trace, step->when.begin);
+        cells[END].number = tl_cell_instant(run->trace, step->when.end);
+        cells[DEPTH].number = step->depth;
+    }
+}
+
+typedef struct {
+    TlWaitStep longest;
+    gint64 ns, steps;
+} Cause;
+
+static guint hash_cause(gconstpointer data)
+{
+    const TlWaitStep *step = data;
+    return step->thread * 8 + step->state + g_direct_hash(step->reason);
+}
+
+static gboolean causes_equal(gconstpointer first, gconstpointer second)
+{
+    const TlWaitStep *a = first, *b = second;
+    return a->thread == b->thread && a->state == b->state && a->reason == b->reason;
+}
+
+static int compare_causes(gconstpointer first, gconstpointer second)
+{
+    const Cause *a = *(const Cause *const *)first, *b = *(const Cause *const *)second;
+    int absent_last = (a->longest.state == TL_STEP_ABSENT) - (b->longest.state == TL_STEP_ABSENT);
+    return absent_last ? absent_last : TL_COMPARE(b->ns, a->ns);
+}
+
+static void fill_summary(const TlReportRun *run)
+{
+    guint32 thread = choose_thread(run);
+    g_autoptr(GArray) steps = find_steps(run, thread);
+    g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) known = g_hash_table_new(hash_cause, causes_equal);
+    TL_FOREACH (TlWaitStep, step, steps) {
+        Cause *cause = g_hash_table_lookup(known, step);
+        if (!cause) {
+            g_ptr_array_add(causes, cause = g_memdup2(&(Cause){*step}, sizeof *cause));
+            g_hash_table_add(known, cause);
+        }
+        if (tl_range_length(step->when) > tl_range_length(cause->longest.when))
+            cause->longest = *step;
+        cause->ns += tl_range_length(step->when);
+        cause->steps++;
+    }
+    g_ptr_array_sort(causes, compare_causes);
+    for (guint i = 0; i < causes->len; i++) {
+        const Cause *cause = causes->pdata[i];
+        TlCell *cells = add_step(run, &cause->longest, thread);
+        cells[DURATION].number = cause->ns;
+        cells[SHARE].number =
+            tl_cell_share(cause->ns, tl_range_length(tl_trace_clip(run->trace, run->query->range)));
+        cells[STEPS].number = cause->steps;
+    }
+}
+
+const TlReport tl_report_wait_chain = {"wait-chain", "Why one --tid was waiting, step by step",
+                                       TL_COLUMNS(columns),
+                                       .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES, fill_steps};
+const TlReport tl_report_wait_summary = {"wait-summary", "Who and what that time went to",
+                                         TL_COLUMNS(summary_columns),
+                                         .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES, fill_summary};

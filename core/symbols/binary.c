@@ -1,0 +1,176 @@
+/* libdwfl is left out on purpose: it holds a descriptor for each binary, and asks debuginfod
+ * servers for what is missing. */
+#include "symbols/binary.h"
+
+#include "base/text.h"
+
+#include <elfutils/libdwelf.h>
+#include <gelf.h>
+#include <stdlib.h>
+
+struct TlBinary {
+    Elf *elf;
+    GBytes *content;
+    const char *build_id;
+    GArray *segments; /* GElf_Phdr: those that are loaded */
+    /* Read when first needed. */
+    GArray *symbols;
+    Dwarf *dwarf;
+    Dwarf_CFI *frames;
+    gboolean has_read_dwarf;
+};
+
+/* libdw is not thread-safe. */
+static GMutex lock;
+
+static TlBinary *read_binary(GBytes *content)
+{
+    gsize size, n_segments = 0;
+    char *bytes = (char *)g_bytes_get_data(content, &size);
+    elf_version(EV_CURRENT);
+    Elf *elf =
+        size > SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0 ? elf_memory(bytes, size) : NULL;
+    if (!elf)
+        return NULL;
+    TlBinary *binary = g_new(TlBinary, 1);
+    const void *id;
+    gssize id_size = dwelf_elf_gnu_build_id(elf, &id);
+    *binary = (TlBinary){elf, content, id_size > 0 ? tl_intern_hex(id, id_size) : NULL,
+                         TL_ARRAY_NEW(GElf_Phdr)};
+    elf_getphdrnum(elf, &n_segments);
+    GElf_Phdr segment;
+    for (gsize i = 0; i < n_segments && gelf_getphdr(elf, (int)i, &segment); i++)
+        if (segment.p_type == PT_LOAD)
+            g_array_append_val(binary->segments, segment);
+    return binary;
+}
+
+TlBinary *tl_binary_of(GBytes *content)
+{
+    static GHashTable *binaries;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!binaries)
+        binaries = g_hash_table_new(NULL, NULL);
+    if (content && !g_hash_table_contains(binaries, content))
+        g_hash_table_insert(binaries, content, read_binary(content));
+    return g_hash_table_lookup(binaries, content);
+}
+
+const char *tl_binary_build_id(const TlBinary *binary)
+{
+    return binary->build_id;
+}
+
+const char *tl_binary_debug_link(TlBinary *binary)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    GElf_Word checksum;
+    return dwelf_elf_gnu_debuglink(binary->elf, &checksum);
+}
+
+gboolean tl_binary_address_of_offset(TlBinary *binary, guint64 offset, guint64 *address)
+{
+    TL_FOREACH (GElf_Phdr, segment, binary->segments)
+        if (offset - segment->p_offset < segment->p_filesz) {
+            *address = offset - segment->p_offset + segment->p_vaddr;
+            return TRUE;
+        }
+    return FALSE;
+}
+
+const guint8 *tl_binary_bytes(TlBinary *binary, guint64 address, gsize size)
+{
+    gsize file_size;
+    const guint8 *bytes = g_bytes_get_data(binary->content, &file_size);
+    TL_FOREACH (GElf_Phdr, segment, binary->segments) {
+        guint64 within = address - segment->p_vaddr, offset = segment->p_offset + within;
+        if (within < segment->p_filesz && offset < file_size && size <= file_size - offset)
+            return bytes + offset;
+    }
+    return NULL;
+}
+
+static void add_symbols(TlBinary *binary, Elf_Scn *section, const GElf_Shdr *header)
+{
+    GElf_Ehdr file;
+    gboolean marks_thumb = gelf_getehdr(binary->elf, &file) && file.e_machine == EM_ARM;
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+        int type = GELF_ST_TYPE(symbol.st_info), binding = GELF_ST_BIND(symbol.st_info);
+        const char *name = elf_strptr(binary->elf, header->sh_link, symbol.st_name);
+        /* One with no size would claim all the code of a stripped neighbour. */
+        if (name && *name && symbol.st_shndx != SHN_UNDEF &&
+            (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT))
+            TL_APPEND(binary->symbols, TlSymbol,
+                      symbol.st_value & ~(guint64)(marks_thumb && type == STT_FUNC),
+                      MAX(symbol.st_size, 1), name,
+                      (symbol.st_size ? 0 : 3) + (binding == STB_WEAK ? 2 : binding != STB_GLOBAL),
+                      type != STT_OBJECT);
+    }
+}
+
+const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!binary->symbols) {
+        binary->symbols = TL_ARRAY_NEW(TlSymbol);
+        GElf_Shdr header;
+        for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
+            if (gelf_getshdr(section, &header) &&
+                (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+                add_symbols(binary, section, &header);
+        tl_symbol_table_finish(binary->symbols);
+    }
+    return tl_symbol_table_find(binary->symbols, address);
+}
+
+static void read_dwarf(TlBinary *binary)
+{
+    if (binary->has_read_dwarf)
+        return;
+    binary->has_read_dwarf = TRUE;
+    binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    binary->frames = dwarf_getcfi_elf(binary->elf);
+}
+
+/* Clang writes no index of addresses. */
+static gboolean find_unit(Dwarf *dwarf, guint64 address, Dwarf_Die *unit)
+{
+    Dwarf_Aranges *index;
+    size_t indexed = 0;
+    if (dwarf_getaranges(dwarf, &index, &indexed) == 0 && indexed &&
+        dwarf_addrdie(dwarf, address, unit))
+        return TRUE;
+    for (Dwarf_CU *each = NULL; dwarf_get_units(dwarf, each, &each, NULL, NULL, unit, NULL) == 0;)
+        if (dwarf_haspc(unit, address) > 0)
+            return TRUE;
+    return FALSE;
+}
+
+const char *tl_binary_source(TlBinary *binary, guint64 address, int *line)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    read_dwarf(binary);
+    Dwarf_Die unit;
+    Dwarf_Line *place = binary->dwarf && find_unit(binary->dwarf, address, &unit)
+                            ? dwarf_getsrc_die(&unit, address)
+                            : NULL;
+    const char *file =
+        place && dwarf_lineno(place, line) == 0 ? dwarf_linesrc(place, NULL, NULL) : NULL;
+    return file ? tl_intern(file, -1) : NULL;
+}
+
+gboolean tl_binary_use_frame(TlBinary *binary, guint64 address,
+                             gboolean (*use)(Dwarf_Frame *frame, gpointer data), gpointer data)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    read_dwarf(binary);
+    Dwarf_Frame *frame = NULL;
+    if (dwarf_cfi_addrframe(binary->frames, address, &frame) != 0 &&
+        dwarf_cfi_addrframe(dwarf_getcfi(binary->dwarf), address, &frame) != 0)
+        return FALSE;
+    gboolean used = use(frame, data);
+    free(frame);
+    return used;
+}

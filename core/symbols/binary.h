@@ -1,0 +1,29 @@
+/* An ELF file: its symbols, source lines and unwinding rules. Each file is read once and kept, and
+ * any thread may ask. Addresses are the binary's own. */
+#pragma once
+
+#include "symbols/table.h"
+
+#include <elfutils/libdw.h>
+
+typedef struct TlBinary TlBinary;
+
+/* NULL if @content, from tl_file_content(), is NULL or no ELF file. */
+TlBinary *tl_binary_of(GBytes *content);
+/* In hex, or NULL. */
+const char *tl_binary_build_id(const TlBinary *binary);
+/* The name of its separate debug file, or NULL. */
+const char *tl_binary_debug_link(TlBinary *binary);
+gboolean tl_binary_address_of_offset(TlBinary *binary, guint64 offset, guint64 *address);
+
+/* A function or a variable. */
+const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address);
+/* The interned source file, or NULL. */
+const char *tl_binary_source(TlBinary *binary, guint64 address, int *line);
+/* The bytes of the file at an address, or NULL if it has fewer than @size there. */
+const guint8 *tl_binary_bytes(TlBinary *binary, guint64 address, gsize size);
+
+/* Calls @use with the unwinding rules at an address, and returns its result; FALSE if there are
+ * none. */
+gboolean tl_binary_use_frame(TlBinary *binary, guint64 address,
+                             gboolean (*use)(Dwarf_Frame *frame, gpointer data), gpointer data);

@@ -1,0 +1,52 @@
+#include "symbols/table.h"
+
+#include "base/text.h"
+
+#include <libiberty/demangle.h>
+#include <stdlib.h>
+
+/* Among aliases this prefers what perf does, so that both show the same names. */
+static int compare_symbols(const void *first, const void *second)
+{
+    const TlSymbol *a = first, *b = second;
+    if (a->start != b->start)
+        return TL_COMPARE(a->start, b->start);
+    if (a->rank != b->rank)
+        return TL_COMPARE(a->rank, b->rank);
+    int by_underscores = TL_COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
+    return by_underscores ? by_underscores : TL_COMPARE(strlen(b->name), strlen(a->name));
+}
+
+void tl_symbol_table_finish(GArray *symbols)
+{
+    g_array_sort(symbols, compare_symbols);
+    guint kept = 0;
+    TL_FOREACH (TlSymbol, symbol, symbols)
+        if (!kept || TL_AT(symbols, TlSymbol, kept - 1)->start != symbol->start)
+            *TL_AT(symbols, TlSymbol, kept++) = *symbol;
+    g_array_set_size(symbols, kept);
+}
+
+const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)
+{
+    guint low = 0, high = symbols->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (TL_AT(symbols, TlSymbol, middle)->start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const TlSymbol *symbol = low ? TL_AT(symbols, TlSymbol, low - 1) : NULL;
+    return symbol && (symbol->size ? address - symbol->start < symbol->size : low < symbols->len)
+               ? symbol
+               : NULL;
+}
+
+const char *tl_symbol_name(const TlSymbol *symbol)
+{
+    char *plain = cplus_demangle(symbol->name, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+    const char *name = tl_intern(plain ? plain : symbol->name, -1);
+    free(plain);
+    return name;
+}

@@ -1,0 +1,16 @@
+/* Priority inversion: a thread waits for a lock whose less urgent holder could run, but does not.
+ */
+#pragma once
+
+#include "sync/locks.h"
+
+typedef struct {
+    const TlLockSpan *wait, *hold;
+    TlRange when;       /* in which both last */
+    gint64 runnable_ns; /* of the holder, in that time */
+} TlInversion;
+
+/* An array of TlInversion within @range, the longest first, for the waiters that @threads chooses.
+ */
+GArray *tl_inversions_find(const TlTrace *trace, const TlLocks *locks, TlRange range,
+                           const guint8 *threads, GCancellable *cancellable);
