@@ -17,6 +17,7 @@ trace_writer_dep = declare_dependency(
 test_support = static_library(
   'test-support',
   'support/harness.c',
+  'support/perf-script.c',
   'support/script.c',
   'support/shared-traces.c',
   'support/table.c',

@@ -85,7 +85,9 @@ static void spoil(GRand *random, GByteArray *bytes)
 static void assert_copes(const char *input, const char *spoiled, guint round)
 {
     static const char *const reports[] = {"statistics", "events --filter 'cpu != 0' --limit 3000",
-                                          "health", "threads", "slices"};
+                                          "health",     "threads",
+                                          "slices",     "locks",
+                                          "functions",  "latency"};
     gboolean may_refuse = g_str_has_suffix(spoiled, "metadata") || g_str_equal(spoiled, input);
     const char *name = reports[round % G_N_ELEMENTS(reports)];
     Outcome outcome =
@@ -135,6 +137,12 @@ static void test_shared_trace(const void *path)
     spoil_repeatedly("copy", ROUNDS);
 }
 
+static void test_recording(const void *path)
+{
+    shell("cp --no-preserve=mode corpus/recorded/%s copy", (const char *)path);
+    spoil_repeatedly("copy", ROUNDS);
+}
+
 int main(int argc, char **argv)
 {
     static const char *const victims[] = {
@@ -143,6 +151,13 @@ int main(int argc, char **argv)
         "public/tracecompass/CTF2-7.0-succeed1",   "public/tracecompass/CTF2-vl-ints",
         "public/babeltrace/session-rotation",      "public/babeltrace/sequence",
     };
+    static const char *const recordings[] = {"kernel-locks/perf.data",
+                                             "perf-daemon/perf-zstd.data",
+                                             "perf-daemon/perf-pipe.data",
+                                             "perf-daemon/perf-dwarf.data",
+                                             "ftrace/trace.dat",
+                                             "ftrace/trace-v6.dat",
+                                             "ftrace/trace.txt"};
     harness_init(&argc, &argv);
     add_case("/damage/truncated-stream", test_truncated_stream);
     add_case("/damage/corrupt-packet", test_packets_after_a_corrupt_one);
@@ -152,5 +167,8 @@ int main(int argc, char **argv)
     add_case("/damage/random/archive", test_archive);
     for (guint i = 0; i < G_N_ELEMENTS(victims); i++)
         add_corpus_data_case(text("/damage/random/%s", victims[i]), test_shared_trace, victims[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(recordings); i++)
+        add_corpus_data_case(text("/damage/random/%s", recordings[i]), test_recording,
+                             recordings[i]);
     return g_test_run();
 }

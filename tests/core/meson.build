@@ -9,17 +9,22 @@ core_test_environment = {
 
 foreach name : [
   'cache',
+  'calls',
   'command-line',
   'corpus',
   'ctf',
   'damage',
   'exports',
   'filter',
+  'ftrace',
   'inputs',
   'known-answers',
+  'perf',
   'property',
   'readers',
   'scheduler',
+  'symbols',
+  'sync',
   'tasks',
 ]
   test(
