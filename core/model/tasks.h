@@ -14,7 +14,7 @@ guint32 tl_tasks_owner(TlModel *model, const TlNow *now);
 void tl_tasks_rename(TlModel *model, guint32 thread, TlPayload name, gint64 time);
 /* If @thread, seen under @tid, is amid an exec that trades ids with its leader, makes the trade. */
 gboolean tl_tasks_trade_ids(TlModel *model, guint32 thread, gint32 tid, gint64 time);
-void tl_tasks_end(TlModel *model, guint32 thread, gint64 time);
+void tl_tasks_end(TlModel *model, guint32 index, gint64 time);
 
 void tl_track_fork(TlModel *model, TlNow *now);
 void tl_track_exec(TlModel *model, TlNow *now);

@@ -30,7 +30,7 @@ guint8 *tl_usage_threads(const TlQuery *query, const TlTrace *trace, GCancellabl
 /* A process's programs in order, as guint32; and the time for which one of them ran. */
 void tl_usage_list_programs(const TlTrace *trace, guint32 process, GArray *programs);
 TlRange tl_usage_program_time(const TlTrace *trace, const GArray *programs, guint position);
-const char *tl_usage_program_name(const TlTrace *trace, guint32 program);
+const char *tl_usage_program_name(const TlTrace *trace, guint32 index);
 
 /* The counts of one name. */
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "store/trace.h"
 
-/* For @needs, a set of TL_ROLE_BIT(): names the events of which the trace has none, and the
+/* For @wanted, a set of TL_ROLE_BIT(): names the events of which the trace has none, and the
  * command that records them. NULL if nothing is missing. */
-char *tl_advice_for_missing(const TlTrace *trace, guint64 needs);
+char *tl_advice_for_missing(const TlTrace *trace, guint64 wanted);
 /* The same for each kind of event that the timeline uses. */
 GPtrArray *tl_advice_list(const TlTrace *trace);

@@ -6,4 +6,4 @@
 
 GByteArray *tl_index_write(const TlTrace *trace);
 /* NULL unless the bytes describe a consistent trace. */
-TlTrace *tl_index_read(const guint8 *bytes, gsize size, TlStoreFile *file);
+TlTrace *tl_index_read(const guint8 *data, gsize size, TlStoreFile *file);

@@ -15,7 +15,7 @@ void tl_log_reader_clear(TlLogReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlLogReader, tl_log_reader_clear)
 
 /* A block's events, valid until the next read; none if the store is damaged. */
-const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 block);
+const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index);
 /* The event at a position, or NULL; its payload is in @reader->batch. */
 const TlEvent *tl_log_event(TlLogReader *reader, guint64 position);
 /* The position of the first event at or after @time; n_events if there is none. */

@@ -57,6 +57,6 @@ typedef struct {
 } TlSummary;
 
 /* Empty if the store is damaged. */
-void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 block);
+void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index);
 void tl_summary_clear(TlSummary *summary);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlSummary, tl_summary_clear)

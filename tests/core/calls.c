@@ -176,23 +176,24 @@ static void test_daemon_counts(void)
                     sum(outermost, "inclusive_ns"));
 }
 
-/* A recording without call chains has no column of children, and there self is all. */
+/* perf's report of a pipe has no column of children. */
 static void test_against_perf_report(const void *name)
 {
     const Table *ours = report("functions " SAMPLED "%s.data", (const char *)name);
     const Table *theirs = table_parse(
-        shell("echo inclusive,self,function; awk '$NF ~ "
+        shell("echo share,self,function; awk '$NF ~ "
               "/^(main|serve|f_child|f_parent|a|b|c|descend|ping|pong|in_kernel|vfs_read)$/ "
               "{ print $1 \",\" $(NF - 2) \",\" $NF }' " SAMPLED "%s.report.txt",
               (const char *)name));
+    const char *share = g_str_equal(name, "perf-pipe") ? "self_pct" : "inclusive_pct";
     g_assert_cmpuint(theirs->rows->len, >=, 3);
     for (guint row = 0; row < theirs->rows->len; row++) {
         const Table *same = where(where(ours, "function", cell(theirs, row, "function")),
                                   "self_samples", cell(theirs, row, "self"));
         gboolean found = FALSE;
         for (guint i = 0; i < same->rows->len; i++)
-            found |= ABS(g_ascii_strtod(cell(same, i, "inclusive_pct"), NULL) -
-                         g_ascii_strtod(cell(theirs, row, "inclusive"), NULL)) < 0.0051;
+            found |= ABS(g_ascii_strtod(cell(same, i, share), NULL) -
+                         g_ascii_strtod(cell(theirs, row, "share"), NULL)) < 0.0051;
         if (!found)
             fail("%s differs from perf's report", cell(theirs, row, "function"));
     }

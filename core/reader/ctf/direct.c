@@ -109,7 +109,7 @@ static gboolean probe(TlCtfStreamFile *stream_file, TlInput *report_to)
     const char *fault = tl_ctf_packet_read(file, 0, &decoder, &stream_file->first);
     if (!fault || (tl_ctf_is_named_like_stream(file->path) &&
                    tl_ctf_packet_find(file, 1, &decoder, &stream_file->first)))
-        return TRUE;
+        return stream_file->first.stream != NULL;
     if (report_to)
         tl_ctf_report_unread_file(report_to, file->shown, fault,
                                   fault == tl_ctf_no_packet || file->size < sizeof(guint32));

@@ -95,8 +95,8 @@ static gboolean is_integer(const TlCtfType *type)
 }
 
 /* Makes @step load the field that @type names, and returns that field's type. */
-static const TlCtfType *connect(Compiler *compiler, const TlCtfType *type, Place place,
-                                TlStep *step)
+static const TlCtfType *connect_to_source(Compiler *compiler, const TlCtfType *type, Place place,
+                                          TlStep *step)
 {
     int index = type->path ? locate(compiler, type, place.parent) : -1;
     const Node *found = index < 0 ? NULL : node_at(compiler, index);
@@ -204,7 +204,7 @@ static void compile_struct(Compiler *compiler, const TlCtfType *type, Place plac
 
 static void compile_variant(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
 {
-    const TlCtfType *selector = connect(compiler, type, place, step);
+    const TlCtfType *selector = connect_to_source(compiler, type, place, step);
     int node = add_node(compiler, place, type);
     if (!selector)
         return;
@@ -232,7 +232,7 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
 static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
 {
     if (type->path)
-        connect(compiler, type, place, step);
+        connect_to_source(compiler, type, place, step);
     else if (type->length > TL_MAX_EVENT_BYTES)
         refuse(compiler, place.name, "too long");
     step->length = type->length;

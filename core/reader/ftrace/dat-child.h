@@ -37,5 +37,5 @@ typedef struct {
 
 enum { TL_DAT_MAX_RECORD = 1 << 20 };
 
-/* @buffer is a TlDatBuffer. */
-void tl_trace_dat_send(FILE *out, const void *buffer);
+/* @data is a TlDatBuffer. */
+void tl_trace_dat_send(FILE *out, const void *data);

@@ -151,7 +151,7 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
     dialect.architecture = tl_choose_architecture(input, file, header->machine);
     report_survey(input, perf);
     perf->source.bytes_total = perf->survey.bytes;
-    perf->order.items = g_new(TlHeapItem, perf->survey.runs->len + 1);
+    perf->order.items = g_new0(TlHeapItem, perf->survey.runs->len + 1);
     for (guint i = 0; i < perf->survey.runs->len; i++)
         tl_heap_push(&perf->order, (TlHeapItem){TL_AT(perf->survey.runs, TlPerfRun, i)->time, i});
     return (perf->events = tl_perf_events_new(input->catalog, header, dialect, error)) != NULL;
