@@ -1,3 +1,8 @@
 executable('bench-generate', 'generate.c', dependencies: trace_writer_dep)
 executable('bench-query', 'query.c', dependencies: core_dep)
 executable('bench-paint', 'paint.c', dependencies: paint_dep)
+
+kernelshark = dependency('libkshark', required: false, include_type: 'system')
+if kernelshark.found()
+  executable('bench-kernelshark', 'kernelshark.c', dependencies: kernelshark)
+endif

@@ -4,8 +4,10 @@
 
 #include "base/heap.h"
 #include "base/limits.h"
+#include "reader/bytes.h"
 #include "reader/tracepoint/formats.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -19,7 +21,14 @@ extern unsigned long long tracecmd_get_cpu_file_size(struct tracecmd_input *hand
     __attribute__((weak));
 extern int tracecmd_page_size(struct tracecmd_input *handle) __attribute__((weak));
 
-enum { FLUSH_BYTES = 128 << 10, WORKER_BYTES = 32 << 20, PID_LIMIT = 4 << 20 };
+/* Stands in for libtraceevent's. libtracecmd would spend a tenth of a large load on the kernel's
+ * symbols, which nothing here asks it for. */
+int tep_parse_kallsyms(struct tep_handle *tep, const char *kallsyms)
+{
+    return 0;
+}
+
+enum { FLUSH_BYTES = 128 << 10, WORKER_BYTES = 32 << 20, PID_LIMIT = 4 << 20, PID_OFFSET = 4 };
 
 typedef struct {
     guint64 first_offset, offset; /* of its first and its pending record; 0 before the first */
@@ -32,6 +41,7 @@ typedef struct {
     struct tep_handle *parser;
     FILE *out;
     int n_cpus, reading; /* the CPU that the library was last asked for */
+    gboolean big_endian;
     guint64 now;
     gsize buffered;
     Cpu cpus[TL_MAX_CPU + 1];
@@ -119,7 +129,10 @@ static gboolean work(Shared *shared)
         int cpu = shared->reading = (int)heap.items[0].index;
         struct tep_record *record = shared->pending[cpu];
         guint32 pid =
-            record->size >= 8 ? (guint32)tep_data_pid(shared->parser, record) % PID_LIMIT : 0;
+            record->size < PID_OFFSET + 4
+                ? 0
+                : tl_load_ordered((guint8 *)record->data + PID_OFFSET, 4, shared->big_endian) %
+                      PID_LIMIT;
         shared->seen_pids[pid / 8] |= 1 << pid % 8;
         shared->now = record->ts;
         send_item(shared, TL_DAT_RECORD, cpu, record->data, record->size);
@@ -133,9 +146,21 @@ static gboolean work(Shared *shared)
     return heap.length > 0;
 }
 
+/* What the library leaks is always fresh memory, and faulting it in by small pages is slow. */
+static void prepare_heap(void)
+{
+    enum { ROOM = WORKER_BYTES * 3 / 2, HUGE_PAGE = 2 << 20 };
+    void *room = NULL;
+    if (mallopt(M_MMAP_MAX, 0) && mallopt(M_TRIM_THRESHOLD, -1) &&
+        posix_memalign(&room, HUGE_PAGE, ROOM) == 0)
+        madvise(room, ROOM, MADV_HUGEPAGE);
+    free(room);
+}
+
 static gboolean run_workers(Shared *shared)
 {
     enum { DONE = 10, MORE };
+    prepare_heap();
     for (int status = 0;;) {
         pid_t worker = fork();
         if (worker == 0)
@@ -190,6 +215,7 @@ void tl_trace_dat_send(FILE *out, const void *data)
     shared->n_cpus = CLAMP(tep_get_cpus(shared->parser), 0, TL_MAX_CPU + 1);
 
     TlDatHead head = {0, tracecmd_buffer_instances(top), tep_is_file_bigendian(shared->parser)};
+    shared->big_endian = head.big_endian;
     for (int cpu = 0; cpu < shared->n_cpus; cpu++)
         head.bytes += size_of_cpu(shared, cpu);
     copy_text(head.uname, sizeof head.uname, tracecmd_get_uname ? tracecmd_get_uname(top) : NULL);

@@ -9,7 +9,7 @@
 #include "reader/tracepoint/plan.h"
 #include "reader/vocabulary.h"
 
-enum { MAX_INSTANCES = 64, PIPE_BUFFER_BYTES = 256 << 10 };
+enum { MAX_INSTANCES = 64, READ_BYTES = 128 << 10 };
 
 typedef struct {
     TlTracepointPlan *plan;
@@ -30,8 +30,9 @@ typedef struct {
     gint64 last_time;
     guint64 unreadable;
     gboolean begun;
-    char pipe_buffer[PIPE_BUFFER_BYTES];
-    guint8 data[TL_DAT_MAX_RECORD];
+    const guint8 *data; /* of the last item */
+    gsize taken, received;
+    guint8 inbox[READ_BYTES + TL_DAT_MAX_RECORD];
 } Buffer;
 
 static void free_buffer(TlSource *source)
@@ -68,7 +69,7 @@ static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GEr
 
 static gboolean add_record(Buffer *buffer, TlBatch *batch, guint32 size, GError **error)
 {
-    guint type = (guint)tl_load_ordered(buffer->data, 2, buffer->head.big_endian);
+    guint type = size < 2 ? 0 : (guint)tl_load_ordered(buffer->data, 2, buffer->head.big_endian);
     const Kind *kind = &buffer->kinds[type];
     if (G_UNLIKELY(!kind->plan)) {
         const TlTracepointFormat *format =
@@ -142,15 +143,38 @@ static gboolean add_item(Buffer *buffer, TlBatch *batch, TlDatItem item, GError 
     }
 }
 
+/* The next @size bytes from the child, or NULL. A call of fread() for each would cost as much as
+ * converting the records. */
+static inline const guint8 *receive(Buffer *buffer, gsize size)
+{
+    gsize left = buffer->received - buffer->taken;
+    if (G_UNLIKELY(left < size)) {
+        memmove(buffer->inbox, buffer->inbox + buffer->taken, left);
+        buffer->received = left + fread(buffer->inbox + left, 1, MAX(size - left, READ_BYTES),
+                                        buffer->child.answers);
+        buffer->taken = 0;
+        if (buffer->received < size)
+            return NULL;
+    }
+    buffer->taken += size;
+    return buffer->inbox + buffer->taken - size;
+}
+
+static gboolean receive_item(Buffer *buffer, TlDatItem *item)
+{
+    const guint8 *head = receive(buffer, sizeof *item);
+    if (head)
+        memcpy(item, head, sizeof *item);
+    return head && item->size <= TL_DAT_MAX_RECORD && item->cpu <= TL_MAX_CPU &&
+           (buffer->data = receive(buffer, item->size));
+}
+
 static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)
 {
     Buffer *buffer = (Buffer *)source;
-    FILE *in = buffer->child.answers;
     for (guint64 stop = source->bytes_done + budget; source->bytes_done < stop;) {
         TlDatItem item = {.kind = TL_DAT_DAMAGE};
-        gboolean sound = fread_unlocked(&item, sizeof item, 1, in) == 1 &&
-                         item.size <= TL_DAT_MAX_RECORD && item.cpu <= TL_MAX_CPU &&
-                         fread_unlocked(buffer->data, 1, item.size, in) == item.size;
+        gboolean sound = receive_item(buffer, &item);
         gboolean last = !sound || item.kind == TL_DAT_END;
         if (last && sound && !buffer->begun)
             return source->ended = TRUE;
@@ -184,7 +208,6 @@ static Buffer *start_buffer(TlInput *input, const TlFound *file, int instance, G
     if (tl_child_start(&buffer->child, tl_trace_dat_send, &(TlDatBuffer){file->path, instance},
                        error)) {
         FILE *in = buffer->child.answers;
-        setvbuf(in, buffer->pipe_buffer, _IOFBF, sizeof buffer->pipe_buffer);
         if (fread(&buffer->head, sizeof buffer->head, 1, in) == 1 &&
             tl_tracepoint_formats_receive(in, buffer->formats)) {
             buffer->source.bytes_total = buffer->head.bytes;
