@@ -27,6 +27,7 @@ test_support = static_library(
 
 subdir('core')
 subdir('bench')
+subdir('fuzz')
 if get_option('window')
   subdir('window')
 endif

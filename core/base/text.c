@@ -56,14 +56,17 @@ gboolean tl_contains_folded(const char *bytes, gsize length, const char *needle)
 void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean hex)
 {
     char digits[24], *end = digits + sizeof digits, *first = end;
-    gboolean negative = is_signed && !hex && value < 0;
+    gboolean negative = is_signed && value < 0;
     guint64 rest = negative ? -(guint64)value : (guint64)value;
-    do {
-        *--first = "0123456789abcdef"[hex ? rest % 16 : rest % 10];
-        rest = hex ? rest / 16 : rest / 10;
-    } while (rest);
-    if (hex || negative)
-        g_string_append(out, hex ? "0x" : "-");
+    if (hex) {
+        g_string_append(out, "0x");
+        for (rest = value; rest || first == end; rest /= 16)
+            *--first = "0123456789abcdef"[rest % 16];
+    }
+    for (; rest || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (negative && !hex)
+        *--first = '-';
     g_string_append_len(out, first, end - first);
 }
 

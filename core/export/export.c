@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "export/writer.h"
 
-enum { FLUSH_BYTES = 64 << 10 };
+enum { RANKED_ROWS_FOR_PEOPLE = 10000, FLUSH_BYTES = 64 << 10 };
 
 static const TlTableWriter *const writers[] = {
     [TL_EXPORT_TABLE] = &tl_writer_text, [TL_EXPORT_CSV] = &tl_writer_csv,
@@ -135,6 +135,8 @@ gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *repo
     TlQuery limited = *query;
     if (!order.column && order.limit != G_MAXUINT64)
         limited.most_rows = order.limit;
+    else if (!order.column && format == TL_EXPORT_TABLE)
+        limited.most_rows = RANKED_ROWS_FOR_PEOPLE;
     export.order = order;
     table->drain = drain;
     table->drain_data = &export;

@@ -10,7 +10,12 @@ static gboolean is_formula(const char *text)
 
 static void append_csv_text(GString *out, const char *text)
 {
-    gboolean quoted = strpbrk(text, ",\";\t\r\n") != NULL;
+    gsize plain = strcspn(text, ",\";\t\r\n");
+    gboolean quoted = text[plain] != '\0';
+    if (!quoted && g_ascii_isalnum(*text)) {
+        g_string_append_len(out, text, (gssize)plain);
+        return;
+    }
     g_string_append(out, quoted ? "\"" : "");
     g_string_append(out, is_formula(text) ? "'" : "");
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)

@@ -100,10 +100,10 @@ GPtrArray *tl_filter_complete(const TlTrace *trace, const char *text, gsize *wor
         start--;
     const char *typed = text + start;
     *word_start = start - (start > 0 && text[start - 1] == '"');
-    g_autofree char *before = g_strndup(text, *word_start);
+    g_autofree char *before = g_utf8_make_valid(text, (gssize)*word_start);
     g_auto(GStrv) parts =
         g_regex_split_simple("([^\\s(!&|]+?)\\s*(?:[=!<>]=|[<>~]|\\bcontains)\\s*$", before, 0, 0);
-    gboolean is_value = g_strv_length(parts) > 1;
+    gboolean is_value = parts && g_strv_length(parts) > 1;
     TlNameKind kind = is_value ? tl_name_kind(parts[1], NULL) : TL_NAME_FIELD;
 
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);

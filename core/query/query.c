@@ -17,8 +17,9 @@ static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
 {
     guint8 *chosen = g_new0(guint8, trace->processes->len);
     for (guint32 i = 0; i < trace->processes->len; i++)
-        chosen[i] = !query->pids || lists(query->pids, tl_trace_process(trace, i)->pid);
-    if (query->pids && query->descendants) {
+        chosen[i] = (!query->process || query->process == i) &&
+                    (!query->pids || lists(query->pids, tl_trace_process(trace, i)->pid));
+    if ((query->pids || query->process) && query->descendants) {
         g_autoptr(TlFamily) family = tl_family_new(trace);
         for (guint32 i = 0; i < family->n_processes; i++)
             chosen[family->order[i]] |= chosen[tl_trace_process(trace, family->order[i])->parent];

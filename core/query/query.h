@@ -24,8 +24,8 @@ typedef struct {
     TlFilter *begin, *end;
     const char *function;
     TlDelayKind delay_kind;
-    guint64 most_rows; /* a report that ranks may stop there; 0 for its own default */
-    guint32 thread;    /* only this life, of those with one id; or TL_NOBODY */
+    guint64 most_rows;       /* a report that ranks may stop there; 0 for its own default */
+    guint32 thread, process; /* only this life, of those with one id; or TL_NOBODY */
 } TlQuery;
 
 /* A byte for each thread: whether @query's ids choose it. */

@@ -42,9 +42,9 @@ typedef struct {
 
 static int compare_delays(gconstpointer first, gconstpointer second)
 {
-    const TlDelay *a = first, *b = second;
-    int longer = TL_COMPARE(tl_range_length(b->when), tl_range_length(a->when));
-    return longer ? longer : TL_COMPARE(a->when.begin, b->when.begin);
+    const TlRange *a = &((const TlDelay *)first)->when, *b = &((const TlDelay *)second)->when;
+    int longer = TL_COMPARE(b->end - b->begin, a->end - a->begin);
+    return longer ? longer : TL_COMPARE(a->begin, b->begin);
 }
 
 static void keep_worst(Ranking *ranking)

@@ -1,10 +1,59 @@
 #include "store/validate.h"
 
+static gboolean is_instant(gint64 time)
+{
+    return time >= -TL_MAX_TIME && time <= TL_MAX_TIME;
+}
+
+static gboolean may_be_instant(gint64 time)
+{
+    return time == TL_UNKNOWN || is_instant(time);
+}
+
+static gboolean follows(gint64 time, gint64 *last)
+{
+    gboolean in_order = time >= *last && time <= TL_MAX_TIME;
+    *last = time;
+    return in_order;
+}
+
+static gboolean totals_fit(const TlTotals *totals, gint64 span)
+{
+    for (guint state = 0; state < TL_STATE_COUNT; span -= totals->ns[state++])
+        if (totals->ns[state] < 0 || totals->ns[state] > span)
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean track_is_sound(const TlTrack *track)
 {
     gboolean sound = track->n_tail <= TL_TRACK_BLOCK && (track->n_tail || !track->n_blocks);
+    gint64 last = -TL_MAX_TIME;
+    for (guint32 i = 0; sound && track->n_tail && i <= track->n_blocks; i++)
+        sound = follows(tl_track_block_time(track, i), &last) &&
+                totals_fit(tl_track_totals_before(track, i), last - tl_track_block_time(track, 0));
     for (guint32 i = 0; sound && i < track->n_tail; i++)
-        sound = track->tail[i].state < TL_STATE_COUNT;
+        sound = track->tail[i].state < TL_STATE_COUNT && follows(track->tail[i].time, &last);
+    return sound;
+}
+
+static gboolean times_are_sound(const TlTrace *trace)
+{
+    gboolean sound = is_instant(trace->start) && is_instant(trace->end) &&
+                     trace->start <= trace->end && is_instant(trace->clock_offset);
+    TL_FOREACH (TlThread, thread, trace->threads)
+        sound &= may_be_instant(thread->birth) && may_be_instant(thread->end) &&
+                 may_be_instant(thread->earliest);
+    TL_FOREACH (TlProcess, process, trace->processes)
+        sound &= may_be_instant(process->birth);
+    TL_FOREACH (TlProgram, program, trace->programs)
+        sound &= may_be_instant(program->begin);
+    TL_FOREACH (TlFinding, finding, trace->findings)
+        sound &= may_be_instant(finding->when.begin) && may_be_instant(finding->when.end);
+    TL_FOREACH (TlChannelTotals, channel, trace->channels)
+        sound &= may_be_instant(channel->first) && may_be_instant(channel->last);
+    TL_FOREACH (TlHost, host, trace->catalog->hosts)
+        sound &= is_instant(host->clock_offset);
     return sound;
 }
 
@@ -72,9 +121,8 @@ static gboolean tasks_are_sound(const TlTrace *trace)
 
 gboolean tl_trace_is_consistent(const TlTrace *trace)
 {
-    gboolean sound = trace->identity && trace->start >= -TL_MAX_TIME &&
-                     trace->start <= trace->end && trace->end <= TL_MAX_TIME &&
-                     catalog_is_sound(trace) && tasks_are_sound(trace);
+    gboolean sound = trace->identity && times_are_sound(trace) && catalog_is_sound(trace) &&
+                     tasks_are_sound(trace);
     guint64 n_events = 0;
     TL_FOREACH (TlLogBlock, block, trace->blocks) {
         sound &= block->first_event == n_events && block->n_events > 0 &&

@@ -359,13 +359,13 @@ static gboolean is_plain(const TlStep *step, TlCtfRole role)
 
 static TlCtfShortHeader find_short_header(const GArray *header, gboolean id_is_shared)
 {
-    const TlStep *id = TL_AT(header, TlStep, 0);
+    const TlStep *id = (const void *)header->data;
     if (header->len != 2 || id_is_shared || !is_plain(id, TL_CTF_EVENT_CLASS) || id->align != 8 ||
         id[1].code != TL_STEP_VARIANT || id[1].load != id->store || id[1].options->len == 0)
         return (TlCtfShortHeader){0};
     const TlCtfOption *option = TL_AT(id[1].options, TlCtfOption, 0);
     shorten(option->steps);
-    const TlStep *time = TL_AT(option->steps, TlStep, 0);
+    const TlStep *time = (const void *)option->steps->data;
     if (option->range.low != 0 || option->steps->len != 1 || !is_plain(time, TL_CTF_TIMESTAMP) ||
         time->store || time->align > 8 || id->bits % time->align || id->bits + time->bits > 64)
         return (TlCtfShortHeader){0};

@@ -1,0 +1,120 @@
+#include "targets.h"
+
+#include "export/export.h"
+#include "export/trace-event.h"
+#include "load/load.h"
+#include "notes/notes.h"
+#include "query/search.h"
+#include "store/index.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void put_file(const char *path, const guint8 *data, gsize size)
+{
+    FILE *file = fopen(path, "wb");
+    g_assert_nonnull(file);
+    fwrite(data, 1, size, file);
+    fclose(file);
+}
+
+static TlTrace *load(const char *path)
+{
+    return tl_load((const char *[]){path, NULL}, &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
+}
+
+static const TlTrace *base(void)
+{
+    static TlTrace *trace;
+    trace = trace ? trace : load("base");
+    g_assert_nonnull(trace);
+    return trace;
+}
+
+/* Takes @trace. Each input gets a quarter of the reports, so that many more are tried. */
+static gboolean exercise(TlTrace *trace, gsize variety)
+{
+    if (!trace)
+        return FALSE;
+    FILE *nowhere = fopen("/dev/null", "w");
+    TlQuery query = {tl_trace_everything(trace), .by_process = variety / 4 % 2, .function = "main",
+                     .delay_kind = variety % 3};
+    for (const TlReport *const *report = tl_reports; *report; report++) {
+        if ((gsize)(report - tl_reports) % 4 != variety % 4)
+            continue;
+        gboolean follows_one =
+            *report == &tl_report_wait_chain || *report == &tl_report_wait_summary;
+        query.thread = follows_one ? trace->threads->len - 1 : TL_NOBODY;
+        tl_export_report(nowhere, variety % (TL_EXPORT_HTML + 1), *report, trace, &query,
+                         (TlOrder){.limit = 50}, NULL, NULL, NULL);
+    }
+    if (variety % 8 == 0)
+        tl_export_trace_events(nowhere, trace, &query, NULL, NULL);
+    fclose(nowhere);
+    tl_trace_unref(trace);
+    return TRUE;
+}
+
+static gboolean run_ctf(const guint8 *data, gsize size)
+{
+    const guint8 *mark = memmem(data, size, FUZZ_STREAM_MARK, strlen(FUZZ_STREAM_MARK)),
+                 *end = data + size;
+    const guint8 *stream = mark ? mark + strlen(FUZZ_STREAM_MARK) : end;
+    mkdir("ctf", 0700);
+    put_file("ctf/metadata", data, (mark ? mark : end) - data);
+    put_file("ctf/kernel_0", stream, end - stream);
+    return exercise(load("ctf"), size);
+}
+
+static gboolean run_recording(const guint8 *data, gsize size)
+{
+    put_file("recording", data, size);
+    return exercise(load("recording"), size);
+}
+
+static gboolean run_filter(const guint8 *data, gsize size)
+{
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    gsize word_start;
+    g_autoptr(GPtrArray) words = tl_filter_complete(base(), text, &word_start);
+    g_assert_cmpuint(word_start, <=, strlen(text));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TlFilter) filter = tl_filter_new(base(), text, NULL, &error);
+    g_assert_true(filter || g_str_has_prefix(error->message, "column "));
+    g_autoptr(TlHits) hits = filter ? tl_search(base(), filter, NULL, NULL, NULL) : NULL;
+    return filter != NULL;
+}
+
+/* What is accepted must survive being saved. */
+static gboolean run_marks(const guint8 *data, gsize size)
+{
+    put_file("marks", data, size);
+    g_autoptr(TlNotes) notes = tl_notes_read("marks", FUZZ_IDENTITY, NULL);
+    if (!notes)
+        return FALSE;
+    g_autofree char *saved = tl_notes_to_text(notes, FUZZ_IDENTITY);
+    put_file("marks", (const guint8 *)saved, strlen(saved));
+    g_autoptr(TlNotes) again = tl_notes_read("marks", FUZZ_IDENTITY, NULL);
+    g_assert_nonnull(again);
+    g_assert_cmpuint(again->marks->len, ==, notes->marks->len);
+    g_assert_cmpuint(again->filters->len, ==, notes->filters->len);
+    return TRUE;
+}
+
+/* Past the checksum, which would turn every change away. */
+static gboolean run_cache(const guint8 *data, gsize size)
+{
+    g_autoptr(TlStoreFile) file = tl_store_file_new(dup(tl_store_file_descriptor(base()->file)));
+    return exercise(tl_index_read(data, size, file), size);
+}
+
+GByteArray *fuzz_base_index(void)
+{
+    return tl_index_write(base());
+}
+
+const FuzzTarget fuzz_targets[] = {
+    {"tsdl", run_ctf},       {"ctf2", run_ctf},         {"streams", run_ctf},
+    {"perf", run_recording}, {"ftrace", run_recording}, {"filter", run_filter},
+    {"marks", run_marks},    {"cache", run_cache},      {NULL},
+};
