@@ -104,14 +104,27 @@ static void search_thread(TlWindow *window, int unused)
     show_events(window, 0);
 }
 
-/* One thing at a time: the range, then the instant and thread, then the search. */
+static void explain_wait(TlWindow *window, int unused)
+{
+    TlSession *session = window->session;
+    if (!tl_range_contains(session->selection, session->focus.time))
+        tl_navigate_select_state(session, 0);
+    tl_tabs_show_report(window->tabs, &tl_report_wait_chain);
+}
+
+static void use_usual_symbols(TlSession *session, int unused)
+{
+    tl_session_set_symbols(session, (TlSymbolPaths){0});
+}
+
+/* One thing at a time: the range, the instant and thread, a finding's rows, and the search. */
 static void clear(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
     if (tl_range_length(session->selection) > 0 || session->focus.time != TL_UNKNOWN ||
         session->focus.thread || session->focus.lane >= 0)
         tl_navigate_clear(session, 0);
-    else
+    else if (!tl_navigate_leave_finding(session))
         tl_search_bar_close(window->search);
 }
 
@@ -158,6 +171,7 @@ static const TlCommand commands[] = {
     {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_navigate_wake_ups, -1, THREAD)},
     {N_("Go to the next wakee"), "bracketright", "win.wakee",
      SESSION(tl_navigate_wake_ups, 1, THREAD)},
+    {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, THREAD)},
     {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
     {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
 
@@ -188,6 +202,7 @@ static const TlCommand commands[] = {
     {N_("Go to the CPUs"), "<Alt>c", "win.focus-cpus", WINDOW(focus_timeline, 1, TRACE)},
     {N_("Sort by the next column"), "<Control>Right"},
     {N_("Reverse the order"), "<Control>Down"},
+    {N_("Go to a function’s longest call"), "l"},
     {N_("Unfold all"), "asterisk", "win.unfold-table", WINDOW(fold_table, FALSE, LOADED)},
     {N_("Copy rows"), "<Control>c", "win.copy", WINDOW(copy_rows, FALSE, LOADED)},
     {N_("Copy the table"), "<Control><Shift>c", "win.copy-table", WINDOW(copy_rows, TRUE, LOADED)},
@@ -210,6 +225,10 @@ static const TlCommand commands[] = {
     {N_("Quit"), "<Control>q", "app.quit"},
     {NULL, "<Control>question question", "win.shortcuts", WINDOW(show_shortcuts, 0, NOTHING)},
     {NULL, NULL, "win.add-trace", WINDOW(tl_ask_to_open, TL_OPEN_ANOTHER, LOADED)},
+    {NULL, NULL, "win.add-trace-file", WINDOW(tl_ask_to_open, TL_OPEN_ANOTHER_FILE, LOADED)},
+    {NULL, NULL, "win.sysroot", WINDOW(tl_ask_to_open, TL_OPEN_SYSROOT, LOADED)},
+    {NULL, NULL, "win.kallsyms", WINDOW(tl_ask_to_open, TL_OPEN_KALLSYMS, LOADED)},
+    {NULL, NULL, "win.usual-symbols", SESSION(use_usual_symbols, 0, LOADED)},
     {NULL, NULL, "win.load-config", WINDOW(tl_ask_to_open, TL_OPEN_CONFIG, LOADED)},
     {NULL, NULL, "win.load-marks", WINDOW(tl_ask_to_open, TL_OPEN_MARKS, LOADED)},
     {NULL, NULL, "win.close-trace", SESSION(close_trace, 0, NOTHING)},

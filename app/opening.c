@@ -27,7 +27,13 @@ static void open_paths(gpointer owner, const char *const *paths, gboolean option
 {
     TlWindow *window = owner;
     gboolean complete = tl_session_is_complete(window->session);
-    if (complete && GPOINTER_TO_INT(data) == TL_OPEN_ANOTHER) {
+    TlOpening what = GPOINTER_TO_INT(data);
+    if (what == TL_OPEN_SYSROOT || what == TL_OPEN_KALLSYMS) {
+        TlSymbolPaths symbols = window->session->scope.symbols;
+        *(what == TL_OPEN_SYSROOT ? &symbols.sysroot : &symbols.kallsyms) = paths[0];
+        if (complete)
+            tl_session_set_symbols(window->session, symbols);
+    } else if (complete && (what == TL_OPEN_ANOTHER || what == TL_OPEN_ANOTHER_FILE)) {
         tl_session_add_paths(window->session, paths);
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".lttng")) {
         tl_session_set_config(window->session, paths[0]);
@@ -44,9 +50,14 @@ void tl_ask_to_open(TlWindow *window, int what)
     const TlFileQuestion questions[] = {
         [TL_OPEN_FOLDER] = {TL_CHOOSE_FOLDERS, _("Open a Trace’s Folder")},
         [TL_OPEN_FILE] = {TL_CHOOSE_FILES, _("Open a Trace’s File or Archive")},
-        [TL_OPEN_ANOTHER] = {TL_CHOOSE_FOLDERS, _("Add a Trace")},
+        [TL_OPEN_ANOTHER] = {TL_CHOOSE_FOLDERS, _("Add a Trace’s Folder")},
+        [TL_OPEN_ANOTHER_FILE] = {TL_CHOOSE_FILES, _("Add a Trace’s File or Archive")},
         [TL_OPEN_CONFIG] = {TL_CHOOSE_FILE, _("Load an LTTng Configuration"), NULL, "*.lttng"},
         [TL_OPEN_MARKS] = {TL_CHOOSE_FILE, _("Load Marks"), NULL, "*.marks"},
+        [TL_OPEN_SYSROOT] = {TL_CHOOSE_FOLDERS,
+                             _("Choose the Folder with the Traced Machine’s Files")},
+        [TL_OPEN_KALLSYMS] = {TL_CHOOSE_FILE,
+                              _("Choose a Copy of the Traced Machine’s /proc/kallsyms")},
     };
     TlFileQuestion question = questions[what];
     question.chosen = open_paths;

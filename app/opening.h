@@ -7,8 +7,11 @@ typedef enum {
     TL_OPEN_FOLDER,
     TL_OPEN_FILE,
     TL_OPEN_ANOTHER, /* onto the same timeline */
+    TL_OPEN_ANOTHER_FILE,
     TL_OPEN_CONFIG,
     TL_OPEN_MARKS,
+    TL_OPEN_SYSROOT,
+    TL_OPEN_KALLSYMS,
 } TlOpening;
 
 /* @what is a TlOpening. */

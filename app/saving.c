@@ -3,12 +3,15 @@
 #include "chore.h"
 #include "compat.h"
 #include "export/export.h"
+#include "export/flame.h"
 #include "export/output.h"
 #include "export/trace-event.h"
 #include "paint/html-report.h"
 #include "session/keep.h"
 
 #include <glib/gi18n.h>
+
+enum { FLAME_GRAPH_WIDTH = 1200 };
 
 typedef struct Save Save;
 
@@ -18,6 +21,7 @@ typedef struct {
     /* On the main thread, copies from the window what @write needs. May be NULL. */
     void (*gather)(Save *save, TlWindow *window, gboolean whole_trace);
     gboolean (*write)(Save *save, GCancellable *cancellable, GError **error);
+    gboolean has_range; /* it covers the selection, whatever the current table does */
 } Kind;
 
 struct Save {
@@ -31,7 +35,14 @@ struct Save {
     TlOrder order;
     TlPicture picture;
     char *text;
+    char *obstacle; /* what the user must do first, or NULL */
 };
+
+static void complete_query(Save *save, TlTab *tab)
+{
+    if (tab->complete_query)
+        save->obstacle = g_strdup(tab->complete_query(tab, &save->query));
+}
 
 static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
 {
@@ -46,6 +57,7 @@ static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
     /* The event table lists the events of all threads and CPUs. */
     if (!tab->copy_rows)
         tl_query_clear(&save->query);
+    complete_query(save, tab);
     if (tab->lists_hits)
         save->query.filter = tl_filter_ref(window->session->search.filter);
     save->order = (TlOrder){
@@ -79,6 +91,26 @@ static void gather_picture(Save *save, TlWindow *window, gboolean whole_trace)
 static gboolean write_picture(Save *save, GCancellable *cancellable, GError **error)
 {
     return tl_picture_save(&save->picture, save->path, error);
+}
+
+static void gather_calls(Save *save, TlWindow *window, gboolean whole_trace)
+{
+    complete_query(save, window->tabs->tabs[tl_tabs_index_of(&tl_report_calls)]);
+    if (!tl_has_calls(save->trace) && !save->obstacle)
+        save->obstacle = g_strdup(_("The trace has no call chains."));
+}
+
+static gboolean write_calls(Save *save, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlProfile) profile = tl_profile_new(save->trace, &save->query, cancellable, error);
+    g_autoptr(TlOutput) output = profile ? tl_output_open(save->path, save->trace, error) : NULL;
+    if (!output)
+        return FALSE;
+    if (g_str_equal(save->kind->name, "folded"))
+        tl_export_folded(tl_output_stream(output), save->trace, profile);
+    else
+        tl_export_flame_svg(tl_output_stream(output), profile, FLAME_GRAPH_WIDTH);
+    return tl_output_commit(output, error);
 }
 
 static gboolean write_report(Save *save, GCancellable *cancellable, GError **error)
@@ -117,8 +149,10 @@ static const Kind kinds[] = {
     {"png", "png", "timeline", gather_picture, write_picture},
     {"svg", "svg", "timeline", gather_picture, write_picture},
     {"pdf", "pdf", "timeline", gather_picture, write_picture},
-    {"report", "html", "report", NULL, write_report},
-    {"trace-events", "json", "trace-events", NULL, write_trace_events},
+    {"flame", "svg", "flame-graph", gather_calls, write_calls, TRUE},
+    {"folded", "folded", "stacks", gather_calls, write_calls, TRUE},
+    {"report", "html", "report", NULL, write_report, TRUE},
+    {"trace-events", "json", "trace-events", NULL, write_trace_events, TRUE},
     {"marks", "marks", "trace", gather_marks, write_text},
 };
 
@@ -138,6 +172,7 @@ static void free_save(gpointer data)
     tl_query_clear(&save->query);
     tl_trace_unref(save->trace);
     g_free(save->text);
+    g_free(save->obstacle);
     g_free(save->path);
     g_free(save);
 }
@@ -154,7 +189,12 @@ static void on_chosen(gpointer owner, const char *const *paths, gboolean whole_t
                    tl_session_query(window->session, whole_trace)};
     if (save->kind->gather)
         save->kind->gather(save, window, whole_trace);
-    tl_chore_start(window, &class, _("Saving…"), save);
+    if (!save->obstacle) {
+        tl_chore_start(window, &class, _("Saving…"), save);
+        return;
+    }
+    tl_session_warn(window->session, _("Nothing was saved. %s"), save->obstacle);
+    free_save(save);
 }
 
 void tl_ask_to_save(TlWindow *window, const char *kind_name)
@@ -165,7 +205,7 @@ void tl_ask_to_save(TlWindow *window, const char *kind_name)
             continue;
         const char *stem = kind->stem ? kind->stem : tab->report ? tab->report->name : "marks";
         g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
-        gboolean has_range = kind->stem ? !kind->gather : tab->follows_selection;
+        gboolean has_range = kind->stem ? kind->has_range : tab->follows_selection;
         gboolean selected = tl_range_length(window->session->selection) > 0;
         tl_ask_for_files(window->widget,
                          (TlFileQuestion){TL_CHOOSE_NEW_FILE, _("Export"), name, NULL,

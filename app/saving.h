@@ -4,5 +4,6 @@
 #include "window.h"
 
 /* Asks for a file, and writes it in the background. @kind is "csv", "tsv", "json" or "html" for the
- * current table; "png", "svg" or "pdf" for the timeline; or "report", "trace-events" or "marks". */
+ * current table; "png", "svg" or "pdf" for the timeline; "flame" or "folded" for the calls; or
+ * "report", "trace-events" or "marks". */
 void tl_ask_to_save(TlWindow *window, const char *kind);

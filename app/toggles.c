@@ -11,6 +11,7 @@ typedef struct {
 static const Toggle toggles[] = {
     {"active-only", offsetof(TlSession, rows.active_only), TL_CHANGED_ROWS},
     {"flat", offsetof(TlSession, rows.flat), TL_CHANGED_ROWS},
+    {"charts", offsetof(TlSession, rows.charts), TL_CHANGED_ROWS},
     {"order", offsetof(TlSession, rows.order), TL_CHANGED_ROWS, TL_ROW_ORDER_CPU_TIME + 1},
     {"color-by-cpu", offsetof(TlSession, look.color_by_cpu), TL_CHANGED_LOOK},
     {"arrows", offsetof(TlSession, look.arrows), TL_CHANGED_LOOK},

@@ -1,5 +1,6 @@
 #include "window.h"
 
+#include "calls/profile.h"
 #include "commands.h"
 #include "header.h"
 #include "messages.h"
@@ -27,8 +28,10 @@ static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer
         return G_SOURCE_CONTINUE;
     if (!window->tabs_height)
         window->tabs_height = (int)(height * USUAL_TABS_PART);
+    window->tabs_height_shown =
+        MAX(window->tabs_height, (int)(height * tl_tabs_room(window->tabs)));
     gtk_paned_set_position(GTK_PANED(window->inspector_paned), width - window->inspector_width);
-    gtk_paned_set_position(GTK_PANED(window->tabs_paned), height - window->tabs_height);
+    gtk_paned_set_position(GTK_PANED(window->tabs_paned), height - window->tabs_height_shown);
     window->placing = 0;
     return G_SOURCE_REMOVE;
 }
@@ -44,7 +47,10 @@ static void remember_dividers(TlWindow *window)
     if (window->placing)
         return;
     remember_end_size(window->inspector_paned, &window->inspector_width);
-    remember_end_size(window->tabs_paned, &window->tabs_height);
+    int shown = window->tabs_height_shown;
+    remember_end_size(window->tabs_paned, &window->tabs_height_shown);
+    if (window->tabs_height_shown != shown)
+        window->tabs_height = window->tabs_height_shown;
 }
 
 static void restore_dividers(TlWindow *window)
@@ -52,6 +58,14 @@ static void restore_dividers(TlWindow *window)
     if (!window->placing)
         window->placing =
             gtk_widget_add_tick_callback(window->inspector_paned, place_dividers, window, NULL);
+}
+
+static void on_tab_changed(TlWindow *window)
+{
+    if (!gtk_widget_get_mapped(window->tabs->widget))
+        return;
+    remember_dividers(window);
+    restore_dividers(window);
 }
 
 static GtkWidget *paned_new(GtkOrientation orientation, GtkWidget *start, GtkWidget *end)
@@ -73,9 +87,26 @@ static GtkWidget *trace_page_new(TlWindow *window)
     window->inspector_paned =
         paned_new(GTK_ORIENTATION_HORIZONTAL, window->tabs_paned, window->inspector);
     g_signal_connect_swapped(window->tabs->widget, "map", G_CALLBACK(restore_dividers), window);
+    g_signal_connect_swapped(window->tabs->widget, "notify::page", G_CALLBACK(on_tab_changed),
+                             window);
     g_signal_connect_swapped(window->inspector, "map", G_CALLBACK(restore_dividers), window);
     return tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, window->search->widget,
                       window->inspector_paned, NULL);
+}
+
+/* Goes to the table that has most to say of a trace that has just loaded. */
+static void choose_first_table(TlWindow *window)
+{
+    const TlTrace *trace = window->session->trace;
+    const TlOptions *options = &window->session->load.options;
+    GtkNotebook *notebook = GTK_NOTEBOOK(window->tabs->widget);
+    if (trace->threads->len <= TL_FIRST_TASK)
+        tl_tabs_choose_report(window->tabs, &tl_report_event_types);
+    if (options->begin || options->end || options->function)
+        gtk_notebook_set_current_page(
+            notebook, (int)tl_tabs_choose_report(window->tabs, &tl_report_overlaps));
+    else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
+        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of(&tl_report_calls));
 }
 
 static void show_page(gpointer data, TlChanges changes)
@@ -88,8 +119,7 @@ static void show_page(gpointer data, TlChanges changes)
                                              : "start";
     if (tl_session_is_complete(session)) {
         tl_settings_add_recent((const char *const *)session->load.paths);
-        if (session->trace->threads->len <= TL_FIRST_TASK)
-            tl_tabs_choose_report(window->tabs, &tl_report_event_types);
+        choose_first_table(window);
     }
     GtkStack *pages = GTK_STACK(window->pages);
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(pages)) == 0)

@@ -19,6 +19,7 @@ typedef struct {
     /* Private. */
     GtkWidget *pages, *tabs_paned, *inspector_paned;
     int tabs_height, inspector_width; /* as remembered; a height of 0 goes by the window's */
+    int tabs_height_shown;            /* more than that while a tab needs room */
     guint placing;
 } TlWindow;
 

@@ -38,7 +38,7 @@ static void test_search_to_export(void)
     g_assert_cmpint(window->session->visible.end, ==, visible.end);
     g_assert_cmpint(selected_tid(window), ==, 11);
     assert_contains(search_text(window), "syscall_entry_write");
-    press("alt+3");
+    press("alt+5");
     assert_table(wait_for_table(window, "note"),
                  "begin_ns,duration_ns,note\n350000,150000,slow <i>write</i>\n");
     press("slash");
@@ -87,7 +87,7 @@ static void test_file_for_a_colleague(void)
     add_mark(window, "exec");
     press("ctrl+s");
     assert_contains(save_as(window, "shared.marks"), "begin_ns=300000");
-    press("alt+3 Home Delete");
+    press("alt+5 Home Delete");
     WAIT_UNTIL(window->session->notes.all->marks->len == 0);
     close_window(window);
 
@@ -96,7 +96,7 @@ static void test_file_for_a_colleague(void)
     choose_from_menu("Open", "Load Marks");
     choose_file(window, "shared.marks");
     WAIT_UNTIL(label_with("Loaded 1 mark"));
-    press("alt+3");
+    press("alt+5");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
     close_window(window);
 }

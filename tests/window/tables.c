@@ -170,7 +170,7 @@ static void test_lost_events(void)
     TlWindow *window = open_window(RECORDED "lost-events");
     WAIT_UNTIL(label_with("unknown"));
     g_assert_nonnull(widget_named("health-badge"));
-    press("alt+5");
+    press("alt+7");
     const Table *health = wait_for_table(window, "severity");
     g_assert_cmpint(sum(where(health, "kind", "lost-events"), "count"), ==, 85732);
     close_window(window);

@@ -258,6 +258,21 @@ static void label_stays(Painter *painter)
     }
 }
 
+static TlColor row_background(const TlScene *scene, guint index)
+{
+    const TlPalette *palette = scene->palette;
+    const TlTimelineRow *row = tl_rows_get(scene->rows, index);
+    gboolean is_lane = scene->rows->of_lanes;
+    if (row->kind != TL_ROW_STATES)
+        return palette->background;
+    for (guint i = 0; !is_lane && i < TL_MAX_INVOLVED; i++)
+        if (scene->involved[i] == row->id)
+            return palette->involved;
+    if (is_lane ? (gint32)row->id == scene->lane : row->id == scene->thread)
+        return tl_color_mix(palette->background, palette->accent, 0.17);
+    return index % 2 ? palette->stripe : palette->background;
+}
+
 static void paint_row(Painter *painter, guint row)
 {
     enum { MIN_SPAN_WIDTH = 44 };
@@ -268,12 +283,10 @@ static void paint_row(Painter *painter, guint row)
     painter->id = tl_rows_get(scene->rows, row)->id;
     painter->top = top + margin;
     painter->bar_height = height - 2 * margin;
-    painter->background = row % 2 ? scene->palette->stripe : scene->palette->background;
-    if (is_lane ? (gint32)painter->id == scene->lane : painter->id == scene->thread)
-        painter->background =
-            tl_color_mix(scene->palette->background, scene->palette->accent, 0.17);
+    painter->background = row_background(scene, row);
     fill_lines(painter, top, top + height, painter->background);
     if (!tl_trace_has_states(scene->trace) ||
+        tl_rows_get(scene->rows, row)->kind != TL_ROW_STATES ||
         (is_lane && tl_trace_cpu(scene->trace, painter->id) < 0))
         return;
 

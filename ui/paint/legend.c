@@ -1,5 +1,6 @@
 #include "paint/legend.h"
 
+#include "paint/bands.h"
 #include "paint/symbols.h"
 #include "paint/text.h"
 
@@ -34,6 +35,14 @@ static void add_swatch(Legend *legend, const char *name, TlColor color, double h
     int half = (int)(height * SWATCH / 2 + 0.75);
     if (legend->cr)
         tl_fill(legend->cr, color, 1, legend->x, legend->y - half, SWATCH, 2 * half);
+}
+
+static void add_band(Legend *legend, const char *name, TlColor color)
+{
+    add_swatch(legend, name, color, 1);
+    if (legend->cr)
+        tl_fill(legend->cr, legend->scene->palette->background, 1 - TL_BAND_OPACITY, legend->x + 1,
+                legend->y - 4, SWATCH - 2, 8);
 }
 
 static void add_state(Legend *legend, guint state)
@@ -106,6 +115,10 @@ int tl_legend_draw(cairo_t *cr, const TlScene *scene)
             add_swatch(&legend, _("Lost events"), scene->palette->loss, 0.25);
             break;
         }
+    if (scene->sections)
+        add_band(&legend, _("Critical section"), scene->palette->section);
+    if (scene->chain)
+        add_band(&legend, _("Wait chain"), scene->palette->chain);
     if (scene->hits)
         add_swatch(&legend, _("Search hit"), scene->palette->hit, 0.5);
     return legend.y + LINE_HEIGHT / 2 + 2;

@@ -1,6 +1,9 @@
 #include "paint/pane.h"
 
+#include "paint/bands.h"
 #include "paint/bars.h"
+#include "paint/call-rows.h"
+#include "paint/lock-rows.h"
 #include "paint/symbols.h"
 #include "paint/text.h"
 
@@ -30,37 +33,52 @@ static void draw_expander(cairo_t *cr, const TlTimelineRow *row, double x, doubl
     cairo_fill(cr);
 }
 
-static void draw_thread_label(cairo_t *cr, const TlScene *scene, const TlTimelineRow *row, double y)
+void tl_pane_label(cairo_t *cr, const TlScene *scene, guint index, const char *name,
+                   const char *remark)
 {
-    const TlTrace *trace = scene->trace;
     const TlPalette *palette = scene->palette;
-    const TlThread *thread = tl_trace_thread(trace, row->id);
+    const TlTimelineRow *row = tl_rows_get(scene->rows, index);
+    double y = tl_scene_row_top(scene, index) + tl_row_height(scene->rows) / 2.0;
     int x = tl_pane_indent(row);
     tl_set_color(cr, row->pinned ? palette->accent : palette->dim_text, 1);
     draw_expander(cr, row, x - 9, y);
-
-    const char *host =
-        trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
-    g_autofree char *id = g_strdup_printf("%.10s %d", host, thread->tid);
-    g_autofree char *id_text = g_utf8_make_valid(id, -1);
-    int right = TL_GUTTER - PADDING - tl_text_width(id_text);
-    tl_text_draw(cr, palette->dim_text, id_text, right, y, TL_GUTTER);
-    x += tl_text_draw(cr, row->context ? palette->dim_text : palette->text,
-                      tl_thread_label(trace, row->id), x, y, right - x);
+    int right = TL_GUTTER - PADDING - tl_text_width(remark);
+    tl_text_draw(cr, palette->dim_text, remark, right, y, TL_GUTTER);
+    x += tl_text_draw(cr, row->context ? palette->dim_text : palette->text, name, x, y,
+                      right - x - 2);
     if (row->folded && row->descendants) {
         g_autofree char *hidden = g_strdup_printf("  +%u", row->descendants);
         tl_text_draw(cr, palette->accent, hidden, x, y, right - x);
     }
 }
 
-static void draw_row_labels(cairo_t *cr, const TlScene *scene)
+static void draw_thread_label(cairo_t *cr, const TlScene *scene, guint index)
 {
+    const TlTrace *trace = scene->trace;
+    guint32 id = tl_rows_get(scene->rows, index)->id;
+    const TlThread *thread = tl_trace_thread(trace, id);
+    const char *host =
+        trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
+    g_autofree char *bytes = g_strdup_printf("%.10s %d", host, thread->tid);
+    g_autofree char *remark = g_utf8_make_valid(bytes, -1);
+    tl_pane_label(cr, scene, index, tl_thread_label(trace, id), remark);
+}
+
+/* All but the bars of states, which are there already. */
+static void draw_rows(cairo_t *cr, const TlScene *scene)
+{
+    static void (*const draw[])(cairo_t *, const TlScene *, guint) = {
+        [TL_ROW_STATES] = draw_thread_label,
+        [TL_ROW_CALLS] = tl_draw_call_row,
+        [TL_ROW_HOLDER] = tl_draw_holder_row,
+        [TL_ROW_QUEUE] = tl_draw_queue_row,
+    };
     int height = tl_row_height(scene->rows);
     for (guint i = tl_scene_first_row(scene); i < tl_scene_end_row(scene); i++) {
         const TlTimelineRow *row = tl_rows_get(scene->rows, i);
         double y = tl_scene_row_top(scene, i) + height / 2.0;
         if (!scene->rows->of_lanes) {
-            draw_thread_label(cr, scene, row, y);
+            draw[row->kind](cr, scene, i);
             continue;
         }
         gint32 cpu = tl_trace_cpu(scene->trace, row->id);
@@ -99,9 +117,10 @@ static void draw_marks(cairo_t *cr, const TlScene *scene)
 static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
     cairo_save(cr);
-    draw_row_labels(cr, scene);
+    draw_rows(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);
     draw_bar_labels(cr, labels);
+    tl_draw_bands(cr, scene);
     tl_draw_ticks(cr, scene);
     if (scene->rows->of_lanes)
         tl_draw_loss(cr, scene);

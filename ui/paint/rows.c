@@ -1,6 +1,7 @@
 #include "paint/rows.h"
 
 #include "base/text.h"
+#include "calls/chart.h"
 #include "query/family.h"
 #include "query/follow.h"
 #include "query/query.h"
@@ -35,6 +36,8 @@ static void clear_rows(gpointer data)
     TlRows *rows = data;
     g_array_unref(rows->rows);
     g_free(rows->places);
+    tl_shared_unref(rows->chart);
+    tl_shared_unref(rows->lock);
 }
 
 TlRows *tl_rows_ref(TlRows *rows)
@@ -51,6 +54,13 @@ static void add_row(TlRows *rows, TlTimelineRow row)
 {
     g_array_append_val(rows->rows, row);
     rows->places[row.id] = rows->rows->len;
+    const GPtrArray *threads = rows->chart ? ((TlCallChart *)rows->chart->value)->threads : NULL;
+    const GPtrArray *depths = threads && row.id < threads->len ? threads->pdata[row.id] : NULL;
+    if (!depths || row.context || (row.folded && row.descendants))
+        return;
+    for (guint level = 1; level <= MIN(depths->len, TL_MAX_CALL_ROWS); level++)
+        TL_APPEND(rows->rows, TlTimelineRow, row.id, row.depth, .kind = TL_ROW_CALLS,
+                  .level = (guint8)level);
 }
 
 TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen)
@@ -64,12 +74,26 @@ TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen)
     return rows;
 }
 
-TlRows *tl_rows_of_pinned(const TlTrace *trace, GArray *threads)
+static void add_pinned(TlRows *rows, GArray *threads)
+{
+    TL_FOREACH (guint32, thread, threads)
+        if (*thread < rows->n_ids && tl_rows_find(rows, *thread) < 0)
+            add_row(rows, (TlTimelineRow){*thread, .pinned = TRUE});
+}
+
+TlRows *tl_rows_of_pinned(const TlTrace *trace, TlShared *lock, GArray *involved, GArray *pinned,
+                          TlShared *chart)
 {
     TlRows *rows = rows_new(FALSE, trace->threads->len);
-    TL_FOREACH (guint32, thread, threads)
-        if (*thread < rows->n_ids)
-            add_row(rows, (TlTimelineRow){*thread, .pinned = TRUE});
+    rows->lock = tl_shared_ref(lock);
+    if (lock) {
+        TL_APPEND(rows->rows, TlTimelineRow, .kind = TL_ROW_HOLDER);
+        TL_APPEND(rows->rows, TlTimelineRow, .kind = TL_ROW_QUEUE);
+    }
+    /* These are to be compared, so no chart comes between them. */
+    add_pinned(rows, involved);
+    rows->chart = tl_shared_ref(chart);
+    add_pinned(rows, pinned);
     rows->n_matching = rows->rows->len;
     return rows;
 }
@@ -228,6 +252,7 @@ TlRows *tl_rows_of_threads(const TlTrace *trace, const TlRowOptions *options)
     g_autofree Node *nodes = g_new0(Node, trace->threads->len);
     g_autoptr(GArray) order = TL_ARRAY_NEW(guint32);
     Builder builder = {trace, options, nodes, order};
+    rows->chart = tl_shared_ref(options->chart);
     place_threads(&builder);
     rows->n_matching = choose_threads(&builder);
     link_siblings(&builder);

@@ -9,6 +9,7 @@ TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width)
         .range = {range.begin, MAX(range.end, range.begin + 1)},
         .cursor = TL_UNKNOWN,
         .lane = -1,
+        .moment = {TL_UNKNOWN, TL_UNKNOWN},
         .width = MAX(width, TL_GUTTER + 1),
         .scale = 1,
         .arrows = TRUE,
@@ -21,6 +22,8 @@ void tl_scene_free(TlScene *scene)
     g_clear_pointer(&scene->rows, tl_rows_unref);
     g_clear_pointer(&scene->hits, tl_hits_unref);
     g_clear_pointer(&scene->notes, tl_notes_free);
+    tl_shared_unref(scene->sections);
+    tl_shared_unref(scene->chain);
     tl_trace_unref(scene->trace);
     g_free(scene);
 }

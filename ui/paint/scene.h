@@ -10,26 +10,31 @@
 /* The labels of the rows take the first TL_GUTTER pixels. */
 enum { TL_GUTTER = 240, TL_THREAD_ROW_HEIGHT = 18, TL_LANE_ROW_HEIGHT = 16 };
 
+enum { TL_MAX_INVOLVED = 6 };
+
 typedef enum { TL_CLOCK_START, TL_CLOCK_TRACER, TL_CLOCK_DAY } TlClock;
 
 typedef struct {
     TlTrace *trace;
-    TlRows *rows;   /* NULL for a scene that only has a ruler */
-    TlHits *hits;   /* or NULL */
-    TlNotes *notes; /* or NULL */
+    TlRows *rows;               /* NULL for a scene that only has a ruler */
+    TlHits *hits;               /* or NULL */
+    TlNotes *notes;             /* or NULL */
+    TlShared *sections, *chain; /* see bands.h; or NULL */
     const TlPalette *palette;
     TlRange range;
-    TlRange selection; /* or empty */
-    gint64 cursor;     /* or TL_UNKNOWN */
-    guint32 thread;    /* the selected one, or TL_NOBODY */
-    gint32 lane;       /* the selected one, or -1 */
+    TlRange selection;                 /* or empty */
+    gint64 cursor;                     /* or TL_UNKNOWN */
+    guint32 thread;                    /* the selected one, or TL_NOBODY */
+    gint32 lane;                       /* the selected one, or -1 */
+    TlRange moment;                    /* of a finding; it begins at TL_UNKNOWN if there is none */
+    guint32 involved[TL_MAX_INVOLVED]; /* its threads, and then TL_NOBODY */
     int width, height, scale;
     int scroll; /* how much of the rows is above the top */
     TlClock clock;
     gboolean color_by_cpu, arrows;
 } TlScene;
 
-/* Light, at scale 1, with nothing selected. The scene owns what its first four members point to. */
+/* Light, at scale 1, with nothing selected. The scene owns what its first six members point to. */
 TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width);
 void tl_scene_free(TlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScene, tl_scene_free)

@@ -48,6 +48,8 @@ void tl_draw_lives(cairo_t *cr, const TlScene *scene)
     const TlTrace *trace = scene->trace;
     for (guint row = tl_scene_first_row(scene); row < tl_scene_end_row(scene); row++) {
         guint32 index = tl_rows_get(scene->rows, row)->id;
+        if (tl_rows_get(scene->rows, row)->kind != TL_ROW_STATES)
+            continue;
         const TlThread *thread = tl_trace_thread(trace, index);
         const TlProcess *process = tl_trace_process(trace, thread->process);
         draw_life_at(cr, scene, TL_LIFE_FORK, thread->birth, row);
@@ -109,7 +111,7 @@ static void collect_in_view(const TlScene *scene, GArray *wake_ups)
 {
     for (guint row = tl_scene_first_row(scene); row < tl_scene_end_row(scene); row++) {
         guint32 thread = tl_rows_get(scene->rows, row)->id;
-        if (thread != scene->thread)
+        if (thread != scene->thread && tl_rows_get(scene->rows, row)->kind == TL_ROW_STATES)
             tl_follow_wake_ups(scene->trace, thread, scene->range, MAX_ARROW_CHANGES, wake_ups);
     }
 }

@@ -1,6 +1,7 @@
 #include "session/load.h"
 
 #include "session/keep.h"
+#include "session/overlays.h"
 #include "session/search.h"
 
 #include <glib/gi18n.h>
@@ -74,11 +75,23 @@ static void focus_first_chosen(TlSession *session)
         }
 }
 
+/* Queries on workers may outlive the options. */
+static void intern_options(TlSession *session)
+{
+    const TlOptions *options = &session->load.options;
+    session->scope.config = g_intern_string(options->config);
+    session->scope.event = g_intern_string(options->event);
+    session->scope.symbols =
+        (TlSymbolPaths){g_intern_string(options->sysroot), g_intern_string(options->kallsyms)};
+}
+
 /* Returns whether the options say what to show. */
 static gboolean apply_options(TlSession *session)
 {
     TlOptions options = session->load.options;
     const char *filter = g_steal_pointer(&options.filter);
+    /* The section is the overlays' to compile. */
+    options.begin = options.end = options.function = NULL;
     g_auto(TlQuery) query = {0};
     g_autoptr(GError) error = NULL;
     if (!tl_options_to_query(&options, session->trace, &query, &error)) {
@@ -86,8 +99,7 @@ static gboolean apply_options(TlSession *session)
         return FALSE;
     }
     session->scope = query;
-    /* Queries on workers may outlive the options. */
-    session->scope.config = g_intern_string(query.config);
+    intern_options(session);
     query = (TlQuery){0};
     tl_session_announce(session, TL_CHANGED_SCOPE);
     if (session->load.options_used)
@@ -118,6 +130,7 @@ static void finish_load(gpointer owner, gpointer data)
     tl_session_set_trace(session, g_steal_pointer(&load->trace));
     tl_session_restart_search(session);
     gboolean directed = apply_options(session);
+    tl_session_rebuild_overlays(session);
     tl_session_load_notes(session, !directed);
 }
 
@@ -181,6 +194,19 @@ void tl_session_set_config(TlSession *session, const char *path)
     session->load.options.config = g_strdup(path);
     session->scope.config = g_intern_string(path);
     tl_session_announce(session, TL_CHANGED_SCOPE);
+}
+
+void tl_session_set_symbols(TlSession *session, TlSymbolPaths paths)
+{
+    TlOptions *options = &session->load.options;
+    g_free(options->sysroot);
+    g_free(options->kallsyms);
+    options->sysroot = g_strdup(paths.sysroot);
+    options->kallsyms = g_strdup(paths.kallsyms);
+    session->scope.symbols =
+        (TlSymbolPaths){g_intern_string(paths.sysroot), g_intern_string(paths.kallsyms)};
+    tl_session_announce(session, TL_CHANGED_SCOPE);
+    tl_session_rebuild_overlays(session);
 }
 
 void tl_session_cancel_load(TlSession *session)

@@ -11,6 +11,8 @@ void tl_session_set_offsets(TlSession *session, const char *const *offsets);
 void tl_session_add_paths(TlSession *session, const char *const *paths);
 /* Gives the reports a .lttng file. */
 void tl_session_set_config(TlSession *session, const char *path);
+/* Says where to find the traced binaries and the kernel's names. */
+void tl_session_set_symbols(TlSession *session, TlSymbolPaths paths);
 /* Stops loading, and leaves the session empty. */
 void tl_session_cancel_load(TlSession *session);
 /* Call after a query: if it met a damaged store, loads again from the trace's files. */

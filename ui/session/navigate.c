@@ -1,10 +1,13 @@
 #include "session/navigate.h"
 
+#include "session/overlays.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define ZOOM_STEP 1.5
 #define PAN_STEP 0.15
+enum { AROUND_AN_INSTANT_NS = 500000 };
 
 void tl_navigate_scale(TlSession *session, double factor, double anchor)
 {
@@ -85,6 +88,40 @@ void tl_navigate_to(TlSession *session, TlRange when, guint32 thread)
     tl_session_focus(session,
                      (TlFocus){CLAMP(when.begin, session->trace->start, session->trace->end),
                                thread, -1, TL_NO_EVENT});
+}
+
+void tl_navigate_to_moment(TlSession *session, TlRange when, guint32 thread)
+{
+    gint64 margin = tl_range_length(when) > 1 ? tl_range_length(when) : AROUND_AN_INSTANT_NS;
+    session->moment = when;
+    tl_session_show(session, tl_range_clip((TlRange){when.begin - margin, when.end + margin},
+                                           tl_trace_everything(session->trace)));
+    tl_session_focus(session,
+                     (TlFocus){CLAMP(when.begin, session->trace->start, session->trace->end),
+                               thread >= TL_FIRST_TASK ? thread : TL_NOBODY, -1, TL_NO_EVENT});
+    tl_session_announce(session, TL_CHANGED_BANDS);
+}
+
+void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *threads,
+                            guint n_threads)
+{
+    GArray *involved = g_array_set_size(session->rows.involved, 0);
+    for (guint i = 0; i < n_threads && involved->len < TL_MAX_INVOLVED; i++)
+        if (threads[i] >= TL_FIRST_TASK)
+            g_array_append_val(involved, threads[i]);
+    tl_navigate_to_moment(session, when, threads[0]);
+    tl_session_announce(session, TL_CHANGED_ROWS);
+}
+
+gboolean tl_navigate_leave_finding(TlSession *session)
+{
+    if (session->moment.begin == TL_UNKNOWN && !session->overlays.shown[TL_OVERLAY_LOCK])
+        return FALSE;
+    session->moment = (TlRange){TL_UNKNOWN, TL_UNKNOWN};
+    g_array_set_size(session->rows.involved, 0);
+    tl_session_hide(session, TL_OVERLAY_LOCK);
+    tl_session_announce(session, TL_CHANGED_ROWS | TL_CHANGED_BANDS);
+    return TRUE;
 }
 
 static gint64 starting_time(const TlSession *session, int direction)

@@ -14,6 +14,15 @@ void tl_navigate_pan(TlSession *session, int direction);
 void tl_navigate_fit(TlSession *session, int selection);
 /* Selects an instant or a range, and brings it into view. */
 void tl_navigate_to(TlSession *session, TlRange when, guint32 thread);
+/* Zooms to a moment and its surroundings, and selects @thread there. The selected range stays, and
+ * so do the tables that follow it. */
+void tl_navigate_to_moment(TlSession *session, TlRange when, guint32 thread);
+/* The same for the first of @threads, which it pins and highlights in place of the last finding's.
+ */
+void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *threads,
+                            guint n_threads);
+/* Unpins those, and hides a lock's rows. FALSE if there was nothing of the kind. */
+gboolean tl_navigate_leave_finding(TlSession *session);
 void tl_navigate_to_event(TlSession *session, guint64 position);
 
 /* Through the selected thread's states, or the threads that the selected CPU runs. */

@@ -1,9 +1,12 @@
 #include "session/session.h"
 
 #include "session/keep.h"
+#include "session/overlays.h"
 #include "session/search.h"
 
 enum { MANY_THREADS = 40, MAX_HISTORY = 200, SLIDE_PAUSE_US = 600000 };
+/* Flame charts keep every call in memory, so a larger trace gets them only when asked. */
+enum { MAX_CHARTED_EVENTS = 5000000 };
 
 typedef struct {
     TlChanges changes;
@@ -21,16 +24,20 @@ TlSession *tl_session_new(void)
     TlSession *session = g_new(TlSession, 1);
     *session = (TlSession){
         .focus = TL_NO_FOCUS,
+        .moment = {TL_UNKNOWN, TL_UNKNOWN},
         .span_start = TL_UNKNOWN,
         .pointer = -1,
         .look.arrows = TRUE,
-        .rows = {.pinned = TL_ARRAY_NEW(guint32), .folded = TL_ARRAY_NEW(guint32)},
+        .rows = {.pinned = TL_ARRAY_NEW(guint32),
+                 .folded = TL_ARRAY_NEW(guint32),
+                 .involved = TL_ARRAY_NEW(guint32)},
         .notes = {tl_notes_new(), tl_notes_new()},
         .history = {TL_ARRAY_NEW(TlRange), TL_ARRAY_NEW(TlRange)},
         .watchers = TL_ARRAY_NEW(Watch),
         .parts = TL_ARRAY_NEW(Part),
     };
     tl_session_start_keeping(session);
+    tl_session_start_overlays(session);
     return session;
 }
 
@@ -51,8 +58,9 @@ void tl_session_free(TlSession *session)
     tl_options_clear(&session->load.options);
     tl_notes_free(session->notes.all);
     tl_notes_free(session->notes.unsaved);
-    GArray *arrays[] = {session->rows.pinned,     session->rows.folded, session->history.back,
-                        session->history.forward, session->watchers,    session->parts};
+    GArray *arrays[] = {session->rows.pinned,  session->rows.folded,     session->rows.involved,
+                        session->history.back, session->history.forward, session->watchers,
+                        session->parts};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(session);
@@ -117,6 +125,7 @@ static void forget_trace(TlSession *session)
 {
     tl_session_stop_keeping(session);
     tl_session_stop_search(session);
+    tl_session_drop_overlays(session);
     tl_job_cancel(&session->seek);
     tl_query_clear(&session->scope);
     g_clear_pointer(&session->trace, tl_trace_unref);
@@ -124,7 +133,9 @@ static void forget_trace(TlSession *session)
     session->visible = session->selection = (TlRange){0};
     session->focus = TL_NO_FOCUS;
     session->span_start = TL_UNKNOWN;
+    session->moment = (TlRange){TL_UNKNOWN, TL_UNKNOWN};
     session->rows.root = TL_NOBODY;
+    g_array_set_size(session->rows.involved, 0);
     g_array_set_size(session->rows.pinned, 0);
     g_array_set_size(session->rows.folded, 0);
     g_array_set_size(session->history.back, 0);
@@ -147,6 +158,7 @@ void tl_session_set_trace(TlSession *session, TlTrace *trace)
         session->visible = fit_into_trace(session, tl_trace_everything(trace));
     if (!session->rows.active_only_chosen)
         session->rows.active_only = trace->threads->len > MANY_THREADS;
+    session->rows.charts = trace->n_events <= MAX_CHARTED_EVENTS;
     tl_session_announce(session, TL_CHANGED_TRACE);
 }
 
@@ -236,6 +248,11 @@ TlScene *tl_session_scene(const TlSession *session, int width, int height, int s
     TlScene *scene = tl_scene_new(session->trace, session->visible, width);
     scene->hits = session->search.hits ? tl_hits_ref(session->search.hits) : NULL;
     scene->notes = tl_notes_copy(session->notes.all);
+    scene->sections = tl_shared_ref(session->overlays.shown[TL_OVERLAY_SECTIONS]);
+    scene->chain = tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHAIN]);
+    scene->moment = session->moment;
+    for (guint i = 0; i < MIN(session->rows.involved->len, TL_MAX_INVOLVED); i++)
+        scene->involved[i] = *TL_AT(session->rows.involved, guint32, i);
     scene->palette = tl_palette(session->look.dark);
     scene->selection = session->selection;
     scene->cursor = session->focus.time;

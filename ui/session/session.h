@@ -19,7 +19,17 @@ typedef enum {
     TL_CHANGED_NOTES = 1 << 8,
     TL_CHANGED_LOOK = 1 << 9,
     TL_CHANGED_MESSAGE = 1 << 10,
+    TL_CHANGED_BANDS = 1 << 11,   /* the sections, wait chain or moment on the rows */
+    TL_CHANGED_SECTION = 1 << 12, /* how the critical section is named */
 } TlChanges;
+
+typedef enum {
+    TL_OVERLAY_CHART,
+    TL_OVERLAY_LOCK,
+    TL_OVERLAY_SECTIONS,
+    TL_OVERLAY_CHAIN,
+    TL_OVERLAY_COUNT,
+} TlOverlay;
 
 enum { TL_MIN_VISIBLE_NS = 10 };
 
@@ -38,8 +48,9 @@ typedef struct {
     TlRange visible;
     TlRange selection; /* or empty */
     TlFocus focus;
+    TlRange moment;      /* of the finding that was gone to last; it begins at TL_UNKNOWN if none */
     gint64 span_start;   /* where a range that is being selected by key begins, or TL_UNKNOWN */
-    TlQuery scope;       /* the ids of the command line; no range or filter */
+    TlQuery scope;       /* the options of the command line, with interned text; no filters */
     const char *message; /* for the user, while TL_CHANGED_MESSAGE is announced */
     gboolean message_stays;
     double pointer; /* over the time axis, from 0 to 1; negative when elsewhere */
@@ -52,11 +63,24 @@ typedef struct {
     struct {
         char *text;
         int order; /* a TlRowOrder */
-        gboolean active_only, flat;
+        gboolean active_only, flat, charts;
         gboolean active_only_chosen; /* else it goes by the number of threads */
         guint32 root;
         GArray *pinned, *folded;
+        GArray *involved; /* threads that are pinned until the next finding */
     } rows;
+
+    struct {
+        TlShared *shown[TL_OVERLAY_COUNT];
+        TlJob jobs[TL_OVERLAY_COUNT];
+        TlShared *locks; /* kept from one lock's lane to the next */
+    } overlays;
+
+    /* Its text is in load.options. */
+    struct {
+        TlFilter *begin, *end;
+        char *error;
+    } section;
 
     struct {
         char **paths; /* NULL before the first load */

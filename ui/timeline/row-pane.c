@@ -1,5 +1,7 @@
 #include "timeline/row-pane.h"
 
+#include "paint/call-rows.h"
+#include "paint/lock-rows.h"
 #include "paint/pane.h"
 #include "report/advice.h"
 #include "session/navigate.h"
@@ -32,6 +34,10 @@ static int selected_row(const TlRowPane *pane)
 static TlFocus focus_on_row(const TlRowPane *pane, int row, gint64 time)
 {
     guint32 id = tl_rows_get(pane->rows, (guint)row)->id;
+    if (tl_rows_get(pane->rows, (guint)row)->kind == TL_ROW_HOLDER) {
+        const TlLockSpan *hold = tl_lock_lane_hold_at(pane->rows->lock->value, time);
+        id = hold ? hold->thread : TL_NOBODY;
+    }
     return pane->kind == TL_PANE_LANES ? tl_focus_on_lane(pane->canvas->session->trace, id, time)
                                        : (TlFocus){time, id, -1, TL_NO_EVENT};
 }
@@ -77,20 +83,29 @@ static void on_resize(TlRowPane *pane)
     configure_scroll(pane, scroll_of(pane));
 }
 
+/* The row after a thread's own and those of its flame chart. */
+static int end_of_thread(const TlRows *rows, int row)
+{
+    do
+        row++;
+    while ((guint)row < rows->rows->len && tl_rows_get(rows, (guint)row)->level);
+    return row;
+}
+
 static void reveal_selected(TlRowPane *pane)
 {
     int row = selected_row(pane), page = gtk_widget_get_height(pane->canvas->widget);
     const TlSession *session = pane->canvas->session;
     pane->owes_reveal = row < 0;
     /* A thread is pinned to be compared with others, which must then stay in view. */
-    if (row < 0 || (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
-                    tl_rows_is_pinned(session, session->focus.thread)))
+    if (row < 0 || (pane->clicking && end_of_thread(pane->rows, row) > row + 1) ||
+        (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
+         tl_rows_is_pinned(session, session->focus.thread)))
         return;
     int height = tl_row_height(pane->rows), top = row * height;
     if (top + 2 * height < scroll_of(pane) || top > scroll_of(pane) + page + height)
         gtk_adjustment_set_value(pane->scroll, top - (page - height) / 2.0);
-    else
-        gtk_adjustment_clamp_page(pane->scroll, top, top + height);
+    gtk_adjustment_clamp_page(pane->scroll, top, end_of_thread(pane->rows, row) * height);
 }
 
 /* Where to scroll in @rows, so that the selected row, or else one in view, stays where it is. */
@@ -107,9 +122,10 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
     else if (scroll == 0)
         return 0;
     for (int row = first; row < end; row++) {
-        int place = tl_rows_find(rows, tl_rows_get(pane->rows, (guint)row)->id);
+        const TlTimelineRow *seen = tl_rows_get(pane->rows, (guint)row);
+        int place = tl_rows_find(rows, seen->id);
         if (place >= 0)
-            return scroll + (place - row) * height;
+            return scroll + (place + seen->level - row) * height;
     }
     return scroll;
 }
@@ -131,7 +147,8 @@ static void explain_emptiness(TlRowPane *pane)
 static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
 {
     TlRowPane *pane = owner;
-    int scroll = scroll_to_keep_place(pane, rows);
+    /* What is new among the pinned rows is at their top. */
+    int scroll = pane->kind == TL_PANE_PINNED ? 0 : scroll_to_keep_place(pane, rows);
     /* A tree begins with daemons that sleep; what was traced is mostly further down. */
     if (busiest && scroll == 0 && !pane->canvas->session->focus.thread)
         scroll = MAX(tl_rows_find(rows, busiest) - ROWS_ABOVE_BUSIEST, 0) * tl_row_height(rows);
@@ -159,6 +176,21 @@ static char *describe(const TlSession *session, TlFocus focus)
     return tl_facts_to_text(&facts);
 }
 
+static char *describe_row(const TlRowPane *pane, int row, gint64 time)
+{
+    const TlSession *session = pane->canvas->session;
+    TlRowKind kind = tl_rows_get(pane->rows, (guint)row)->kind;
+    if (kind == TL_ROW_STATES)
+        return describe(session, focus_on_row(pane, row, time));
+    g_auto(TlFacts) facts = tl_facts_new(session->trace, session->look.clock);
+    const TlCallSpan *call = tl_call_row_at(pane->rows, (guint)row, time);
+    if (call)
+        tl_facts_add_call(&facts, call, tl_call_row_function(pane->rows, call));
+    else if (kind != TL_ROW_CALLS)
+        tl_facts_add_lock(&facts, pane->rows->lock->value, time);
+    return tl_facts_to_text(&facts);
+}
+
 static void on_focus_changed(gpointer data, TlChanges changes)
 {
     TlRowPane *pane = data;
@@ -174,7 +206,7 @@ static gboolean on_tooltip(TlRowPane *pane, int x, int y, gboolean by_keyboard, 
     if (row < 0)
         return FALSE;
     gint64 time = x < TL_GUTTER ? TL_UNKNOWN : tl_canvas_time(pane->canvas, x);
-    g_autofree char *text = describe(pane->canvas->session, focus_on_row(pane, row, time));
+    g_autofree char *text = describe_row(pane, row, time);
     gtk_tooltip_set_text(tooltip, text);
     int height = tl_row_height(pane->rows);
     gtk_tooltip_set_tip_area(tooltip,
@@ -206,8 +238,13 @@ static void on_click(gpointer owner, double x, double y, int n_press)
         fold_row(pane, row);
         return;
     }
+    const TlCallSpan *call = tl_call_row_at(pane->rows, (guint)row, time);
+    pane->clicking = TRUE;
     tl_session_focus(session, focus_on_row(pane, row, time));
-    if (n_press == 2)
+    pane->clicking = FALSE;
+    if (n_press == 2 && call)
+        tl_session_select(session, call->when);
+    else if (n_press == 2)
         tl_navigate_select_state(session, 0);
 }
 
@@ -217,11 +254,16 @@ static void move_rows(TlRowPane *pane, int by)
     int last = (int)pane->rows->rows->len - 1, row = selected_row(pane);
     if (row < 0)
         row = row_at(pane, 0) - (ABS(by) == 1 ? by : 0);
-    row = CLAMP(row + by, 0, last);
+    int target = CLAMP(row + by, 0, last);
+    /* The rows of a flame chart go with their thread, and a lock's are passed over. */
+    if (by > 0 && row >= 0 && target < end_of_thread(pane->rows, row))
+        target = MIN(end_of_thread(pane->rows, row), last);
+    while (target < last && tl_rows_get(pane->rows, (guint)target)->kind >= TL_ROW_HOLDER)
+        target++;
     gint64 time = session->focus.time;
     tl_session_focus(
         session,
-        focus_on_row(pane, row, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
+        focus_on_row(pane, target, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
 }
 
 static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType modifiers)
@@ -262,6 +304,7 @@ static GMenu *context_menu_new(void)
         {0},
         {N_("Go to Waker"), "win.waker", "bracketleft"},
         {N_("Go to Next Wakee"), "win.wakee", "bracketright"},
+        {N_("Why Was It Waiting?"), "win.wait-chain", "y"},
         {N_("Find Events of This Thread"), "win.search-thread"},
         {0},
         {N_("Pin or Unpin Thread"), "win.pin", "p"},
@@ -293,7 +336,8 @@ TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
         [TL_PANE_THREADS] = {"threads", N_("Threads over time")},
     };
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_FOCUS | TL_CHANGED_HITS | TL_CHANGED_NOTES,
+        .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_FOCUS | TL_CHANGED_HITS | TL_CHANGED_NOTES |
+                      TL_CHANGED_BANDS,
         .redraw_on = TL_CHANGED_SELECTION,
         .prepare = prepare,
         .render = tl_pane_render,

@@ -14,6 +14,7 @@ typedef struct {
     GtkWidget *empty_label;
     TlPaneKind kind;
     gboolean owes_reveal; /* the selected thread has no row yet */
+    gboolean clicking;
 } TlRowPane;
 
 TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind);

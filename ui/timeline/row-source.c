@@ -19,7 +19,8 @@ typedef struct {
     TlQuery scope;
     TlPaneKind kind;
     gboolean wants_busiest;
-    GArray *pinned;
+    GArray *pinned, *involved;
+    TlShared *lock;
     char *text;
     TlRowOptions options;
     TlRows *rows;
@@ -43,7 +44,8 @@ static void build(gpointer data, GCancellable *cancellable)
     if (request->kind == TL_PANE_THREADS) {
         build_threads(request);
     } else if (request->kind == TL_PANE_PINNED) {
-        request->rows = tl_rows_of_pinned(request->trace, request->pinned);
+        request->rows = tl_rows_of_pinned(request->trace, request->lock, request->involved,
+                                          request->pinned, request->options.chart);
     } else {
         g_autofree guint8 *chosen = tl_query_lanes(&request->scope, request->trace);
         request->rows = tl_rows_of_lanes(request->trace, chosen);
@@ -69,6 +71,9 @@ static void clear_request(gpointer data)
     Request *request = data;
     tl_rows_unref(request->rows);
     g_array_unref(request->pinned);
+    g_array_unref(request->involved);
+    tl_shared_unref(request->lock);
+    tl_shared_unref(request->options.chart);
     g_array_unref(request->options.folded);
     g_free(request->text);
     tl_query_clear(&request->scope);
@@ -88,6 +93,8 @@ static void rebuild(Source *source)
         .scope = tl_session_query(session, TRUE),
         .kind = source->kind,
         .pinned = g_array_copy(session->rows.pinned),
+        .involved = g_array_copy(session->rows.involved),
+        .lock = tl_shared_ref(session->overlays.shown[TL_OVERLAY_LOCK]),
         .wants_busiest =
             source->kind == TL_PANE_THREADS && !source->gave_busiest && session->trace->complete,
         .text = g_strdup(session->rows.text),
@@ -97,7 +104,8 @@ static void rebuild(Source *source)
                     .order = session->rows.order,
                     .root = session->rows.root,
                     .kept = session->focus.thread,
-                    .folded = g_array_copy(session->rows.folded)},
+                    .folded = g_array_copy(session->rows.folded),
+                    .chart = tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHART])},
     };
     tl_job_start(&source->job, &class, source, request);
 }
@@ -159,9 +167,14 @@ static guint place_in(GArray *set, guint32 member)
     return place;
 }
 
+static gboolean has(GArray *set, guint32 member)
+{
+    return place_in(set, member) < set->len;
+}
+
 gboolean tl_rows_is_pinned(const TlSession *session, guint32 thread)
 {
-    return place_in(session->rows.pinned, thread) < session->rows.pinned->len;
+    return has(session->rows.pinned, thread) || has(session->rows.involved, thread);
 }
 
 static void toggle(TlSession *session, GArray *set, guint32 member)

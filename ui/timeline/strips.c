@@ -195,7 +195,7 @@ static void clear_legend(gpointer data)
 GtkWidget *tl_legend_strip_new(TlSession *session)
 {
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_HITS,
+        .repaint_on = TL_CHANGED_HITS | TL_CHANGED_BANDS,
         .render = render_legend,
         .overlay = check_legend_height,
     };

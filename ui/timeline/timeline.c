@@ -40,6 +40,7 @@ static GtkWidget *row_tools_new(TlTimeline *timeline)
         {0},
         {N_("Colour by CPU"), "win.color-by-cpu", "c"},
         {N_("Wake-up Arrows"), "win.arrows"},
+        {N_("Flame Charts"), "win.charts"},
     };
     GtkWidget *entry =
         g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Name or id"), "hexpand", TRUE,

@@ -1,6 +1,7 @@
 #include "views/facts.h"
 
 #include "paint/ruler.h"
+#include "paint/stretches.h"
 #include "report/table.h"
 #include "session/navigate.h"
 
@@ -286,6 +287,54 @@ void tl_facts_add_trace(TlFacts *facts)
     TL_FOREACH (TlHost, host, trace->catalog->hosts)
         if (*host->name)
             add(facts, _("Host"), "%s", host->name);
+}
+
+void tl_facts_add_stack(TlFacts *facts, const TlCallChart *chart, TlFocus focus)
+{
+    enum { MAX_CALLS = 8 };
+    const GPtrArray *depths =
+        focus.thread < chart->threads->len ? chart->threads->pdata[focus.thread] : NULL;
+    for (guint depth = depths ? depths->len : 0, count = 0; depth-- > 0 && count < MAX_CALLS;) {
+        const TlCallSpan *call = tl_stretch_at(tl_stretches_of(depths->pdata[depth]), focus.time);
+        if (!call)
+            continue;
+        if (count == 0)
+            add(facts, NULL, _("Calls"));
+        add(facts, count++ ? _("From") : _("In"), "%s, %s",
+            TL_AT(chart->functions, TlFunction, call->function)->name,
+            tl_duration_text(tl_range_length(call->when)).text);
+    }
+}
+
+void tl_facts_add_call(TlFacts *facts, const TlCallSpan *call, const TlFunction *function)
+{
+    add(facts, NULL, "%s", function->name);
+    if (function->object)
+        add(facts, _("In"), "%s", function->object);
+    add_instant(facts, _("Begin"), call->when.begin);
+    add(facts, _("Duration"), "%s", tl_duration_text(tl_range_length(call->when)).text);
+    if (call->inherited)
+        add(facts, _("Inherited"), _("the parent made this call before the fork"));
+    if (call->partial)
+        add(facts, _("Partial"), _("its entry or exit is not in the trace"));
+}
+
+void tl_facts_add_lock(TlFacts *facts, const TlLockLane *lane, gint64 time)
+{
+    add(facts, NULL, "%s", lane->name);
+    const TlLockSpan *hold = tl_lock_lane_hold_at(lane, time);
+    if (hold) {
+        add_thread_at(facts,
+                      hold->inferred ? _("Holder (inferred from a futex wake)") : _("Holder"),
+                      hold->thread, time);
+        add(facts, _("Held for"), "%s", tl_duration_text(tl_range_length(hold->when)).text);
+    }
+    guint waiters = 0;
+    TL_FOREACH (TlLockSpan, wait, lane->waits)
+        if (tl_range_contains(wait->when, time) && waiters++ < TOP_THREADS)
+            add_thread_at(facts, _("Waiting"), wait->thread, time);
+    if (waiters > TOP_THREADS)
+        add(facts, _("Waiting"), _("%u more"), waiters - TOP_THREADS);
 }
 
 char *tl_facts_to_text(const TlFacts *facts)

@@ -2,6 +2,8 @@
  * a worker can gather them. */
 #pragma once
 
+#include "calls/chart.h"
+#include "paint/lock-rows.h"
 #include "session/session.h"
 
 typedef struct {
@@ -26,6 +28,11 @@ void tl_facts_add_state(TlFacts *facts, TlFocus focus);
 /* Its priority, system call and the events that began and ended it. */
 void tl_facts_add_evidence(TlFacts *facts, TlFocus focus);
 void tl_facts_add_thread(TlFacts *facts, guint32 thread);
+/* The innermost calls that the focused thread is in. */
+void tl_facts_add_stack(TlFacts *facts, const TlCallChart *chart, TlFocus focus);
+void tl_facts_add_call(TlFacts *facts, const TlCallSpan *call, const TlFunction *function);
+/* Who holds a lock at @time, and who waits for it. */
+void tl_facts_add_lock(TlFacts *facts, const TlLockLane *lane, gint64 time);
 void tl_facts_add_event(TlFacts *facts, guint64 position);
 void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable);
 void tl_facts_add_trace(TlFacts *facts);

@@ -83,7 +83,7 @@ static gboolean is_on_expander(const TlGrid *grid, guint64 row, double x)
         return FALSE;
     guint depth = tl_table_row(grid->page.table, (guint)tl_grid_table_row(grid, row))->depth;
     return x + gtk_adjustment_get_value(grid->horizontal) <
-           (depth + 1) * TL_GRID_INDENT + TL_GRID_PADDING;
+           (MIN(depth, TL_GRID_MAX_INDENTS) + 1) * TL_GRID_INDENT + TL_GRID_PADDING;
 }
 
 static void on_press(TlGrid *grid, int n_press, double x, double y, GtkGestureSingle *click)

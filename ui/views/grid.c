@@ -34,7 +34,21 @@ gboolean tl_grid_selection(const TlGrid *grid, guint64 *first, guint64 *count)
 
 static gboolean is_hidden(const TlGrid *grid, guint column)
 {
-    return grid->columns[column].minor && !grid->session->look.all_columns;
+    return grid->page.hidden >> column & 1 ||
+           (grid->columns[column].minor && !grid->session->look.all_columns);
+}
+
+guint32 tl_grid_empty_columns(const TlTable *table)
+{
+    guint32 empty = 0;
+    for (guint column = 1; column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS); column++) {
+        guint row = 0;
+        while (row < table->rows->len &&
+               !tl_cell_is_known(table->columns[column].type, tl_table_cells(table, row)[column]))
+            row++;
+        empty |= (guint32)(row > 0 && row == table->rows->len) << column;
+    }
+    return empty;
 }
 
 int tl_grid_column_width(const TlGrid *grid, guint column)
@@ -56,7 +70,8 @@ static int indent_of(const TlGrid *grid, guint table_row, guint column)
 {
     const TlTable *table = grid->page.table;
     return table->is_tree && column == 0
-               ? (int)(MIN(tl_table_row(table, table_row)->depth, 12) + 1) * TL_GRID_INDENT
+               ? (int)(MIN(tl_table_row(table, table_row)->depth, TL_GRID_MAX_INDENTS) + 1) *
+                     TL_GRID_INDENT
                : 0;
 }
 
@@ -77,9 +92,10 @@ static void widen_columns(TlGrid *grid)
             if (index < 0)
                 continue;
             g_autofree char *text = tl_grid_cell_text(grid, (guint)index, column);
-            width = MAX(width, tl_text_width(text) + indent_of(grid, (guint)index, column));
+            int wanted =
+                MIN(tl_text_width(text), column + 1 == end ? MAX_LAST_WIDTH : grid->text_width);
+            width = MAX(width, wanted + indent_of(grid, (guint)index, column));
         }
-        width = MIN(width, column + 1 == end ? MAX_LAST_WIDTH : MAX_TEXT_WIDTH);
         grid->widths[column] = MAX(grid->widths[column], width + 2 * TL_GRID_PADDING);
     }
 }
@@ -260,6 +276,7 @@ TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner
         .cursor = TL_NO_ROW,
         .anchor = TL_NO_ROW,
         .sort_column = -1,
+        .text_width = MAX_TEXT_WIDTH,
         .session = session,
         .class = class,
         .owner = owner,

@@ -8,7 +8,7 @@
 #include <gtk/gtk.h>
 
 enum { TL_GRID_HEADER = 24, TL_GRID_ROW = 20, TL_GRID_MAX_COLUMNS = 32 };
-enum { TL_GRID_PADDING = 7, TL_GRID_INDENT = 14 };
+enum { TL_GRID_PADDING = 7, TL_GRID_INDENT = 14, TL_GRID_MAX_INDENTS = 48 };
 #define TL_NO_ROW G_MAXUINT64
 
 typedef enum { TL_GRID_FOLDED = 1, TL_GRID_UNFOLDED = 2, TL_GRID_HIT = 4 } TlGridFlags;
@@ -20,6 +20,7 @@ typedef struct {
     const guint8 *flags;  /* TlGridFlags by index into @table, or NULL */
     guint64 first, total;
     guint count;
+    guint32 hidden; /* a bit for each column to leave out */
 } TlGridPage;
 
 /* Each may be NULL. Rows are numbered as shown. */
@@ -37,6 +38,7 @@ typedef struct {
     guint64 cursor, anchor; /* the two ends of the selected rows, or TL_NO_ROW */
     int sort_column;        /* or -1 */
     gboolean descending;
+    int text_width; /* the most that a column takes unasked, except the last */
 
     /* Private. */
     TlSession *session;
@@ -54,6 +56,8 @@ typedef struct {
 TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner, const char *id,
                     const char *name);
 void tl_grid_set_page(TlGrid *grid, TlGridPage page);
+/* A bit for each column after the first that has no known cell; none if there are no rows. */
+guint32 tl_grid_empty_columns(const TlTable *table);
 /* Selects one row, or TL_NO_ROW for none, without scrolling or telling the owner. */
 void tl_grid_set_cursor(TlGrid *grid, guint64 row);
 void tl_grid_scroll_to(TlGrid *grid, guint64 top);

@@ -19,6 +19,7 @@ typedef struct {
     TlFocus focus;
     TlRange selection;
     TlFacts facts;
+    TlShared *chart;
 } Inquiry;
 
 static void gather(gpointer data, GCancellable *cancellable)
@@ -30,6 +31,8 @@ static void gather(gpointer data, GCancellable *cancellable)
     if (inquiry->focus.event != TL_NO_EVENT)
         tl_facts_add_event(facts, inquiry->focus.event);
     tl_facts_add_state(facts, inquiry->focus);
+    if (inquiry->chart)
+        tl_facts_add_stack(facts, inquiry->chart->value, inquiry->focus);
     tl_facts_add_evidence(facts, inquiry->focus);
     if (inquiry->focus.thread >= TL_FIRST_TASK)
         tl_facts_add_thread(facts, inquiry->focus.thread);
@@ -104,6 +107,7 @@ static void clear_inquiry(gpointer data)
 {
     Inquiry *inquiry = data;
     tl_facts_clear(&inquiry->facts);
+    tl_shared_unref(inquiry->chart);
     tl_trace_unref(inquiry->trace);
 }
 
@@ -116,7 +120,8 @@ static void refresh(Inspector *inspector)
         return;
     Inquiry *inquiry = g_new(Inquiry, 1);
     *inquiry = (Inquiry){tl_trace_ref(session->trace), session->focus, session->selection,
-                         tl_facts_new(session->trace, session->look.clock)};
+                         tl_facts_new(session->trace, session->look.clock),
+                         tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHART])};
     tl_job_start(&inspector->job, &class, inspector, inquiry);
 }
 

@@ -15,6 +15,10 @@ struct TlTab {
     void (*copy_selection)(TlTab *tab);
     /* NULL unless it can be a tree. */
     void (*fold_all)(TlTab *tab, gboolean fold);
+    /* Adds the tab's own settings to a query of the session's, or returns what the user must do
+     * first. May be NULL. */
+    const char *(*complete_query)(TlTab *tab, TlQuery *query);
+    GtkWidget *focus;           /* what takes the keyboard if the grid is hidden, or NULL */
     GtkWidget *badge;           /* shown after the title, or NULL */
     GtkWidget *chooser;         /* the drop-down list of its reports, or NULL */
     gboolean follows_selection; /* its export covers only the selected range */
@@ -27,7 +31,7 @@ typedef struct {
     const char *sort; /* the column that it is first sorted by, largest first; or NULL */
 } TlTabChoice;
 
-enum { TL_MAX_TAB_CHOICES = 7 };
+enum { TL_MAX_TAB_CHOICES = 8 };
 
 typedef struct TlTabKind TlTabKind;
 struct TlTabKind {
@@ -36,15 +40,19 @@ struct TlTabKind {
     TlTab *(*create)(TlSession *session, const TlTabKind *kind);
     TlTabChoice choices[TL_MAX_TAB_CHOICES + 1]; /* up to the first without a report */
     gboolean follows_selection;
+    double room; /* the least part of the window's height at which it is of use */
 };
 
 /* Runs the chosen report, and shows it in a TlTableView. */
 TlTab *tl_report_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind);
+TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind);
+TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_channel_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_health_tab_new(TlSession *session, const TlTabKind *kind);
 
+void tl_tab_grab_focus(TlTab *tab);
 /* Puts rows on the clipboard as tab-separated text. */
 void tl_tab_copy_table(TlTab *tab, const TlTable *table);
 /* The context menu of a table. */

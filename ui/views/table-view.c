@@ -21,14 +21,21 @@ int tl_table_view_cursor(const TlTableView *view)
     return tl_grid_table_row(view->tab.grid, view->tab.grid->cursor);
 }
 
-static guint64 cursor_key(const TlTableView *view)
+static TlRow cursor_row(const TlTableView *view)
 {
     int row = tl_table_view_cursor(view);
-    return row < 0 ? 0 : tl_table_row(view->table, (guint)row)->key;
+    return row < 0 ? (TlRow){0} : *tl_table_row(view->table, (guint)row);
 }
 
-/* Lists the rows that are not folded away, and selects the one with @key. */
-static void lay_out(TlTableView *view, guint64 key)
+/* Rows without a key are known by their thread and time. */
+static gboolean is_same_row(const TlRow *a, const TlRow *b)
+{
+    return a->key == b->key && a->process == b->process &&
+           (a->key || (a->thread && a->thread == b->thread && a->when.begin == b->when.begin));
+}
+
+/* Lists the rows that are not folded away, and selects the one that is the same as @selected. */
+static void lay_out(TlTableView *view, TlRow selected)
 {
     const TlTable *table = view->table;
     guint64 cursor = TL_NO_ROW;
@@ -42,20 +49,49 @@ static void lay_out(TlTableView *view, guint64 key)
         gboolean unfolded = g_hash_table_contains(view->toggled, &row->key) != view->unfolded;
         view->flags[*index] = !is_parent ? 0 : unfolded ? TL_GRID_UNFOLDED : TL_GRID_FOLDED;
         hidden_below = unfolded ? G_MAXUINT32 : row->depth;
-        if (key && row->key == key && cursor == TL_NO_ROW)
+        if (cursor == TL_NO_ROW && is_same_row(row, &selected))
             cursor = view->shown->len;
         g_array_append_val(view->shown, *index);
     }
     tl_grid_set_cursor(view->tab.grid, cursor);
     tl_grid_set_page(view->tab.grid,
                      (TlGridPage){table, TL_AT(view->shown, guint32, 0), view->flags, 0,
-                                  view->shown->len, view->shown->len});
+                                  view->shown->len, view->shown->len, view->hidden});
+}
+
+void tl_table_view_select(TlTableView *view, const TlRow *row)
+{
+    TlGrid *grid = view->tab.grid;
+    lay_out(view, *row);
+    if (grid->cursor == TL_NO_ROW && view->shown->len > 0)
+        tl_grid_set_cursor(grid, 0);
+    if (grid->cursor != TL_NO_ROW && grid->cursor - tl_grid_top(grid) >= tl_grid_rows_in_view(grid))
+        tl_grid_scroll_to(grid, grid->cursor - MIN(grid->cursor, tl_grid_rows_in_view(grid) / 2));
+}
+
+void tl_table_view_unfold_first(TlTableView *view)
+{
+    enum { LEVELS = 12, LEAST_FRACTION = 5 };
+    int column = view->tab.grid->sort_column;
+    if (column < 0 || !tl_column_is_amount(view->table->columns[column].type))
+        return;
+    const guint32 *sorted = TL_AT(view->sorted, guint32, 0);
+    for (guint i = 0; i < MIN(view->sorted->len, LEVELS); i++) {
+        const TlRow *row = tl_table_row(view->table, sorted[i]);
+        if (row->depth != i ||
+            tl_table_cells(view->table, sorted[i])[column].number <
+                tl_table_cells(view->table, sorted[0])[column].number / LEAST_FRACTION)
+            break;
+        g_hash_table_add(view->toggled, g_memdup2(&row->key, sizeof row->key));
+    }
+    lay_out(view, cursor_row(view));
 }
 
 void tl_table_view_say(TlTableView *view, const char *text)
 {
-    gtk_label_set_text(GTK_LABEL(view->note), text ? text : "");
-    gtk_widget_set_tooltip_text(view->note, text);
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    gtk_label_set_text(GTK_LABEL(view->note), valid);
+    gtk_widget_set_tooltip_text(view->note, valid);
     gtk_widget_set_visible(view->note, text != NULL);
 }
 
@@ -69,7 +105,7 @@ static void drop_table(TlTableView *view)
 void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
 {
     TlGrid *grid = view->tab.grid;
-    guint64 key = cursor_key(view);
+    TlRow selected = cursor_row(view);
     drop_table(view);
     view->table = table;
     if (!table) {
@@ -79,7 +115,8 @@ void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
     }
     view->sorted = sorted ? sorted : tl_table_view_sort(table, grid->sort_column, grid->descending);
     view->flags = g_new0(guint8, table->rows->len + 1);
-    lay_out(view, key);
+    view->hidden = view->hides_empty_columns ? tl_grid_empty_columns(table) : 0;
+    lay_out(view, selected);
     tl_table_view_say(view, table->note            ? table->note
                             : table->rows->len > 0 ? NULL
                                                    : view->when_empty);
@@ -90,13 +127,12 @@ static void on_sort(gpointer owner, guint column)
     TlTableView *view = owner;
     TlGrid *grid = view->tab.grid;
     TlColumnType type = view->table->columns[column].type;
-    grid->descending = grid->sort_column == (int)column
-                           ? !grid->descending
-                           : type == TL_COLUMN_COUNT || type == TL_COLUMN_DURATION;
+    grid->descending =
+        grid->sort_column == (int)column ? !grid->descending : tl_column_is_amount(type);
     grid->sort_column = (int)column;
     g_array_unref(view->sorted);
     view->sorted = tl_table_view_sort(view->table, grid->sort_column, grid->descending);
-    lay_out(view, cursor_key(view));
+    lay_out(view, cursor_row(view));
     tl_grid_scroll_to(grid, 0);
 }
 
@@ -111,7 +147,7 @@ static void on_fold(gpointer owner, guint64 row)
     guint64 key = shown_row(view, row)->key;
     if (!g_hash_table_remove(view->toggled, &key))
         g_hash_table_add(view->toggled, g_memdup2(&key, sizeof key));
-    lay_out(view, key);
+    lay_out(view, *shown_row(view, row));
 }
 
 static void fold_all(TlTab *tab, gboolean fold)
@@ -120,7 +156,7 @@ static void fold_all(TlTab *tab, gboolean fold)
     view->unfolded = !fold;
     g_hash_table_remove_all(view->toggled);
     if (view->table)
-        lay_out(view, cursor_key(view));
+        lay_out(view, cursor_row(view));
 }
 
 /* A finding's text is too long for its cell, and says what to do. */
@@ -142,6 +178,10 @@ static void on_chosen(gpointer owner, guint64 number)
 {
     TlTableView *view = owner;
     TlSession *session = view->session;
+    if (view->chosen) {
+        view->chosen(view, *TL_AT(view->shown, guint32, number));
+        return;
+    }
     TlRow row = *shown_row(view, number);
     spell_out(view, *TL_AT(view->shown, guint32, number));
     guint32 thread =
@@ -185,6 +225,11 @@ static void copy_selection(TlTab *tab)
         tl_tab_copy_table(tab, rows);
 }
 
+void tl_tab_grab_focus(TlTab *tab)
+{
+    gtk_widget_grab_focus(tab->focus ? tab->focus : tab->grid->area);
+}
+
 void tl_tab_copy_table(TlTab *tab, const TlTable *table)
 {
     g_autofree char *text = tl_export_table_text(TL_EXPORT_TSV, table, "");
@@ -208,6 +253,42 @@ GMenu *tl_tab_menu_new(void)
     return tl_menu_new(items, G_N_ELEMENTS(items));
 }
 
+void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice)
+{
+    TlGrid *grid = view->tab.grid;
+    tl_table_view_show(view, NULL, NULL);
+    view->tab.report = choice->report;
+    grid->sort_column = -1;
+    grid->descending = TRUE;
+    for (guint column = 0; column < choice->report->n_columns; column++)
+        if (g_strcmp0(choice->report->columns[column].name, choice->sort) == 0)
+            grid->sort_column = (int)column;
+}
+
+void tl_table_view_name_range(TlTableView *view)
+{
+    gint64 length = tl_range_length(view->session->selection);
+    g_autofree char *range = length > 0
+                                 ? g_strdup_printf(_("Selected %s"), tl_duration_text(length).text)
+                                 : g_strdup(_("Whole trace"));
+    gtk_label_set_text(GTK_LABEL(view->range_label), view->tab.follows_selection ? range : "");
+}
+
+void tl_table_view_add_choices(TlTableView *view, const TlTabKind *kind, GCallback on_choice,
+                               gpointer data)
+{
+    view->tab.follows_selection = kind->follows_selection;
+    view->range_label = tl_label_new(NULL, "dim-label");
+    gtk_box_append(GTK_BOX(view->tab.tools), view->range_label);
+    if (!kind->choices[1].report)
+        return;
+    const char *titles[TL_MAX_TAB_CHOICES + 1] = {0};
+    for (guint i = 0; kind->choices[i].report; i++)
+        titles[i] = _(kind->choices[i].title);
+    view->tab.chooser = tl_drop_down_new(_("Choose the table"), titles, on_choice, data);
+    gtk_box_append(GTK_BOX(view->tab.tools), view->tab.chooser);
+}
+
 static void clear_view(gpointer data)
 {
     TlTableView *view = data;
@@ -224,11 +305,15 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
     GtkWidget *note = tl_paragraph_new(NULL, "note");
     g_object_set(note, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "lines", 3,
                  "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "start-child", grid->widget, "resize-end-child",
+                                    FALSE, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
+                                    "wide-handle", TRUE, NULL);
     *view = (TlTableView){
-        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, grid->widget, note, NULL),
+        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, paned, note, NULL),
                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,
                 copy_selection, fold_all},
         .session = session,
+        .paned = paned,
         .when_empty = _("Nothing to list."),
         .note = note,
         .shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1),

@@ -15,6 +15,28 @@ static const TlTabKind kinds[] = {
       {N_("By Event Type"), &tl_report_event_types, "count"}},
      .follows_selection = TRUE},
     {"events", N_("Events"), tl_event_tab_new, {{NULL, &tl_report_events}}},
+    {"calls",
+     N_("Calls"),
+     tl_call_tab_new,
+     {{N_("Functions"), &tl_report_functions, "self_pct"},
+      {N_("Top-down Tree"), &tl_report_calls, "inclusive_pct"},
+      {N_("Bottom-up Tree"), &tl_report_calls, "inclusive_pct"},
+      {N_("Flame Graph"), &tl_report_calls}},
+     .follows_selection = TRUE,
+     .room = 0.46},
+    {"locks",
+     N_("Locks"),
+     tl_lock_tab_new,
+     {{N_("Contention"), &tl_report_locks},
+      {N_("Wait Chain"), &tl_report_wait_chain},
+      {N_("Wait Summary"), &tl_report_wait_summary},
+      {N_("Latency"), &tl_report_latency},
+      {N_("Histogram"), &tl_report_histogram},
+      {N_("Priority Inversions"), &tl_report_inversions},
+      {N_("Deadlocks"), &tl_report_deadlocks},
+      {N_("Overlaps"), &tl_report_overlaps}},
+     .follows_selection = TRUE,
+     .room = 0.35},
     {"marks", N_("Marks"), tl_mark_tab_new},
     {"channels",
      N_("Channels"),
@@ -41,20 +63,34 @@ void tl_tabs_show(TlTabs *tabs, guint index)
         return;
     gtk_widget_set_visible(tabs->widget, TRUE);
     gtk_notebook_set_current_page(GTK_NOTEBOOK(tabs->widget), (int)index);
-    gtk_widget_grab_focus(tabs->tabs[index]->grid->area);
+    tl_tab_grab_focus(tabs->tabs[index]);
+}
+
+static guint find_report(const TlReport *report, guint *choice)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+        for (*choice = 0; kinds[i].choices[*choice].report; ++*choice)
+            if (kinds[i].choices[*choice].report == report)
+                return i;
+    g_return_val_if_reached(0);
+}
+
+guint tl_tabs_index_of(const TlReport *report)
+{
+    return find_report(report, &(guint){0});
+}
+
+double tl_tabs_room(const TlTabs *tabs)
+{
+    return kinds[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))].room;
 }
 
 guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-        for (guint choice = 0; kinds[i].choices[choice].report; choice++) {
-            if (kinds[i].choices[choice].report != report)
-                continue;
-            if (tabs->tabs[i]->chooser)
-                gtk_drop_down_set_selected(GTK_DROP_DOWN(tabs->tabs[i]->chooser), choice);
-            return i;
-        }
-    g_return_val_if_reached(0);
+    guint choice = 0, index = find_report(report, &choice);
+    if (tabs->tabs[index]->chooser)
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(tabs->tabs[index]->chooser), choice);
+    return index;
 }
 
 void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)

@@ -5,15 +5,19 @@
 
 typedef struct {
     GtkWidget *widget;
+    TlTab **tabs;
 
     /* Private. */
-    TlTab **tabs;
     GtkWidget *tools;
 } TlTabs;
 
 TlTabs *tl_tabs_new(TlSession *session);
 TlTab *tl_tabs_current(const TlTabs *tabs);
 const char *tl_tabs_current_title(const TlTabs *tabs);
+/* The tab that has a report among its choices. */
+guint tl_tabs_index_of(const TlReport *report);
+/* The part of the window's height that the current tab needs; 0 if any will do. */
+double tl_tabs_room(const TlTabs *tabs);
 /* Both also give the table the keyboard. An index with no tab is ignored. */
 void tl_tabs_show(TlTabs *tabs, guint index);
 void tl_tabs_show_report(TlTabs *tabs, const TlReport *report);

@@ -72,6 +72,31 @@ void tl_box_empty(GtkWidget *box)
         gtk_box_remove(GTK_BOX(box), child);
 }
 
+GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallback on_choice,
+                            gpointer data)
+{
+    GtkWidget *chooser = gtk_drop_down_new_from_strings(titles);
+    tl_widget_explain(chooser, name);
+    g_signal_connect_swapped(chooser, "notify::selected", on_choice, data);
+    return chooser;
+}
+
+static void redraw(gpointer widget, TlChanges changes)
+{
+    gtk_widget_queue_draw(widget);
+}
+
+GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
+                               GtkDrawingAreaDrawFunc draw, gpointer data)
+{
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role",
+                                   GTK_ACCESSIBLE_ROLE_IMG, "name", id, "has-tooltip", TRUE, NULL);
+    tl_widget_set_name(area, name);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, data, NULL);
+    tl_session_watch(session, TL_CHANGED_LOOK, redraw, area);
+    return area;
+}
+
 GMenu *tl_menu_new(const TlMenuItem *items, guint n_items)
 {
     GMenu *menu = g_menu_new();

@@ -1,6 +1,8 @@
 /* Shorthands for building widgets, each with its accessible name. */
 #pragma once
 
+#include "session/session.h"
+
 #include <adwaita.h>
 
 void tl_widget_set_name(GtkWidget *widget, const char *name);
@@ -17,6 +19,12 @@ GtkWidget *tl_paragraph_new(const char *text, const char *css_class);
 GtkWidget *tl_box_new(GtkOrientation orientation, int spacing, const char *css_class,
                       ...) G_GNUC_NULL_TERMINATED;
 void tl_box_empty(GtkWidget *box);
+/* @titles end with NULL. @on_choice gets @data. */
+GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallback on_choice,
+                            gpointer data);
+/* A drawing area with tooltips, which is redrawn when the style changes. */
+GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
+                               GtkDrawingAreaDrawFunc draw, gpointer data);
 
 /* An entry without a label begins a new section. */
 typedef struct {

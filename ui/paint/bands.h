@@ -1,0 +1,13 @@
+/* What is framed on the threads' own rows: critical sections, and the steps of a wait chain. */
+#pragma once
+
+#include "paint/scene.h"
+
+#define TL_BAND_OPACITY 0.4
+
+/* From arrays of TlSection and of TlWaitStep, in order of time. */
+TlShared *tl_bands_of_sections(const GArray *sections);
+TlShared *tl_bands_of_chain(const GArray *steps);
+
+/* The scene's sections, chain and moment. */
+void tl_draw_bands(cairo_t *cr, const TlScene *scene);

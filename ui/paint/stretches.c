@@ -1,0 +1,62 @@
+#include "paint/stretches.h"
+
+#include "paint/text.h"
+
+#include <math.h>
+
+enum { MIN_OWN_WIDTH = 2, MIN_LABEL_WIDTH = 24, LABEL_PADDING = 3 };
+
+static const TlRange *item(TlStretches list, guint index)
+{
+    return (const void *)((const char *)list.items + index * list.size);
+}
+
+static guint first_ending_after(TlStretches list, gint64 time)
+{
+    guint low = 0, high = list.count;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (item(list, middle)->end > time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+const void *tl_stretch_at(TlStretches list, gint64 time)
+{
+    guint index = first_ending_after(list, time);
+    return index < list.count && item(list, index)->begin <= time ? item(list, index) : NULL;
+}
+
+GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene)
+{
+    GArray *boxes = TL_ARRAY_NEW(TlBox);
+    TlAxis axis = tl_timeline_axis(scene->range, scene->width);
+    TlBox *run = NULL;
+    for (guint i = first_ending_after(list, scene->range.begin), next = 0;
+         i < list.count && item(list, i)->begin < scene->range.end; i = next) {
+        TlRange when = tl_range_clip(*item(list, i), scene->range);
+        double left = floor(tl_scene_x(scene, when.begin));
+        double right = MAX(floor(tl_scene_x(scene, when.end)), left + 1);
+        gboolean narrow = right - left < MIN_OWN_WIDTH;
+        next = narrow ? first_ending_after(list, tl_axis_time(axis, right - TL_GUTTER)) : 0;
+        next = MAX(next, i + 1);
+        if (narrow && run && run->right >= left) {
+            run->count += next - i;
+            run->right = right;
+            continue;
+        }
+        TL_APPEND(boxes, TlBox, item(list, i), next - i, left, right);
+        run = narrow ? TL_AT(boxes, TlBox, boxes->len - 1) : NULL;
+    }
+    return boxes;
+}
+
+void tl_box_label(cairo_t *cr, const TlBox *box, TlColor color, const char *text, double middle)
+{
+    double width = box->right - box->left;
+    if (box->count == 1 && width >= MIN_LABEL_WIDTH)
+        tl_text_draw(cr, color, text, box->left + LABEL_PADDING, middle, width - 2 * LABEL_PADDING);
+}

@@ -1,0 +1,189 @@
+/* The reports on locks, waits and overlaps, and what each shows on the timeline. */
+#include "views/report-tab.h"
+
+#include "session/navigate.h"
+#include "session/overlays.h"
+#include "views/histogram.h"
+#include "views/section-bar.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+enum { MOST_ROWS = 10000 };
+
+typedef struct {
+    TlSession *session;
+    TlReportTab *reports;
+    TlHistogram *histogram;
+    GtkWidget *section_bar, *kinds;
+    guint32 subject;     /* of the wait chain: the thread last selected elsewhere */
+    gboolean navigating; /* the selection is changing from here */
+} LockTab;
+
+static const TlReport *report_of(const LockTab *tab)
+{
+    return tab->reports->view->tab.report;
+}
+
+static gboolean shows_chain(const LockTab *tab)
+{
+    return report_of(tab) == &tl_report_wait_chain || report_of(tab) == &tl_report_wait_summary;
+}
+
+static gboolean shows_delays(const LockTab *tab)
+{
+    return report_of(tab) == &tl_report_latency || report_of(tab) == &tl_report_histogram;
+}
+
+static const char *complete_query(TlTab *base, TlQuery *query)
+{
+    LockTab *tab = ((TlTableView *)base)->owner;
+    if (shows_chain(tab)) {
+        query->thread = tab->subject;
+        if (!tab->subject)
+            return _("Select a thread, and the range in which it waited. Or click a wait on the "
+                     "timeline and press Y.");
+        query->range = tl_range_clip(
+            query->range, tl_thread_life(tab->session->trace,
+                                         tl_trace_thread(tab->session->trace, tab->subject)));
+        query->range.end = MAX(query->range.begin, query->range.end);
+    }
+    if (base->report != &tl_report_overlaps || tl_session_query_section(tab->session, query))
+        return NULL;
+    return tab->session->section.error
+               ? tab->session->section.error
+               : _("Name a critical section by the events that begin and end it, such as "
+                   "msg == \"update begin\" and msg == \"update end\", and press Enter.");
+}
+
+static const char *when_empty(const TlReport *report)
+{
+    if (report == &tl_report_deadlocks)
+        return _("No deadlock, and no locks taken in opposite orders.");
+    if (report == &tl_report_inversions)
+        return _("No priority inversion.");
+    return report == &tl_report_locks ? _("No thread waited for or held a lock.")
+                                      : _("Nothing to list.");
+}
+
+static void on_outdated(gpointer owner, const TlQuery *query)
+{
+    LockTab *tab = owner;
+    TlTableView *view = tab->reports->view;
+    /* Elsewhere an empty column tells something, such as that a thread holds no lock. */
+    view->hides_empty_columns = shows_delays(tab) || report_of(tab) == &tl_report_locks;
+    view->when_empty = when_empty(report_of(tab));
+    gtk_widget_set_visible(tab->section_bar, report_of(tab) == &tl_report_overlaps);
+    gtk_widget_set_visible(tab->kinds, shows_delays(tab));
+    gtk_widget_set_visible(tab->histogram->widget, shows_delays(tab));
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), tab->session->scope.delay_kind);
+    if (query && shows_delays(tab))
+        tl_histogram_refresh(tab->histogram);
+    else
+        tl_histogram_empty(tab->histogram);
+    if (query && shows_chain(tab))
+        tl_session_show_chain(tab->session, query->thread, query->range);
+    else
+        tl_session_hide(tab->session, TL_OVERLAY_CHAIN);
+}
+
+static void on_chosen(TlTableView *view, guint index)
+{
+    LockTab *tab = view->owner;
+    const TlRow *row = tl_table_row(view->table, index);
+    const TlReport *report = report_of(tab);
+    if (report == &tl_report_locks || report == &tl_report_inversions ||
+        report == &tl_report_deadlocks)
+        tl_session_show_lock(tab->session, (guint32)row->key, report == &tl_report_deadlocks);
+    if (row->thread < TL_FIRST_TASK)
+        return;
+    tab->navigating = TRUE;
+    tl_session_focus(tab->session, (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
+    tab->navigating = FALSE;
+}
+
+static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint n_threads)
+{
+    if (row->when.begin == TL_UNKNOWN)
+        return;
+    tab->navigating = TRUE;
+    tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
+    if (row->thread < TL_FIRST_TASK && row->lane >= 0)
+        tl_session_focus(tab->session, tl_focus_on_lane(tab->session->trace, (guint32)row->lane,
+                                                        row->when.begin));
+    tab->navigating = FALSE;
+}
+
+static void go_to_row(gpointer owner, const TlRow *row)
+{
+    go_to(owner, row, (guint32[]){row->thread, row->other_thread}, 2);
+}
+
+static void on_activated(TlTableView *view, guint index)
+{
+    const TlTable *table = view->table;
+    const TlRow *row = tl_table_row(table, index);
+    guint32 threads[TL_MAX_INVOLVED] = {row->thread, row->other_thread};
+    guint count = 2;
+    int cycle = tl_table_find_column(table, "cycle");
+    for (guint i = 0; cycle >= 0 && i < table->rows->len && count < TL_MAX_INVOLVED; i++) {
+        guint32 member = tl_table_row(table, i)->thread;
+        if (tl_table_cells(table, i)[cycle].number == tl_table_cells(table, index)[cycle].number &&
+            member != row->thread && member != row->other_thread)
+            threads[count++] = member;
+    }
+    on_chosen(view, index);
+    go_to(view->owner, row, threads, count);
+}
+
+static void on_kind(LockTab *tab)
+{
+    TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(tab->kinds));
+    if (kind == tab->session->scope.delay_kind)
+        return;
+    tab->session->scope.delay_kind = kind;
+    tl_report_tab_refresh(tab->reports);
+}
+
+static void on_changed(gpointer data, TlChanges changes)
+{
+    LockTab *tab = data;
+    guint32 thread = tab->session->focus.thread;
+    if (changes & TL_CHANGED_SECTION && report_of(tab) == &tl_report_overlaps)
+        tl_report_tab_refresh(tab->reports);
+    if (changes & TL_CHANGED_TRACE && !tab->session->trace)
+        tab->subject = TL_NOBODY;
+    if (!(changes & TL_CHANGED_FOCUS) || tab->navigating || thread == tab->subject)
+        return;
+    tab->subject = thread;
+    if (shows_chain(tab))
+        tl_report_tab_refresh(tab->reports);
+}
+
+TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
+{
+    LockTab *tab = tl_session_new_part(session, sizeof *tab, NULL);
+    tab->session = session;
+    tab->reports = tl_report_tab_create(session, kind);
+    tab->reports->most_rows = MOST_ROWS;
+    tab->reports->outdated = on_outdated;
+    TlTableView *view = tab->reports->view;
+    view->owner = tab;
+    view->chosen = on_chosen;
+    view->activated = on_activated;
+    view->tab.complete_query = complete_query;
+
+    tab->section_bar = tl_section_bar_new(session, view->tab.grid->area);
+    gtk_box_prepend(GTK_BOX(view->tab.widget), tab->section_bar);
+    tab->histogram = tl_histogram_new(session, go_to_row, tab);
+    gtk_paned_set_end_child(GTK_PANED(view->paned), tab->histogram->widget);
+    tab->kinds = tl_drop_down_new(
+        _("Choose the kind of delay"),
+        (const char *[]){_("Waits for a CPU"), _("System Calls"), _("Interrupts"), NULL},
+        G_CALLBACK(on_kind), tab);
+    gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->kinds, view->range_label);
+    on_outdated(tab, NULL);
+    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_FOCUS | TL_CHANGED_SECTION, on_changed,
+                     tab);
+    return &view->tab;
+}

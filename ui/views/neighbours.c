@@ -1,0 +1,69 @@
+#include "views/neighbours.h"
+
+#include "views/call-tables.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+enum { LEAST_WIDTH = 310, NAME_WIDTH = 150 };
+
+static void clear_neighbours(gpointer data)
+{
+    TlNeighbours *neighbours = data;
+    g_clear_pointer(&neighbours->tables[0], tl_table_free);
+    g_clear_pointer(&neighbours->tables[1], tl_table_free);
+}
+
+void tl_neighbours_show(TlNeighbours *neighbours, const TlProfile *profile,
+                        const TlCallTotals *function)
+{
+    clear_neighbours(neighbours);
+    for (gboolean callers = FALSE; callers <= TRUE; callers++) {
+        TlGrid *grid = callers ? neighbours->callers : neighbours->callees;
+        TlTable *table = neighbours->tables[callers] =
+            tl_neighbour_table_new(profile, function, callers);
+        tl_grid_set_cursor(grid, TL_NO_ROW);
+        tl_grid_set_page(grid,
+                         (TlGridPage){table, .total = table->rows->len, .count = table->rows->len,
+                                      .hidden = tl_grid_empty_columns(table)});
+        tl_grid_scroll_to(grid, 0);
+    }
+}
+
+static void activate(TlNeighbours *neighbours, const TlGrid *grid, guint64 row)
+{
+    /* A copy, since the owner will show another function's tables. */
+    TlRow activated = *tl_table_row(grid->page.table, (guint)row);
+    neighbours->activated(neighbours->owner, &activated);
+}
+
+static void on_caller(gpointer owner, guint64 row)
+{
+    activate(owner, ((TlNeighbours *)owner)->callers, row);
+}
+
+static void on_callee(gpointer owner, guint64 row)
+{
+    activate(owner, ((TlNeighbours *)owner)->callees, row);
+}
+
+TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, const TlRow *),
+                                gpointer owner)
+{
+    static const TlGridClass callers = {.activated = on_caller}, callees = {.activated = on_callee};
+    TlNeighbours *neighbours = tl_session_new_part(session, sizeof *neighbours, clear_neighbours);
+    *neighbours = (TlNeighbours){
+        .callers = tl_grid_new(session, &callers, neighbours, "callers", _("Callers")),
+        .callees = tl_grid_new(session, &callees, neighbours, "callees", _("Callees")),
+        .activated = activated,
+        .owner = owner,
+    };
+    neighbours->callers->text_width = neighbours->callees->text_width = NAME_WIDTH;
+    neighbours->widget =
+        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "homogeneous", TRUE,
+                     "spacing", 4, "width-request", LEAST_WIDTH, NULL);
+    gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callers->widget);
+    gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callees->widget);
+    tl_neighbours_show(neighbours, NULL, NULL);
+    return neighbours;
+}
