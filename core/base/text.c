@@ -2,10 +2,21 @@
 
 #include <string.h>
 
+/* Not GLib's quarks: their table leaks a copy of itself at every 2048th string, which for the names
+ * of a million threads would be gigabytes. */
+const char *tl_intern_string(const char *text)
+{
+    static GMutex lock;
+    static GStringChunk *texts;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    texts = texts ? texts : g_string_chunk_new(64 << 10);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
 const char *tl_intern(const char *bytes, gssize length)
 {
     g_autofree char *valid = g_utf8_make_valid(bytes, length);
-    return g_intern_string(valid);
+    return tl_intern_string(valid);
 }
 
 const char *tl_intern_hex(const guint8 *bytes, gsize size)
@@ -13,7 +24,7 @@ const char *tl_intern_hex(const guint8 *bytes, gsize size)
     g_autoptr(GString) hex = g_string_new(NULL);
     for (gsize i = 0; i < size; i++)
         g_string_append_printf(hex, "%02x", bytes[i]);
-    return g_intern_string(hex->str);
+    return tl_intern_string(hex->str);
 }
 
 const char *tl_intern_printf(const char *format, ...)

@@ -5,6 +5,8 @@
 
 /* Interns @length bytes (-1: up to the NUL) as valid UTF-8. Equal texts give the same pointer. */
 const char *tl_intern(const char *bytes, gssize length);
+/* The same for text that is known to be valid, or NULL. */
+const char *tl_intern_string(const char *text);
 const char *tl_intern_hex(const guint8 *bytes, gsize size);
 const char *tl_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -62,7 +62,7 @@ static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolea
     if (known)
         return known->function;
     const char *slash = place->path ? strrchr(place->path, '/') : NULL,
-               *object = slash ? g_intern_string(slash + 1) : place->path;
+               *object = slash ? tl_intern_string(slash + 1) : place->path;
     const char *name = place->symbol
                            ? tl_symbol_name(place->symbol)
                            : tl_intern_printf("%s%s0x%" G_GINT64_MODIFIER "x", object ? object : "",

@@ -34,7 +34,7 @@ void tl_gaps_contradiction(TlModel *model, guint lane, TlRange when, const char 
     GArray *findings = model->trace->findings;
     if (model->contradictions++ >= MAX_CONTRADICTIONS) {
         TlFinding *last = TL_AT(findings, TlFinding, model->last_contradiction);
-        last->message = g_intern_static_string("Further switches contradict each other.");
+        last->message = tl_intern_string("Further switches contradict each other.");
         last->lane = -1;
         last->when.end = when.end;
         last->count++;
@@ -45,7 +45,7 @@ void tl_gaps_contradiction(TlModel *model, guint lane, TlRange when, const char 
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     model->last_contradiction = findings->len;
-    add_finding(model, TL_FINDING_CONTRADICTION, (gint32)lane, when, 1, g_intern_string(message));
+    add_finding(model, TL_FINDING_CONTRADICTION, (gint32)lane, when, 1, tl_intern_string(message));
 }
 
 static void forget_waiters(TlModel *model, const TlNow *now)

@@ -1,5 +1,6 @@
 #include "model/syscalls.h"
 
+#include "base/text.h"
 #include "reader/dialect.h"
 
 enum { MAX_ERRNO = 4095, NUMBER_BITS = 12 };
@@ -16,7 +17,7 @@ static const TlClass *class_for_number(TlModel *model, const TlClass *class, gin
     TlClass *copy = tl_class_copy(class);
     copy->detail = tl_syscall_name(class->dialect.architecture, number);
     if (!usual && g_str_has_prefix(copy->detail, "syscall_"))
-        copy->detail = g_intern_static_string("unknown");
+        copy->detail = tl_intern_string("unknown");
     named = tl_catalog_add_class(model->trace->catalog, copy, &model->error);
     if (named && usual)
         g_hash_table_insert(model->numbered_calls, key, (gpointer)named);

@@ -37,7 +37,7 @@ static guint32 add_thread(TlModel *model, const TlNow *now, gint32 tid, gint64 b
     gboolean reused = tl_tasks_find(model, now->host, tid) != TL_NOBODY;
     if (index == TL_MAX_THREADS)
         tl_fail(&model->error, TL_ERROR_INPUT, "more than %d threads", TL_MAX_THREADS);
-    TL_APPEND(model->trace->threads, TlThread, g_intern_static_string(""), birth, TL_UNKNOWN,
+    TL_APPEND(model->trace->threads, TlThread, tl_intern_string(""), birth, TL_UNKNOWN,
               reused || birth != TL_UNKNOWN ? now->time : -TL_MAX_TIME, tid, tid,
               .host = now->host);
     TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING, .reuses_id = reused);

@@ -14,7 +14,7 @@ guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, 
             name = *host_name ? tl_intern_printf("%s (%s)", host_name, base) : tl_intern(base, -1);
     guint host = tl_catalog_add_host(catalog, name, file->path, 0);
     return TL_APPEND(catalog->recordings, TlRecording, tl_intern(file->shown, -1),
-                     g_intern_string(format), g_intern_string(reader), g_intern_string("kernel"),
+                     tl_intern_string(format), tl_intern_string(reader), tl_intern_string("kernel"),
                      host)
                ->len -
            1;
@@ -74,7 +74,7 @@ int tl_sideband_class(TlCatalog *catalog, TlRole role, GError **error)
         TL_SLOT_TID,     TL_SLOT_PID,  TL_SLOT_OTHER_TID, TL_SLOT_OTHER_PID, TL_SLOT_STATE,
         TL_SLOT_ADDRESS, TL_SLOT_SIZE, TL_SLOT_OFFSET,    TL_SLOT_NAME,      TL_SLOT_BUILD_ID};
     GArray *fields = tl_fields_new();
-    const char *nameless = g_intern_static_string("");
+    const char *nameless = tl_intern_string("");
     for (guint i = 0; i < G_N_ELEMENTS(slots) - 2; i++)
         TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_INTEGER, .width = 8,
                   .is_signed = TRUE);

@@ -30,7 +30,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
         .channels = g_array_set_size(TL_ARRAY_NEW(TlChannelTotals), catalog->channels->len),
     };
     for (guint32 i = 0; i < TL_FIRST_TASK; i++) {
-        const char *name = g_intern_static_string(i == TL_IDLE ? "idle" : "");
+        const char *name = tl_intern_string(i == TL_IDLE ? "idle" : "");
         gint32 id = i == TL_IDLE ? 0 : -1;
         TL_APPEND(trace->threads, TlThread, name, TL_UNKNOWN, TL_UNKNOWN, -TL_MAX_TIME, id, id, i,
                   .actor = i);
@@ -38,7 +38,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
         TL_APPEND(trace->actors, TlActor, name, -TL_MAX_TIME, id, i);
     }
     TL_APPEND(trace->programs, TlProgram, .begin = TL_UNKNOWN);
-    TL_APPEND(trace->interrupts, TlInterrupt, g_intern_static_string("interrupt"));
+    TL_APPEND(trace->interrupts, TlInterrupt, tl_intern_string("interrupt"));
     return trace;
 }
 

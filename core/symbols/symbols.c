@@ -225,7 +225,7 @@ TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 addres
     Kernel *kernel = &symbols->kernels[host];
     if (!kernel->searched)
         search_kernel(symbols, host, kernel);
-    TlPlace place = {g_intern_static_string("[kernel]"),
+    TlPlace place = {tl_intern_string("[kernel]"),
                      .address = address >= kernel->start ? address - kernel->start : address,
                      .valid = {-TL_MAX_TIME, TL_MAX_TIME}};
     place.symbol =

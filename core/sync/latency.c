@@ -102,12 +102,12 @@ static void visit_calls(const Search *search, GCancellable *cancellable)
         if (MIN(block->first_time, block->earliest_call) >= search->range.end)
             continue;
         tl_summary_read(&summary, trace, index);
-        for (const TlCrossingCall *call = summary.calls; call < summary.calls + summary.n_calls;
-             call++)
+        for (const TlCrossingCall *call = summary.calls;
+             call && call < summary.calls + summary.n_calls; call++)
             offer_call(search, call->when, call->actor, call->class_id,
                        lane_at(trace, call->actor, call->when.begin));
         const TlBatch *batch = tl_log_read_block(&reader, index);
-        for (const TlEvent *event = batch->events; event < batch->events + batch->n_events;
+        for (const TlEvent *event = batch->events; event && event < batch->events + batch->n_events;
              event++) {
             TlEvent *entry = &entries[event->actor];
             if (tl_trace_class(trace, event->class_id)->role == TL_ROLE_SYSCALL_ENTRY)

@@ -31,7 +31,7 @@ static void add_step(Chain *chain, gint64 end, TlStepState state, const char *re
     const Level *level = chain->levels->pdata[chain->depth];
     TlWaitStep *last =
         chain->steps->len ? TL_AT(chain->steps, TlWaitStep, chain->steps->len - 1) : NULL;
-    reason = g_intern_string(reason);
+    reason = tl_intern_string(reason);
     if (last && last->thread == level->thread && last->state == state && last->reason == reason &&
         last->when.end == chain->now)
         last->when.end = end;

@@ -1,6 +1,7 @@
 core_test_environment = {
   # A sanitizer's report must not pass for the status 1 of an unreadable trace.
   'ASAN_OPTIONS': 'exitcode=86',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=86',
   'G_SLICE': 'always-malloc',
   'G_DEBUG': 'fatal-warnings',

@@ -1,6 +1,9 @@
 /* libFuzzer's entry points. THREADLINE_FUZZ_TARGET names the target. */
 #include "targets.h"
 
+#include <signal.h>
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(guint8 *data, size_t size, size_t room);
@@ -15,8 +18,15 @@ static const FuzzTarget *chosen_target(void)
     return target;
 }
 
+/* A failed check in GLib traps, and libFuzzer would not keep the input. */
+static void abort_instead(int signal_number)
+{
+    abort();
+}
+
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
+    signal(SIGTRAP, abort_instead);
     chosen_target()->run(data, size);
     return 0;
 }

@@ -60,7 +60,7 @@ gboolean tl_babeltrace_add(TlBabeltrace *reader, const TlFound *trace, gboolean 
         if (name && g_strcmp0(known->name, name) == 0)
             group = known;
     if (!group) {
-        TL_APPEND(reader->groups, Group, g_intern_string(name), g_ptr_array_new(),
+        TL_APPEND(reader->groups, Group, tl_intern_string(name), g_ptr_array_new(),
                   g_ptr_array_new());
         group = TL_AT(reader->groups, Group, reader->groups->len - 1);
     }

@@ -159,7 +159,7 @@ static const TlCtfType *read_type(Parser *parser, json_object *owner, const char
 
 static void add_member(Parser *parser, TlCtfType *type, json_object *object)
 {
-    TlCtfMember added = {.name = text_member(object, "name", g_intern_string("")),
+    TlCtfMember added = {.name = text_member(object, "name", tl_intern_string("")),
                          .type = read_type(parser, object, "field-class")};
     if (!added.type) {
         tl_fail(&parser->error, TL_ERROR_INPUT, "“%s” has no field class", added.name);

@@ -1,6 +1,7 @@
 #include "reader/ctf/layout.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "base/time.h"
 
 TlCtfLayout *tl_ctf_layout_new(guint version)
@@ -59,5 +60,5 @@ const char *tl_ctf_uuid_text(const guint8 *bytes)
     for (int i = 0; i < 16; i++)
         g_string_append_printf(text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "",
                                bytes[i]);
-    return g_intern_string(text->str);
+    return tl_intern_string(text->str);
 }

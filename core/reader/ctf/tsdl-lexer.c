@@ -68,7 +68,7 @@ static const char *short_text(const char *begin, const char *end)
         return tl_intern(begin, (gssize)length);
     memcpy(text, begin, length);
     text[length] = 0;
-    return g_intern_string(text);
+    return tl_intern_string(text);
 }
 
 TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)

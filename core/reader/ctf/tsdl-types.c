@@ -21,7 +21,7 @@ static const char *take_name(TlTsdlParser *parser)
 /* A leading underscore only keeps a field's name apart from the keywords. */
 static const char *field_name(const char *written)
 {
-    return written[0] == '_' ? g_intern_string(written + 1) : written;
+    return written[0] == '_' ? tl_intern_string(written + 1) : written;
 }
 
 TlTsdlToken tl_tsdl_value(TlTsdlParser *parser)
@@ -141,7 +141,7 @@ static void parse_location(TlTsdlParser *parser, const char *text, TlCtfType *ty
     type->path = tl_ctf_layout_array(parser->layout, sizeof(char *));
     g_auto(GStrv) names = g_strsplit(text, ".", -1);
     for (char **name = names; *name; name++)
-        TL_APPEND(type->path, const char *, field_name(g_intern_string(*name)));
+        TL_APPEND(type->path, const char *, field_name(tl_intern_string(*name)));
 }
 
 /* The "[4][length]" after a declared name. */
@@ -222,7 +222,7 @@ static const TlCtfType *parse_enumeration(TlTsdlParser *parser)
     if (tag && !tl_tsdl_is(lexer, ":") && !tl_tsdl_is(lexer, "{"))
         return look_up(parser, tag);
     TlCtfType type = *(tl_tsdl_accept(lexer, ":") ? tl_tsdl_type(parser)
-                                                  : look_up(parser, g_intern_string("int")));
+                                                  : look_up(parser, tl_intern_string("int")));
     type.labels = tl_ctf_layout_array(parser->layout, sizeof(TlLabel));
     guint64 next = 0;
     for (tl_tsdl_expect(lexer, "{"); tl_tsdl_more(lexer); tl_tsdl_accept(lexer, ",")) {

@@ -22,7 +22,7 @@ enum { STATE_PREEMPTED, STATE_SLEEPING };
 
 static void add_field(GArray *fields, const char *name, TlField field)
 {
-    field.name = g_intern_static_string(name);
+    field.name = tl_intern_string(name);
     g_array_append_val(fields, field);
 }
 

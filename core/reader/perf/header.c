@@ -18,9 +18,9 @@ static const char *default_name(const TlPerfAttr *attr)
                                            "context-switches", "cpu-migrations", "minor-faults",
                                            "major-faults"};
     if (attr->type == PERF_TYPE_HARDWARE && attr->config < G_N_ELEMENTS(hardware))
-        return g_intern_static_string(hardware[attr->config]);
+        return tl_intern_string(hardware[attr->config]);
     if (attr->type == PERF_TYPE_SOFTWARE && attr->config < G_N_ELEMENTS(software))
-        return g_intern_static_string(software[attr->config]);
+        return tl_intern_string(software[attr->config]);
     return attr->type == PERF_TYPE_TRACEPOINT
                ? tl_intern_printf("tracepoint-%" G_GUINT64_FORMAT, attr->config)
                : tl_intern_printf("event-%u-%" G_GINT64_MODIFIER "x", attr->type, attr->config);
