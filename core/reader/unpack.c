@@ -53,10 +53,9 @@ gboolean tl_is_archive(const char *path)
 static gboolean charge(Unpacking *unpacking, gint64 bytes, GError **error)
 {
     if (bytes > unpacking->limit - unpacking->used) {
-        g_autofree char *limit = g_format_size(unpacking->limit);
-        return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: unpacks to more than %s; unpack it yourself and open the folder",
-                       unpacking->path, limit);
+                return tl_fail(error, TL_ERROR_INPUT,
+                       "%s: unpacks to more than %" G_GINT64_FORMAT " MB; unpack it yourself and open the folder",
+                       unpacking->path, unpacking->limit / 1000000);
     }
     unpacking->used += bytes;
     return !g_cancellable_set_error_if_cancelled(unpacking->cancellable, error);

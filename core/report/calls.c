@@ -2,43 +2,20 @@
 
 #include "report/cells.h"
 
-enum {
-    FUNCTION,
-    PID,
-    OBJECT,
-    SPACE,
-    CALLS,
-    SELF,
-    INCLUSIVE,
-    SELF_SAMPLES,
-    INCLUSIVE_SAMPLES,
-    SELF_SHARE,
-    INCLUSIVE_SHARE,
-    ON_CPU,
-    WAITING,
-    LONGEST,
-    PARTIAL,
-    SELF_PERIOD,
-    INCLUSIVE_PERIOD,
-    SOURCE,
-    LINE,
-    PROCESS,
-    BIRTH,
-    PATH
-};
+enum { FUNCTION, PID, SELF_SHARE, INCLUSIVE_SHARE, CALLS, SELF, INCLUSIVE, SPACE, OBJECT, SELF_SAMPLES, INCLUSIVE_SAMPLES, ON_CPU, WAITING, LONGEST, PARTIAL, SELF_PERIOD, INCLUSIVE_PERIOD, SOURCE, LINE, PROCESS, BIRTH, PATH };
 
 static const TlColumn columns[] = {
     {"function", N_("Function"), TL_COLUMN_TEXT},
     {"pid", N_("PID"), TL_COLUMN_ID},
-    {"object", N_("Object"), TL_COLUMN_TEXT},
-    {"space", N_("Space"), TL_COLUMN_TEXT},
+    {"self_pct", N_("Self %"), TL_COLUMN_PERCENT},
+    {"inclusive_pct", N_("Inclusive %"), TL_COLUMN_PERCENT},
     {"calls", N_("Calls"), TL_COLUMN_COUNT},
     {"self_ns", N_("Self"), TL_COLUMN_DURATION},
     {"inclusive_ns", N_("Inclusive"), TL_COLUMN_DURATION},
+    {"space", N_("Space"), TL_COLUMN_TEXT},
+    {"object", N_("Object"), TL_COLUMN_TEXT},
     {"self_samples", N_("Self Samples"), TL_COLUMN_COUNT},
     {"inclusive_samples", N_("Inclusive Samples"), TL_COLUMN_COUNT},
-    {"self_pct", N_("Self %"), TL_COLUMN_PERCENT},
-    {"inclusive_pct", N_("Inclusive %"), TL_COLUMN_PERCENT},
     {"on_cpu_ns", N_("On CPU"), TL_COLUMN_DURATION},
     {"waiting_ns", N_("Waiting"), TL_COLUMN_DURATION},
     {"max_ns", N_("Longest Call"), TL_COLUMN_DURATION},

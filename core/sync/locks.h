@@ -43,7 +43,7 @@ typedef struct {
 } TlNestedRequest;
 
 typedef struct {
-    GArray *locks;         /* TlLock; an index is the same each time that this is built */
+    GArray *locks;         /* TlLock; an index is the same each time that this is built the same way */
     GArray *waits, *holds; /* TlLockSpan, by lock and then by beginning */
     GArray *requests;      /* TlNestedRequest, without repeats */
     GArray *held;          /* guint32 locks */

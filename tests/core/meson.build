@@ -20,6 +20,8 @@ foreach name : [
   'ftrace',
   'inputs',
   'known-answers',
+  'limits',
+  'loading',
   'perf',
   'property',
   'readers',
@@ -33,7 +35,7 @@ foreach name : [
     executable(
       'test-' + name,
       name + '.c',
-      link_with: test_support,
+      link_whole: test_support,
       dependencies: [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')],
     ),
     args: '--keep-going',

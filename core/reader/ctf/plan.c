@@ -43,6 +43,12 @@ static void refuse(Compiler *compiler, const char *name, const char *cause)
             "field “%s”: %s", name ? name : "", cause);
 }
 
+/* libbabeltrace2 has no limits, and would run out of memory. */
+static void refuse_as_too_large(Compiler *compiler, const char *name, const char *cause)
+{
+    tl_fail(&compiler->error, TL_ERROR_INPUT, "field “%s”: %s", name ? name : "", cause);
+}
+
 static GArray *new_steps(Compiler *compiler)
 {
     return tl_ctf_layout_array(compiler->plan->layout, sizeof(TlStep));
@@ -56,7 +62,7 @@ static Node *node_at(Compiler *compiler, int index)
 static int add_node(Compiler *compiler, Place place, const TlCtfType *type)
 {
     if (compiler->nodes->len > TL_MAX_FIELDS)
-        refuse(compiler, place.name, "too many fields");
+        refuse_as_too_large(compiler, place.name, "too many fields");
     TL_APPEND(compiler->nodes, Node, place.name, place.parent, compiler->scope, type, place.steps,
               place.steps->len);
     return (int)compiler->nodes->len - 1;
@@ -222,7 +228,7 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
         for (guint i = 0; ranges && i < ranges->len && !compiler->error; i++) {
             const TlLabel *range = TL_AT(ranges, TlLabel, i);
             if (++compiler->visits > MAX_TYPE_VISITS)
-                refuse(compiler, place.name, "too many options");
+                refuse_as_too_large(compiler, place.name, "too many options");
             if (option->ranges || range->name == option->label)
                 TL_APPEND(step->options, TlCtfOption, *range, inner.steps);
         }
@@ -234,7 +240,7 @@ static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place
     if (type->path)
         connect_to_source(compiler, type, place, step);
     else if (type->length > TL_MAX_EVENT_BYTES)
-        refuse(compiler, place.name, "too long");
+        refuse_as_too_large(compiler, place.name, "too long");
     step->length = type->length;
     if (type->kind == TL_CTF_TEXT) {
         step->field = (TlField){.kind = TL_FIELD_TEXT, .count = (guint32)type->length};
@@ -284,7 +290,7 @@ static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
 static void compile(Compiler *compiler, const TlCtfType *type, Place place)
 {
     if (compiler->depth > TL_MAX_NESTING || ++compiler->visits > MAX_TYPE_VISITS)
-        refuse(compiler, place.name, "types nest too deeply, or there are too many");
+        refuse_as_too_large(compiler, place.name, "types nest too deeply, or have too many fields");
     if (compiler->error)
         return;
     compiler->depth++;
@@ -421,7 +427,7 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
     }
     g_array_set_size(compiler->nodes, trace_nodes);
     if (compiler->visits > MAX_TYPE_VISITS)
-        refuse(compiler, NULL, "there are too many types");
+        refuse_as_too_large(compiler, NULL, "there are too many types");
     if (compiler->error)
         return;
     g_array_sort(stream.events, compare_events);

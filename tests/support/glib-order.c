@@ -1,0 +1,107 @@
+/* GLib locks with futexes, which ThreadSanitizer cannot see. These stand in front of GLib's own
+ * functions, and tell it the order that they promise. */
+#include <glib.h>
+
+#ifdef __SANITIZE_THREAD__
+#include <dlfcn.h>
+#include <sanitizer/tsan_interface.h>
+
+#define GLIB(function) \
+    ({ \
+        static __thread __typeof__(&(function)) found; \
+        found ? found : (found = dlsym(RTLD_NEXT, #function)); \
+    })
+
+/* What GLib does to its own memory, under those locks, is not for us to check. */
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "called_from_lib:libglib-2.0.so.0\ncalled_from_lib:libgobject-2.0.so.0\ncalled_from_lib:libgio-2.0.so.0\n";
+}
+
+void g_mutex_lock(GMutex *mutex)
+{
+    GLIB(g_mutex_lock)(mutex);
+    __tsan_acquire(mutex);
+}
+
+void g_mutex_unlock(GMutex *mutex)
+{
+    __tsan_release(mutex);
+    GLIB(g_mutex_unlock)(mutex);
+}
+
+void g_cond_wait(GCond *cond, GMutex *mutex)
+{
+    __tsan_release(mutex);
+    GLIB(g_cond_wait)(cond, mutex);
+    __tsan_acquire(mutex);
+}
+
+void g_async_queue_push(GAsyncQueue *queue, gpointer item)
+{
+    __tsan_release(queue);
+    GLIB(g_async_queue_push)(queue, item);
+}
+
+gpointer g_async_queue_pop(GAsyncQueue *queue)
+{
+    gpointer item = GLIB(g_async_queue_pop)(queue);
+    __tsan_acquire(queue);
+    return item;
+}
+
+static _Thread_local GDestroyNotify clear_box;
+
+static void clear_last(gpointer box)
+{
+    __tsan_acquire(box);
+    if (clear_box)
+        clear_box(box);
+}
+
+void g_atomic_rc_box_release_full(gpointer box, GDestroyNotify clear)
+{
+    clear_box = clear;
+    __tsan_release(box);
+    GLIB(g_atomic_rc_box_release_full)(box, clear_last);
+}
+
+void g_atomic_rc_box_release(gpointer box)
+{
+    g_atomic_rc_box_release_full(box, NULL);
+}
+
+typedef struct {
+    GFunc run;
+    gpointer data;
+    char pushed, finished;
+} Pool;
+
+static void run_task(gpointer data, gpointer user_data)
+{
+    Pool *pool = user_data;
+    __tsan_acquire(&pool->pushed);
+    pool->run(data, pool->data);
+    __tsan_release(&pool->finished);
+}
+
+GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive, GError **error)
+{
+    return GLIB(g_thread_pool_new)(run_task, g_memdup2(&(Pool){run, data}, sizeof(Pool)), threads, exclusive, error);
+}
+
+gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
+{
+    __tsan_release(&((Pool *)pool->user_data)->pushed);
+    return GLIB(g_thread_pool_push)(pool, data, error);
+}
+
+void g_thread_pool_free(GThreadPool *pool, gboolean immediate, gboolean wait)
+{
+    Pool *own = pool->user_data;
+    GLIB(g_thread_pool_free)(pool, immediate, wait);
+    __tsan_acquire(&own->finished);
+    g_free(own);
+}
+#endif
