@@ -32,4 +32,6 @@ subdir('core')
 subdir('data')
 subdir('ui')
 subdir('app')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

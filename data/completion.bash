@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Completes threadline and threadline-cli. Reports and options come from the program's own help.
+
+_threadline() {
+    local program=$1 word=$2 before=$3 choices
+    [[ $word == = ]] && word=
+    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
+    case $before in
+    --format) choices="table csv tsv json html folded svg" ;;
+    --arch) choices="x86_64 i386 aarch64 arm riscv64 ppc64 ppc s390x" ;;
+    --by) choices=process ;;
+    --view | --kind | --reader)
+        choices=$("$program" --help | sed -n "s/^ *$before=\([a-z|]*\).*/\1/p" | tr '|' ' ')
+        ;;
+    *)
+        if [[ $word == -* ]]; then
+            choices=$("$program" --help | grep -oE -- '--[a-z][a-z-]+' | sort -u)
+        elif [[ $program == *-cli ]] && ((COMP_CWORD == 1)); then
+            choices="clear-cache $("$program" --help | sed -n '/^Reports:/,/^$/s/^  \([a-z-]*\) .*/\1/p')"
+        fi
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
+}
+
+complete -o default -F _threadline threadline threadline-cli
