@@ -109,6 +109,8 @@ static void explain_wait(TlWindow *window, int unused)
     TlSession *session = window->session;
     if (!tl_range_contains(session->selection, session->focus.time))
         tl_navigate_select_state(session, 0);
+    /* If a step of the last chain selected this thread, it is only now the subject. */
+    tl_session_focus(session, session->focus);
     tl_tabs_show_report(window->tabs, &tl_report_wait_chain);
 }
 

@@ -97,7 +97,7 @@ static void list_traces(gpointer data, TlChanges changes)
             add_trace_row(page, paths, "document-open-recent-symbolic", title, path);
     }
     add_trace_row(page, (char *[]){sample, NULL}, "media-playback-start-symbolic",
-                  _("Sample Trace"), _("A real recording, to look around in"));
+                  _("Sample Trace"), _("A real recording, with a race and a deadlock to find"));
 }
 
 GtkWidget *tl_start_page_new(TlSession *session)
@@ -111,8 +111,9 @@ GtkWidget *tl_start_page_new(TlSession *session)
         button_row_new(pill_new(_("Open _Folder…"), "win.open", TRUE),
                        pill_new(_("Open File or _Archive…"), "win.open-file", FALSE)),
         list);
-    adw_status_page_set_description(ADW_STATUS_PAGE(page),
-                                    _("Choose a recording, or drop it on this window."));
+    adw_status_page_set_description(
+        ADW_STATUS_PAGE(page),
+        _("Choose a recording of LTTng, perf or ftrace, or drop it on this window."));
     return page;
 }
 

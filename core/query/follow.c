@@ -119,6 +119,13 @@ static gint64 whole_cpu_time(const TlTrace *trace, const TlTrack *track)
     return tl_totals_on_cpu(&totals);
 }
 
+static gboolean is_tracer(const TlTrace *trace, guint32 process)
+{
+    const char *name = tl_process_name(trace, tl_trace_process(trace, process));
+    return name && (g_str_has_prefix(name, "lttng") || g_str_equal(name, "perf") ||
+                    g_str_equal(name, "trace-cmd"));
+}
+
 guint32 tl_follow_busiest_process(const TlTrace *trace)
 {
     g_autofree gint64 *cpu_ns = g_new0(gint64, trace->processes->len);
@@ -126,7 +133,7 @@ guint32 tl_follow_busiest_process(const TlTrace *trace)
     for (guint32 thread = TL_FIRST_TASK; thread < trace->threads->len; thread++) {
         guint32 process = tl_trace_thread(trace, thread)->process;
         cpu_ns[process] += whole_cpu_time(trace, &tl_trace_thread(trace, thread)->track);
-        if (cpu_ns[process] > cpu_ns[busiest])
+        if (cpu_ns[process] > cpu_ns[busiest] && !is_tracer(trace, process))
             busiest = process;
     }
     return busiest;

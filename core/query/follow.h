@@ -20,7 +20,7 @@ gboolean tl_follow_cpu_step(const TlTrace *trace, guint32 lane, gint64 time, int
 /* Whether a thread ran or changed state in @range. */
 gboolean tl_follow_is_active(const TlTrace *trace, guint32 thread, TlRange range);
 gint64 tl_follow_cpu_time(const TlTrace *trace, guint32 thread, TlRange range);
-/* The process whose threads ran longest in the whole trace, or TL_NOBODY. */
+/* The process, other than the tracer, whose threads ran longest; or TL_NOBODY. */
 guint32 tl_follow_busiest_process(const TlTrace *trace);
 
 typedef struct {

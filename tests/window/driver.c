@@ -16,6 +16,8 @@ void driver_init(int *argc, char ***argv)
 GtkApplication *application(void)
 {
     static GtkApplication *started;
+    /* GTK warns if it cannot store its recent files, which it may do as late as the next case. */
+    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
     if (!started) {
         started = tl_application_new();
         g_assert_true(g_application_register(G_APPLICATION(started), NULL, NULL));
@@ -126,6 +128,29 @@ void choose_from_menu(const char *tooltip, const char *item)
     WAIT_UNTIL(!find_under(button, has_text, item));
 }
 
+static gboolean is_popover(GtkWidget *widget, const char *unused)
+{
+    return GTK_IS_POPOVER(widget);
+}
+
+void choose_from_list(const char *tooltip, const char *item)
+{
+    WAIT_UNTIL(widget_with_tooltip(tooltip));
+    GtkWidget *list = widget_with_tooltip(tooltip);
+    click(list);
+    WAIT_UNTIL(find_under(list, is_popover, NULL));
+    GtkWidget *popover = find_under(list, is_popover, NULL);
+    WAIT_UNTIL(find_under(popover, has_text, item));
+    click(find_under(popover, has_text, item));
+    WAIT_UNTIL(!gtk_widget_get_mapped(popover));
+}
+
+TlGrid *grid_named(const char *name)
+{
+    WAIT_UNTIL(widget_named(name));
+    return g_object_get_data(G_OBJECT(widget_named(name)), "grid");
+}
+
 static GtkWindow *active_dialog(const TlWindow *window)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -150,8 +175,7 @@ static void wait_for_return(TlWindow *window)
 void answer_dialog(TlWindow *window, const char *typed)
 {
     wait_for_dialog(window);
-    type_text(typed);
-    press("Return");
+    enter(typed);
     wait_for_return(window);
 }
 
@@ -243,15 +267,25 @@ const char *clipboard_text(void)
     return pasted;
 }
 
-const char *thread_rows(TlWindow *window)
+static const char *list_threads(TlWindow *window, const TlRows *rows)
 {
-    const TlRows *rows = window->timeline->threads->rows;
     GString *ids = g_string_new(NULL);
     for (guint i = 0; rows && i < rows->rows->len; i++)
-        g_string_append_printf(
-            ids, "%s%d", i ? " " : "",
-            tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->id)->tid);
+        if (tl_rows_get(rows, i)->kind == TL_ROW_STATES)
+            g_string_append_printf(
+                ids, "%s%d", ids->len ? " " : "",
+                tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->id)->tid);
     return keep(g_string_free(ids, FALSE), g_free);
+}
+
+const char *thread_rows(TlWindow *window)
+{
+    return list_threads(window, window->timeline->threads->rows);
+}
+
+const char *pinned_rows(TlWindow *window)
+{
+    return list_threads(window, window->timeline->pinned->rows);
 }
 
 double x_of(TlWindow *window, gint64 instant)

@@ -26,6 +26,9 @@ GtkWidget *label_with(const char *part);
 void click_label(const char *part);
 /* Opens the menu of the button with that tooltip, and clicks an item. */
 void choose_from_menu(const char *tooltip, const char *item);
+/* The same for a drop-down list. */
+void choose_from_list(const char *tooltip, const char *item);
+TlGrid *grid_named(const char *name);
 
 /* The window other than @window that gets the keyboard next. */
 GtkWindow *wait_for_dialog(TlWindow *window);
@@ -47,6 +50,7 @@ const char *clipboard_text(void);
 
 /* The ids of the timeline's threads, from the top, with spaces between. */
 const char *thread_rows(TlWindow *window);
+const char *pinned_rows(TlWindow *window);
 /* Instants count from the start of the trace. */
 double x_of(TlWindow *window, gint64 instant);
 double y_of(TlWindow *window, gint32 tid);

@@ -65,6 +65,12 @@ void type_text(const char *typed)
     xdotool(text("type -- %s", (char *)keep(g_shell_quote(typed), g_free)));
 }
 
+void enter(const char *typed)
+{
+    type_text(typed);
+    press("Return");
+}
+
 void point_at(GtkWidget *widget, double x, double y)
 {
     wait_for_frame(widget);

@@ -15,6 +15,8 @@ void keep_waiting(gint64 since, const char *what);
 /* xdotool's names, with spaces between: "ctrl+f Return". */
 void press(const char *keys);
 void type_text(const char *typed);
+/* Also presses Enter. */
+void enter(const char *typed);
 
 /* Coordinates are the widget's. */
 void point_at(GtkWidget *widget, double x, double y);

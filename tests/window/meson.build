@@ -6,7 +6,7 @@ window_driver = static_library(
   include_directories: '../../app',
 )
 
-foreach name : ['opening', 'timeline', 'tables', 'marks', 'large']
+foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large']
   test(
     'window-' + name,
     find_program('with-desktop'),
@@ -14,6 +14,7 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'large']
       executable(
         'test-window-' + name,
         name + '.c',
+        c_args: '-DSAMPLE_PATH="@0@"'.format(meson.project_source_root() / 'data/sample.tar.xz'),
         link_with: [window_driver, test_support],
         dependencies: [trace_writer_dep, app_dep],
       ),

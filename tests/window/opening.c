@@ -223,6 +223,27 @@ static void test_names_and_size(void)
     close_window(window);
 }
 
+/* The program open-write makes 100 writes in each. */
+static void test_other_tracer(const void *path)
+{
+    TlWindow *window = start_window(NULL, NULL);
+    press("ctrl+shift+o");
+    choose_file(window, path);
+    wait_for_trace(window);
+    const Table *process = where(wait_for_table(window, "cpu_ns"), "name", "open-write");
+    g_assert_cmpuint(process->rows->len, ==, 1);
+    gint32 pid = (gint32)number(process, 0, "pid");
+    close_window(window);
+
+    window = start_window(path, &(TlOptions){.pids = g_strsplit(text("%d", pid), " ", -1)});
+    wait_for_trace(window);
+    WAIT_UNTIL(selected_tid(window) == pid);
+    choose_from_list("Choose the table", "By System Call");
+    g_assert_cmpint(sum(where(wait_for_table(window, "syscall"), "syscall", "write"), "count"), ==,
+                    100);
+    close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -236,5 +257,7 @@ int main(int argc, char **argv)
     add_case("/opening/hosts-and-offsets", test_hosts_and_offsets);
     add_case("/opening/names-and-size", test_names_and_size);
     add_case("/opening/drop", test_drop);
+    add_corpus_data_case("/opening/perf", test_other_tracer, RECORDED "perf-sched/perf.data");
+    add_corpus_data_case("/opening/ftrace", test_other_tracer, RECORDED "ftrace/trace.dat");
     return g_test_run();
 }

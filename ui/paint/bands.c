@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { EDGE = 2 };
+enum { EDGE = 3 };
 
 typedef struct {
     TlRange when;
@@ -81,11 +81,14 @@ static void draw_link(cairo_t *cr, const TlScene *scene, TlColor color, double x
 static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const TlBox *box, int row)
 {
     const Band *first = box->first, *last = first + box->count - 1;
-    int top = tl_scene_row_top(scene, (guint)row), height = TL_THREAD_ROW_HEIGHT - 1;
+    int top = tl_scene_row_top(scene, (guint)row), height = TL_THREAD_ROW_HEIGHT;
     double width = box->right - box->left;
     tl_fill(cr, color, TL_BAND_OPACITY, box->left, top, width, height);
+    /* Without the gap, the frame would be lost against a dark bar. */
+    tl_fill(cr, scene->palette->background, 1, box->left, top + EDGE, width, 1);
+    tl_fill(cr, scene->palette->background, 1, box->left, top + height - EDGE, width, 1);
     tl_fill(cr, color, 1, box->left, top, width, EDGE);
-    tl_fill(cr, color, 1, box->left, top + height - EDGE, width, EDGE);
+    tl_fill(cr, color, 1, box->left, top + height - EDGE + 1, width, 1);
     if (first->when.begin >= scene->range.begin) {
         tl_fill(cr, color, 1, box->left, top, 1, height);
         draw_link(cr, scene, color, box->left, row, first->from);
@@ -95,8 +98,8 @@ static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const Tl
         draw_link(cr, scene, color, box->right, row, last->to);
     }
     if (first->reason && box->count == 1 && width > 2 * EDGE) {
-        tl_fill(cr, tl_color_mix(scene->palette->background, color, 0.2), 1, box->left + 1,
-                top + EDGE, width - 2, height - 2 * EDGE);
+        tl_fill(cr, tl_color_mix(scene->palette->background, color, TL_BAND_OPACITY), 1,
+                box->left + 1, top + EDGE, width - 2, height - 2 * EDGE);
         tl_box_label(cr, box, scene->palette->text, first->reason, top + height / 2.0);
     }
 }

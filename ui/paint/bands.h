@@ -3,7 +3,7 @@
 
 #include "paint/scene.h"
 
-#define TL_BAND_OPACITY 0.4
+#define TL_BAND_OPACITY 0.15
 
 /* From arrays of TlSection and of TlWaitStep, in order of time. */
 TlShared *tl_bands_of_sections(const GArray *sections);

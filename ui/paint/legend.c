@@ -42,7 +42,7 @@ static void add_band(Legend *legend, const char *name, TlColor color)
     add_swatch(legend, name, color, 1);
     if (legend->cr)
         tl_fill(legend->cr, legend->scene->palette->background, 1 - TL_BAND_OPACITY, legend->x + 1,
-                legend->y - 4, SWATCH - 2, 8);
+                legend->y - 3, SWATCH - 2, 8);
 }
 
 static void add_state(Legend *legend, guint state)

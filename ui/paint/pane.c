@@ -119,8 +119,8 @@ static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
     cairo_save(cr);
     draw_rows(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);
-    draw_bar_labels(cr, labels);
     tl_draw_bands(cr, scene);
+    draw_bar_labels(cr, labels);
     tl_draw_ticks(cr, scene);
     if (scene->rows->of_lanes)
         tl_draw_loss(cr, scene);

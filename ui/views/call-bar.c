@@ -110,8 +110,8 @@ static void on_changed(gpointer data, TlChanges changes)
         bar->updating = FALSE;
     }
     guint32 old = bar->subject;
-    if (!(changes & TL_CHANGED_FOCUS) || bar->frozen || !session->focus.thread ||
-        session->focus.thread == old)
+    if (!(changes & TL_CHANGED_FOCUS) || (bar->frozen && scope_of(bar) != SCOPE_ALL) ||
+        !session->focus.thread || session->focus.thread == old)
         return;
     bar->subject = session->focus.thread;
     if (scope_of(bar) == SCOPE_THREAD ||

@@ -283,7 +283,8 @@ void tl_facts_add_trace(TlFacts *facts)
     add(facts, _("Length"), "%s", tl_duration_text(trace->end - trace->start).text);
     add_count(facts, _("Events"), trace->n_events);
     add_count(facts, _("Threads"), trace->threads->len - TL_FIRST_TASK);
-    add_count(facts, _("CPUs"), n_cpus);
+    if (n_cpus > 0)
+        add_count(facts, _("CPUs"), n_cpus);
     TL_FOREACH (TlHost, host, trace->catalog->hosts)
         if (*host->name)
             add(facts, _("Host"), "%s", host->name);

@@ -283,6 +283,7 @@ TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner
         .vertical = gtk_adjustment_new(0, 0, 0, 0, 0, 0),
         .horizontal = gtk_adjustment_new(0, 0, 0, 0, 0, 0),
     };
+    g_object_set_data(G_OBJECT(grid->area), "grid", grid);
     tl_widget_set_name(grid->area, name);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(grid->area), draw, grid, NULL);
     g_signal_connect_swapped(grid->area, "resize", G_CALLBACK(on_view_changed), grid);

@@ -15,8 +15,8 @@ typedef struct {
     TlSession *session;
     TlReportTab *reports;
     TlHistogram *histogram;
-    GtkWidget *section_bar, *kinds;
-    guint32 subject;     /* of the wait chain: the thread last selected elsewhere */
+    GtkWidget *section_bar, *kinds, *pin_button;
+    guint32 subject;     /* of the wait chain: the thread last selected, except by its own steps */
     gboolean navigating; /* the selection is changing from here */
 } LockTab;
 
@@ -74,6 +74,7 @@ static void on_outdated(gpointer owner, const TlQuery *query)
     view->hides_empty_columns = shows_delays(tab) || report_of(tab) == &tl_report_locks;
     view->when_empty = when_empty(report_of(tab));
     gtk_widget_set_visible(tab->section_bar, report_of(tab) == &tl_report_overlaps);
+    gtk_widget_set_visible(tab->pin_button, query && shows_chain(tab));
     gtk_widget_set_visible(tab->kinds, shows_delays(tab));
     gtk_widget_set_visible(tab->histogram->widget, shows_delays(tab));
     gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), tab->session->scope.delay_kind);
@@ -136,6 +137,31 @@ static void on_activated(TlTableView *view, guint index)
     go_to(view->owner, row, threads, count);
 }
 
+/* The thread that waited, and those that most of its time went to. */
+static void pin_chain(LockTab *tab)
+{
+    TlSession *session = tab->session;
+    const TlTable *table = tab->reports->view->table;
+    if (!table)
+        return;
+    g_autofree gint64 *times = g_new0(gint64, session->trace->threads->len);
+    int duration = tl_table_find_column(table, "duration_ns");
+    for (guint i = 0; i < table->rows->len; i++)
+        times[tl_table_row(table, i)->thread] += tl_table_cells(table, i)[duration].number;
+    guint32 threads[TL_MAX_INVOLVED] = {tab->subject};
+    times[TL_NOBODY] = 0;
+    for (guint place = 1; place < TL_MAX_INVOLVED; place++) {
+        times[threads[place - 1]] = 0;
+        for (guint32 thread = TL_FIRST_TASK; thread < session->trace->threads->len; thread++)
+            if (times[thread] > times[threads[place]])
+                threads[place] = thread;
+    }
+    g_auto(TlQuery) query = tl_session_query(session, FALSE);
+    complete_query(&tab->reports->view->tab, &query);
+    tl_navigate_to_finding(session, query.range, threads, TL_MAX_INVOLVED);
+    tl_navigate_fit(session, 1);
+}
+
 static void on_kind(LockTab *tab)
 {
     TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(tab->kinds));
@@ -153,7 +179,8 @@ static void on_changed(gpointer data, TlChanges changes)
         tl_report_tab_refresh(tab->reports);
     if (changes & TL_CHANGED_TRACE && !tab->session->trace)
         tab->subject = TL_NOBODY;
-    if (!(changes & TL_CHANGED_FOCUS) || tab->navigating || thread == tab->subject)
+    if (!(changes & TL_CHANGED_FOCUS) || (tab->navigating && shows_chain(tab)) ||
+        thread == tab->subject)
         return;
     tab->subject = thread;
     if (shows_chain(tab))
@@ -182,6 +209,11 @@ TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
         (const char *[]){_("Waits for a CPU"), _("System Calls"), _("Interrupts"), NULL},
         G_CALLBACK(on_kind), tab);
     gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->kinds, view->range_label);
+    tab->pin_button = g_object_new(GTK_TYPE_BUTTON, "label", _("Pin Threads"), "has-frame", FALSE,
+                                   "focus-on-click", FALSE, "tooltip-text",
+                                   _("Pin the threads that most of the time went to"), NULL);
+    g_signal_connect_swapped(tab->pin_button, "clicked", G_CALLBACK(pin_chain), tab);
+    gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->pin_button, view->range_label);
     on_outdated(tab, NULL);
     tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_FOCUS | TL_CHANGED_SECTION, on_changed,
                      tab);

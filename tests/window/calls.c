@@ -1,0 +1,257 @@
+/* The Calls tab and the flame charts. The figures are the traced programs' own, and perf's. */
+#include "driver.h"
+
+#include "paint/call-rows.h"
+#include "support/perf-script.h"
+
+#define SAMPLED RECORDED "perf-daemon/perf.data"
+
+static void choose_form(const char *form)
+{
+    choose_from_list("Choose the table", form);
+}
+
+/* In the table as shown; 0 if the function is not there. */
+static gint64 total(TlWindow *window, const char *function, const char *column)
+{
+    const Table *table = shown_table(window);
+    return table ? sum(where(table, "function", function), column) : 0;
+}
+
+static void search_for(const char *part)
+{
+    press("slash");
+    enter(part);
+}
+
+static void select_thread(TlWindow *window, gint32 tid)
+{
+    const TlRowPane *pane = window->timeline->threads;
+    WAIT_UNTIL(pane->rows->chart);
+    press("alt+0");
+    /* One key passes over a thread's whole flame chart. */
+    while (selected_tid(window) != tid) {
+        gint32 before = selected_tid(window);
+        press(before < 0 || y_of(window, before) < y_of(window, tid) ? "Down" : "Up");
+        WAIT_UNTIL(selected_tid(window) != before);
+    }
+}
+
+static void test_scopes(void)
+{
+    TlWindow *window = open_window(RECORDED "daemon-calls");
+    press("alt+3");
+    WAIT_UNTIL(total(window, "f_child", "calls") == 100 + 200 + 300 + 400);
+    g_assert_cmpint(total(window, "descend", "calls"), ==, 500);
+    g_assert_nonnull(label_with("Inclusive does not"));
+
+    choose_from_list("Choose whose calls to show", "One Thread");
+    WAIT_UNTIL(label_with("Select a thread"));
+    select_thread(window, 299);
+    WAIT_UNTIL(total(window, "f_child", "calls") == 200);
+    choose_from_list("Choose whose calls to show", "One Process");
+    select_thread(window, 295);
+    WAIT_UNTIL(total(window, "f_parent", "calls") == 100);
+    g_assert_cmpint(total(window, "f_child", "calls"), ==, 0);
+    choose_from_list("Choose whose calls to show", "With Descendants");
+    WAIT_UNTIL(total(window, "f_child", "calls") == 1000);
+
+    click_label("By Process");
+    WAIT_UNTIL(where(shown_table(window), "function", "f_child")->rows->len == 4);
+    const char *by_process = "pid,calls\n298,100\n299,200\n300,300\n301,400\n";
+    assert_table(where(shown_table(window), "function", "f_child"), by_process);
+    press("ctrl+e");
+    assert_table(where(table_parse(save_as(window, "calls.csv")), "function", "f_child"),
+                 by_process);
+    close_window(window);
+}
+
+static const char *function_at(TlWindow *window, guint level)
+{
+    const TlRows *rows = window->timeline->threads->rows;
+    TlFocus focus = window->session->focus;
+    int row = tl_rows_find(rows, focus.thread);
+    const TlCallSpan *call = row >= 0 && row + level < rows->rows->len
+                                 ? tl_call_row_at(rows, row + level, focus.time)
+                                 : NULL;
+    return call ? tl_call_row_function(rows, call)->name : "";
+}
+
+static void test_longest_call_and_chart(void)
+{
+    TlWindow *window = open_window(RECORDED "daemon-calls");
+    press("alt+3");
+    search_for("f_parent");
+    WAIT_UNTIL(shown_table(window) && shown_table(window)->rows->len == 1);
+    gint64 longest = total(window, "f_parent", "max_ns");
+    click_label("Longest Call");
+    WAIT_UNTIL(selected_tid(window) == 295);
+    g_assert_cmpint(tl_range_length(window->session->moment), ==, longest);
+    g_assert_cmpint(tl_range_length(window->session->visible), ==, 3 * longest);
+    WAIT_UNTIL(g_str_equal(function_at(window, 2), "f_parent"));
+    g_assert_cmpstr(function_at(window, 1), ==, "main");
+    WAIT_UNTIL(label_with("f_parent, "));
+
+    /* The call is in the middle of the view, two rows under its thread. */
+    TlRowPane *pane = window->timeline->threads;
+    double x = x_of(window, selected_instant(window) + longest * 9 / 10);
+    WAIT_UNTIL(color_at(pane, x, y_of(window, 295) + 2 * TL_THREAD_ROW_HEIGHT - 8) >> 16 == 0xf7);
+    drag(pane->canvas->widget, x - 100, x, 10, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(total(window, "f_parent", "inclusive_ns") ==
+               tl_range_length(window->session->selection));
+
+    choose_from_menu("Rows", "Flame Charts");
+    WAIT_UNTIL(!pane->rows->chart);
+    close_window(window);
+}
+
+static gboolean first_cell_is(const char *grid, const char *name)
+{
+    const TlTable *table = grid_named(grid)->page.table;
+    return table->rows->len > 0 && g_str_equal(tl_table_cells(table, 0)->text, name);
+}
+
+static void test_callers_and_trees(void)
+{
+    TlWindow *window = open_window(SAMPLED);
+    const Table *functions = wait_for_table(window, "self_samples");
+    g_assert_cmpstr(cell(functions, 0, "function"), ==, "f_child");
+    g_assert_cmpint(number(functions, 0, "self_samples"), ==, 1367);
+    g_assert_true(first_cell_is("callers", "serve"));
+    click_at(widget_named("callers"), 30, TL_GRID_HEADER + 10, GDK_BUTTON_PRIMARY);
+    press("Return");
+    WAIT_UNTIL(first_cell_is("callers", "main"));
+    g_assert_true(first_cell_is("callees", "f_child"));
+
+    choose_form("Top-down Tree");
+    const Table *tree = wait_for_table(window, "function");
+    static const char *const hottest[] = {"__libc_start_call_main", "main", "serve", "f_child"};
+    for (guint depth = 0; depth < G_N_ELEMENTS(hottest); depth++) {
+        g_assert_cmpstr(cell(tree, depth, "function"), ==, hottest[depth]);
+        g_assert_cmpint(number(tree, depth, "depth"), ==, depth);
+    }
+    press("alt+3");
+    search_for("vfs_read");
+    WAIT_UNTIL(total(window, "f_child", "inclusive_samples") == 0);
+    g_assert_cmpstr(cell(where(shown_table(window), "function", "vfs_read"), 0, "space"), ==,
+                    "kernel");
+    press("slash Escape");
+
+    choose_form("Bottom-up Tree");
+    WAIT_UNTIL(total(window, "f_child", "inclusive_samples") == 1367);
+    press("alt+3 Home Right");
+    WAIT_UNTIL(g_str_equal(cell(shown_table(window), 1, "function"), "serve"));
+    close_window(window);
+}
+
+static void test_flame_graph(void)
+{
+    enum { FRAME = 18 };
+    TlWindow *window = open_window(SAMPLED);
+    wait_for_table(window, "self_samples");
+    choose_form("Flame Graph");
+    WAIT_UNTIL(label_with("Width is inclusive"));
+    GtkWidget *graph = widget_named("flame-graph");
+    int width = gtk_widget_get_width(graph);
+    /* Under main, serve has 68.04 % and then f_parent 9.46 %. */
+    click_at(graph, width * 0.73, 3.5 * FRAME, GDK_BUTTON_PRIMARY);
+    point_at(graph, width * 0.1, 3.5 * FRAME);
+    WAIT_UNTIL(label_with("f_parent\nUser: forkd\nInclusive: 9.46 %"));
+    press("l");
+    WAIT_UNTIL(selected_tid(window) == 428);
+    press("Home");
+    search_for("SERVE");
+    WAIT_UNTIL(label_with("in 68.0 % of the whole"));
+
+    choose_from_menu("Export", "Flame Graph as SVG");
+    assert_contains(save_as(window, "flame.svg"), "f_child");
+    choose_from_menu("Export", "Folded Stacks");
+    assert_contains(save_as(window, "stacks.folded"), "__libc_start_call_main;main;serve;f_child ");
+    close_window(window);
+}
+
+static void test_sample_ticks(void)
+{
+    TlWindow *window = open_window(SAMPLED);
+    TlRowPane *pane = window->timeline->threads;
+    TlColor tick = tl_palette(window->session->look.dark)->states[TL_THREAD_SYSCALL];
+    /* The last worker is sampled until the end, long after the first has gone. */
+    double x = x_of(window, 2 * TL_SECOND);
+    WAIT_UNTIL(color_at(pane, x, y_of(window, 432)) == tick);
+    g_assert_cmphex(color_at(pane, x, y_of(window, 429)), !=, tick);
+    close_window(window);
+}
+
+static void test_symbols(void)
+{
+    shell("mkdir alone && cp " SAMPLED " alone/");
+    TlWindow *window = open_window("alone/perf.data");
+    wait_for_table(window, "self_samples");
+    g_assert_cmpint(total(window, "f_child", "self_samples"), ==, 0);
+    choose_from_menu("Open", "Choose a Sysroot");
+    choose_file(window, RECORDED "sysroot");
+    WAIT_UNTIL(total(window, "f_child", "self_samples") == 1367);
+    g_assert_cmpint(total(window, "vfs_read", "inclusive_samples"), ==, 0);
+    choose_from_menu("Open", "Choose a kallsyms");
+    choose_file(window, RECORDED "perf-daemon/kallsyms");
+    WAIT_UNTIL(total(window, "vfs_read", "inclusive_samples") > 0);
+    close_window(window);
+
+    window = start_window("alone/perf.data", &(TlOptions){.sysroot = g_strdup(RECORDED "sysroot")});
+    wait_for_trace(window);
+    WAIT_UNTIL(total(window, "f_child", "self_samples") == 1367);
+    close_window(window);
+}
+
+static void test_sampled_events(void)
+{
+    write_file("kallsyms", "1000 T <b>a&\n2000 T b\n3000 T c\n4000 T end\n", -1);
+    write_perf("perf.data", (PerfLayout){0},
+               "0 0 7 sample 1 kernel 0x1001\n"
+               "1000 0 7 sample 3 kernel 0x2001 0x1001\n"
+               "2000 0 7 fault 50 kernel 0x3001\n");
+    TlWindow *window = open_window("perf.data");
+    assert_table(wait_for_table(window, "self_pct"), "function,self_pct,inclusive_pct\n"
+                                                     "b,75.0000,75.0000\n"
+                                                     "<b>a&,25.0000,100.0000\n");
+    choose_from_list("Choose the sampled event", "page-faults");
+    WAIT_UNTIL(total(window, "c", "self_period") == 50);
+    choose_from_list("Choose the sampled event", "cpu-clock");
+    choose_form("Flame Graph");
+    WAIT_UNTIL(label_with("Width is inclusive"));
+    point_at(widget_named("flame-graph"), 50, 27);
+    WAIT_UNTIL(label_with("<b>a&\nKernel"));
+    close_window(window);
+
+    window = start_window("perf.data", &(TlOptions){.event = g_strdup("page-faults")});
+    wait_for_trace(window);
+    assert_table(wait_for_table(window, "self_pct"), "function,self_period\nc,50\n");
+    close_window(window);
+}
+
+static void test_no_calls(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    press("alt+3");
+    WAIT_UNTIL(label_with("perf record -g"));
+    choose_form("Flame Graph");
+    WAIT_UNTIL(label_with("perf record -g"));
+    press("alt+3 Down Left l");
+    g_assert_cmpint(selected_tid(window), ==, -1);
+    close_window(window);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    add_case("/calls/none-in-the-trace", test_no_calls);
+    add_case("/calls/sampled-events", test_sampled_events);
+    add_corpus_case("/calls/scopes", test_scopes);
+    add_corpus_case("/calls/longest-call-and-chart", test_longest_call_and_chart);
+    add_corpus_case("/calls/callers-and-trees", test_callers_and_trees);
+    add_corpus_case("/calls/flame-graph", test_flame_graph);
+    add_corpus_case("/calls/sample-ticks", test_sample_ticks);
+    add_corpus_case("/calls/symbols", test_symbols);
+    return g_test_run();
+}

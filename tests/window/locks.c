@@ -1,0 +1,203 @@
+/* The Locks tab. The sample's figures are the traced programs' own. */
+#include "driver.h"
+
+#include "paint/lock-rows.h"
+#include "support/script.h"
+
+static const char *copy_sample(void)
+{
+    shell("cp %s .", (char *)keep(g_shell_quote(SAMPLE_PATH), g_free));
+    return "sample.tar.xz";
+}
+
+static void choose_report(const char *title)
+{
+    press("alt+4");
+    choose_from_list("Choose the table", title);
+}
+
+static const TlLockLane *wait_for_lane(TlWindow *window)
+{
+    const TlRowPane *pane = window->timeline->pinned;
+    WAIT_UNTIL(pane->rows && pane->rows->lock);
+    return pane->rows->lock->value;
+}
+
+static guint count_rows(const Table *table, const char *column, const char *value)
+{
+    return where(table, column, value)->rows->len;
+}
+
+static void test_first_overlap(void)
+{
+    TlWindow *window = open_window(copy_sample());
+    choose_report("Overlaps");
+    WAIT_UNTIL(label_with("Name a critical section"));
+    click(widget_named("section-begin"));
+    enter("msg == ");
+    WAIT_UNTIL(label_with("Begin, column"));
+    enter("msg == \"update begin\"");
+    enter("msg == \"update end\"");
+    const Table *overlaps = wait_for_table(window, "verdict");
+    g_assert_cmpuint(overlaps->rows->len, ==, 50);
+    g_assert_cmpuint(count_rows(overlaps, "tid_a", "525"), ==, 50);
+    g_assert_cmpuint(count_rows(overlaps, "tid_b", "526"), ==, 14);
+
+    press("Home Return");
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
+    gint64 begin = number(overlaps, 0, "begin_ns"), length = number(overlaps, 0, "duration_ns");
+    g_assert_cmpint(selected_instant(window), ==, begin);
+    g_assert_cmpint(tl_range_length(window->session->visible), ==, 3 * length);
+    g_assert_cmpuint(shown_table(window)->rows->len, ==, 50);
+    const TlPalette *palette = tl_palette(window->session->look.dark);
+    for (int row = 0; row < 2; row++) {
+        WAIT_UNTIL(color_at(window->timeline->pinned, x_of(window, begin + length / 2),
+                            row * TL_THREAD_ROW_HEIGHT) == palette->section);
+        WAIT_UNTIL(color_at(window->timeline->pinned, 1, row * TL_THREAD_ROW_HEIGHT) ==
+                   palette->involved);
+    }
+
+    press("ctrl+a");
+    WAIT_UNTIL(shown_table(window)->rows->len == 1);
+    press("ctrl+e");
+    g_assert_cmpuint(table_parse(save_with_option(window, "all.csv", "The whole trace"))->rows->len,
+                     ==, 50);
+    /* The message about the file, the range and the instant go first. */
+    WAIT_UNTIL((press("Escape"), !*pinned_rows(window)));
+    close_window(window);
+}
+
+static void test_options_and_deadlock(void)
+{
+    TlWindow *window =
+        start_window(copy_sample(), &(TlOptions){.begin = g_strdup("msg == \"update begin\""),
+                                                 .end = g_strdup("msg == \"update end\"")});
+    wait_for_trace(window);
+    g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);
+    choose_report("Deadlocks");
+    assert_table(wait_for_table(window, "wants"), "tid,holds,wants\n"
+                                                  "531,0x55af669ec080,0x55af669ec0a8\n"
+                                                  "532,0x55af669ec0a8,0x55af669ec080\n");
+    press("alt+4 Home Return");
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), "531 532"));
+    /* The lock that 531 wants is in the hands of 532. */
+    const TlLockSpan *hold =
+        tl_lock_lane_hold_at(wait_for_lane(window), window->session->moment.end);
+    g_assert_nonnull(hold);
+    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==, 532);
+    close_window(window);
+}
+
+static void test_function_as_section(void)
+{
+    TlWindow *window = open_window(RECORDED "daemon-calls");
+    choose_report("Overlaps");
+    click(widget_named("section-function"));
+    enter("f_parent");
+    WAIT_UNTIL(label_with("entered 100 times"));
+    g_assert_cmpuint(shown_table(window)->rows->len, ==, 0);
+    close_window(window);
+}
+
+static void test_lock_lane(void)
+{
+    TlWindow *window = open_window(RECORDED "contention");
+    press("alt+4");
+    const Table *locks = wait_for_table(window, "wait_ns");
+    g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
+    g_assert_cmpint(number(locks, 0, "wait_ns"), ==, 45204023560);
+    click_table_row(window, 0);
+    g_assert_cmpuint(wait_for_lane(window)->waits->len, ==, 298);
+
+    press("Return");
+    WAIT_UNTIL(*pinned_rows(window));
+    const TlLockLane *lane = wait_for_lane(window);
+    const TlLockSpan *longest = NULL;
+    TL_FOREACH (TlLockSpan, hold, lane->holds) {
+        TlRange seen = tl_range_clip(hold->when, window->session->visible);
+        if (tl_range_length(seen) == tl_range_length(hold->when) &&
+            (!longest || tl_range_length(seen) > tl_range_length(longest->when)))
+            longest = hold;
+    }
+    g_assert_nonnull(longest);
+    gint64 middle =
+        longest->when.begin + tl_range_length(longest->when) / 2 - window->session->trace->start;
+    point_at(widget_named("pinned"), x_of(window, middle), TL_THREAD_ROW_HEIGHT / 2.0);
+    WAIT_UNTIL(label_with("Holder (inferred from a futex wake): worker-"));
+    close_window(window);
+}
+
+/* From 100 us, "a" waits for "b", which waits until 300 for "c". */
+static void write_chain(void)
+{
+    write_trace("0 0 switch idle R a:10\n"
+                "0 1 switch b:20 S c:30\n"
+                "100000 0 switch a:10 S idle\n"
+                "300000 1 waking b:20\n"
+                "340000 1 switch c:30 S b:20\n"
+                "600000 1 waking a:10\n"
+                "610000 0 switch idle R a:10\n"
+                "1000000 0 switch a:10 S idle\n");
+}
+
+static void test_wait_chain(void)
+{
+    write_chain();
+    TlWindow *window = open_window("trace");
+    click_thread(window, 10, 200 * US);
+    press("y");
+    const char *steps = "tid,state,duration_ns\n"
+                        "30,running,200000\n"
+                        "20,runnable,40000\n"
+                        "20,running,260000\n";
+    assert_table(wait_for_table(window, "hops"), steps);
+    TlRowPane *pane = window->timeline->threads;
+    TlColor chain = tl_palette(window->session->look.dark)->chain;
+    WAIT_UNTIL(color_at(pane, x_of(window, 200 * US), y_of(window, 30) - 9) == chain);
+    g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 20) - 9), ==, chain);
+    g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 30) - 9), !=, chain);
+
+    /* Going to a step leaves the question as it was. */
+    press("Home Return");
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), "30 10"));
+    click_label("Pin Threads");
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), "10 20 30"));
+    choose_report("Wait Summary");
+    assert_table(wait_for_table(window, "steps"), steps);
+    press("ctrl+e");
+    assert_table(table_parse(save_as(window, "summary.csv")), steps);
+    close_window(window);
+}
+
+static void test_latency(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    choose_report("Latency");
+    assert_table(where(wait_for_table(window, "latency_ns"), "tid", "20"), "latency_ns\n20000\n");
+    /* The first bar is from 16 to 32 us. A click before it is there does nothing. */
+    WAIT_UNTIL((click_at(widget_named("histogram"), 30, 60, GDK_BUTTON_PRIMARY),
+                selected_tid(window) == 20));
+    g_assert_cmpint(selected_instant(window), ==, 380 * US);
+
+    choose_from_list("Choose the kind of delay", "System Calls");
+    WAIT_UNTIL(shown_table(window)->rows->len == 1);
+    assert_table(shown_table(window), "tid,cause,latency_ns\n11,write,150000\n");
+    choose_report("Histogram");
+    assert_table(wait_for_table(window, "below_ns"), "from_ns,below_ns,count\n131072,262144,1\n");
+    choose_report("Priority Inversions");
+    g_assert_cmpuint(wait_for_table(window, "holder_tid")->rows->len, ==, 0);
+    close_window(window);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    add_case("/locks/first-overlap", test_first_overlap);
+    add_case("/locks/options-and-deadlock", test_options_and_deadlock);
+    add_case("/locks/wait-chain", test_wait_chain);
+    add_case("/locks/latency", test_latency);
+    add_corpus_case("/locks/function-as-section", test_function_as_section);
+    add_corpus_case("/locks/lane", test_lock_lane);
+    return g_test_run();
+}
