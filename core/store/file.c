@@ -4,6 +4,7 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -39,6 +40,12 @@ void tl_store_file_unref(TlStoreFile *file)
 int tl_store_file_descriptor(const TlStoreFile *file)
 {
     return file->fd;
+}
+
+guint64 tl_store_file_size(const TlStoreFile *file)
+{
+    struct stat status;
+    return fstat(file->fd, &status) == 0 ? (guint64)status.st_size : 0;
 }
 
 guint64 tl_store_file_claim(TlStoreFile *file, gsize size)

@@ -17,6 +17,7 @@ TlStoreFile *tl_store_file_ref(TlStoreFile *file);
 void tl_store_file_unref(TlStoreFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlStoreFile, tl_store_file_unref)
 int tl_store_file_descriptor(const TlStoreFile *file);
+guint64 tl_store_file_size(const TlStoreFile *file);
 
 /* Claims @size bytes at the end, and returns their offset. */
 guint64 tl_store_file_claim(TlStoreFile *file, gsize size);

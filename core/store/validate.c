@@ -123,8 +123,9 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
 {
     gboolean sound = trace->identity && times_are_sound(trace) && catalog_is_sound(trace) &&
                      tasks_are_sound(trace);
-    guint64 n_events = 0;
+    guint64 n_events = 0, file_size = tl_store_file_size(trace->file);
     TL_FOREACH (TlLogBlock, block, trace->blocks) {
+        sound &= block->events.size <= file_size && block->summary.size <= file_size;
         sound &= block->first_event == n_events && block->n_events > 0 &&
                  block->n_events <= block->events.size && block->events.size < G_MAXINT32 / 2;
         n_events += block->n_events;

@@ -5,9 +5,11 @@ core_test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=86',
   'G_SLICE': 'always-malloc',
   'G_DEBUG': 'fatal-warnings',
+  'THREADLINE_SOURCE': meson.project_source_root(),
   'THREADLINE_SAMPLE': meson.project_source_root() / 'data' / 'sample.tar.xz',
 }
 
+core_test_deps = [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')]
 foreach name : [
   'cache',
   'calls',
@@ -22,6 +24,7 @@ foreach name : [
   'known-answers',
   'limits',
   'loading',
+  'manual',
   'perf',
   'property',
   'readers',
@@ -36,7 +39,7 @@ foreach name : [
       'test-' + name,
       name + '.c',
       link_whole: test_support,
-      dependencies: [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')],
+      dependencies: core_test_deps,
     ),
     args: '--keep-going',
     depends: threadline_cli,
