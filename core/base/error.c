@@ -2,7 +2,11 @@
 
 #include <errno.h>
 
-G_DEFINE_QUARK(threadline, tl_error)
+/* Not G_DEFINE_QUARK(), whose cached value two threads may write at once. */
+GQuark tl_error_quark(void)
+{
+    return g_quark_from_static_string("threadline");
+}
 
 gboolean tl_fail(GError **error, TlError code, const char *format, ...)
 {
