@@ -26,19 +26,20 @@ static void show_about(GSimpleAction *action, GVariant *parameter, gpointer appl
                           "license-type", GTK_LICENSE_GPL_3_0, NULL);
 }
 
-static void apply_style(GSimpleAction *action, const char *style)
+static void apply_style(GSettings *settings)
 {
-    g_simple_action_set_state(action, g_variant_new_string(style));
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
-                                       g_str_equal(style, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
-                                       : g_str_equal(style, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
-                                                                     : ADW_COLOR_SCHEME_DEFAULT);
+                                       g_settings_get_enum(settings, "style"));
 }
 
-static void choose_style(GSimpleAction *action, GVariant *style, gpointer application)
+static void follow_style(GActionMap *application)
 {
-    apply_style(action, g_variant_get_string(style, NULL));
-    tl_settings_save_style(g_variant_get_string(style, NULL));
+    /* The action keeps the settings alive. */
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_autoptr(GAction) action = g_settings_create_action(settings, "style");
+    g_action_map_add_action(application, action);
+    g_signal_connect(settings, "changed::style", G_CALLBACK(apply_style), NULL);
+    apply_style(settings);
 }
 
 static void use_desktop_font(void)
@@ -62,20 +63,25 @@ static void on_startup(GActionMap *application)
         {"new-window", new_window},
         {"quit", quit},
         {"about", show_about},
-        {"style", NULL, "s", "'system'", choose_style},
     };
     g_action_map_add_action_entries(application, actions, G_N_ELEMENTS(actions), application);
-    g_autofree char *style = tl_settings_load_style();
-    apply_style(G_SIMPLE_ACTION(g_action_map_lookup_action(application, "style")), style);
+    follow_style(application);
     gtk_window_set_default_icon_name(TL_APPLICATION_ID);
     use_desktop_font();
 }
 
-GtkApplication *tl_application_new(void)
+GtkApplication *tl_application_new(const char *data_folder)
 {
     g_set_application_name("Threadline");
     /* A process for each command, so that its options, folder and exit status are its own. */
     AdwApplication *application = adw_application_new(TL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
+    g_object_set_data_full(G_OBJECT(application), "sample",
+                           g_build_filename(data_folder, "sample.tar.xz", NULL), g_free);
     return GTK_APPLICATION(application);
+}
+
+const char *tl_application_sample(void)
+{
+    return g_object_get_data(G_OBJECT(g_application_get_default()), "sample");
 }

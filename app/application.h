@@ -5,5 +5,7 @@
 
 #define TL_APPLICATION_ID "org.threadline.Threadline"
 
-/* It opens no window by itself. */
-GtkApplication *tl_application_new(void);
+/* It opens no window by itself. Call tl_settings_init() first. */
+GtkApplication *tl_application_new(const char *data_folder);
+/* The path of the sample trace. */
+const char *tl_application_sample(void);

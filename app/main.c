@@ -1,6 +1,7 @@
 /* threadline [TRACE...] [OPTION...] */
 #include "application.h"
 #include "compat.h"
+#include "settings.h"
 #include "window.h"
 
 #include <glib/gi18n.h>
@@ -38,14 +39,34 @@ static void on_activate(GtkApplication *application, Arguments *arguments)
     tl_window_new(application, (const char *const *)arguments->paths, &arguments->options);
 }
 
+/* Beside the program, in a build folder or a tree that was moved; or where it was installed. */
+static char *find_data_folder(void)
+{
+    static const char *const places[] = {"../../data", "../../share/threadline"};
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    for (guint i = 0; program && i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *folder = g_canonicalize_filename(places[i], program);
+        g_autofree char *schemas = g_build_filename(folder, "gschemas.compiled", NULL);
+        if (g_file_test(schemas, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&folder);
+    }
+    return g_strdup(TL_DATA_FOLDER);
+}
+
 static int run(Arguments *arguments)
 {
     tl_choose_renderer();
+    g_autofree char *data_folder = find_data_folder();
+    g_autoptr(GError) error = NULL;
+    if (!tl_settings_init(data_folder, &error)) {
+        g_printerr("threadline: %s\n", error->message);
+        return EXIT_FAILURE;
+    }
     if (!gtk_init_check()) {
         g_printerr(_("threadline: cannot open a display; threadline-cli works without one\n"));
         return EXIT_FAILURE;
     }
-    g_autoptr(GtkApplication) application = tl_application_new();
+    g_autoptr(GtkApplication) application = tl_application_new(data_folder);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), arguments);
     int status = g_application_run(G_APPLICATION(application), 0, NULL);
     tl_jobs_finish();

@@ -49,17 +49,6 @@ static GtkWidget *button_row_new(GtkWidget *first, GtkWidget *second)
     return row;
 }
 
-/* Beside the program in a build folder, or where it is installed. */
-static char *find_sample(void)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-    g_autofree char *built = g_build_filename(folder, "..", "data", "sample.tar.xz", NULL);
-    if (g_file_test(built, G_FILE_TEST_EXISTS))
-        return g_canonicalize_filename(built, NULL);
-    return g_build_filename(TL_DATA_FOLDER, "sample.tar.xz", NULL);
-}
-
 static void open_row(Page *page, GObject *row)
 {
     g_auto(GStrv) paths = g_strdupv(g_object_get_data(row, "paths"));
@@ -87,7 +76,7 @@ static void list_traces(gpointer data, TlChanges changes)
         return;
     for (GtkWidget *row = NULL; (row = gtk_widget_get_first_child(page->content));)
         gtk_list_box_remove(GTK_LIST_BOX(page->content), row);
-    g_autofree char *sample = find_sample();
+    const char *sample = tl_application_sample();
     g_autoptr(GPtrArray) recent = tl_settings_load_recent();
     for (guint i = 0; i < recent->len; i++) {
         char **paths = recent->pdata[i];
@@ -96,7 +85,7 @@ static void list_traces(gpointer data, TlChanges changes)
         if (paths[1] || !g_str_equal(paths[0], sample))
             add_trace_row(page, paths, "document-open-recent-symbolic", title, path);
     }
-    add_trace_row(page, (char *[]){sample, NULL}, "media-playback-start-symbolic",
+    add_trace_row(page, (char *[]){(char *)sample, NULL}, "media-playback-start-symbolic",
                   _("Sample Trace"), _("A real recording, with a race and a deadlock to find"));
 }
 

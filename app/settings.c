@@ -1,120 +1,76 @@
 #include "settings.h"
 
-#include "paint/scene.h"
+#include "application.h"
 
-enum { MAX_RECENT = 6, MAX_SIZE = 16000 };
+#include <glib/gi18n.h>
 
-static const struct {
-    const char *key;
-    gsize offset;
-    int usual, least, most;
-} numbers[] = {
-    {"width", offsetof(TlLayout, width), 1280, 640, MAX_SIZE},
-    {"height", offsetof(TlLayout, height), 800, 400, MAX_SIZE},
-    {"maximized", offsetof(TlLayout, maximized), FALSE, FALSE, TRUE},
-    {"inspector-width", offsetof(TlLayout, inspector_width), 270, 1, MAX_SIZE},
-    {"tabs-height", offsetof(TlLayout, tabs_height), 0, 0, MAX_SIZE},
-    {"inspector-shown", offsetof(TlLayout, inspector_shown), TRUE, FALSE, TRUE},
-    {"tabs-shown", offsetof(TlLayout, tabs_shown), TRUE, FALSE, TRUE},
-    {"clock", offsetof(TlLayout, clock), TL_CLOCK_START, 0, TL_CLOCK_DAY},
-    {"color-by-cpu", offsetof(TlLayout, color_by_cpu), FALSE, FALSE, TRUE},
-    {"arrows", offsetof(TlLayout, arrows), TRUE, FALSE, TRUE},
-    {"row-order", offsetof(TlLayout, row_order), TL_ROW_ORDER_BIRTH, 0, TL_ROW_ORDER_CPU_TIME},
-    {"flat-rows", offsetof(TlLayout, flat_rows), FALSE, FALSE, TRUE},
-};
+enum { MAX_RECENT = 6 };
 
-static char *settings_path(void)
+static GSettingsSchema *schema;
+
+static GSettingsSchema *schema_in(const char *folder)
 {
-    return g_build_filename(g_get_user_state_dir(), "threadline", "window.ini", NULL);
+    GSettingsSchemaSource *source =
+        g_settings_schema_source_new_from_directory(folder, NULL, FALSE, NULL);
+    if (!source)
+        return NULL;
+    GSettingsSchema *found = g_settings_schema_source_lookup(source, TL_APPLICATION_ID, FALSE);
+    g_settings_schema_source_unref(source);
+    return found;
 }
 
-static GKeyFile *load(void)
+gboolean tl_settings_init(const char *data_folder, GError **error)
 {
-    g_autofree char *path = settings_path();
-    GKeyFile *file = g_key_file_new();
-    g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL);
-    return file;
+    /* Without a session bus, as over ssh or in a container, dconf drops every change. */
+    g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
+    if (!bus)
+        g_setenv("GSETTINGS_BACKEND", "keyfile", FALSE);
+
+    /* Not GLib's search path, which may lack our prefix or hold another version's schema. The
+     * prefix's shared folder comes first, since it has the distribution's overrides. */
+    g_autofree char *shared = g_build_filename(data_folder, "..", "glib-2.0", "schemas", NULL);
+    schema = schema_in(shared) ?: schema_in(data_folder);
+    if (!schema)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+                    _("the settings schema is missing from %s; install Threadline again"),
+                    data_folder);
+    return schema != NULL;
 }
 
-static void save(GKeyFile *file)
+GSettings *tl_settings_new(void)
 {
-    g_autofree char *path = settings_path();
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
-    g_mkdir_with_parents(folder, 0700);
-    /* Neither atomic nor durable: either would make the window wait for the disk. */
-    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+    return g_settings_new_full(schema, NULL, NULL);
 }
 
-TlLayout tl_settings_load_layout(void)
-{
-    g_autoptr(GKeyFile) file = load();
-    TlLayout layout = {0};
-    for (guint i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        g_autoptr(GError) error = NULL;
-        int value = g_key_file_get_integer(file, "Layout", numbers[i].key, &error);
-        G_STRUCT_MEMBER(int, &layout, numbers[i].offset) =
-            error || value < numbers[i].least || value > numbers[i].most ? numbers[i].usual : value;
-    }
-    return layout;
-}
-
-void tl_settings_save_layout(const TlLayout *layout)
-{
-    g_autoptr(GKeyFile) file = load();
-    for (guint i = 0; i < G_N_ELEMENTS(numbers); i++)
-        g_key_file_set_integer(file, "Layout", numbers[i].key,
-                               G_STRUCT_MEMBER(int, layout, numbers[i].offset));
-    save(file);
-}
-
-char *tl_settings_load_style(void)
-{
-    g_autoptr(GKeyFile) file = load();
-    char *style = g_key_file_get_string(file, "Layout", "style", NULL);
-    return style ? style : g_strdup("system");
-}
-
-void tl_settings_save_style(const char *style)
-{
-    g_autoptr(GKeyFile) file = load();
-    g_key_file_set_string(file, "Layout", "style", style);
-    save(file);
-}
-
-/* An entry is its paths as URIs, which hold any bytes and no space, with spaces between. */
 GPtrArray *tl_settings_load_recent(void)
 {
-    g_autoptr(GKeyFile) file = load();
-    g_auto(GStrv) entries = g_key_file_get_string_list(file, "Recent", "traces", NULL, NULL);
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_autoptr(GVariantIter) entries = NULL;
+    g_settings_get(settings, "recent-traces", "aaay", &entries);
     GPtrArray *recent = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (char **entry = entries; entry && *entry && recent->len < MAX_RECENT; entry++) {
-        g_auto(GStrv) uris = g_strsplit(*entry, " ", -1);
-        g_auto(GStrv) paths = g_new0(char *, g_strv_length(uris) + 1);
-        guint count = 0;
-        while (uris[count] && (paths[count] = g_filename_from_uri(uris[count], NULL, NULL)))
-            count++;
-        if (count > 0)
-            g_ptr_array_add(recent, g_steal_pointer(&paths));
+    for (char **paths = NULL;
+         recent->len < MAX_RECENT && g_variant_iter_next(entries, "^aay", &paths);) {
+        if (paths[0] && *paths[0])
+            g_ptr_array_add(recent, paths);
+        else
+            g_strfreev(paths);
     }
     return recent;
 }
 
 void tl_settings_add_recent(const char *const *paths)
 {
-    g_autoptr(GString) newest = g_string_new(NULL);
-    for (; *paths; paths++) {
-        g_autofree char *absolute = g_canonicalize_filename(*paths, NULL);
-        g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
-        g_string_append_printf(newest, "%s%s", newest->len ? " " : "", uri);
-    }
-    g_autoptr(GKeyFile) file = load();
-    g_auto(GStrv) earlier = g_key_file_get_string_list(file, "Recent", "traces", NULL, NULL);
-    const char *entries[MAX_RECENT] = {newest->str};
-    guint count = 1;
-    for (char **entry = earlier; entry && *entry && count < MAX_RECENT; entry++)
-        if (!g_str_equal(*entry, newest->str))
-            entries[count++] = *entry;
-    g_key_file_set_string_list(file, "Recent", "traces", entries, count);
-    save(file);
+    g_auto(GStrv) newest = g_new0(char *, g_strv_length((char **)paths) + 1);
+    for (guint i = 0; paths[i]; i++)
+        newest[i] = g_canonicalize_filename(paths[i], NULL);
+    GVariantBuilder entries = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("aaay"));
+    g_variant_builder_add(&entries, "^aay", newest);
+    g_autoptr(GPtrArray) earlier = tl_settings_load_recent();
+    for (guint i = 0, count = 1; i < earlier->len && count < MAX_RECENT; i++)
+        if (!g_strv_equal(earlier->pdata[i], (const char *const *)newest)) {
+            g_variant_builder_add(&entries, "^aay", earlier->pdata[i]);
+            count++;
+        }
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_settings_set(settings, "recent-traces", "aaay", &entries);
 }

@@ -1,21 +1,12 @@
-/* What is remembered between runs, in one file under the XDG state folder. It is a convenience: a
- * file that cannot be read or written gives the defaults. */
+/* What is remembered between runs: see data/org.threadline.Threadline.gschema.xml. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
-typedef struct {
-    int width, height, maximized;
-    int inspector_width, tabs_height, inspector_shown, tabs_shown;
-    int clock, color_by_cpu, arrows, row_order, flat_rows;
-} TlLayout;
-
-TlLayout tl_settings_load_layout(void);
-void tl_settings_save_layout(const TlLayout *layout);
-
-/* "system", "light" or "dark". */
-char *tl_settings_load_style(void);
-void tl_settings_save_style(const char *style);
+/* Call it before GTK starts. It finds the schema by the program's @data_folder, and chooses a
+ * backend that can write. */
+gboolean tl_settings_init(const char *data_folder, GError **error);
+GSettings *tl_settings_new(void);
 
 /* The newest first. Each is the absolute paths that were open together, as a string array. */
 GPtrArray *tl_settings_load_recent(void);

@@ -3,6 +3,7 @@
 #include "calls/profile.h"
 #include "commands.h"
 #include "header.h"
+#include "layout.h"
 #include "messages.h"
 #include "opening.h"
 #include "pages.h"
@@ -12,69 +13,6 @@
 #include "views/inspector.h"
 #include "views/widgets.h"
 
-#define USUAL_TABS_PART 0.29
-
-static int paned_length(GtkWidget *paned)
-{
-    return gtk_widget_get_size(paned, gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
-}
-
-/* A paned's position counts from its start, so the end child's size needs the whole to be known. */
-static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-    TlWindow *window = data;
-    int width = paned_length(window->inspector_paned), height = paned_length(window->tabs_paned);
-    if (width <= 0 || height <= 0)
-        return G_SOURCE_CONTINUE;
-    if (!window->tabs_height)
-        window->tabs_height = (int)(height * USUAL_TABS_PART);
-    window->tabs_height_shown =
-        MAX(window->tabs_height, (int)(height * tl_tabs_room(window->tabs)));
-    gtk_paned_set_position(GTK_PANED(window->inspector_paned), width - window->inspector_width);
-    gtk_paned_set_position(GTK_PANED(window->tabs_paned), height - window->tabs_height_shown);
-    window->placing = 0;
-    return G_SOURCE_REMOVE;
-}
-
-static void remember_end_size(GtkWidget *paned, int *size)
-{
-    if (gtk_widget_get_mapped(gtk_paned_get_end_child(GTK_PANED(paned))))
-        *size = paned_length(paned) - gtk_paned_get_position(GTK_PANED(paned));
-}
-
-static void remember_dividers(TlWindow *window)
-{
-    if (window->placing)
-        return;
-    remember_end_size(window->inspector_paned, &window->inspector_width);
-    int shown = window->tabs_height_shown;
-    remember_end_size(window->tabs_paned, &window->tabs_height_shown);
-    if (window->tabs_height_shown != shown)
-        window->tabs_height = window->tabs_height_shown;
-}
-
-static void restore_dividers(TlWindow *window)
-{
-    if (!window->placing)
-        window->placing =
-            gtk_widget_add_tick_callback(window->inspector_paned, place_dividers, window, NULL);
-}
-
-static void on_tab_changed(TlWindow *window)
-{
-    if (!gtk_widget_get_mapped(window->tabs->widget))
-        return;
-    remember_dividers(window);
-    restore_dividers(window);
-}
-
-static GtkWidget *paned_new(GtkOrientation orientation, GtkWidget *start, GtkWidget *end)
-{
-    return g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child", start,
-                        "end-child", end, "resize-end-child", FALSE, "shrink-start-child", FALSE,
-                        "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
-}
-
 static GtkWidget *trace_page_new(TlWindow *window)
 {
     TlSession *session = window->session;
@@ -82,16 +20,8 @@ static GtkWidget *trace_page_new(TlWindow *window)
     window->tabs = tl_tabs_new(session);
     window->inspector = tl_inspector_new(session);
     window->search = tl_search_bar_new(session, window->timeline->threads->canvas->widget);
-    window->tabs_paned =
-        paned_new(GTK_ORIENTATION_VERTICAL, window->timeline->widget, window->tabs->widget);
-    window->inspector_paned =
-        paned_new(GTK_ORIENTATION_HORIZONTAL, window->tabs_paned, window->inspector);
-    g_signal_connect_swapped(window->tabs->widget, "map", G_CALLBACK(restore_dividers), window);
-    g_signal_connect_swapped(window->tabs->widget, "notify::page", G_CALLBACK(on_tab_changed),
-                             window);
-    g_signal_connect_swapped(window->inspector, "map", G_CALLBACK(restore_dividers), window);
     return tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, window->search->widget,
-                      window->inspector_paned, NULL);
+                      tl_layout_panes_new(window), NULL);
 }
 
 /* Goes to the table that has most to say of a trace that has just loaded. */
@@ -124,7 +54,7 @@ static void show_page(gpointer data, TlChanges changes)
     GtkStack *pages = GTK_STACK(window->pages);
     if (g_strcmp0(page, gtk_stack_get_visible_child_name(pages)) == 0)
         return;
-    remember_dividers(window);
+    tl_layout_note_dividers(window);
     gtk_stack_set_visible_child_name(pages, page);
     if (session->trace)
         gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
@@ -141,43 +71,11 @@ static GtkWidget *pages_new(TlWindow *window)
     return window->pages = GTK_WIDGET(pages);
 }
 
-static void apply_layout(TlWindow *window)
-{
-    TlLayout layout = tl_settings_load_layout();
-    TlSession *session = window->session;
-    g_object_set(window->widget, "default-width", layout.width, "default-height", layout.height,
-                 "maximized", layout.maximized, NULL);
-    window->inspector_width = layout.inspector_width;
-    window->tabs_height = layout.tabs_height;
-    gtk_widget_set_visible(window->inspector, layout.inspector_shown);
-    gtk_widget_set_visible(window->tabs->widget, layout.tabs_shown);
-    session->look.clock = layout.clock;
-    session->look.color_by_cpu = layout.color_by_cpu;
-    session->look.arrows = layout.arrows;
-    session->rows.order = layout.row_order;
-    session->rows.flat = layout.flat_rows;
-}
-
 static gboolean on_close(TlWindow *window)
 {
-    TlSession *session = window->session;
-    remember_dividers(window);
-    TlLayout layout = {
-        .maximized = gtk_window_is_maximized(window->widget),
-        .inspector_width = window->inspector_width,
-        .tabs_height = window->tabs_height,
-        .inspector_shown = gtk_widget_get_visible(window->inspector),
-        .tabs_shown = gtk_widget_get_visible(window->tabs->widget),
-        .clock = session->look.clock,
-        .color_by_cpu = session->look.color_by_cpu,
-        .arrows = session->look.arrows,
-        .row_order = session->rows.order,
-        .flat_rows = session->rows.flat,
-    };
-    gtk_window_get_default_size(window->widget, &layout.width, &layout.height);
-    tl_settings_save_layout(&layout);
+    tl_layout_save(window);
     /* This also stores the last view. The widget may outlive the main loop, so it cannot wait. */
-    tl_session_cancel_load(session);
+    tl_session_cancel_load(window->session);
     return FALSE;
 }
 
@@ -218,7 +116,7 @@ TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, T
         ADW_APPLICATION_WINDOW(widget),
         tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, tl_header_new(session),
                    tl_messages_new(session, window->toasts), window->toasts, NULL));
-    apply_layout(window);
+    tl_layout_restore(window);
     tl_commands_add(window);
     tl_accept_drops(window);
     g_signal_connect_swapped(widget, "close-request", G_CALLBACK(on_close), window);

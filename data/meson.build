@@ -14,6 +14,19 @@ endif
 id = 'org.threadline.Threadline'
 gnome = import('gnome')
 resources = gnome.compile_resources('resources', 'resources.xml')
+# The program's own copy serves a build folder, and a tree that was staged or moved.
+schemas = custom_target(
+  input: id + '.gschema.xml',
+  output: 'gschemas.compiled',
+  command: [
+    find_program('glib-compile-schemas'),
+    '--strict',
+    '--targetdir=@OUTDIR@',
+    meson.current_source_dir(),
+  ],
+  install: true,
+  install_dir: data_folder,
+)
 
 install_man('threadline.1')
 install_symlink('threadline', pointing_to: 'threadline-cli', install_dir: completions)
@@ -21,3 +34,13 @@ install_data(id + '.desktop', install_dir: datadir / 'applications')
 install_data(id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data(id + '.metainfo.xml', install_dir: datadir / 'metainfo')
 install_data(id + '.mime.xml', rename: id + '.xml', install_dir: datadir / 'mime/packages')
+install_data(id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
+
+# Meson would refuse to configure for want of a tool that it is asked to run.
+icon_tool = find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false)
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: icon_tool.found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
+)

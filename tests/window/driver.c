@@ -3,13 +3,33 @@
 #include "application.h"
 #include "compat.h"
 #include "export/export.h"
+#include "settings.h"
 #include "support/script.h"
 
 void driver_init(int *argc, char ***argv)
 {
     harness_init(argc, argv);
-    g_setenv("XDG_STATE_HOME", g_getenv("XDG_DATA_HOME"), TRUE);
+    /* The user's settings are out of reach, also of the programs that a case starts. */
+    g_setenv("XDG_CONFIG_HOME",
+             keep(g_canonicalize_filename("../config", g_getenv("XDG_DATA_HOME")), g_free), TRUE);
+    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
+    g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
+    g_assert_true(tl_settings_init(DATA_FOLDER, NULL));
     tl_choose_renderer();
+}
+
+/* Each case has a new folder, and starts from the defaults. */
+static void reset_settings_once(void)
+{
+    if (g_file_test(g_get_user_config_dir(), G_FILE_TEST_EXISTS))
+        return;
+    g_mkdir_with_parents(g_get_user_config_dir(), 0700);
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_autoptr(GSettingsSchema) schema = NULL;
+    g_object_get(settings, "settings-schema", &schema, NULL);
+    g_auto(GStrv) keys = g_settings_schema_list_keys(schema);
+    for (char **key = keys; *key; key++)
+        g_settings_reset(settings, *key);
 }
 
 /* Started within a case, since GTK may create the case's folder for its caches. */
@@ -18,8 +38,9 @@ GtkApplication *application(void)
     static GtkApplication *started;
     /* GTK warns if it cannot store its recent files, which it may do as late as the next case. */
     g_mkdir_with_parents(g_get_user_data_dir(), 0700);
+    reset_settings_once();
     if (!started) {
-        started = tl_application_new();
+        started = tl_application_new(DATA_FOLDER);
         g_assert_true(g_application_register(G_APPLICATION(started), NULL, NULL));
         g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
                      "gtk-recent-files-enabled", FALSE, "gtk-double-click-time", 0, NULL);

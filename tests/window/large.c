@@ -61,11 +61,15 @@ static void test_event_table(void)
     close_window(window);
 }
 
-static GPid start_program(const char *path)
+#define KEY_FILE "config/glib-2.0/settings/keyfile"
+
+/* With no session bus, and no backend chosen for it. */
+static GPid start_program(const char *program, const char *path)
 {
     application();
+    g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "GSETTINGS_BACKEND");
     GPid pid = 0;
-    g_assert_true(g_spawn_async(NULL, (char *[]){"threadline", (char *)path, NULL}, NULL,
+    g_assert_true(g_spawn_async(NULL, (char *[]){(char *)program, (char *)path, NULL}, environment,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
                                 NULL));
     WAIT_UNTIL(g_ascii_strtoll(try_shell("xdotool getactivewindow getwindowpid").out, NULL, 10) ==
@@ -75,7 +79,7 @@ static GPid start_program(const char *path)
 
 static void wait_until_recent(const char *name)
 {
-    WAIT_UNTIL(try_shell("grep -q %s data/threadline/window.ini", name).status == 0);
+    WAIT_UNTIL(try_shell("grep -q %s " KEY_FILE, name).status == 0);
 }
 
 static void quit_program(GPid pid)
@@ -89,7 +93,7 @@ static void quit_program(GPid pid)
 static void test_memory(void)
 {
     unpack();
-    GPid pid = start_program("large");
+    GPid pid = start_program("threadline", "large");
     wait_until_recent("large");
     press("--delay 30 --repeat 45 w");
     press("--delay 30 --repeat 20 d s");
@@ -104,17 +108,35 @@ static void test_memory(void)
 
 static void test_sample(void)
 {
-    GPid pid = start_program(NULL);
+    GPid pid = start_program("threadline", NULL);
     /* From the start page's first button, past the second, to the list. */
     press("Tab Tab Return");
     wait_until_recent("sample.tar.xz");
     quit_program(pid);
 }
 
+static void test_moved_tree(void)
+{
+    shell("mkdir -p moved/bin moved/share/threadline && built=$(command -v threadline) && "
+          "cp \"$built\" moved/bin && "
+          "cp \"${built%%/*}/../data/gschemas.compiled\" moved/share/threadline");
+    shell("mkdir -p config/glib-2.0/settings");
+    write_file(KEY_FILE, "[org/threadline/Threadline]\nwidth=1111\nclock='no such clock'\n", -1);
+    write_story();
+    GPid pid = start_program("moved/bin/threadline", "trace");
+    wait_until_recent("/trace");
+    assert_contains(shell("xdotool getactivewindow getwindowgeometry"), "Geometry: 1111x");
+    press("F9");
+    quit_program(pid);
+    assert_contains(file_text(KEY_FILE), "inspector-shown=false");
+    assert_contains(file_text(KEY_FILE), "clock='start'");
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     add_case("/large/sample-from-the-start-page", test_sample);
+    add_case("/large/settings-of-a-moved-tree", test_moved_tree);
     add_corpus_case("/large/event-table", test_event_table);
     add_corpus_case("/large/memory", test_memory);
     return g_test_run();

@@ -1,12 +1,14 @@
 /* The Locks tab. The sample's figures are the traced programs' own. */
 #include "driver.h"
 
+#include "application.h"
 #include "paint/lock-rows.h"
 #include "support/script.h"
 
 static const char *copy_sample(void)
 {
-    shell("cp %s .", (char *)keep(g_shell_quote(SAMPLE_PATH), g_free));
+    application();
+    shell("cp %s .", (char *)keep(g_shell_quote(tl_application_sample()), g_free));
     return "sample.tar.xz";
 }
 

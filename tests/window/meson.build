@@ -2,6 +2,7 @@ window_driver = static_library(
   'window-driver',
   'driver.c',
   'input.c',
+  c_args: '-DDATA_FOLDER="@0@"'.format(meson.project_build_root() / 'data'),
   dependencies: [trace_writer_dep, ui_dep],
   include_directories: '../../app',
 )
@@ -14,13 +15,12 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'lar
       executable(
         'test-window-' + name,
         name + '.c',
-        c_args: '-DSAMPLE_PATH="@0@"'.format(meson.project_source_root() / 'data/sample.tar.xz'),
         link_with: [window_driver, test_support],
         dependencies: [trace_writer_dep, app_dep],
       ),
       '--keep-going',
     ],
-    depends: [threadline, threadline_cli, sample],
+    depends: [threadline, threadline_cli, sample, schemas],
     env: {'G_DEBUG': 'fatal-warnings'},
     is_parallel: false,
     protocol: 'tap',

@@ -127,13 +127,11 @@ static void test_layout_is_remembered(void)
 
     WAIT_UNTIL(color_at(window->timeline->threads, 2, 200) == tl_palette(TRUE)->background);
     close_window(window);
-    assert_contains(file_text("data/threadline/window.ini"), "style=dark");
 
     window = open_window("trace");
     WAIT_UNTIL(gtk_widget_get_height(window->tabs->widget) == height + 100);
     g_assert_null(widget_named("inspector"));
     g_assert_true(window->session->look.color_by_cpu);
-    choose_from_menu("Main Menu", "System Style");
     close_window(window);
 }
 

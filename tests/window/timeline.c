@@ -1,6 +1,7 @@
 /* Moving through the timeline, and what it and the inspector show. */
 #include "driver.h"
 
+#include "settings.h"
 #include "support/script.h"
 
 static GtkWidget *threads_of(TlWindow *window)
@@ -243,8 +244,12 @@ static guint count_running(TlRowPane *pane, double x)
 static void test_no_more_running_than_cpus(void)
 {
     enum { CPUS = 8, WORKERS = 42 };
-    write_file("layout", "[Layout]\nmaximized=1\ntabs-shown=0\narrows=0\nflat-rows=1\n", -1);
-    shell("mkdir -p data/threadline && mv layout data/threadline/window.ini");
+    application();
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_settings_set_boolean(settings, "maximized", TRUE);
+    g_settings_set_boolean(settings, "tables-shown", FALSE);
+    g_settings_set_boolean(settings, "arrows", FALSE);
+    g_settings_set_boolean(settings, "flat-rows", TRUE);
     TlOptions options = {.from = g_strdup("1s"), .to = g_strdup("1.2s")};
     TlWindow *window = start_window(RECORDED "contention", &options);
     wait_for_trace(window);
