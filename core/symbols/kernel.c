@@ -20,7 +20,7 @@ static void add_line(Table *table, char *line, char *end)
     if (!address || end - rest < 4 || rest[0] != ' ' || rest[2] != ' ')
         return;
     char *name = rest + 3;
-    name[strcspn(name, "\t\r")] = '\0';
+    name[strcspn(name, " \t\r")] = '\0';
     TlSymbol symbol = {address, 0, name,
                        g_ascii_tolower(rest[1]) == 'w' ? 2 : g_ascii_islower(rest[1]),
                        strchr("tTwW", rest[1]) != NULL};
@@ -69,7 +69,8 @@ const GArray *tl_kernel_symbols(GBytes *content)
 const char *tl_kernel_symbol_module(const TlSymbol *symbol)
 {
     const char *module = symbol->name + strlen(symbol->name) + 1;
-    return *module == '[' ? tl_intern(module, (gssize)strcspn(module, "\r")) : NULL;
+    module += strspn(module, " \t");
+    return *module == '[' ? tl_intern(module, (gssize)strcspn(module, " \t\r")) : NULL;
 }
 
 guint64 tl_kernel_shift(const GArray *symbols, const char *name, guint64 address)

@@ -9,7 +9,8 @@
 #define CAPPED "ulimit -d 1000000; timeout 60 threadline-cli "
 #endif
 
-#define PREAMBLE "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };\n" \
+#define PREAMBLE                                                                                   \
+    "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };\n"                            \
     "typealias integer { size = 8; } := byte; typealias integer { size = 32; } := word;\n"
 
 static const Table *capped_report(const char *arguments)
@@ -42,12 +43,15 @@ static void write_ctf(const char *metadata, const char *stream)
 static void test_nesting(void)
 {
     enum { DEPTH = 100000 };
-    write_ctf(text(PREAMBLE "event { name = e; fields := %s byte b; %s}; };", repeated("struct {", DEPTH), repeated("} s;", DEPTH - 1)), "x");
+    write_ctf(text(PREAMBLE "event { name = e; fields := %s byte b; %s}; };",
+                   repeated("struct {", DEPTH), repeated("} s;", DEPTH - 1)),
+              "x");
     assert_capped_refusal("info trace", 1, "nest");
     write_ctf(text("\x1e%s", repeated("{\"a\":", DEPTH)), "x");
     assert_capped_refusal("info trace", 1, "nest");
     write_trace_of("good", (Machine){0}, "0 0 tick id=1\n");
-    assert_capped_refusal(text("events good --filter '%sid == 1'", repeated("(", DEPTH)), 2, "nest");
+    assert_capped_refusal(text("events good --filter '%sid == 1'", repeated("(", DEPTH)), 2,
+                          "nest");
 }
 
 /* Each type is two of the one before: a short text, and 2^40 fields. */
@@ -55,7 +59,8 @@ static void test_doubling_types(void)
 {
     g_autoptr(GString) types = g_string_new("typealias struct { byte a; } := t0;");
     for (guint i = 1; i <= 40; i++)
-        g_string_append_printf(types, "typealias struct { t%u a; t%u b; } := t%u;", i - 1, i - 1, i);
+        g_string_append_printf(types, "typealias struct { t%u a; t%u b; } := t%u;", i - 1, i - 1,
+                               i);
     write_ctf(text(PREAMBLE "%s event { name = e; fields := t40; };", types->str), "x");
     assert_capped_refusal("info trace", 1, "fields");
 }
@@ -64,8 +69,11 @@ static void test_field_size(void)
 {
     write_ctf(PREAMBLE "event { name = e; fields := struct { byte b[4000000000]; }; };", "x");
     assert_capped_refusal("info trace", 1, "too long");
-    write_ctf(PREAMBLE "event { name = e; fields := struct { word n; byte b[n]; }; };", "\xff\xff\xff\xff" "xyz");
-    assert_contains(cell(where(capped_report("health trace"), "kind", "damage"), 0, "message"), "stream");
+    write_ctf(PREAMBLE "event { name = e; fields := struct { word n; byte b[n]; }; };",
+              "\xff\xff\xff\xff"
+              "xyz");
+    assert_contains(cell(where(capped_report("health trace"), "kind", "damage"), 0, "message"),
+                    "stream");
 }
 
 static void test_cpus(void)
@@ -73,12 +81,16 @@ static void test_cpus(void)
     enum { CPUS = 1024 };
     g_autoptr(GString) script = g_string_new(NULL);
     for (guint i = 0; i < 2 * CPUS; i++)
-        g_string_append_printf(script, i < CPUS ? "%u %u switch idle 0 w:%u\n" : "%u %u switch w:%u S idle\n", i, i % CPUS, 1 + i % CPUS);
+        g_string_append_printf(
+            script, i < CPUS ? "%u %u switch idle 0 w:%u\n" : "%u %u switch w:%u S idle\n", i,
+            i % CPUS, 1 + i % CPUS);
     write_trace(script->str);
     g_assert_cmpuint(where(capped_report("cpus trace"), "busy_ns", "1024")->rows->len, ==, CPUS);
-    g_assert_cmpuint(where(capped_report("threads trace --tid 1000"), "cpus", "999")->rows->len, ==, 1);
+    g_assert_cmpuint(where(capped_report("threads trace --tid 1000"), "cpus", "999")->rows->len, ==,
+                     1);
     shell(CAPPED "timeline trace --view cpus -o cpus.png");
-    write_file("wide.txt", text("# tracer: nop\n a-1 [%d] 1.000001: tick: id=1\n", TL_MAX_CPU + 1), -1);
+    write_file("wide.txt", text("# tracer: nop\n a-1 [%d] 1.000001: tick: id=1\n", TL_MAX_CPU + 1),
+               -1);
     assert_capped_refusal("info wide.txt", 1, "CPU");
 }
 
@@ -87,10 +99,13 @@ static void test_fork_chain(void)
     enum { DEPTH = 100000 };
     g_autoptr(GString) script = g_string_new("0 0 dump p:1 0 5\n0 0 switch idle 0 p:1\n");
     for (guint i = 1; i <= DEPTH; i++)
-        g_string_append_printf(script, "%u 0 fork p:%u p:%u\n%u 0 switch p:%u S p:%u\n", 2 * i - 1, i, i + 1, 2 * i, i, i + 1);
+        g_string_append_printf(script, "%u 0 fork p:%u p:%u\n%u 0 switch p:%u S p:%u\n", 2 * i - 1,
+                               i, i + 1, 2 * i, i, i + 1);
     write_trace(script->str);
-    assert_table(capped_report("processes trace --sort pid --limit 1"), "cpu_ns,cpu_inclusive_ns\n2,200000\n");
-    assert_table(capped_report("threads trace --pid 1 --descendants --sort tid:desc --limit 1"), "tid\n100001\n");
+    assert_table(capped_report("processes trace --sort pid --limit 1"),
+                 "cpu_ns,cpu_inclusive_ns\n2,200000\n");
+    assert_table(capped_report("threads trace --pid 1 --descendants --sort tid:desc --limit 1"),
+                 "tid\n100001\n");
     g_assert_cmpint(sum(capped_report("wait-summary trace --tid 1"), "duration_ns"), ==, 200000);
     shell(CAPPED "statistics trace >/dev/null");
     shell(CAPPED "report trace -o report.html");
@@ -100,9 +115,24 @@ static void test_stack_depth(void)
 {
     g_autoptr(GString) script = g_string_new("0 0 switch idle 0 app:7\n");
     for (guint i = 0; i < 2 * (TL_MAX_STACK_DEPTH + 10); i++)
-        g_string_append_printf(script, "%u 0 lttng_ust_cyg_profile:func_%s addr=1\n", i, i < TL_MAX_STACK_DEPTH + 10 ? "entry" : "exit");
+        g_string_append_printf(script, "%u 0 lttng_ust_cyg_profile:func_%s addr=1\n", i,
+                               i < TL_MAX_STACK_DEPTH + 10 ? "entry" : "exit");
     write_trace(script->str);
-    assert_table(capped_report("functions trace"), text("inclusive_ns,partial\n%d,partial\n", 2 * (TL_MAX_STACK_DEPTH + 10) - 1));
+    assert_table(capped_report("functions trace"),
+                 text("inclusive_ns,partial\n%d,partial\n", 2 * (TL_MAX_STACK_DEPTH + 10) - 1));
+}
+
+static void test_threads(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    g_test_skip("the sanitizer cannot run under a cap on memory");
+#else
+    shell("{ echo '# tracer: nop'; seq -f 'a-%%.0f [0] 1.0: t: ' %d; } >many.txt",
+          TL_MAX_THREADS + 1);
+    Outcome outcome = try_shell("ulimit -d 4000000; timeout 200 threadline-cli info many.txt");
+    g_assert_cmpint(outcome.status, ==, 1);
+    assert_contains(outcome.err, text("many.txt: more than %d threads", TL_MAX_THREADS));
+#endif
 }
 
 int main(int argc, char **argv)
@@ -112,6 +142,7 @@ int main(int argc, char **argv)
     add_case("/limits/doubling-types", test_doubling_types);
     add_case("/limits/field-size", test_field_size);
     add_case("/limits/cpus", test_cpus);
+    add_case("/limits/threads", test_threads);
     add_case("/limits/fork-chain", test_fork_chain);
     add_case("/limits/stack-depth", test_stack_depth);
     return g_test_run();

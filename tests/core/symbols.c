@@ -87,6 +87,9 @@ static void test_kernel_symbols(void)
     write_file("hidden", "0000000000000000 T core\n", -1);
     assert_report("functions perf.data --kallsyms names",
                   "function,object\ncore,[kernel]\nprobe,[driver]\n");
+    write_file("pasted", "1000 T core \n2000 t probe    [driver] \n3000 t last\n", -1);
+    assert_report("functions perf.data --kallsyms pasted",
+                  "function,object\ncore,[kernel]\nprobe,[driver]\n");
     assert_contains(try_shell("threadline-cli functions perf.data --kallsyms hidden").err,
                     "as root");
     assert_refused("functions perf.data --kallsyms absent", 1, "absent");
