@@ -8,6 +8,7 @@
 #include "session/load.h"
 #include "session/navigate.h"
 #include "session/search.h"
+#include "session/seek.h"
 #include "shortcuts.h"
 #include "timeline/row-source.h"
 #include "toggles.h"
@@ -74,11 +75,6 @@ static void fold_table(TlWindow *window, int fold)
         tab->fold_all(tab, fold);
 }
 
-static void show_events(TlWindow *window, int unused)
-{
-    tl_tabs_show_report(window->tabs, &tl_report_events);
-}
-
 static void focus_timeline(TlWindow *window, int cpus)
 {
     gtk_widget_grab_focus(
@@ -101,7 +97,7 @@ static void search_thread(TlWindow *window, int unused)
     g_autofree char *text =
         g_strdup_printf("tid == %d", tl_trace_thread(session->trace, session->focus.thread)->tid);
     tl_session_search(session, text);
-    show_events(window, 0);
+    tl_tabs_show_report(window->tabs, &tl_report_events);
 }
 
 static void explain_wait(TlWindow *window, int unused)
@@ -170,18 +166,17 @@ static const TlCommand commands[] = {
     {N_("Begin or end a range here"), "x", "win.span", SESSION(tl_navigate_span, 0, TRACE)},
     {N_("Select all that is in view"), "<Control>a", "win.select-visible",
      SESSION(tl_navigate_select_visible, 0, TRACE)},
-    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_navigate_wake_ups, -1, THREAD)},
-    {N_("Go to the next wakee"), "bracketright", "win.wakee",
-     SESSION(tl_navigate_wake_ups, 1, THREAD)},
+    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_seek_wake_up, -1, THREAD)},
+    {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(tl_seek_wake_up, 1, THREAD)},
     {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, THREAD)},
     {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
     {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
 
     {N_("Search and Mark")},
     {N_("Search events"), "slash <Control>f", "win.search", WINDOW(open_search, 0, TRACE)},
-    {N_("Next hit"), "n F3", "win.next-hit", SESSION(tl_navigate_hits, 1, LOADED)},
+    {N_("Next hit"), "n F3", "win.next-hit", SESSION(tl_seek_hit, 1, LOADED)},
     {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit",
-     SESSION(tl_navigate_hits, -1, LOADED)},
+     SESSION(tl_seek_hit, -1, LOADED)},
     {N_("Find the thread’s events"), "e", "win.search-thread", WINDOW(search_thread, 0, THREAD)},
     {N_("Add a mark"), "m", "win.mark", WINDOW(add_mark, 0, LOADED)},
     {N_("Previous mark"), "comma", "win.previous-mark", SESSION(tl_navigate_marks, -1, LOADED)},
@@ -209,7 +204,6 @@ static const TlCommand commands[] = {
     {N_("Copy rows"), "<Control>c", "win.copy", WINDOW(copy_rows, FALSE, LOADED)},
     {N_("Copy the table"), "<Control><Shift>c", "win.copy-table", WINDOW(copy_rows, TRUE, LOADED)},
     {NULL, NULL, "win.fold-table", WINDOW(fold_table, TRUE, LOADED)},
-    {NULL, NULL, "win.show-events", WINDOW(show_events, 0, TRACE)},
 
     {N_("Files and Windows")},
     {N_("Open a folder"), "<Control>o", "win.open",
@@ -285,6 +279,7 @@ static void update_actions(gpointer data, TlChanges changes)
     }
     enable(window, "export", met[TL_NEEDS_LOADED]);
     enable(window, "tab", met[TL_NEEDS_TRACE]);
+    enable(window, "report", met[TL_NEEDS_TRACE]);
 }
 
 static void add_keys(GtkEventController *controller, const char *keys, const char *detailed_action)
@@ -309,9 +304,18 @@ static void on_tab(GSimpleAction *action, GVariant *index, gpointer window)
     tl_tabs_show(((TlWindow *)window)->tabs, (guint)g_variant_get_int32(index));
 }
 
+static void on_report(GSimpleAction *action, GVariant *name, gpointer window)
+{
+    tl_tabs_show_named(((TlWindow *)window)->tabs, g_variant_get_string(name, NULL));
+}
+
 void tl_commands_add(TlWindow *window)
 {
-    static const GActionEntry with_targets[] = {{"export", on_export, "s"}, {"tab", on_tab, "i"}};
+    static const GActionEntry with_targets[] = {
+        {"export", on_export, "s"},
+        {"tab", on_tab, "i"},
+        {"report", on_report, "s"},
+    };
     GActionMap *actions = G_ACTION_MAP(window->widget);
     g_action_map_add_action_entries(actions, with_targets, G_N_ELEMENTS(with_targets), window);
     /* Not the application's accelerators, which would take letters before an entry sees them. */

@@ -26,6 +26,21 @@ static const TlMenuItem open_items[] = {
     {N_("Close Trace"), "win.close-trace"},
 };
 
+static const TlMenuItem analyse_items[] = {
+    {N_("Busiest Processes"), "win.report::statistics"},
+    {N_("Hottest Functions"), "win.report::functions"},
+    {0},
+    {N_("Contended Locks"), "win.report::locks"},
+    {N_("Race Candidates"), "win.report::overlaps"},
+    {N_("Deadlocks"), "win.report::deadlocks"},
+    {0},
+    {N_("Why Was It Waiting?"), "win.report::wait-chain"},
+    {N_("Longest Delays"), "win.report::latency"},
+    {N_("Priority Inversions"), "win.report::inversions"},
+    {0},
+    {N_("Health of the Recording"), "win.report::health"},
+};
+
 static const TlMenuItem export_items[] = {
     {N_("Table as CSV…"), "win.export::csv", "<Control>e"},
     {N_("Table as TSV…"), "win.export::tsv"},
@@ -107,6 +122,8 @@ static GtkWidget *history_new(void)
 static GtkWidget *tools_new(void)
 {
     return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
+                      tl_text_menu_button_new(
+                          _("Analyse"), tl_menu_new(analyse_items, G_N_ELEMENTS(analyse_items))),
                       tl_icon_button_new("edit-find-symbolic", _("Search"), "win.search"),
                       tl_menu_button_new("document-save-symbolic", _("Export"),
                                          tl_menu_new(export_items, G_N_ELEMENTS(export_items))),
@@ -127,8 +144,7 @@ GtkWidget *tl_header_new(TlSession *session)
     gtk_widget_add_css_class(header->progress, "osd");
     tl_widget_set_name(header->progress, _("Loading"));
     GtkWidget *open =
-        tl_menu_button_new(NULL, _("Open"), tl_menu_new(open_items, G_N_ELEMENTS(open_items)));
-    gtk_menu_button_set_label(GTK_MENU_BUTTON(open), _("Open"));
+        tl_text_menu_button_new(_("Open"), tl_menu_new(open_items, G_N_ELEMENTS(open_items)));
     GtkWidget *menu = tl_menu_button_new("open-menu-symbolic", _("Main Menu"),
                                          tl_menu_new(main_items, G_N_ELEMENTS(main_items)));
     gtk_menu_button_set_primary(GTK_MENU_BUTTON(menu), TRUE);

@@ -139,10 +139,17 @@ void click_label(const char *part)
     click(label_with(part));
 }
 
-void choose_from_menu(const char *tooltip, const char *item)
+static gboolean is_menu_called(GtkWidget *widget, const char *name)
 {
-    WAIT_UNTIL(widget_with_tooltip(tooltip));
-    GtkWidget *button = widget_with_tooltip(tooltip);
+    return GTK_IS_MENU_BUTTON(widget) &&
+           (has_tooltip(widget, name) ||
+            g_strcmp0(gtk_menu_button_get_label(GTK_MENU_BUTTON(widget)), name) == 0);
+}
+
+void choose_from_menu(const char *name, const char *item)
+{
+    WAIT_UNTIL(find(is_menu_called, name));
+    GtkWidget *button = find(is_menu_called, name);
     click(button);
     WAIT_UNTIL(find_under(button, has_text, item));
     click(find_under(button, has_text, item));

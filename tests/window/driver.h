@@ -24,8 +24,8 @@ GtkWidget *widget_named(const char *name);
 GtkWidget *widget_with_tooltip(const char *tooltip);
 GtkWidget *label_with(const char *part);
 void click_label(const char *part);
-/* Opens the menu of the button with that tooltip, and clicks an item. */
-void choose_from_menu(const char *tooltip, const char *item);
+/* Opens the menu of the button with that label or tooltip, and clicks an item. */
+void choose_from_menu(const char *name, const char *item);
 /* The same for a drop-down list. */
 void choose_from_list(const char *tooltip, const char *item);
 TlGrid *grid_named(const char *name);

@@ -4,6 +4,7 @@
 #include "application.h"
 #include "paint/lock-rows.h"
 #include "support/script.h"
+#include "views/section-pairs.h"
 
 static const char *copy_sample(void)
 {
@@ -52,7 +53,9 @@ static void test_first_overlap(void)
     g_assert_cmpint(tl_range_length(window->session->visible), ==, 3 * length);
     g_assert_cmpuint(shown_table(window)->rows->len, ==, 50);
     const TlPalette *palette = tl_palette(window->session->look.dark);
-    for (int row = 0; row < 2; row++) {
+    /* Under the two rows of the lock that the careful thread holds. */
+    wait_for_lane(window);
+    for (int row = 2; row < 4; row++) {
         WAIT_UNTIL(color_at(window->timeline->pinned, x_of(window, begin + length / 2),
                             row * TL_THREAD_ROW_HEIGHT) == palette->section);
         WAIT_UNTIL(color_at(window->timeline->pinned, 1, row * TL_THREAD_ROW_HEIGHT) ==
@@ -87,6 +90,48 @@ static void test_options_and_deadlock(void)
         tl_lock_lane_hold_at(wait_for_lane(window), window->session->moment.end);
     g_assert_nonnull(hold);
     g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==, 532);
+    close_window(window);
+}
+
+/* Only by the pointer, and with no knowledge of the program. */
+static void test_suggested_section(void)
+{
+    TlWindow *window = open_window(RECORDED "race");
+    choose_from_menu("Analyse", "Race Candidates");
+    choose_from_menu("Suggestions", "update begin");
+    const Table *overlaps = wait_for_table(window, "verdict");
+    g_assert_cmpuint(count_rows(overlaps, "verdict", "race candidate"), ==, 50);
+    click_table_row(window, 0);
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
+    const TlLockLane *lane = wait_for_lane(window);
+    g_assert_cmpstr(lane->name, ==, "balance_lock");
+    const TlLockSpan *hold = tl_lock_lane_hold_at(lane, window->session->moment.begin);
+    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==,
+                    number(overlaps, 0, "tid_b"));
+
+    /* A delay has nothing to do with that lock. */
+    choose_from_menu("Analyse", "Longest Delays");
+    wait_for_table(window, "latency_ns");
+    click_table_row(window, 0);
+    WAIT_UNTIL(!window->timeline->pinned->rows->lock);
+    close_window(window);
+}
+
+static void test_suggested_events(void)
+{
+    write_trace("0 0 switch idle R a:10\n"
+                "0 1 switch idle R a:11\n"
+                "100 0 app:put_start n=1\n"
+                "150 0 app:lonely_begin n=1\n"
+                "300 0 app:put_done n=1\n"
+                "400 0 app:put_start n=2\n"
+                "700 0 app:put_done n=2\n");
+    TlWindow *window = open_window("trace");
+    g_autoptr(GArray) pairs = tl_section_pairs_find(window->session->trace, NULL);
+    g_assert_cmpuint(pairs->len, ==, 1);
+    choose_from_menu("Analyse", "Race Candidates");
+    choose_from_menu("Suggestions", "event == \"app:put_start\" … \"app:put_done\"");
+    WAIT_UNTIL(label_with("entered 2 times"));
     close_window(window);
 }
 
@@ -158,6 +203,9 @@ static void test_wait_chain(void)
     WAIT_UNTIL(color_at(pane, x_of(window, 200 * US), y_of(window, 30) - 9) == chain);
     g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 20) - 9), ==, chain);
     g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 30) - 9), !=, chain);
+    /* The waiter's own row spells the chain out, for the length of its wait. */
+    g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 10) - 8), ==, chain);
+    g_assert_cmphex(color_at(pane, x_of(window, 800 * US), y_of(window, 10) - 8), !=, chain);
 
     /* Going to a step leaves the question as it was. */
     press("Home Return");
@@ -199,6 +247,8 @@ int main(int argc, char **argv)
     add_case("/locks/options-and-deadlock", test_options_and_deadlock);
     add_case("/locks/wait-chain", test_wait_chain);
     add_case("/locks/latency", test_latency);
+    add_case("/locks/suggested-events", test_suggested_events);
+    add_corpus_case("/locks/suggested-section", test_suggested_section);
     add_corpus_case("/locks/function-as-section", test_function_as_section);
     add_corpus_case("/locks/lane", test_lock_lane);
     return g_test_run();

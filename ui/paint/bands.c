@@ -1,17 +1,20 @@
 #include "paint/bands.h"
 
+#include "base/text.h"
 #include "paint/stretches.h"
+#include "paint/text.h"
 #include "sync/sections.h"
 #include "sync/wait-chain.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
-enum { EDGE = 3 };
+enum { EDGE = 2 };
 
 typedef struct {
     TlRange when;
     guint32 from, to;   /* the threads that the chain comes from and goes to, or TL_NOBODY */
-    const char *reason; /* or NULL */
+    const char *reason; /* interned, or NULL */
 } Band;
 
 /* For each thread that has any, a GArray of Band. */
@@ -29,7 +32,8 @@ static void add_band(TlShared *bands, guint32 thread, Band band)
         g_hash_table_insert(bands->value, GUINT_TO_POINTER(thread), own);
     }
     Band *last = own->len ? TL_AT(own, Band, own->len - 1) : NULL;
-    if (last && band.from == thread && last->reason == band.reason) {
+    if (last && band.from == thread && last->reason == band.reason &&
+        last->when.end == band.when.begin) {
         last->when.end = band.when.end;
         last->to = band.to;
     } else {
@@ -51,15 +55,21 @@ static guint32 thread_of_step(const GArray *steps, guint index)
     return step && step->state != TL_STEP_ABSENT ? step->thread : TL_NOBODY;
 }
 
-TlShared *tl_bands_of_chain(const GArray *steps)
+TlShared *tl_bands_of_chain(const TlTrace *trace, guint32 subject, const GArray *steps)
 {
     TlShared *bands = bands_new();
     for (guint i = 0; i < steps->len; i++) {
         const TlWaitStep *step = TL_AT(steps, TlWaitStep, i);
-        if (thread_of_step(steps, i))
-            add_band(bands, step->thread,
-                     (Band){step->when, thread_of_step(steps, i - 1), thread_of_step(steps, i + 1),
-                            step->state == TL_STEP_BLOCKED ? step->reason : NULL});
+        if (!thread_of_step(steps, i))
+            continue;
+        add_band(bands, step->thread,
+                 (Band){step->when, thread_of_step(steps, i - 1), thread_of_step(steps, i + 1),
+                        step->state == TL_STEP_BLOCKED ? step->reason : NULL});
+        if (step->thread != subject)
+            add_band(bands, subject,
+                     (Band){step->when, subject, subject,
+                            tl_intern_printf("%s %d", tl_thread_label(trace, step->thread),
+                                             tl_trace_thread(trace, step->thread)->tid)});
     }
     return bands;
 }
@@ -85,26 +95,45 @@ static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const Tl
     double width = box->right - box->left;
     tl_fill(cr, color, TL_BAND_OPACITY, box->left, top, width, height);
     /* Without the gap, the frame would be lost against a dark bar. */
-    tl_fill(cr, scene->palette->background, 1, box->left, top + EDGE, width, 1);
-    tl_fill(cr, scene->palette->background, 1, box->left, top + height - EDGE, width, 1);
-    tl_fill(cr, color, 1, box->left, top, width, EDGE);
-    tl_fill(cr, color, 1, box->left, top + height - EDGE + 1, width, 1);
+    for (int side = 0; side < 2; side++) {
+        tl_fill(cr, scene->palette->background, 1, box->left,
+                side ? top + height - EDGE - 1 : top + EDGE, width, 1);
+        tl_fill(cr, color, 1, box->left, side ? top + height - EDGE : top, width, EDGE);
+    }
+    double post = width > 6 * EDGE ? EDGE : 1;
     if (first->when.begin >= scene->range.begin) {
-        tl_fill(cr, color, 1, box->left, top, 1, height);
+        tl_fill(cr, color, 1, box->left, top, first->reason ? 1 : post, height);
         draw_link(cr, scene, color, box->left, row, first->from);
     }
     if (last->when.end <= scene->range.end) {
-        tl_fill(cr, color, 1, box->right - 1, top, 1, height);
+        tl_fill(cr, color, 1, box->right - post, top, post, height);
         draw_link(cr, scene, color, box->right, row, last->to);
     }
-    if (first->reason && box->count == 1 && width > 2 * EDGE) {
+    if (first->reason && box->count == 1 && width > 3 * EDGE) {
         tl_fill(cr, tl_color_mix(scene->palette->background, color, TL_BAND_OPACITY), 1,
                 box->left + 1, top + EDGE, width - 2, height - 2 * EDGE);
         tl_box_label(cr, box, scene->palette->text, first->reason, top + height / 2.0);
     }
 }
 
-static void draw_set(cairo_t *cr, const TlScene *scene, const TlShared *bands, TlColor color)
+/* In the middle, clear of the bar's own label. */
+static void draw_title(cairo_t *cr, const TlScene *scene, TlColor color, const TlBox *box, int row,
+                       const char *title)
+{
+    enum { PADDING = 5, MARGIN = 40 };
+    if (box->count > 1 || box->right - box->left < 2 * MARGIN)
+        return;
+    int width = tl_text_width(title), top = tl_scene_row_top(scene, (guint)row);
+    double x = floor((box->left + box->right - width) / 2);
+    if (x - box->left < MARGIN)
+        return;
+    tl_fill(cr, color, 1, x - PADDING, top, width + 2 * PADDING, TL_THREAD_ROW_HEIGHT);
+    tl_text_draw(cr, tl_color_contrast(color), title, x, top + TL_THREAD_ROW_HEIGHT / 2.0, width);
+}
+
+/* @title may be NULL. */
+static void draw_set(cairo_t *cr, const TlScene *scene, const TlShared *bands, TlColor color,
+                     const char *title)
 {
     for (guint index = tl_scene_first_row(scene); bands && index < tl_scene_end_row(scene);
          index++) {
@@ -113,33 +142,18 @@ static void draw_set(cairo_t *cr, const TlScene *scene, const TlShared *bands, T
         if (!own || row->kind != TL_ROW_STATES)
             continue;
         g_autoptr(GArray) boxes = tl_stretches_in_view(tl_stretches_of(own), scene);
-        TL_FOREACH (TlBox, box, boxes)
+        TL_FOREACH (TlBox, box, boxes) {
             draw_band(cr, scene, color, box, (int)index);
+            if (title)
+                draw_title(cr, scene, color, box, (int)index, title);
+        }
     }
-}
-
-static void draw_moment(cairo_t *cr, const TlScene *scene)
-{
-    static const double dash = 3;
-    cairo_save(cr);
-    cairo_set_dash(cr, &dash, 1, 0);
-    cairo_set_line_width(cr, 1);
-    tl_set_color(cr, scene->palette->text, 0.8);
-    for (guint end = 0; end < 2; end++) {
-        cairo_move_to(
-            cr, floor(tl_scene_x(scene, end ? scene->moment.end : scene->moment.begin)) + 0.5, 0);
-        cairo_rel_line_to(cr, 0, scene->height);
-    }
-    cairo_stroke(cr);
-    cairo_restore(cr);
 }
 
 void tl_draw_bands(cairo_t *cr, const TlScene *scene)
 {
-    if (!scene->rows->of_lanes) {
-        draw_set(cr, scene, scene->sections, scene->palette->section);
-        draw_set(cr, scene, scene->chain, scene->palette->chain);
-    }
-    if (scene->moment.begin != TL_UNKNOWN)
-        draw_moment(cr, scene);
+    if (scene->rows->of_lanes)
+        return;
+    draw_set(cr, scene, scene->sections, scene->palette->section, _("critical section"));
+    draw_set(cr, scene, scene->chain, scene->palette->chain, NULL);
 }

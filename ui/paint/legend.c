@@ -41,8 +41,8 @@ static void add_band(Legend *legend, const char *name, TlColor color)
 {
     add_swatch(legend, name, color, 1);
     if (legend->cr)
-        tl_fill(legend->cr, legend->scene->palette->background, 1 - TL_BAND_OPACITY, legend->x + 1,
-                legend->y - 3, SWATCH - 2, 8);
+        tl_fill(legend->cr, legend->scene->palette->background, 1 - TL_BAND_OPACITY, legend->x + 2,
+                legend->y - 4, SWATCH - 4, 8);
 }
 
 static void add_state(Legend *legend, guint state)
@@ -95,6 +95,11 @@ static void add_states(Legend *legend)
     for (guint state = TL_THREAD_PREEMPTED; state < TL_STATE_COUNT; state++)
         add_state(legend, state);
     add_unknown(legend);
+}
+
+static void add_lives(Legend *legend)
+{
+    const TlScene *scene = legend->scene;
     static const char *const lives[] = {N_("Fork"), N_("Exec"), N_("Exit")};
     for (guint symbol = 0; symbol < G_N_ELEMENTS(lives); symbol++) {
         add_name(legend, _(lives[symbol]));
@@ -110,6 +115,8 @@ int tl_legend_draw(cairo_t *cr, const TlScene *scene)
         add_states(&legend);
     else
         add_swatch(&legend, _("Events"), scene->palette->states[TL_THREAD_SYSCALL], 1);
+    if (tl_trace_has_states(scene->trace) || scene->trace->roles & TL_ROLE_BIT(TL_ROLE_FORK))
+        add_lives(&legend);
     TL_FOREACH (TlFinding, finding, scene->trace->findings)
         if (tl_finding_is_loss_in(finding, tl_trace_everything(scene->trace))) {
             add_swatch(&legend, _("Lost events"), scene->palette->loss, 0.25);

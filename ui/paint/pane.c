@@ -167,11 +167,33 @@ void tl_pane_draw(cairo_t *cr, const TlScene *scene)
     cairo_surface_destroy(image);
 }
 
+static void draw_moment(cairo_t *cr, const TlScene *scene)
+{
+    static const double dash = 3;
+    double edges[] = {floor(tl_scene_x(scene, scene->moment.begin)),
+                      floor(tl_scene_x(scene, scene->moment.end))};
+    /* Under a selection's tint, a second would wash out the bars. */
+    if (tl_range_length(scene->selection) == 0)
+        tl_fill(cr, scene->palette->section, 0.09, edges[0], 0, edges[1] - edges[0], scene->height);
+    cairo_save(cr);
+    cairo_set_dash(cr, &dash, 1, 0);
+    cairo_set_line_width(cr, 1);
+    tl_set_color(cr, scene->palette->text, 0.8);
+    for (guint end = 0; end < 2; end++) {
+        cairo_move_to(cr, edges[end] + 0.5, 0);
+        cairo_rel_line_to(cr, 0, scene->height);
+    }
+    cairo_stroke(cr);
+    cairo_restore(cr);
+}
+
 void tl_draw_selection(cairo_t *cr, const TlScene *scene, int height)
 {
     TlColor accent = scene->palette->accent;
     cairo_save(cr);
     tl_scene_clip_to_axis(cr, scene, height);
+    if (scene->moment.begin != TL_UNKNOWN)
+        draw_moment(cr, scene);
     if (tl_range_length(scene->selection) > 0) {
         double left = floor(tl_scene_x(scene, scene->selection.begin));
         double right = floor(tl_scene_x(scene, scene->selection.end));

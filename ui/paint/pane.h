@@ -7,8 +7,8 @@
 cairo_surface_t *tl_pane_render(const TlScene *scene);
 /* On any surface; only the bars are pixels. */
 void tl_pane_draw(cairo_t *cr, const TlScene *scene);
-/* The selected range and instant, down to @height. The window redraws these without a new render.
- */
+/* The selected range and instant and a finding's moment, down to @height. The window redraws these
+ * without a new render. */
 void tl_draw_selection(cairo_t *cr, const TlScene *scene, int height);
 
 /* Labels a row, with a dim @remark at the right. */

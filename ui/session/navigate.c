@@ -124,7 +124,7 @@ gboolean tl_navigate_leave_finding(TlSession *session)
     return TRUE;
 }
 
-static gint64 starting_time(const TlSession *session, int direction)
+gint64 tl_navigate_origin(const TlSession *session, int direction)
 {
     if (session->focus.time != TL_UNKNOWN)
         return session->focus.time;
@@ -134,7 +134,7 @@ static gint64 starting_time(const TlSession *session, int direction)
 static void step_cpu(TlSession *session, guint32 lane, int direction, gint32 focused_lane)
 {
     TlChange change;
-    if (tl_follow_cpu_step(session->trace, lane, starting_time(session, direction), direction,
+    if (tl_follow_cpu_step(session->trace, lane, tl_navigate_origin(session, direction), direction,
                            &change))
         tl_session_focus(session,
                          (TlFocus){change.time, change.subject, focused_lane, TL_NO_EVENT});
@@ -146,8 +146,8 @@ void tl_navigate_states(TlSession *session, int direction)
     TlSpan span;
     if (focus.lane >= 0)
         step_cpu(session, (guint32)focus.lane, direction, focus.lane);
-    else if (tl_follow_thread_step(session->trace, focus.thread, starting_time(session, direction),
-                                   direction, &span))
+    else if (tl_follow_thread_step(session->trace, focus.thread,
+                                   tl_navigate_origin(session, direction), direction, &span))
         tl_session_focus(session, (TlFocus){span.when.begin, focus.thread, -1, TL_NO_EVENT});
 }
 
@@ -166,7 +166,7 @@ void tl_navigate_cpu(TlSession *session, int direction)
 void tl_navigate_marks(TlSession *session, int direction)
 {
     GArray *marks = session->notes.all->marks;
-    gint64 start = session->trace->start, from = starting_time(session, direction) - start;
+    gint64 start = session->trace->start, from = tl_navigate_origin(session, direction) - start;
     for (guint i = 0; i < marks->len; i++) {
         TlRange when = TL_AT(marks, TlMark, direction > 0 ? i : marks->len - 1 - i)->when;
         if (TL_COMPARE(when.begin, from) == direction) {
@@ -210,126 +210,4 @@ void tl_navigate_clear(TlSession *session, int unused)
         tl_session_select(session, (TlRange){0});
     else
         tl_session_focus(session, TL_NO_FOCUS);
-}
-
-/* The moves below may read far, so they run on a worker. */
-typedef struct Seek Seek;
-struct Seek {
-    /* Moves @focus, or returns why it cannot. */
-    const char *(*find)(Seek *seek, GCancellable *cancellable);
-    TlTrace *trace;
-    TlHits *hits;
-    TlFocus focus;
-    int direction;
-    const char *failure;
-};
-
-static void run_seek(gpointer data, GCancellable *cancellable)
-{
-    Seek *seek = data;
-    seek->failure = seek->find(seek, cancellable);
-}
-
-static void finish_seek(gpointer owner, gpointer data)
-{
-    Seek *seek = data;
-    if (seek->failure)
-        tl_session_tell(owner, "%s", seek->failure);
-    else
-        tl_session_focus(owner, seek->focus);
-}
-
-static void clear_seek(gpointer data)
-{
-    Seek *seek = data;
-    g_clear_pointer(&seek->hits, tl_hits_unref);
-    tl_trace_unref(seek->trace);
-}
-
-static void start_seek(TlSession *session, const char *(*find)(Seek *, GCancellable *),
-                       int direction)
-{
-    static const TlJobClass class = {run_seek, finish_seek, clear_seek};
-    Seek *seek = g_new(Seek, 1);
-    *seek = (Seek){find, tl_trace_ref(session->trace),
-                   session->search.hits ? tl_hits_ref(session->search.hits) : NULL, session->focus,
-                   direction};
-    seek->focus.time = starting_time(session, direction);
-    tl_job_start(&session->seek, &class, session, seek);
-}
-
-static const char *find_event(Seek *seek, GCancellable *cancellable)
-{
-    g_auto(TlLogReader) reader = {seek->trace};
-    const TlEvent *event = tl_log_event(&reader, seek->focus.event);
-    if (!event)
-        return _("That event cannot be read.");
-    guint32 thread = tl_trace_actor(seek->trace, event->actor)->thread;
-    seek->focus.time = event->time;
-    seek->focus.thread = thread >= TL_FIRST_TASK ? thread : TL_NOBODY;
-    seek->focus.lane = thread >= TL_FIRST_TASK ? -1 : event->lane;
-    return NULL;
-}
-
-void tl_navigate_to_event(TlSession *session, guint64 position)
-{
-    /* Set at once, so that a key that repeats goes on from here. */
-    session->focus.event = position;
-    start_seek(session, find_event, 1);
-}
-
-/* The first hit at or after @position, or the last before it; the ends wrap around. */
-static guint64 hit_near(const TlHits *hits, guint64 position, int direction)
-{
-    guint64 count = tl_hits_count(hits), rank = tl_hits_rank(hits, position);
-    return tl_hits_select(hits, (direction > 0 ? rank : rank + count - 1) % count);
-}
-
-static const char *find_hit(Seek *seek, GCancellable *cancellable)
-{
-    g_auto(TlLogReader) reader = {seek->trace};
-    seek->focus.event =
-        hit_near(seek->hits, tl_log_find(&reader, seek->focus.time), seek->direction);
-    return find_event(seek, cancellable);
-}
-
-void tl_navigate_hits(TlSession *session, int direction)
-{
-    session->search.pending_step = tl_job_is_running(&session->search.job) ? direction : 0;
-    if (!session->search.hits || session->search.count == 0)
-        return;
-    if (session->focus.event == TL_NO_EVENT)
-        start_seek(session, find_hit, direction);
-    else
-        tl_navigate_to_event(session, hit_near(session->search.hits,
-                                               session->focus.event + (direction > 0), direction));
-}
-
-static const char *find_wake_up(Seek *seek, GCancellable *cancellable)
-{
-    TlFocus from = seek->focus;
-    TlWakeUp wake_up;
-    if (from.thread < TL_FIRST_TASK)
-        return _("Select a thread first.");
-    if (seek->direction > 0) {
-        if (!tl_follow_wakee(seek->trace, from.thread, from.time, &wake_up, cancellable))
-            return _("This thread wakes no other after this instant.");
-        seek->focus = (TlFocus){wake_up.change.time, wake_up.wakee, -1, TL_NO_EVENT};
-        return NULL;
-    }
-    if (!tl_follow_waker(seek->trace, from.thread, from.time, &wake_up, cancellable))
-        return _("The trace shows no wake-up of this thread before this instant.");
-    guint32 waker = tl_change_waker(&wake_up.change);
-    if (waker >= TL_FIRST_TASK) /* Just before, so that going forward finds the same arrow. */
-        seek->focus = (TlFocus){wake_up.change.time - 1, waker, -1, TL_NO_EVENT};
-    else if (wake_up.change.lane != TL_NO_LANE)
-        seek->focus = tl_focus_on_lane(seek->trace, wake_up.change.lane, wake_up.change.time);
-    else
-        return _("The trace does not say what woke this thread.");
-    return NULL;
-}
-
-void tl_navigate_wake_ups(TlSession *session, int direction)
-{
-    start_seek(session, find_wake_up, direction);
 }

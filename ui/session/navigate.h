@@ -23,15 +23,11 @@ void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *thr
                             guint n_threads);
 /* Unpins those, and hides a lock's rows. FALSE if there was nothing of the kind. */
 gboolean tl_navigate_leave_finding(TlSession *session);
-void tl_navigate_to_event(TlSession *session, guint64 position);
 
 /* Through the selected thread's states, or the threads that the selected CPU runs. */
 void tl_navigate_states(TlSession *session, int direction);
 /* Along the CPU that the selected thread is on, from thread to thread. */
 void tl_navigate_cpu(TlSession *session, int direction);
-/* To the selected thread's waker (-1), or to the next thread that it wakes (1). */
-void tl_navigate_wake_ups(TlSession *session, int direction);
-void tl_navigate_hits(TlSession *session, int direction);
 void tl_navigate_marks(TlSession *session, int direction);
 /* Selects the range of the selected state. */
 void tl_navigate_select_state(TlSession *session, int unused);
@@ -41,6 +37,8 @@ void tl_navigate_select_visible(TlSession *session, int unused);
 /* Drops the selected range; if there is none, the selected instant and thread. */
 void tl_navigate_clear(TlSession *session, int unused);
 
+/* Where a step begins: at the selected instant, or else at the edge of the view. */
+gint64 tl_navigate_origin(const TlSession *session, int direction);
 /* The focus for a CPU's row at @time: it includes the thread that runs there. */
 TlFocus tl_focus_on_lane(const TlTrace *trace, guint32 lane, gint64 time);
 /* The state under a focus; FALSE if there is none. */

@@ -14,6 +14,7 @@ typedef struct {
     TlQuery query;
     guint32 lock;
     gboolean mutexes_only;
+    guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
     TlShared *locks, *result;
     TlTrace *trace;
 } Request;
@@ -24,6 +25,20 @@ static TlShared *build_chart(Request *request, GCancellable *cancellable)
                          (GDestroyNotify)tl_call_chart_free);
 }
 
+static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange when)
+{
+    guint32 lock = G_MAXUINT32;
+    gint64 longest = 0;
+    TL_FOREACH (TlLockSpan, hold, locks->holds) {
+        gint64 length = tl_range_length(tl_range_clip(hold->when, when));
+        if (length > longest && (hold->thread == holders[0] || hold->thread == holders[1])) {
+            longest = length;
+            lock = hold->lock;
+        }
+    }
+    return lock;
+}
+
 static TlShared *build_lock(Request *request, GCancellable *cancellable)
 {
     if (!request->locks)
@@ -31,6 +46,8 @@ static TlShared *build_lock(Request *request, GCancellable *cancellable)
             tl_shared_new(tl_locks_new(request->trace, request->mutexes_only, cancellable),
                           (GDestroyNotify)tl_locks_free);
     const TlLocks *locks = request->locks->value;
+    if (request->holders[0])
+        request->lock = find_held(locks, request->holders, request->query.range);
     if (g_cancellable_is_cancelled(cancellable) || request->lock >= locks->locks->len)
         return NULL;
     g_autoptr(TlSymbols) symbols = tl_symbols_new(request->trace, request->query.symbols);
@@ -50,7 +67,7 @@ static TlShared *build_chain(Request *request, GCancellable *cancellable)
     g_autoptr(GArray) steps = TL_ARRAY_NEW(TlWaitStep);
     tl_wait_chain(request->trace, request->query.thread,
                   tl_trace_clip(request->trace, request->query.range), steps, cancellable);
-    return tl_bands_of_chain(steps);
+    return tl_bands_of_chain(request->trace, request->query.thread, steps);
 }
 
 static const struct {
@@ -82,8 +99,8 @@ static void deliver(gpointer owner, gpointer data)
 {
     TlSession *session = owner;
     Request *request = data;
-    if (!session->overlays.locks && !request->mutexes_only)
-        session->overlays.locks = tl_shared_ref(request->locks);
+    if (!session->overlays.locks[request->mutexes_only])
+        session->overlays.locks[request->mutexes_only] = tl_shared_ref(request->locks);
     replace(session, request->overlay, g_steal_pointer(&request->result));
 }
 
@@ -114,7 +131,16 @@ void tl_session_hide(TlSession *session, TlOverlay overlay)
 void tl_session_show_lock(TlSession *session, guint32 lock, gboolean mutexes_only)
 {
     start(session, (Request){TL_OVERLAY_LOCK, tl_session_query(session, TRUE), lock, mutexes_only,
-                             mutexes_only ? NULL : tl_shared_ref(session->overlays.locks)});
+                             .locks = tl_shared_ref(session->overlays.locks[mutexes_only])});
+}
+
+void tl_session_show_held_lock(TlSession *session, guint32 thread, guint32 other, TlRange when)
+{
+    start(session, (Request){TL_OVERLAY_LOCK,
+                             {when, .symbols = session->scope.symbols},
+                             .mutexes_only = TRUE,
+                             {thread, other},
+                             tl_shared_ref(session->overlays.locks[TRUE])});
 }
 
 void tl_session_show_chain(TlSession *session, guint32 thread, TlRange range)
@@ -210,6 +236,7 @@ void tl_session_drop_overlays(TlSession *session)
         tl_job_cancel(&session->overlays.jobs[overlay]);
         g_clear_pointer(&session->overlays.shown[overlay], tl_shared_unref);
     }
-    g_clear_pointer(&session->overlays.locks, tl_shared_unref);
+    for (guint i = 0; i < G_N_ELEMENTS(session->overlays.locks); i++)
+        g_clear_pointer(&session->overlays.locks[i], tl_shared_unref);
     drop_section(session);
 }

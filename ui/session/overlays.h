@@ -6,6 +6,8 @@
 
 /* @lock is an index of the TlLocks that tl_locks_new() gives for @mutexes_only. */
 void tl_session_show_lock(TlSession *session, guint32 lock, gboolean mutexes_only);
+/* The mutex that either thread held longest during @when; no lock, if they held none. */
+void tl_session_show_held_lock(TlSession *session, guint32 thread, guint32 other, TlRange when);
 void tl_session_show_chain(TlSession *session, guint32 thread, TlRange range);
 void tl_session_hide(TlSession *session, TlOverlay overlay);
 

@@ -1,7 +1,7 @@
 #include "session/search.h"
 
 #include "session/load.h"
-#include "session/navigate.h"
+#include "session/seek.h"
 
 enum { PROGRESS_MS = 100 };
 
@@ -40,7 +40,7 @@ static void finish_search(gpointer owner, gpointer data)
     session->search.count = tl_hits_count(session->search.hits);
     tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
     if (session->search.pending_step)
-        tl_navigate_hits(session, session->search.pending_step);
+        tl_seek_hit(session, session->search.pending_step);
     tl_session_check_store(session);
 }
 

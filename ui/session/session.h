@@ -73,7 +73,7 @@ typedef struct {
     struct {
         TlShared *shown[TL_OVERLAY_COUNT];
         TlJob jobs[TL_OVERLAY_COUNT];
-        TlShared *locks; /* kept from one lock's lane to the next */
+        TlShared *locks[2]; /* all, and mutexes only; kept from one lock's lane to the next */
     } overlays;
 
     /* Its text is in load.options. */

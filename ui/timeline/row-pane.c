@@ -314,13 +314,6 @@ static GMenu *context_menu_new(void)
     return tl_menu_new(items, G_N_ELEMENTS(items));
 }
 
-static void show_scrollbar_if_needed(GtkWidget *scrollbar, GtkAdjustment *scroll)
-{
-    /* This runs during layout, when showing or hiding a widget would ask for another. */
-    gtk_widget_set_opacity(scrollbar,
-                           gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
-}
-
 static void clear_pane(gpointer data)
 {
     g_clear_pointer(&((TlRowPane *)data)->rows, tl_rows_unref);
@@ -359,10 +352,8 @@ TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
     tl_row_source_add(session, kind, on_rows, pane);
     tl_session_watch(session, TL_CHANGED_FOCUS, on_focus_changed, pane);
 
-    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, pane->scroll);
+    GtkWidget *scrollbar = tl_scrollbar_new(pane->scroll);
     gtk_widget_set_halign(scrollbar, GTK_ALIGN_END);
-    g_signal_connect_object(pane->scroll, "changed", G_CALLBACK(show_scrollbar_if_needed),
-                            scrollbar, G_CONNECT_SWAPPED);
     pane->empty_label = tl_paragraph_new(NULL, "hint");
     g_object_set(pane->empty_label, "margin-start", TL_GUTTER + 12, "margin-end", 24, "selectable",
                  TRUE, "valign", GTK_ALIGN_START, "visible", FALSE, NULL);

@@ -127,10 +127,7 @@ static GtkWidget *symbols_button_new(void)
         {N_("Choose a kallsyms File…"), "win.kallsyms"},
         {N_("Look Beside the Trace"), "win.usual-symbols"},
     };
-    GtkWidget *button =
-        tl_menu_button_new(NULL, _("Symbols"), tl_menu_new(items, G_N_ELEMENTS(items)));
-    gtk_menu_button_set_label(GTK_MENU_BUTTON(button), _("Symbols"));
-    return button;
+    return tl_text_menu_button_new(_("Symbols"), tl_menu_new(items, G_N_ELEMENTS(items)));
 }
 
 static void clear_bar(gpointer data)

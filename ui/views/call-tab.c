@@ -90,6 +90,7 @@ static void follow_cursor(gpointer owner)
     CallTab *tab = owner;
     const TlProfile *profile = tab->profile ? tab->profile->value : NULL;
     int index = tab->totals ? tl_table_view_cursor(tab->view) : -1;
+    gtk_widget_set_visible(tab->neighbours->widget, tab->totals && tab->totals->len > 0);
     tl_neighbours_show(tab->neighbours, profile,
                        index < 0 ? NULL : TL_AT(tab->totals, TlCallTotals, index));
     g_object_set(tab->bar->jump, "label",
@@ -234,9 +235,9 @@ static void on_form(CallTab *tab)
     g_clear_pointer(&tab->totals, g_array_unref);
     tl_table_view_choose(tab->view, &tab->choices[tab->form]);
     base->focus = tab->form == FLAME_GRAPH ? tab->graph->area : NULL;
-    gtk_widget_set_visible(tab->view->paned, tab->form != FLAME_GRAPH);
+    gtk_widget_set_visible(tab->view->body, tab->form != FLAME_GRAPH);
     gtk_widget_set_visible(tab->graph->widget, tab->form == FLAME_GRAPH);
-    gtk_widget_set_visible(tab->neighbours->widget, tab->form == FUNCTIONS);
+    gtk_widget_hide(tab->neighbours->widget);
     refresh(tab);
 }
 

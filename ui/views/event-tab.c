@@ -3,7 +3,7 @@
 #include "views/tab.h"
 
 #include "session/load.h"
-#include "session/navigate.h"
+#include "session/seek.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -229,8 +229,7 @@ static void on_chosen(gpointer owner, guint64 row)
 {
     EventTab *tab = owner;
     tl_job_cancel(&tab->locate);
-    tl_navigate_to_event(tab->session,
-                         listed_hits(tab) ? tl_hits_select(listed_hits(tab), row) : row);
+    tl_seek_event(tab->session, listed_hits(tab) ? tl_hits_select(listed_hits(tab), row) : row);
 }
 
 static void finish_copy(gpointer owner, gpointer data)

@@ -292,8 +292,8 @@ TlFlameGraph *tl_flame_graph_new(TlSession *session, void (*changed)(gpointer ow
     GtkWidget *area = tl_picture_area_new(session, "flame-graph", _("Flame graph"), draw, graph);
     GtkAdjustment *scroll = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
     *graph = (TlFlameGraph){
-        .widget = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "grid", area,
-                             gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, scroll), NULL),
+        .widget =
+            tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "grid", area, tl_scrollbar_new(scroll), NULL),
         .area = area,
         .session = session,
         .scroll = scroll,

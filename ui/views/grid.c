@@ -293,7 +293,7 @@ TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner
     GtkWidget *rows =
         tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, grid->area, grid->horizontal_bar, NULL);
     grid->widget = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "grid", rows,
-                              gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, grid->vertical), NULL);
+                              tl_scrollbar_new(grid->vertical), NULL);
     tl_grid_add_input(grid);
     tl_session_watch(session, TL_CHANGED_LOOK, on_look_changed, grid);
     return grid;

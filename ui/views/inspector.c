@@ -1,6 +1,6 @@
 #include "views/inspector.h"
 
-#include "session/navigate.h"
+#include "session/seek.h"
 #include "views/facts.h"
 #include "views/widgets.h"
 
@@ -44,8 +44,8 @@ static gboolean follow_link(Inspector *inspector, const char *uri)
 {
     TlFocus link = TL_AT(inspector->facts, TlFact, g_ascii_strtoull(uri, NULL, 10))->link;
     if (link.event != TL_NO_EVENT) {
-        gtk_widget_activate_action(inspector->scroller, "win.show-events", NULL);
-        tl_navigate_to_event(inspector->session, link.event);
+        gtk_widget_activate_action(inspector->scroller, "win.report", "s", "events");
+        tl_seek_event(inspector->session, link.event);
     } else {
         if (link.time == TL_UNKNOWN)
             link.time = inspector->session->focus.time;
@@ -63,6 +63,10 @@ static GtkWidget *value_label_new(Inspector *inspector, guint index)
         g_autofree char *markup =
             g_markup_printf_escaped("<a href=\"%u\">%s</a>", index, fact->value);
         gtk_label_set_markup(GTK_LABEL(label), markup);
+        /* An event's name reads better shortened than broken. */
+        if (!strchr(fact->value, ' '))
+            g_object_set(label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "tooltip-text",
+                         fact->value, NULL);
         g_signal_connect_swapped(label, "activate-link", G_CALLBACK(follow_link), inspector);
     } else if (fact->name) {
         gtk_label_set_selectable(GTK_LABEL(label), TRUE);
@@ -93,11 +97,14 @@ static void show_facts(gpointer owner, gpointer data)
         row++;
     }
     if (!inquiry->focus.thread && inquiry->focus.lane < 0 && !tl_range_length(inquiry->selection))
-        gtk_grid_attach(grid,
-                        tl_paragraph_new(_("Click a bar to inspect it, or drag to select a range. "
-                                           "W and S zoom, A and D pan; Ctrl+? lists all keys."),
-                                         "hint"),
-                        0, row, 2, 1);
+        gtk_grid_attach(
+            grid,
+            tl_paragraph_new(
+                _("Click a bar to inspect it, or drag to select a range. "
+                  "W and S zoom, A and D pan; Ctrl+? lists all keys.\n\n"
+                  "The Analyse menu finds hot functions, contended locks, races and deadlocks."),
+                "hint"),
+            0, row, 2, 1);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(inspector->scroller), GTK_WIDGET(grid));
     if (inspector->stale)
         refresh(inspector);

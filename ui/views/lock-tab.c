@@ -53,7 +53,8 @@ static const char *complete_query(TlTab *base, TlQuery *query)
     return tab->session->section.error
                ? tab->session->section.error
                : _("Name a critical section by the events that begin and end it, such as "
-                   "msg == \"update begin\" and msg == \"update end\", and press Enter.");
+                   "msg == \"update begin\" and msg == \"update end\", and press Enter.\n"
+                   "Two threads inside it at once, with no lock in common, are a race candidate.");
 }
 
 static const char *when_empty(const TlReport *report)
@@ -88,25 +89,14 @@ static void on_outdated(gpointer owner, const TlQuery *query)
         tl_session_hide(tab->session, TL_OVERLAY_CHAIN);
 }
 
-static void on_chosen(TlTableView *view, guint index)
-{
-    LockTab *tab = view->owner;
-    const TlRow *row = tl_table_row(view->table, index);
-    const TlReport *report = report_of(tab);
-    if (report == &tl_report_locks || report == &tl_report_inversions ||
-        report == &tl_report_deadlocks)
-        tl_session_show_lock(tab->session, (guint32)row->key, report == &tl_report_deadlocks);
-    if (row->thread < TL_FIRST_TASK)
-        return;
-    tab->navigating = TRUE;
-    tl_session_focus(tab->session, (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
-    tab->navigating = FALSE;
-}
-
 static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint n_threads)
 {
     if (row->when.begin == TL_UNKNOWN)
         return;
+    if (report_of(tab) == &tl_report_overlaps)
+        tl_session_show_held_lock(tab->session, row->thread, row->other_thread, row->when);
+    else if (shows_delays(tab))
+        tl_session_hide(tab->session, TL_OVERLAY_LOCK);
     tab->navigating = TRUE;
     tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
     if (row->thread < TL_FIRST_TASK && row->lane >= 0)
@@ -118,6 +108,14 @@ static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint 
 static void go_to_row(gpointer owner, const TlRow *row)
 {
     go_to(owner, row, (guint32[]){row->thread, row->other_thread}, 2);
+}
+
+static void show_lock_of(const LockTab *tab, const TlRow *row)
+{
+    const TlReport *report = report_of(tab);
+    if (report == &tl_report_locks || report == &tl_report_inversions ||
+        report == &tl_report_deadlocks)
+        tl_session_show_lock(tab->session, (guint32)row->key, report == &tl_report_deadlocks);
 }
 
 static void on_activated(TlTableView *view, guint index)
@@ -133,8 +131,26 @@ static void on_activated(TlTableView *view, guint index)
             member != row->thread && member != row->other_thread)
             threads[count++] = member;
     }
-    on_chosen(view, index);
+    show_lock_of(view->owner, row);
     go_to(view->owner, row, threads, count);
+}
+
+/* Where a row is one moment, the arrow keys step from one to the next. Where it sums up many, or
+ * is part of a chain that is already in view, the view stays. */
+static void on_chosen(TlTableView *view, guint index)
+{
+    LockTab *tab = view->owner;
+    const TlRow *row = tl_table_row(view->table, index);
+    if (report_of(tab) != &tl_report_locks && !shows_chain(tab)) {
+        on_activated(view, index);
+        return;
+    }
+    show_lock_of(tab, row);
+    if (row->thread < TL_FIRST_TASK)
+        return;
+    tab->navigating = TRUE;
+    tl_session_focus(tab->session, (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
+    tab->navigating = FALSE;
 }
 
 /* The thread that waited, and those that most of its time went to. */

@@ -22,10 +22,11 @@ void tl_neighbours_show(TlNeighbours *neighbours, const TlProfile *profile,
         TlGrid *grid = callers ? neighbours->callers : neighbours->callees;
         TlTable *table = neighbours->tables[callers] =
             tl_neighbour_table_new(profile, function, callers);
+        guint32 hidden =
+            1U << tl_table_find_column(table, profile && profile->event ? "calls" : "samples");
         tl_grid_set_cursor(grid, TL_NO_ROW);
-        tl_grid_set_page(grid,
-                         (TlGridPage){table, .total = table->rows->len, .count = table->rows->len,
-                                      .hidden = tl_grid_empty_columns(table)});
+        tl_grid_set_page(grid, (TlGridPage){table, .total = table->rows->len,
+                                            .count = table->rows->len, .hidden = hidden});
         tl_grid_scroll_to(grid, 0);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "report/table.h"
 #include "session/keep.h"
-#include "session/navigate.h"
 #include "session/search.h"
+#include "session/seek.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
 
@@ -84,7 +84,7 @@ static gboolean on_key(TlSearchBar *bar, guint key, guint code, GdkModifierType 
     } else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) {
         search_now(bar);
         if (bar->session->trace)
-            tl_navigate_hits(bar->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
+            tl_seek_hit(bar->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
     } else if (key == GDK_KEY_Down) {
         search_now(bar);
         gtk_widget_grab_focus(bar->resting_focus);

@@ -1,6 +1,7 @@
 #include "views/section-bar.h"
 
 #include "session/overlays.h"
+#include "views/section-pairs.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -9,8 +10,15 @@ enum { BEGIN, END, FUNCTION, N_ENTRIES };
 
 typedef struct {
     TlSession *session;
-    GtkWidget *entries[N_ENTRIES], *function_box, *next;
+    GtkWidget *widget, *entries[N_ENTRIES], *function_box, *suggestions, *next;
+    gboolean surveyed;
+    TlJob job;
 } Bar;
+
+typedef struct {
+    TlTrace *trace;
+    GArray *pairs;
+} Survey;
 
 static const char *text_of(const Bar *bar, guint entry)
 {
@@ -55,6 +63,77 @@ static void show_section(gpointer data, TlChanges changes)
                            options->function || session->trace->roles & TL_FUNCTION_ROLES);
 }
 
+static void find_pairs(gpointer data, GCancellable *cancellable)
+{
+    Survey *survey = data;
+    survey->pairs = tl_section_pairs_find(survey->trace, cancellable);
+}
+
+static void offer_pairs(gpointer owner, gpointer data)
+{
+    const Bar *bar = owner;
+    const Survey *survey = data;
+    g_autoptr(GMenu) menu = g_menu_new();
+    TL_FOREACH (TlSectionPair, pair, survey->pairs) {
+        g_autoptr(GString) label = g_string_new(NULL);
+        g_string_printf(label, "%s … %s", pair->begin, strchr(pair->end, '"'));
+        /* In a menu, an underscore alone marks a mnemonic. */
+        g_string_replace(label, "_", "__", 0);
+        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_menu_item_set_action_and_target(item, "section.use", "(ss)", pair->begin, pair->end);
+        g_menu_append_item(menu, item);
+    }
+    g_object_set(bar->suggestions, "menu-model", menu, "visible", survey->pairs->len > 0, NULL);
+}
+
+static void clear_survey(gpointer data)
+{
+    Survey *survey = data;
+    g_array_unref(survey->pairs);
+    tl_trace_unref(survey->trace);
+}
+
+static void survey_once_shown(Bar *bar)
+{
+    static const TlJobClass class = {find_pairs, offer_pairs, clear_survey};
+    if (bar->surveyed || !tl_session_is_complete(bar->session) ||
+        !gtk_widget_get_mapped(bar->widget))
+        return;
+    bar->surveyed = TRUE;
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){tl_trace_ref(bar->session->trace)};
+    tl_job_start(&bar->job, &class, bar, survey);
+}
+
+static void on_trace_changed(gpointer data, TlChanges changes)
+{
+    Bar *bar = data;
+    tl_job_cancel(&bar->job);
+    bar->surveyed = FALSE;
+    gtk_widget_hide(bar->suggestions);
+    survey_once_shown(bar);
+}
+
+static void use_pair(GSimpleAction *action, GVariant *pair, gpointer data)
+{
+    const Bar *bar = data;
+    const char *begin = NULL, *end = NULL;
+    g_variant_get(pair, "(&s&s)", &begin, &end);
+    tl_session_set_section(bar->session, begin, end, NULL);
+    gtk_widget_grab_focus(bar->next);
+}
+
+static GtkWidget *suggestions_new(Bar *bar)
+{
+    static const GActionEntry use = {"use", use_pair, "(ss)"};
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), &use, 1, bar);
+    GtkWidget *button = tl_text_menu_button_new(_("Suggestions"), NULL);
+    g_object_set(button, "has-frame", TRUE, "visible", FALSE, NULL);
+    gtk_widget_insert_action_group(button, "section", G_ACTION_GROUP(actions));
+    return button;
+}
+
 static GtkWidget *field_new(Bar *bar, guint index, const char *id, const char *title,
                             const char *hint)
 {
@@ -66,16 +145,25 @@ static GtkWidget *field_new(Bar *bar, guint index, const char *id, const char *t
     return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, gtk_label_new(title), entry, NULL);
 }
 
+static void clear_bar(gpointer data)
+{
+    tl_job_cancel(&((Bar *)data)->job);
+}
+
 GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next)
 {
-    Bar *bar = tl_session_new_part(session, sizeof *bar, NULL);
-    *bar = (Bar){session, .next = next};
+    Bar *bar = tl_session_new_part(session, sizeof *bar, clear_bar);
+    *bar = (Bar){session, .suggestions = suggestions_new(bar), .next = next};
     bar->function_box =
         field_new(bar, FUNCTION, "section-function", _("or Function"), _("Its name"));
-    tl_session_watch(session, TL_CHANGED_SECTION, show_section, bar);
-    return tl_box_new(
+    bar->widget = tl_box_new(
         GTK_ORIENTATION_HORIZONTAL, 8, "tab-bar",
         field_new(bar, BEGIN, "section-begin", _("Begin"), _("The event that enters the section")),
         field_new(bar, END, "section-end", _("End"), _("The event that leaves it")),
-        bar->function_box, NULL);
+        bar->function_box, bar->suggestions, NULL);
+    g_signal_connect_data(bar->widget, "map", G_CALLBACK(survey_once_shown), bar, NULL,
+                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    tl_session_watch(session, TL_CHANGED_SECTION, show_section, bar);
+    tl_session_watch(session, TL_CHANGED_TRACE, on_trace_changed, bar);
+    return bar->widget;
 }

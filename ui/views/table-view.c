@@ -90,9 +90,12 @@ void tl_table_view_unfold_first(TlTableView *view)
 void tl_table_view_say(TlTableView *view, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    gtk_label_set_text(GTK_LABEL(view->note), valid);
-    gtk_widget_set_tooltip_text(view->note, valid);
-    gtk_widget_set_visible(view->note, text != NULL);
+    gboolean empty = gtk_widget_get_visible(view->body) && view->tab.grid->page.total == 0;
+    GtkWidget *label = empty ? view->placeholder : view->note;
+    gtk_label_set_text(GTK_LABEL(label), valid);
+    gtk_widget_set_tooltip_text(label, valid);
+    gtk_widget_set_visible(label, text != NULL);
+    gtk_widget_hide(empty ? view->note : view->placeholder);
 }
 
 static void drop_table(TlTableView *view)
@@ -308,14 +311,22 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
     GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "start-child", grid->widget, "resize-end-child",
                                     FALSE, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
                                     "wide-handle", TRUE, NULL);
+    GtkWidget *placeholder = tl_paragraph_new(NULL, "empty-table");
+    g_object_set(placeholder, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "halign",
+                 GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "max-width-chars", 110, NULL);
+    GtkWidget *body =
+        g_object_new(GTK_TYPE_OVERLAY, "child", paned, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(body), placeholder);
     *view = (TlTableView){
-        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, paned, note, NULL),
+        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, body, note, NULL),
                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,
                 copy_selection, fold_all},
         .session = session,
+        .body = body,
         .paned = paned,
         .when_empty = _("Nothing to list."),
         .note = note,
+        .placeholder = placeholder,
         .shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1),
         .toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };

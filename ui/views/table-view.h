@@ -14,13 +14,14 @@ struct TlTableView {
     /* In place of selecting a row's thread and time; may be NULL. */
     void (*chosen)(TlTableView *view, guint row);
     gpointer owner;
+    GtkWidget *body;        /* holds @paned; hide it to show something else */
     GtkWidget *paned;       /* the grid is its start child; its end is free */
     GtkWidget *range_label; /* among the tools, if there are choices */
     gboolean hides_empty_columns;
     const char *when_empty; /* what to say of a table that has no rows and no note */
 
     /* Private. */
-    GtkWidget *note;
+    GtkWidget *note, *placeholder;
     GArray *sorted, *shown; /* indexes into @table */
     guint8 *flags;
     guint32 hidden;
@@ -38,7 +39,7 @@ void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice);
 void tl_table_view_name_range(TlTableView *view);
 /* Takes @table, which may be NULL, and @sorted: its rows in the grid's order, or NULL to sort. */
 void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted);
-/* A sentence under the table, in place of its own note. */
+/* A sentence under the table, or in its middle if it is empty, in place of its own note. */
 void tl_table_view_say(TlTableView *view, const char *text);
 /* Selects the row with the key and process of @row, or else the first, and brings it into view. */
 void tl_table_view_select(TlTableView *view, const TlRow *row);

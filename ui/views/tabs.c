@@ -98,6 +98,16 @@ void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
     tl_tabs_show(tabs, tl_tabs_choose_report(tabs, report));
 }
 
+void tl_tabs_show_named(TlTabs *tabs, const char *name)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+        for (const TlTabChoice *choice = kinds[i].choices; choice->report; choice++)
+            if (g_str_equal(choice->report->name, name)) {
+                tl_tabs_show_report(tabs, choice->report);
+                return;
+            }
+}
+
 static void on_switch(GtkStack *tools, GtkWidget *page, guint index)
 {
     gtk_stack_set_visible_child_name(tools, kinds[index].id);

@@ -21,5 +21,7 @@ double tl_tabs_room(const TlTabs *tabs);
 /* Both also give the table the keyboard. An index with no tab is ignored. */
 void tl_tabs_show(TlTabs *tabs, guint index);
 void tl_tabs_show_report(TlTabs *tabs, const TlReport *report);
+/* The same by the report's name. */
+void tl_tabs_show_named(TlTabs *tabs, const char *name);
 /* Chooses a report within its tab, and returns that tab without going to it. */
 guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report);

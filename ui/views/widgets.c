@@ -30,6 +30,16 @@ GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu)
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", icon, "menu-model", model,
                                      "has-frame", FALSE, NULL);
     tl_widget_explain(button, name);
+    /* The tooltip would cover the first item of the open menu. */
+    g_object_bind_property(gtk_widget_get_first_child(button), "active", button, "has-tooltip",
+                           G_BINDING_INVERT_BOOLEAN);
+    return button;
+}
+
+GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu)
+{
+    GtkWidget *button = tl_menu_button_new(NULL, name, menu);
+    g_object_set(button, "label", name, "tooltip-text", NULL, NULL);
     return button;
 }
 
@@ -79,6 +89,22 @@ GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallba
     tl_widget_explain(chooser, name);
     g_signal_connect_swapped(chooser, "notify::selected", on_choice, data);
     return chooser;
+}
+
+static void show_scrollbar_if_needed(GtkWidget *scrollbar, GtkAdjustment *scroll)
+{
+    /* This runs during layout, when showing or hiding a widget would ask for another. */
+    gtk_widget_set_opacity(scrollbar,
+                           gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
+}
+
+GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll)
+{
+    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, scroll);
+    g_signal_connect_object(scroll, "changed", G_CALLBACK(show_scrollbar_if_needed), scrollbar,
+                            G_CONNECT_SWAPPED);
+    show_scrollbar_if_needed(scrollbar, scroll);
+    return scrollbar;
 }
 
 static void redraw(gpointer widget, TlChanges changes)

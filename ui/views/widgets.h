@@ -11,6 +11,9 @@ void tl_widget_explain(GtkWidget *widget, const char *name);
 GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *action);
 /* Takes @menu. */
 GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu);
+GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu);
+/* A vertical one, which shows only while there is more than a page. */
+GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll);
 /* Plain text, aligned to the start. */
 GtkWidget *tl_label_new(const char *text, const char *css_class);
 /* The same, wrapping at any width. */
