@@ -179,6 +179,9 @@ static void test_sample_ticks(void)
     double x = x_of(window, 2 * TL_SECOND);
     WAIT_UNTIL(color_at(pane, x, y_of(window, 432)) == tick);
     g_assert_cmphex(color_at(pane, x, y_of(window, 429)), !=, tick);
+    /* It makes most calls, and then runs a second program. */
+    choose_from_menu("Analyse", "Busiest Processes");
+    g_assert_cmpint(number(wait_for_table(window, "syscalls"), 0, "pid"), ==, 432);
     close_window(window);
 }
 

@@ -115,7 +115,7 @@ int tl_legend_draw(cairo_t *cr, const TlScene *scene)
         add_states(&legend);
     else
         add_swatch(&legend, _("Events"), scene->palette->states[TL_THREAD_SYSCALL], 1);
-    if (tl_trace_has_states(scene->trace) || scene->trace->roles & TL_ROLE_BIT(TL_ROLE_FORK))
+    if (scene->trace->threads->len > TL_FIRST_TASK)
         add_lives(&legend);
     TL_FOREACH (TlFinding, finding, scene->trace->findings)
         if (tl_finding_is_loss_in(finding, tl_trace_everything(scene->trace))) {

@@ -93,17 +93,25 @@ static void on_map(TlReportTab *tab)
         tl_report_tab_refresh(tab);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
-{
-    tl_report_tab_refresh(data);
-}
-
 static void on_choice(TlReportTab *tab)
 {
     GtkWidget *chooser = tab->view->tab.chooser;
-    tl_table_view_choose(
-        tab->view, &tab->choices[chooser ? gtk_drop_down_get_selected(GTK_DROP_DOWN(chooser)) : 0]);
+    const TlTrace *trace = tab->view->session->trace;
+    TlTabChoice choice =
+        tab->choices[chooser ? gtk_drop_down_get_selected(GTK_DROP_DOWN(chooser)) : 0];
+    /* Without the scheduler's events, as in a profile, the busiest are those with most events. */
+    gboolean timeless =
+        trace && !tl_trace_has_states(trace) && g_strcmp0(choice.sort, "cpu_ns") == 0;
+    if (timeless)
+        choice.sort = "events";
+    tab->view->hides_empty_columns = timeless;
+    tl_table_view_choose(tab->view, &choice);
     tl_report_tab_refresh(tab);
+}
+
+static void on_changed(gpointer data, TlChanges changes)
+{
+    (changes & TL_CHANGED_TRACE ? on_choice : tl_report_tab_refresh)(data);
 }
 
 static void clear_tab(gpointer data)
