@@ -57,7 +57,11 @@ gboolean tl_request_format(const TlRequest *request, TlExportFormat *format, GEr
         return tl_export_format_named(request->format, format) ||
                tl_fail(error, TL_ERROR_USAGE, "--format: “%s” is not table, csv, tsv, json or html",
                        request->format);
-    if (request->output && strchr(request->output, '.'))
+    const char *ending = request->output ? strrchr(request->output, '.') : NULL;
+    if (ending && g_strv_contains((const char *[]){".xlsx", ".xls", ".ods", NULL}, ending))
+        return tl_fail(error, TL_ERROR_USAGE, "%s: for a spreadsheet, write a .csv file",
+                       request->output);
+    if (ending)
         tl_export_format_named(request->output, format);
     return TRUE;
 }

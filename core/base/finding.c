@@ -16,9 +16,12 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
                                   "Record sched_switch on every CPU, with no filter."},
     [TL_FINDING_CLOCK] = {"clock-step", TL_SEVERITY_WARNING, FALSE,
                           "Do not trust durations across it; record with a monotonic clock."},
+    [TL_FINDING_CLOCKS_APART] = {"clocks-apart", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_LATE_START] = {"late-start", TL_SEVERITY_WARNING, TRUE,
                                "Select a range in which all CPUs are recorded, or use larger "
                                "buffers."},
+    [TL_FINDING_MISSING_CPU] = {"missing-cpu", TL_SEVERITY_WARNING, TRUE,
+                                "Record every CPU, and open all the trace's files."},
     [TL_FINDING_FIRST_SWITCH] = {"first-switch", TL_SEVERITY_INFO, FALSE,
                                  "Start tracing a little before the workload."},
     [TL_FINDING_MISSING_EVENTS] = {"missing-events", TL_SEVERITY_INFO, FALSE, NULL},

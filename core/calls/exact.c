@@ -114,10 +114,10 @@ void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuer
             g_free(stacks[i]);
         }
     if (builder.n_partial)
-        g_string_append_printf(profile->note,
-                               "%" G_GUINT64_FORMAT
-                               " calls are partial: their entry or exit is not in the trace. ",
-                               builder.n_partial);
+        g_string_append_printf(
+            profile->note,
+            "Partial calls, whose entry or exit is not in the trace: %" G_GUINT64_FORMAT ". ",
+            builder.n_partial);
     if (has_strays)
         g_string_append(
             profile->note,

@@ -11,7 +11,7 @@ typedef struct {
 /* An instant at which a loss makes stacks doubtful. */
 typedef struct {
     gint64 time;
-    const TlFinding *loss;
+    const TlLoss *loss;
 } Cut;
 
 typedef struct {
@@ -194,7 +194,7 @@ void tl_frames_walk(const TlTrace *trace, TlFunctions *functions, const TlFrameV
     g_autoptr(GArray) losses = tl_losses_of(trace, TL_FUNCTION_ROLES);
     g_autoptr(GArray) cuts = TL_ARRAY_NEW(Cut);
     g_autoptr(GArray) used = TL_ARRAY_NEW(guint32);
-    TL_FOREACH (TlFinding, loss, losses) {
+    TL_FOREACH (TlLoss, loss, losses) {
         TL_APPEND(cuts, Cut, loss->when.begin, loss);
         TL_APPEND(cuts, Cut, loss->when.end - (loss->when.end > loss->when.begin), loss);
     }

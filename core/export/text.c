@@ -1,7 +1,7 @@
 /* Aligned columns with units, for a terminal. The first part sets the widths. */
 #include "export/writer.h"
 
-enum { MAX_WIDTH = 60, MAX_INDENT = 100 };
+enum { MAX_WIDTH = 60, MAX_LIST_WIDTH = 32, MAX_INDENT = 100 };
 
 static guint width_of(const char *text)
 {
@@ -18,6 +18,11 @@ static void show_cell(GString *text, const TlTable *table, guint row, guint colu
     guint indent = (int)column == tl_table_tree_column(table) ? tl_table_row(table, row)->depth : 0;
     g_string_printf(text, "%*s", 2 * MIN(indent, MAX_INDENT), "");
     tl_append_cell(text, table->columns[column].type, tl_table_cells(table, row)[column]);
+    const char *cut = table->columns[column].is_list && text->len > MAX_LIST_WIDTH
+                          ? memrchr(text->str, ' ', MAX_LIST_WIDTH)
+                          : NULL;
+    if (cut)
+        g_string_append(g_string_truncate(text, cut - text->str), " …");
 }
 
 static void append_padded(TlSheet *sheet, const TlTable *table, guint column, const char *text)

@@ -23,13 +23,29 @@ void tl_gaps_start(TlModel *model)
             TL_AT(model->coverage, Coverage, channel->recording)->total += channel->n_streams;
 }
 
-static void add_finding(TlModel *model, TlFindingKind kind, gint32 lane, TlRange when, gint64 count,
-                        const char *message)
+static TlFinding *add_finding(TlModel *model, TlFindingKind kind, gint32 lane, TlRange when,
+                              gint64 count, const char *message)
 {
-    TL_APPEND(model->trace->findings, TlFinding, message, when, count, lane, kind);
+    GArray *findings =
+        TL_APPEND(model->trace->findings, TlFinding, message, when, count, lane, kind);
+    return TL_AT(findings, TlFinding, findings->len - 1);
 }
 
-void tl_gaps_contradiction(TlModel *model, guint lane, TlRange when, const char *format, ...)
+void tl_gaps_missed_cpu(TlModel *model, const TlNow *now, guint cpu)
+{
+    guint8 *missed = &tl_host(model, now->host)->missed_cpus[cpu];
+    if (!*missed && model->roles_seen & TL_SWITCH_ROLES) {
+        *missed = tl_host(model, now->host)->misses_cpus = TRUE;
+        add_finding(model, TL_FINDING_MISSING_CPU, -1, (TlRange){now->time, TL_MAX_TIME},
+                    TL_UNKNOWN,
+                    tl_intern_printf("CPU %u is in use but has no events, so the waits of threads "
+                                     "that use it are unknown.",
+                                     cpu))
+            ->hidden_roles = TL_SYSCALL_ROLES | TL_CONTENTION_ROLES;
+    }
+}
+
+void tl_gaps_contradiction(TlModel *model, gint32 lane, TlRange when, const char *format, ...)
 {
     GArray *findings = model->trace->findings;
     if (model->contradictions++ >= MAX_CONTRADICTIONS) {
@@ -45,7 +61,7 @@ void tl_gaps_contradiction(TlModel *model, guint lane, TlRange when, const char 
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     model->last_contradiction = findings->len;
-    add_finding(model, TL_FINDING_CONTRADICTION, (gint32)lane, when, 1, tl_intern_string(message));
+    add_finding(model, TL_FINDING_CONTRADICTION, lane, when, 1, tl_intern_string(message));
 }
 
 static void forget_waiters(TlModel *model, const TlNow *now)
@@ -78,6 +94,7 @@ static void hide(TlModel *model, const TlNow *now, guint lane, guint64 roles, gi
     }
     if (roles & TL_SYSCALL_ROLES) {
         cpu->calls_lost = MAX(cpu->calls_lost, end);
+        host->calls_lost = MAX(host->calls_lost, end);
         if (cpu->thread >= TL_FIRST_TASK) {
             tl_syscalls_forget(tl_task(model, cpu->thread));
             tl_show_running(model, cpu->thread, now->time, 0);
@@ -117,7 +134,8 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
         if (begins && model->has_events)
             add_finding(model, TL_FINDING_LATE_START, (gint32)now->lane,
                         (TlRange){-TL_MAX_TIME, now->time}, TL_UNKNOWN,
-                        "The CPU's recording starts later than the trace.");
+                        "The CPU's recording starts later than the trace.")
+                ->hidden_roles = channel->roles;
         if (!begins)
             hide_stream(model, now, channel->roles, now->time);
     }
@@ -135,8 +153,7 @@ void tl_track_notice(TlModel *model, TlNow *now)
     gint64 end = MIN(notice.end + *TL_AT(model->shifts, gint64, channel->recording), TL_MAX_TIME);
     TlRange when = {now->time, MAX(end, now->time)};
     gint32 lane = (gint32)now->lane;
-    GArray *findings = model->trace->findings;
-    guint before = findings->len;
+    TlFinding *loss = NULL;
     switch (notice.kind) {
     case TL_NOTICE_BEGIN:
     case TL_NOTICE_END:
@@ -151,19 +168,19 @@ void tl_track_notice(TlModel *model, TlNow *now)
         TL_AT(model->trace->channels, TlChannelTotals, notice.channel)->lost_events +=
             MAX(notice.count, 0);
         if (notice.count)
-            add_finding(
+            loss = add_finding(
                 model, TL_FINDING_LOST_EVENTS, lane, when, notice.count,
                 tl_intern_printf("The tracer discarded events of channel “%s”.", channel->name));
         break;
     case TL_NOTICE_LOST_PACKETS:
-        add_finding(model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
-                    tl_intern_printf("Packets of channel “%s” are missing.", channel->name));
+        loss = add_finding(model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
+                           tl_intern_printf("Packets of channel “%s” are missing.", channel->name));
         break;
     default:
-        add_finding(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
+        loss = add_finding(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
     }
-    if (findings->len > before)
-        TL_AT(findings, TlFinding, before)->hidden_roles = channel->roles;
+    if (loss)
+        loss->hidden_roles = channel->roles;
     hide_stream(model, now, channel->roles, when.end);
 }
 

@@ -38,10 +38,14 @@ static void add_new_lanes(TlModel *model)
 {
     TlCatalog *catalog = model->trace->catalog;
     guint n_lanes = tl_catalog_count_lanes(catalog);
-    for (guint lane = model->cpus->len; lane < n_lanes; lane++)
+    for (guint lane = model->cpus->len; lane < n_lanes; lane++) {
         TL_APPEND(model->cpus, TlCpu, .host = catalog->lanes[lane].host, .first_switch = TL_UNKNOWN,
-                  .switches_lost = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
+                  .idle_until = -TL_MAX_TIME, .switches_lost = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
                   .interrupts_lost = TL_UNKNOWN);
+        if (catalog->lanes[lane].cpu >= 0)
+            tl_host(model, catalog->lanes[lane].host)->recorded_cpus[catalog->lanes[lane].cpu] =
+                TRUE;
+    }
     g_array_set_size(model->trace->tracks, n_lanes);
 }
 
@@ -63,7 +67,8 @@ TlModel *tl_model_new(TlTrace *trace, TlWriter *writer, const GArray *shifts)
         TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING);
     for (guint i = 0; i < trace->catalog->hosts->len; i++)
         TL_APPEND(model->hosts, TlHostState, g_hash_table_new(NULL, NULL),
-                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), TL_UNKNOWN,
+                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                  .blind_until = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
                   .known_waiters = TL_ARRAY_NEW(guint32));
     add_new_lanes(model);
     tl_gaps_start(model);
@@ -101,6 +106,14 @@ static void move_to_own_cpu(TlModel *model, TlNow *now)
         now->event->lane = now->lane = lane;
 }
 
+static void see_first_event(TlModel *model, const TlNow *now)
+{
+    if (!model->has_events)
+        model->trace->start = now->time;
+    model->has_events = tl_host(model, now->host)->has_events = TRUE;
+    tl_cpu(model, now->lane)->has_events = TRUE;
+}
+
 gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
 {
     TlBatch *batch = &parcel->batch;
@@ -126,10 +139,8 @@ gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
         if (tl_class_has(class, TL_SLOT_OWN_TID))
             now.thread = tl_tasks_owner(model, &now);
         event->actor = tl_thread(model, now.thread)->actor;
-        if (G_UNLIKELY(!model->has_events) && !class->sideband) {
-            model->has_events = TRUE;
-            trace->start = event->time;
-        }
+        if (G_UNLIKELY(!tl_cpu(model, now.lane)->has_events) && !class->sideband)
+            see_first_event(model, &now);
         model->roles_seen |= TL_ROLE_BIT(class->role);
         if (trackers[class->role])
             trackers[class->role](model, &now);
@@ -147,6 +158,7 @@ void tl_model_finish(TlModel *model)
 {
     add_new_lanes(model);
     tl_processes_finish(model);
+    tl_scheduler_finish(model);
     tl_gaps_finish(model);
     tl_tasks_finish(model);
 }

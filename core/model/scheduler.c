@@ -9,13 +9,28 @@ enum { STATE_UNINTERRUPTIBLE = 2, STATE_STOPPED = 4, STATE_TRACED = 8 };
 /* Bits of ftrace's flags. */
 enum { IN_HARD_IRQ = 0x08, IN_SOFT_IRQ = 0x10 };
 
-static void show_unknown(TlModel *model, guint32 thread, gint64 time)
+/* Wakings closer than this may be one, recorded by two channels. */
+enum { ECHO_NS = 50000 };
+/* A CPU leaves idle sooner than this for a thread in its queue. */
+enum { IDLE_EXIT_NS = 1000000 };
+
+static void forget_state(TlModel *model, guint32 thread, gint64 time)
 {
     TlTask *task = tl_task(model, thread);
-    task->has_early_wake = task->woken_early = FALSE;
-    tl_syscalls_forget(task);
+    task->has_early_wake = task->woken_early = task->awaits_cpu = FALSE;
     if (task->state != TL_THREAD_UNKNOWN)
         tl_set_state(model, thread, (TlChange){time, 0, {TL_NO_LANE}, TL_THREAD_UNKNOWN});
+}
+
+static void show_unknown(TlModel *model, guint32 thread, gint64 time)
+{
+    tl_syscalls_forget(tl_task(model, thread));
+    forget_state(model, thread, time);
+}
+
+static gint64 last_change(const TlModel *model, guint32 thread)
+{
+    return tl_track_last_time(&tl_thread(model, thread)->track);
 }
 
 void tl_scheduler_forget_cpu(TlModel *model, guint lane, gint64 time)
@@ -44,7 +59,9 @@ void tl_scheduler_wait(TlModel *model, guint32 thread, TlChange change)
 {
     TlHostState *host = tl_host(model, tl_thread(model, thread)->host);
     TlTask *task = tl_task(model, thread);
-    if (G_UNLIKELY(change.time < host->blind_until || host->partly_recorded)) {
+    /* perf tells of forks long before it records switches. */
+    if (G_UNLIKELY(change.time < host->blind_until || host->partly_recorded || !host->has_events ||
+                   task->roams)) {
         show_unknown(model, thread, change.time);
         return;
     }
@@ -121,7 +138,7 @@ static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
         flags |= TL_CHANGE_MIGRATION;
     task->lane = task->last_lane = (gint32)now->lane;
     task->has_run = TRUE;
-    task->woken_early = FALSE;
+    task->woken_early = task->awaits_cpu = FALSE;
     if (G_UNLIKELY(now->time < tl_cpu(model, now->lane)->calls_lost))
         tl_syscalls_forget(task);
     tl_show_running(model, thread, now->time, flags);
@@ -132,7 +149,7 @@ static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
 {
     guint32 believed = tl_cpu(model, now->lane)->thread;
     gint64 since = MAX(tl_track_last_time(TL_AT(model->trace->tracks, TlTrack, now->lane)),
-                       tl_track_last_time(&tl_thread(model, believed)->track));
+                       last_change(model, believed));
     tl_gaps_contradiction(model, now->lane, (TlRange){since, now->time},
                           "Thread %d leaves the CPU, but thread %d was the last to get it.", tid,
                           tl_thread(model, believed)->tid);
@@ -159,9 +176,39 @@ static guint32 leaving_thread(TlModel *model, const TlNow *now)
         thread = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
     if (thread < TL_FIRST_TASK || tl_task(model, thread)->lane >= 0)
         return TL_NOBODY;
-    /* It ran here for a while that we did not see, so it was not waiting all along. */
-    show_unknown(model, thread, tl_track_last_time(&tl_thread(model, thread)->track));
+    /* It ran here for a while that we did not see, so it was not waiting all along. A call that it
+     * entered under its own id needs no switch to be its own. */
+    TlTask *task = tl_task(model, thread);
+    if (!task->names_its_calls || task->call_begin <= tl_host(model, now->host)->calls_lost)
+        tl_syscalls_forget(task);
+    forget_state(model, thread, last_change(model, thread));
     return thread;
+}
+
+static gboolean is_runnable(const TlTask *task)
+{
+    return task->state == TL_THREAD_WOKEN || task->state == TL_THREAD_PREEMPTED;
+}
+
+/* A thread that seemed to wait while this CPU idled was rather on one that is not recorded. */
+static void doubt_wait(TlModel *model, const TlNow *now, guint32 next)
+{
+    TlCpu *cpu = tl_cpu(model, now->lane);
+    if (tl_now_id(now, TL_SLOT_TID) == 0)
+        cpu->idle_until = now->time;
+    if (next < TL_FIRST_TASK || !is_runnable(tl_task(model, next)))
+        return;
+    gint64 since = last_change(model, next);
+    if (cpu->idle_until - since > IDLE_EXIT_NS)
+        show_unknown(model, next, since);
+}
+
+void tl_scheduler_finish(TlModel *model)
+{
+    for (guint32 i = TL_FIRST_TASK; i < model->tasks->len; i++)
+        if (tl_host(model, tl_thread(model, i)->host)->misses_cpus &&
+            is_runnable(tl_task(model, i)))
+            show_unknown(model, i, last_change(model, i));
 }
 
 void tl_track_switch(TlModel *model, TlNow *now)
@@ -182,6 +229,8 @@ void tl_track_switch(TlModel *model, TlNow *now)
     TlPayload name = tl_now_bytes(now, TL_SLOT_OTHER_NAME);
     guint32 next = tl_tasks_living(model, now, tl_now_id(now, TL_SLOT_OTHER_TID), name);
     gboolean lost = now->time < cpu->switches_lost;
+    if (G_UNLIKELY(tl_host(model, now->host)->misses_cpus))
+        doubt_wait(model, now, next);
     if (next >= TL_FIRST_TASK) {
         gint32 elsewhere = tl_task(model, next)->lane;
         tl_tasks_rename(model, next, name, now->time);
@@ -197,6 +246,33 @@ void tl_track_switch(TlModel *model, TlNow *now)
     }
     cpu->thread = lost ? TL_NOBODY : next;
     tl_show_cpu(model, now->lane, now->time, TL_CHANGE_SWITCH);
+}
+
+/* A waking names the CPU that the thread last ran on, and a wake-up the one that it will. */
+static void check_target(TlModel *model, const TlNow *now, guint32 thread)
+{
+    gint64 cpu = tl_now_integer(now, TL_SLOT_CPU, -1);
+    TlTask *task = tl_task(model, thread);
+    if (G_LIKELY(cpu < 0 || cpu > TL_MAX_CPU || tl_host(model, now->host)->recorded_cpus[cpu]) ||
+        tl_class_has(now->class, TL_SLOT_OWN_CPU) || tl_trace_cpu(model->trace, now->lane) < 0 ||
+        (now->class->role == TL_ROLE_WAKING && !task->has_run))
+        return;
+    task->roams = TRUE;
+    show_unknown(model, thread, last_change(model, thread));
+    tl_gaps_missed_cpu(model, now, (guint)cpu);
+}
+
+/* Only a thread that sleeps can be woken, so this one ran where we did not see. */
+static void check_second_waking(TlModel *model, const TlNow *now, guint32 thread)
+{
+    gint64 since = last_change(model, thread);
+    if (now->time - since < ECHO_NS)
+        return;
+    if (model->roles_seen & TL_SWITCH_ROLES)
+        tl_gaps_contradiction(model, -1, (TlRange){since, now->time},
+                              "Thread %d is woken again, but was not seen to run.",
+                              tl_thread(model, thread)->tid);
+    show_unknown(model, thread, since);
 }
 
 void tl_track_wake(TlModel *model, TlNow *now)
@@ -219,16 +295,20 @@ void tl_track_wake(TlModel *model, TlNow *now)
     }
     if (task->woken_early && begins) {
         /* A second waking: the first was used up, and it slept after all. */
-        gint64 since = tl_track_last_time(&tl_thread(model, thread)->track);
-        tl_set_state(model, thread,
-                     (TlChange){since, task->call, {TL_NO_LANE}, task->early_wake.state});
+        tl_set_state(
+            model, thread,
+            (TlChange){
+                last_change(model, thread), task->call, {TL_NO_LANE}, task->early_wake.state});
     }
     task->woken_early = FALSE;
-    if (task->state == TL_THREAD_WOKEN || task->state == TL_THREAD_PREEMPTED ||
-        !tl_now_integer(now, TL_SLOT_RESULT, TRUE))
+    check_target(model, now, thread);
+    if (G_UNLIKELY(task->awaits_cpu) && begins)
+        check_second_waking(model, now, thread);
+    if (is_runnable(task) || !tl_now_integer(now, TL_SLOT_RESULT, TRUE))
         return;
     TlChange change = tl_scheduler_wake_of(model, now, now->thread);
     if (now->class->role == TL_ROLE_WAKEUP)
         change.flags |= TL_CHANGE_INFERRED;
     tl_scheduler_wait(model, thread, change);
+    task->awaits_cpu = task->state == TL_THREAD_WOKEN;
 }

@@ -13,3 +13,4 @@ void tl_scheduler_forget_cpu(TlModel *model, guint lane, gint64 time);
 
 void tl_track_switch(TlModel *model, TlNow *now);
 void tl_track_wake(TlModel *model, TlNow *now);
+void tl_scheduler_finish(TlModel *model);

@@ -15,6 +15,9 @@ typedef struct {
     guint8 listed;      /* in its host's @known_waiters */
     guint8 woken_early; /* runnable only by a waking that came before its switch-out */
     guint8 has_early_wake;
+    guint8 awaits_cpu;      /* it had a waking, and has not been seen to run since */
+    guint8 roams;           /* it uses CPUs that are not recorded, so no wait of its is certain */
+    guint8 names_its_calls; /* its system call events hold its id */
     TlChange early_wake;
 
     guint32 call;       /* the class of the system call that it is in, or 0 */
@@ -27,9 +30,10 @@ typedef struct {
 typedef struct {
     guint32 thread; /* TL_NOBODY if unknown */
     guint32 host;
-    guint8 depth, in_timer, block_done;
+    guint8 depth, in_timer, block_done, has_events;
     guint16 interrupts[TL_MAX_NESTED_INTERRUPTS];
     gint64 first_switch;
+    gint64 idle_until; /* kept only while its host misses CPUs */
     /* Until when events of each kind may be missing. */
     gint64 switches_lost, calls_lost, interrupts_lost;
 } TlCpu;
@@ -37,8 +41,11 @@ typedef struct {
 typedef struct {
     GHashTable *threads, *processes; /* the latest life of each id */
     GHashTable *irq_names;
+    gboolean has_events, misses_cpus;
+    guint8 recorded_cpus[TL_MAX_CPU + 1], missed_cpus[TL_MAX_CPU + 1];
     /* While some CPU is not recorded, a thread that seems to wait may be running there. */
     gint64 blind_until;
+    gint64 calls_lost;     /* on any CPU */
     guint partly_recorded; /* recordings of which only some CPUs are covered now */
     guint recorded;        /* recordings of the scheduler that are running now */
     GArray *known_waiters; /* threads that were put in a waiting state since the last loss */

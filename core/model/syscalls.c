@@ -53,6 +53,7 @@ void tl_track_syscall_entry(TlModel *model, TlNow *now)
     task->call_actor = now->event->actor;
     task->call_batch = model->batch_number;
     task->call_begin = now->time;
+    task->names_its_calls = tl_class_has(now->class, TL_SLOT_OWN_TID);
     show_mode(model, now, task);
 }
 

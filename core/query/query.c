@@ -16,9 +16,13 @@ static gboolean lists(const GArray *ids, gint64 id)
 static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
 {
     guint8 *chosen = g_new0(guint8, trace->processes->len);
-    for (guint32 i = 0; i < trace->processes->len; i++)
-        chosen[i] = (!query->process || query->process == i) &&
-                    (!query->pids || lists(query->pids, tl_trace_process(trace, i)->pid));
+    for (guint32 i = 0; i < trace->processes->len; i++) {
+        /* A thread whose process is unknown is listed as one, and answers to its own id. */
+        const TlProcess *process = tl_trace_process(trace, i);
+        gint64 id = process->pid < 0 ? tl_trace_thread(trace, process->leader)->tid : process->pid;
+        chosen[i] =
+            (!query->process || query->process == i) && (!query->pids || lists(query->pids, id));
+    }
     if ((query->pids || query->process) && query->descendants) {
         g_autoptr(TlFamily) family = tl_family_new(trace);
         for (guint32 i = 0; i < family->n_processes; i++)

@@ -71,7 +71,8 @@ static gboolean apply_offsets(TlInput *input, GError **error)
     return TRUE;
 }
 
-/* CTF traces are opened together, because several folders may be chunks of one recording. */
+/* CTF traces are opened together, because several folders may be chunks of one recording; and
+ * first, so that their hosts keep their plain names. */
 static gboolean open_traces(TlInput *input, const GPtrArray *traces, GError **error)
 {
     static gboolean (*const readers[TL_FORMAT_NONE])(TlInput *, const TlFound *, GError **) = {
@@ -80,14 +81,15 @@ static gboolean open_traces(TlInput *input, const GPtrArray *traces, GError **er
         [TL_FORMAT_FTRACE_TEXT] = tl_ftrace_text_open,
     };
     g_autoptr(GPtrArray) ctf = g_ptr_array_new();
-    for (guint i = 0; i < traces->len; i++) {
+    for (guint i = 0; i < traces->len; i++)
+        if (((const TlFound *)traces->pdata[i])->format == TL_FORMAT_CTF)
+            g_ptr_array_add(ctf, traces->pdata[i]);
+    gboolean ok = tl_ctf_open(input, ctf, error);
+    for (guint i = 0; ok && i < traces->len; i++) {
         const TlFound *trace = traces->pdata[i];
-        if (trace->format == TL_FORMAT_CTF)
-            g_ptr_array_add(ctf, (gpointer)trace);
-        else if (!readers[trace->format](input, trace, error))
-            return FALSE;
+        ok = trace->format == TL_FORMAT_CTF || readers[trace->format](input, trace, error);
     }
-    return tl_ctf_open(input, ctf, error);
+    return ok;
 }
 
 TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancellable *cancellable,

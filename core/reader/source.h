@@ -1,5 +1,5 @@
 /* The reader interface. A reader describes its input in the catalog, and adds one source for each
- * stream of events that is in time order. */
+ * stream of events that is in time order. A CPU that has no lane by then counts as not recorded. */
 #pragma once
 
 #include "base/catalog.h"

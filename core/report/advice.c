@@ -58,13 +58,73 @@ static GPtrArray *advise(const TlTrace *trace, guint64 wanted)
     return sentences;
 }
 
+static gboolean has_unnamed_calls(const TlTrace *trace)
+{
+    for (guint id = 0; id < trace->n_classes; id++) {
+        const TlClass *class = tl_trace_class(trace, id);
+        if (class->role == TL_ROLE_SYSCALL_ENTRY && class->detail && !class->dialect.architecture &&
+            tl_class_has(class, TL_SLOT_NUMBER))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 char *tl_advice_for_missing(const TlTrace *trace, guint64 wanted)
 {
     g_autoptr(GPtrArray) sentences = advise(trace, wanted);
+    if (wanted & TL_SYSCALL_ROLES && has_unnamed_calls(trace))
+        g_ptr_array_add(sentences, g_strdup("System calls have only numbers, so futex calls cannot "
+                                            "be found. Give the architecture with --arch."));
     return sentences->len ? g_strjoinv(" ", (char **)sentences->pdata) : NULL;
+}
+
+static gboolean has_forks_of_unknown_kind(const TlTrace *trace)
+{
+    TL_FOREACH (TlProcess, process, trace->processes)
+        if (process->pid < 0 && process->birth != TL_UNKNOWN)
+            return TRUE;
+    return FALSE;
 }
 
 GPtrArray *tl_advice_list(const TlTrace *trace)
 {
-    return advise(trace, TL_SWITCH_ROLES | TL_WAKE_ROLES | TL_SYSCALL_ROLES | TL_INTERRUPT_ROLES);
+    GPtrArray *sentences =
+        advise(trace, TL_SWITCH_ROLES | TL_WAKE_ROLES | TL_SYSCALL_ROLES | TL_INTERRUPT_ROLES);
+    if (tracer_of(trace) == FTRACE && has_forks_of_unknown_kind(trace))
+        g_ptr_array_add(
+            sentences,
+            g_strdup("The trace does not tell threads from processes, so each thread is listed as "
+                     "a process with no pid. Record with “trace-cmd record -e task”."));
+    return sentences;
+}
+
+/* Hosts may share a name, and paths do not. */
+static const char *offset_name(const TlCatalog *catalog, guint32 host)
+{
+    const char *path = NULL;
+    guint count = 0;
+    TL_FOREACH (TlRecording, recording, catalog->recordings)
+        if (recording->host == host && count++ == 0)
+            path = recording->path;
+    return count == 1 ? path : tl_catalog_host(catalog, host)->name;
+}
+
+char *tl_advice_on_clocks(const TlTrace *trace)
+{
+    TlRange first = {0};
+    gboolean has_first = FALSE;
+    for (guint32 host = 0; host < trace->catalog->hosts->len; host++) {
+        g_autoptr(GArray) spans = tl_trace_recorded_spans(trace, host);
+        if (!spans->len)
+            continue;
+        TlRange own = {TL_AT(spans, TlRange, 0)->begin, TL_AT(spans, TlRange, spans->len - 1)->end};
+        if (has_first && (own.begin > first.end || own.end < first.begin))
+            return g_strdup_printf("The recordings of different hosts do not overlap, so their "
+                                   "clocks may be unrelated. “--offset '%s=%" G_GINT64_FORMAT
+                                   "'” starts them together.",
+                                   offset_name(trace->catalog, host), first.begin - own.begin);
+        first = has_first ? first : own;
+        has_first = TRUE;
+    }
+    return NULL;
 }

@@ -8,3 +8,5 @@
 char *tl_advice_for_missing(const TlTrace *trace, guint64 wanted);
 /* The same for each kind of event that the timeline uses. */
 GPtrArray *tl_advice_list(const TlTrace *trace);
+/* NULL unless two hosts were recorded at different times, by their clocks. */
+char *tl_advice_on_clocks(const TlTrace *trace);

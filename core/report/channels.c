@@ -72,5 +72,9 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_channels = {"channels", "Each trace's channels, by name",
-                                     TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};
+const TlReport tl_report_channels = {"channels",
+                                     "Each trace's channels, by name",
+                                     TL_COLUMNS(columns),
+                                     .fill = fill,
+                                     .ignores_range = TRUE,
+                                     .ignores = TL_CHOICE_ALL};

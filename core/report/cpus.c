@@ -49,5 +49,9 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_cpus = {"cpus", "Each CPU's busy, idle and interrupt time",
-                                 TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};
+const TlReport tl_report_cpus = {"cpus",
+                                 "Each CPU's busy, idle and interrupt time",
+                                 TL_COLUMNS(columns),
+                                 .needs = TL_SWITCH_ROLES,
+                                 fill,
+                                 .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS};

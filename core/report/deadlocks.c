@@ -95,4 +95,7 @@ static void fill(const TlReportRun *run)
 
 const TlReport tl_report_deadlocks = {"deadlocks",
                                       "Threads that wait for each other’s mutexes, or could",
-                                      TL_COLUMNS(columns), .needs = TL_MUTEX_ROLES, fill};
+                                      TL_COLUMNS(columns),
+                                      .needs = TL_MUTEX_ROLES,
+                                      fill,
+                                      .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

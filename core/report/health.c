@@ -33,6 +33,11 @@ static void add_finding(const TlReportRun *run, const TlFinding *finding)
     }
 }
 
+static void add_advice(const TlReportRun *run, TlFindingKind kind, const char *message)
+{
+    add_finding(run, &(TlFinding){message, {TL_UNKNOWN, TL_UNKNOWN}, TL_UNKNOWN, -1, kind});
+}
+
 static void fill(const TlReportRun *run)
 {
     const TlTrace *trace = run->trace;
@@ -50,14 +55,17 @@ static void fill(const TlReportRun *run)
                 (finding->when.begin == TL_UNKNOWN ||
                  (finding->when.begin < range.end && finding->when.end >= range.begin)))
                 add_finding(run, finding);
+    g_autofree char *apart = tl_advice_on_clocks(trace);
+    if (apart)
+        add_advice(run, TL_FINDING_CLOCKS_APART, apart);
     g_autoptr(GPtrArray) missing = tl_advice_list(trace);
     for (guint i = 0; i < missing->len; i++)
-        add_finding(run, &(TlFinding){missing->pdata[i],
-                                      {TL_UNKNOWN, TL_UNKNOWN},
-                                      TL_UNKNOWN,
-                                      -1,
-                                      TL_FINDING_MISSING_EVENTS});
+        add_advice(run, TL_FINDING_MISSING_EVENTS, missing->pdata[i]);
 }
 
-const TlReport tl_report_health = {"health", "Loss, damage and gaps, and what to do about them",
-                                   TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};
+const TlReport tl_report_health = {"health",
+                                   "Loss, damage and gaps, and what to do about them",
+                                   TL_COLUMNS(columns),
+                                   .fill = fill,
+                                   .ignores_range = TRUE,
+                                   .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS};

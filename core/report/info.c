@@ -64,5 +64,9 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_info = {"info", "Each trace's format, size and duration",
-                                 TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};
+const TlReport tl_report_info = {"info",
+                                 "Each trace's format, size and duration",
+                                 TL_COLUMNS(columns),
+                                 .fill = fill,
+                                 .ignores_range = TRUE,
+                                 .ignores = TL_CHOICE_ALL};

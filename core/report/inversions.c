@@ -71,5 +71,9 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_inversions = {
-    "inversions", "Waits for a lock whose less urgent holder was kept off the CPU",
-    TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};
+    "inversions",
+    "Waits for a lock whose less urgent holder was kept off the CPU",
+    TL_COLUMNS(columns),
+    .needs = TL_SWITCH_ROLES,
+    fill,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

@@ -120,9 +120,9 @@ static void fill_worst(const TlReportRun *run)
                           EXPLAINED_ROWS);
 }
 
-const TlReport tl_report_latency = {"latency",
-                                    "Waits for a CPU, or another --kind of delay, longest first",
-                                    TL_COLUMNS(columns), .fill = fill_worst};
+const TlReport tl_report_latency = {
+    "latency", "Waits for a CPU, or another --kind of delay, longest first", TL_COLUMNS(columns),
+    .fill = fill_worst, .ignores = TL_CHOICE_FILTER};
 
 enum { FROM, BELOW, COUNT, SHARE, TOTAL };
 enum { N_BUCKETS = 64 };
@@ -172,6 +172,6 @@ static void fill_histogram(const TlReportRun *run)
     advise(run);
 }
 
-const TlReport tl_report_histogram = {"histogram",
-                                      "How many of those delays there are of each length",
-                                      TL_COLUMNS(histogram_columns), .fill = fill_histogram};
+const TlReport tl_report_histogram = {
+    "histogram", "How many of those delays there are of each length", TL_COLUMNS(histogram_columns),
+    .fill = fill_histogram, .ignores = TL_CHOICE_FILTER};

@@ -1,6 +1,7 @@
 #include "sync/locks.h"
-#include "query/usage.h"
+#include "report/advice.h"
 #include "report/cells.h"
+#include "sync/beginnings.h"
 
 enum {
     ADDRESS,
@@ -15,11 +16,10 @@ enum {
     LONGEST,
     WAITERS,
     HOLD,
-    WAKERS,
     UNFINISHED,
-    UNFINISHED_TIME
+    UNFINISHED_TIME,
+    WAKERS
 };
-enum { LISTED_WAKERS = 8 };
 
 static const TlColumn columns[] = {
     {"address", N_("Address"), TL_COLUMN_ADDRESS},
@@ -34,9 +34,9 @@ static const TlColumn columns[] = {
     {"max_wait_ns", N_("Longest"), TL_COLUMN_DURATION},
     {"waiters", N_("Waiters"), TL_COLUMN_COUNT},
     {"hold_ns", N_("Held"), TL_COLUMN_DURATION},
-    {"wakers", N_("Woken By"), TL_COLUMN_TEXT},
     {"unfinished", N_("Unfinished"), TL_COLUMN_COUNT, TRUE},
     {"unfinished_ns", N_("Unfinished Time"), TL_COLUMN_DURATION, TRUE},
+    {"wakers", N_("Woken By"), TL_COLUMN_TEXT, .is_list = TRUE},
 };
 
 typedef struct {
@@ -55,6 +55,7 @@ typedef struct {
     const TlReportRun *run;
     const TlLocks *locks;
     const guint8 *threads;
+    const GArray *beginnings; /* or NULL for all */
     GArray *lengths, *wakers;
     GStringChunk *texts;
     guint32 *last_waited; /* by thread: the lock, plus 1 */
@@ -66,6 +67,7 @@ static gboolean chooses(const Summing *summing, const TlLockSpan *span, TlRange 
     TlRange range = summing->run->query->range;
     *when = tl_range_clip(span->when, range);
     return summing->threads[span->thread] &&
+           (!summing->beginnings || tl_beginnings_have(summing->beginnings, span)) &&
            (tl_range_length(*when) || tl_range_contains(range, span->when.begin));
 }
 
@@ -95,12 +97,10 @@ static const char *take_wakers(Summing *summing)
     }
     g_array_sort(wakers, compare_wakers);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(wakers->len, LISTED_WAKERS); i++)
+    for (guint i = 0; i < wakers->len; i++)
         g_string_append_printf(
             text, "%s%d", i ? " " : "",
             tl_trace_thread(summing->run->trace, TL_AT(wakers, Waker, i)->thread)->tid);
-    if (wakers->len > LISTED_WAKERS)
-        g_string_append_printf(text, " and %u more", wakers->len - LISTED_WAKERS);
     g_array_set_size(wakers, 0);
     return text->len ? g_string_chunk_insert(summing->texts, text->str) : NULL;
 }
@@ -199,13 +199,15 @@ static void fill(const TlReportRun *run)
 {
     const TlTrace *trace = run->trace;
     g_autoptr(TlLocks) locks = tl_locks_new(trace, FALSE, run->cancellable);
-    g_autofree guint8 *threads = tl_usage_threads(run->query, trace, run->cancellable);
+    g_autofree guint8 *threads = tl_query_threads(run->query, trace);
+    g_autoptr(GArray) beginnings = tl_beginnings_chosen(trace, run->query, run->cancellable);
     g_autoptr(GArray) lengths = TL_ARRAY_NEW(gint64);
     g_autoptr(GArray) wakers = TL_ARRAY_NEW(Waker);
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     g_autofree guint32 *last_waited = g_new0(guint32, trace->threads->len);
     g_autofree guint32 *wake_counts = g_new0(guint32, trace->threads->len);
-    Summing summing = {run, locks, threads, lengths, wakers, texts, last_waited, wake_counts};
+    Summing summing = {run,    locks, threads,     beginnings, lengths,
+                       wakers, texts, last_waited, wake_counts};
     g_autoptr(GArray) ranking = TL_ARRAY_NEW(Totals);
     for (guint32 i = 0; i < locks->locks->len && tl_run_goes_on(run); i++) {
         Totals totals = sum_lock(&summing, i);
@@ -218,9 +220,13 @@ static void fill(const TlReportRun *run)
         add_row(run, tl_lock(locks, totals->lock), totals, symbols);
     if (locks->n_doubtful)
         tl_table_add_note(run->table, TRUE,
-                          "%" G_GUINT64_FORMAT
-                          " waits are left out, as events were lost while they lasted.",
+                          "Waits during which events were lost are left out: %" G_GUINT64_FORMAT
+                          ".",
                           locks->n_doubtful);
+    g_autofree char *unnamed =
+        trace->roles & TL_SYSCALL_ROLES ? tl_advice_for_missing(trace, TL_SYSCALL_ROLES) : NULL;
+    if (unnamed)
+        tl_table_add_note(run->table, TRUE, "%s", unnamed);
     if (!locks->locks->len && !(trace->roles & TL_SYSCALL_ROLES))
         tl_table_add_note(
             run->table, TRUE,

@@ -128,4 +128,7 @@ static void fill(const TlReportRun *run)
 
 const TlReport tl_report_overlaps = {"overlaps",
                                      "Two threads inside --begin … --end, or a --function, at once",
-                                     TL_COLUMNS(columns), .needs = TL_MUTEX_ROLES, fill};
+                                     TL_COLUMNS(columns),
+                                     .needs = TL_MUTEX_ROLES,
+                                     fill,
+                                     .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

@@ -118,5 +118,9 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_processes = {"processes", "Each process's life, events and CPU time",
-                                      TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};
+const TlReport tl_report_processes = {"processes",
+                                      "Each process's life, events and CPU time",
+                                      TL_COLUMNS(columns),
+                                      .needs = TL_SWITCH_ROLES,
+                                      fill,
+                                      .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

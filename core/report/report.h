@@ -12,6 +12,13 @@ typedef struct {
     GError **error;
 } TlReportRun;
 
+typedef enum {
+    TL_CHOICE_FILTER = 1,
+    TL_CHOICE_CPU = 2,
+    TL_CHOICE_IDS = 4,
+    TL_CHOICE_ALL = 7
+} TlChoice;
+
 typedef struct {
     const char *name;
     const char *summary;
@@ -21,6 +28,8 @@ typedef struct {
     guint64 needs; /* TL_ROLE_BIT() of the events without which it has little to say */
     void (*fill)(const TlReportRun *run);
     gboolean ignores_range; /* it describes the input as a whole */
+    guint ignores,
+        chooses_threads; /* TlChoice: parts of a query that do nothing, or only pick threads */
 } TlReport;
 
 /* A row's depth-0 ancestor is a process; under it are its programs, if it ran several, and the

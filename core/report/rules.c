@@ -92,5 +92,9 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_rules = {
-    "rules", "The event rules of the session's .lttng file, and what each matched",
-    TL_COLUMNS(columns), .fill = fill, .ignores_range = TRUE};
+    "rules",
+    "The event rules of the session's .lttng file, and what each matched",
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .ignores_range = TRUE,
+    .ignores = TL_CHOICE_ALL};

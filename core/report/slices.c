@@ -41,5 +41,6 @@ static void fill(const TlReportRun *run)
     tl_slices_visit(run->trace, run->query->range, threads, lanes, add_slice, (gpointer)run);
 }
 
-const TlReport tl_report_slices = {"slices", "Each stay of a thread on a CPU", TL_COLUMNS(columns),
-                                   .needs = TL_SWITCH_ROLES, fill};
+const TlReport tl_report_slices = {
+    "slices", "Each stay of a thread on a CPU",   TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES,
+    fill,     .chooses_threads = TL_CHOICE_FILTER};

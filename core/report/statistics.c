@@ -145,6 +145,10 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_statistics = {
-    "statistics",        "A tree: processes, their programs, threads, system calls and events",
-    TL_COLUMNS(columns), TRUE,
-    TL_SWITCH_ROLES,     fill};
+    "statistics",
+    "A tree: processes, their programs, threads, system calls and events",
+    TL_COLUMNS(columns),
+    TRUE,
+    TL_SWITCH_ROLES,
+    fill,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

@@ -19,7 +19,8 @@ typedef struct {
     const char *name;  /* in exports: fixed for ever */
     const char *title; /* for people; untranslated */
     TlColumnType type;
-    gboolean minor; /* the window may hide it at first */
+    gboolean minor;   /* the window may hide it at first */
+    gboolean is_list; /* of ids, of which a terminal shows the first few */
 } TlColumn;
 
 /* Unknown is TL_UNKNOWN or NULL. Text is valid UTF-8. */

@@ -38,7 +38,7 @@ static const TlColumn columns[] = {
     {"slices", N_("Slices"), TL_COLUMN_COUNT},
     {"preemptions", N_("Preemptions"), TL_COLUMN_COUNT},
     {"migrations", N_("Migrations"), TL_COLUMN_COUNT},
-    {"cpus", N_("CPUs"), TL_COLUMN_TEXT},
+    {"cpus", N_("CPUs"), TL_COLUMN_TEXT, .is_list = TRUE},
     {"first_tid", N_("First TID"), TL_COLUMN_ID, TRUE},
     TL_HOST_COLUMN,
 };
@@ -121,5 +121,9 @@ static void fill(const TlReportRun *run)
         }
 }
 
-const TlReport tl_report_threads = {"threads", "Each thread's time in each state",
-                                    TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES, fill};
+const TlReport tl_report_threads = {"threads",
+                                    "Each thread's time in each state",
+                                    TL_COLUMNS(columns),
+                                    .needs = TL_SWITCH_ROLES,
+                                    fill,
+                                    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};

@@ -145,9 +145,13 @@ static void fill_summary(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_wait_chain = {"wait-chain", "Why one --tid was waiting, step by step",
-                                       TL_COLUMNS(columns),
-                                       .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES, fill_steps};
-const TlReport tl_report_wait_summary = {"wait-summary", "Who and what that time went to",
+const TlReport tl_report_wait_chain = {
+    "wait-chain",        "Why one --tid was waiting, step by step",
+    TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
+    fill_steps,          .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+const TlReport tl_report_wait_summary = {"wait-summary",
+                                         "Who and what that time went to",
                                          TL_COLUMNS(summary_columns),
-                                         .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES, fill_summary};
+                                         .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
+                                         fill_summary,
+                                         .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU};

@@ -198,3 +198,33 @@ gboolean tl_trace_parse_time(const TlTrace *trace, const char *text, gint64 *tim
                "“%s” is not a time; write 1.5s, 200ms, whole nanoseconds, @205.868 or 17:20:09.5",
                text);
 }
+
+static int compare_spans(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const TlRange *)a)->begin, ((const TlRange *)b)->begin);
+}
+
+GArray *tl_trace_recorded_spans(const TlTrace *trace, guint32 host)
+{
+    const TlCatalog *catalog = trace->catalog;
+    GArray *spans = TL_ARRAY_NEW(TlRange);
+    for (guint i = 0; i < catalog->recordings->len; i++)
+        TL_APPEND(spans, TlRange, TL_MAX_TIME, -TL_MAX_TIME);
+    for (guint i = 0; trace->complete && i < trace->channels->len; i++) {
+        const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
+        guint32 recording = tl_catalog_channel(catalog, i)->recording;
+        TlRange *span = TL_AT(spans, TlRange, recording);
+        if (totals->events && tl_catalog_recording(catalog, recording)->host == host)
+            *span = (TlRange){MIN(span->begin, totals->first), MAX(span->end, totals->last)};
+    }
+    g_array_sort(spans, compare_spans);
+    guint kept = 0;
+    TL_FOREACH (TlRange, span, spans) {
+        TlRange *last = kept ? TL_AT(spans, TlRange, kept - 1) : NULL;
+        if (last && span->begin <= last->end)
+            last->end = MAX(last->end, span->end);
+        else if (span->begin <= span->end)
+            *TL_AT(spans, TlRange, kept++) = *span;
+    }
+    return g_array_set_size(spans, kept);
+}

@@ -174,6 +174,9 @@ const char *tl_process_name(const TlTrace *trace, const TlProcess *process);
 guint32 tl_process_program_at(const TlTrace *trace, const TlProcess *process, gint64 time);
 /* The lanes, as guint32: by host, CPUs in order and then streams. */
 GArray *tl_trace_sorted_lanes(const TlTrace *trace);
+/* When @host was recorded, from first to last event: TlRange, in order and apart. Empty while
+ * loading. */
+GArray *tl_trace_recorded_spans(const TlTrace *trace, guint32 host);
 /* "CPU 3" or a stream's name, with the host if there are several. Interned. */
 const char *tl_trace_lane_name(const TlTrace *trace, guint32 lane);
 

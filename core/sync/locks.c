@@ -72,6 +72,7 @@ static gboolean see_event(guint64 position, const TlEvent *stored, TlPayload pay
     TlLockTracker *tracker = data;
     const TlClass *class = tl_trace_class(tracker->trace, stored->class_id);
     TlLockEvent event = {class, payload, stored->time, tl_event_thread(tracker->trace, stored)};
+    tracker->users[event.thread].last_event = event.time;
     if (class->role == TL_ROLE_CONTENTION_BEGIN || class->role == TL_ROLE_CONTENTION_END)
         tl_track_contention(tracker, &event);
     else if (event.thread < TL_FIRST_TASK)
@@ -89,6 +90,11 @@ static gboolean see_event(guint64 position, const TlEvent *stored, TlPayload pay
     return TRUE;
 }
 
+gboolean tl_class_is_futex(const TlClass *class)
+{
+    return g_strcmp0(class->detail, "futex") == 0 || g_strcmp0(class->detail, "futex_time64") == 0;
+}
+
 static guint8 *choose_classes(TlLockTracker *tracker, gboolean mutexes_only)
 {
     const TlTrace *trace = tracker->trace;
@@ -97,8 +103,7 @@ static guint8 *choose_classes(TlLockTracker *tracker, gboolean mutexes_only)
         mutexes_only ? TL_MUTEX_ROLES : TL_MUTEX_ROLES | TL_CONTENTION_ROLES | TL_SWITCH_ROLES);
     for (guint id = 0; !mutexes_only && id < trace->n_classes; id++) {
         const TlClass *class = tl_trace_class(trace, id);
-        gboolean is_futex =
-            g_strcmp0(class->detail, "futex") == 0 || g_strcmp0(class->detail, "futex_time64") == 0;
+        gboolean is_futex = tl_class_is_futex(class);
         wanted[id] |= is_futex || (class->role == TL_ROLE_SYSCALL_EXIT && !class->detail);
         tracker->has_futexes |= is_futex && *TL_AT(trace->class_counts, guint64, id);
     }
@@ -109,9 +114,9 @@ static void finish_user(TlLockTracker *tracker, guint32 thread)
 {
     const TlTrace *trace = tracker->trace;
     TlLockUser *user = &tracker->users[thread];
-    gint64 end = thread < trace->threads->len
-                     ? tl_thread_life(trace, tl_trace_thread(trace, thread)).end
-                     : trace->end;
+    const TlThread *life = tl_trace_thread(trace, thread);
+    gint64 end = MIN(tl_thread_life(trace, life).end,
+                     tl_recorded_until(tracker->losses, life->host, user->last_event));
     TlLockSpan *wait =
         tl_tracker_end_wait(tracker, thread, &user->futex, MAX(end, user->futex.since));
     if (wait)

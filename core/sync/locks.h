@@ -43,7 +43,7 @@ typedef struct {
 } TlNestedRequest;
 
 typedef struct {
-    GArray *locks;         /* TlLock; an index is the same each time that this is built the same way */
+    GArray *locks; /* TlLock; an index is the same each time that this is built the same way */
     GArray *waits, *holds; /* TlLockSpan, by lock and then by beginning */
     GArray *requests;      /* TlNestedRequest, without repeats */
     GArray *held;          /* guint32 locks */
@@ -67,3 +67,4 @@ const char *tl_lock_kind_name(const TlLock *lock);
 gboolean tl_lock_is_idle(const TlLock *lock);
 /* The variable that it is or lies in, such as "queue+0x28"; or NULL. Interned. */
 const char *tl_lock_symbol(const TlLock *lock, TlSymbols *symbols);
+gboolean tl_class_is_futex(const TlClass *class);

@@ -14,6 +14,7 @@ typedef struct {
     gboolean mutex_was_held;
     GArray *held;       /* TlPending: the mutexes that it holds */
     GArray *contending; /* TlPending: kernel locks, which nest */
+    gint64 last_event;
     gint16 priority;
 } TlLockUser;
 

@@ -57,6 +57,7 @@ static void test_system_call_names(void)
         assert_report(text("syscalls recording --arch %s", names[i][0]),
                       text("syscall\n%s\n", names[i][1]));
     assert_lacks(cell(report("syscalls recording"), 0, "syscall"), "write");
+    assert_contains(try_shell("threadline-cli locks recording").err, "--arch");
 }
 
 static void test_lost_events(void)
@@ -84,12 +85,30 @@ static void test_recorded(void)
                  "count\n100\n");
 }
 
-static void test_text_of_trace_cmd(void)
+static void test_text_of_trace_cmd(const void *flags)
 {
-    shell("trace-cmd report -t " FTRACE "trace.dat >report.txt");
-    assert_same_text(
-        "slices", shell("threadline-cli slices report.txt --format csv | cut -d, -f1-6"),
-        shell("threadline-cli slices " FTRACE "trace.dat --format csv | cut -d, -f1-6"));
+    static const char *const reports[] = {"slices", "locks", "event-types"};
+    shell("trace-cmd report -t %s " FTRACE "trace.dat >report.txt", (const char *)flags);
+    for (guint i = 0; i < G_N_ELEMENTS(reports); i++)
+        assert_same_text(
+            reports[i],
+            shell("threadline-cli %s report.txt --format csv | cut -d, -f1-7", reports[i]),
+            shell("threadline-cli %s " FTRACE "trace.dat --format csv | cut -d, -f1-7",
+                  reports[i]));
+    g_assert_cmpuint(where(report("health report.txt"), "kind", "damage")->rows->len, ==, 0);
+}
+
+static void test_futex_plugin(void)
+{
+    write_file("report.txt",
+               "cpus=1\n"
+               "a-7 [000] 1.000001: sys_enter_futex: op=FUTEX_WAIT|FUTEX_PRIVATE_FLAG uaddr=0x10 "
+               "val=0x00000002 utime=0x00000000\n"
+               "a-7 [000] 1.000004: sys_exit_futex: 0x0\n"
+               "a-7 [000] 1.000005: sys_enter_futex: op=FUTEX_UNLOCK_PI uaddr=0x10\n",
+               -1);
+    assert_report("locks report.txt",
+                  "address,kind,waits,wait_ns,unfinished\n0x10,mutex,1,3000,0\n");
 }
 
 int main(int argc, char **argv)
@@ -110,6 +129,10 @@ int main(int argc, char **argv)
     add_case("/ftrace/system-call-names", test_system_call_names);
     add_case("/ftrace/lost-events", test_lost_events);
     add_corpus_case("/ftrace/recorded", test_recorded);
-    add_corpus_case("/ftrace/text-of-trace-cmd", test_text_of_trace_cmd);
+    add_case("/ftrace/futex-plugin", test_futex_plugin);
+    static const char *const layouts[] = {"", "-l", "-N", "-R", "-w", "--ts-diff"};
+    for (guint i = 0; i < G_N_ELEMENTS(layouts); i++)
+        add_corpus_data_case(text("/ftrace/report%s", layouts[i]), test_text_of_trace_cmd,
+                             layouts[i]);
     return g_test_run();
 }

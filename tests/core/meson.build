@@ -20,6 +20,7 @@ foreach name : [
   'exports',
   'filter',
   'ftrace',
+  'gaps',
   'inputs',
   'known-answers',
   'limits',

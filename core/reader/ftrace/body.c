@@ -1,9 +1,11 @@
 #include "reader/ftrace/body.h"
 
+#include <linux/futex.h>
 #include <string.h>
 
 /* Events whose text is more than "key=value", or holds a name that could imitate that. In @fields,
- * a first letter gives the type: s text, d decimal, x hexadecimal, t task state. */
+ * a first letter gives the type: s text, d decimal, x hexadecimal, t task state, f futex operation.
+ */
 typedef struct {
     const char *events, *pattern, *fields;
 } Form;
@@ -11,14 +13,16 @@ typedef struct {
 #define N "(-?\\d+)"
 #define X "(?:0x)?([0-9a-f]+)"
 #define SWITCH_FIELDS "sprev_comm dprev_pid dprev_prio tprev_state snext_comm dnext_pid dnext_prio"
+#define LATENCY "(?: Latency: [0-9.]+ usecs)?"
 #define WAKE_EVENTS " sched_waking sched_wakeup sched_wakeup_new "
 
 static const Form forms[] = {
     {" sched_switch ",
      "prev_comm=(.*) prev_pid=" N " prev_prio=" N
-     " prev_state=(\\S+) ==> next_comm=(.*) next_pid=" N " next_prio=" N,
+     " prev_state=(\\S+) ==> next_comm=(.*) next_pid=" N " next_prio=" N LATENCY,
      SWITCH_FIELDS},
-    {" sched_switch ", "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]", SWITCH_FIELDS},
+    {" sched_switch ", "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]" LATENCY,
+     SWITCH_FIELDS},
     {WAKE_EVENTS, "comm=(.*) pid=" N " prio=" N "(?: success=1)? target_cpu=" N,
      "scomm dpid dprio dtarget_cpu"},
     {WAKE_EVENTS, "(.*):" N " \\[" N "\\](?: success=1|<CANT FIND FIELD success>)? CPU:" N,
@@ -39,6 +43,7 @@ static const Form forms[] = {
     {" sys_enter ", "NR " N " \\(" X ", " X ", " X ", " X ", " X ", " X "\\)",
      "did xargs xargs xargs xargs xargs xargs"},
     {" sys_exit ", "NR " N " = " N, "did dret"},
+    {" sys_enter_futex ", "op=(FUTEX_\\S+) uaddr=" X "(?: val=" X ")?.*", "fop xuaddr xval"},
     {" contention_begin ", X " \\(flags=(.*)\\)", "xlock_addr sflags"},
     {" contention_end ", X " \\(ret=" N "\\)", "xlock_addr dret"},
     {" print tracing_mark_write bprint bputs ", "(.*)", "sbuf"},
@@ -84,6 +89,32 @@ static gint64 state_bits(const char *text, gsize length)
     return state;
 }
 
+/* As trace-cmd's futex plugin prints it: "FUTEX_WAIT|FUTEX_PRIVATE_FLAG". */
+static gint64 futex_operation(const char *text, gsize length)
+{
+    static const char *const commands[] = {"WAIT",           "WAKE",        "FD",
+                                           "REQUEUE",        "CMP_REQUEUE", "WAKE_OP",
+                                           "LOCK_PI",        "UNLOCK_PI",   "TRYLOCK_PI",
+                                           "WAIT_BITSET",    "WAKE_BITSET", "WAIT_REQUEUE_PI",
+                                           "CMP_REQUEUE_PI", "LOCK_PI2"};
+    const char *name = text + strlen("FUTEX_");
+    gsize size = strcspn(name, "| ");
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strlen(commands[i]) == size && strncmp(commands[i], name, size) == 0)
+            return i | (g_strstr_len(text, (gssize)length, "PRIVATE") ? FUTEX_PRIVATE_FLAG : 0) |
+                   (g_strstr_len(text, (gssize)length, "REALTIME") ? FUTEX_CLOCK_REALTIME : 0);
+    return -1;
+}
+
+static gint64 number_of(char type, const char *text, gsize length)
+{
+    if (type == 't' || type == 'f')
+        return type == 't' ? state_bits(text, length) : futex_operation(text, length);
+    if (type == 's' || length == 0)
+        return 0;
+    return type == 'x' ? (gint64)g_ascii_strtoull(text, NULL, 16) : g_ascii_strtoll(text, NULL, 10);
+}
+
 static gboolean match_form(const TlBodyParser *parser, guint form, const char *text,
                            TlTextEvent *event)
 {
@@ -95,14 +126,13 @@ static gboolean match_form(const TlBodyParser *parser, guint form, const char *t
     for (const char *name = forms[form].fields; *name; name += strspn(name, " ")) {
         int begin = 0, end = 0;
         g_match_info_fetch_pos(match, (int)event->n_fields + 1, &begin, &end);
+        begin = MAX(begin, 0); /* -1 for a part that is absent */
+        end = MAX(end, begin);
         char type = *name++;
         TlTextField *field = &event->fields[event->n_fields++];
         *field = (TlTextField){name, type == 's' ? text + begin : NULL, (guint32)strcspn(name, " "),
                                end - begin, .hex = type == 'x'};
-        field->number = type == 't'   ? state_bits(text + begin, end - begin)
-                        : type == 'x' ? (gint64)g_ascii_strtoull(text + begin, NULL, 16)
-                        : type == 'd' ? g_ascii_strtoll(text + begin, NULL, 10)
-                                      : 0;
+        field->number = number_of(type, text + begin, end - begin);
         name += field->name_length;
     }
     event->has_arguments = g_str_has_suffix(forms[form].fields, "args");
@@ -170,6 +200,26 @@ static gboolean parse_named_call(const char *body, gsize length, TlTextEvent *ev
     return TRUE;
 }
 
+/* trace-cmd's -R prints "id=3 args=ARRAY[01, 00, …]", and no byte order; little is assumed. */
+static gboolean parse_raw_call(const char *text, TlTextEvent *event)
+{
+    enum { N_ARGUMENTS = 6 };
+    const char *bytes = g_str_has_prefix(text, "id=") ? strstr(text, " args=ARRAY[") : NULL;
+    gsize count = bytes ? (strlen(bytes += strlen(" args=ARRAY[")) + 1) / strlen("00, ") : 0,
+          width = count / N_ARGUMENTS;
+    if (width != 4 && width != 8)
+        return FALSE;
+    event->fields[0] = (TlTextField){"id", NULL, 2, .number = g_ascii_strtoll(text + 3, NULL, 10)};
+    for (event->n_fields = 1; event->n_fields <= N_ARGUMENTS; event->n_fields++) {
+        guint64 value = 0;
+        for (gsize i = 0; i < width; i++, bytes += strlen("00, "))
+            value |= (g_ascii_strtoull(bytes, NULL, 16) & 0xff) << 8 * i;
+        event->fields[event->n_fields] =
+            (TlTextField){"args", NULL, 4, .number = (gint64)value, .hex = TRUE};
+    }
+    return event->has_arguments = TRUE;
+}
+
 static const char *after_name(const char *body)
 {
     const char *rest = body + word_length(body);
@@ -205,6 +255,8 @@ void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *ev
          form++)
         if (match_form(parser, form, text, event))
             return;
+    if (g_str_equal(event->name, "sys_enter") && parse_raw_call(text, event))
+        return;
     event->malformed = first != 0;
     if (g_str_has_prefix(event->name, "sys_exit_"))
         add_value(event, "ret", 3, text, strlen(text), FALSE);

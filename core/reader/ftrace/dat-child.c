@@ -3,7 +3,6 @@
 #include "reader/ftrace/dat-child.h"
 
 #include "base/heap.h"
-#include "base/limits.h"
 #include "reader/bytes.h"
 #include "reader/tracepoint/formats.h"
 
@@ -216,8 +215,10 @@ void tl_trace_dat_send(FILE *out, const void *data)
 
     TlDatHead head = {0, tracecmd_buffer_instances(top), tep_is_file_bigendian(shared->parser)};
     shared->big_endian = head.big_endian;
-    for (int cpu = 0; cpu < shared->n_cpus; cpu++)
+    for (int cpu = 0; cpu < shared->n_cpus; cpu++) {
         head.bytes += size_of_cpu(shared, cpu);
+        head.has_data[cpu] = size_of_cpu(shared, cpu) > 0 || !tracecmd_get_cpu_file_size;
+    }
     copy_text(head.uname, sizeof head.uname, tracecmd_get_uname ? tracecmd_get_uname(top) : NULL);
     copy_text(head.clock, sizeof head.clock,
               tracecmd_get_trace_clock ? tracecmd_get_trace_clock(shared->file) : NULL);

@@ -2,6 +2,8 @@
  * It sends a TlDatHead, the tracepoint formats, and then items in time order. */
 #pragma once
 
+#include "base/limits.h"
+
 #include <glib.h>
 #include <stdio.h>
 
@@ -14,6 +16,7 @@ typedef struct {
     guint64 bytes;
     gint32 n_instances, big_endian;
     char uname[256], clock[256], instance[256];
+    guint8 has_data[TL_MAX_CPU + 1];
 } TlDatHead;
 
 typedef enum {

@@ -259,6 +259,9 @@ gboolean tl_trace_dat_open(TlInput *input, const TlFound *file, GError **error)
         buffer->dialect = top->dialect;
         buffer->source.channel = tl_add_whole_channel(input, recording, buffer->head.instance);
         g_ptr_array_add(input->sources, buffer);
+        for (guint cpu = 0; cpu <= TL_MAX_CPU; cpu++)
+            if (buffer->head.has_data[cpu] && !enter_cpu(buffer, cpu, error))
+                return FALSE;
     }
     return TRUE;
 }

@@ -35,17 +35,16 @@ static gboolean take_time(const char **text, TlFtraceLine *parsed)
     if (*at != ':')
         return FALSE;
     parsed->time = whole + fraction;
-    *text = at + 1 + strspn(at + 1, " ");
+    at += 1 + strspn(at + 1, " ");
+    /* trace-cmd's --ts-diff adds "(+12)". */
+    const char *close = g_str_has_prefix(at, "(+") ? at + 2 + strspn(at + 2, "0123456789") : "";
+    *text = *close == ')' ? close + 1 + strspn(close + 1, " ") : at;
     return TRUE;
 }
 
-/* From just after the "[". */
+/* From just after the CPU. */
 static gboolean parse_right(const char *at, TlFtraceLine *parsed)
 {
-    gint64 cpu;
-    if (!take_number(&at, 9, &cpu) || *at++ != ']')
-        return FALSE;
-    parsed->cpu = (gint32)cpu;
     parsed->flags = 0;
     if (!take_time(&at, parsed)) {
         at += strspn(at, " ");
@@ -69,7 +68,7 @@ static const char *back_over(const char *line, const char *at, const char *chara
     return at;
 }
 
-/* Backwards from the "[", since a task's name may hold anything. */
+/* Backwards from the CPU, since a task's name may hold anything. */
 static gboolean parse_left(const char *line, const char *bracket, TlFtraceLine *parsed)
 {
     const char *at = back_over(line, bracket, " ");
@@ -94,15 +93,27 @@ static gboolean parse_left(const char *line, const char *bracket, TlFtraceLine *
     return TRUE;
 }
 
+static gboolean parse_from_cpu(const char *line, const char *cpu, TlFtraceLine *parsed)
+{
+    gboolean bracketed = *cpu == '[';
+    const char *at = cpu + 1;
+    gint64 number;
+    if (!take_number(&at, 9, &number) || (bracketed ? *at++ != ']' : !*at || strchr(" :", *at)))
+        return FALSE;
+    parsed->cpu = (gint32)number;
+    return parse_right(at, parsed) && parse_left(line, cpu, parsed);
+}
+
 gboolean tl_ftrace_parse_line(const char *line, TlFtraceLine *parsed)
 {
     enum { REACH = 512 };
     if (line[0] == '#')
         return FALSE;
-    for (const char *bracket = line; (bracket = strchr(bracket, '[')) && bracket < line + REACH;
-         bracket++)
-        if (parse_right(bracket + 1, parsed) && parse_left(line, bracket, parsed))
-            return TRUE;
+    /* trace-cmd's -l has no brackets, and joins the flags to the CPU. */
+    for (const char *mark = "[ "; *mark; mark++)
+        for (const char *at = line; (at = strchr(at, *mark)) && at < line + REACH; at++)
+            if (parse_from_cpu(line, at, parsed))
+                return TRUE;
     return FALSE;
 }
 

@@ -49,8 +49,9 @@ typedef struct {
 static void weigh_machines(Surveyor *surveyor, const TlFtraceLine *line)
 {
     gpointer thread = GINT_TO_POINTER(line->tid);
-    const char *number =
-        g_str_has_prefix(line->body, "sys_enter:") ? strstr(line->body, "NR ") : NULL;
+    const char *number = NULL;
+    if (g_str_has_prefix(line->body, "sys_enter:") && !(number = strstr(line->body, "NR ")))
+        number = strstr(line->body, "id=");
     surveyor->survey->has_numbered_calls |= number != NULL;
     if (number || g_str_has_prefix(line->body, "sys_exit:"))
         g_hash_table_insert(

@@ -139,7 +139,7 @@ static gboolean add_event(Text *text, TlBatch *batch, const TlFtraceLine *line, 
     return TRUE;
 }
 
-/* Headers, notes on loss, and the frames of a stack trace. */
+/* Headers, notes on loss, the frames of a stack trace, and the summary of trace-cmd's -w. */
 static gboolean is_commentary(const char *line)
 {
     gint32 cpu;
@@ -148,7 +148,8 @@ static gboolean is_commentary(const char *line)
     return !*line || *line == '#' || g_str_has_prefix(line, "=>") ||
            g_str_has_prefix(line, "cpus=") || g_str_has_prefix(line, "version =") ||
            (g_str_has_prefix(line, "CPU ") && g_str_has_suffix(line, " is empty")) ||
-           tl_ftrace_parse_loss(line, &cpu, &count);
+           g_pattern_match_simple("* ?atency: * usecs*", line) ||
+           g_str_equal(line, "RT task timings:") || tl_ftrace_parse_loss(line, &cpu, &count);
 }
 
 static gboolean read_line(Text *text, TlBatch *batch, GError **error)
@@ -260,7 +261,7 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
     if (!text->survey.n_events)
         return tl_fail(
             error, TL_ERROR_INPUT,
-            "%s: no line is an ftrace event (the function_graph and latency layouts are not read)",
+            "%s: no line is an ftrace event (function_graph and the latency tracers are not read)",
             file->shown);
     describe(input, file, text);
     text->source.bytes_total = text->lines.bytes;

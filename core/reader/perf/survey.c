@@ -75,6 +75,10 @@ static gboolean see_kernel_record(Surveyor *surveyor, const TlPerfCursor *cursor
                              error))
             return FALSE;
     }
+    /* The trackers must know from the start which CPUs are recorded. */
+    if (!*last && time &&
+        tl_channel_lane(surveyor->input->catalog, surveyor->channel, record->cpu, error) < 0)
+        return FALSE;
     *last = time ? time : *last;
     return extend_runs(surveyor, cursor, offset, time, error);
 }
