@@ -140,7 +140,8 @@ static void add_counts(TlUsage *usage, const TlTrace *trace, const GArray *count
                          &usage->processes[process]};
         for (guint i = 0; i < G_N_ELEMENTS(uses); i++) {
             uses[i]->events += (gint64)count->events;
-            uses[i]->syscalls += is_call ? (gint64)count->events : 0;
+            if (is_call)
+                tl_count_add(&uses[i]->calls, count);
         }
     }
 }

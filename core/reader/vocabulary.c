@@ -205,6 +205,8 @@ static gboolean bind_word(TlClass *class, const Word *word, const char *event)
             return FALSE;
     for (const Binding *binding = word->bindings; binding < end; binding++)
         class->slots[binding->slot] = find_field(class, binding, FALSE);
+    if (tl_class_has(class, TL_SLOT_ADDRESS))
+        class->fields[class->slots[TL_SLOT_ADDRESS]].hex = TRUE;
     class->role = word->role;
     class->detail = detail;
     return TRUE;

@@ -28,7 +28,7 @@ static const TlColumn columns[] = {
     {"cause", N_("Cause"), TL_COLUMN_TEXT},
     {"waker_tid", N_("Waker’s TID"), TL_COLUMN_ID},
     {"waker_name", N_("Waker"), TL_COLUMN_TEXT},
-    {"ran_tid", N_("Its TID"), TL_COLUMN_ID},
+    {"ran_tid", N_("Other TID"), TL_COLUMN_ID},
     {"ran_name", N_("Ran Meanwhile"), TL_COLUMN_TEXT},
     {"ran_ns", N_("Ran For"), TL_COLUMN_DURATION},
     {"pid", N_("PID"), TL_COLUMN_ID, TRUE},

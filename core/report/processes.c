@@ -82,7 +82,7 @@ static TlCell *add_row(const TlReportRun *run, const TlUsage *usage, guint32 ind
     cells[END].number = tl_cell_instant(trace, end);
     cells[THREADS].number = use->threads;
     cells[EVENTS].number = use->events;
-    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, use->syscalls);
+    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, (gint64)use->calls.events);
     cells[CPU].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns);
     cells[INCLUSIVE].number =
         tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns + use->descendants_ns);

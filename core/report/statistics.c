@@ -46,11 +46,20 @@ static TlCell *add_row(Tree *tree, guint32 depth, const char *kind, const char *
     return cells;
 }
 
+static void fill_calls(const TlTrace *trace, TlCell *cells, const TlCount *calls)
+{
+    guint64 exits = TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT);
+    cells[ERRORS].number = tl_cell_given(trace, exits, (gint64)calls->errors);
+    cells[TOTAL].number = tl_cell_given(trace, exits, calls->total_ns);
+    cells[MAX].number = tl_cell_given(trace, exits, calls->max_ns);
+}
+
 static void fill_use(const TlTrace *trace, TlCell *cells, const TlUse *use, gboolean inclusive)
 {
     cells[CPU].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns);
     cells[EVENTS].number = use->events;
-    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, use->syscalls);
+    cells[SYSCALLS].number = tl_cell_given(trace, TL_SYSCALL_ROLES, (gint64)use->calls.events);
+    fill_calls(trace, cells, &use->calls);
     if (inclusive)
         cells[INCLUSIVE].number =
             tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns + use->descendants_ns);
@@ -59,11 +68,8 @@ static void fill_use(const TlTrace *trace, TlCell *cells, const TlUse *use, gboo
 static void fill_count(const TlTrace *trace, TlCell *cells, const TlCount *count, gboolean syscalls)
 {
     cells[syscalls ? SYSCALLS : EVENTS].number = (gint64)count->events;
-    if (syscalls && trace->roles & TL_ROLE_BIT(TL_ROLE_SYSCALL_EXIT)) {
-        cells[ERRORS].number = (gint64)count->errors;
-        cells[TOTAL].number = count->total_ns;
-        cells[MAX].number = count->max_ns;
-    }
+    if (syscalls)
+        fill_calls(trace, cells, count);
 }
 
 static void add_counts(Tree *tree, guint32 depth, guint32 program, gboolean syscalls)

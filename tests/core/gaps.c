@@ -76,6 +76,9 @@ static void test_choosing_waits(void)
                 "20 0 " WAIT "32\n25 0 " RETURN
                 "30 0 switch a:1 0 idle\n31 1 switch idle 0 a:1\n40 1 " WAIT "16\n47 1 " RETURN);
     assert_report("locks trace --filter 'uaddr == 16'", "address,waits,wait_ns\n0x10,2,10\n");
+    assert_table(where(report("statistics trace"), "kind", "process"),
+                 "syscalls,errors,total_ns,max_ns\n3,0,15,7\n");
+    assert_contains(cell(report("events trace --filter 'uaddr == 32'"), 0, "fields"), "uaddr=0x20");
     assert_report("locks trace --cpu 1", "address,waits,wait_ns\n0x10,1,7\n");
     assert_report("locks trace --cpu 0 --from 22", "address,wait_ns\n0x20,3\n");
 }
