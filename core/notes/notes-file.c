@@ -148,7 +148,7 @@ TlNotes *tl_notes_read(const char *path, const char *identity, GError **error)
     return read_into(notes, path, identity, error) ? g_steal_pointer(&notes) : NULL;
 }
 
-char *tl_notes_path(const char *identity)
+static char *notes_path(const char *identity)
 {
     g_autofree char *name = g_strconcat(identity, ".marks", NULL);
     return g_build_filename(g_get_user_data_dir(), "threadline", "marks", name, NULL);
@@ -156,7 +156,7 @@ char *tl_notes_path(const char *identity)
 
 TlNotes *tl_notes_load(const char *identity, GError **error)
 {
-    g_autofree char *path = tl_notes_path(identity);
+    g_autofree char *path = notes_path(identity);
     if (access(path, F_OK) != 0 && errno == ENOENT)
         return tl_notes_new();
     return tl_notes_read(path, identity, error);
@@ -179,7 +179,7 @@ static TlNotes *store_locked(const char *path, const char *identity, const TlNot
 
 TlNotes *tl_notes_store(const char *identity, const TlNotes *changes, GError **error)
 {
-    g_autofree char *path = tl_notes_path(identity);
+    g_autofree char *path = notes_path(identity);
     g_autofree char *folder = g_path_get_dirname(path);
     /* The file is replaced on each write, so the lock is on its folder. */
     int lock = g_mkdir_with_parents(folder, 0700) == 0 ? open(folder, O_RDONLY | O_CLOEXEC) : -1;

@@ -45,9 +45,8 @@ void tl_notes_put_view(TlNotes *notes, const TlLastView *view);
 void tl_notes_add_changes(TlNotes *changes, const TlNotes *later);
 void tl_notes_apply(TlNotes *notes, const TlNotes *changes);
 
-/* Where the notes of the trace with that TlTrace.identity are kept. */
-char *tl_notes_path(const char *identity);
-/* Empty notes if none are stored. A damaged or newer file is an error that names it. */
+/* For the trace with that TlTrace.identity; empty if none are stored. A damaged or newer file is an
+ * error that names it. */
 TlNotes *tl_notes_load(const char *identity, GError **error);
 /* Applies @changes to the stored notes under a lock, and returns the result. A file that cannot be
  * loaded is left as it is. */

@@ -139,13 +139,6 @@ GMenu *tl_menu_new(const TlMenuItem *items, guint n_items)
     return menu;
 }
 
-void tl_popover_attach(GtkWidget *popover, GtkWidget *parent)
-{
-    gtk_widget_set_parent(popover, parent);
-    g_signal_connect_object(parent, "destroy", G_CALLBACK(gtk_widget_unparent), popover,
-                            G_CONNECT_SWAPPED);
-}
-
 static void open_context_menu(GtkWidget *widget, int x, int y)
 {
     /* Made on first use: menus are the dearest part of building a window. */
@@ -154,7 +147,9 @@ static void open_context_menu(GtkWidget *widget, int x, int y)
         popover =
             gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
         g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-        tl_popover_attach(popover, widget);
+        gtk_widget_set_parent(popover, widget);
+        g_signal_connect_object(widget, "destroy", G_CALLBACK(gtk_widget_unparent), popover,
+                                G_CONNECT_SWAPPED);
         g_object_set_data(G_OBJECT(widget), "context-popover", popover);
     }
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){x, y, 1, 1});

@@ -37,8 +37,6 @@ typedef struct {
 } TlMenuItem;
 
 GMenu *tl_menu_new(const TlMenuItem *items, guint n_items);
-/* Makes @popover a child of @parent, for as long as that lasts. */
-void tl_popover_attach(GtkWidget *popover, GtkWidget *parent);
 /* Takes @menu, and opens it on the secondary button, the Menu key and Shift+F10. */
 void tl_widget_add_context_menu(GtkWidget *widget, GMenu *menu);
 
