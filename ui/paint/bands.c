@@ -1,6 +1,5 @@
 #include "paint/bands.h"
 
-#include "base/text.h"
 #include "paint/stretches.h"
 #include "paint/text.h"
 #include "sync/sections.h"
@@ -15,6 +14,7 @@ typedef struct {
     TlRange when;
     guint32 from, to;   /* the threads that the chain comes from and goes to, or TL_NOBODY */
     const char *reason; /* interned, or NULL */
+    guint32 awaited;    /* on the row of the chain's subject, whose step this is */
 } Band;
 
 /* For each thread that has any, a GArray of Band. */
@@ -33,7 +33,7 @@ static void add_band(TlShared *bands, guint32 thread, Band band)
     }
     Band *last = own->len ? TL_AT(own, Band, own->len - 1) : NULL;
     if (last && band.from == thread && last->reason == band.reason &&
-        last->when.end == band.when.begin) {
+        last->awaited == band.awaited && last->when.end == band.when.begin) {
         last->when.end = band.when.end;
         last->to = band.to;
     } else {
@@ -55,7 +55,7 @@ static guint32 thread_of_step(const GArray *steps, guint index)
     return step && step->state != TL_STEP_ABSENT ? step->thread : TL_NOBODY;
 }
 
-TlShared *tl_bands_of_chain(const TlTrace *trace, guint32 subject, const GArray *steps)
+TlShared *tl_bands_of_chain(guint32 subject, const GArray *steps)
 {
     TlShared *bands = bands_new();
     for (guint i = 0; i < steps->len; i++) {
@@ -66,10 +66,7 @@ TlShared *tl_bands_of_chain(const TlTrace *trace, guint32 subject, const GArray 
                  (Band){step->when, thread_of_step(steps, i - 1), thread_of_step(steps, i + 1),
                         step->state == TL_STEP_BLOCKED ? step->reason : NULL});
         if (step->thread != subject)
-            add_band(bands, subject,
-                     (Band){step->when, subject, subject,
-                            tl_intern_printf("%s %d", tl_thread_label(trace, step->thread),
-                                             tl_trace_thread(trace, step->thread)->tid)});
+            add_band(bands, subject, (Band){step->when, subject, subject, NULL, step->thread});
     }
     return bands;
 }
@@ -100,19 +97,24 @@ static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const Tl
                 side ? top + height - EDGE - 1 : top + EDGE, width, 1);
         tl_fill(cr, color, 1, box->left, side ? top + height - EDGE : top, width, EDGE);
     }
-    double post = width > 6 * EDGE ? EDGE : 1;
+    gboolean labelled = first->reason || first->awaited;
+    double post = width > 6 * EDGE && !labelled ? EDGE : 1;
     if (first->when.begin >= scene->range.begin) {
-        tl_fill(cr, color, 1, box->left, top, first->reason ? 1 : post, height);
+        tl_fill(cr, color, 1, box->left, top, post, height);
         draw_link(cr, scene, color, box->left, row, first->from);
     }
     if (last->when.end <= scene->range.end) {
         tl_fill(cr, color, 1, box->right - post, top, post, height);
         draw_link(cr, scene, color, box->right, row, last->to);
     }
-    if (first->reason && box->count == 1 && width > 3 * EDGE) {
+    if (labelled && box->count == 1 && width > 3 * EDGE) {
         tl_fill(cr, tl_color_mix(scene->palette->background, color, TL_BAND_OPACITY), 1,
                 box->left + 1, top + EDGE, width - 2, height - 2 * EDGE);
-        tl_box_label(cr, box, scene->palette->text, first->reason, top + height / 2.0);
+        if (first->reason)
+            tl_box_label(cr, box, scene->palette->text, first->reason, top + height / 2.0);
+        else
+            tl_box_label_thread(cr, box, scene->palette->text, scene->trace, first->awaited, NULL,
+                                top + height / 2.0);
     }
 }
 

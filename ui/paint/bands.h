@@ -8,7 +8,7 @@
 /* From arrays of TlSection and of TlWaitStep, in order of time. */
 TlShared *tl_bands_of_sections(const GArray *sections);
 /* The row of @subject, the thread that waited, also names whom it waited for. */
-TlShared *tl_bands_of_chain(const TlTrace *trace, guint32 subject, const GArray *steps);
+TlShared *tl_bands_of_chain(guint32 subject, const GArray *steps);
 
 /* The scene's sections and chain. */
 void tl_draw_bands(cairo_t *cr, const TlScene *scene);

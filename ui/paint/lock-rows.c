@@ -85,10 +85,8 @@ static void draw_hold(cairo_t *cr, const TlScene *scene, const TlBox *box, int t
     if (hold->inferred)
         color = tl_color_mix(color, scene->palette->background, 0.45);
     tl_fill(cr, color, 1, box->left, top + MARGIN, box->right - box->left, BAR_HEIGHT);
-    g_autofree char *label = g_strdup_printf(hold->inferred ? _("%s %d (inferred)") : "%s %d",
-                                             tl_thread_label(scene->trace, hold->thread),
-                                             tl_trace_thread(scene->trace, hold->thread)->tid);
-    tl_box_label(cr, box, tl_color_contrast(color), label, top + TL_THREAD_ROW_HEIGHT / 2.0);
+    tl_box_label_thread(cr, box, tl_color_contrast(color), scene->trace, hold->thread,
+                        hold->inferred ? _("(inferred)") : NULL, top + TL_THREAD_ROW_HEIGHT / 2.0);
 }
 
 void tl_draw_holder_row(cairo_t *cr, const TlScene *scene, guint index)

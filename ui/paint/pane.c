@@ -174,7 +174,8 @@ static void draw_moment(cairo_t *cr, const TlScene *scene)
                       floor(tl_scene_x(scene, scene->moment.end))};
     /* Under a selection's tint, a second would wash out the bars. */
     if (tl_range_length(scene->selection) == 0)
-        tl_fill(cr, scene->palette->section, 0.09, edges[0], 0, edges[1] - edges[0], scene->height);
+        tl_fill(cr, scene->palette->states[TL_THREAD_PREEMPTED], 0.11, edges[0], 0,
+                edges[1] - edges[0], scene->height);
     cairo_save(cr);
     cairo_set_dash(cr, &dash, 1, 0);
     cairo_set_line_width(cr, 1);

@@ -60,3 +60,20 @@ void tl_box_label(cairo_t *cr, const TlBox *box, TlColor color, const char *text
     if (box->count == 1 && width >= MIN_LABEL_WIDTH)
         tl_text_draw(cr, color, text, box->left + LABEL_PADDING, middle, width - 2 * LABEL_PADDING);
 }
+
+void tl_box_label_thread(cairo_t *cr, const TlBox *box, TlColor color, const TlTrace *trace,
+                         guint32 thread, const char *remark, double middle)
+{
+    double room = box->right - box->left - 2 * LABEL_PADDING;
+    if (box->count > 1 || box->right - box->left < MIN_LABEL_WIDTH)
+        return;
+    g_autofree char *id = g_strdup_printf("%d", tl_trace_thread(trace, thread)->tid);
+    g_autofree char *named = g_strjoin(" ", tl_thread_label(trace, thread), id, NULL);
+    g_autofree char *whole = g_strjoin(" ", named, remark, NULL);
+    const char *const texts[] = {whole, named, id};
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (tl_text_width(texts[i]) <= room) {
+            tl_box_label(cr, box, color, texts[i], middle);
+            return;
+        }
+}

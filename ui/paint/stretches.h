@@ -29,3 +29,6 @@ typedef struct {
 GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene);
 /* Writes into a box, if there is room. */
 void tl_box_label(cairo_t *cr, const TlBox *box, TlColor color, const char *text, double middle);
+/* The same for a thread: its name, id and @remark, or as much as fits; at the least its id. */
+void tl_box_label_thread(cairo_t *cr, const TlBox *box, TlColor color, const TlTrace *trace,
+                         guint32 thread, const char *remark, double middle);

@@ -67,7 +67,7 @@ static TlShared *build_chain(Request *request, GCancellable *cancellable)
     g_autoptr(GArray) steps = TL_ARRAY_NEW(TlWaitStep);
     tl_wait_chain(request->trace, request->query.thread,
                   tl_trace_clip(request->trace, request->query.range), steps, cancellable);
-    return tl_bands_of_chain(request->trace, request->query.thread, steps);
+    return tl_bands_of_chain(request->query.thread, steps);
 }
 
 static const struct {

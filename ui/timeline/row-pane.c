@@ -102,9 +102,9 @@ static void reveal_selected(TlRowPane *pane)
         (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
          tl_rows_is_pinned(session, session->focus.thread)))
         return;
-    int height = tl_row_height(pane->rows), top = row * height;
+    int height = tl_row_height(pane->rows), top = row * height, rows_above = page / height / 2;
     if (top + 2 * height < scroll_of(pane) || top > scroll_of(pane) + page + height)
-        gtk_adjustment_set_value(pane->scroll, top - (page - height) / 2.0);
+        gtk_adjustment_set_value(pane->scroll, top - rows_above * height);
     gtk_adjustment_clamp_page(pane->scroll, top, end_of_thread(pane->rows, row) * height);
 }
 
