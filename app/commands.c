@@ -103,7 +103,7 @@ static void search_thread(TlWindow *window, int unused)
 static void explain_wait(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    if (!tl_range_contains(session->selection, session->focus.time))
+    if (session->focus.thread && !tl_range_contains(session->selection, session->focus.time))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
     tl_session_focus(session, session->focus);
@@ -168,7 +168,7 @@ static const TlCommand commands[] = {
      SESSION(tl_navigate_select_visible, 0, TRACE)},
     {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_seek_wake_up, -1, THREAD)},
     {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(tl_seek_wake_up, 1, THREAD)},
-    {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, THREAD)},
+    {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, TRACE)},
     {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
     {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
 

@@ -34,7 +34,7 @@ static const TlMenuItem analyse_items[] = {
     {N_("Race Candidates"), "win.report::overlaps"},
     {N_("Deadlocks"), "win.report::deadlocks"},
     {0},
-    {N_("Why Was It Waiting?"), "win.report::wait-chain"},
+    {N_("Why Was It Waiting?"), "win.wait-chain", "y"},
     {N_("Longest Delays"), "win.report::latency"},
     {N_("Priority Inversions"), "win.report::inversions"},
     {0},

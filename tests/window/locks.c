@@ -109,6 +109,12 @@ static void test_suggested_section(void)
     g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==,
                     number(overlaps, 0, "tid_b"));
 
+    /* The threads of "race" only begin after a second. */
+    press("ctrl+0");
+    drag(window->timeline->threads->canvas->widget, x_of(window, TL_SECOND / 2),
+         x_of(window, TL_SECOND), 10, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(label_with("No two threads"));
+
     /* A delay has nothing to do with that lock. */
     choose_from_menu("Analyse", "Longest Delays");
     wait_for_table(window, "latency_ns");
@@ -191,8 +197,11 @@ static void test_wait_chain(void)
 {
     write_chain();
     TlWindow *window = open_window("trace");
+    choose_from_menu("Analyse", "Why Was It Waiting?");
+    WAIT_UNTIL(label_with("Select a thread"));
     click_thread(window, 10, 200 * US);
     press("y");
+    WAIT_UNTIL(label_with("Selected 500"));
     const char *steps = "tid,state,duration_ns\n"
                         "30,running,200000\n"
                         "20,runnable,40000\n"

@@ -61,6 +61,8 @@ static const char *when_empty(const TlReport *report)
 {
     if (report == &tl_report_deadlocks)
         return _("No deadlock, and no locks taken in opposite orders.");
+    if (report == &tl_report_overlaps)
+        return _("No two threads of a process were inside at once.");
     if (report == &tl_report_inversions)
         return _("No priority inversion.");
     return report == &tl_report_locks ? _("No thread waited for or held a lock.")

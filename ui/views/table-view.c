@@ -120,9 +120,10 @@ void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
     view->flags = g_new0(guint8, table->rows->len + 1);
     view->hidden = view->hides_empty_columns ? tl_grid_empty_columns(table) : 0;
     lay_out(view, selected);
-    tl_table_view_say(view, table->note            ? table->note
-                            : table->rows->len > 0 ? NULL
-                                                   : view->when_empty);
+    /* Where events are missing, an empty table does not show that all is well. */
+    g_autofree char *emptiness = g_strjoin(
+        "\n", table->note_warns ? _("Nothing to list.") : view->when_empty, table->note, NULL);
+    tl_table_view_say(view, table->rows->len > 0 ? table->note : emptiness);
 }
 
 static void on_sort(gpointer owner, guint column)

@@ -18,7 +18,7 @@ struct TlTableView {
     GtkWidget *paned;       /* the grid is its start child; its end is free */
     GtkWidget *range_label; /* among the tools, if there are choices */
     gboolean hides_empty_columns;
-    const char *when_empty; /* what to say of a table that has no rows and no note */
+    const char *when_empty; /* what to say of a table that has no rows */
 
     /* Private. */
     GtkWidget *note, *placeholder;
