@@ -35,6 +35,7 @@ static Archive *open_archive(const char *path)
     archive_read_support_filter_lz4(archive);
     archive_read_support_format_tar(archive);
     archive_read_support_format_zip(archive);
+    archive_read_support_format_raw(archive); /* one compressed file */
     if (archive_read_open_filename(archive, path, BLOCK_BYTES) != ARCHIVE_OK)
         return NULL;
     return g_steal_pointer(&archive);
@@ -47,14 +48,17 @@ gboolean tl_is_archive(const char *path)
     if (!archive)
         return FALSE;
     int status = archive_read_next_header(archive, &entry);
-    return status == ARCHIVE_OK || status == ARCHIVE_WARN;
+    return (status == ARCHIVE_OK || status == ARCHIVE_WARN) &&
+           (archive_format(archive) != ARCHIVE_FORMAT_RAW ||
+            archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE);
 }
 
 static gboolean charge(Unpacking *unpacking, gint64 bytes, GError **error)
 {
     if (bytes > unpacking->limit - unpacking->used) {
-                return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: unpacks to more than %" G_GINT64_FORMAT " MB; unpack it yourself and open the folder",
+        return tl_fail(error, TL_ERROR_INPUT,
+                       "%s: unpacks to more than %" G_GINT64_FORMAT
+                       " MB; unpack it yourself and open the folder",
                        unpacking->path, unpacking->limit / 1000000);
     }
     unpacking->used += bytes;

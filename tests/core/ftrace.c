@@ -46,6 +46,15 @@ static void test_style(const void *data)
                      style->tail != NULL);
 }
 
+static void test_compressed(void)
+{
+    write_text((Style){"# tracer: nop\n"});
+    shell(
+        "gzip -k recording && xz -k recording && zstd -q recording && echo other | gzip >other.gz");
+    assert_report("info recording.gz recording.xz recording.zst", "events\n5\n5\n5\n");
+    assert_refused("info other.gz", 1, "other.gz");
+}
+
 static void test_system_call_names(void)
 {
     /* Number 1, by each architecture's unistd.h. */
@@ -127,6 +136,7 @@ int main(int argc, char **argv)
     add_data_case("/ftrace/text/cut-off", test_style,
                   &(Style){.tail = " <idle>-0 [001] 12.000009: sched_switch: prev_comm=swa"});
     add_case("/ftrace/system-call-names", test_system_call_names);
+    add_case("/ftrace/compressed", test_compressed);
     add_case("/ftrace/lost-events", test_lost_events);
     add_corpus_case("/ftrace/recorded", test_recorded);
     add_case("/ftrace/futex-plugin", test_futex_plugin);
