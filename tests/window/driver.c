@@ -43,7 +43,10 @@ GtkApplication *application(void)
         started = tl_application_new(DATA_FOLDER);
         g_assert_true(g_application_register(G_APPLICATION(started), NULL, NULL));
         g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
-                     "gtk-recent-files-enabled", FALSE, "gtk-double-click-time", 0, NULL);
+                     "gtk-recent-files-enabled", FALSE, NULL);
+        /* However slow the machine, no two clicks make a double one, and no press times out. */
+        g_object_set(gtk_settings_get_default(), "gtk-double-click-distance", 0,
+                     "gtk-double-click-time", 60000, NULL);
     }
     return started;
 }

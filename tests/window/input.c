@@ -90,23 +90,16 @@ void point_at(GtkWidget *widget, double x, double y)
 void click_at(GtkWidget *widget, double x, double y, int button)
 {
     point_at(widget, x, y);
-    xdotool(text("click %d", button));
-}
-
-static void set_double_click_time(int milliseconds)
-{
-    g_object_set(gtk_settings_get_default(), "gtk-double-click-time", milliseconds, NULL);
+    /* GTK now and then loses a click whose release is already queued behind its press. */
+    hold_button(button, TRUE);
+    hold_button(button, FALSE);
 }
 
 void click(GtkWidget *widget)
 {
     WAIT_UNTIL(gtk_widget_get_width(widget) > 0);
-    /* The tests' double-click time is 0, but a list box drops a press that outlasts it. */
-    if (gtk_widget_get_ancestor(widget, GTK_TYPE_LIST_BOX))
-        set_double_click_time(PATIENCE_SECONDS * 1000);
     click_at(widget, MIN(gtk_widget_get_width(widget) / 2, 10), gtk_widget_get_height(widget) / 2.0,
              GDK_BUTTON_PRIMARY);
-    set_double_click_time(0);
 }
 
 void hold_button(int button, gboolean down)
