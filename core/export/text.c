@@ -1,7 +1,7 @@
 /* Aligned columns with units, for a terminal. The first part sets the widths. */
 #include "export/writer.h"
 
-enum { MAX_WIDTH = 60, MAX_LIST_WIDTH = 32, MAX_INDENT = 100 };
+enum { MAX_WIDTH = 100, MAX_LIST_WIDTH = 32, MAX_INDENT = 100 };
 
 static guint width_of(const char *text)
 {
