@@ -55,7 +55,7 @@ typedef struct {
 
 static void stack_layers(const Painter *painter, const Layer *layers, guint n_layers, Stack *stack)
 {
-    int pixels[TL_STATE_COUNT], total = 0;
+    int pixels[TL_STATE_COUNT] = {0}, total = 0;
     for (guint i = 0; i < n_layers; i++) {
         int wanted = (int)(layers[i].height * painter->bar_height + 0.5);
         pixels[i] = MAX(wanted, layers[i].least * painter->scene->scale);

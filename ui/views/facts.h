@@ -27,7 +27,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlFacts, tl_facts_clear)
 void tl_facts_add_state(TlFacts *facts, TlFocus focus);
 /* Its priority, system call and the events that began and ended it. */
 void tl_facts_add_evidence(TlFacts *facts, TlFocus focus);
-void tl_facts_add_thread(TlFacts *facts, guint32 thread);
+void tl_facts_add_thread(TlFacts *facts, guint32 index);
 /* The innermost calls that the focused thread is in. */
 void tl_facts_add_stack(TlFacts *facts, const TlCallChart *chart, TlFocus focus);
 void tl_facts_add_call(TlFacts *facts, const TlCallSpan *call, const TlFunction *function);
