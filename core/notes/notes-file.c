@@ -68,6 +68,16 @@ static gboolean read_number(GKeyFile *file, const char *group, const char *key, 
                                             number, NULL);
 }
 
+/* GLib 2.74 returns a text in spite of a bad escape, and complains on the terminal of two. */
+static char *read_text(GKeyFile *file, const char *group, const char *key)
+{
+    g_autofree char *raw = g_key_file_get_value(file, group, key, NULL);
+    for (const char *at = raw; at && (at = strchr(at, '\\')); at += 2)
+        if (!at[1] || !strchr("nrst\\", at[1]))
+            return NULL;
+    return g_key_file_get_string(file, group, key, NULL);
+}
+
 static gboolean read_optional(GKeyFile *file, const char *key, gint64 *number)
 {
     return !g_key_file_has_key(file, VIEW, key, NULL) || read_number(file, VIEW, key, number);
@@ -89,14 +99,14 @@ static gboolean read_view(GKeyFile *file, TlLastView *view)
                      read_optional(file, "thread", &thread);
     view->thread = (guint32)thread;
     g_free(view->filter);
-    view->filter = g_key_file_get_string(file, VIEW, "filter", NULL);
-    return valid;
+    view->filter = read_text(file, VIEW, "filter");
+    return valid && (view->filter || !g_key_file_has_key(file, VIEW, "filter", NULL));
 }
 
 static gboolean read_group(GKeyFile *file, char *group, TlNotes *notes)
 {
     if (g_str_has_prefix(group, MARK_PREFIX)) {
-        g_autofree char *note = g_key_file_get_string(file, group, "note", NULL);
+        g_autofree char *note = read_text(file, group, "note");
         TlMark mark = {group + strlen(MARK_PREFIX), note};
         if (!note || !g_utf8_validate(group, -1, NULL) || !read_range(file, group, &mark.when))
             return FALSE;
@@ -104,8 +114,8 @@ static gboolean read_group(GKeyFile *file, char *group, TlNotes *notes)
         return TRUE;
     }
     if (g_str_has_prefix(group, FILTER_PREFIX)) {
-        g_autofree char *name = g_key_file_get_string(file, group, "name", NULL);
-        g_autofree char *text = g_key_file_get_string(file, group, "text", NULL);
+        g_autofree char *name = read_text(file, group, "name");
+        g_autofree char *text = read_text(file, group, "text");
         if (!name || !text)
             return FALSE;
         tl_notes_put_filter(notes, name, text);
@@ -131,7 +141,7 @@ static gboolean read_into(TlNotes *notes, const char *path, const char *identity
         return tl_fail(error, TL_ERROR_INPUT, "%s: written by a newer version of Threadline", path);
     if (!g_key_file_has_group(file, TRAILER))
         return tl_fail(error, TL_ERROR_INPUT, "%s: damaged: its end is missing", path);
-    g_autofree char *trace = g_key_file_get_string(file, HEADER, "trace", NULL);
+    g_autofree char *trace = read_text(file, HEADER, "trace");
     if (g_strcmp0(trace, identity) != 0)
         return tl_fail(error, TL_ERROR_INPUT, "%s: these marks belong to another trace", path);
 
