@@ -20,7 +20,11 @@ typedef struct {
 
 static void write_workload(void)
 {
-    workload_write("trace", (Workload){.machine.packet_bytes = 1 << 16, .seed = 3, .cpus = 4, .threads = 40, .events = EVENTS});
+    workload_write("trace", (Workload){.machine.packet_bytes = 1 << 16,
+                                       .seed = 3,
+                                       .cpus = 4,
+                                       .threads = 40,
+                                       .events = EVENTS});
 }
 
 /* Takes a reference to the trace. */
@@ -29,9 +33,12 @@ static void query_everything(gpointer snapshot, gpointer data)
     const Watcher *watcher = data;
     g_autoptr(TlTrace) trace = snapshot;
     TlQuery query = {tl_trace_everything(trace), .most_rows = 100};
-    const TlReport *const reports[] = {&tl_report_statistics, &tl_report_cpus, &tl_report_latency, &tl_report_locks, &tl_report_functions, &tl_report_health};
+    const TlReport *const reports[] = {&tl_report_statistics, &tl_report_cpus,
+                                       &tl_report_latency,    &tl_report_locks,
+                                       &tl_report_functions,  &tl_report_health};
     for (guint i = 0; i < G_N_ELEMENTS(reports); i++) {
-        g_autoptr(TlTable) table = tl_report_run(reports[i], trace, &query, watcher->cancellable, NULL);
+        g_autoptr(TlTable) table =
+            tl_report_run(reports[i], trace, &query, watcher->cancellable, NULL);
         g_assert_true(table || g_cancellable_is_cancelled(watcher->cancellable));
     }
     g_autoptr(TlFilter) all = tl_filter_new(trace, "cpu >= 0", NULL, NULL);
@@ -55,7 +62,10 @@ static gint64 load_watched(Watcher watcher, gboolean rebuild, gboolean *damaged)
     g_autoptr(GCancellable) cancellable = watcher.cancellable = g_cancellable_new();
     watcher.queries = g_thread_pool_new(query_everything, &watcher, 2, TRUE, NULL);
     g_autoptr(GError) error = NULL;
-    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){.rebuild = rebuild, .on_snapshot = watch, .data = &watcher}, cancellable, &error);
+    TlTrace *trace =
+        tl_load((const char *[]){"trace", NULL},
+                &(TlLoadOptions){.rebuild = rebuild, .on_snapshot = watch, .data = &watcher},
+                cancellable, &error);
     gint64 events = trace ? (gint64)trace->n_events : -1;
     if (trace) {
         TL_FOREACH (TlFinding, finding, trace->findings)
@@ -91,8 +101,11 @@ static void test_two_windows(void)
 static void test_file_shrinks(void)
 {
     gboolean damaged = FALSE;
-    workload_write("trace", (Workload){.machine.packet_bytes = 1 << 16, .cpus = 1, .threads = 4, .events = 4 * EVENTS});
-    g_assert_cmpint(load_watched((Watcher){.to_shrink = "trace/kernel_0"}, TRUE, &damaged), <, 4 * EVENTS);
+    workload_write(
+        "trace",
+        (Workload){.machine.packet_bytes = 1 << 16, .cpus = 1, .threads = 4, .events = 4 * EVENTS});
+    g_assert_cmpint(load_watched((Watcher){.to_shrink = "trace/kernel_0"}, TRUE, &damaged), <,
+                    4 * EVENTS);
     g_assert_true(damaged);
 }
 

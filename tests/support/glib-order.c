@@ -6,17 +6,18 @@
 #include <dlfcn.h>
 #include <sanitizer/tsan_interface.h>
 
-#define GLIB(function) \
-    ({ \
-        static __thread __typeof__(&(function)) found; \
-        found ? found : (found = dlsym(RTLD_NEXT, #function)); \
+#define GLIB(function)                                                                             \
+    ({                                                                                             \
+        static __thread __typeof__(&(function)) found;                                             \
+        found ? found : (found = dlsym(RTLD_NEXT, #function));                                     \
     })
 
 /* What GLib does to its own memory, under those locks, is not for us to check. */
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:libglib-2.0.so.0\ncalled_from_lib:libgobject-2.0.so.0\ncalled_from_lib:libgio-2.0.so.0\n";
+    return "called_from_lib:libglib-2.0.so.0\ncalled_from_lib:libgobject-2.0.so.0\ncalled_from_lib:"
+           "libgio-2.0.so.0\n";
 }
 
 void g_mutex_lock(GMutex *mutex)
@@ -86,9 +87,11 @@ static void run_task(gpointer data, gpointer user_data)
     __tsan_release(&pool->finished);
 }
 
-GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive, GError **error)
+GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive,
+                               GError **error)
 {
-    return GLIB(g_thread_pool_new)(run_task, g_memdup2(&(Pool){run, data}, sizeof(Pool)), threads, exclusive, error);
+    return GLIB(g_thread_pool_new)(run_task, g_memdup2(&(Pool){run, data}, sizeof(Pool)), threads,
+                                   exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)

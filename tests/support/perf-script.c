@@ -122,7 +122,7 @@ static void put_sideband(Out out, char **words)
 {
     Out body = new_out(out.layout);
     const char *kind = words[3];
-    guint64 tid = value_of(words[2]), other = words[4] ? value_of(words[4]) : tid;
+    guint64 tid = value_of(words[2]), other = g_strv_length(words) > 4 ? value_of(words[4]) : tid;
     guint type, misc = 0;
     if (g_str_equal(kind, "lost")) {
         type = PERF_RECORD_LOST;
