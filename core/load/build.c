@@ -3,8 +3,8 @@
 #include "model/model.h"
 #include "reader/merge.h"
 
-/* In flight between the stages. More would only cool the processor's caches. */
-enum { N_PARCELS = 6 };
+/* In flight between the stages: enough that one works on while another is kept off its CPU. */
+enum { N_PARCELS = 24 };
 enum { SNAPSHOT_INTERVAL_US = 100000 };
 
 typedef struct {

@@ -103,7 +103,7 @@ static void put_sample(Out out, char **words)
 
 static guint put_map(Out body, char **arguments)
 {
-    const char *id = arguments[4] ? arguments[4] : "";
+    const char *id = g_strv_length(arguments) > 4 ? arguments[4] : "";
     put_pair(body, 8, value_of(arguments[0]), value_of(arguments[1]));
     put(body, 8, value_of(arguments[2]));
     put(body, 1, strlen(id) / 2);
