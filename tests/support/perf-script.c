@@ -87,6 +87,7 @@ static void put_context(Out out, char **words, guint event)
 static void put_sample(Out out, char **words)
 {
     Out body = new_out(out.layout);
+    gboolean in_user = g_str_equal(words[5], "user");
     put(body, 8, value_of(words[6]));
     put_context(body, words, g_str_equal(words[3], "fault"));
     put_pair(body, 8, value_of(words[4]), g_strv_length(words + 5));
@@ -96,14 +97,13 @@ static void put_sample(Out out, char **words)
         put_pair(body, 8, 1, 0xb1);
         put_pair(body, 8, 0xb2, 0);
     }
-    put_record(out, PERF_RECORD_SAMPLE,
-               g_str_equal(words[5], "user") ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL,
+    put_record(out, PERF_RECORD_SAMPLE, in_user ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL,
                body);
 }
 
 static guint put_map(Out body, char **arguments)
 {
-    const char *id = g_strv_length(arguments) > 4 ? arguments[4] : "";
+    const char *id = arguments[4] ? arguments[4] : "";
     put_pair(body, 8, value_of(arguments[0]), value_of(arguments[1]));
     put(body, 8, value_of(arguments[2]));
     put(body, 1, strlen(id) / 2);
