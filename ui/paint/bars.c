@@ -1,5 +1,6 @@
 #include "paint/bars.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 
 enum { MAX_SCALE = 4, MAX_BAR_PIXELS = TL_THREAD_ROW_HEIGHT * MAX_SCALE, MIN_LABEL_WIDTH = 11 };
@@ -305,44 +306,69 @@ static void paint_row(Painter *painter, guint row)
 static guint32 *find_selected_lanes(const Painter *painter)
 {
     guint32 *lanes = g_new0(guint32, painter->axis.count);
-    tl_thread_columns(painter->scene->trace, painter->scene->thread, painter->axis,
-                      painter->columns, NULL, 0);
+    g_autofree TlPixelColumn *columns = g_new(TlPixelColumn, painter->axis.count);
+    tl_thread_columns(painter->scene->trace, painter->scene->thread, painter->axis, columns, NULL,
+                      0);
     for (guint x = 0; x < painter->axis.count; x++) {
-        const TlPixelColumn *column = &painter->columns[x];
+        const TlPixelColumn *column = &columns[x];
         if (column->share[TL_THREAD_RUNNING] + share_of_three(column, TL_THREAD_USER, 1) > 0)
             lanes[x] = column->owner + 1;
     }
     return lanes;
 }
 
+typedef struct {
+    const Painter *model;
+    guint next_row;
+    GMutex lock;
+} Job;
+
+/* Rows share no pixels, so each core takes the next that is free. */
+static void paint_rows(gpointer data)
+{
+    Job *job = data;
+    Painter painter = *job->model;
+    g_autofree TlPixelColumn *columns = painter.columns = g_new(TlPixelColumn, painter.axis.count);
+    g_autofree guint8 *labelled = painter.labelled = g_new(guint8, painter.axis.count);
+    g_autoptr(GArray) spans = painter.spans = TL_ARRAY_NEW(TlSpan);
+    g_autoptr(GArray) labels = painter.labels = TL_ARRAY_NEW(TlBarLabel);
+    for (guint row; (row = tl_take_next(&job->next_row)) < tl_scene_end_row(painter.scene);)
+        paint_row(&painter, row);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+    g_array_append_vals(job->model->labels, labels->data, labels->len);
+}
+
+static int compare_labels(gconstpointer first, gconstpointer second)
+{
+    const TlBarLabel *a = first, *b = second;
+    return a->middle != b->middle ? TL_COMPARE(a->middle, b->middle) : TL_COMPARE(a->left, b->left);
+}
+
 void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
 {
+    enum { ROWS_PER_CORE = 4 };
     g_return_if_fail(scene->scale <= MAX_SCALE);
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
         return;
     cairo_surface_flush(image);
-    TlAxis axis = {scene->range, (guint)((scene->width - TL_GUTTER) * scene->scale)};
-    g_autofree TlPixelColumn *columns = g_new0(TlPixelColumn, axis.count);
-    g_autofree guint8 *labelled = g_new0(guint8, axis.count);
-    g_autoptr(GArray) spans = TL_ARRAY_NEW(TlSpan);
     Painter painter = {
         .scene = scene,
         .pixels = cairo_image_surface_get_data(image),
         .stride = cairo_image_surface_get_stride(image),
         .height = cairo_image_surface_get_height(image),
-        .axis = axis,
-        .columns = columns,
-        .labelled = labelled,
-        .spans = spans,
+        .axis = {scene->range, (guint)((scene->width - TL_GUTTER) * scene->scale)},
         .labels = labels,
     };
     g_autofree guint32 *selected_lanes = scene->rows->of_lanes && scene->thread >= TL_FIRST_TASK
                                              ? find_selected_lanes(&painter)
                                              : NULL;
     painter.selected_lanes = selected_lanes;
-    guint end = tl_scene_end_row(scene);
-    for (guint row = tl_scene_first_row(scene); row < end; row++)
-        paint_row(&painter, row);
+    guint first = tl_scene_first_row(scene), end = tl_scene_end_row(scene);
+    Job job = {&painter, first};
+    g_mutex_init(&job.lock);
+    tl_run_on_cores((MAX(end, first) - first) / ROWS_PER_CORE, paint_rows, &job);
+    g_mutex_clear(&job.lock);
+    g_array_sort(labels, compare_labels); /* so that an exported picture is always the same */
     fill_lines(&painter, tl_scene_row_top(scene, end) * scene->scale, painter.height,
                scene->palette->background);
     cairo_surface_mark_dirty(image);
