@@ -6,6 +6,7 @@
 #include "reader/bytes.h"
 #include "reader/tracepoint/formats.h"
 
+#include <kbuffer.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -17,6 +18,8 @@
 extern const char *tracecmd_get_uname(struct tracecmd_input *handle) __attribute__((weak));
 extern const char *tracecmd_get_trace_clock(struct tracecmd_input *handle) __attribute__((weak));
 extern unsigned long long tracecmd_get_cpu_file_size(struct tracecmd_input *handle, int cpu)
+    __attribute__((weak));
+extern void *tracecmd_record_kbuf(struct tracecmd_input *handle, struct tep_record *record)
     __attribute__((weak));
 extern int tracecmd_page_size(struct tracecmd_input *handle) __attribute__((weak));
 
@@ -34,6 +37,17 @@ typedef struct {
     gboolean started, finished;
 } Cpu;
 
+/* A CPU's next record, in a worker. */
+typedef struct {
+    const guint8 *data;
+    guint64 time;
+    int size;
+    struct tep_record *record; /* the last that the library made */
+    struct kbuffer *page;      /* the library's place in its page, or NULL */
+    guint64 page_offset;
+    gboolean is_plain; /* the library changes nothing in this page's records */
+} Pending;
+
 /* In memory that the workers share with their parent. */
 typedef struct {
     struct tracecmd_input *file;
@@ -44,7 +58,7 @@ typedef struct {
     guint64 now;
     gsize buffered;
     Cpu cpus[TL_MAX_CPU + 1];
-    struct tep_record *pending[TL_MAX_CPU + 1];
+    Pending pending[TL_MAX_CPU + 1];
     TlHeapItem order[TL_MAX_CPU + 1];
     guint8 seen_pids[PID_LIMIT / 8];
     guint8 buffer[FLUSH_BYTES + TL_DAT_MAX_RECORD + sizeof(TlDatItem)];
@@ -82,10 +96,18 @@ static void finish_cpu(Shared *shared, int cpu, gboolean damaged)
         send_item(shared, TL_DAT_DAMAGE, cpu, "", 0);
 }
 
-static struct tep_record *read_next(Shared *shared, int cpu)
+static gboolean take(Shared *shared, int cpu, struct tep_record *record)
+{
+    Pending *pending = &shared->pending[cpu];
+    tracecmd_free_record(pending->record);
+    *pending = (Pending){record->data, record->ts, record->size, record,
+                         tracecmd_record_kbuf ? tracecmd_record_kbuf(shared->file, record) : NULL};
+    return TRUE;
+}
+
+static gboolean ask_library(Shared *shared, int cpu)
 {
     Cpu *state = &shared->cpus[cpu];
-    shared->reading = cpu;
     struct tep_record *record = tracecmd_read_data(shared->file, cpu);
     if (!record || record->size < 0 || record->size > TL_DAT_MAX_RECORD) {
         /* The library ends a CPU silently at a page that it cannot unpack. */
@@ -93,7 +115,7 @@ static struct tep_record *read_next(Shared *shared, int cpu)
             tracecmd_page_size ? 2 * (guint64)tracecmd_page_size(shared->file) : G_MAXUINT32;
         guint64 reached = state->offset - state->first_offset + slack;
         finish_cpu(shared, cpu, record || reached < size_of_cpu(shared, cpu));
-        return NULL;
+        return FALSE;
     }
     state->first_offset = state->started ? state->first_offset : record->offset;
     state->offset = record->offset;
@@ -101,20 +123,46 @@ static struct tep_record *read_next(Shared *shared, int cpu)
     if (record->missed_events)
         send_item(shared, TL_DAT_LOSS, cpu, &(TlDatLoss){record->ts, record->missed_events},
                   sizeof(TlDatLoss));
-    return record;
+    return take(shared, cpu, record);
 }
 
-static struct tep_record *resume(Shared *shared, int cpu)
+/* The library allocates each record, which is a third of its time. So once it has left a time as
+ * the page has it, the page's other records are read in place. */
+static gboolean read_next(Shared *shared, int cpu)
+{
+    Pending *pending = &shared->pending[cpu];
+    struct kbuffer *page = pending->page;
+    unsigned long long time = 0;
+    shared->reading = cpu;
+    const guint8 *data = page ? kbuffer_read_event(page, &time) : NULL;
+    int place = data ? kbuffer_curr_offset(page) : 0, size = data ? kbuffer_event_size(page) : -1;
+    if (pending->is_plain && size >= 0 && size <= TL_DAT_MAX_RECORD) {
+        pending->data = data;
+        pending->time = time;
+        pending->size = size;
+        shared->cpus[cpu].offset = pending->page_offset + place;
+        kbuffer_next_event(page, NULL);
+        return TRUE;
+    }
+    if (!ask_library(shared, cpu))
+        return FALSE;
+    pending->is_plain = data && pending->data == data && pending->time == time;
+    pending->page_offset = pending->record->offset - place;
+    return TRUE;
+}
+
+static gboolean resume(Shared *shared, int cpu)
 {
     const Cpu *state = &shared->cpus[cpu];
+    shared->pending[cpu] = (Pending){0};
     if (state->finished || !state->started)
-        return state->finished ? NULL : read_next(shared, cpu);
+        return !state->finished && read_next(shared, cpu);
     shared->reading = cpu;
     struct tep_record *record = tracecmd_read_at(shared->file, state->offset, NULL);
     if (record && record->offset == state->offset && record->cpu == cpu)
-        return record;
+        return take(shared, cpu, record);
     finish_cpu(shared, cpu, TRUE);
-    return NULL;
+    return FALSE;
 }
 
 /* Returns whether records remain. */
@@ -122,23 +170,21 @@ static gboolean work(Shared *shared)
 {
     TlHeap heap = {shared->order};
     for (int cpu = 0; cpu < shared->n_cpus; cpu++)
-        if ((shared->pending[cpu] = resume(shared, cpu)))
-            tl_heap_push(&heap, (TlHeapItem){shared->pending[cpu]->ts, cpu});
+        if (resume(shared, cpu))
+            tl_heap_push(&heap, (TlHeapItem){shared->pending[cpu].time, cpu});
     for (gsize sent = 0; heap.length && sent < WORKER_BYTES;) {
         int cpu = shared->reading = (int)heap.items[0].index;
-        struct tep_record *record = shared->pending[cpu];
+        const Pending *record = &shared->pending[cpu];
         guint32 pid =
             record->size < PID_OFFSET + 4
                 ? 0
-                : tl_load_ordered((guint8 *)record->data + PID_OFFSET, 4, shared->big_endian) %
-                      PID_LIMIT;
+                : tl_load_ordered(record->data + PID_OFFSET, 4, shared->big_endian) % PID_LIMIT;
         shared->seen_pids[pid / 8] |= 1 << pid % 8;
-        shared->now = record->ts;
+        shared->now = record->time;
         send_item(shared, TL_DAT_RECORD, cpu, record->data, record->size);
         sent += sizeof(TlDatItem) + record->size;
-        tracecmd_free_record(record);
-        if ((record = shared->pending[cpu] = read_next(shared, cpu)))
-            tl_heap_replace_top(&heap, (TlHeapItem){record->ts, cpu});
+        if (read_next(shared, cpu))
+            tl_heap_replace_top(&heap, (TlHeapItem){record->time, cpu});
         else
             tl_heap_pop(&heap);
     }
