@@ -78,7 +78,7 @@ void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean 
         *--first = (char)('0' + rest % 10);
     if (negative && !hex)
         *--first = '-';
-    g_string_append_len(out, first, end - first);
+    tl_append_bytes(out, first, end - first);
 }
 
 void tl_append_real(GString *out, double value)

@@ -20,3 +20,14 @@ gboolean tl_contains_folded(const char *bytes, gsize length, const char *needle)
 void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean hex);
 /* As few digits as give the value back, in every locale. */
 void tl_append_real(GString *out, double value);
+
+/* g_string_append_len(), which GLib inlines only from 2.76. */
+static inline void tl_append_bytes(GString *out, const char *bytes, gsize length)
+{
+    if (G_UNLIKELY(out->len + length >= out->allocated_len)) {
+        g_string_append_len(out, bytes, (gssize)length);
+        return;
+    }
+    memcpy(out->str + out->len, bytes, length);
+    out->str[out->len += length] = '\0';
+}

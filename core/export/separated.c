@@ -1,4 +1,5 @@
 /* CSV by RFC 4180, and TSV. */
+#include "base/text.h"
 #include "export/writer.h"
 
 /* What a spreadsheet would run, also after spaces that it may trim. */
@@ -13,7 +14,7 @@ static void append_csv_text(GString *out, const char *text)
     gsize plain = strcspn(text, ",\";\t\r\n");
     gboolean quoted = text[plain] != '\0';
     if (!quoted && g_ascii_isalnum(*text)) {
-        g_string_append_len(out, text, (gssize)plain);
+        tl_append_bytes(out, text, plain);
         return;
     }
     g_string_append(out, quoted ? "\"" : "");
@@ -34,13 +35,21 @@ static void append_tsv_text(GString *out, const char *text)
     g_string_append(out, text);
 }
 
+/* In place of the last separator. */
+static void end_line(GString *out, char separator)
+{
+    out->str[out->len - 1] = separator == ',' ? '\r' : '\n';
+    if (separator == ',')
+        g_string_append_c(out, '\n');
+}
+
 static void append_header(GString *out, const TlTable *table, char separator)
 {
     if (table->is_tree)
         g_string_append_c(g_string_append(out, "depth"), separator);
     for (guint i = 0; i < table->n_columns; i++)
         g_string_append_c(g_string_append(out, table->columns[i].name), separator);
-    g_string_append(g_string_truncate(out, out->len - 1), separator == ',' ? "\r\n" : "\n");
+    end_line(out, separator);
 }
 
 static void append_row(GString *out, const TlTable *table, guint row, char separator)
@@ -56,7 +65,7 @@ static void append_row(GString *out, const TlTable *table, guint row, char separ
             tl_append_plain_number(out, type, cells[i].number);
         g_string_append_c(out, separator);
     }
-    g_string_append(g_string_truncate(out, out->len - 1), separator == ',' ? "\r\n" : "\n");
+    end_line(out, separator);
 }
 
 static void begin_csv(TlSheet *sheet, const TlTable *table)

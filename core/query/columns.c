@@ -113,6 +113,23 @@ static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, 
     return block;
 }
 
+/* A store that has left the page cache would cost a wait for the disk at each block. */
+static void prefetch_wide_blocks(const Canvas *canvas, const TlTrack *track,
+                                 const TlStoreFile *file)
+{
+    if (!track->n_blocks)
+        return;
+    gint64 narrow_ns = (gint64)(SPREAD_COLUMNS / canvas->scale);
+    guint32 first = tl_track_find_block(track, canvas->shown.begin);
+    guint32 end = MIN(tl_track_find_block(track, canvas->shown.end) + 1, track->n_blocks);
+    if (first + 1 >= end || end - first > canvas->axis.count ||
+        !tl_store_file_needs_disk(file, track->blocks[first].extent))
+        return;
+    for (guint32 block = first + 1; block < end; block++)
+        if (tl_track_block_time(track, block + 1) - track->blocks[block].time >= narrow_ns)
+            tl_store_file_prefetch(file, track->blocks[block].extent);
+}
+
 static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange life, Canvas canvas,
                          GArray *spans, double min_width)
 {
@@ -120,6 +137,8 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange lif
         canvas.columns[x] = (TlPixelColumn){.owner = NO_OWNER};
     canvas.shown = tl_range_clip(life, canvas.axis.range);
     canvas.scale = canvas.axis.count / (double)MAX(tl_range_length(canvas.axis.range), 1);
+    if (canvas.axis.count)
+        prefetch_wide_blocks(&canvas, track, trace->file);
     TlTrackCursor cursor;
     tl_track_cursor_init(&cursor, track, trace->file, canvas.shown.begin);
     for (gboolean more = canvas.axis.count > 0; more && cursor.change.time < canvas.shown.end;) {

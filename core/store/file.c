@@ -4,7 +4,9 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -72,6 +74,18 @@ gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
         return TRUE;
     tl_store_file_set_damaged(file);
     return FALSE;
+}
+
+gboolean tl_store_file_needs_disk(const TlStoreFile *file, TlExtent extent)
+{
+    char byte;
+    return preadv2(file->fd, &(struct iovec){&byte, 1}, 1, (off_t)extent.offset, RWF_NOWAIT) < 0 &&
+           errno == EAGAIN;
+}
+
+void tl_store_file_prefetch(const TlStoreFile *file, TlExtent extent)
+{
+    posix_fadvise(file->fd, (off_t)extent.offset, extent.size, POSIX_FADV_WILLNEED);
 }
 
 void tl_store_file_set_damaged(TlStoreFile *file)

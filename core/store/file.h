@@ -27,5 +27,8 @@ TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);
 
 /* FALSE if the bytes are not those written; the file then counts as damaged. */
 gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes);
+/* Whether a read would wait; and starts one, so that many can be under way at once. */
+gboolean tl_store_file_needs_disk(const TlStoreFile *file, TlExtent extent);
+void tl_store_file_prefetch(const TlStoreFile *file, TlExtent extent);
 void tl_store_file_set_damaged(TlStoreFile *file);
 gboolean tl_store_file_is_damaged(const TlStoreFile *file);

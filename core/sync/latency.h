@@ -3,14 +3,16 @@
 
 #include "query/query.h"
 
+/* In 32 bytes, the most that GLib sorts without an index: there may be millions. */
 typedef struct {
-    TlRange when;   /* clipped to the range */
-    guint32 thread; /* that waited, called, or was interrupted */
-    guint32 waker;  /* or TL_NOBODY */
-    gint32 lane;    /* or -1 */
-    const char
-        *cause; /* interned or static: how the wait began, or the name of the call or handler */
+    TlRange when;        /* clipped to the range */
+    guint64 thread : 24; /* that waited, called, or was interrupted */
+    guint64 waker : 24;  /* or TL_NOBODY */
+    gint64 lane : 16;    /* or -1 */
+    /* Interned or static: how the wait began, or the name of the call or handler. */
+    const char *cause;
 } TlDelay;
+G_STATIC_ASSERT(TL_MAX_THREADS < 1 << 24 && TL_MAX_LANES < 1 << 15);
 
 /* Visits, in no order, those of @query's kind that it chooses and whose both ends are known. */
 void tl_delays_visit(const TlTrace *trace, const TlQuery *query,
