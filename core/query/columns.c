@@ -10,7 +10,8 @@ enum { SPREAD_COLUMNS = 4 };
 
 typedef struct {
     TlAxis axis;
-    double scale; /* columns per nanosecond */
+    double scale;     /* columns per nanosecond */
+    gint64 narrow_ns; /* SPREAD_COLUMNS in time */
     TlRange shown;
     gboolean is_cpu;
     TlPixelColumn *columns;
@@ -95,12 +96,11 @@ static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess
 /* Spreads the narrow blocks from @block on, and returns the first that is left. */
 static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
 {
-    gint64 column_ns = (gint64)(1 / canvas->scale),
-           narrow_ns = (gint64)(SPREAD_COLUMNS / canvas->scale);
+    gint64 column_ns = (gint64)(1 / canvas->scale);
     guint32 pace = 1;
     while (block < track->n_blocks) {
         gint64 begin = track->blocks[block].time, end = tl_track_block_time(track, block + 1);
-        if (end - begin >= narrow_ns || end > canvas->shown.end)
+        if (end - begin >= canvas->narrow_ns || end > canvas->shown.end)
             break;
         guint32 next = block + 1;
         if (end - begin < column_ns / 2)
@@ -119,14 +119,13 @@ static void prefetch_wide_blocks(const Canvas *canvas, const TlTrack *track,
 {
     if (!track->n_blocks)
         return;
-    gint64 narrow_ns = (gint64)(SPREAD_COLUMNS / canvas->scale);
     guint32 first = tl_track_find_block(track, canvas->shown.begin);
     guint32 end = MIN(tl_track_find_block(track, canvas->shown.end) + 1, track->n_blocks);
     if (first + 1 >= end || end - first > canvas->axis.count ||
         !tl_store_file_needs_disk(file, track->blocks[first].extent))
         return;
     for (guint32 block = first + 1; block < end; block++)
-        if (tl_track_block_time(track, block + 1) - track->blocks[block].time >= narrow_ns)
+        if (tl_track_block_time(track, block + 1) - track->blocks[block].time >= canvas->narrow_ns)
             tl_store_file_prefetch(file, track->blocks[block].extent);
 }
 
@@ -137,8 +136,10 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange lif
         canvas.columns[x] = (TlPixelColumn){.owner = NO_OWNER};
     canvas.shown = tl_range_clip(life, canvas.axis.range);
     canvas.scale = canvas.axis.count / (double)MAX(tl_range_length(canvas.axis.range), 1);
-    if (canvas.axis.count)
+    if (canvas.axis.count) {
+        canvas.narrow_ns = (gint64)(SPREAD_COLUMNS / canvas.scale);
         prefetch_wide_blocks(&canvas, track, trace->file);
+    }
     TlTrackCursor cursor;
     tl_track_cursor_init(&cursor, track, trace->file, canvas.shown.begin);
     for (gboolean more = canvas.axis.count > 0; more && cursor.change.time < canvas.shown.end;) {

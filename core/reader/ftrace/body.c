@@ -203,14 +203,13 @@ static gboolean parse_named_call(const char *body, gsize length, TlTextEvent *ev
 /* trace-cmd's -R prints "id=3 args=ARRAY[01, 00, …]", and no byte order; little is assumed. */
 static gboolean parse_raw_call(const char *text, TlTextEvent *event)
 {
-    enum { N_ARGUMENTS = 6 };
     const char *bytes = g_str_has_prefix(text, "id=") ? strstr(text, " args=ARRAY[") : NULL;
     gsize count = bytes ? (strlen(bytes += strlen(" args=ARRAY[")) + 1) / strlen("00, ") : 0,
-          width = count / N_ARGUMENTS;
+          width = count / TL_CALL_ARGUMENTS;
     if (width != 4 && width != 8)
         return FALSE;
     event->fields[0] = (TlTextField){"id", NULL, 2, .number = g_ascii_strtoll(text + 3, NULL, 10)};
-    for (event->n_fields = 1; event->n_fields <= N_ARGUMENTS; event->n_fields++) {
+    for (event->n_fields = 1; event->n_fields <= TL_CALL_ARGUMENTS; event->n_fields++) {
         guint64 value = 0;
         for (gsize i = 0; i < width; i++, bytes += strlen("00, "))
             value |= (g_ascii_strtoull(bytes, NULL, 16) & 0xff) << 8 * i;

@@ -10,7 +10,7 @@ typedef struct {
     gboolean hex;
 } TlTextField;
 
-enum { TL_MAX_TEXT_FIELDS = 32 };
+enum { TL_MAX_TEXT_FIELDS = 32, TL_CALL_ARGUMENTS = 6 };
 
 typedef struct {
     char name[128];

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Free text can look like any number of sets of fields. */
-enum { MAX_SHAPES_PER_EVENT = 16, N_ARGUMENTS = 6 };
+enum { MAX_SHAPES_PER_EVENT = 16 };
 
 typedef struct {
     TlSource source;
@@ -62,7 +62,7 @@ static const TlClass *add_class(Text *text, const TlTextEvent *event, GError **e
     for (guint i = 0; i < G_N_ELEMENTS(contexts); i++)
         TL_APPEND(fields, TlField, tl_intern_string(contexts[i]), .width = 4, .is_signed = TRUE,
                   .bulky = TRUE);
-    guint n_plain = event->n_fields - (event->has_arguments ? N_ARGUMENTS : 0);
+    guint n_plain = event->n_fields - (event->has_arguments ? TL_CALL_ARGUMENTS : 0);
     for (const TlTextField *from = event->fields; from < event->fields + n_plain; from++) {
         const char *name = tl_intern(from->name, from->name_length);
         TL_APPEND(fields, TlField, name, .kind = from->text ? TL_FIELD_TEXT : TL_FIELD_INTEGER,
@@ -70,7 +70,7 @@ static const TlClass *add_class(Text *text, const TlTextEvent *event, GError **e
                   .hex = from->hex && !g_str_equal(name, "ret"));
     }
     if (event->has_arguments)
-        TL_APPEND(fields, TlField, tl_intern_string("args"), .count = N_ARGUMENTS,
+        TL_APPEND(fields, TlField, tl_intern_string("args"), .count = TL_CALL_ARGUMENTS,
                   .kind = TL_FIELD_INTEGERS, .width = 8, .hex = TRUE);
     const TlClass *class = tl_vocabulary_add(
         text->catalog, tl_class_new(event->name, "ftrace", fields), text->dialect, error);
