@@ -76,6 +76,14 @@ static gboolean any_chosen(guint8 *chosen, guint first, guint count)
     return any;
 }
 
+static gboolean knows_parents(const TlTrace *trace)
+{
+    TL_FOREACH (TlProcess, process, trace->processes)
+        if (process->parent)
+            return TRUE;
+    return FALSE;
+}
+
 static void note_empty_choices(const TlReportRun *run)
 {
     const TlTrace *trace = run->trace;
@@ -87,8 +95,7 @@ static void note_empty_choices(const TlReportRun *run)
         tl_table_add_note(run->table, TRUE, "The trace has no such CPU.");
     if (query->range.begin > trace->end || query->range.end <= trace->start)
         tl_table_add_note(run->table, TRUE, "The range lies outside the trace.");
-    if (query->descendants &&
-        !(trace->roles & (TL_ROLE_BIT(TL_ROLE_FORK) | TL_ROLE_BIT(TL_ROLE_TASK_DUMP))))
+    if (query->descendants && !knows_parents(trace))
         tl_table_add_note(run->table, TRUE,
                           "The trace has no fork events, so descendants are unknown.");
 }

@@ -1,5 +1,6 @@
 /* Waits and calls that must not be stretched over what was not recorded, and the notes that say so.
  */
+#include "support/perf-script.h"
 #include "support/script.h"
 #include "support/table.h"
 
@@ -95,6 +96,10 @@ static void test_options_that_do_little(void)
     assert_warned("threads trace --pid 1 --descendants", "no fork events");
     assert_same_text("warnings",
                      try_shell("threadline-cli slices trace --cpu 0 --tid 1 --format csv").err, "");
+    write_perf("perf.data", (PerfLayout){0},
+               "0 0 7 sample 1 user 0x10\n1 0 7 fork 8\n2 0 8 sample 1 user 0x10\n");
+    assert_lacks(try_shell("threadline-cli processes perf.data --pid 7 --descendants").err,
+                 "no fork events");
     assert_refused("cpus trace -o sheet.xlsx", 2, ".csv");
 }
 
