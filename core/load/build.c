@@ -2,6 +2,7 @@
 
 #include "model/model.h"
 #include "reader/merge.h"
+#include "store/gather.h"
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PARCELS = 24 };
@@ -44,7 +45,8 @@ static gboolean publish(TlTrace *trace, TlWriter *writer, const TlLoadOptions *o
 static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
                           const TlInput *input, const TlLoadOptions *options, GError **error)
 {
-    TlModel *model = tl_model_new(trace, writer, input->shifts);
+    TlTrackWriter *tracks = tl_track_writer_new(trace->file, writer);
+    TlModel *model = tl_model_new(trace, tracks, input->shifts);
     gint64 next_snapshot = 0;
     gboolean ok = TRUE;
     for (TlParcel *parcel; (parcel = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
@@ -60,6 +62,7 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
         gint64 now = g_get_monotonic_time();
         if (options->on_snapshot && now >= next_snapshot) {
             trace->progress = tl_merge_progress(pipeline->merge);
+            tl_track_writer_flush(tracks);
             ok = publish(trace, writer, options, error);
             /* With millions of threads a snapshot is slow, and must not crowd out the loading. */
             next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, 10 * (g_get_monotonic_time() - now));
@@ -72,6 +75,8 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
     if (ok)
         tl_model_finish(model);
     tl_model_free(model);
+    tl_track_writer_flush(tracks);
+    tl_track_writer_free(tracks);
     return ok && tl_writer_sync(writer, error);
 }
 
@@ -132,7 +137,7 @@ TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *option
         g_array_unref(pipeline.parcels[i].crossing_calls);
     }
     g_clear_error(&pipeline.merge_error);
-    if (!ok)
+    if (!ok || !tl_gather_tracks(trace, input->cancellable, error))
         return NULL;
     complete(trace, input, merge);
     return g_steal_pointer(&trace);

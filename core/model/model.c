@@ -49,7 +49,7 @@ static void add_new_lanes(TlModel *model)
     g_array_set_size(model->trace->tracks, n_lanes);
 }
 
-TlModel *tl_model_new(TlTrace *trace, TlWriter *writer, const GArray *shifts)
+TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shifts)
 {
     TlModel *model = g_new(TlModel, 1);
     *model = (TlModel){

@@ -2,12 +2,12 @@
  * tracks. Trackers know Linux and the readers' vocabulary, but no format. */
 #pragma once
 
-#include "store/writer.h"
+#include "store/track-writer.h"
 
 typedef struct TlModel TlModel;
 
 /* @shifts has the time offset of each recording, as gint64. */
-TlModel *tl_model_new(TlTrace *trace, TlWriter *writer, const GArray *shifts);
+TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shifts);
 void tl_model_free(TlModel *model);
 
 /* Sets each event's actor and flags, drops sideband events, and lists the crossing calls. Fails

@@ -53,7 +53,7 @@ typedef struct {
 
 struct TlModel {
     TlTrace *trace;
-    TlWriter *writer;
+    TlTrackWriter *writer;
     GArray *tasks, *cpus, *hosts;
     GArray *live_threads; /* guint32 for each process */
     GArray *coverage;     /* the gap tracker's, for each recording */
@@ -116,7 +116,8 @@ static inline gint32 tl_now_id(const TlNow *now, TlSlot slot)
 static inline void tl_set_state(TlModel *model, guint32 thread, TlChange change)
 {
     tl_task(model, thread)->state = change.state;
-    tl_writer_append(model->writer, &tl_thread(model, thread)->track, change);
+    tl_track_append(&tl_thread(model, thread)->track, model->writer, tl_shelf_of_thread(thread),
+                    change);
 }
 
 /* Puts on the track what a thread that is on a CPU does now. */
@@ -141,7 +142,8 @@ static inline void tl_show_cpu(TlModel *model, guint lane, gint64 time, guint8 f
     if (cpu->depth)
         state += tl_trace_interrupt(model->trace, interrupt)->soft ? TL_CPU_SOFTIRQ_UNKNOWN
                                                                    : TL_CPU_IRQ_UNKNOWN;
-    tl_writer_append(model->writer, TL_AT(model->trace->tracks, TlTrack, lane),
-                     (TlChange){time, cpu->thread, {interrupt}, state, flags});
+    tl_track_append(TL_AT(model->trace->tracks, TlTrack, lane), model->writer,
+                    tl_shelf_of_lane(lane),
+                    (TlChange){time, cpu->thread, {interrupt}, state, flags});
 }
 G_STATIC_ASSERT((int)TL_NOBODY == (int)TL_CPU_UNKNOWN && (int)TL_IDLE == (int)TL_CPU_IDLE);

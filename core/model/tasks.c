@@ -82,7 +82,7 @@ void tl_tasks_end(TlModel *model, guint32 index, gint64 time)
     thread->end = time;
     tl_task(model, index)->exited = TRUE;
     tl_scheduler_forget(model, index, time);
-    tl_writer_rest_track(model->writer, &thread->track);
+    tl_track_rest(&thread->track, model->writer, tl_shelf_of_thread(index));
 }
 
 guint32 tl_tasks_living(TlModel *model, const TlNow *now, gint32 tid, TlPayload name)
@@ -349,11 +349,12 @@ void tl_tasks_finish(TlModel *model)
     /* perf tells of births and ends before its first sample and after its last. */
     TL_FOREACH (TlProcess, process, trace->processes)
         process->birth = process->birth < trace->start ? TL_UNKNOWN : process->birth;
-    TL_FOREACH (TlThread, thread, trace->threads) {
+    for (guint32 index = 0; index < trace->threads->len; index++) {
+        TlThread *thread = tl_thread(model, index);
         thread->birth = thread->birth < trace->start ? TL_UNKNOWN : thread->birth;
         thread->end = thread->end > trace->end ? TL_UNKNOWN : thread->end;
         if (model->roles_seen & TL_SWITCH_ROLES) {
-            tl_writer_rest_track(model->writer, &thread->track);
+            tl_track_rest(&thread->track, model->writer, tl_shelf_of_thread(index));
             continue;
         }
         /* A fork or a wake-up began a wait whose end no event could have shown. */

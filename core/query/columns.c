@@ -113,20 +113,9 @@ static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, 
     return block;
 }
 
-/* A store that has left the page cache would cost a wait for the disk at each block. */
-static void prefetch_wide_blocks(const Canvas *canvas, const TlTrack *track,
-                                 const TlStoreFile *file)
+static gint64 narrow_ns_of(TlAxis axis)
 {
-    if (!track->n_blocks)
-        return;
-    guint32 first = tl_track_find_block(track, canvas->shown.begin);
-    guint32 end = MIN(tl_track_find_block(track, canvas->shown.end) + 1, track->n_blocks);
-    if (first + 1 >= end || end - first > canvas->axis.count ||
-        !tl_store_file_needs_disk(file, track->blocks[first].extent))
-        return;
-    for (guint32 block = first + 1; block < end; block++)
-        if (tl_track_block_time(track, block + 1) - track->blocks[block].time >= canvas->narrow_ns)
-            tl_store_file_prefetch(file, track->blocks[block].extent);
+    return (gint64)(SPREAD_COLUMNS * (double)tl_range_length(axis.range) / MAX(axis.count, 1));
 }
 
 static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange life, Canvas canvas,
@@ -136,12 +125,9 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange lif
         canvas.columns[x] = (TlPixelColumn){.owner = NO_OWNER};
     canvas.shown = tl_range_clip(life, canvas.axis.range);
     canvas.scale = canvas.axis.count / (double)MAX(tl_range_length(canvas.axis.range), 1);
-    if (canvas.axis.count) {
-        canvas.narrow_ns = (gint64)(SPREAD_COLUMNS / canvas.scale);
-        prefetch_wide_blocks(&canvas, track, trace->file);
-    }
+    canvas.narrow_ns = narrow_ns_of(canvas.axis);
     TlTrackCursor cursor;
-    tl_track_cursor_init(&cursor, track, trace->file, canvas.shown.begin);
+    tl_track_cursor_sweep(&cursor, track, trace->file, canvas.shown);
     for (gboolean more = canvas.axis.count > 0; more && cursor.change.time < canvas.shown.end;) {
         const TlChange *change = &cursor.change;
         TlRange whole = {change->time, cursor.end}, when = tl_range_clip(whole, canvas.shown);
@@ -173,19 +159,38 @@ void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixe
                  (Canvas){axis, .columns = columns}, spans, min_width);
 }
 
+static const TlTrack *track_of_lane(const TlTrace *trace, guint32 lane)
+{
+    static const TlTrack none;
+    return lane < trace->tracks->len ? TL_AT(trace->tracks, TlTrack, lane) : &none;
+}
+
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,
                     GArray *spans, double min_width)
 {
-    static const TlTrack none;
-    fill_columns(trace, lane < trace->tracks->len ? TL_AT(trace->tracks, TlTrack, lane) : &none,
-                 (TlRange){trace->start, trace->end},
+    fill_columns(trace, track_of_lane(trace, lane), (TlRange){trace->start, trace->end},
                  (Canvas){axis, .is_cpu = TRUE, .columns = columns}, spans, min_width);
+}
+
+void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis)
+{
+    const TlThread *shown = tl_trace_thread(trace, thread);
+    tl_track_prefetch(&shown->track, trace->file,
+                      tl_range_clip(tl_thread_life(trace, shown), axis.range), narrow_ns_of(axis));
+}
+
+void tl_cpu_columns_prefetch(const TlTrace *trace, guint32 lane, TlAxis axis)
+{
+    tl_track_prefetch(track_of_lane(trace, lane), trace->file, tl_trace_clip(trace, axis.range),
+                      narrow_ns_of(axis));
 }
 
 void tl_busy_columns(const TlTrace *trace, TlAxis axis, float *busy)
 {
     g_autofree TlPixelColumn *columns = g_new(TlPixelColumn, axis.count);
     memset(busy, 0, axis.count * sizeof *busy);
+    for (guint32 lane = 0; lane < trace->tracks->len; lane++)
+        tl_cpu_columns_prefetch(trace, lane, axis);
     for (guint32 lane = 0; lane < trace->tracks->len; lane++) {
         tl_cpu_columns(trace, lane, axis, columns, NULL, 0);
         for (guint x = 0; x < axis.count; x++)

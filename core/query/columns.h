@@ -42,6 +42,10 @@ void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixe
                        GArray *spans, double min_width);
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,
                     GArray *spans, double min_width);
+/* Start to fetch what those will read. Call them for all rows first, so that the disk works on all
+ * at once. */
+void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis);
+void tl_cpu_columns_prefetch(const TlTrace *trace, guint32 lane, TlAxis axis);
 
 /* The mean number of busy CPUs in each column. */
 void tl_busy_columns(const TlTrace *trace, TlAxis axis, float *busy);

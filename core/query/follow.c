@@ -151,7 +151,7 @@ void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, gui
         return;
     guint before = wake_ups->len;
     TlTrackCursor cursor;
-    thread_cursor(&cursor, trace, thread, range.begin);
+    tl_track_cursor_sweep(&cursor, &tl_trace_thread(trace, thread)->track, trace->file, range);
     for (guint steps = 0; cursor.change.time < range.end; steps++) {
         if (steps > max_changes) {
             g_array_set_size(wake_ups, before);

@@ -50,7 +50,7 @@ guint64 tl_store_file_size(const TlStoreFile *file)
     return fstat(file->fd, &status) == 0 ? (guint64)status.st_size : 0;
 }
 
-guint64 tl_store_file_claim(TlStoreFile *file, gsize size)
+guint64 tl_store_file_claim(TlStoreFile *file, guint64 size)
 {
     return __atomic_fetch_add(&file->end, size, __ATOMIC_RELAXED);
 }
@@ -67,25 +67,40 @@ TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size)
     return (TlExtent){offset, (guint32)size, (guint32)XXH3_64bits(bytes, size)};
 }
 
+static gboolean holds(TlExtent extent, const void *bytes)
+{
+    return tl_extent_of(0, bytes, extent.size).checksum == extent.checksum;
+}
+
 gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
 {
     if (tl_read_at(file->fd, bytes, extent.size, extent.offset) == (gssize)extent.size &&
-        tl_extent_of(0, bytes, extent.size).checksum == extent.checksum)
+        holds(extent, bytes))
         return TRUE;
     tl_store_file_set_damaged(file);
     return FALSE;
 }
 
-gboolean tl_store_file_needs_disk(const TlStoreFile *file, TlExtent extent)
+gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *bytes)
 {
-    char byte;
-    return preadv2(file->fd, &(struct iovec){&byte, 1}, 1, (off_t)extent.offset, RWF_NOWAIT) < 0 &&
-           errno == EAGAIN;
+    enum { NEIGHBOURHOOD_BYTES = 64 << 10 };
+    ssize_t got =
+        preadv2(file->fd, &(struct iovec){bytes, extent.size}, 1, (off_t)extent.offset, RWF_NOWAIT);
+    if (got == (ssize_t)extent.size && holds(extent, bytes))
+        return TRUE;
+    /* A file system in memory refuses to be asked. */
+    if (got >= 0 || errno == EAGAIN)
+        tl_store_file_prefetch(file,
+                               (extent.offset + (guint64)MAX(got, 0)) / NEIGHBOURHOOD_BYTES *
+                                   NEIGHBOURHOOD_BYTES,
+                               NEIGHBOURHOOD_BYTES);
+    return tl_store_file_read(file, extent, bytes);
 }
 
-void tl_store_file_prefetch(const TlStoreFile *file, TlExtent extent)
+void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 size)
 {
-    posix_fadvise(file->fd, (off_t)extent.offset, extent.size, POSIX_FADV_WILLNEED);
+    if (size) /* 0 would mean all the rest */
+        posix_fadvise(file->fd, (off_t)offset, (off_t)size, POSIX_FADV_WILLNEED);
 }
 
 void tl_store_file_set_damaged(TlStoreFile *file)

@@ -11,6 +11,13 @@ typedef struct {
     guint32 size, checksum;
 } TlExtent;
 
+/* Whether @next begins so soon after @extent that one request for both is cheaper than two. */
+static inline gboolean tl_extent_follows(TlExtent extent, TlExtent next)
+{
+    enum { CHEAP_GAP_BYTES = 16 << 10 };
+    return next.offset - extent.offset - extent.size <= CHEAP_GAP_BYTES;
+}
+
 /* Takes @fd. */
 TlStoreFile *tl_store_file_new(int fd);
 TlStoreFile *tl_store_file_ref(TlStoreFile *file);
@@ -20,15 +27,17 @@ int tl_store_file_descriptor(const TlStoreFile *file);
 guint64 tl_store_file_size(const TlStoreFile *file);
 
 /* Claims @size bytes at the end, and returns their offset. */
-guint64 tl_store_file_claim(TlStoreFile *file, gsize size);
+guint64 tl_store_file_claim(TlStoreFile *file, guint64 size);
 gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, guint64 offset,
                              GError **error);
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);
 
 /* FALSE if the bytes are not those written; the file then counts as damaged. */
 gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes);
-/* Whether a read would wait; and starts one, so that many can be under way at once. */
-gboolean tl_store_file_needs_disk(const TlStoreFile *file, TlExtent extent);
-void tl_store_file_prefetch(const TlStoreFile *file, TlExtent extent);
+/* The same, for a small extent whose neighbours are likely to be wanted next: a read that has to
+ * wait for the disk fetches them too. */
+gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *bytes);
+/* Starts to fetch bytes from the disk, so that many reads can be under way at once. */
+void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 size);
 void tl_store_file_set_damaged(TlStoreFile *file);
 gboolean tl_store_file_is_damaged(const TlStoreFile *file);

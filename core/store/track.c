@@ -1,6 +1,7 @@
 #include "store/track.h"
 
 #include "base/limits.h"
+#include "store/packing.h"
 
 #include <string.h>
 
@@ -41,6 +42,14 @@ guint32 tl_track_find_block(const TlTrack *track, gint64 time)
     return low;
 }
 
+static TlExtent extent_of_block(const TlTrack *track, guint32 block, gboolean gathered)
+{
+    TlExtent extent = track->blocks[block].extent;
+    if (gathered)
+        extent.offset = track->gathered + track->blocks[block].bytes_before;
+    return extent;
+}
+
 static void load_block(TlTrackCursor *cursor, guint32 block)
 {
     const TlTrack *track = cursor->track;
@@ -52,14 +61,15 @@ static void load_block(TlTrackCursor *cursor, guint32 block)
         memcpy(cursor->changes, track->tail, track->n_tail * sizeof(TlChange));
         return;
     }
-    TlExtent extent = track->blocks[block].extent;
-    cursor->n_changes = extent.size / sizeof(TlChange);
-    gboolean sound = cursor->n_changes && extent.size <= sizeof cursor->changes &&
-                     tl_store_file_read(cursor->file, extent, cursor->changes);
-    guint highest_state = 0;
-    for (guint32 i = 0; sound && i < cursor->n_changes; i++)
-        highest_state = MAX(highest_state, cursor->changes[i].state);
-    if (!sound || highest_state >= TL_STATE_COUNT) {
+    TlExtent extent = extent_of_block(track, block, cursor->reading == TL_READ_GATHERED);
+    TlRange when = {track->blocks[block].time, tl_track_block_time(track, block + 1)};
+    guint8 packed[TL_PACKED_ROOM];
+    gboolean sound =
+        extent.size <= TL_PACKED_BYTES &&
+        (cursor->reading == TL_READ_AMONG ? tl_store_file_read_among
+                                          : tl_store_file_read)(cursor->file, extent, packed);
+    cursor->n_changes = sound ? tl_changes_unpack(packed, extent.size, when, cursor->changes) : 0;
+    if (cursor->n_changes == 0) {
         tl_store_file_set_damaged(cursor->file);
         cursor->n_changes = 1;
         cursor->changes[0] = (TlChange){.time = track->blocks[block].time};
@@ -95,14 +105,67 @@ void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)
     settle(cursor, low);
 }
 
-void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
-                          gint64 time)
+/* Has no change until it seeks. */
+static void attach(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file)
 {
     cursor->track = track;
     cursor->file = file;
     cursor->block = track->n_tail ? G_MAXUINT32 : 0;
     cursor->n_changes = 0;
+    cursor->reading = TL_READ_AMONG;
+}
+
+void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
+                          gint64 time)
+{
+    attach(cursor, track, file);
     tl_track_cursor_seek(cursor, time);
+}
+
+typedef struct {
+    guint32 first, last; /* blocks; either may be the tail */
+    gboolean gathered;
+} Sweep;
+
+/* A block or two are read from the shelves, where the choice of active threads just found them. */
+static Sweep plan_sweep(const TlTrack *track, TlRange range)
+{
+    if (!track->n_blocks)
+        return (Sweep){0};
+    guint32 first = tl_track_find_block(track, range.begin);
+    guint32 last = tl_track_find_block(track, MAX(range.begin, range.end));
+    return (Sweep){first, last, track->gathered && last > first + 1};
+}
+
+void tl_track_prefetch(const TlTrack *track, const TlStoreFile *file, TlRange range, gint64 min_ns)
+{
+    /* Beyond this, few blocks can be long enough, and looking for them costs more than it saves. */
+    enum { MAX_BLOCKS = 2048 };
+    Sweep sweep = plan_sweep(track, range);
+    guint32 step = sweep.last - sweep.first > MAX_BLOCKS ? sweep.last - sweep.first : 1;
+    guint64 start = 0;
+    TlExtent latest = {0};
+    for (guint32 block = sweep.first; block <= sweep.last && block < track->n_blocks;
+         block += step) {
+        if (block != sweep.first && block != sweep.last &&
+            tl_track_block_time(track, block + 1) - track->blocks[block].time < min_ns)
+            continue;
+        TlExtent extent = extent_of_block(track, block, sweep.gathered);
+        if (!latest.size || !tl_extent_follows(latest, extent)) {
+            tl_store_file_prefetch(file, start, latest.offset + latest.size - start);
+            start = extent.offset;
+        }
+        latest = extent;
+    }
+    tl_store_file_prefetch(file, start, latest.offset + latest.size - start);
+}
+
+void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
+                           TlRange range)
+{
+    attach(cursor, track, file);
+    cursor->reading = plan_sweep(track, range).gathered ? TL_READ_GATHERED : TL_READ_SHELVED;
+    tl_track_cursor_seek(cursor, range.begin);
 }
 
 gboolean tl_track_cursor_next(TlTrackCursor *cursor)
@@ -150,9 +213,7 @@ TlTotals tl_track_totals(const TlTrack *track, TlStoreFile *file, TlRange range)
     if (range.end <= range.begin)
         return (TlTotals){0};
     TlTrackCursor cursor;
-    cursor.track = track;
-    cursor.file = file;
-    cursor.block = G_MAXUINT32;
+    attach(&cursor, track, file);
     TlTotals early = totals_before(&cursor, range.begin),
              totals = totals_before(&cursor, range.end);
     totals.ns[0] = tl_range_length(range);

@@ -120,6 +120,7 @@ static inline gint64 tl_totals_occupied(const TlTotals *totals, TlCpuState occup
 typedef struct {
     gint64 time; /* of its first change */
     TlExtent extent;
+    guint64 bytes_before; /* the size of the track's earlier blocks */
     guint64 lanes; /* a bit for each lane that the thread ran on; bit 63 is all the higher ones */
     TlTotals before;
 } TlTrackBlock;
@@ -129,8 +130,16 @@ typedef struct {
     TlTrackBlock *blocks;
     TlChange *tail; /* the changes after the last block; at least one if there are blocks */
     guint32 n_blocks, n_tail;
+    guint64 gathered; /* where a second copy of the blocks lies in one piece, or 0 */
     TlTotals before_tail;
 } TlTrack;
+
+/* The size of a track's blocks in the file. */
+static inline guint64 tl_track_stored_size(const TlTrack *track)
+{
+    const TlTrackBlock *last = track->n_blocks ? &track->blocks[track->n_blocks - 1] : NULL;
+    return last ? last->bytes_before + last->extent.size : 0;
+}
 
 /* Takes references for a struct copy of a track; and drops them. */
 void tl_track_share(TlTrack *track);
@@ -164,6 +173,7 @@ typedef struct {
     const TlTrack *track;
     TlStoreFile *file;
     guint32 block, n_changes;
+    enum { TL_READ_AMONG, TL_READ_SHELVED, TL_READ_GATHERED } reading;
     gint32 position;
     TlChange changes[TL_TRACK_BLOCK];
 } TlTrackCursor;
@@ -171,6 +181,12 @@ typedef struct {
 /* Starts on the change that holds at @time. */
 void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
                           gint64 time);
+/* A walk over all of @range should be quick even if the store is not in memory. Prefetch every
+ * track first, leaving out the blocks that last less than @min_ns; then sweep each from
+ * @range.begin. */
+void tl_track_prefetch(const TlTrack *track, const TlStoreFile *file, TlRange range, gint64 min_ns);
+void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
+                           TlRange range);
 /* Moves there, reading again only if it is in another block. */
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time);
 /* FALSE, without moving, at the end. */

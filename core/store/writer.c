@@ -1,11 +1,8 @@
 #include "store/writer.h"
 
-/* Track blocks are gathered into runs of this size, each written at once. */
-enum { RUN_BYTES = 256 << 10 };
-
 typedef struct {
     TlParcel *parcel;
-    guint8 *bytes; /* of track blocks, if there is no parcel */
+    guint8 *bytes; /* if there is no parcel */
     gsize size;
     guint64 offset;
 } Job;
@@ -14,8 +11,6 @@ struct TlWriter {
     TlTrace *trace;
     GAsyncQueue *spare;
     GThreadPool *pool;
-    Job run;
-    gsize run_room;
 
     GMutex lock;
     GCond idle;
@@ -112,7 +107,6 @@ TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
 void tl_writer_free(TlWriter *writer)
 {
     g_thread_pool_free(writer->pool, FALSE, TRUE);
-    g_free(writer->run.bytes);
     g_byte_array_unref(writer->packed);
     g_array_unref(writer->blocks);
     g_array_unref(writer->class_counts);
@@ -128,25 +122,19 @@ void tl_writer_add_parcel(TlWriter *writer, TlParcel *parcel)
     submit(writer, (Job){.parcel = parcel});
 }
 
+void tl_writer_add_bytes(TlWriter *writer, guint8 *bytes, gsize size, guint64 offset)
+{
+    submit(writer, (Job){.bytes = bytes, .size = size, .offset = offset});
+}
+
 gboolean tl_writer_has_failed(TlWriter *writer)
 {
     return g_atomic_int_get(&writer->failed);
 }
 
-/* What is left of the run's place in the file stays for the next blocks. */
-static void flush_run(TlWriter *writer)
-{
-    Job run = writer->run;
-    if (run.size == 0)
-        return;
-    submit(writer, run);
-    writer->run = (Job){.offset = run.offset + run.size};
-}
-
 gboolean tl_writer_sync(TlWriter *writer, GError **error)
 {
     TlTrace *trace = writer->trace;
-    flush_run(writer);
     g_mutex_lock(&writer->lock);
     while (writer->pending)
         g_cond_wait(&writer->idle, &writer->lock);
@@ -166,73 +154,4 @@ gboolean tl_writer_sync(TlWriter *writer, GError **error)
         trace->roles |= count ? TL_ROLE_BIT(trace->catalog->classes[id]->role) : 0;
     }
     return TRUE;
-}
-
-static TlExtent add_to_run(TlWriter *writer, const void *bytes, gsize size)
-{
-    Job *run = &writer->run;
-    if (size > writer->run_room) {
-        flush_run(writer);
-        run->offset = tl_store_file_claim(writer->trace->file, RUN_BYTES);
-        writer->run_room = RUN_BYTES;
-    }
-    if (!run->bytes)
-        run->bytes = g_malloc(RUN_BYTES);
-    TlExtent extent = tl_extent_of(run->offset + run->size, bytes, size);
-    memcpy(run->bytes + run->size, bytes, size);
-    run->size += size;
-    writer->run_room -= size;
-    return extent;
-}
-
-/* Snapshots may hold the old memory, so it is never resized or reused. */
-static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize content_size)
-{
-    gpointer fresh = g_atomic_rc_box_alloc(size);
-    if (content_size)
-        memcpy(fresh, content, content_size);
-    if (old)
-        g_atomic_rc_box_release(old);
-    return fresh;
-}
-
-/* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
-static void seal(TlWriter *writer, TlTrack *track, guint32 count, gint64 end)
-{
-    const TlChange *changes = track->tail;
-    TlTrackBlock block = {changes[0].time, add_to_run(writer, changes, count * sizeof *changes), 0,
-                          track->before_tail};
-    TlTotals totals = track->before_tail;
-    for (guint32 i = 0; i < count; i++) {
-        tl_totals_add(&totals, &changes[i], i + 1 < count ? changes[i + 1].time : end);
-        block.lanes |= (guint64)tl_state_is_on_cpu(changes[i].state) << MIN(changes[i].lane, 63);
-    }
-    track->before_tail = totals;
-    gsize used = track->n_blocks * sizeof block;
-    if ((track->n_blocks & (track->n_blocks - 1)) == 0)
-        track->blocks = replace(track->blocks, MAX(used * 2, sizeof block), track->blocks, used);
-    track->blocks[track->n_blocks++] = block;
-    track->n_tail -= count;
-    track->tail = replace(track->tail, TL_TAIL_SMALL * sizeof *changes, changes + count,
-                          track->n_tail * sizeof *changes);
-}
-
-void tl_writer_make_room(TlWriter *writer, TlTrack *track, gint64 time)
-{
-    guint32 count = track->n_tail;
-    if (count == TL_TRACK_BLOCK) {
-        seal(writer, track, count, time);
-        return;
-    }
-    gsize room = count == 0               ? TL_TAIL_SMALL
-                 : count == TL_TAIL_SMALL ? TL_TAIL_MEDIUM
-                                          : TL_TRACK_BLOCK;
-    track->tail =
-        replace(track->tail, room * sizeof(TlChange), track->tail, count * sizeof(TlChange));
-}
-
-void tl_writer_rest_track(TlWriter *writer, TlTrack *track)
-{
-    if (track->n_tail > TL_TAIL_MEDIUM)
-        seal(writer, track, track->n_tail - 1, tl_track_last_time(track));
 }

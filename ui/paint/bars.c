@@ -274,6 +274,15 @@ static TlColor row_background(const TlScene *scene, guint index)
     return index % 2 ? palette->stripe : palette->background;
 }
 
+static void prefetch_row(const Painter *painter, guint index)
+{
+    const TlScene *scene = painter->scene;
+    const TlTimelineRow *row = tl_rows_get(scene->rows, index);
+    if (row->kind == TL_ROW_STATES)
+        (scene->rows->of_lanes ? tl_cpu_columns_prefetch
+                               : tl_thread_columns_prefetch)(scene->trace, row->id, painter->axis);
+}
+
 static void paint_row(Painter *painter, guint row)
 {
     enum { MIN_SPAN_WIDTH = 44 };
@@ -292,7 +301,6 @@ static void paint_row(Painter *painter, guint row)
         return;
 
     g_array_set_size(painter->spans, 0);
-    memset(painter->columns, 0, painter->axis.count * sizeof *painter->columns);
     memset(painter->labelled, 0, painter->axis.count);
     (is_lane ? tl_cpu_columns : tl_thread_columns)(scene->trace, painter->id, painter->axis,
                                                    painter->columns, painter->spans,
@@ -307,6 +315,7 @@ static guint32 *find_selected_lanes(const Painter *painter)
 {
     guint32 *lanes = g_new0(guint32, painter->axis.count);
     g_autofree TlPixelColumn *columns = g_new(TlPixelColumn, painter->axis.count);
+    tl_thread_columns_prefetch(painter->scene->trace, painter->scene->thread, painter->axis);
     tl_thread_columns(painter->scene->trace, painter->scene->thread, painter->axis, columns, NULL,
                       0);
     for (guint x = 0; x < painter->axis.count; x++) {
@@ -319,7 +328,7 @@ static guint32 *find_selected_lanes(const Painter *painter)
 
 typedef struct {
     const Painter *model;
-    guint next_row;
+    guint next_fetched, next_row;
     GMutex lock;
 } Job;
 
@@ -332,6 +341,8 @@ static void paint_rows(gpointer data)
     g_autofree guint8 *labelled = painter.labelled = g_new(guint8, painter.axis.count);
     g_autoptr(GArray) spans = painter.spans = TL_ARRAY_NEW(TlSpan);
     g_autoptr(GArray) labels = painter.labels = TL_ARRAY_NEW(TlBarLabel);
+    for (guint row; (row = tl_take_next(&job->next_fetched)) < tl_scene_end_row(painter.scene);)
+        prefetch_row(&painter, row);
     for (guint row; (row = tl_take_next(&job->next_row)) < tl_scene_end_row(painter.scene);)
         paint_row(&painter, row);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
@@ -364,7 +375,7 @@ void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
                                              : NULL;
     painter.selected_lanes = selected_lanes;
     guint first = tl_scene_first_row(scene), end = tl_scene_end_row(scene);
-    Job job = {&painter, first};
+    Job job = {&painter, first, first};
     g_mutex_init(&job.lock);
     tl_run_on_cores((MAX(end, first) - first) / ROWS_PER_CORE, paint_rows, &job);
     g_mutex_clear(&job.lock);

@@ -1,0 +1,122 @@
+#include "store/track-writer.h"
+
+#include "store/packing.h"
+
+/* A shelf's runs double in size, so that a small trace has a small store. */
+enum { FIRST_RUN_BYTES = 4 << 10, LONGEST_RUN_BYTES = 256 << 10 };
+G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= (int)TL_PACKED_ROOM);
+
+typedef struct {
+    guint8 *bytes; /* not yet handed to the output */
+    gsize size;
+    guint64 offset; /* of @bytes */
+    gsize room;     /* left in the run after @bytes */
+    gsize run_bytes;
+} Shelf;
+
+struct TlTrackWriter {
+    TlStoreFile *file;
+    TlWriter *output;
+    Shelf shelves[2 * TL_SHELVES];
+};
+
+TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output)
+{
+    return g_memdup2(&(TlTrackWriter){file, output}, sizeof(TlTrackWriter));
+}
+
+void tl_track_writer_free(TlTrackWriter *writer)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(writer->shelves); i++)
+        g_free(writer->shelves[i].bytes);
+    g_free(writer);
+}
+
+/* What is left of the run stays for the next blocks. */
+static void flush_shelf(TlTrackWriter *writer, Shelf *shelf)
+{
+    if (shelf->size == 0)
+        return;
+    tl_writer_add_bytes(writer->output, g_steal_pointer(&shelf->bytes), shelf->size, shelf->offset);
+    shelf->offset += shelf->size;
+    shelf->size = 0;
+}
+
+void tl_track_writer_flush(TlTrackWriter *writer)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(writer->shelves); i++)
+        flush_shelf(writer, &writer->shelves[i]);
+}
+
+static TlExtent shelve(TlTrackWriter *writer, Shelf *shelf, const TlChange *changes, guint32 count)
+{
+    guint8 packed[TL_PACKED_ROOM];
+    gsize size = tl_changes_pack(changes, count, packed);
+    if (size > shelf->room) {
+        flush_shelf(writer, shelf);
+        shelf->room = shelf->run_bytes =
+            CLAMP(shelf->run_bytes * 2, FIRST_RUN_BYTES, LONGEST_RUN_BYTES);
+        shelf->offset = tl_store_file_claim(writer->file, shelf->room);
+    }
+    if (!shelf->bytes)
+        shelf->bytes = g_malloc(shelf->room);
+    TlExtent extent = tl_extent_of(shelf->offset + shelf->size, packed, size);
+    memcpy(shelf->bytes + shelf->size, packed, size);
+    shelf->size += size;
+    shelf->room -= size;
+    return extent;
+}
+
+/* Snapshots may hold the old memory, so it is never resized or reused. */
+static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize content_size)
+{
+    gpointer fresh = g_atomic_rc_box_alloc(size);
+    if (content_size)
+        memcpy(fresh, content, content_size);
+    if (old)
+        g_atomic_rc_box_release(old);
+    return fresh;
+}
+
+/* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
+static void seal(TlTrack *track, TlTrackWriter *writer, guint shelf, guint32 count, gint64 end)
+{
+    const TlChange *changes = track->tail;
+    TlTrackBlock block = {.time = changes[0].time,
+                          .extent = shelve(writer, &writer->shelves[shelf], changes, count),
+                          .bytes_before = tl_track_stored_size(track),
+                          .before = track->before_tail};
+    TlTotals totals = track->before_tail;
+    for (guint32 i = 0; i < count; i++) {
+        tl_totals_add(&totals, &changes[i], i + 1 < count ? changes[i + 1].time : end);
+        block.lanes |= (guint64)tl_state_is_on_cpu(changes[i].state) << MIN(changes[i].lane, 63);
+    }
+    track->before_tail = totals;
+    gsize used = track->n_blocks * sizeof block;
+    if ((track->n_blocks & (track->n_blocks - 1)) == 0)
+        track->blocks = replace(track->blocks, MAX(used * 2, sizeof block), track->blocks, used);
+    track->blocks[track->n_blocks++] = block;
+    track->n_tail -= count;
+    track->tail = replace(track->tail, TL_TAIL_SMALL * sizeof *changes, changes + count,
+                          track->n_tail * sizeof *changes);
+}
+
+void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint shelf, gint64 time)
+{
+    guint32 count = track->n_tail;
+    if (count == TL_TRACK_BLOCK) {
+        seal(track, writer, shelf, count, time);
+        return;
+    }
+    gsize room = count == 0               ? TL_TAIL_SMALL
+                 : count == TL_TAIL_SMALL ? TL_TAIL_MEDIUM
+                                          : TL_TRACK_BLOCK;
+    track->tail =
+        replace(track->tail, room * sizeof(TlChange), track->tail, count * sizeof(TlChange));
+}
+
+void tl_track_rest(TlTrack *track, TlTrackWriter *writer, guint shelf)
+{
+    if (track->n_tail > TL_TAIL_MEDIUM)
+        seal(track, writer, shelf, track->n_tail - 1, tl_track_last_time(track));
+}

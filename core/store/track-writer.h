@@ -1,0 +1,51 @@
+/* Appends to a trace's tracks, and lays their blocks out in the store.
+ *
+ * A disk is slow by the request, not by the byte. Blocks go to shelves, each of which fills long
+ * runs of the file in order of time. A CPU has a shelf to itself or nearly, so its history is a few
+ * requests; so is one instant of every thread. For one thread's history, see gather.h. */
+#pragma once
+
+#include "store/writer.h"
+
+enum { TL_SHELVES = 16 }; /* for the threads, and as many for the CPUs */
+
+static inline guint tl_shelf_of_thread(guint32 thread)
+{
+    return thread % TL_SHELVES;
+}
+
+static inline guint tl_shelf_of_lane(guint32 lane)
+{
+    return TL_SHELVES + lane % TL_SHELVES;
+}
+
+typedef struct TlTrackWriter TlTrackWriter;
+
+TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output);
+void tl_track_writer_free(TlTrackWriter *writer);
+/* Hands every finished block to the output. */
+void tl_track_writer_flush(TlTrackWriter *writer);
+
+/* Moves most of a track's tail to the file, when few more changes will come. */
+void tl_track_rest(TlTrack *track, TlTrackWriter *writer, guint shelf);
+void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint shelf, gint64 time);
+
+/* Tails grow in these steps, since most threads have few changes. */
+enum { TL_TAIL_SMALL = 4, TL_TAIL_MEDIUM = 16 };
+
+/* The time of a track's last change. */
+static inline gint64 tl_track_last_time(const TlTrack *track)
+{
+    return track->n_tail ? track->tail[track->n_tail - 1].time : -TL_MAX_TIME;
+}
+
+/* @change must not be before the last. */
+static inline void tl_track_append(TlTrack *track, TlTrackWriter *writer, guint shelf,
+                                   TlChange change)
+{
+    guint32 count = track->n_tail;
+    if (G_UNLIKELY((count % TL_TRACK_BLOCK == 0) | (count == TL_TAIL_SMALL) |
+                   (count == TL_TAIL_MEDIUM)))
+        tl_track_make_room(track, writer, shelf, change.time);
+    track->tail[track->n_tail++] = change;
+}
