@@ -19,6 +19,7 @@ paint_sources = files(
   'paint/ruler.c',
   'paint/scene.c',
   'paint/shared.c',
+  'paint/stack.c',
   'paint/stretches.c',
   'paint/symbols.c',
   'paint/text.c',

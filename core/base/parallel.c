@@ -1,24 +1,59 @@
 #include "base/parallel.h"
 
+/* Shared, since a helper may come to it after the caller has returned. */
 typedef struct {
-    void (*work)(gpointer data);
+    void (*work)(gpointer data); /* NULL once the caller has found none left */
     gpointer data;
+    guint helping;
+    GMutex lock;
+    GCond done;
 } Job;
 
-static gpointer run_job(gpointer data)
+static void clear_job(gpointer data)
 {
-    const Job *job = data;
-    job->work(job->data);
-    return NULL;
+    Job *job = data;
+    g_mutex_clear(&job->lock);
+    g_cond_clear(&job->done);
+}
+
+static void help(gpointer data, gpointer unused)
+{
+    Job *job = data;
+    g_mutex_lock(&job->lock);
+    void (*work)(gpointer) = job->work;
+    if (work) {
+        job->helping++;
+        g_mutex_unlock(&job->lock);
+        work(job->data);
+        g_mutex_lock(&job->lock);
+        job->helping--;
+        g_cond_signal(&job->done);
+    }
+    g_mutex_unlock(&job->lock);
+    g_atomic_rc_box_release_full(job, clear_job);
+}
+
+static gpointer start_helpers(gpointer unused)
+{
+    return g_thread_pool_new(help, NULL, MAX((int)g_get_num_processors() - 1, 1), TRUE, NULL);
 }
 
 void tl_run_on_cores(guint most, void (*work)(gpointer data), gpointer data)
 {
-    Job job = {work, data};
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (guint i = 1; i < MIN(most, g_get_num_processors()); i++)
-        g_ptr_array_add(threads, g_thread_new("query", run_job, &job));
+    static GOnce helpers = G_ONCE_INIT;
+    Job *job = g_atomic_rc_box_new0(Job);
+    job->work = work;
+    job->data = data;
+    g_mutex_init(&job->lock);
+    g_cond_init(&job->done);
+    for (guint i = MIN(most, g_get_num_processors()); i > 1; i--)
+        g_thread_pool_push(g_once(&helpers, start_helpers, NULL), g_atomic_rc_box_acquire(job),
+                           NULL);
     work(data);
-    for (guint i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
+    g_mutex_lock(&job->lock);
+    job->work = NULL;
+    while (job->helping)
+        g_cond_wait(&job->done, &job->lock);
+    g_mutex_unlock(&job->lock);
+    g_atomic_rc_box_release_full(job, clear_job);
 }

@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* Runs @work on up to @most threads, this one included, and waits for all of them. They share the
- * work out themselves, with tl_take_next(). */
+/* Runs @work on up to @most threads, this one included. They share the work out themselves, with
+ * tl_take_next(); a thread that has not begun when this one finishes is not waited for. */
 void tl_run_on_cores(guint most, void (*work)(gpointer data), gpointer data);
 
 static inline guint tl_take_next(guint *counter)

@@ -2,19 +2,20 @@
 
 #include "store/log.h"
 
-#include <float.h>
-
 /* A block of a track or of the log that is narrower than this is not read. */
 enum { SPREAD_COLUMNS = 4 };
-#define NO_OWNER (TL_MIXED - 1)
 
 typedef struct {
     TlAxis axis;
-    double scale;     /* columns per nanosecond */
+    double scale; /* columns per nanosecond */
+    double column_ns;
     gint64 narrow_ns; /* SPREAD_COLUMNS in time */
-    TlRange shown;
+    TlRange life, shown;
     gboolean is_cpu;
+    guint32 owned_states; /* a bit for each state that has an owner */
     TlPixelColumn *columns;
+    GArray *spans;
+    double min_span_width;
 } Canvas;
 
 /* The columns that a stretch of time touches. It is at least a sliver of one. */
@@ -27,8 +28,9 @@ static inline Stretch stretch_of(TlAxis axis, double scale, TlRange when)
 {
     double left = (double)(when.begin - axis.range.begin) * scale;
     double right = (double)(when.end - axis.range.begin) * scale;
-    guint first = MIN((guint)left, axis.count - 1);
-    return (Stretch){left, right, first, CLAMP((guint)(right - 1e-9), first, axis.count - 1)};
+    guint first = MIN((guint)left, axis.count - 1), last = (guint)(right - 1e-9);
+    last = MIN(last, axis.count - 1);
+    return (Stretch){left, right, first, MAX(first, last)};
 }
 
 static inline float part_of(Stretch stretch, guint column)
@@ -36,16 +38,66 @@ static inline float part_of(Stretch stretch, guint column)
     return MAX((float)(MIN(stretch.right, column + 1.0) - MAX(stretch.left, column)), 1e-12F);
 }
 
+static inline void add_share(const Canvas *canvas, TlPixelColumn *column, guint state, float share,
+                             guint32 owner)
+{
+    /* Masks, since which way this goes is as good as random. */
+    guint32 owned = -(canvas->owned_states >> state & 1);
+    guint32 differs =
+        -(guint32)(((column->states & canvas->owned_states) != 0) & (column->owner != owner));
+    column->owner = (column->owner & ~owned) | ((owner | differs) & owned);
+    column->share[state] += share;
+    column->states |= 1U << state;
+}
+G_STATIC_ASSERT(TL_MIXED == ~0U);
+
 static inline void add_state(const Canvas *canvas, Stretch stretch, guint state, float weight,
                              guint32 owner)
 {
-    gboolean owned =
-        canvas->is_cpu ? tl_cpu_occupancy(state) == TL_CPU_BUSY : tl_state_is_on_cpu(state);
-    for (guint x = stretch.first; x <= stretch.last; x++) {
-        TlPixelColumn *column = &canvas->columns[x];
-        column->share[state] += MAX(part_of(stretch, x) * weight, FLT_MIN);
-        if (owned && column->owner != owner)
-            column->owner = column->owner == NO_OWNER ? owner : TL_MIXED;
+    TlPixelColumn *columns = canvas->columns;
+    weight = MAX(weight, 1e-24F);
+    add_share(canvas, &columns[stretch.first], state, part_of(stretch, stretch.first) * weight,
+              owner);
+    if (stretch.last == stretch.first)
+        return;
+    for (guint x = stretch.first + 1; x < stretch.last; x++)
+        add_share(canvas, &columns[x], state, weight, owner);
+    add_share(canvas, &columns[stretch.last], state, part_of(stretch, stretch.last) * weight,
+              owner);
+}
+
+static inline guint32 owner_of(const Canvas *canvas, const TlChange *change)
+{
+    return canvas->is_cpu ? change->subject : change->lane;
+}
+
+/* Adds changes that follow each other, the last of which lasts until @last_end. */
+static void add_changes(const Canvas *shared, const TlChange *changes, guint32 count,
+                        gint64 last_end)
+{
+    const Canvas own = *shared, *canvas = &own; /* no store to a column can alter a copy */
+    TlPixelColumn *column = canvas->columns;
+    gint64 column_end = G_MININT64;
+    for (guint32 i = 0; i < count && changes[i].time < canvas->shown.end; i++) {
+        const TlChange *change = &changes[i];
+        TlRange whole = {change->time, i + 1 < count ? changes[i + 1].time : last_end};
+        if (whole.end <= column_end) {
+            if (whole.end > whole.begin)
+                add_share(canvas, column, change->state,
+                          (float)((double)(whole.end - whole.begin) * canvas->scale),
+                          owner_of(canvas, change));
+            continue;
+        }
+        TlRange when = tl_range_clip(whole, canvas->shown);
+        if (when.end <= when.begin)
+            continue;
+        Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
+        add_state(canvas, stretch, change->state, 1, owner_of(canvas, change));
+        if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
+            TL_APPEND(canvas->spans, TlSpan, tl_range_clip(whole, canvas->life), *change);
+        column = &canvas->columns[stretch.last];
+        column_end = canvas->axis.range.begin + (gint64)((stretch.last + 1) * canvas->column_ns);
+        column_end = MIN(column_end, canvas->shown.end);
     }
 }
 
@@ -96,7 +148,7 @@ static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess
 /* Spreads the narrow blocks from @block on, and returns the first that is left. */
 static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
 {
-    gint64 column_ns = (gint64)(1 / canvas->scale);
+    gint64 column_ns = (gint64)canvas->column_ns;
     guint32 pace = 1;
     while (block < track->n_blocks) {
         gint64 begin = track->blocks[block].time, end = tl_track_block_time(track, block + 1);
@@ -118,45 +170,48 @@ static gint64 narrow_ns_of(TlAxis axis)
     return (gint64)(SPREAD_COLUMNS * (double)tl_range_length(axis.range) / MAX(axis.count, 1));
 }
 
-static void fill_columns(const TlTrace *trace, const TlTrack *track, TlRange life, Canvas canvas,
-                         GArray *spans, double min_width)
+static guint32 owned_states(gboolean is_cpu)
+{
+    guint32 states = 0;
+    for (guint state = 0; state < TL_STATE_COUNT; state++)
+        if (is_cpu ? tl_cpu_occupancy(state) == TL_CPU_BUSY : tl_state_is_on_cpu(state))
+            states |= 1U << state;
+    return states;
+}
+
+static void fill_columns(const TlTrace *trace, const TlTrack *track, Canvas canvas)
 {
     for (guint x = 0; x < canvas.axis.count; x++)
-        canvas.columns[x] = (TlPixelColumn){.owner = NO_OWNER};
-    canvas.shown = tl_range_clip(life, canvas.axis.range);
-    canvas.scale = canvas.axis.count / (double)MAX(tl_range_length(canvas.axis.range), 1);
+        canvas.columns[x] = (TlPixelColumn){.owner = TL_MIXED};
+    canvas.shown = tl_range_clip(canvas.life, canvas.axis.range);
+    if (canvas.axis.count == 0 || tl_range_length(canvas.shown) == 0)
+        return;
+    canvas.scale = canvas.axis.count / (double)tl_range_length(canvas.axis.range);
+    canvas.column_ns = 1 / canvas.scale;
     canvas.narrow_ns = narrow_ns_of(canvas.axis);
+    canvas.owned_states = owned_states(canvas.is_cpu);
     TlTrackCursor cursor;
     tl_track_cursor_sweep(&cursor, track, trace->file, canvas.shown);
-    for (gboolean more = canvas.axis.count > 0; more && cursor.change.time < canvas.shown.end;) {
-        const TlChange *change = &cursor.change;
-        TlRange whole = {change->time, cursor.end}, when = tl_range_clip(whole, canvas.shown);
-        if (when.end > when.begin) {
-            Stretch stretch = stretch_of(canvas.axis, canvas.scale, when);
-            add_state(&canvas, stretch, change->state, 1,
-                      canvas.is_cpu ? change->subject : change->lane);
-            if (spans && stretch.right - stretch.left >= min_width)
-                TL_APPEND(spans, TlSpan, tl_range_clip(whole, life), *change);
-        }
-        guint32 next = cursor.block + 1, resumed = next;
-        if (cursor.position + 1 == (gint32)cursor.n_changes)
-            resumed = spread_narrow_blocks(&canvas, track, next);
-        if (resumed > next)
-            tl_track_cursor_seek(&cursor, tl_track_block_time(track, resumed));
-        else
-            more = tl_track_cursor_next(&cursor);
+    for (;;) {
+        guint32 count;
+        gint64 block_end;
+        const TlChange *rest = tl_track_cursor_rest(&cursor, &count, &block_end);
+        add_changes(&canvas, &cursor.change, 1, cursor.end);
+        add_changes(&canvas, rest, count, block_end);
+        if (block_end >= canvas.shown.end)
+            return;
+        guint32 next = spread_narrow_blocks(&canvas, track, cursor.block + 1);
+        tl_track_cursor_seek(&cursor, tl_track_block_time(track, next));
     }
-    for (guint x = 0; x < canvas.axis.count; x++)
-        if (canvas.columns[x].owner == NO_OWNER)
-            canvas.columns[x].owner = TL_MIXED;
 }
 
 void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
                        GArray *spans, double min_width)
 {
     const TlThread *shown = tl_trace_thread(trace, thread);
-    fill_columns(trace, &shown->track, tl_thread_life(trace, shown),
-                 (Canvas){axis, .columns = columns}, spans, min_width);
+    fill_columns(trace, &shown->track,
+                 (Canvas){axis, .life = tl_thread_life(trace, shown), .columns = columns,
+                          .spans = spans, .min_span_width = min_width});
 }
 
 static const TlTrack *track_of_lane(const TlTrace *trace, guint32 lane)
@@ -168,8 +223,9 @@ static const TlTrack *track_of_lane(const TlTrace *trace, guint32 lane)
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,
                     GArray *spans, double min_width)
 {
-    fill_columns(trace, track_of_lane(trace, lane), (TlRange){trace->start, trace->end},
-                 (Canvas){axis, .is_cpu = TRUE, .columns = columns}, spans, min_width);
+    fill_columns(trace, track_of_lane(trace, lane),
+                 (Canvas){axis, .life = {trace->start, trace->end}, .is_cpu = TRUE,
+                          .columns = columns, .spans = spans, .min_span_width = min_width});
 }
 
 void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis)

@@ -25,6 +25,7 @@ static inline gint64 tl_axis_time(TlAxis axis, double x)
 typedef struct {
     /* The part of the column spent in each state. Any time at all gives more than 0. */
     float share[TL_STATE_COUNT];
+    guint32 states; /* a bit for each share that is above 0 */
     /* A thread's lane, or a CPU's thread, in the column's on-CPU time; TL_MIXED if several. */
     guint32 owner;
 } TlPixelColumn;
@@ -36,8 +37,8 @@ typedef struct {
 } TlSpan;
 
 /* Fill @axis.count columns, which stay 0 outside the thread's life or the trace. If there is
- * @spans, appends the states that are at least @min_width columns wide. Where a hundred changes
- * fall within a few columns, their totals are spread evenly over those. */
+ * @spans, appends the states that are at least @min_width columns wide, which is above 1. Where a
+ * hundred changes fall within a few columns, their totals are spread evenly over those. */
 void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
                        GArray *spans, double min_width);
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,

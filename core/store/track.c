@@ -1,6 +1,5 @@
 #include "store/track.h"
 
-#include "base/limits.h"
 #include "store/packing.h"
 
 #include <string.h>

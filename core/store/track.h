@@ -2,6 +2,7 @@
  * that carry running sums. The totals of any range cost two searches and a subtraction. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/time.h"
 #include "store/file.h"
 
@@ -189,6 +190,17 @@ void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreF
                            TlRange range);
 /* Moves there, reading again only if it is in another block. */
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time);
+/* The changes after the current one in its block, for a caller that takes many at a time. The last
+ * of them lasts until *@end. */
+static inline const TlChange *tl_track_cursor_rest(const TlTrackCursor *cursor, guint32 *count,
+                                                   gint64 *end)
+{
+    *count = cursor->n_changes - (guint32)(cursor->position + 1);
+    *end = cursor->block < cursor->track->n_blocks
+               ? tl_track_block_time(cursor->track, cursor->block + 1)
+               : TL_MAX_TIME;
+    return cursor->changes + cursor->position + 1;
+}
 /* FALSE, without moving, at the end. */
 gboolean tl_track_cursor_next(TlTrackCursor *cursor);
 gboolean tl_track_cursor_previous(TlTrackCursor *cursor);

@@ -2,15 +2,13 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "paint/stack.h"
 
-enum { MAX_SCALE = 4, MAX_BAR_PIXELS = TL_THREAD_ROW_HEIGHT * MAX_SCALE, MIN_LABEL_WIDTH = 11 };
-/* Above a colour's 24 bits: only diagonal lines of it are drawn. */
-#define HATCHED 0x1000000U
+enum { MIN_LABEL_WIDTH = 11 };
 
 typedef struct {
     const TlScene *scene;
-    guint8 *pixels;
-    int stride, height;
+    guint32 *pixels;
     TlAxis axis; /* in device pixels, like all lengths here */
     TlPixelColumn *columns;
     guint32 *selected_lanes; /* by column: where the selected thread ran, plus 1; or NULL */
@@ -19,59 +17,14 @@ typedef struct {
 
     /* The row being painted. */
     guint32 id;
-    int top, bar_height;
-    TlColor background;
+    TlBar bar;
 } Painter;
-
-/* One pixel column of a bar, from the top. */
-typedef struct {
-    TlColor colors[MAX_BAR_PIXELS];
-    int length;
-} Stack;
-
-static guint32 *pixel_line(const Painter *painter, int y)
-{
-    return (guint32 *)(void *)(painter->pixels + (gsize)y * (gsize)painter->stride);
-}
 
 static void fill_lines(const Painter *painter, int from, int to, TlColor color)
 {
-    from = MAX(from, 0);
-    to = MIN(to, painter->height);
-    if (from >= to)
-        return;
     gsize width = (gsize)painter->scene->width * (gsize)painter->scene->scale;
-    guint32 *first = pixel_line(painter, from);
-    for (gsize x = 0; x < width; x++)
-        first[x] = color;
-    for (int y = from + 1; y < to; y++)
-        memcpy(pixel_line(painter, y), first, width * sizeof *first);
-}
-
-typedef struct {
-    TlColor color;
-    double height; /* a part of the full bar */
-    int least;     /* logical pixels that it keeps, however rare it is */
-} Layer;
-
-static void stack_layers(const Painter *painter, const Layer *layers, guint n_layers, Stack *stack)
-{
-    int pixels[TL_STATE_COUNT] = {0}, total = 0;
-    for (guint i = 0; i < n_layers; i++) {
-        int wanted = (int)(layers[i].height * painter->bar_height + 0.5);
-        pixels[i] = MAX(wanted, layers[i].least * painter->scene->scale);
-        total += pixels[i];
-    }
-    for (; total > painter->bar_height; total--) {
-        guint tallest = 0;
-        for (guint i = 1; i < n_layers; i++)
-            tallest = pixels[i] > pixels[tallest] ? i : tallest;
-        pixels[tallest]--;
-    }
-    stack->length = 0;
-    for (guint i = 0; i < n_layers; i++)
-        for (int y = 0; y < pixels[i]; y++)
-            stack->colors[stack->length++] = layers[i].color;
+    for (int y = MAX(from, 0); y < MIN(to, painter->bar.image_height); y++)
+        tl_fill_pixels(painter->pixels + (gsize)y * painter->bar.stride, width, color);
 }
 
 static TlColor cpu_color(const TlScene *scene, guint32 lane)
@@ -80,25 +33,25 @@ static TlColor cpu_color(const TlScene *scene, guint32 lane)
     return cpu < 0 ? scene->palette->busy : tl_series_color((guint)cpu);
 }
 
-static TlColor thread_color(const Painter *painter, guint state, guint32 lane)
+static inline TlColor thread_color(const Painter *painter, guint state, guint32 lane)
 {
     const TlScene *scene = painter->scene;
     if (!scene->color_by_cpu || !tl_state_is_on_cpu(state))
-        return scene->palette->states[state] | (state == TL_THREAD_UNKNOWN ? HATCHED : 0);
+        return scene->palette->states[state] | (state == TL_THREAD_UNKNOWN ? TL_HATCHED : 0);
     return cpu_color(scene, lane);
 }
 
-static void stack_thread(const Painter *painter, guint x, Stack *stack)
+static guint layers_of_thread(const Painter *painter, guint x, TlLayer *layers)
 {
     const TlPixelColumn *column = &painter->columns[x];
-    Layer layers[TL_STATE_COUNT];
     guint n_layers = 0;
-    for (guint state = 0; state < TL_STATE_COUNT; state++)
-        if (column->share[state] > 0)
-            layers[n_layers++] = (Layer){thread_color(painter, state, column->owner),
-                                         column->share[state] * tl_state_height(state),
-                                         tl_state_is_on_cpu(state) ? 3 : 1};
-    stack_layers(painter, layers, n_layers, stack);
+    for (guint states = column->states; states; states &= states - 1) {
+        guint state = (guint)__builtin_ctz(states);
+        layers[n_layers++] = tl_layer(&painter->bar, thread_color(painter, state, column->owner),
+                                      column->share[state] * (float)tl_state_height(state),
+                                      1 + 2 * tl_state_is_on_cpu(state));
+    }
+    return n_layers;
 }
 
 static gboolean runs_selected(const Painter *painter, guint x)
@@ -115,49 +68,37 @@ static TlColor busy_color(const Painter *painter, guint x)
     TlColor color = owner == TL_MIXED ? palette->busy : tl_series_color(owner);
     /* The hues then stand for CPUs, so threads differ only in shade. */
     if (painter->scene->color_by_cpu)
-        color = tl_color_mix(cpu_color(painter->scene, painter->id), painter->background,
+        color = tl_color_mix(cpu_color(painter->scene, painter->id), painter->bar.background,
                              owner == TL_MIXED ? 0 : owner % 3 * 0.2);
-    return painter->selected_lanes ? tl_color_mix(color, painter->background, 0.68) : color;
+    return painter->selected_lanes ? tl_color_mix(color, painter->bar.background, 0.68) : color;
 }
 
-static double share_of_three(const TlPixelColumn *column, guint first, guint step)
+static float share_of_three(const TlPixelColumn *column, guint first, guint step)
 {
     return column->share[first] + column->share[first + step] + column->share[first + 2 * step];
 }
 
-static void stack_cpu(const Painter *painter, guint x, Stack *stack)
+static guint layers_of_cpu(const Painter *painter, guint x, TlLayer *layers)
 {
     const TlPalette *palette = painter->scene->palette;
     const TlPixelColumn *column = &painter->columns[x];
-    const Layer all[] = {
+    const struct {
+        TlColor color;
+        float share;
+        int least;
+    } all[] = {
         {palette->irq, share_of_three(column, TL_CPU_IRQ_UNKNOWN, 1), 1},
         {palette->softirq, share_of_three(column, TL_CPU_SOFTIRQ_UNKNOWN, 1), 1},
         {busy_color(painter, x), column->share[TL_CPU_BUSY], runs_selected(painter, x) ? 7 : 2},
-        {palette->states[TL_THREAD_UNKNOWN] | HATCHED, column->share[TL_CPU_UNKNOWN], 1},
+        {palette->states[TL_THREAD_UNKNOWN] | TL_HATCHED, column->share[TL_CPU_UNKNOWN], 1},
     };
-    Layer layers[G_N_ELEMENTS(all)];
     guint n_layers = 0;
     for (guint i = 0; i < G_N_ELEMENTS(all); i++)
-        if (all[i].height > 0)
-            layers[n_layers++] = all[i];
+        if (all[i].share > 0)
+            layers[n_layers++] = tl_layer(&painter->bar, all[i].color, all[i].share, all[i].least);
     if (n_layers == 0 && column->share[TL_CPU_IDLE] > 0)
-        layers[n_layers++] = (Layer){palette->line, 0, 1};
-    stack_layers(painter, layers, n_layers, stack);
-}
-
-static void paint_run(const Painter *painter, const Stack *stack, guint from, guint to)
-{
-    int scale = painter->scene->scale, spare = painter->bar_height - stack->length;
-    /* A CPU's load rises from the floor; a thread's bar swells around its waiting line. */
-    int top = painter->top + (painter->scene->rows->of_lanes ? spare : spare / 2);
-    int end = MIN(stack->length, painter->height - top);
-    for (int i = MAX(0, -top); i < end; i++) {
-        guint32 *line = pixel_line(painter, top + i) + (gsize)TL_GUTTER * (gsize)scale;
-        TlColor color = stack->colors[i];
-        for (guint x = from; x < to; x++)
-            if (!(color & HATCHED) || (x + (guint)i) / (guint)scale % 5 == 0)
-                line[x] = color & ~HATCHED;
-    }
+        layers[n_layers++] = tl_layer(&painter->bar, palette->line, 0, 1);
+    return n_layers;
 }
 
 static void paint_columns(const Painter *painter)
@@ -169,12 +110,10 @@ static void paint_columns(const Painter *painter)
                        sizeof *columns) != 0 ||
                 runs_selected(painter, x) != runs_selected(painter, end))
                 break;
-        Stack stack;
-        if (painter->scene->rows->of_lanes)
-            stack_cpu(painter, x, &stack);
-        else
-            stack_thread(painter, x, &stack);
-        paint_run(painter, &stack, x, end);
+        TlLayer layers[TL_STATE_COUNT];
+        guint n_layers = painter->scene->rows->of_lanes ? layers_of_cpu(painter, x, layers)
+                                                        : layers_of_thread(painter, x, layers);
+        tl_stack_paint(&painter->bar, layers, n_layers, x, end);
     }
 }
 
@@ -184,7 +123,7 @@ static void add_label(Painter *painter, guint from, guint to, TlColor under, con
     double scale = painter->scene->scale;
     TL_APPEND(painter->labels, TlBarLabel, {text, shorter, shortest}, tl_color_contrast(under),
               TL_GUTTER + from / scale, TL_GUTTER + to / scale,
-              (painter->top + painter->bar_height / 2.0) / scale);
+              (painter->bar.top + painter->bar.height / 2.0) / scale);
     memset(painter->labelled + from, 1, to - from);
 }
 
@@ -231,7 +170,7 @@ static gboolean is_full(const Painter *painter, guint x)
     double share = painter->scene->rows->of_lanes ? share_of_three(column, TL_CPU_BUSY, 3)
                                                   : column->share[TL_THREAD_RUNNING] +
                                                         share_of_three(column, TL_THREAD_USER, 1);
-    return share > 0.7 && column->owner != TL_MIXED && !painter->labelled[x];
+    return share > 0.7 && !painter->labelled[x];
 }
 
 /* Names the CPU or thread of each stay, even if the states within it are too short to see. */
@@ -240,7 +179,7 @@ static void label_stays(Painter *painter)
     const TlTrace *trace = painter->scene->trace;
     for (guint x = 0, end = 0; x < painter->axis.count; x = MAX(end, x + 1)) {
         guint32 owner = painter->columns[x].owner;
-        for (end = x; end < painter->axis.count; end++)
+        for (end = x; owner != TL_MIXED && end < painter->axis.count; end++)
             if (painter->columns[end].owner != owner || !is_full(painter, end))
                 break;
         if (end - x < (guint)(MIN_LABEL_WIDTH * painter->scene->scale))
@@ -291,10 +230,10 @@ static void paint_row(Painter *painter, guint row)
     int scale = scene->scale, height = tl_row_height(scene->rows) * scale;
     int top = tl_scene_row_top(scene, row) * scale, margin = (is_lane ? 1 : 2) * scale;
     painter->id = tl_rows_get(scene->rows, row)->id;
-    painter->top = top + margin;
-    painter->bar_height = height - 2 * margin;
-    painter->background = row_background(scene, row);
-    fill_lines(painter, top, top + height, painter->background);
+    painter->bar.top = top + margin;
+    painter->bar.height = height - 2 * margin;
+    painter->bar.background = row_background(scene, row);
+    fill_lines(painter, top, top + height, painter->bar.background);
     if (!tl_trace_has_states(scene->trace) ||
         tl_rows_get(scene->rows, row)->kind != TL_ROW_STATES ||
         (is_lane && tl_trace_cpu(scene->trace, painter->id) < 0))
@@ -358,15 +297,19 @@ static int compare_labels(gconstpointer first, gconstpointer second)
 void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
 {
     enum { ROWS_PER_CORE = 4 };
-    g_return_if_fail(scene->scale <= MAX_SCALE);
+    g_return_if_fail(scene->scale <= TL_MAX_SCALE);
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
         return;
     cairo_surface_flush(image);
+    guint32 *pixels = (guint32 *)(void *)cairo_image_surface_get_data(image);
     Painter painter = {
         .scene = scene,
-        .pixels = cairo_image_surface_get_data(image),
-        .stride = cairo_image_surface_get_stride(image),
-        .height = cairo_image_surface_get_height(image),
+        .pixels = pixels,
+        .bar = {.origin = pixels + (gsize)TL_GUTTER * (gsize)scene->scale,
+                .stride = (gsize)cairo_image_surface_get_stride(image) / sizeof *pixels,
+                .image_height = cairo_image_surface_get_height(image),
+                .scale = scene->scale,
+                .on_floor = scene->rows->of_lanes},
         .axis = {scene->range, (guint)((scene->width - TL_GUTTER) * scene->scale)},
         .labels = labels,
     };
@@ -380,7 +323,7 @@ void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
     tl_run_on_cores((MAX(end, first) - first) / ROWS_PER_CORE, paint_rows, &job);
     g_mutex_clear(&job.lock);
     g_array_sort(labels, compare_labels); /* so that an exported picture is always the same */
-    fill_lines(&painter, tl_scene_row_top(scene, end) * scene->scale, painter.height,
+    fill_lines(&painter, tl_scene_row_top(scene, end) * scene->scale, painter.bar.image_height,
                scene->palette->background);
     cairo_surface_mark_dirty(image);
 }

@@ -84,13 +84,6 @@ void tl_fill(cairo_t *cr, TlColor color, double alpha, double x, double y, doubl
     cairo_fill(cr);
 }
 
-double tl_state_height(guint state)
-{
-    static const double heights[TL_STATE_COUNT] = {0.375, 1,    1,     1,    1,
-                                                   0.25,  0.25, 0.125, 0.25, 0.125};
-    return heights[state % TL_STATE_COUNT];
-}
-
 const char *tl_thread_state_title(guint state)
 {
     static const char *const names[TL_STATE_COUNT] = {

@@ -30,7 +30,13 @@ void tl_fill(cairo_t *cr, TlColor color, double alpha, double x, double y, doubl
              double height);
 
 /* The height of a thread's state as a part of a full bar. */
-double tl_state_height(guint state);
+static inline double tl_state_height(guint state)
+{
+    static const double heights[TL_STATE_COUNT] = {0.375, 1,    1,     1,    1,
+                                                   0.25,  0.25, 0.125, 0.25, 0.125};
+    return heights[state < TL_STATE_COUNT ? state : 0];
+}
+
 /* Translated. */
 const char *tl_thread_state_title(guint state);
 const char *tl_cpu_state_name(guint state);

@@ -116,27 +116,41 @@ static void draw_marks(cairo_t *cr, const TlScene *scene)
 
 static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
+    g_auto(TlLogReader) log = {scene->trace};
     cairo_save(cr);
     draw_rows(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);
     tl_draw_bands(cr, scene);
     draw_bar_labels(cr, labels);
-    tl_draw_ticks(cr, scene);
+    tl_draw_ticks(cr, scene, &log);
     if (scene->rows->of_lanes)
         tl_draw_loss(cr, scene);
     else
         tl_draw_lives(cr, scene);
     if (scene->arrows && tl_trace_has_states(scene->trace))
-        tl_draw_wake_ups(cr, scene);
+        tl_draw_wake_ups(cr, scene, &log);
     if (scene->notes)
         draw_marks(cr, scene);
     cairo_restore(cr);
 }
 
+/* cairo would clear megabytes on one core, which the rows then paint over on all. */
+static cairo_surface_t *uncleared_image_new(int width, int height)
+{
+    static const cairo_user_data_key_t owned;
+    int stride = cairo_format_stride_for_width(CAIRO_FORMAT_RGB24, width);
+    guint8 *pixels = g_try_malloc_n((gsize)height, (gsize)stride);
+    cairo_surface_t *image =
+        cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_RGB24, width, height, stride);
+    if (cairo_surface_set_user_data(image, &owned, pixels, g_free) != CAIRO_STATUS_SUCCESS)
+        g_free(pixels);
+    return image;
+}
+
 static cairo_surface_t *render_bars(const TlScene *scene, GArray *labels)
 {
-    cairo_surface_t *image = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, scene->width * scene->scale, MAX(scene->height, 1) * scene->scale);
+    cairo_surface_t *image =
+        uncleared_image_new(scene->width * scene->scale, MAX(scene->height, 1) * scene->scale);
     tl_bars_paint(scene, image, labels);
     cairo_surface_set_device_scale(image, scene->scale, scene->scale);
     return image;

@@ -116,11 +116,11 @@ static void collect_in_view(const TlScene *scene, GArray *wake_ups)
     }
 }
 
-void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene)
+void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene, TlLogReader *log)
 {
     enum { FEW_THREADS = 500, MIN_ARROW_SPACING = 8 };
-    gboolean all = tl_count_events_in_view(scene, ALL_ARROWS_EVENTS) <= ALL_ARROWS_EVENTS &&
-                   !scene->rows->of_lanes;
+    gboolean all = !scene->rows->of_lanes &&
+                   tl_count_events_in_view(scene, log, ALL_ARROWS_EVENTS) <= ALL_ARROWS_EVENTS;
     if (!all && !scene->thread)
         return;
     g_autoptr(GArray) wake_ups = TL_ARRAY_NEW(TlWakeUp);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paint/scene.h"
+#include "store/log.h"
 
 typedef enum { TL_LIFE_FORK, TL_LIFE_EXEC, TL_LIFE_EXIT } TlLifeSymbol;
 
@@ -10,9 +11,9 @@ void tl_draw_life_symbol(cairo_t *cr, const TlPalette *palette, TlLifeSymbol sym
 /* The forks, execs and exits of the threads in view. */
 void tl_draw_lives(cairo_t *cr, const TlScene *scene);
 /* From waker to wakee: the selected thread's, or all when zoomed in. */
-void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene);
+void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene, TlLogReader *log);
 /* Single events when zoomed in or when the trace has no states, and the filter's hits. */
-void tl_draw_ticks(cairo_t *cr, const TlScene *scene);
+void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log);
 /* The stretches in which events were lost. */
 void tl_draw_loss(cairo_t *cr, const TlScene *scene);
 
@@ -23,4 +24,4 @@ static inline gboolean tl_finding_is_loss_in(const TlFinding *finding, TlRange r
 }
 
 /* Exact up to @limit; past it, perhaps only some larger number, for which nothing is read. */
-guint64 tl_count_events_in_view(const TlScene *scene, guint64 limit);
+guint64 tl_count_events_in_view(const TlScene *scene, TlLogReader *log, guint64 limit);

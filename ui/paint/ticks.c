@@ -1,8 +1,6 @@
 /* Single events on their rows. */
 #include "paint/symbols.h"
 
-#include "store/log.h"
-
 /* Reading the log costs by the event, so a frame reads only so many to place hits. */
 enum { MAX_EVENTS_READ_FOR_HITS = 600000 };
 enum { TICK_EVENT = 1, TICK_HIT = 2 };
@@ -14,7 +12,7 @@ typedef struct {
     guint8 *ticks; /* by row in view, then by column */
 } Grid;
 
-guint64 tl_count_events_in_view(const TlScene *scene, guint64 limit)
+guint64 tl_count_events_in_view(const TlScene *scene, TlLogReader *log, guint64 limit)
 {
     const TlTrace *trace = scene->trace;
     guint32 first = tl_log_block_at_time(trace, scene->range.begin);
@@ -26,9 +24,8 @@ guint64 tl_count_events_in_view(const TlScene *scene, guint64 limit)
         if (least > limit)
             return least;
     }
-    g_auto(TlLogReader) reader = {trace};
-    guint64 begin = tl_log_find(&reader, scene->range.begin);
-    return tl_log_find(&reader, scene->range.end) - begin;
+    guint64 begin = tl_log_find(log, scene->range.begin);
+    return tl_log_find(log, scene->range.end) - begin;
 }
 
 static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gboolean all_events)
@@ -103,21 +100,20 @@ static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, in
     }
 }
 
-void tl_draw_ticks(cairo_t *cr, const TlScene *scene)
+void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log)
 {
     gboolean has_states = tl_trace_has_states(scene->trace);
     Grid grid = {scene, tl_timeline_axis(scene->range, scene->width), tl_scene_first_row(scene)};
     gboolean all_events =
-        !has_states || tl_count_events_in_view(scene, grid.axis.count) <= grid.axis.count;
+        !has_states || tl_count_events_in_view(scene, log, grid.axis.count) <= grid.axis.count;
     if ((!all_events && !scene->hits) || tl_scene_end_row(scene) <= grid.first_row)
         return;
     grid.n_rows = tl_scene_end_row(scene) - grid.first_row;
     g_autofree guint8 *ticks = g_malloc0_n(grid.n_rows, grid.axis.count);
     grid.ticks = ticks;
-    g_auto(TlLogReader) reader = {scene->trace};
     g_autoptr(GArray) blocks = blocks_to_read(&grid, all_events);
     TL_FOREACH (guint32, block, blocks)
-        mark_block(&grid, &reader, *block, all_events);
+        mark_block(&grid, log, *block, all_events);
 
     int height = tl_row_height(scene->rows);
     tl_set_color(cr, has_states ? scene->palette->text : scene->palette->states[TL_THREAD_SYSCALL],
