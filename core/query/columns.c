@@ -38,32 +38,40 @@ static inline float part_of(Stretch stretch, guint column)
     return MAX((float)(MIN(stretch.right, column + 1.0) - MAX(stretch.left, column)), 1e-12F);
 }
 
-static inline void add_share(const Canvas *canvas, TlPixelColumn *column, guint state, float share,
-                             guint32 owner)
+static inline void note_states(const Canvas *canvas, TlPixelColumn *column, guint32 states,
+                               guint32 owner)
 {
     /* Masks, since which way this goes is as good as random. */
-    guint32 owned = -(canvas->owned_states >> state & 1);
+    guint32 owned = -(guint32)((states & canvas->owned_states) != 0);
     guint32 differs =
         -(guint32)(((column->states & canvas->owned_states) != 0) & (column->owner != owner));
     column->owner = (column->owner & ~owned) | ((owner | differs) & owned);
-    column->share[state] += share;
-    column->states |= 1U << state;
+    column->states |= states;
 }
 G_STATIC_ASSERT(TL_MIXED == ~0U);
 
-static inline void add_state(const Canvas *canvas, Stretch stretch, guint state, float weight,
+static inline void add_share(const Canvas *canvas, TlPixelColumn *column, guint state, float share,
                              guint32 owner)
 {
-    TlPixelColumn *columns = canvas->columns;
-    weight = MAX(weight, 1e-24F);
-    add_share(canvas, &columns[stretch.first], state, part_of(stretch, stretch.first) * weight,
+    column->share[state] += share;
+    note_states(canvas, column, 1U << state, owner);
+}
+
+/* Nothing has been added after the stretch's first column. */
+static inline void add_state(const Canvas *canvas, Stretch stretch, guint state, guint32 owner)
+{
+    add_share(canvas, &canvas->columns[stretch.first], state, part_of(stretch, stretch.first),
               owner);
     if (stretch.last == stretch.first)
         return;
-    for (guint x = stretch.first + 1; x < stretch.last; x++)
-        add_share(canvas, &columns[x], state, weight, owner);
-    add_share(canvas, &columns[stretch.last], state, part_of(stretch, stretch.last) * weight,
-              owner);
+    owner |= (canvas->owned_states >> state & 1) - 1;
+    for (guint x = stretch.first + 1; x <= stretch.last; x++) {
+        TlPixelColumn *column = &canvas->columns[x];
+        column->share[state] = 1;
+        column->states = 1U << state;
+        column->owner = owner;
+    }
+    canvas->columns[stretch.last].share[state] = part_of(stretch, stretch.last);
 }
 
 static inline guint32 owner_of(const Canvas *canvas, const TlChange *change)
@@ -92,7 +100,7 @@ static void add_changes(const Canvas *shared, const TlChange *changes, guint32 c
         if (when.end <= when.begin)
             continue;
         Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
-        add_state(canvas, stretch, change->state, 1, owner_of(canvas, change));
+        add_state(canvas, stretch, change->state, owner_of(canvas, change));
         if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
             TL_APPEND(canvas->spans, TlSpan, tl_range_clip(whole, canvas->life), *change);
         column = &canvas->columns[stretch.last];
@@ -115,17 +123,21 @@ static void spread_blocks(const Canvas *canvas, const TlTrack *track, guint32 fi
                         ? (guint32)__builtin_ctzll(lanes)
                         : TL_MIXED;
     Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
-    for (guint state = 0; state < TL_STATE_COUNT; state++)
-        if (after->ns[state] > before->ns[state] && when.end > when.begin)
-            add_state(canvas, stretch, state,
-                      (float)(after->ns[state] - before->ns[state]) /
-                          (float)(when.end - when.begin),
-                      owner);
+    float ns[TL_STATE_COUNT];
+    guint32 states = 0;
+    for (guint state = 0; state < TL_STATE_COUNT; state++) {
+        ns[state] = (float)(after->ns[state] - before->ns[state]);
+        states |= (guint32)(after->ns[state] > before->ns[state]) << state;
+    }
+    for (guint x = stretch.first; when.end > when.begin && x <= stretch.last; x++) {
+        float part = part_of(stretch, x) / (float)(when.end - when.begin);
+        for (guint state = 0; state < TL_STATE_COUNT; state++)
+            canvas->columns[x].share[state] += ns[state] * part;
+        note_states(canvas, &canvas->columns[x], states, owner);
+    }
 }
 
-/* The last block that begins by @time, which is after @from begins. It walks from where the
- * blocks' pace so far predicts, since a binary search of a long track misses the cache throughout.
- */
+/* The last block from @from on that begins by @time, searching outwards from @guess. */
 static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess, gint64 time)
 {
     guint32 low = MIN(guess, track->n_blocks), high = low + 1;
@@ -145,20 +157,35 @@ static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess
     return low;
 }
 
-/* Spreads the narrow blocks from @block on, and returns the first that is left. */
+static void warm_block(const TlTrack *track, guint32 block)
+{
+    enum { CACHE_LINE = 64 };
+    for (gsize at = 0; block < track->n_blocks && at < sizeof(TlTrackBlock) + CACHE_LINE;
+         at += CACHE_LINE)
+        __builtin_prefetch((const char *)&track->blocks[block] + MIN(at, sizeof(TlTrackBlock) - 1));
+}
+
+/* Spreads the narrow blocks from @block on, up to a column's worth at a time, and returns the first
+ * that is left. A long track's index does not fit the CPU's cache, so the steps keep one length for
+ * as long as it serves, and can be fetched ahead. */
 static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
 {
+    enum { STEPS_AHEAD = 8 };
     gint64 column_ns = (gint64)canvas->column_ns;
     guint32 pace = 1;
     while (block < track->n_blocks) {
-        gint64 begin = track->blocks[block].time, end = tl_track_block_time(track, block + 1);
-        if (end - begin >= canvas->narrow_ns || end > canvas->shown.end)
-            break;
-        guint32 next = block + 1;
-        if (end - begin < column_ns / 2)
-            next = MAX(next, find_block_near(track, block, block + pace,
-                                             MIN(begin + column_ns, canvas->shown.end)));
-        pace = next - block;
+        gint64 begin = track->blocks[block].time;
+        gint64 limit = begin + MIN(column_ns, canvas->shown.end - begin);
+        guint32 next = MIN(block + pace, track->n_blocks);
+        gint64 end = tl_track_block_time(track, next);
+        if (end > limit || end - begin < column_ns / 2) {
+            next = MAX(find_block_near(track, block, next, limit), block + 1);
+            end = tl_track_block_time(track, next);
+            if (end - begin >= canvas->narrow_ns || end > canvas->shown.end)
+                break;
+            pace = next - block - (next - block) / 8;
+        }
+        warm_block(track, next + STEPS_AHEAD * pace);
         spread_blocks(canvas, track, block, next);
         block = next;
     }

@@ -106,7 +106,8 @@ static void paint_columns(const Painter *painter)
     const TlPixelColumn *columns = painter->columns;
     for (guint x = 0, end = 0; x < painter->axis.count; x = end) {
         for (end = x + 1; end < painter->axis.count; end++)
-            if (memcmp((const void *)&columns[x], (const void *)&columns[end], // NOLINT
+            if (columns[x].states != columns[end].states ||
+                memcmp((const void *)&columns[x], (const void *)&columns[end], // NOLINT
                        sizeof *columns) != 0 ||
                 runs_selected(painter, x) != runs_selected(painter, end))
                 break;
