@@ -8,10 +8,10 @@
  */
 enum { DELAY_SHIFT = 4, SUBJECT_SHIFT = 8, REST_SHIFT = 11 };
 
-/* Returns the length. */
+/* Returns the length in bytes, which is 0 for 0. @number is below 2^63. */
 static inline guint put_number(guint8 **at, guint64 number)
 {
-    guint length = (71 - (guint)__builtin_clzll(number | 1)) / 8 - (number == 0);
+    guint length = ((63 ^ (guint)__builtin_clzll(number * 2 + 1)) + 7) / 8;
     number = GUINT64_TO_LE(number);
     memcpy(*at, &number, sizeof number);
     *at += length;

@@ -100,6 +100,7 @@ typedef struct {
 static inline void tl_totals_add(TlTotals *totals, const TlChange *change, gint64 end)
 {
     totals->ns[change->state] += end - change->time;
+#pragma GCC unroll 4
     for (guint kind = 0; kind < TL_COUNT_KINDS; kind++)
         totals->counts[kind] += change->flags >> kind & 1;
 }

@@ -30,6 +30,7 @@ foreach name : [
   'property',
   'readers',
   'scheduler',
+  'store',
   'symbols',
   'sync',
   'tasks',

@@ -1,0 +1,270 @@
+/* Tracks as they are stored, and the pixel columns that are drawn from them. */
+#include "load/load.h"
+#include "query/columns.h"
+#include "store/packing.h"
+#include "support/harness.h"
+#include "support/workload.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+static guint64 random_bits(GRand *random, gint32 most)
+{
+    guint64 all = (guint64)g_rand_int(random) << 32 | g_rand_int(random);
+    gint32 bits = g_rand_int_range(random, 0, most + 1);
+    return bits ? all >> (64 - bits) : 0;
+}
+
+/* Returns the count. Every field takes every length. */
+static guint32 random_changes(GRand *random, TlChange *changes)
+{
+    guint32 count = (guint32)g_rand_int_range(random, 1, TL_TRACK_BLOCK + 1);
+    gint64 time = -TL_MAX_TIME;
+    for (guint32 i = 0; i < count; i++) {
+        guint64 delay = random_bits(random, 63);
+        time += delay <= (guint64)(TL_MAX_TIME - time) ? (gint64)delay : 0;
+        changes[i] = (TlChange){time,
+                                (guint32)random_bits(random, 32),
+                                {(guint16)(random_bits(random, 16) - 1)},
+                                (guint8)g_rand_int_range(random, 0, TL_STATE_COUNT),
+                                (guint8)random_bits(random, 8)};
+    }
+    return count;
+}
+
+static void test_packing(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint round = 0; round < 2000; round++) {
+        TlChange changes[TL_TRACK_BLOCK], unpacked[TL_TRACK_BLOCK];
+        guint8 bytes[TL_PACKED_ROOM] = {0};
+        guint32 count = random_changes(random, changes);
+        TlRange when = {changes[0].time, changes[count - 1].time};
+        gsize size = tl_changes_pack(changes, count, bytes);
+        g_assert_cmpuint(size, <=, TL_PACKED_BYTES);
+        g_assert_cmpuint(tl_changes_unpack(bytes, size, when, unpacked), ==, count);
+        g_assert_cmpmem(unpacked, count * sizeof *changes, changes, count * sizeof *changes);
+
+        g_assert_cmpuint(tl_changes_unpack(bytes, size - 1, when, unpacked), ==, 0);
+        if (when.end-- > when.begin)
+            g_assert_cmpuint(tl_changes_unpack(bytes, size, when, unpacked), ==, 0);
+    }
+}
+
+/* A checksum can match by chance, and then the block must still be safe to walk. */
+static void test_damaged_blocks(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    guint accepted = 0;
+    for (guint round = 0; round < 5000; round++) {
+        TlChange changes[TL_TRACK_BLOCK];
+        guint8 bytes[TL_PACKED_ROOM] = {0};
+        guint32 count = random_changes(random, changes);
+        TlRange when = {changes[0].time, changes[count - 1].time};
+        gsize size = tl_changes_pack(changes, count, bytes);
+        bytes[g_rand_int_range(random, 0, (gint32)size)] = (guint8)g_rand_int(random);
+        count = tl_changes_unpack(bytes, size, when, changes);
+        accepted += count > 0;
+        for (guint32 i = 0; i < count; i++) {
+            g_assert_cmpuint(changes[i].state, <, TL_STATE_COUNT);
+            g_assert_cmpint(changes[i].time, >=, i ? changes[i - 1].time : when.begin);
+            g_assert_cmpint(changes[i].time, <=, when.end);
+        }
+    }
+    g_assert_cmpuint(accepted, >, 0);
+}
+
+enum { COLUMNS = 500, N_ACTIVITIES = DOING_BLOCKED + 1 };
+
+typedef struct {
+    double share[N_ACTIVITIES];
+    gint32 owner; /* the CPU or the thread; -1 for none, -2 for several */
+} Expected;
+
+static void expect_span(Expected *columns, TlAxis axis, const Span *span, gint32 owner)
+{
+    gint64 width = tl_range_length(axis.range) / axis.count;
+    TlRange when = tl_range_clip((TlRange){span->begin, span->end}, axis.range);
+    for (gint64 at = when.begin, end; at < when.end; at = end) {
+        gint64 x = (at - axis.range.begin) / width;
+        end = MIN(when.end, axis.range.begin + (x + 1) * width);
+        columns[x].share[span->activity] += (double)(end - at) / (double)width;
+        if (span->activity <= DOING_IRQ)
+            columns[x].owner = columns[x].owner == -1 || columns[x].owner == owner ? owner : -2;
+    }
+}
+
+static void clear_expected(Expected *columns)
+{
+    for (guint x = 0; x < COLUMNS; x++)
+        columns[x] = (Expected){.owner = -1};
+}
+
+static TlAxis absolute(const TlTrace *trace, TlAxis axis)
+{
+    return (TlAxis){{trace->start + axis.range.begin, trace->start + axis.range.end}, axis.count};
+}
+
+/* A block within four columns is drawn as its average. */
+static gboolean is_exact(const TlTrack *track, TlAxis axis)
+{
+    for (guint32 i = 0; i < track->n_blocks; i++)
+        if ((tl_track_block_time(track, i + 1) - track->blocks[i].time) * axis.count <=
+            4 * tl_range_length(axis.range))
+            return FALSE;
+    return TRUE;
+}
+
+typedef struct {
+    const TlTrace *trace;
+    History history;
+    guint exact_rows, averaged_rows;
+} Sample;
+
+/* Averaging over four columns can put the sum so far out by one column. */
+static void assert_shares(const double *drawn, const double *simulated, gboolean exact)
+{
+    double surplus = 0;
+    for (guint x = 0; x < COLUMNS; x++) {
+        surplus += drawn[x] - simulated[x];
+        g_assert_cmpfloat(fabs(exact ? drawn[x] - simulated[x] : surplus), <, exact ? 1e-4 : 1.01);
+    }
+    g_assert_cmpfloat(fabs(surplus), <, 1e-2);
+}
+
+static void assert_states_are_noted(const TlPixelColumn *columns)
+{
+    for (guint x = 0; x < COLUMNS; x++)
+        for (guint state = 0; state < TL_STATE_COUNT; state++)
+            g_assert_cmpint(columns[x].states >> state & 1, ==, columns[x].share[state] > 0);
+}
+
+static void check_thread(Sample *sample, guint32 index, TlAxis axis)
+{
+    static const guint states[N_ACTIVITIES][2] = {{TL_THREAD_USER, TL_THREAD_RUNNING},
+                                                  {TL_THREAD_SYSCALL, TL_THREAD_STOPPED},
+                                                  {TL_THREAD_INTERRUPTED, TL_THREAD_STOPPED},
+                                                  {TL_THREAD_PREEMPTED, TL_THREAD_WOKEN},
+                                                  {TL_THREAD_SLEEPING, TL_THREAD_UNINTERRUPTIBLE}};
+    const TlThread *thread = tl_trace_thread(sample->trace, index);
+    Expected expected[COLUMNS];
+    clear_expected(expected);
+    TL_FOREACH (Span, span, sample->history.spans)
+        if (span->tid == thread->tid)
+            expect_span(expected, axis, span, span->cpu);
+    TlPixelColumn columns[COLUMNS];
+    tl_thread_columns_prefetch(sample->trace, index, absolute(sample->trace, axis));
+    tl_thread_columns(sample->trace, index, absolute(sample->trace, axis), columns, NULL, 0);
+    assert_states_are_noted(columns);
+    gboolean exact = is_exact(&thread->track, axis);
+    ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
+    for (guint activity = 0; activity < N_ACTIVITIES; activity++) {
+        double drawn[COLUMNS], simulated[COLUMNS];
+        for (guint x = 0; x < COLUMNS; x++) {
+            drawn[x] =
+                columns[x].share[states[activity][0]] + columns[x].share[states[activity][1]];
+            simulated[x] = expected[x].share[activity];
+        }
+        assert_shares(drawn, simulated, exact);
+    }
+    for (guint x = 0; x < COLUMNS; x++)
+        if (exact)
+            g_assert_cmpint(tl_trace_cpu(sample->trace, columns[x].owner), ==,
+                            MAX(expected[x].owner, -1));
+        else if (columns[x].owner != TL_MIXED && expected[x].owner != -1)
+            g_assert_cmpint(tl_trace_cpu(sample->trace, columns[x].owner), ==, expected[x].owner);
+}
+
+static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
+{
+    Expected expected[COLUMNS];
+    clear_expected(expected);
+    TL_FOREACH (Span, span, sample->history.spans)
+        if (span->activity <= DOING_IRQ && span->cpu == tl_trace_cpu(sample->trace, lane))
+            expect_span(expected, axis, span, span->tid);
+    TlPixelColumn columns[COLUMNS];
+    tl_cpu_columns_prefetch(sample->trace, lane, absolute(sample->trace, axis));
+    tl_cpu_columns(sample->trace, lane, absolute(sample->trace, axis), columns, NULL, 0);
+    assert_states_are_noted(columns);
+    gboolean exact = is_exact(TL_AT(sample->trace->tracks, TlTrack, lane), axis);
+    ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
+    double drawn[COLUMNS], simulated[COLUMNS];
+    for (guint x = 0; x < COLUMNS; x++) {
+        drawn[x] = columns[x].share[TL_CPU_BUSY];
+        simulated[x] = expected[x].share[DOING_USER] + expected[x].share[DOING_SYSCALL];
+        if (exact)
+            g_assert_cmpint(columns[x].owner == TL_MIXED
+                                ? -1
+                                : tl_trace_thread(sample->trace, columns[x].owner)->tid,
+                            ==, MAX(expected[x].owner, -1));
+    }
+    assert_shares(drawn, simulated, exact);
+}
+
+static TlTrace *load(void)
+{
+    g_autoptr(GError) error = NULL;
+    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, &error);
+    g_assert_no_error(error);
+    return trace;
+}
+
+static void check_views(Sample *sample, gint64 end, GRand *random)
+{
+    const TlTrace *trace = sample->trace;
+    for (gint64 width = end / COLUMNS; width > 0; width /= 5) {
+        gint64 begin = (gint64)(g_rand_double(random) * (double)(end - width * COLUMNS));
+        TlAxis axis = {{begin, begin + width * COLUMNS}, COLUMNS};
+        posix_fadvise(tl_store_file_descriptor(trace->file), 0, 0, POSIX_FADV_DONTNEED);
+        check_thread(sample,
+                     (guint32)g_rand_int_range(random, TL_FIRST_TASK, (gint32)trace->threads->len),
+                     axis);
+        check_cpu(sample, (guint32)g_rand_int_range(random, 0, (gint32)trace->tracks->len), axis);
+    }
+    g_assert_true(tl_trace_check(trace, NULL));
+}
+
+/* Returns the number of threads whose tracks were gathered. */
+static guint check_workload(Workload workload)
+{
+    g_autoptr(GArray) spans = TL_ARRAY_NEW(Span), calls = TL_ARRAY_NEW(Call),
+                      switches = TL_ARRAY_NEW(Switch), times = TL_ARRAY_NEW(gint64);
+    Sample sample = {.history = {spans, calls, switches, times}};
+    workload.history = &sample.history;
+    gint64 end = workload_write("trace", workload);
+    g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
+    g_autoptr(TlTrace) fresh = load(), cached = load();
+    g_assert_cmpint(fdatasync(tl_store_file_descriptor(fresh->file)), ==, 0);
+    for (guint round = 0; round < 4; round++) {
+        sample.trace = round % 2 ? cached : fresh;
+        check_views(&sample, end, random);
+    }
+    g_assert_true(sample.exact_rows && sample.averaged_rows);
+    guint gathered = 0;
+    TL_FOREACH (TlThread, thread, cached->threads)
+        gathered += thread->track.gathered != 0;
+    return gathered;
+}
+
+static void test_few_threads(void)
+{
+    g_assert_cmpuint(
+        check_workload((Workload){.seed = 1, .cpus = 2, .threads = 5, .events = 400000}), ==, 0);
+}
+
+static void test_many_threads(void)
+{
+    g_assert_cmpuint(
+        check_workload((Workload){.seed = 2, .cpus = 4, .threads = 800, .events = 800000}), >, 700);
+}
+
+int main(int argc, char **argv)
+{
+    harness_init(&argc, &argv);
+    add_case("/store/packing", test_packing);
+    add_case("/store/damaged-blocks", test_damaged_blocks);
+    add_case("/store/columns-of-few-threads", test_few_threads);
+    add_case("/store/columns-of-many-threads", test_many_threads);
+    return g_test_run();
+}
