@@ -144,6 +144,7 @@ core_sources = files(
   'sync/locks.c',
   'sync/mutexes.c',
   'sync/overlaps.c',
+  'sync/section-pairs.c',
   'sync/sections.c',
   'sync/wait-chain.c',
 )

@@ -78,7 +78,6 @@ ui_sources = files(
   'views/report-tab.c',
   'views/search-bar.c',
   'views/section-bar.c',
-  'views/section-pairs.c',
   'views/table-view.c',
   'views/tabs.c',
   'views/widgets.c',

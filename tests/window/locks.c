@@ -4,7 +4,7 @@
 #include "application.h"
 #include "paint/lock-rows.h"
 #include "support/script.h"
-#include "views/section-pairs.h"
+#include "sync/section-pairs.h"
 
 static const char *copy_sample(void)
 {

@@ -1,7 +1,7 @@
 #include "views/section-bar.h"
 
 #include "session/overlays.h"
-#include "views/section-pairs.h"
+#include "sync/section-pairs.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>

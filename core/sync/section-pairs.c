@@ -1,4 +1,4 @@
-#include "views/section-pairs.h"
+#include "sync/section-pairs.h"
 
 #include "query/scan.h"
 

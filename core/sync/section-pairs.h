@@ -1,5 +1,5 @@
 /* Guesses at critical sections, from a program's own events or messages that differ only in a word,
- * such as "update begin" and "update end". No GTK, so that a worker can find them. */
+ * such as "update begin" and "update end". */
 #pragma once
 
 #include "query/query.h"
