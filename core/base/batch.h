@@ -27,6 +27,9 @@ typedef struct {
     guint32 n_bytes, byte_capacity;
 } TlBatch;
 
+/* The most events in a batch that comes from the merge, and so in a block of the log. */
+enum { TL_MERGED_EVENTS = 16384 };
+
 /* Bytes that may be read or written past any reservation, so that small copies have one size. */
 enum { TL_BATCH_SLACK = 64 };
 

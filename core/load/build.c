@@ -6,7 +6,7 @@
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PARCELS = 24 };
-enum { SNAPSHOT_INTERVAL_US = 100000 };
+enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
 
 typedef struct {
     TlMerge *merge;
@@ -137,7 +137,7 @@ TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *option
         g_array_unref(pipeline.parcels[i].crossing_calls);
     }
     g_clear_error(&pipeline.merge_error);
-    if (!ok || !tl_gather_tracks(trace, input->cancellable, error))
+    if (!ok || !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
         return NULL;
     complete(trace, input, merge);
     return g_steal_pointer(&trace);

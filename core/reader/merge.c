@@ -1,7 +1,6 @@
 #include "reader/merge.h"
 
 enum {
-    BATCH_EVENTS = 16384,
     BATCH_BYTES = 1 << 20,
     /* Input that is decoded ahead: for all sources together, and the bounds for each. */
     TOTAL_BUDGET = 8 << 20,
@@ -223,7 +222,7 @@ gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
     merge->started = TRUE;
     tl_batch_empty(batch);
     gint64 previous = merge->times[1];
-    while (batch->n_events < BATCH_EVENTS && batch->n_bytes < BATCH_BYTES &&
+    while (batch->n_events < TL_MERGED_EVENTS && batch->n_bytes < BATCH_BYTES &&
            merge->times[1] != ENDED && merge->times[1] - previous <= G_MAXUINT32) {
         guint index = merge->winners[1];
         Stream *stream = &merge->streams[index];

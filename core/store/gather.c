@@ -1,12 +1,16 @@
 #include "store/gather.h"
 
+#include "base/error.h"
+#include "base/io.h"
 #include "base/parallel.h"
 #include "store/track-writer.h"
 
-enum { FEWEST_PIECES = 4, WORTHY_PIECE_BLOCKS = 8, WRITE_BYTES = 256 << 10 };
+enum { FEWEST_PIECES = 4, WORTHY_PIECE_BLOCKS = 8 };
+enum { READ_BYTES = 256 << 10 };
 
 typedef struct {
     TlTrace *trace;
+    guint32 window_bytes;
     GCancellable *cancellable;
     guint next_shelf;
     GError *errors[2 * TL_SHELVES];
@@ -32,7 +36,62 @@ static GPtrArray *scattered_tracks(TlTrace *trace, guint shelf)
     return tracks;
 }
 
-/* A shelf at a time, so that only that part of the store has to fit in the page cache. */
+typedef struct {
+    TlExtent from;
+    guint32 to; /* in the window */
+} Move;
+
+/* The part of the copy that is put together in memory. */
+typedef struct {
+    GArray *moves;
+    guint64 offset;
+    guint32 size;
+} Window;
+
+static int compare_moves(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const Move *)a)->from.offset, ((const Move *)b)->from.offset);
+}
+
+/* The bytes to read for the move at *@next, and for those after it that come cheaply with it. */
+static TlExtent take_span(const GArray *moves, guint *next)
+{
+    TlExtent span = TL_AT(moves, Move, (*next)++)->from;
+    for (; *next < moves->len; ++*next) {
+        TlExtent from = TL_AT(moves, Move, *next)->from;
+        if (!tl_extent_follows(span, from) || from.offset + from.size - span.offset > READ_BYTES)
+            break;
+        span.size = (guint32)(from.offset + from.size - span.offset);
+    }
+    return span;
+}
+
+/* The blocks' checksums stay in the index, and are checked when the copy is read. */
+static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
+{
+    GArray *moves = window->moves;
+    g_array_sort(moves, compare_moves);
+    for (guint next = 0; next < moves->len;) {
+        TlExtent span = take_span(moves, &next);
+        tl_store_file_prefetch(file, span.offset, span.size);
+    }
+    g_autofree guint8 *in = g_malloc(READ_BYTES), *out = g_malloc(window->size);
+    for (guint next = 0, i = 0; next < moves->len;) {
+        TlExtent span = take_span(moves, &next);
+        if (tl_read_at(tl_store_file_descriptor(file), in, span.size, span.offset) !=
+            (gssize)span.size)
+            return tl_fail(error, TL_ERROR_STORE, "what was written cannot be read back");
+        for (; i < next; i++) {
+            const Move *move = TL_AT(moves, Move, i);
+            memcpy(out + move->to, in + (move->from.offset - span.offset), move->from.size);
+        }
+    }
+    gboolean ok = tl_store_file_write(file, out, window->size, window->offset, error);
+    *window = (Window){g_array_set_size(moves, 0), window->offset + window->size};
+    return ok;
+}
+
+/* A shelf at a time, since its tracks' blocks lie together. */
 static void gather_shelf(const Job *job, guint shelf, GError **error)
 {
     TlStoreFile *file = job->trace->file;
@@ -40,27 +99,21 @@ static void gather_shelf(const Job *job, guint shelf, GError **error)
     guint64 size = 0;
     for (guint i = 0; i < tracks->len; i++)
         size += tl_track_stored_size(tracks->pdata[i]);
-    guint64 offset = tl_store_file_claim(file, size);
-    g_autofree guint8 *bytes = g_malloc(WRITE_BYTES);
-    gsize used = 0;
+    g_autoptr(GArray) moves = TL_ARRAY_NEW(Move);
+    Window window = {moves, tl_store_file_claim(file, size)};
     for (guint i = 0; i < tracks->len; i++) {
         TlTrack *track = tracks->pdata[i];
-        track->gathered = offset + used;
+        track->gathered = window.offset + window.size;
         for (guint32 block = 0; block < track->n_blocks; block++) {
-            TlExtent extent = track->blocks[block].extent;
-            if (used + extent.size > WRITE_BYTES) {
-                if (g_cancellable_set_error_if_cancelled(job->cancellable, error) ||
-                    !tl_store_file_write(file, bytes, used, offset, error))
-                    return;
-                offset += used;
-                used = 0;
-            }
-            if (!tl_store_file_read_among(file, extent, bytes + used))
+            if (window.size >= job->window_bytes &&
+                (g_cancellable_set_error_if_cancelled(job->cancellable, error) ||
+                 !write_window(file, &window, error)))
                 return;
-            used += extent.size;
+            TL_APPEND(moves, Move, track->blocks[block].extent, window.size);
+            window.size += track->blocks[block].extent.size;
         }
     }
-    tl_store_file_write(file, bytes, used, offset, error);
+    write_window(file, &window, error);
 }
 
 static void gather_shelves(gpointer data)
@@ -70,9 +123,10 @@ static void gather_shelves(gpointer data)
         gather_shelf(job, shelf, &job->errors[shelf]);
 }
 
-gboolean tl_gather_tracks(TlTrace *trace, GCancellable *cancellable, GError **error)
+gboolean tl_gather_tracks(TlTrace *trace, guint32 window_bytes, GCancellable *cancellable,
+                          GError **error)
 {
-    Job job = {trace, cancellable};
+    Job job = {trace, window_bytes, cancellable};
     tl_run_on_cores(TL_SHELVES, gather_shelves, &job);
     gboolean ok = TRUE;
     for (guint shelf = 0; shelf < G_N_ELEMENTS(job.errors); shelf++)
@@ -80,5 +134,5 @@ gboolean tl_gather_tracks(TlTrace *trace, GCancellable *cancellable, GError **er
             g_propagate_error(ok ? error : NULL, job.errors[shelf]);
             ok = FALSE;
         }
-    return ok && tl_trace_check(trace, error);
+    return ok;
 }

@@ -6,5 +6,7 @@
 
 #include <gio/gio.h>
 
-/* Every block must be in the file, and none may be added afterwards. */
-gboolean tl_gather_tracks(TlTrace *trace, GCancellable *cancellable, GError **error);
+/* Every block must be in the file, and none may be added afterwards. Each core puts together
+ * about @window_bytes in memory at a time. */
+gboolean tl_gather_tracks(TlTrace *trace, guint32 window_bytes, GCancellable *cancellable,
+                          GError **error);

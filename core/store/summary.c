@@ -103,18 +103,65 @@ void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const Tl
     }
 }
 
+/* A stored summary is its crossing calls, a StoredCount for each count, and StoredTimes for the few
+ * that have any. With thousands of threads, there is a count for every other event. */
+typedef struct {
+    guint32 actor;
+    guint16 class_id, events;
+} StoredCount;
+G_STATIC_ASSERT(TL_MERGED_EVENTS <= G_MAXUINT16);
+
+typedef struct {
+    guint32 count, errors;
+    gint64 total_ns, max_ns;
+} StoredTimes;
+
+void tl_summary_pack(const GArray *counts, const GArray *calls, GByteArray *bytes)
+{
+    g_byte_array_set_size(bytes, 0);
+    g_byte_array_append(bytes, (const guint8 *)calls->data, calls->len * sizeof(TlCrossingCall));
+    guint head = bytes->len;
+    g_byte_array_set_size(bytes, head + counts->len * (sizeof(StoredCount) + sizeof(StoredTimes)));
+    StoredCount *stored = (StoredCount *)(void *)(bytes->data + head);
+    StoredTimes *times = (StoredTimes *)(void *)(stored + counts->len);
+    for (guint32 i = 0; i < counts->len; i++) {
+        const TlCount *count = TL_AT(counts, TlCount, i);
+        stored[i] = (StoredCount){count->actor, (guint16)count->class_id, (guint16)count->events};
+        *times = (StoredTimes){i, (guint32)count->errors, count->total_ns, count->max_ns};
+        times += (count->errors | (guint64)count->total_ns) != 0;
+    }
+    g_byte_array_set_size(bytes, (guint)((guint8 *)times - bytes->data));
+}
+
 void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index)
 {
     const TlLogBlock *block = tl_log_block(trace, index);
-    guint64 counts_size = (guint64)block->n_counts * sizeof(TlCount);
-    *summary = (TlSummary){.bytes = g_realloc(summary->bytes, block->summary.size + (gsize)1)};
-    if (counts_size + (guint64)block->n_calls * sizeof(TlCrossingCall) != block->summary.size ||
+    guint64 times_offset = (guint64)block->n_calls * sizeof(TlCrossingCall) +
+                           (guint64)block->n_counts * sizeof(StoredCount);
+    summary->n_counts = summary->n_calls = 0;
+    summary->bytes = g_realloc(summary->bytes, block->summary.size + (gsize)1);
+    if (times_offset > block->summary.size ||
         !tl_store_file_read(trace->file, block->summary, summary->bytes)) {
         tl_store_file_set_damaged(trace->file);
         return;
     }
-    summary->counts = summary->bytes;
-    summary->calls = (const TlCrossingCall *)(summary->counts + block->n_counts);
+    summary->calls = summary->bytes;
+    summary->counts = g_renew(TlCount, summary->counts, block->n_counts);
+    const StoredCount *stored = (const StoredCount *)(summary->calls + block->n_calls);
+    for (guint32 i = 0; i < block->n_counts; i++)
+        summary->counts[i] = (TlCount){stored[i].actor, stored[i].class_id, stored[i].events};
+    const StoredTimes *times = (const StoredTimes *)(const void *)(stored + block->n_counts);
+    for (gsize left = (block->summary.size - times_offset) / sizeof *times; left > 0;
+         left--, times++) {
+        if (times->count >= block->n_counts) {
+            tl_store_file_set_damaged(trace->file);
+            return;
+        }
+        TlCount *count = &summary->counts[times->count];
+        count->errors = times->errors;
+        count->total_ns = times->total_ns;
+        count->max_ns = times->max_ns;
+    }
     summary->n_counts = block->n_counts;
     summary->n_calls = block->n_calls;
 }
@@ -122,5 +169,6 @@ void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index)
 void tl_summary_clear(TlSummary *summary)
 {
     g_free(summary->bytes);
+    g_free(summary->counts);
     *summary = (TlSummary){0};
 }

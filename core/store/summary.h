@@ -48,9 +48,12 @@ void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange
 void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
                           TlRange range, const guint8 *kept);
 
+/* Replaces @bytes with the stored form of one block's counts and crossing calls. */
+void tl_summary_pack(const GArray *counts, const GArray *calls, GByteArray *bytes);
+
 /* A block's summary. Start it as {0}. */
 typedef struct {
-    const TlCount *counts;
+    TlCount *counts;
     const TlCrossingCall *calls;
     guint32 n_counts, n_calls;
     void *bytes;

@@ -50,9 +50,7 @@ static void write_parcel(TlWriter *writer, const TlParcel *parcel)
     }
     tl_log_pack(batch, writer->packed);
     block.events = write_packed(writer);
-    g_byte_array_set_size(writer->packed, 0);
-    g_byte_array_append(writer->packed, (guint8 *)counts->data, counts->len * sizeof(TlCount));
-    g_byte_array_append(writer->packed, (guint8 *)calls->data, calls->len * sizeof(TlCrossingCall));
+    tl_summary_pack(counts, calls, writer->packed);
     block.summary = write_packed(writer);
     block.n_events = batch->n_events;
     block.n_counts = counts->len;

@@ -95,12 +95,15 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(TlTrace) trace = tl_load((const char *[]){argv[1], NULL},
                                        &(TlLoadOptions){.on_snapshot = paint_first}, NULL, &error);
-    if (!trace) {
+    if (trace) {
+        paint_first(trace, NULL);
+        g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
+        time_frames(trace);
+    }
+    /* A damaged store would be quick to paint. */
+    if (!trace || !tl_trace_check(trace, &error)) {
         g_printerr("%s\n", error->message);
         return 1;
     }
-    paint_first(trace, NULL);
-    g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
-    time_frames(trace);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* Tracks as they are stored, and the pixel columns that are drawn from them. */
 #include "load/load.h"
 #include "query/columns.h"
+#include "store/gather.h"
 #include "store/packing.h"
 #include "support/harness.h"
 #include "support/workload.h"
@@ -235,6 +236,8 @@ static guint check_workload(Workload workload)
     gint64 end = workload_write("trace", workload);
     g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
     g_autoptr(TlTrace) fresh = load(), cached = load();
+    /* Again, with windows that end in the middle of tracks, as those of a large trace do. */
+    g_assert_true(tl_gather_tracks(fresh, 3000, NULL, NULL));
     g_assert_cmpint(fdatasync(tl_store_file_descriptor(fresh->file)), ==, 0);
     for (guint round = 0; round < 4; round++) {
         sample.trace = round % 2 ? cached : fresh;
