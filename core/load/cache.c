@@ -16,7 +16,7 @@
 
 /* The file's last bytes. */
 typedef struct {
-    TlExtent index;
+    guint64 index_offset, index_checksum; /* the index reaches to here */
     /* We set the file's time to this. Any later write changes it, which tells of damage without
      * reading gigabytes; what escapes that fails a block's checksum when it is read. */
     gint64 stamp;
@@ -82,6 +82,15 @@ static void set_times(int fd, struct timespec modified)
     futimens(fd, (struct timespec[]){{.tv_nsec = UTIME_NOW}, modified});
 }
 
+static FILE *stream_at(const TlStoreFile *file, guint64 offset, const char *mode)
+{
+    int fd = fcntl(tl_store_file_descriptor(file), F_DUPFD_CLOEXEC, 0);
+    FILE *stream = fd >= 0 && lseek(fd, (off_t)offset, SEEK_SET) >= 0 ? fdopen(fd, mode) : NULL;
+    if (!stream && fd >= 0)
+        close(fd);
+    return stream;
+}
+
 TlTrace *tl_cache_open(const char *key)
 {
     g_autofree char *path = path_of(key);
@@ -93,14 +102,19 @@ TlTrace *tl_cache_open(const char *key)
     Footer footer;
     if (fstat(fd, &status) != 0 || status.st_size < (off_t)sizeof footer ||
         tl_read_at(fd, &footer, sizeof footer, status.st_size - sizeof footer) != sizeof footer ||
-        footer.stamp != status.st_mtime || footer.index.size > status.st_size ||
-        footer.index.offset + footer.index.size + sizeof footer != (guint64)status.st_size)
+        footer.stamp != status.st_mtime || footer.index_offset > status.st_size - sizeof footer)
         return NULL;
-    g_autofree guint8 *index = g_malloc(footer.index.size + (gsize)1);
-    if (!tl_store_file_read(file, footer.index, index))
+    FILE *stream = stream_at(file, footer.index_offset, "r");
+    if (!stream)
+        return NULL;
+    guint64 checksum;
+    g_autoptr(TlTrace) trace = tl_index_read(
+        stream, status.st_size - sizeof footer - footer.index_offset, file, &checksum);
+    fclose(stream);
+    if (!trace || checksum != footer.index_checksum)
         return NULL;
     set_times(fd, (struct timespec){.tv_nsec = UTIME_OMIT});
-    return tl_index_read(index, footer.index.size, file);
+    return g_steal_pointer(&trace);
 }
 
 TlStoreFile *tl_cache_new_file(gboolean in_cache_folder, GError **error)
@@ -174,22 +188,31 @@ static void shrink_to(guint64 room)
     }
 }
 
+/* Ends the file, so nothing can be added afterwards. */
+static gboolean write_index(const TlTrace *trace, Footer *footer)
+{
+    footer->index_offset = tl_store_file_claim(trace->file, 0);
+    FILE *stream = stream_at(trace->file, footer->index_offset, "w");
+    if (!stream)
+        return FALSE;
+    gboolean written = tl_index_write(trace, stream, &footer->index_checksum) &&
+                       fwrite(footer, sizeof *footer, 1, stream) == 1;
+    return fclose(stream) == 0 && written;
+}
+
 gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
 {
-    g_autoptr(GByteArray) index = tl_index_write(trace);
-    guint64 offset = tl_store_file_claim(trace->file, index->len + sizeof(Footer));
-    Footer footer = {tl_extent_of(offset, index->data, index->len),
-                     g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2};
-    g_byte_array_append(index, (const guint8 *)&footer, sizeof footer);
     g_autofree char *path = path_of(key);
     unlink(path);
-    if (offset + index->len > size_limit()) {
+    Footer footer = {.stamp = g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2};
+    if (!write_index(trace, &footer))
+        return tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+    guint64 size = tl_store_file_size(trace->file);
+    if (size > size_limit()) {
         shrink_to(size_limit());
         return TRUE;
     }
-    shrink_to(size_limit() - offset - index->len);
-    if (!tl_store_file_write(trace->file, index->data, index->len, offset, error))
-        return FALSE;
+    shrink_to(size_limit() - size);
 
     int fd = tl_store_file_descriptor(trace->file);
     g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);

@@ -3,10 +3,15 @@
 #include "base/text.h"
 #include "store/validate.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* One description serves both directions: each function reads or writes what it is given. */
 typedef struct {
-    GByteArray *out; /* NULL when reading */
-    const guint8 *at, *end;
+    XXH3_state_t hash;
+    FILE *stream;
+    gboolean out;
+    guint64 left; /* when reading */
     gboolean broken;
 } Archive;
 
@@ -15,14 +20,14 @@ static void bytes(Archive *archive, void *data, gsize size)
     if (size == 0)
         return;
     if (archive->out) {
-        g_byte_array_append(archive->out, data, (guint)size);
-    } else if (size <= (gsize)(archive->end - archive->at)) {
-        memcpy(data, archive->at, size);
-        archive->at += size;
+        archive->broken |= fwrite(data, size, 1, archive->stream) != 1;
+    } else if (size <= archive->left && fread(data, size, 1, archive->stream) == 1) {
+        archive->left -= size;
     } else {
         memset(data, 0, size);
         archive->broken = TRUE;
     }
+    XXH3_64bits_update(&archive->hash, data, size);
 }
 #define VALUE(archive, value) bytes(archive, &(value), sizeof(value))
 
@@ -30,9 +35,9 @@ static void bytes(Archive *archive, void *data, gsize size)
 static guint32 count(Archive *archive, guint32 value, gsize size)
 {
     VALUE(archive, value);
-    if (!archive->out && value > (gsize)(archive->end - archive->at) / size)
+    if (!archive->out && value > archive->left / size)
         archive->broken = TRUE;
-    return archive->broken ? 0 : value;
+    return archive->broken && !archive->out ? 0 : value;
 }
 
 static void text(Archive *archive, const char **string)
@@ -41,8 +46,9 @@ static void text(Archive *archive, const char **string)
     if (archive->out) {
         bytes(archive, (void *)*string, size);
     } else {
-        *string = size ? tl_intern((const char *)archive->at, size - 1) : NULL;
-        archive->at += size;
+        g_autofree char *read = g_malloc(size);
+        bytes(archive, read, size);
+        *string = size ? tl_intern(read, size - 1) : NULL;
     }
 }
 
@@ -187,19 +193,23 @@ static void everything(Archive *archive, TlTrace *trace)
     array(archive, trace->channels);
 }
 
-GByteArray *tl_index_write(const TlTrace *trace)
+gboolean tl_index_write(const TlTrace *trace, FILE *stream, guint64 *checksum)
 {
-    Archive archive = {.out = g_byte_array_new()};
+    Archive archive = {.stream = stream, .out = TRUE};
+    XXH3_64bits_reset(&archive.hash);
     everything(&archive, (TlTrace *)trace);
-    return archive.out;
+    *checksum = XXH3_64bits_digest(&archive.hash);
+    return !archive.broken;
 }
 
-TlTrace *tl_index_read(const guint8 *data, gsize size, TlStoreFile *file)
+TlTrace *tl_index_read(FILE *stream, guint64 size, TlStoreFile *file, guint64 *checksum)
 {
     g_autoptr(TlCatalog) catalog = tl_catalog_new();
     g_autoptr(TlTrace) trace = tl_trace_new(catalog, file);
-    Archive archive = {.at = data, .end = data + size};
+    Archive archive = {.stream = stream, .left = size};
+    XXH3_64bits_reset(&archive.hash);
     everything(&archive, trace);
+    *checksum = XXH3_64bits_digest(&archive.hash);
     trace->n_classes = tl_catalog_count_classes(catalog);
     trace->complete = TRUE;
     trace->progress = 1;

@@ -1,9 +1,11 @@
 /* The stored form of everything that a trace keeps in memory. It is private to one build: the
- * cache's key changes with the code. */
+ * cache's key changes with the code. It is streamed, since it can be hundreds of megabytes. */
 #pragma once
 
 #include "store/trace.h"
 
-GByteArray *tl_index_write(const TlTrace *trace);
-/* NULL unless the bytes describe a consistent trace. */
-TlTrace *tl_index_read(const guint8 *data, gsize size, TlStoreFile *file);
+#include <stdio.h>
+
+gboolean tl_index_write(const TlTrace *trace, FILE *stream, guint64 *checksum);
+/* Reads at most @size bytes; NULL if they are no sound trace. The caller compares @checksum. */
+TlTrace *tl_index_read(FILE *stream, guint64 size, TlStoreFile *file, guint64 *checksum);

@@ -104,6 +104,17 @@ static void test_damaged_store(void)
     }
 }
 
+/* As a failing disk would leave it: the time is the same, and the index still makes sense. */
+static void test_silently_altered_store(void)
+{
+    const char *expected = write_and_query(20000);
+    shell("threadline-cli info trace");
+    shell("s=%s && cp -p $s sound && LC_ALL=C sed 's/worker-3/wrecker3/g' sound >$s && "
+          "touch -r sound $s && ! cmp -s sound $s",
+          stores()[0]);
+    assert_same_text("the result from an altered store", shell(QUERIES("")), expected);
+}
+
 static void die(const TlTrace *snapshot, gpointer data)
 {
     if (!snapshot->complete)
@@ -191,6 +202,7 @@ int main(int argc, char **argv)
     add_case("/cache/changed-trace", test_changed_trace);
     add_case("/cache/options", test_options_are_part_of_the_key);
     add_case("/cache/damaged", test_damaged_store);
+    add_case("/cache/silently-altered", test_silently_altered_store);
     add_case("/cache/killed", test_killed_in_mid_load);
     add_case("/cache/several-at-once", test_several_at_once);
     add_case("/cache/read-only", test_read_only_folder);

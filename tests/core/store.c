@@ -203,10 +203,11 @@ static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
     assert_shares(drawn, simulated, exact);
 }
 
-static TlTrace *load(void)
+static TlTrace *load(gboolean no_cache)
 {
     g_autoptr(GError) error = NULL;
-    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, &error);
+    TlTrace *trace = tl_load((const char *[]){"trace", NULL},
+                             &(TlLoadOptions){.no_cache = no_cache}, NULL, &error);
     g_assert_no_error(error);
     return trace;
 }
@@ -235,12 +236,12 @@ static guint check_workload(Workload workload)
     workload.history = &sample.history;
     gint64 end = workload_write("trace", workload);
     g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
-    g_autoptr(TlTrace) fresh = load(), cached = load();
+    g_autoptr(TlTrace) fresh = load(TRUE), built = load(FALSE), cached = load(FALSE);
     /* Again, with windows that end in the middle of tracks, as those of a large trace do. */
     g_assert_true(tl_gather_tracks(fresh, 3000, NULL, NULL));
-    g_assert_cmpint(fdatasync(tl_store_file_descriptor(fresh->file)), ==, 0);
-    for (guint round = 0; round < 4; round++) {
-        sample.trace = round % 2 ? cached : fresh;
+    g_assert_cmpint(fdatasync(tl_store_file_descriptor(built->file)), ==, 0);
+    for (guint round = 0; round < 6; round++) {
+        sample.trace = (TlTrace *[]){fresh, built, cached}[round % 3];
         check_views(&sample, end, random);
     }
     g_assert_true(sample.exact_rows && sample.averaged_rows);

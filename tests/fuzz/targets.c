@@ -4,6 +4,7 @@
 #include "export/trace-event.h"
 #include "load/load.h"
 #include "notes/notes.h"
+#include "query/columns.h"
 #include "query/search.h"
 #include "store/index.h"
 
@@ -31,6 +32,17 @@ static const TlTrace *base(void)
     return trace;
 }
 
+static void draw_rows(const TlTrace *trace, guint variety)
+{
+    TlPixelColumn columns[64];
+    TlAxis axis = {tl_trace_everything(trace), 1 + variety % G_N_ELEMENTS(columns)};
+    guint32 thread = variety % trace->threads->len, lane = variety % MAX(trace->tracks->len, 1);
+    tl_thread_columns_prefetch(trace, thread, axis);
+    tl_thread_columns(trace, thread, axis, columns, NULL, 0);
+    tl_cpu_columns_prefetch(trace, lane, axis);
+    tl_cpu_columns(trace, lane, axis, columns, NULL, 0);
+}
+
 /* Takes @trace. Each input gets a quarter of the reports, so that many more are tried. */
 static gboolean exercise(TlTrace *trace, gsize variety)
 {
@@ -51,6 +63,7 @@ static gboolean exercise(TlTrace *trace, gsize variety)
     if (variety % 8 == 0)
         tl_export_trace_events(nowhere, trace, &query, NULL, NULL);
     fclose(nowhere);
+    draw_rows(trace, (guint)variety);
     tl_trace_unref(trace);
     return TRUE;
 }
@@ -105,12 +118,22 @@ static gboolean run_marks(const guint8 *data, gsize size)
 static gboolean run_cache(const guint8 *data, gsize size)
 {
     g_autoptr(TlStoreFile) file = tl_store_file_new(dup(tl_store_file_descriptor(base()->file)));
-    return exercise(tl_index_read(data, size, file), size);
+    FILE *stream = size ? fmemopen((void *)data, size, "r") : NULL;
+    if (!stream)
+        return FALSE;
+    TlTrace *trace = tl_index_read(stream, size, file, &(guint64){0});
+    fclose(stream);
+    return exercise(trace, size);
 }
 
 GByteArray *fuzz_base_index(void)
 {
-    return tl_index_write(base());
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    g_assert_true(tl_index_write(base(), stream, &(guint64){0}));
+    fclose(stream);
+    return g_byte_array_new_take((guint8 *)bytes, size);
 }
 
 const FuzzTarget fuzz_targets[] = {
