@@ -56,6 +56,7 @@ typedef struct {
     int n_cpus, reading; /* the CPU that the library was last asked for */
     gboolean big_endian;
     guint64 now;
+    gint32 highest_pid;
     gsize buffered;
     Cpu cpus[TL_MAX_CPU + 1];
     Pending pending[TL_MAX_CPU + 1];
@@ -180,6 +181,7 @@ static gboolean work(Shared *shared)
                 ? 0
                 : tl_load_ordered(record->data + PID_OFFSET, 4, shared->big_endian) % PID_LIMIT;
         shared->seen_pids[pid / 8] |= 1 << pid % 8;
+        shared->highest_pid = MAX(shared->highest_pid, (gint32)pid);
         shared->now = record->time;
         send_item(shared, TL_DAT_RECORD, cpu, record->data, record->size);
         sent += sizeof(TlDatItem) + record->size;
@@ -225,7 +227,7 @@ static gboolean run_workers(Shared *shared)
 
 static void send_names(Shared *shared)
 {
-    for (gint32 pid = 1; pid < PID_LIMIT; pid++) {
+    for (gint32 pid = 1; pid <= shared->highest_pid; pid++) {
         if (!(shared->seen_pids[pid / 8] & 1 << pid % 8) ||
             !tep_is_pid_registered(shared->parser, pid))
             continue;
