@@ -200,7 +200,7 @@ static inline const TlChange *tl_track_cursor_rest(const TlTrackCursor *cursor, 
     *end = cursor->block < cursor->track->n_blocks
                ? tl_track_block_time(cursor->track, cursor->block + 1)
                : TL_MAX_TIME;
-    return cursor->changes + cursor->position + 1;
+    return &cursor->changes[cursor->position + 1];
 }
 /* FALSE, without moving, at the end. */
 gboolean tl_track_cursor_next(TlTrackCursor *cursor);

@@ -38,7 +38,7 @@ static void test_packing(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint round = 0; round < 2000; round++) {
-        TlChange changes[TL_TRACK_BLOCK], unpacked[TL_TRACK_BLOCK];
+        TlChange changes[TL_TRACK_BLOCK] = {0}, unpacked[TL_TRACK_BLOCK];
         guint8 bytes[TL_PACKED_ROOM] = {0};
         guint32 count = random_changes(random, changes);
         TlRange when = {changes[0].time, changes[count - 1].time};
@@ -59,7 +59,7 @@ static void test_damaged_blocks(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     guint accepted = 0;
     for (guint round = 0; round < 5000; round++) {
-        TlChange changes[TL_TRACK_BLOCK];
+        TlChange changes[TL_TRACK_BLOCK] = {0};
         guint8 bytes[TL_PACKED_ROOM] = {0};
         guint32 count = random_changes(random, changes);
         TlRange when = {changes[0].time, changes[count - 1].time};
