@@ -18,6 +18,20 @@ typedef struct {
     double min_span_width;
 } Canvas;
 
+/* Rounded down, and at most the axis's length: a trace can span centuries. */
+static inline gint64 ns_of_columns(TlAxis axis, double column_ns, guint columns)
+{
+    double ns = columns * column_ns;
+    gint64 length = tl_range_length(axis.range);
+    return ns < (double)length ? (gint64)ns : length;
+}
+
+static gint64 narrow_ns_of(TlAxis axis)
+{
+    return ns_of_columns(axis, (double)tl_range_length(axis.range) / MAX(axis.count, 1),
+                         SPREAD_COLUMNS);
+}
+
 /* The columns that a stretch of time touches. It is at least a sliver of one. */
 typedef struct {
     double left, right;
@@ -104,7 +118,8 @@ static void add_changes(const Canvas *shared, const TlChange *changes, guint32 c
         if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
             TL_APPEND(canvas->spans, TlSpan, tl_range_clip(whole, canvas->life), *change);
         column = &canvas->columns[stretch.last];
-        column_end = canvas->axis.range.begin + (gint64)((stretch.last + 1) * canvas->column_ns);
+        column_end = canvas->axis.range.begin +
+                     ns_of_columns(canvas->axis, canvas->column_ns, stretch.last + 1);
         column_end = MIN(column_end, canvas->shown.end);
     }
 }
@@ -171,7 +186,7 @@ static void warm_block(const TlTrack *track, guint32 block)
 static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
 {
     enum { STEPS_AHEAD = 8 };
-    gint64 column_ns = (gint64)canvas->column_ns;
+    gint64 column_ns = ns_of_columns(canvas->axis, canvas->column_ns, 1);
     guint32 pace = 1;
     while (block < track->n_blocks) {
         gint64 begin = track->blocks[block].time;
@@ -190,11 +205,6 @@ static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, 
         block = next;
     }
     return block;
-}
-
-static gint64 narrow_ns_of(TlAxis axis)
-{
-    return (gint64)(SPREAD_COLUMNS * (double)tl_range_length(axis.range) / MAX(axis.count, 1));
 }
 
 static guint32 owned_states(gboolean is_cpu)

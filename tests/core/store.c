@@ -4,6 +4,7 @@
 #include "store/gather.h"
 #include "store/packing.h"
 #include "support/harness.h"
+#include "support/script.h"
 #include "support/workload.h"
 
 #include <fcntl.h>
@@ -263,6 +264,18 @@ static void test_many_threads(void)
         check_workload((Workload){.seed = 2, .cpus = 4, .threads = 800, .events = 800000}), >, 700);
 }
 
+static void test_centuries_in_one_column(void)
+{
+    write_trace("0 0 switch idle 0 cat:7\n"
+                "700000000000000000 0 switch cat:7 S idle\n"
+                "2800000000000000000 0 tick\n");
+    g_autoptr(TlTrace) trace = load(TRUE);
+    TlPixelColumn column;
+    tl_cpu_columns(trace, 0, (TlAxis){tl_trace_everything(trace), 1}, &column, NULL, 0);
+    g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_BUSY], 0.25, 1e-6);
+    g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_IDLE], 0.75, 1e-6);
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -270,5 +283,6 @@ int main(int argc, char **argv)
     add_case("/store/damaged-blocks", test_damaged_blocks);
     add_case("/store/columns-of-few-threads", test_few_threads);
     add_case("/store/columns-of-many-threads", test_many_threads);
+    add_case("/store/centuries-in-one-column", test_centuries_in_one_column);
     return g_test_run();
 }
