@@ -23,7 +23,7 @@ test_support = static_library(
   'support/shared-traces.c',
   'support/table.c',
   c_args: '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
-  dependencies: trace_writer_dep,
+  dependencies: [trace_writer_dep, core_dep],
 )
 
 subdir('core')

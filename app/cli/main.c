@@ -1,5 +1,6 @@
 /* threadline-cli: the reports, with no display. */
 #include "base/error.h"
+#include "base/startup.h"
 #include "commands.h"
 #include "load/cache.h"
 
@@ -90,6 +91,7 @@ static gboolean run(const TlRequest *request, GError **error)
 
 int main(int argc, char **argv)
 {
+    tl_start_up();
     setlocale(LC_ALL, "");
     /* A file size limit is then a failed write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);

@@ -36,8 +36,6 @@ static TlTrace *read_into_store(GPtrArray *found, gboolean in_cache, const TlLoa
 TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
                  GError **error)
 {
-    /* Idle workers stay for a while: LeakSanitizer takes one that is just ending for a leak. */
-    g_thread_pool_set_max_unused_threads(-1);
     g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
     if (!found)
         return NULL;

@@ -78,6 +78,14 @@ static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize c
     return fresh;
 }
 
+/* By how many an index of @n_blocks must grow to take another, or 0. The indexes are most of a
+ * large trace's memory, so they grow by a quarter at most. */
+static guint32 growth_at(guint32 n_blocks)
+{
+    guint32 step = 1U << (MAX(g_bit_storage(n_blocks), 3) - 3);
+    return n_blocks % step == 0 ? step : 0;
+}
+
 /* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
 static void seal(TlTrack *track, TlTrackWriter *writer, guint shelf, guint32 count, gint64 end)
 {
@@ -93,8 +101,9 @@ static void seal(TlTrack *track, TlTrackWriter *writer, guint shelf, guint32 cou
     }
     track->before_tail = totals;
     gsize used = track->n_blocks * sizeof block;
-    if ((track->n_blocks & (track->n_blocks - 1)) == 0)
-        track->blocks = replace(track->blocks, MAX(used * 2, sizeof block), track->blocks, used);
+    guint32 growth = growth_at(track->n_blocks);
+    if (growth)
+        track->blocks = replace(track->blocks, used + growth * sizeof block, track->blocks, used);
     track->blocks[track->n_blocks++] = block;
     track->n_tail -= count;
     track->tail = replace(track->tail, TL_TAIL_SMALL * sizeof *changes, changes + count,

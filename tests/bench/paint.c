@@ -1,4 +1,5 @@
 /* Times the timeline as the window paints it, without a display: bench-paint TRACE */
+#include "base/startup.h"
 #include "load/load.h"
 #include "paint/overview.h"
 #include "paint/pane.h"
@@ -87,6 +88,7 @@ static void time_frames(const TlTrace *trace)
 
 int main(int argc, char **argv)
 {
+    tl_start_up();
     if (argc != 2) {
         g_printerr("Usage: bench-paint TRACE\n");
         return 2;

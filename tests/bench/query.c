@@ -1,4 +1,5 @@
 /* Times what the window asks of a loaded trace: bench-query TRACE FILTER... */
+#include "base/startup.h"
 #include "load/load.h"
 #include "query/search.h"
 #include "report/report.h"
@@ -56,6 +57,7 @@ static gboolean time_search(const TlTrace *trace, const char *text, GError **err
 
 int main(int argc, char **argv)
 {
+    tl_start_up();
     if (argc < 2) {
         g_printerr("Usage: bench-query TRACE FILTER...\n");
         return 2;

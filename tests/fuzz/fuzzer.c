@@ -1,4 +1,5 @@
 /* libFuzzer's entry points. THREADLINE_FUZZ_TARGET names the target. */
+#include "base/startup.h"
 #include "targets.h"
 
 #include <signal.h>
@@ -26,6 +27,7 @@ static void abort_instead(int signal_number)
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
+    tl_start_up();
     signal(SIGTRAP, abort_instead);
     chosen_target()->run(data, size);
     return 0;

@@ -1,5 +1,7 @@
 #include "support/harness.h"
 
+#include "base/startup.h"
+
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <sys/wait.h>
@@ -191,6 +193,7 @@ void add_corpus_data_case(const char *path, void (*run)(const void *data), const
 
 void harness_init(int *argc, char ***argv)
 {
+    tl_start_up();
     g_test_init(argc, argv, NULL);
     g_test_set_nonfatal_assertions();
     kept = g_array_new(FALSE, FALSE, sizeof(Kept));

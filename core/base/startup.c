@@ -1,0 +1,14 @@
+#include "base/startup.h"
+
+#include <glib.h>
+#include <malloc.h>
+
+void tl_start_up(void)
+{
+    /* Each frame and each table frees megabytes that the next one needs. Given back to the kernel,
+     * they would be faulted in again, for a quarter of the work's time. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    /* Idle workers stay for a while: LeakSanitizer takes one that is just ending for a leak. */
+    g_thread_pool_set_max_unused_threads(-1);
+}

@@ -1,0 +1,5 @@
+/* Settings that belong to the whole process. */
+#pragma once
+
+/* Every program calls this first. */
+void tl_start_up(void);
