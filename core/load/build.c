@@ -4,6 +4,8 @@
 #include "reader/merge.h"
 #include "store/gather.h"
 
+#include <malloc.h>
+
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PARCELS = 24 };
 enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
@@ -137,6 +139,9 @@ TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *option
         g_array_unref(pipeline.parcels[i].crossing_calls);
     }
     g_clear_error(&pipeline.merge_error);
+    /* What the stages and the tracks' tails held lies in this thread's heap, where no query would
+     * use it again. */
+    malloc_trim(0);
     if (!ok || !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
         return NULL;
     complete(trace, input, merge);
