@@ -78,7 +78,7 @@ static inline void add_state(const Canvas *canvas, Stretch stretch, guint state,
               owner);
     if (stretch.last == stretch.first)
         return;
-    owner |= (canvas->owned_states >> state & 1) - 1;
+    owner = canvas->owned_states >> state & 1 ? owner : TL_MIXED;
     for (guint x = stretch.first + 1; x <= stretch.last; x++) {
         TlPixelColumn *column = &canvas->columns[x];
         column->share[state] = 1;

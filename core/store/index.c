@@ -37,7 +37,7 @@ static guint32 count(Archive *archive, guint32 value, gsize size)
     VALUE(archive, value);
     if (!archive->out && value > archive->left / size)
         archive->broken = TRUE;
-    return archive->broken && !archive->out ? 0 : value;
+    return archive->broken ? 0 : value;
 }
 
 static void text(Archive *archive, const char **string)

@@ -83,10 +83,8 @@ static inline void settle(TlTrackCursor *cursor, gint32 position)
                                    : (TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE};
     if (position + 1 < (gint32)cursor->n_changes)
         cursor->end = cursor->changes[position + 1].time;
-    else if (cursor->block < cursor->track->n_blocks)
-        cursor->end = tl_track_block_time(cursor->track, cursor->block + 1);
     else
-        cursor->end = TL_MAX_TIME;
+        cursor->end = tl_track_block_end(cursor->track, cursor->block);
 }
 
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)

@@ -161,6 +161,12 @@ static inline gint64 tl_track_block_time(const TlTrack *track, guint32 block)
     return block < track->n_blocks ? track->blocks[block].time : track->tail[0].time;
 }
 
+/* When the next block begins; the tail lasts for ever. */
+static inline gint64 tl_track_block_end(const TlTrack *track, guint32 block)
+{
+    return block < track->n_blocks ? tl_track_block_time(track, block + 1) : TL_MAX_TIME;
+}
+
 static inline const TlTotals *tl_track_totals_before(const TlTrack *track, guint32 block)
 {
     return block < track->n_blocks ? &track->blocks[block].before : &track->before_tail;
@@ -197,9 +203,7 @@ static inline const TlChange *tl_track_cursor_rest(const TlTrackCursor *cursor, 
                                                    gint64 *end)
 {
     *count = cursor->n_changes - (guint32)(cursor->position + 1);
-    *end = cursor->block < cursor->track->n_blocks
-               ? tl_track_block_time(cursor->track, cursor->block + 1)
-               : TL_MAX_TIME;
+    *end = tl_track_block_end(cursor->track, cursor->block);
     return &cursor->changes[cursor->position + 1];
 }
 /* FALSE, without moving, at the end. */
