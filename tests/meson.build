@@ -22,7 +22,10 @@ test_support = static_library(
   'support/script.c',
   'support/shared-traces.c',
   'support/table.c',
-  c_args: '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
+  c_args: [
+    '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
+    '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir()),
+  ],
   dependencies: [trace_writer_dep, core_dep],
 )
 

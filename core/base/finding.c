@@ -29,6 +29,7 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
     [TL_FINDING_STRAY_FILE] = {"stray-file", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_FORMAT] = {"format", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_SYMBOLS] = {"symbols", TL_SEVERITY_WARNING, FALSE, NULL},
+    [TL_FINDING_SKIPPED] = {"skipped", TL_SEVERITY_WARNING, FALSE, NULL},
 };
 
 const TlFindingInfo *tl_finding_info(TlFindingKind kind)

@@ -154,6 +154,7 @@ static void run_case(gconstpointer data)
         return;
     }
     if (g_mkdir(scratch, 0700) != 0 || g_chdir(scratch) != 0 || g_mkdir("tmp", 0700) != 0 ||
+        symlink(TESTS_FOLDER "/cases", "cases") != 0 ||
         (test->needs_corpus && symlink(corpus, "corpus") != 0))
         g_error("%s: %s", scratch, g_strerror(errno));
     if (test->run)

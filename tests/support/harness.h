@@ -1,4 +1,5 @@
-/* Runs each test case in an empty folder with a cache of its own, and runs commands there. */
+/* Runs each test case in a new folder with a cache of its own, and runs commands there. The small
+ * inputs of tests/cases appear in it as the folder "cases". */
 #pragma once
 
 #include <glib.h>
