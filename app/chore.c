@@ -1,5 +1,7 @@
 #include "chore.h"
 
+#include "toasts.h"
+
 #include <glib/gi18n.h>
 
 enum { PATIENCE_MS = 500 };
@@ -10,7 +12,8 @@ typedef struct {
     gpointer data;
     TlWindow *window;
     GtkWindow *alive; /* a weak pointer to the window's widget */
-    AdwToast *toast;
+    char *activity;
+    GtkWidget *toast; /* a weak pointer; NULL until the work has taken long */
     guint timer;
     char *outcome;
     GError *error;
@@ -36,30 +39,29 @@ static void report(gpointer owner, gpointer data)
 static void clear_chore(gpointer data)
 {
     Chore *chore = data;
-    g_signal_handlers_disconnect_by_data(chore->toast, &chore->job);
-    if (!chore->timer && chore->alive && !g_object_get_data(G_OBJECT(chore->toast), "dismissed"))
-        adw_toast_dismiss(chore->toast);
+    if (chore->toast)
+        tl_toast_remove(chore->toast);
+    g_clear_weak_pointer(&chore->toast);
     g_clear_handle_id(&chore->timer, g_source_remove);
-    g_object_unref(chore->toast);
     g_clear_weak_pointer(&chore->alive);
     if (chore->class->free)
         chore->class->free(chore->data);
+    g_free(chore->activity);
     g_free(chore->outcome);
     g_clear_error(&chore->error);
     g_application_release(g_application_get_default());
-}
-
-static void note_dismissal(GObject *toast)
-{
-    g_object_set_data(toast, "dismissed", toast);
 }
 
 static gboolean show_activity(gpointer data)
 {
     Chore *chore = data;
     chore->timer = 0;
-    if (chore->alive)
-        adw_toast_overlay_add_toast(chore->window->toasts, g_object_ref(chore->toast));
+    if (!chore->alive)
+        return G_SOURCE_REMOVE;
+    GtkWidget *cancel = gtk_button_new_with_label(_("Cancel"));
+    g_signal_connect_swapped(cancel, "clicked", G_CALLBACK(tl_job_cancel), &chore->job);
+    g_set_weak_pointer(&chore->toast,
+                       tl_toasts_add(chore->window->toasts, chore->activity, cancel));
     return G_SOURCE_REMOVE;
 }
 
@@ -72,14 +74,10 @@ void tl_chore_start(TlWindow *window, const TlChoreClass *class, const char *act
         .class = class,
         .data = data,
         .window = window,
-        .toast = g_object_new(ADW_TYPE_TOAST, "title", activity, "timeout", 0, "button-label",
-                              _("Cancel"), NULL),
+        .activity = g_strdup(activity),
         .timer = g_timeout_add(PATIENCE_MS, show_activity, chore),
     };
     g_set_weak_pointer(&chore->alive, window->widget);
-    g_signal_connect_swapped(chore->toast, "button-clicked", G_CALLBACK(tl_job_cancel),
-                             &chore->job);
-    g_signal_connect(chore->toast, "dismissed", G_CALLBACK(note_dismissal), NULL);
     g_application_hold(g_application_get_default());
     tl_job_start(&chore->job, &job_class, NULL, chore);
 }

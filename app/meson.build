@@ -27,6 +27,7 @@ app_sources = files(
   'saving.c',
   'settings.c',
   'shortcuts.c',
+  'toasts.c',
   'toggles.c',
   'window.c',
 )

@@ -3,7 +3,7 @@
 
 #include "session/session.h"
 
-#include <adwaita.h>
+#include <gtk/gtk.h>
 
-/* Returns the bar. */
-GtkWidget *tl_messages_new(TlSession *session, AdwToastOverlay *toasts);
+/* Returns the bar. @toasts is from tl_toasts_new(). */
+GtkWidget *tl_messages_new(TlSession *session, GtkWidget *toasts);

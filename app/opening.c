@@ -87,7 +87,6 @@ static gboolean on_drop(TlWindow *window, const GValue *value)
 
 void tl_accept_drops(TlWindow *window)
 {
-    tl_widget_listen(GTK_WIDGET(window->toasts),
-                     gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY), "drop",
-                     G_CALLBACK(on_drop), window);
+    tl_widget_listen(window->toasts, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY),
+                     "drop", G_CALLBACK(on_drop), window);
 }

@@ -10,6 +10,7 @@
 #include "session/keep.h"
 #include "session/load.h"
 #include "settings.h"
+#include "toasts.h"
 #include "views/inspector.h"
 #include "views/widgets.h"
 
@@ -111,7 +112,7 @@ TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, T
     if (!gdk_display_is_composited(gtk_widget_get_display(widget)))
         gtk_widget_add_css_class(widget, "opaque");
 
-    window->toasts = g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", pages_new(window), NULL);
+    window->toasts = tl_toasts_new(pages_new(window));
     adw_application_window_set_content(
         ADW_APPLICATION_WINDOW(widget),
         tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, tl_header_new(session),

@@ -13,8 +13,7 @@ typedef struct {
     TlTimeline *timeline;
     TlTabs *tabs;
     TlSearchBar *search;
-    GtkWidget *inspector;
-    AdwToastOverlay *toasts;
+    GtkWidget *inspector, *toasts;
 
     /* Private. */
     GtkWidget *pages, *tabs_paned, *inspector_paned;

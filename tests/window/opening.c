@@ -38,7 +38,7 @@ static void test_drop(void)
     point_at(icon, 10, 10);
     hold_button(GDK_BUTTON_PRIMARY, TRUE);
     /* Each step needs an answer from the other window, so the pointer moves until it is there. */
-    GtkWidget *target = GTK_WIDGET(window->toasts);
+    GtkWidget *target = window->toasts;
     int step = 0;
     WAIT_UNTIL((point_at(target, 50 + step++ % 20, 200),
                 gtk_widget_get_state_flags(target) & GTK_STATE_FLAG_DROP_ACTIVE));
