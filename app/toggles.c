@@ -32,6 +32,7 @@ static void change_state(GObject *action, GVariant *state, TlSession *session)
     int value = toggle->n_choices ? g_variant_get_int32(state) : g_variant_get_boolean(state);
     *member = CLAMP(value, 0, MAX(toggle->n_choices - 1, 1));
     session->rows.active_only_chosen |= member == &session->rows.active_only;
+    session->rows.charts_chosen |= member == &session->rows.charts;
     tl_session_announce(session, toggle->changes);
 }
 

@@ -158,7 +158,8 @@ void tl_session_set_trace(TlSession *session, TlTrace *trace)
         session->visible = fit_into_trace(session, tl_trace_everything(trace));
     if (!session->rows.active_only_chosen)
         session->rows.active_only = trace->threads->len > MANY_THREADS;
-    session->rows.charts = trace->n_events <= MAX_CHARTED_EVENTS;
+    if (!session->rows.charts_chosen)
+        session->rows.charts = trace->n_events <= MAX_CHARTED_EVENTS;
     tl_session_announce(session, TL_CHANGED_TRACE);
 }
 

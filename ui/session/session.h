@@ -65,6 +65,7 @@ typedef struct {
         int order; /* a TlRowOrder */
         gboolean active_only, flat, charts;
         gboolean active_only_chosen; /* else it goes by the number of threads */
+        gboolean charts_chosen;      /* else it goes by the number of events */
         guint32 root;
         GArray *pinned, *folded;
         GArray *involved; /* threads that are pinned until the next finding */
