@@ -2,6 +2,7 @@
 
 #include "chore.h"
 #include "load/cache.h"
+#include "notes/placement.h"
 #include "opening.h"
 #include "paint/ruler.h"
 #include "saving.h"
@@ -36,18 +37,28 @@ static void edit_offsets(TlWindow *window, int unused)
     tl_ask_for_offsets(window->session, GTK_WIDGET(window->widget));
 }
 
+static int selected_host(const TlSession *session)
+{
+    if (session->focus.lane >= 0)
+        return (int)session->trace->catalog->lanes[session->focus.lane].host;
+    if (session->focus.thread >= TL_FIRST_TASK)
+        return (int)tl_trace_thread(session->trace, session->focus.thread)->host;
+    return TL_ANY_HOST;
+}
+
 static void add_mark(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
     TlRange when = tl_range_length(session->selection) > 0
                        ? session->selection
                        : (TlRange){session->focus.time, session->focus.time};
-    gint64 start = session->trace->start;
-    if (when.begin == TL_UNKNOWN)
+    if (when.begin == TL_UNKNOWN) {
         tl_session_tell(session, _("Click an instant or drag over a range first."));
-    else
-        tl_ask_for_mark(session, GTK_WIDGET(window->widget),
-                        &(TlMark){.when = {when.begin - start, when.end - start}});
+        return;
+    }
+    TlMark mark = {.when = tl_range_moved(when, -session->trace->start)};
+    tl_mark_attach(&mark, session->trace, selected_host(session));
+    tl_ask_for_mark(session, GTK_WIDGET(window->widget), &mark);
 }
 
 static void copy_time(TlWindow *window, int unused)

@@ -3,6 +3,7 @@
 #include "compat.h"
 #include "session/keep.h"
 #include "session/load.h"
+#include "views/dialogs.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -45,7 +46,8 @@ static void open_paths(gpointer owner, const char *const *paths, gboolean option
         tl_session_set_config(window->session, paths[0]);
         tl_tabs_show_report(window->tabs, &tl_report_rules);
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".marks")) {
-        tl_session_import_notes(window->session, paths[0]);
+        tl_session_import_notes(window->session, paths[0], tl_ask_about_foreign_notes,
+                                window->widget);
     } else {
         tl_session_open(window->session, paths, NULL);
     }

@@ -130,7 +130,7 @@ static gboolean write_trace_events(Save *save, GCancellable *cancellable, GError
 static void gather_marks(Save *save, TlWindow *window, gboolean whole_trace)
 {
     g_autoptr(TlNotes) notes = tl_session_copy_notes(window->session);
-    save->text = tl_notes_to_text(notes, save->trace->identity);
+    save->text = tl_notes_export(notes, save->trace);
 }
 
 static gboolean write_text(Save *save, GCancellable *cancellable, GError **error)

@@ -90,7 +90,7 @@ static void follow_style(GObject *widget)
 static void on_active_changed(TlWindow *window)
 {
     if (gtk_window_is_active(window->widget))
-        tl_session_load_notes(window->session, FALSE);
+        tl_session_reload_notes(window->session);
 }
 
 static void free_window(gpointer data)

@@ -22,6 +22,8 @@ typedef struct {
     /* Its first packets are gone, as from a flight recorder: each CPU is covered only between its
      * stream's beginning and end. */
     gboolean excerpt;
+    const char *identity; /* see reader/identity.h */
+    gint64 shift;         /* the user's offset, which its instants include */
 } TlRecording;
 
 typedef struct {

@@ -82,25 +82,6 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
     return ok && tl_writer_sync(writer, error);
 }
 
-/* From what does not change when files are moved, packed, read another way or shifted in time. */
-static char *identify(const TlTrace *trace, const GArray *shifts)
-{
-    guint64 sum = 0;
-    for (guint i = 0; i < trace->channels->len; i++) {
-        const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
-        const TlChannel *channel = tl_catalog_channel(trace->catalog, i);
-        guint64 shift = *TL_AT(shifts, gint64, channel->recording),
-                hash = g_str_hash(channel->name);
-        const guint64 parts[] = {totals->events, totals->first - shift, totals->last - shift};
-        for (guint k = 0; k < G_N_ELEMENTS(parts); k++) {
-            hash = (hash ^ parts[k]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-            hash ^= hash >> 29;
-        }
-        sum += totals->events ? hash : 0;
-    }
-    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
-}
-
 static void complete(TlTrace *trace, const TlInput *input, const TlMerge *merge)
 {
     for (guint i = 0; i < trace->channels->len; i++) {
@@ -108,7 +89,7 @@ static void complete(TlTrace *trace, const TlInput *input, const TlMerge *merge)
         TlChannelCount count = tl_merge_count(merge, i);
         *totals = (TlChannelTotals){count.events, totals->lost_events, count.first, count.last};
     }
-    trace->identity = identify(trace, input->shifts);
+    trace->identity = g_strdup(input->identity);
     trace->progress = 1;
     trace->complete = TRUE;
 }

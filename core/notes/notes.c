@@ -58,8 +58,9 @@ static void drop_filter(TlNotes *notes, const char *name)
 
 void tl_notes_put_mark(TlNotes *notes, const TlMark *mark)
 {
-    TlMark copy = {mark->id ? g_strdup(mark->id) : g_uuid_string_random(),
-                   g_strdup(mark->note ? mark->note : ""), mark->when, mark->removed};
+    TlMark copy = *mark;
+    copy.id = mark->id ? g_strdup(mark->id) : g_uuid_string_random();
+    copy.note = g_strdup(mark->note ? mark->note : "");
     drop_mark(notes, copy.id);
     guint place = notes->marks->len;
     while (place > 0 && TL_AT(notes->marks, TlMark, place - 1)->when.begin > copy.when.begin)
@@ -92,7 +93,7 @@ void tl_notes_add_changes(TlNotes *changes, const TlNotes *later)
         tl_notes_put_mark(changes, mark);
     TL_FOREACH (TlSavedFilter, filter, later->filters)
         tl_notes_put_filter(changes, filter->name, filter->text);
-    if (tl_range_length(later->view.visible) > 0)
+    if (tl_notes_has_view(later))
         tl_notes_put_view(changes, &later->view);
 }
 
@@ -105,4 +106,20 @@ void tl_notes_apply(TlNotes *notes, const TlNotes *changes)
     TL_FOREACH (TlSavedFilter, filter, changes->filters)
         if (!filter->text)
             drop_filter(notes, filter->name);
+}
+
+const TlMark *tl_notes_find_mark(const TlNotes *notes, const char *id)
+{
+    TL_FOREACH (TlMark, mark, notes->marks)
+        if (g_str_equal(mark->id, id))
+            return mark;
+    return NULL;
+}
+
+const TlSavedFilter *tl_notes_find_filter(const TlNotes *notes, const char *name)
+{
+    TL_FOREACH (TlSavedFilter, filter, notes->filters)
+        if (g_str_equal(filter->name, name))
+            return filter;
+    return NULL;
 }

@@ -9,8 +9,9 @@
 typedef struct {
     char *id; /* unique everywhere, so that a colleague's marks can be added twice without harm */
     char *note;
-    TlRange when;     /* an instant if it is empty */
-    gboolean removed; /* only in a set of changes */
+    TlRange when;          /* an instant if it is empty */
+    gboolean removed;      /* only in a set of changes */
+    const char *recording; /* the identity of the one that it belongs to; interned */
 } TlMark;
 
 typedef struct {
@@ -45,13 +46,11 @@ void tl_notes_put_view(TlNotes *notes, const TlLastView *view);
 void tl_notes_add_changes(TlNotes *changes, const TlNotes *later);
 void tl_notes_apply(TlNotes *notes, const TlNotes *changes);
 
-/* For the trace with that TlTrace.identity; empty if none are stored. A damaged or newer file is an
- * error that names it. */
-TlNotes *tl_notes_load(const char *identity, GError **error);
-/* Applies @changes to the stored notes under a lock, and returns the result. A file that cannot be
- * loaded is left as it is. */
-TlNotes *tl_notes_store(const char *identity, const TlNotes *changes, GError **error);
+/* NULL if there is none. */
+const TlMark *tl_notes_find_mark(const TlNotes *notes, const char *id);
+const TlSavedFilter *tl_notes_find_filter(const TlNotes *notes, const char *name);
 
-/* The text of a file, and back. Reading refuses the notes of another trace. */
-char *tl_notes_to_text(const TlNotes *notes, const char *identity);
-TlNotes *tl_notes_read(const char *path, const char *identity, GError **error);
+static inline gboolean tl_notes_has_view(const TlNotes *notes)
+{
+    return tl_range_length(notes->view.visible) > 0;
+}

@@ -5,6 +5,7 @@
 #include "reader/ctf/open.h"
 #include "reader/ftrace/dat.h"
 #include "reader/ftrace/text.h"
+#include "reader/identity.h"
 #include "reader/perf/open.h"
 #include "reader/unpack.h"
 
@@ -62,6 +63,7 @@ static gboolean apply_offsets(TlInput *input, GError **error)
         for (guint i = 0; i < catalog->recordings->len; i++)
             if (offset_applies(offset, catalog, tl_catalog_recording(catalog, i))) {
                 *TL_AT(input->shifts, gint64, i) = offset->ns;
+                tl_catalog_recording(catalog, i)->shift = offset->ns;
                 used = TRUE;
             }
         if (!used)
@@ -122,5 +124,6 @@ TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancella
     }
     if (!open_traces(input, traces, error) || !apply_offsets(input, error))
         return NULL;
+    tl_identify_input(input, traces);
     return g_steal_pointer(&input);
 }

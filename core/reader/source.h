@@ -48,4 +48,5 @@ typedef struct {
     GPtrArray *scratch_folders;
     const TlReadOptions *options;
     GCancellable *cancellable;
+    const char *identity; /* of all the files together; see reader/identity.h */
 } TlInput;

@@ -136,6 +136,7 @@ static void catalog_of(Archive *archive, TlTrace *trace)
         text(archive, &recording->format);
         text(archive, &recording->reader);
         text(archive, &recording->domain);
+        text(archive, &recording->identity);
     }
     array(archive, catalog->channels);
     TL_FOREACH (TlChannel, channel, catalog->channels)

@@ -81,7 +81,8 @@ static gboolean catalog_is_sound(const TlTrace *trace)
     TL_FOREACH (TlHost, host, catalog->hosts)
         sound &= host->name != NULL;
     TL_FOREACH (TlRecording, recording, catalog->recordings)
-        sound &= recording->path && recording->domain && recording->host < catalog->hosts->len;
+        sound &= recording->path && recording->domain && recording->host < catalog->hosts->len &&
+                 recording->identity && is_instant(recording->shift);
     TL_FOREACH (TlChannel, channel, catalog->channels)
         sound &= channel->name && channel->recording < catalog->recordings->len;
     for (guint lane = 0; sound && lane < trace->tracks->len; lane++)

@@ -1,6 +1,6 @@
 /* Each fuzz target accepts its seeds, and copes with the inputs that once broke it. The seeds are
  * left in THREADLINE_FUZZ_SEEDS, if that is set. */
-#include "notes/notes.h"
+#include "notes/notes-file.h"
 #include "support/perf-script.h"
 #include "support/script.h"
 #include "support/table.h"
@@ -76,11 +76,18 @@ static void write_text_seeds(const char *target)
 
 static void write_marks_seed(void)
 {
-    g_autoptr(TlNotes) notes = tl_notes_new();
-    tl_notes_put_mark(notes, &(TlMark){"a", "Café\n\"stall\"", {5, 9}});
-    tl_notes_put_filter(notes, "errors", "ret < 0");
-    tl_notes_put_view(notes, &(TlLastView){{0, 20}, {5, 9}, 7, 2, "sh"});
-    write_file("seeds/marks", keep(tl_notes_to_text(notes, FUZZ_IDENTITY), g_free), -1);
+    g_autoptr(TlNotesFile) file = tl_notes_file_new();
+    TL_APPEND(file->starts, TlRecordingStart, .recording = FUZZ_IDENTITY);
+    file->view_recording = FUZZ_IDENTITY;
+    file->thread.id = 7;
+    tl_notes_put_mark(file->notes, &(TlMark){.id = "a",
+                                             .note = "Café\n\"stall\"",
+                                             .when = {5, 9},
+                                             .recording = FUZZ_IDENTITY});
+    tl_notes_put_mark(file->notes, &(TlMark){.id = "b", .removed = TRUE});
+    tl_notes_put_filter(file->notes, "errors", "ret < 0");
+    tl_notes_put_view(file->notes, &(TlLastView){{0, 20}, {5, 9}, 7, 2, "sh"});
+    write_file("seeds/marks", keep(tl_notes_file_to_text(file), g_free), -1);
 }
 
 static void write_seeds(const char *target)

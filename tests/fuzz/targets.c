@@ -3,7 +3,7 @@
 #include "export/export.h"
 #include "export/trace-event.h"
 #include "load/load.h"
-#include "notes/notes.h"
+#include "notes/notes-file.h"
 #include "query/columns.h"
 #include "query/search.h"
 #include "store/index.h"
@@ -102,15 +102,15 @@ static gboolean run_filter(const guint8 *data, gsize size)
 static gboolean run_marks(const guint8 *data, gsize size)
 {
     put_file("marks", data, size);
-    g_autoptr(TlNotes) notes = tl_notes_read("marks", FUZZ_IDENTITY, NULL);
-    if (!notes)
-        return FALSE;
-    g_autofree char *saved = tl_notes_to_text(notes, FUZZ_IDENTITY);
+    g_autoptr(TlNotesFile) file = tl_notes_file_read("marks", NULL);
+    if (!file || file->version != TL_NOTES_VERSION)
+        return file != NULL;
+    g_autofree char *saved = tl_notes_file_to_text(file);
     put_file("marks", (const guint8 *)saved, strlen(saved));
-    g_autoptr(TlNotes) again = tl_notes_read("marks", FUZZ_IDENTITY, NULL);
+    g_autoptr(TlNotesFile) again = tl_notes_file_read("marks", NULL);
     g_assert_nonnull(again);
-    g_assert_cmpuint(again->marks->len, ==, notes->marks->len);
-    g_assert_cmpuint(again->filters->len, ==, notes->filters->len);
+    g_assert_cmpuint(again->notes->marks->len, ==, file->notes->marks->len);
+    g_assert_cmpuint(again->notes->filters->len, ==, file->notes->filters->len);
     return TRUE;
 }
 

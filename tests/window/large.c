@@ -98,7 +98,7 @@ static void test_memory(void)
     press("--delay 30 --repeat 45 w");
     press("--delay 30 --repeat 20 d s");
     press("ctrl+0 w");
-    WAIT_UNTIL(try_shell("grep -q View data/threadline/marks/*").status == 0);
+    WAIT_UNTIL(try_shell("grep -q View data/threadline/views/*").status == 0);
     gint64 peak_kb =
         g_ascii_strtoll(shell("awk '/VmHWM/ { print $2 }' /proc/%d/status", pid), NULL, 10);
     g_test_message("peak resident memory: %" G_GINT64_FORMAT " kB", peak_kb);

@@ -86,7 +86,8 @@ static void test_file_for_a_colleague(void)
     answer_dialog(window, "300us");
     add_mark(window, "exec");
     press("ctrl+s");
-    assert_contains(save_as(window, "shared.marks"), "begin_ns=300000");
+    /* The story begins 1 us after WRITER_CLOCK_START. */
+    assert_contains(save_as(window, "shared.marks"), "begin_ns=5000301000");
     press("alt+5 Home Delete");
     WAIT_UNTIL(window->session->notes.all->marks->len == 0);
     close_window(window);
@@ -123,7 +124,7 @@ static void test_file_is_never_overwritten(const void *data)
 int main(int argc, char **argv)
 {
     static const char *const cut[] = {"$d", "damaged"};
-    static const char *const newer[] = {"s/version=1/version=2/", "newer version"};
+    static const char *const newer[] = {"s/version=2/version=3/", "newer version"};
     driver_init(&argc, &argv);
     add_case("/marks/search-to-export", test_search_to_export);
     add_case("/marks/hits-and-mistakes", test_hits_and_mistakes);

@@ -2,6 +2,7 @@
 
 #include "export/html.h"
 #include "export/output.h"
+#include "notes/storage.h"
 #include "paint/picture.h"
 #include "report/report.h"
 
@@ -58,14 +59,14 @@ static void write_heading(FILE *out, const TlTrace *trace, const TlQuery *query)
 static void write_marks(FILE *out, const TlTrace *trace)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(TlNotes) notes = tl_notes_load(trace->identity, &error);
+    g_autoptr(TlNotes) notes = tl_notes_load(trace, &error);
     tl_html_element(out, "h2", _("Marks"));
-    if (notes && notes->marks->len > 0) {
+    if (notes->marks->len > 0) {
         g_autoptr(TlTable) marks = tl_marks_table_new(trace, notes);
         tl_html_table(out, marks);
-    } else {
-        tl_html_element(out, "p", error ? error->message : _("This trace has no marks."));
     }
+    if (error || notes->marks->len == 0)
+        tl_html_element(out, "p", error ? error->message : _("This trace has no marks."));
 }
 
 gboolean tl_html_report_export(const char *path, const TlTrace *trace, const TlQuery *query,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "export/output.h"
+#include "notes/storage.h"
 #include "paint/legend.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
@@ -44,8 +45,8 @@ void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuer
     scene->height = (int)n_rows * tl_row_height(scene->rows);
     if (query->filter)
         scene->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
-    if (trace->identity)
-        scene->notes = tl_notes_load(trace->identity, NULL);
+    if (trace->complete)
+        scene->notes = tl_notes_load(trace, NULL);
     picture->panes[picture->n_panes++] = scene;
 }
 

@@ -107,7 +107,7 @@ typedef struct {
         TlNotes *all, *unsaved;
         gboolean loaded, failed;
         guint view_timer;
-        TlJob job, import;
+        TlJob job, import, recovery;
     } notes;
 
     struct {

@@ -17,6 +17,7 @@ struct Question {
     GtkGrid *grid;
     GPtrArray *entries;
     TlMark mark;
+    TlImport *import;
 };
 
 static void free_question(gpointer data)
@@ -24,6 +25,7 @@ static void free_question(gpointer data)
     Question *question = data;
     g_ptr_array_unref(question->entries);
     g_free(question->mark.id);
+    g_clear_pointer(&question->import, tl_import_free);
     g_free(question);
 }
 
@@ -97,9 +99,10 @@ static void ask(Question *question)
 static gboolean answer_mark(Question *question, gboolean apply)
 {
     g_autofree char *note = entry_text(question, 0);
+    TlMark mark = question->mark;
+    mark.note = note;
     if (apply)
-        tl_session_change_mark(question->session,
-                               &(TlMark){question->mark.id, note, question->mark.when});
+        tl_session_change_mark(question->session, &mark);
     return TRUE;
 }
 
@@ -113,8 +116,34 @@ void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark)
                    : g_strdup_printf(_("At %s"), begin.text);
     Question *question = question_new(session, parent, mark->id ? _("Edit Mark") : _("Add Mark"),
                                       body, _("_Save"), answer_mark);
-    question->mark = (TlMark){g_strdup(mark->id), NULL, mark->when};
+    question->mark =
+        (TlMark){.id = g_strdup(mark->id), .when = mark->when, .recording = mark->recording};
     add_entry(question, _("Note"), FALSE, mark->note ? mark->note : "");
+    ask(question);
+}
+
+static gboolean answer_foreign_notes(Question *question, gboolean apply)
+{
+    if (apply)
+        tl_session_add_imported(question->session, question->import->foreign,
+                                question->import->foreign_outside);
+    return TRUE;
+}
+
+void tl_ask_about_foreign_notes(TlSession *session, gpointer parent, TlImport *import)
+{
+    guint count = import->foreign->marks->len + import->foreign_outside;
+    g_autofree char *body = g_strdup_printf(
+        ngettext("This file has %u mark that was made on a trace that is not open. %s",
+                 "This file has %u marks that were made on a trace that is not open. %s", count),
+        count,
+        import->by_clock
+            ? _("Marks keep their time on the tracer’s clock, and may miss their events.")
+            : _("Marks keep their distance from the start, and may miss their events."));
+    Question *question = question_new(session, parent, _("Load Marks of Another Trace?"), body,
+                                      _("_Load"), answer_foreign_notes);
+    question->import = import;
+    adw_message_dialog_set_extra_child(question->dialog, NULL);
     ask(question);
 }
 

@@ -1,12 +1,15 @@
 /* The small questions that the window asks. @parent is any widget of it. */
 #pragma once
 
+#include "notes/exchange.h"
 #include "session/session.h"
 
 #include <gtk/gtk.h>
 
 /* Edits a mark's note; a mark without an id is a new one. */
 void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark);
+/* Asks whether to add the notes of another trace. It is a TlForeignNotesHandler. */
+void tl_ask_about_foreign_notes(TlSession *session, gpointer parent, TlImport *import);
 void tl_ask_for_time(TlSession *session, GtkWidget *parent);
 /* Saves the present search under a name. */
 void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent);
