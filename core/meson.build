@@ -75,6 +75,7 @@ core_sources = files(
   'reader/ctf/origin.c',
   'reader/ctf/packet.c',
   'reader/ctf/plan.c',
+  'reader/ctf/references.c',
   'reader/ctf/stream.c',
   'reader/ctf/tsdl-lexer.c',
   'reader/ctf/tsdl-types.c',

@@ -72,6 +72,11 @@ struct TlCtfType {
     TlCtfScope origin;
 };
 
+static inline gboolean tl_ctf_is_integer(const TlCtfType *type)
+{
+    return type->kind == TL_CTF_INTEGER || type->kind == TL_CTF_VARINT;
+}
+
 typedef struct {
     const char *name, *uuid;
     guint64 frequency;

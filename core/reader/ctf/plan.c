@@ -4,26 +4,19 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "reader/ctf/references.h"
 
 /* Aliases let a short text describe an enormous tree. */
 enum { MAX_TYPE_VISITS = 4 << 20 };
 
-/* A field that was compiled, and that a later length or selector may name. */
-typedef struct {
-    const char *name;
-    int parent; /* a node, or -1 for the root of @scope */
-    TlCtfScope scope;
-    const TlCtfType *type;
-    GArray *steps;
-    guint step;
-} Node;
-
 typedef struct {
     TlCtfPlan *plan;
-    GArray *nodes, *fields;
+    TlCtfFields *tree;
+    GArray *fields; /* of the event: TlField */
     TlCtfScope scope;
     const char *clock;
-    guint depth, visits;
+    guint depth;
+    guint64 visits;
     GError *error;
 } Compiler;
 
@@ -31,7 +24,6 @@ typedef struct {
 typedef struct {
     GArray *steps;
     TlStepOutput output;
-    int parent;
     const char *name;
     const char *title; /* the name with those of the structures around it */
 } Place;
@@ -54,70 +46,13 @@ static GArray *new_steps(Compiler *compiler)
     return tl_ctf_layout_array(compiler->plan->layout, sizeof(TlStep));
 }
 
-static Node *node_at(Compiler *compiler, int index)
+/* Makes @step load the current field's length or selector, and returns the type of that. */
+static const TlCtfType *connect_to_source(Compiler *compiler, Place place, TlStep *step)
 {
-    return TL_AT(compiler->nodes, Node, index);
-}
-
-static int add_node(Compiler *compiler, Place place, const TlCtfType *type)
-{
-    if (compiler->nodes->len > TL_MAX_FIELDS)
-        refuse_as_too_large(compiler, place.name, "too many fields");
-    TL_APPEND(compiler->nodes, Node, place.name, place.parent, compiler->scope, type, place.steps,
-              place.steps->len);
-    return (int)compiler->nodes->len - 1;
-}
-
-static int follow_path(Compiler *compiler, int from, const GArray *path)
-{
-    for (guint i = 0; i < path->len && from >= 0; i++) {
-        const char *name = *TL_AT(path, const char *, i);
-        int child = (int)compiler->nodes->len - 1;
-        while (name && child >= 0 &&
-               (node_at(compiler, child)->parent != from || node_at(compiler, child)->name != name))
-            child--;
-        from = name ? child : node_at(compiler, from)->parent;
-    }
-    return from;
-}
-
-static int locate(Compiler *compiler, const TlCtfType *type, int parent)
-{
-    int found = -1;
-    if (type->origin == TL_CTF_RELATIVE)
-        for (; parent >= 0 && found < 0; parent = node_at(compiler, parent)->parent)
-            found = follow_path(compiler, parent, type->path);
-    for (int root = (int)compiler->nodes->len - 1; root >= 0 && found < 0; root--) {
-        const Node *node = node_at(compiler, root);
-        if (node->parent < 0 && (type->origin == TL_CTF_RELATIVE || type->origin == node->scope))
-            found = follow_path(compiler, root, type->path);
-    }
-    return found;
-}
-
-static gboolean is_integer(const TlCtfType *type)
-{
-    return type->kind == TL_CTF_INTEGER || type->kind == TL_CTF_VARINT;
-}
-
-/* Makes @step load the field that @type names, and returns that field's type. */
-static const TlCtfType *connect_to_source(Compiler *compiler, const TlCtfType *type, Place place,
-                                          TlStep *step)
-{
-    int index = type->path ? locate(compiler, type, place.parent) : -1;
-    const Node *found = index < 0 ? NULL : node_at(compiler, index);
-    if (!found || !is_integer(found->type)) {
+    const TlCtfType *source = tl_ctf_fields_resolve(compiler->tree, &step->load, &compiler->visits);
+    if (!source)
         refuse(compiler, place.name, "its length or selector is not an earlier integer");
-        return NULL;
-    }
-    step->load = TL_AT(found->steps, TlStep, found->step)->store;
-    if (!step->load)
-        step->load = compiler->plan->n_registers++;
-    /* Each option of a variant may have a field of that name. */
-    TL_FOREACH (Node, node, compiler->nodes)
-        if (node->parent == found->parent && node->name == found->name && is_integer(node->type))
-            TL_AT(node->steps, TlStep, node->step)->store = step->load;
-    return found->type;
+    return source;
 }
 
 /* CTF 1.8 gives roles by name. */
@@ -193,12 +128,12 @@ static TlField integer_field(const TlCtfType *type)
 
 static void compile(Compiler *compiler, const TlCtfType *type, Place place);
 
-static void compile_struct(Compiler *compiler, const TlCtfType *type, Place place, int node)
+static void compile_struct(Compiler *compiler, const TlCtfType *type, Place place)
 {
     add_literal(place, "{", alignment_of(compiler, type, 0));
     for (guint i = 0; i < type->members->len; i++) {
         const TlCtfMember *member = TL_AT(type->members, TlCtfMember, i);
-        Place inner = {place.steps, place.output, node, member->name, member->name};
+        Place inner = {place.steps, place.output, member->name, member->name};
         if (place.output == TL_OUTPUT_TEXT)
             add_literal(place, tl_intern_printf("%s%s=", i ? ", " : "", member->name), 1);
         else if (place.title)
@@ -210,21 +145,16 @@ static void compile_struct(Compiler *compiler, const TlCtfType *type, Place plac
 
 static void compile_variant(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
 {
-    const TlCtfType *selector = connect_to_source(compiler, type, place, step);
-    int node = add_node(compiler, place, type);
+    const TlCtfType *selector = connect_to_source(compiler, place, step);
     if (!selector)
         return;
     step->is_optional = type->is_optional;
     step->field.is_signed = selector->is_signed;
     step->options = tl_ctf_layout_array(compiler->plan->layout, sizeof(TlCtfOption));
     TL_FOREACH (TlCtfMember, option, type->members) {
-        Place inner = {new_steps(compiler), place.output, node, option->name, NULL};
+        Place inner = {new_steps(compiler), place.output, option->name, NULL};
         const GArray *ranges = option->ranges ? option->ranges : selector->labels;
-        /* A path goes through a variant as if the option stood in its place. */
-        if (option->type->kind == TL_CTF_STRUCT)
-            compile_struct(compiler, option->type, inner, node);
-        else
-            compile(compiler, option->type, inner);
+        compile(compiler, option->type, inner);
         for (guint i = 0; ranges && i < ranges->len && !compiler->error; i++) {
             const TlLabel *range = TL_AT(ranges, TlLabel, i);
             if (++compiler->visits > MAX_TYPE_VISITS)
@@ -238,7 +168,7 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
 static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place, TlStep *step)
 {
     if (type->path)
-        connect_to_source(compiler, type, place, step);
+        connect_to_source(compiler, place, step);
     else if (type->length > TL_MAX_EVENT_BYTES)
         refuse_as_too_large(compiler, place.name, "too long");
     step->length = type->length;
@@ -250,7 +180,7 @@ static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place
     step->field.kind = TL_FIELD_INTEGERS;
     step->field.count = (guint32)type->length;
     step->steps = new_steps(compiler);
-    compile(compiler, type->element, (Place){step->steps, place.output, place.parent, "[]", NULL});
+    compile(compiler, type->element, (Place){step->steps, place.output, "[]", NULL});
 }
 
 static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
@@ -267,7 +197,7 @@ static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
                    .align = alignment_of(compiler, type, 0),
                    .bits = type->bits,
                    .field.kind = type->kind == TL_CTF_REAL ? TL_FIELD_REAL : TL_FIELD_TEXT};
-    if (is_integer(type)) {
+    if (tl_ctf_is_integer(type)) {
         if (type->bits < 1 || type->bits > 64)
             refuse(compiler, place.name, "an integer must have 1 to 64 bits");
         step.field = integer_field(type);
@@ -275,7 +205,6 @@ static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
         step.role = role_of(compiler, type, place.name);
         if (step.role == TL_CTF_TIMESTAMP && type->clock)
             compiler->clock = type->clock;
-        add_node(compiler, place, type);
     } else if (type->kind == TL_CTF_REAL && type->bits != 32 && type->bits != 64) {
         refuse(compiler, place.name, "a real number must have 32 or 64 bits");
     } else if (type->kind == TL_CTF_TEXT || type->kind == TL_CTF_ARRAY) {
@@ -291,14 +220,17 @@ static void compile(Compiler *compiler, const TlCtfType *type, Place place)
 {
     if (compiler->depth > TL_MAX_NESTING || ++compiler->visits > MAX_TYPE_VISITS)
         refuse_as_too_large(compiler, place.name, "types nest too deeply, or have too many fields");
+    if (tl_ctf_fields_count(compiler->tree) > TL_MAX_FIELDS)
+        refuse_as_too_large(compiler, place.name, "too many fields");
     if (compiler->error)
         return;
     compiler->depth++;
+    tl_ctf_fields_enter(compiler->tree, compiler->scope, place.name, type, place.steps);
     if (type->kind == TL_CTF_STRUCT) {
-        compile_struct(compiler, type, place, add_node(compiler, place, type));
+        compile_struct(compiler, type, place);
     } else if (place.output == TL_OUTPUT_BINARY &&
                (type->kind == TL_CTF_VARIANT ||
-                (type->kind == TL_CTF_ARRAY && !is_integer(type->element)))) {
+                (type->kind == TL_CTF_ARRAY && !tl_ctf_is_integer(type->element)))) {
         add_field(compiler, place, (TlField){.kind = TL_FIELD_COMPOUND});
         place.output = TL_OUTPUT_TEXT;
         compile_step(compiler, type, place);
@@ -306,6 +238,7 @@ static void compile(Compiler *compiler, const TlCtfType *type, Place place)
     } else {
         compile_step(compiler, type, place);
     }
+    tl_ctf_fields_leave(compiler->tree);
     compiler->depth--;
 }
 
@@ -317,7 +250,7 @@ static void compile_scope(Compiler *compiler, TlCtfScope scope, const TlCtfType 
         refuse(compiler, NULL, "a header, context or payload is not a structure");
     else if (type)
         compile(compiler, type,
-                (Place){steps, scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE, -1,
+                (Place){steps, scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE,
                         NULL, NULL});
 }
 
@@ -402,7 +335,7 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
     TlCtfStreamPlan stream = {declared->id, .packet_context = new_steps(compiler),
                               .event_header = new_steps(compiler),
                               .events = tl_ctf_layout_array(layout, sizeof(TlCtfEventPlan))};
-    guint trace_nodes = compiler->nodes->len;
+    guint trace_fields = tl_ctf_fields_count(compiler->tree);
     compiler->clock = declared->clock;
     compile_scope(compiler, TL_CTF_PACKET_CONTEXT, declared->packet_context, stream.packet_context);
     compile_scope(compiler, TL_CTF_EVENT_HEADER, declared->event_header, stream.event_header);
@@ -410,7 +343,7 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
         if (!stream.clock || clock->name == compiler->clock)
             stream.clock = clock;
 
-    guint stream_nodes = compiler->nodes->len;
+    guint stream_fields = tl_ctf_fields_count(compiler->tree);
     TL_FOREACH (TlCtfEventClass, event, layout->events) {
         compiler->visits++;
         if (event->stream_id != declared->id || compiler->error)
@@ -423,9 +356,9 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
         compile_scope(compiler, TL_CTF_PAYLOAD, event->payload, steps);
         shorten(steps);
         TL_APPEND(stream.events, TlCtfEventPlan, event, steps, compiler->fields);
-        g_array_set_size(compiler->nodes, stream_nodes);
+        tl_ctf_fields_truncate(compiler->tree, stream_fields);
     }
-    g_array_set_size(compiler->nodes, trace_nodes);
+    tl_ctf_fields_truncate(compiler->tree, trace_fields);
     if (compiler->visits > MAX_TYPE_VISITS)
         refuse_as_too_large(compiler, NULL, "there are too many types");
     if (compiler->error)
@@ -444,8 +377,8 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
 TlCtfPlan *tl_ctf_plan_new(TlCtfLayout *layout, GError **error)
 {
     g_autoptr(TlCtfPlan) plan = g_new0(TlCtfPlan, 1);
-    g_autoptr(GArray) nodes = TL_ARRAY_NEW(Node);
-    Compiler compiler = {.plan = plan, .nodes = nodes};
+    g_autoptr(TlCtfFields) tree = tl_ctf_fields_new(plan);
+    Compiler compiler = {.plan = plan, .tree = tree};
     plan->layout = layout;
     plan->n_registers = 1;
     plan->streams = tl_ctf_layout_array(layout, sizeof(TlCtfStreamPlan));

@@ -32,10 +32,14 @@ static TlCtfStreamFile *current_file(const Stream *stream)
 static void damaged(Stream *stream, TlBatch *batch, guint64 offset, const char *cause,
                     const char *skipped)
 {
+    /* What looks like damage may be a layout that we get wrong. Babeltrace 2.0 has no CTF 2. */
+    const char *second_opinion = current_file(stream)->file.plan->layout->version == 1
+                                     ? " If the file is whole, try --reader babeltrace."
+                                     : "";
     tl_ctf_stream_damaged(&stream->continuity, batch,
-                          tl_intern_printf("%s: at byte %" G_GUINT64_FORMAT ", %s; skipped %s.",
-                                           current_file(stream)->file.shown, offset, cause,
-                                           skipped));
+                          tl_intern_printf("%s: at byte %" G_GUINT64_FORMAT ", %s; skipped %s.%s",
+                                           current_file(stream)->file.shown, offset, cause, skipped,
+                                           second_opinion));
 }
 
 /* How much a counter of the packets rose. */
