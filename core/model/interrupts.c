@@ -59,6 +59,41 @@ void tl_interrupts_unwind(TlModel *model, guint lane, guint depth, gint64 time)
     }
 }
 
+void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread)
+{
+    enum { IN_SOFT_IRQ = 0x10 };
+    const TlCpu *cpu = tl_cpu(model, now->lane);
+    TlTask *task = tl_task(model, thread);
+    /* If the trace has no exits, a softirq that seems to be running has long ended. */
+    task->softirq.is_suspended = cpu->depth &&
+                                 tl_trace_interrupt(model->trace, cpu->interrupts[0])->soft &&
+                                 (model->roles_seen & TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT) ||
+                                  tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & IN_SOFT_IRQ);
+    if (G_LIKELY(!task->softirq.is_suspended))
+        return;
+    task->softirq.since = now->time;
+    task->softirq.interrupt = cpu->interrupts[0];
+    task->softirq.in_timer = cpu->in_timer;
+    task->softirq.block_done = cpu->block_done;
+}
+
+void tl_interrupts_resume(TlModel *model, const TlNow *now, guint32 thread)
+{
+    TlCpu *cpu = tl_cpu(model, now->lane);
+    TlTask *task = tl_task(model, thread);
+    if (G_LIKELY(!task->softirq.is_suspended))
+        return;
+    task->softirq.is_suspended = FALSE;
+    /* A thread cannot migrate in a softirq. After lost events, the softirq may have ended. */
+    if (task->last_lane != (gint32)now->lane ||
+        MAX(cpu->interrupts_lost, cpu->switches_lost) >= task->softirq.since)
+        return;
+    cpu->interrupts[0] = task->softirq.interrupt;
+    cpu->depth = 1;
+    cpu->in_timer = task->softirq.in_timer;
+    cpu->block_done = task->softirq.block_done;
+}
+
 void tl_track_interrupt_entry(TlModel *model, TlNow *now)
 {
     TlCpu *cpu = tl_cpu(model, now->lane);

@@ -1,6 +1,7 @@
 #include "model/scheduler.h"
 
 #include "model/gaps.h"
+#include "model/interrupts.h"
 #include "model/syscalls.h"
 #include "model/tasks.h"
 
@@ -112,6 +113,7 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
                        state,
                        state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
     tl_tasks_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
+    tl_interrupts_suspend(model, now, thread);
     task->lane = -1;
     task->last_lane = (gint32)now->lane;
     task->has_run = TRUE;
@@ -134,6 +136,7 @@ static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
 {
     TlTask *task = tl_task(model, thread);
     guint8 flags = TL_CHANGE_SWITCH;
+    tl_interrupts_resume(model, now, thread);
     if (task->last_lane >= 0 && task->last_lane != (gint32)now->lane)
         flags |= TL_CHANGE_MIGRATION;
     task->lane = task->last_lane = (gint32)now->lane;

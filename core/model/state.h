@@ -19,6 +19,12 @@ typedef struct {
     guint8 roams;           /* it uses CPUs that are not recorded, so no wait of its is certain */
     guint8 names_its_calls; /* its system call events hold its id */
     TlChange early_wake;
+    /* The softirq in which it left its CPU, as it can under PREEMPT_RT. */
+    struct {
+        gint64 since;
+        guint16 interrupt;
+        guint8 is_suspended, in_timer, block_done;
+    } softirq;
 
     guint32 call;       /* the class of the system call that it is in, or 0 */
     guint32 call_actor; /* TL_NOBODY if the entry was not its own, or was not seen */

@@ -299,8 +299,21 @@ void tl_track_free(TlModel *model, TlNow *now)
     }
 }
 
+/* These calls rename only the caller. A write to a "comm" file in /proc may rename another thread.
+ */
+static gboolean renames_itself(const TlModel *model, guint32 thread)
+{
+    static const char *const calls[] = {"prctl", "execve", "execveat", NULL};
+    guint32 call = tl_task(model, thread)->call;
+    const char *name = call ? model->trace->catalog->classes[call]->detail : NULL;
+    return name && g_strv_contains(calls, name);
+}
+
 void tl_track_rename(TlModel *model, TlNow *now)
 {
+    /* From Linux 6.14 the event names no thread. The next switch then shows whose name changed. */
+    if (!tl_class_has(now->class, TL_SLOT_TID) && !renames_itself(model, now->thread))
+        return;
     TlPayload name = tl_now_bytes(now, TL_SLOT_NAME);
     guint32 thread = subject_of(model, now, TL_SLOT_TID, (TlPayload){name.data, 0});
     tl_processes_identify(model, thread, tl_now_id(now, TL_SLOT_PID), FALSE);
