@@ -103,6 +103,20 @@ guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 add
     return recent->function;
 }
 
+guint32 tl_functions_named(TlFunctions *functions, const char *name, gboolean is_kernel)
+{
+    /* No code lies at the last two addresses, so these keys are no binary's. */
+    Key key = {.path = name, .address = G_MAXUINT64 - is_kernel, .function = functions->list->len};
+    const Key *known = g_hash_table_lookup(functions->known, &key);
+    if (known)
+        return known->function;
+    TL_APPEND(functions->list, TlFunction, .name = name,
+              .object = is_kernel ? tl_intern_string("[kernel]") : NULL, .is_kernel = is_kernel,
+              .has_symbol = TRUE);
+    g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
+    return key.function;
+}
+
 GArray *tl_functions_list(const TlFunctions *functions)
 {
     return functions->list;

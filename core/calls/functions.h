@@ -20,6 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFunctions, tl_functions_free)
 guint32 tl_functions_in_program(TlFunctions *functions, guint32 program, guint64 address,
                                 gint64 time);
 guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 address);
+/* A function that the trace gives by its interned @name, with no address. */
+guint32 tl_functions_named(TlFunctions *functions, const char *name, gboolean is_kernel);
 /* The TlFunction met so far, by number. Take a reference to keep it. */
 GArray *tl_functions_list(const TlFunctions *functions);
 TlSymbols *tl_functions_symbols(const TlFunctions *functions);

@@ -1,5 +1,6 @@
 #include "calls/samples.h"
 
+#include "calls/printed.h"
 #include "query/scan.h"
 #include "symbols/unwind.h"
 
@@ -75,8 +76,15 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
     guint32 process =
                 builder->query->by_process ? tl_trace_thread(trace, thread)->process : TL_NOBODY,
             node = 0;
-    gboolean whole = read_chain(builder, class, payload, program, event->time);
-    name_frames(builder, trace->catalog->lanes[event->lane].host, program, event->time);
+    guint32 host = trace->catalog->lanes[event->lane].host;
+    gboolean whole = TRUE;
+    if (class->fields[class->slots[TL_SLOT_CHAIN]].kind == TL_FIELD_TEXT) {
+        tl_printed_chain_frames(builder->functions, tl_slot_bytes(class, TL_SLOT_CHAIN, payload),
+                                g_str_equal(class->name, "kernel_stack"), host, builder->frames);
+    } else {
+        whole = read_chain(builder, class, payload, program, event->time);
+        name_frames(builder, host, program, event->time);
+    }
     for (guint i = builder->frames->len; i-- > 0;) {
         node =
             tl_profile_child(builder->profile, node, *TL_AT(builder->frames, guint32, i), process);

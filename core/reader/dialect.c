@@ -63,6 +63,29 @@ TlDialect tl_dialect_of_kernel(const char *release)
     return dialect;
 }
 
+TlDialect tl_dialect_of_states(GHashTable *states)
+{
+    /* Before Linux 4.14, the bit for "preempted" moved up with each new state, whose bit took its
+     * place. So the highest state tells most, and the first row with a state that occurs wins. */
+    static const struct {
+        const char *release;
+        guint states[5];
+    } signs[] = {
+        {.release = "4.8", .states = {4096}},
+        {.release = "4.2", .states = {2048}},
+        {.release = "3.9", .states = {1024, 1025}},
+        {.release = "4.2", .states = {1026}}, /* an idle kernel thread */
+        {.release = "3.2", .states = {512, 513}},
+        {.release = "4.14", .states = {256, 128, 32, 16}},
+        {.release = "4.8", .states = {130, 64}}, /* killable, and dead */
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(signs); i++)
+        for (const guint *state = signs[i].states; *state; state++)
+            if (g_hash_table_contains(states, GUINT_TO_POINTER(*state)))
+                return tl_dialect_of_kernel(signs[i].release);
+    return tl_dialect_of_kernel(NULL);
+}
+
 TlDialect tl_dialect_of_lttng(const char *release, gint64 lttng_version)
 {
     TlDialect dialect = tl_dialect_of_kernel(release);

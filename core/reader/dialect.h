@@ -7,6 +7,9 @@
 
 /* The encoding of the kernel's own tracepoints; today's if @release ("6.1.0-47") is NULL. */
 TlDialect tl_dialect_of_kernel(const char *release);
+/* The encoding that best explains a set of switches' raw states, for a trace that names no kernel.
+ */
+TlDialect tl_dialect_of_states(GHashTable *states);
 TlDialect tl_dialect_of_lttng(const char *release, gint64 lttng_version);
 
 /* The architecture that a machine name or a kernel release mentions, or 0. */

@@ -109,8 +109,7 @@ static gboolean search_file(Search *search, const char *path, const char *shown,
 {
     g_autofree char *folder = g_path_get_dirname(path);
     char first;
-    gssize got = tl_read_path_at(path, &first, 1, 0);
-    if (got < 0)
+    if (tl_read_path_at(path, &first, 1, 0) < 0)
         return tl_fail_errno(error, TL_ERROR_INPUT, shown);
     TlFormat format = tl_recognize_file(path, TRUE);
     if (format != TL_FORMAT_NONE)
@@ -118,8 +117,7 @@ static gboolean search_file(Search *search, const char *path, const char *shown,
     else if (is_ctf_folder(folder))
         search_folder(search, folder, 0);
     else
-        return tl_fail(error, TL_ERROR_INPUT, "%s: %s", shown,
-                       got ? "not a trace in a format that Threadline reads" : "the file is empty");
+        return tl_fail(error, TL_ERROR_INPUT, "%s: %s", shown, tl_recognize_refusal(path));
     return TRUE;
 }
 
@@ -172,6 +170,11 @@ static gboolean search_path(Search *search, const char *given, GError **error)
         return TRUE;
     if (search->unreadable)
         return tl_fail(error, TL_ERROR_INPUT, "%s", search->unreadable->message);
+    for (guint i = 0; i < search->loose_files->len; i++) {
+        const char *file = search->loose_files->pdata[i], *advice = tl_recognize_foreign(file);
+        if (advice)
+            return tl_fail(error, TL_ERROR_INPUT, "%s: %s", file, advice);
+    }
     return tl_fail(error, TL_ERROR_INPUT,
                    "%s: no trace in or under this folder (a CTF trace has a “metadata” file)",
                    given);

@@ -29,10 +29,15 @@ static GPtrArray *unpack(TlInput *input, const TlFound *archive, GError **error)
     if (!tl_unpack(archive->path, folder, TL_MAX_UNPACKED_BYTES, input->findings,
                    input->cancellable, error))
         return NULL;
-    GPtrArray *found = tl_find_traces((const char *[]){folder, NULL}, input->cancellable, NULL);
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *found = tl_find_traces((const char *[]){folder, NULL}, input->cancellable, &cause);
     if (!found) {
+        /* The cause is worth telling if it names a file inside. */
+        const char *rest =
+            g_str_has_prefix(cause->message, folder) ? cause->message + strlen(folder) : "";
         if (!g_cancellable_set_error_if_cancelled(input->cancellable, error))
-            tl_fail(error, TL_ERROR_INPUT, "%s: the archive holds no trace", archive->path);
+            tl_fail(error, TL_ERROR_INPUT, "%s%s", archive->path,
+                    *rest == '/' ? rest : ": the archive holds no trace");
         return NULL;
     }
     for (guint i = 0; i < found->len; i++) {

@@ -1,32 +1,63 @@
 #include "reader/recognize.h"
 
 #include "base/io.h"
+#include "reader/foreign.h"
+#include "reader/ftrace/embedded.h"
 #include "reader/ftrace/line.h"
 #include "reader/unpack.h"
 
 enum { HEAD_BYTES = 16384 };
 
-static gboolean has_event_line(const char *head)
+typedef struct {
+    char bytes[HEAD_BYTES + 1];
+    const char *text; /* after any byte order mark */
+    gsize size;       /* of @text */
+} Head;
+
+static void read_head(const char *path, Head *head)
 {
-    g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
-    TlFtraceLine parsed;
-    for (char **line = lines; *line; line++)
-        if (tl_ftrace_parse_line(*line, &parsed))
-            return TRUE;
-    return FALSE;
+    gssize got = tl_read_path_at(path, head->bytes, HEAD_BYTES, 0);
+    char *end = head->bytes + MAX(got, 0);
+    *end = '\0';
+    head->text = tl_ftrace_skip_mark(head->bytes);
+    head->size = end - head->text;
 }
 
 TlFormat tl_recognize_file(const char *path, gboolean named)
 {
-    char head[HEAD_BYTES + 1] = "";
-    tl_read_path_at(path, head, HEAD_BYTES, 0);
-    if (g_str_has_prefix(head, "PERFILE2") || g_str_has_prefix(head, "2ELIFREP"))
+    Head head;
+    read_head(path, &head);
+    if (g_str_has_prefix(head.bytes, "PERFILE2") || g_str_has_prefix(head.bytes, "2ELIFREP"))
         return TL_FORMAT_PERF;
-    if (g_str_has_prefix(head, "\x17\x08\x44tracing"))
+    if (g_str_has_prefix(head.bytes, "\x17\x08\x44tracing"))
         return TL_FORMAT_TRACE_DAT;
-    const char *text = tl_ftrace_skip_mark(head);
-    if (g_str_has_prefix(text, "# tracer: ") ||
-        ((named || g_str_has_prefix(text, "cpus=")) && has_event_line(text)))
+    if (tl_ftrace_is_embedded(path, head.text))
         return TL_FORMAT_FTRACE_TEXT;
-    return named && tl_is_archive(path) ? TL_FORMAT_ARCHIVE : TL_FORMAT_NONE;
+    if (tl_foreign_format(head.text, head.size))
+        return TL_FORMAT_NONE;
+    if (tl_ftrace_has_header(head.text))
+        return TL_FORMAT_FTRACE_TEXT;
+    /* A tar file may show the lines of a trace that it holds, so archives come first. */
+    if (named && tl_is_archive(path))
+        return TL_FORMAT_ARCHIVE;
+    return (named || g_str_has_prefix(head.text, "cpus=")) &&
+                   tl_ftrace_has_event(head.text, head.size)
+               ? TL_FORMAT_FTRACE_TEXT
+               : TL_FORMAT_NONE;
+}
+
+const char *tl_recognize_foreign(const char *path)
+{
+    Head head;
+    read_head(path, &head);
+    return tl_foreign_format(head.text, head.size);
+}
+
+const char *tl_recognize_refusal(const char *path)
+{
+    char first;
+    if (tl_read_path_at(path, &first, 1, 0) == 0)
+        return "the file is empty";
+    const char *advice = tl_recognize_foreign(path);
+    return advice ? advice : "not a trace in a format that Threadline reads";
 }

@@ -129,6 +129,7 @@ static const Word words[] = {
      TL_ROLE_CONTENTION_BEGIN,
      {{TL_SLOT_ADDRESS, "!lock_addr"}, {TL_SLOT_FLAGS, "flags"}}},
     {"contention_end", TL_ROLE_CONTENTION_END, {{TL_SLOT_ADDRESS, "!lock_addr"}}},
+    {"kernel_stack user_stack", TL_ROLE_SAMPLE, {{TL_SLOT_CHAIN, "!callers"}}},
     {"*_entry", TL_ROLE_VECTOR_ENTRY, {{TL_SLOT_NUMBER, "!vector"}}},
     {"*_exit", TL_ROLE_IRQ_EXIT, {{TL_SLOT_NUMBER, "!vector"}}},
 };
@@ -156,6 +157,9 @@ static const char *next_name(const char **list, gsize *length)
 
 static gboolean slot_accepts(TlSlot slot, const TlField *field)
 {
+    /* ftrace text prints a call chain as names. */
+    if (slot == TL_SLOT_CHAIN && field->kind == TL_FIELD_TEXT && !field->context)
+        return TRUE;
     gboolean text = slot == TL_SLOT_NAME || slot == TL_SLOT_OTHER_NAME || slot == TL_SLOT_OWN_NAME;
     gboolean array = slot == TL_SLOT_CHAIN || slot == TL_SLOT_REGISTERS || slot == TL_SLOT_STACK ||
                      slot == TL_SLOT_BUILD_ID || slot == TL_SLOT_ARGUMENTS;

@@ -1,19 +1,23 @@
 #include "reader/ftrace/body.h"
 
+#include "reader/ftrace/stack.h"
+
 #include <linux/futex.h>
 #include <string.h>
 
 /* Events whose text is more than "key=value", or holds a name that could imitate that. In @fields,
- * a first letter gives the type: s text, d decimal, x hexadecimal, t task state, f futex operation.
- */
+ * a first letter gives the type: s text, d decimal, x hexadecimal, t task state, f futex operation,
+ * v device. */
 typedef struct {
     const char *events, *pattern, *fields;
+    gboolean keeps_text; /* the whole text is a field too */
 } Form;
 
 #define N "(-?\\d+)"
 #define X "(?:0x)?([0-9a-f]+)"
 #define SWITCH_FIELDS "sprev_comm dprev_pid dprev_prio tprev_state snext_comm dnext_pid dnext_prio"
 #define LATENCY "(?: Latency: [0-9.]+ usecs)?"
+#define DEVICE "(\\d+,\\d+)"
 #define WAKE_EVENTS " sched_waking sched_wakeup sched_wakeup_new "
 
 static const Form forms[] = {
@@ -46,6 +50,22 @@ static const Form forms[] = {
     {" sys_enter_futex ", "op=(FUTEX_\\S+) uaddr=" X "(?: val=" X ")?.*", "fop xuaddr xval"},
     {" contention_begin ", X " \\(flags=(.*)\\)", "xlock_addr sflags"},
     {" contention_end ", X " \\(ret=" N "\\)", "xlock_addr dret"},
+    {" workqueue_queue_work ",
+     "work struct=" X " function=(.*) workqueue=(.*) req_cpu=" N " cpu=" N,
+     "xwork sfunction sworkqueue dreq_cpu dcpu", .keeps_text = TRUE},
+    {" workqueue_activate_work workqueue_execute_start workqueue_execute_end ",
+     "work struct " X "(?::? function[ =](.*))?", "xwork sfunction", .keeps_text = TRUE},
+    {" block_rq_insert block_rq_issue block_rq_merge block_io_start block_io_done ",
+     DEVICE " (\\w*) " N " \\((.*?)\\) " N " \\+ " N " (?:\\S+ )??\\[(.*)\\]",
+     "vdev srwbs dbytes scmd dsector dnr_sector scomm", .keeps_text = TRUE},
+    {" block_rq_complete block_rq_requeue block_rq_error ",
+     DEVICE " (\\w*) \\((.*?)\\) " N " \\+ " N " (?:\\S+ )?\\[" N "\\]",
+     "vdev srwbs scmd dsector dnr_sector derror", .keeps_text = TRUE},
+    {" block_bio_queue block_bio_backmerge block_bio_frontmerge block_getrq ",
+     DEVICE " (\\w*) " N " \\+ " N " \\[(.*)\\]", "vdev srwbs dsector dnr_sector scomm",
+     .keeps_text = TRUE},
+    {" block_bio_complete ", DEVICE " (\\w*) " N " \\+ " N " \\[" N "\\]",
+     "vdev srwbs dsector dnr_sector derror", .keeps_text = TRUE},
     {" print tracing_mark_write bprint bputs ", "(.*)", "sbuf"},
 };
 
@@ -81,6 +101,8 @@ static gint64 state_bits(const char *text, gsize length)
 {
     static const char letters[] = "SDTtXZxPINW+";
     static const guint16 bits[] = {1, 2, 4, 8, 16, 32, 16, 64, 128, 128, 128, 256};
+    if (g_ascii_isdigit(*text))
+        return g_ascii_strtoll(text, NULL, 0);
     gint64 state = 0;
     for (gsize i = 0; i < length; i++) {
         const char *letter = strchr(letters, text[i]);
@@ -106,8 +128,27 @@ static gint64 futex_operation(const char *text, gsize length)
     return -1;
 }
 
+/* "MAJOR,MINOR" as the kernel's own number, which is what a trace.dat holds. */
+static gint64 device_number(const char *text)
+{
+    char *comma;
+    guint64 major = g_ascii_strtoull(text, &comma, 10);
+    return (gint64)(major << 20 | g_ascii_strtoull(comma + 1, NULL, 10));
+}
+
+static void add_whole_text(TlTextEvent *event, const char *text, gboolean repeats)
+{
+    event->fields[event->n_fields++] = (TlTextField){.name = "text",
+                                                     .name_length = 4,
+                                                     .text = text,
+                                                     .text_length = (guint32)strlen(text),
+                                                     .repeats = repeats};
+}
+
 static gint64 number_of(char type, const char *text, gsize length)
 {
+    if (type == 'v')
+        return device_number(text);
     if (type == 't' || type == 'f')
         return type == 't' ? state_bits(text, length) : futex_operation(text, length);
     if (type == 's' || length == 0)
@@ -136,6 +177,8 @@ static gboolean match_form(const TlBodyParser *parser, guint form, const char *t
         name += field->name_length;
     }
     event->has_arguments = g_str_has_suffix(forms[form].fields, "args");
+    if (forms[form].keeps_text)
+        add_whole_text(event, text, TRUE);
     return TRUE;
 }
 
@@ -175,13 +218,58 @@ static gboolean split_pairs(const char *text, gsize length, char separator, gboo
     for (gsize key; text < end && (key = key_length(text, separator));) {
         const char *value = text + key + 1 + (separator == ':' && text[key + 1] == ' '),
                    *next = value;
-        while (next < end && (event->n_fields + 1 == TL_MAX_TEXT_FIELDS || next[-1] != ' ' ||
+        while (next < end && (event->n_fields + 2 == TL_MAX_TEXT_FIELDS || next[-1] != ' ' ||
                               next == value || !key_length(next, separator)))
             next++;
         add_value(event, text, key, value, next - value, hex);
         text = next;
     }
     return text >= end;
+}
+
+/* ext4 and others print "dev 8,1 ino 12 pos 0". Unlike prose, most of its values are numbers. */
+static gboolean split_words(const char *text, TlTextEvent *event)
+{
+    guint numbers = 0;
+    for (gsize key; event->n_fields + 1 < TL_MAX_TEXT_FIELDS && (key = key_length(text, ' '));) {
+        const char *value = text + key + 1;
+        gsize length = strcspn(value, " ");
+        numbers += g_ascii_isdigit(value[*value == '-']);
+        add_value(event, text, key, value, length, FALSE);
+        text = value + length + strspn(value + length, " ");
+    }
+    return !*text && 2 * numbers > event->n_fields;
+}
+
+/* f2fs and others print "dev = (7,0), ino = 8, some remark, ret = 0". */
+static void split_spaced_pairs(const char *text, TlTextEvent *event)
+{
+    while (*text && event->n_fields + 1 < TL_MAX_TEXT_FIELDS) {
+        const char *comma = strstr(text, ", "), *end = comma ? comma : text + strlen(text);
+        gsize key = key_length(text, ' ');
+        if (key && g_str_has_prefix(text + key, " = "))
+            add_value(event, text, key, text + key + 3, end - (text + key + 3), FALSE);
+        text = comma ? comma + 2 : end;
+    }
+}
+
+/* Finds what fields it can in text that is not simply "key=value", and keeps the text beside them.
+ */
+static void parse_loosely(const char *text, TlTextEvent *event)
+{
+    gboolean is_complete = split_words(text, event);
+    if (!is_complete) {
+        event->n_fields = 0;
+        const char *equals = strchr(text, '='), *key = equals;
+        while (key && key > text && key[-1] != ' ')
+            key--;
+        if (key != equals)
+            split_pairs(key, strlen(key), '=', FALSE, event);
+        else if (equals)
+            split_spaced_pairs(text, event);
+    }
+    add_whole_text(event, text, is_complete);
+    event->tail = is_complete ? TL_TAIL_NONE : TL_TAIL_TEXT;
 }
 
 /* The kernel prints "sys_read(fd: 3, count: 10)" and "sys_read -> 0x10". */
@@ -227,9 +315,8 @@ static const char *after_name(const char *body)
 
 void tl_body_keep_whole(const char *body, TlTextEvent *event)
 {
-    const char *text = after_name(body);
-    event->fields[0] = (TlTextField){"text", text, 4, (guint32)strlen(text)};
-    event->n_fields = 1;
+    event->n_fields = 0;
+    add_whole_text(event, after_name(body), FALSE);
     event->has_arguments = FALSE;
 }
 
@@ -238,6 +325,15 @@ void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *ev
     gsize length = word_length(body);
     const char *text = after_name(body);
     event->n_fields = event->has_arguments = event->malformed = 0;
+    event->tail = TL_TAIL_NONE;
+    const char *stack = tl_stack_event_name(body);
+    if (stack) {
+        g_strlcpy(event->name, stack, sizeof event->name);
+        event->fields[event->n_fields++] =
+            (TlTextField){.name = "callers", .name_length = 7, .text = ""};
+        event->tail = TL_TAIL_FRAMES;
+        return;
+    }
     if (text == body) {
         if (parse_named_call(body, length, event))
             return;
@@ -252,8 +348,10 @@ void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *ev
     for (guint form = first - 1; first && form < G_N_ELEMENTS(forms) &&
                                  g_str_equal(forms[form].events, forms[first - 1].events);
          form++)
-        if (match_form(parser, form, text, event))
+        if (match_form(parser, form, text, event)) {
+            event->tail = g_str_equal(forms[form].fields, "sbuf") ? TL_TAIL_TEXT : TL_TAIL_NONE;
             return;
+        }
     if (g_str_equal(event->name, "sys_enter") && parse_raw_call(text, event))
         return;
     event->malformed = first != 0;
@@ -261,5 +359,5 @@ void tl_body_parse(const TlBodyParser *parser, const char *body, TlTextEvent *ev
         add_value(event, "ret", 3, text, strlen(text), FALSE);
     else if (!split_pairs(text, strlen(text),
                           g_str_has_prefix(event->name, "sys_enter_") ? ':' : '=', FALSE, event))
-        tl_body_keep_whole(body, event);
+        parse_loosely(text, event);
 }

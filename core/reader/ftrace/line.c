@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum { HARD_IRQ = 0x08, SOFT_IRQ = 0x10, MAX_NAME_BYTES = 15 };
+/* How far into a line its CPU may be. */
+enum { REACH = 512 };
 
 static gboolean take_number(const char **at, guint most_digits, gint64 *number)
 {
@@ -42,21 +44,31 @@ static gboolean take_time(const char **text, TlFtraceLine *parsed)
     return TRUE;
 }
 
+/* Kernels print 4 to 8 flags. PREEMPT_RT puts one before the interrupt's, whose letters no other
+ * flag uses. "trace-cmd report -R" prints them as a number, "-0x9". */
+static gboolean take_flags(const char **text, TlFtraceLine *parsed)
+{
+    const char *begin = *text + strspn(*text, " "), *end = begin;
+    for (; *end && *end != ' '; end++) {
+        if (end - begin == 8)
+            return FALSE;
+        if (*end == 'h' || *end == 'H' || *end == 'z' || *end == 'Z')
+            parsed->flags |= HARD_IRQ;
+        if (*end == 's' || *end == 'H')
+            parsed->flags |= SOFT_IRQ;
+    }
+    if (g_str_has_prefix(begin, "-0x"))
+        parsed->flags = g_ascii_strtoull(begin + 1, NULL, 16) & (HARD_IRQ | SOFT_IRQ);
+    *text = end;
+    return end - begin >= 4;
+}
+
 /* From just after the CPU. */
 static gboolean parse_right(const char *at, TlFtraceLine *parsed)
 {
     parsed->flags = 0;
-    if (!take_time(&at, parsed)) {
-        at += strspn(at, " ");
-        gsize length = strcspn(at, " ");
-        if (length < 4 || length > 6)
-            return FALSE;
-        parsed->flags =
-            (strchr("hHzZ", at[2]) ? HARD_IRQ : 0) | (strchr("sH", at[2]) ? SOFT_IRQ : 0);
-        at += length;
-        if (!take_time(&at, parsed))
-            return FALSE;
-    }
+    if (!take_time(&at, parsed) && !(take_flags(&at, parsed) && take_time(&at, parsed)))
+        return FALSE;
     parsed->body = at;
     return TRUE;
 }
@@ -106,7 +118,6 @@ static gboolean parse_from_cpu(const char *line, const char *cpu, TlFtraceLine *
 
 gboolean tl_ftrace_parse_line(const char *line, TlFtraceLine *parsed)
 {
-    enum { REACH = 512 };
     if (line[0] == '#')
         return FALSE;
     /* trace-cmd's -l has no brackets, and joins the flags to the CPU. */
@@ -114,6 +125,63 @@ gboolean tl_ftrace_parse_line(const char *line, TlFtraceLine *parsed)
         for (const char *at = line; (at = strchr(at, *mark)) && at < line + REACH; at++)
             if (parse_from_cpu(line, at, parsed))
                 return TRUE;
+    return FALSE;
+}
+
+gboolean tl_ftrace_has_event(const char *text, gsize size)
+{
+    for (gsize at = 0, length; at < size; at += length + 1) {
+        char line[REACH];
+        TlFtraceLine parsed;
+        for (length = 0; at + length < size && text[at + length] && text[at + length] != '\n';)
+            length++;
+        gsize kept = MIN(length, sizeof line - 1);
+        memcpy(line, text + at, kept);
+        line[kept] = '\0';
+        if (tl_ftrace_parse_line(line, &parsed))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* atrace prints "capturing trace... done" and "TRACE:", in an order that depends on buffering. */
+static const char *skip_atrace_words(const char *text)
+{
+    static const char *const words[] = {"capturing trace...", "done", "TRACE:"};
+    for (const char *before = NULL; text != before;) {
+        before = text;
+        text += strspn(text, " \t\r\n");
+        for (guint i = 0; i < G_N_ELEMENTS(words); i++)
+            text += g_str_has_prefix(text, words[i]) ? strlen(words[i]) : 0;
+    }
+    return text;
+}
+
+gboolean tl_ftrace_has_header(const char *text)
+{
+    return g_str_has_prefix(skip_atrace_words(text), "# tracer: ");
+}
+
+gboolean tl_ftrace_is_commentary(const char *line)
+{
+    gint32 cpu;
+    gint64 count;
+    line = skip_atrace_words(line);
+    /* The latencies are the summary of trace-cmd's -w. */
+    return !*line || *line == '#' || g_str_has_prefix(line, "cpus=") ||
+           g_str_has_prefix(line, "version =") ||
+           (g_str_has_prefix(line, "CPU ") && g_str_has_suffix(line, " is empty")) ||
+           g_pattern_match_simple("* ?atency: * usecs*", line) ||
+           g_str_equal(line, "RT task timings:") || tl_ftrace_parse_loss(line, &cpu, &count);
+}
+
+gboolean tl_ftrace_has_time(const char *line)
+{
+    for (const char *dot = line; (dot = strchr(dot, '.')); dot++) {
+        gsize digits = strspn(dot + 1, "0123456789");
+        if ((digits == 6 || digits == 9) && dot[1 + digits] == ':')
+            return TRUE;
+    }
     return FALSE;
 }
 

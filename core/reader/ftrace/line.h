@@ -15,6 +15,14 @@ typedef struct {
 
 /* "TASK-TID (TGID) [CPU] FLAGS TIME: BODY", where TGID and FLAGS are optional. */
 gboolean tl_ftrace_parse_line(const char *line, TlFtraceLine *parsed);
+/* Whether any line in the @size bytes at @text is an event. */
+gboolean tl_ftrace_has_event(const char *text, gsize size);
+/* Whether the text begins with the kernel's header, perhaps after what atrace prints. */
+gboolean tl_ftrace_has_header(const char *text);
+/* Whether a line holds no event and belongs to none: a header, or a tool's own remark. */
+gboolean tl_ftrace_is_commentary(const char *line);
+/* Whether a line that is no event has an event's time stamp, and so is what is left of one. */
+gboolean tl_ftrace_has_time(const char *line);
 /* A line that tells of dropped events. @count is TL_UNKNOWN if it gives none. */
 gboolean tl_ftrace_parse_loss(const char *line, gint32 *cpu, gint64 *count);
 /* The text after a byte order mark, which some editors add. */

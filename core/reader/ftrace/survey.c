@@ -8,13 +8,19 @@ gboolean tl_lines_next(TlLines *lines)
     gssize length = getline(&lines->line, &lines->capacity, lines->file);
     if (length <= 0)
         return FALSE;
-    gsize mark = lines->bytes ? 0 : tl_ftrace_skip_mark(lines->line) - lines->line;
+    char *line = lines->line;
+    const char *zero = memchr(line, '\0', length) ? memrchr(line, '\0', length) : NULL;
+    const char *begin = zero ? zero + 1 : lines->bytes ? line : tl_ftrace_skip_mark(line);
     lines->bytes += length;
-    lines->unfinished = lines->line[length - 1] != '\n';
-    while (length > 0 && (lines->line[length - 1] == '\n' || lines->line[length - 1] == '\r'))
+    lines->zeroed = zero != NULL;
+    lines->unfinished = line[length - 1] != '\n';
+    length -= begin - line;
+    if (begin > line)
+        memmove(line, begin, length);
+    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
         length--;
-    lines->line[MIN(length, TL_MAX_EVENT_BYTES / 2)] = '\0';
-    memmove(lines->line, lines->line + mark, mark ? strlen(lines->line + mark) + 1 : 0);
+    lines->too_long = length > TL_MAX_EVENT_BYTES / 4;
+    line[MIN(length, TL_MAX_EVENT_BYTES / 4)] = '\0';
     return TRUE;
 }
 
@@ -41,6 +47,7 @@ typedef struct {
     guint channel;
     TlTextSurvey *survey;
     GHashTable *open_calls; /* by thread; the number plus 1 */
+    GHashTable *raw_states;
     guint votes[G_N_ELEMENTS(machines)];
     gint64 first_time, overwritten;
     Cpu cpus[TL_MAX_CPU + 1];
@@ -65,6 +72,28 @@ static void weigh_machines(Surveyor *surveyor, const TlFtraceLine *line)
             surveyor->votes[k] += g_strv_contains(
                 witnesses[i].calls, tl_syscall_name(tl_architecture_named(machines[k]), call - 1));
     }
+}
+
+/* No number of 32 bits has this many digits. */
+static gboolean has_wide_number(const char *text)
+{
+    guint digits = 0;
+    for (; *text && digits <= 10; text++)
+        digits = g_ascii_isxdigit(*text) ? digits + 1 : 0;
+    return digits > 10;
+}
+
+static void see_encodings(Surveyor *surveyor, const char *body)
+{
+    static const char key[] = " prev_state=";
+    enum { HIGHEST_STATE = 8191 };
+    const char *state = g_str_has_prefix(body, "sched_switch:") ? strstr(body, key) : NULL;
+    if (state && g_ascii_isdigit(state[strlen(key)])) {
+        guint64 bits = g_ascii_strtoull(state + strlen(key), NULL, 0);
+        g_hash_table_add(surveyor->raw_states, GUINT_TO_POINTER(MIN(bits, HIGHEST_STATE)));
+    }
+    if (!surveyor->survey->has_wide_calls && g_str_has_prefix(body, "sys_"))
+        surveyor->survey->has_wide_calls = has_wide_number(body);
 }
 
 static const char *elected_machine(const Surveyor *surveyor)
@@ -97,7 +126,10 @@ static gboolean see_event(Surveyor *surveyor, const TlFtraceLine *line, GError *
                       cpu->seen ? cpu->last_time : surveyor->first_time, lane, loss);
     }
     *cpu = (Cpu){line->time, 0, TRUE};
-    weigh_machines(surveyor, line);
+    if (line->body[0] == 's') {
+        weigh_machines(surveyor, line);
+        see_encodings(surveyor, line->body);
+    }
     return TRUE;
 }
 
@@ -113,6 +145,8 @@ static void see_other(Surveyor *surveyor, const char *line)
         surveyor->overwritten = written > kept ? (gint64)MIN(written - kept, G_MAXINT64 / 4) : 0;
     } else if (tl_ftrace_parse_loss(line, &cpu, &count) && cpu <= TL_MAX_CPU) {
         surveyor->cpus[cpu].lost = count;
+    } else if (!surveyor->survey->n_events && !tl_ftrace_is_commentary(line)) {
+        surveyor->survey->leading_lines++;
     }
 }
 
@@ -120,21 +154,25 @@ gboolean tl_survey_text(TlInput *input, guint channel, TlLines *lines, TlTextSur
                         GError **error)
 {
     g_autoptr(GHashTable) open_calls = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) raw_states = g_hash_table_new(NULL, NULL);
     g_autofree Surveyor *surveyor = g_new0(Surveyor, 1);
     surveyor->input = input;
     surveyor->channel = channel;
     surveyor->survey = survey;
     surveyor->open_calls = open_calls;
+    surveyor->raw_states = raw_states;
     while (tl_lines_next(lines)) {
         TlFtraceLine line;
         if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
             return FALSE;
+        survey->long_lines += lines->too_long;
         if (!tl_ftrace_parse_line(lines->line, &line))
             see_other(surveyor, lines->line);
         else if (!see_event(surveyor, &line, error))
             return FALSE;
     }
     survey->machine = elected_machine(surveyor);
+    survey->dialect = tl_dialect_of_states(raw_states);
     tl_notices_sort(survey->notices);
     return TRUE;
 }

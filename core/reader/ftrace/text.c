@@ -3,15 +3,25 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "reader/dialect.h"
-#include "reader/ftrace/body.h"
+#include "reader/ftrace/classes.h"
+#include "reader/ftrace/embedded.h"
 #include "reader/ftrace/line.h"
+#include "reader/ftrace/stack.h"
 #include "reader/ftrace/survey.h"
 #include "reader/vocabulary.h"
 
 #include <stdlib.h>
 
-/* Free text can look like any number of sets of fields. */
-enum { MAX_SHAPES_PER_EVENT = 16 };
+/* More than the kernel lets a mark or a stack trace be. */
+enum { MAX_TAIL_BYTES = 256 << 10 };
+/* Damage in further places is summed up at the end. */
+enum { MAX_DAMAGED_PLACES = 100 };
+
+/* A run of lines that could not be read. */
+typedef struct {
+    guint64 count, first;
+    const char *cause; /* of the first */
+} Unread;
 
 typedef struct {
     TlSource source;
@@ -19,111 +29,137 @@ typedef struct {
     const char *shown;
     TlLines lines;
     TlTextSurvey survey;
-    TlDialect dialect;
     TlBodyParser *parser;
-    GHashTable *classes;  /* by shape */
-    GHashTable *n_shapes; /* by interned event name */
-    GHashTable *names;    /* by thread */
-    GString *shape;
+    TlTextClasses *classes;
+    GHashTable *names; /* by thread */
     gint64 last_time;
-    int lane; /* of the last event, or -1 */
-    guint64 line_number, unreadable, first_unreadable;
+    int lane;            /* of the last event, or -1 */
+    GHashTable *lanes;   /* that had events */
+    GString *embedded;   /* what @lines reads, if the text came out of another file */
+    GString *addition;   /* to the last event, from the line in hand */
+    TlTextTail tail;     /* of the last event, which is still the last of the batch */
+    guint blank_lines;   /* since the tail last grew */
+    gboolean holds_line; /* the line in hand is left for the next batch */
+    guint64 line_number;
+    Unread damaged; /* since the last notice of damage */
+    guint damaged_places;
 } Text;
 
 static void free_text(TlSource *source)
 {
     Text *text = (Text *)source;
     fclose(text->lines.file);
+    if (text->embedded)
+        g_string_free(text->embedded, TRUE);
+    g_string_free(text->addition, TRUE);
+    g_hash_table_unref(text->lanes);
     free(text->lines.line);
     g_array_unref(text->survey.notices);
     tl_body_parser_free(text->parser);
-    g_hash_table_unref(text->classes);
-    g_hash_table_unref(text->n_shapes);
+    g_clear_pointer(&text->classes, tl_text_classes_free);
     g_hash_table_unref(text->names);
-    g_string_free(text->shape, TRUE);
     g_free(text);
 }
 
-static const TlClass *known_class(Text *text, const TlTextEvent *event)
+static void add_notice(const Text *text, TlBatch *batch, TlNoticeKind kind)
 {
-    GString *shape = g_string_assign(text->shape, event->name);
-    for (const TlTextField *field = event->fields; field < event->fields + event->n_fields;
-         field++) {
-        g_string_append_c(shape, field->text ? '"' : field->hex ? '#' : ' ');
-        g_string_append_len(shape, field->name, field->name_length);
-    }
-    return g_hash_table_lookup(text->classes, shape->str);
-}
-
-static const TlClass *add_class(Text *text, const TlTextEvent *event, GError **error)
-{
-    static const char *const contexts[] = {"common_pid", "common_tgid", "common_flags"};
-    GArray *fields = tl_fields_new();
-    for (guint i = 0; i < G_N_ELEMENTS(contexts); i++)
-        TL_APPEND(fields, TlField, tl_intern_string(contexts[i]), .width = 4, .is_signed = TRUE,
-                  .bulky = TRUE);
-    guint n_plain = event->n_fields - (event->has_arguments ? TL_CALL_ARGUMENTS : 0);
-    for (const TlTextField *from = event->fields; from < event->fields + n_plain; from++) {
-        const char *name = tl_intern(from->name, from->name_length);
-        TL_APPEND(fields, TlField, name, .kind = from->text ? TL_FIELD_TEXT : TL_FIELD_INTEGER,
-                  .width = 8, .is_signed = !from->hex || g_str_equal(name, "ret"),
-                  .hex = from->hex && !g_str_equal(name, "ret"));
-    }
-    if (event->has_arguments)
-        TL_APPEND(fields, TlField, tl_intern_string("args"), .count = TL_CALL_ARGUMENTS,
-                  .kind = TL_FIELD_INTEGERS, .width = 8, .hex = TRUE);
-    const TlClass *class = tl_vocabulary_add(
-        text->catalog, tl_class_new(event->name, "ftrace", fields), text->dialect, error);
-    if (class)
-        g_hash_table_insert(text->classes, g_strdup(text->shape->str), (gpointer) class);
-    return class;
-}
-
-static guint count_shapes(const Text *text, const TlTextEvent *event)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(text->n_shapes, tl_intern(event->name, -1)));
-}
-
-static const TlClass *class_of(Text *text, const char *body, TlTextEvent *event, GError **error)
-{
-    const TlClass *class = known_class(text, event);
-    if (class)
-        return class;
-    guint shapes = count_shapes(text, event);
-    g_hash_table_insert(text->n_shapes, (gpointer)tl_intern(event->name, -1),
-                        GUINT_TO_POINTER(shapes + 1));
-    if (shapes >= MAX_SHAPES_PER_EVENT) {
-        tl_body_keep_whole(body, event);
-        class = known_class(text, event);
-    }
-    return class ? class : add_class(text, event, error);
-}
-
-static void add_notice(const Text *text, TlBatch *batch, TlNoticeKind kind, gint64 count,
-                       const char *message)
-{
-    tl_batch_add_notice(batch, text->last_time, text->lane,
-                        (TlNotice){text->last_time, count, message, text->source.channel, kind});
+    TlNotice notice = {.end = text->last_time, .channel = text->source.channel, .kind = kind};
+    tl_batch_add_notice(batch, text->last_time, text->lane, notice);
 }
 
 static void remember_name(Text *text, const TlFtraceLine *line)
 {
     gpointer thread = GINT_TO_POINTER(line->tid);
-    if (!g_hash_table_contains(text->names, thread) && !g_str_has_prefix(line->task, "<...>"))
+    if (!g_hash_table_contains(text->names, thread) && !text->lines.zeroed &&
+        !g_str_has_prefix(line->task, "<...>"))
         g_hash_table_insert(text->names, thread, g_strndup(line->task, line->task_length));
+}
+
+static void note_damage(Text *text, const char *cause)
+{
+    text->tail = TL_TAIL_NONE;
+    if (text->damaged.count++ == 0)
+        text->damaged = (Unread){.count = 1, .first = text->line_number, .cause = cause};
+}
+
+/* The lines that were lost before @until may have been of any CPU. */
+static void report_damage(Text *text, TlBatch *batch, gint64 until)
+{
+    TlNotice notice = {.end = until,
+                       .count = (gint64)text->damaged.count,
+                       .message = tl_intern_printf(
+                           "%s: line %" G_GUINT64_FORMAT "%s %s; skipped it%s.", text->shown,
+                           text->damaged.first, text->embedded ? " of its ftrace text" : "",
+                           text->damaged.cause,
+                           text->damaged.count > 1 ? " and others like it" : ""),
+                       .channel = text->source.channel,
+                       .kind = TL_NOTICE_DAMAGE};
+    tl_batch_add_notice(batch, text->last_time, text->lane, notice);
+    /* A loss with a count of 0 makes states unknown without a finding of its own. */
+    notice = (TlNotice){.end = until, .channel = notice.channel, .kind = TL_NOTICE_LOST_EVENTS};
+    GHashTableIter lanes;
+    g_hash_table_iter_init(&lanes, text->lanes);
+    for (gpointer lane; g_hash_table_iter_next(&lanes, &lane, NULL);)
+        tl_batch_add_notice(batch, text->last_time, GPOINTER_TO_UINT(lane), notice);
+    text->damaged.count = 0;
+    text->damaged_places++;
+}
+
+/* A 32-bit kernel prints the result -2 as 0xfffffffe. */
+static void widen_error(TlTextEvent *event)
+{
+    enum { MAX_ERRNO = 4095 };
+    TlTextField *result = &event->fields[event->n_fields - 1];
+    if (result->number > G_MAXUINT32 - MAX_ERRNO && result->number <= G_MAXUINT32)
+        result->number = tl_sign_extend(result->number, 32);
+}
+
+/* Adds a line to the last event's last field, if it belongs there. */
+static gboolean extend_tail(Text *text, TlBatch *batch, const char *line)
+{
+    TlEvent *event = &batch->events[batch->n_events - 1];
+    GString *addition = g_string_truncate(text->addition, 0);
+    if (event->size + strlen(line) + text->blank_lines > MAX_TAIL_BYTES)
+        return FALSE;
+    if (text->tail == TL_TAIL_FRAMES) {
+        if (!tl_stack_append_frame(addition, line))
+            return FALSE;
+        if (addition->len && event->size > TL_TEXT_CONTEXT_BYTES + 1)
+            g_string_prepend(addition, " <- ");
+    } else if (!*line) {
+        text->blank_lines++;
+    } else if (tl_ftrace_is_commentary(line) || tl_ftrace_has_time(line)) {
+        return FALSE;
+    } else {
+        for (guint i = 0; i <= text->blank_lines; i++)
+            g_string_append_c(addition, '\n');
+        g_string_append(addition, line);
+        text->blank_lines = 0;
+    }
+    batch->n_bytes--; /* the field's NUL */
+    tl_batch_put_text(batch, addition->str, addition->len);
+    event->size += addition->len;
+    return TRUE;
 }
 
 static gboolean add_event(Text *text, TlBatch *batch, const TlFtraceLine *line, TlTextEvent *event,
                           GError **error)
 {
     gboolean first = text->lane < 0;
-    const TlClass *class = class_of(text, line->body, event, error);
+    if (text->damaged.count && !first && text->damaged_places < MAX_DAMAGED_PLACES)
+        report_damage(text, batch, line->time);
+    const TlClass *class = tl_text_classes_find(text->classes, line->body, event, error);
     if (!class ||
         (text->lane = tl_channel_lane(text->catalog, text->source.channel, line->cpu, error)) < 0)
         return FALSE;
     text->last_time = line->time;
+    g_hash_table_add(text->lanes, GINT_TO_POINTER(text->lane));
     if (first)
-        add_notice(text, batch, TL_NOTICE_BEGIN, 0, NULL);
+        add_notice(text, batch, TL_NOTICE_BEGIN);
+    if (first && text->damaged.count)
+        report_damage(text, batch, line->time - 1);
+    if (class->role == TL_ROLE_SYSCALL_EXIT && event->n_fields && !text->survey.has_wide_calls)
+        widen_error(event);
     tl_notices_add_due(text->survey.notices, batch, line->time);
     remember_name(text, line);
     guint32 offset = batch->n_bytes;
@@ -136,41 +172,38 @@ static gboolean add_event(Text *text, TlBatch *batch, const TlFtraceLine *line, 
         else
             tl_batch_put_integer(batch, field->number, 8);
     tl_batch_add(batch, line->time, class->id, text->lane, offset);
+    text->tail = event->tail;
+    text->blank_lines = 0;
+    /* trace-cmd may print the first frame on the event's own line. */
+    const char *frame = event->tail == TL_TAIL_FRAMES ? strstr(line->body, "=>") : NULL;
+    if (frame)
+        extend_tail(text, batch, frame);
     return TRUE;
 }
 
-/* Headers, notes on loss, the frames of a stack trace, and the summary of trace-cmd's -w. */
-static gboolean is_commentary(const char *line)
+static gboolean read_event(Text *text, TlBatch *batch, const TlFtraceLine *line, GError **error)
 {
-    gint32 cpu;
-    gint64 count;
-    line += strspn(line, " \t");
-    return !*line || *line == '#' || g_str_has_prefix(line, "=>") ||
-           g_str_has_prefix(line, "cpus=") || g_str_has_prefix(line, "version =") ||
-           (g_str_has_prefix(line, "CPU ") && g_str_has_suffix(line, " is empty")) ||
-           g_pattern_match_simple("* ?atency: * usecs*", line) ||
-           g_str_equal(line, "RT task timings:") || tl_ftrace_parse_loss(line, &cpu, &count);
-}
-
-static gboolean read_line(Text *text, TlBatch *batch, GError **error)
-{
-    TlFtraceLine line;
     TlTextEvent event;
-    text->line_number++;
-    if (tl_ftrace_parse_line(text->lines.line, &line)) {
-        tl_body_parse(text->parser, line.body, &event);
-        /* A last line with no end is whole only if it looks like the earlier ones. */
-        gboolean cut =
-            text->lines.unfinished &&
-            (event.malformed || (count_shapes(text, &event) && !known_class(text, &event)));
-        if (!cut)
-            return add_event(text, batch, &line, &event, error);
-    } else if (is_commentary(text->lines.line) && !text->lines.unfinished) {
+    tl_body_parse(text->parser, line->body, &event);
+    /* A last line with no end is whole only if it looks like the earlier ones. */
+    if (text->lines.unfinished &&
+        (event.malformed || tl_text_classes_differ(text->classes, &event))) {
+        note_damage(text, "is cut short");
         return TRUE;
     }
-    if (text->unreadable++ == 0)
-        text->first_unreadable = text->line_number;
-    return TRUE;
+    return add_event(text, batch, line, &event, error);
+}
+
+static void read_other_line(Text *text, TlBatch *batch)
+{
+    const char *line = text->lines.line;
+    if (text->tail && !text->lines.unfinished && extend_tail(text, batch, line))
+        return;
+    text->tail = TL_TAIL_NONE;
+    if (text->lines.unfinished)
+        note_damage(text, "is cut short");
+    else if (text->lane >= 0 && !tl_ftrace_is_commentary(line))
+        note_damage(text, "is no ftrace event");
 }
 
 static gboolean finish(Text *text, TlBatch *batch, GError **error)
@@ -188,28 +221,35 @@ static gboolean finish(Text *text, TlBatch *batch, GError **error)
         tl_batch_add_sideband(
             batch, text->last_time, hint, text->lane,
             &(TlSideband){GPOINTER_TO_INT(tid), .name = {name, (guint32)strlen(name)}});
-    if (text->unreadable)
-        add_notice(
-            text, batch, TL_NOTICE_DAMAGE, (gint64)text->unreadable,
-            tl_intern_printf("%s: line %" G_GUINT64_FORMAT " is %s; skipped it%s.", text->shown,
-                             text->first_unreadable,
-                             text->first_unreadable == text->line_number && text->lines.unfinished
-                                 ? "cut short"
-                                 : "no ftrace event",
-                             text->unreadable > 1 ? " and others like it" : ""));
-    add_notice(text, batch, TL_NOTICE_END, 0, NULL);
+    if (text->damaged.count)
+        report_damage(text, batch, text->last_time);
+    add_notice(text, batch, TL_NOTICE_END);
     return TRUE;
 }
 
 static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)
 {
     Text *text = (Text *)source;
-    for (guint64 stop = source->bytes_done + budget; source->bytes_done < stop;
-         source->bytes_done = text->lines.bytes) {
-        if (!tl_lines_next(&text->lines))
+    guint64 stop = source->bytes_done + budget;
+    /* A batch does not end between an event and the lines that continue it. */
+    while (source->bytes_done < stop || text->tail) {
+        if (!text->holds_line && !tl_lines_next(&text->lines))
             return finish(text, batch, error);
-        if (!read_line(text, batch, error))
+        TlFtraceLine line;
+        gboolean is_event = tl_ftrace_parse_line(text->lines.line, &line);
+        text->holds_line = is_event && source->bytes_done >= stop;
+        if (text->holds_line) {
+            text->tail = TL_TAIL_NONE;
+            return TRUE;
+        }
+        source->bytes_done = text->lines.bytes;
+        text->line_number++;
+        if (text->lines.zeroed)
+            note_damage(text, "has zero bytes in place of events");
+        if (is_event && !read_event(text, batch, &line, error))
             return FALSE;
+        if (!is_event && !text->lines.zeroed)
+            read_other_line(text, batch);
     }
     return TRUE;
 }
@@ -218,9 +258,25 @@ static void describe(TlInput *input, const TlFound *file, Text *text)
 {
     const TlTextSurvey *survey = &text->survey;
     const char *machine = input->options->architecture ? NULL : survey->machine;
-    text->dialect = tl_dialect_of_kernel(NULL);
+    TlDialect dialect = survey->dialect;
+    if (dialect.preempted != tl_dialect_of_kernel(NULL).preempted)
+        tl_findings_add(input->findings, TL_FINDING_FORMAT,
+                        "%s: the raw states of threads are inferred to be those of a kernel "
+                        "before Linux 4.14.",
+                        file->shown);
+    if (survey->leading_lines)
+        tl_findings_add(input->findings, TL_FINDING_SKIPPED,
+                        "%s: skipped the lines before the first event that are no ftrace text "
+                        "(%" G_GUINT64_FORMAT ").",
+                        file->shown, survey->leading_lines);
+    if (survey->long_lines)
+        tl_findings_add(input->findings, TL_FINDING_SKIPPED,
+                        "%s: skipped all but the first 4 MiB of longer lines (%" G_GUINT64_FORMAT
+                        ").",
+                        file->shown, survey->long_lines);
     if (survey->has_numbered_calls)
-        text->dialect.architecture = tl_choose_architecture(input, file, machine);
+        dialect.architecture = tl_choose_architecture(input, file, machine);
+    text->classes = tl_text_classes_new(input->catalog, dialect);
     if (machine)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
                         "%s: the architecture, %s, is inferred from the numbers of the calls that "
@@ -236,22 +292,25 @@ static void describe(TlInput *input, const TlFound *file, Text *text)
 
 gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error)
 {
-    FILE *stream = fopen(file->path, "re");
+    g_autoptr(GString) embedded = NULL;
+    if (!tl_ftrace_extract(input, file, &embedded, error))
+        return FALSE;
+    FILE *stream = embedded ? fmemopen(embedded->str, embedded->len, "r") : fopen(file->path, "re");
     if (!stream)
         return tl_fail_errno(error, TL_ERROR_INPUT, file->shown);
     guint channel = tl_add_whole_channel(
         input, tl_add_recording(input, file, "ftrace text", "direct", ""), "ftrace");
     Text *text = g_new(Text, 1);
-    *text = (Text){{fill, free_text, channel},
-                   input->catalog,
-                   tl_intern(file->shown, -1),
-                   {stream},
-                   {TL_ARRAY_NEW(TlDueNotice)},
+    *text = (Text){.source = {.fill = fill, .free = free_text, .channel = channel},
+                   .catalog = input->catalog,
+                   .shown = tl_intern(file->shown, -1),
+                   .lines = {.file = stream},
+                   .survey = {.notices = TL_ARRAY_NEW(TlDueNotice)},
                    .parser = tl_body_parser_new(),
-                   .classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                   .n_shapes = g_hash_table_new(NULL, NULL),
                    .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                   .shape = g_string_new(NULL),
+                   .lanes = g_hash_table_new(NULL, NULL),
+                   .embedded = g_steal_pointer(&embedded),
+                   .addition = g_string_new(NULL),
                    .lane = -1};
     g_ptr_array_add(input->sources, text);
     if (!tl_survey_text(input, channel, &text->lines, &text->survey, error)) {
@@ -259,10 +318,7 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
         return FALSE;
     }
     if (!text->survey.n_events)
-        return tl_fail(
-            error, TL_ERROR_INPUT,
-            "%s: no line is an ftrace event (function_graph and the latency tracers are not read)",
-            file->shown);
+        return tl_fail(error, TL_ERROR_INPUT, "%s: no line is an ftrace event", file->shown);
     describe(input, file, text);
     text->source.bytes_total = text->lines.bytes;
     text->lines.bytes = 0;
