@@ -18,7 +18,6 @@ static const struct {
     {.bytes = "[{\"name\": \"a\", \"ph\": \"B\", \"ts\": 1},", .name = "Trace Event JSON"},
     {.bytes = "{\"nodes\":[{\"id\":1,\"callFrame\":{}}]}", .name = "a V8"},
     {.bytes = "\\377\\376#\\0 \\0t\\0", .name = "UTF-16 text"},
-    {.bytes = "TRACE:\\n\\170\\234\\1\\2", .name = "compressed atrace output"},
     {.bytes = "# tracer: function_graph\\n#\\n 1)   5.128 us    |  f();\\n",
      .name = "the kernel's function_graph text"},
     {.bytes = "# tracer: irqsoff\\n#\\n# irqsoff latency trace v1.1.5 on 6.1.0\\n",

@@ -2,6 +2,8 @@
  */
 #include "support/table.h"
 
+#include <gio/gio.h>
+
 #define HEADER "# tracer: nop\n#\n"
 #define PART "<script class=\"trace-data\" type=\"application/text\">\n"
 
@@ -144,6 +146,41 @@ static void test_packed_page(void)
     assert_findings("t", 0, 0);
 }
 
+static void test_compressed_atrace(void)
+{
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1);
+    char file[1024] = "capturing trace... done\nTRACE:\n";
+    gsize prefix = strlen(file), read, written;
+    g_converter_convert(G_CONVERTER(zlib), bare_text(), strlen(bare_text()), file + prefix,
+                        sizeof file - prefix, G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
+    write_file("t", file, (gssize)(prefix + written));
+    assert_alpha_and_beta("t");
+    assert_findings("t", 0, 0);
+    write_file("t", file, (gssize)prefix + 4);
+    assert_refused("info t", 1, "compressed output is damaged");
+}
+
+static void test_other_switches(void)
+{
+    WRITE(switch_event(0, 11, "D", 12), switch_event(3, 12, "S", 0));
+    shell("sed -i 's/$/ extra_prev_state=d/' t");
+    assert_report("threads t", "tid,cpu_ns,blocked_ns\n11,0,3000000\n12,3000000,0\n");
+    /* As the option "fields" prints it. */
+    WRITE(event(11, 0,
+                "sched_switch: prev_comm=t11 prev_pid=0xb (11) prev_prio=0xffffffff (-1) "
+                "prev_state=0x1 (1) next_comm=t12 next_pid=0xc (12) next_prio=0x78 (120)"),
+          switch_event(3, 12, "1", 0));
+    assert_report("threads t", "tid,cpu_ns,blocked_ns\n11,0,3000000\n12,3000000,0\n");
+    assert_contains(fields_of("sched_switch"), "prev_prio=-1 ");
+}
+
+static void test_unknown_name(void)
+{
+    WRITE("<unknown>-7 (-----) [000] .... 1.000001: print: a\n",
+          "app-7 (    7) [000] .... 1.000002: print: b\n");
+    assert_report("threads t", "tid,name\n7,app\n");
+}
+
 static void test_mark_with_closing_tag(void)
 {
     WRITE("<html>\n" PART, event(11, 0, "tracing_mark_write: </script>"),
@@ -166,6 +203,8 @@ static void test_wrapper_cut_short(void)
 static void test_json(void)
 {
     assert_report("info cases/chrome-with-ftrace.json", "events\n5\n");
+    WRITE("// From the bug report\n", file_text("cases/chrome-with-ftrace.json"));
+    assert_alpha_and_beta("t");
     WRITE("{\"traceEvents\": [{\"ph\": \"i\", \"name\": \"systemTraceEvents\"}],\n"
           " \"systemTraceEvents\" : \"a-7 [000] 1.000001: print: \\u003cb\\u003e\"}");
     assert_same_text("fields", fields_of("print"), "buf=\"<b>\"");
@@ -174,9 +213,9 @@ static void test_json(void)
 
 static void test_mark_of_several_lines(void)
 {
-    WRITE(HEADER, event(11, 0, "tracing_mark_write: one\n\nthree\n"),
+    WRITE(HEADER, event(11, 0, "tracing_mark_write: one\n\n#3\n\n##### CPU 0 buffer started ####"),
           event(11, 1, "cpu_idle: state=1"));
-    assert_same_text("fields", fields_of("tracing_mark_write"), "buf=\"one\\n\\nthree\"");
+    assert_same_text("fields", fields_of("tracing_mark_write"), "buf=\"one\\n\\n#3\"");
     assert_findings("t", 0, 0);
     /* What is left of an event is no part of a mark. */
     WRITE(HEADER, event(11, 0, "tracing_mark_write: one\n0] 100.000500: cpu_idle: state=1"),
@@ -344,6 +383,9 @@ int main(int argc, char **argv)
     add_case("/ftrace-text/packed-page", test_packed_page);
     add_case("/ftrace-text/mark-with-closing-tag", test_mark_with_closing_tag);
     add_case("/ftrace-text/wrapper-cut-short", test_wrapper_cut_short);
+    add_case("/ftrace-text/compressed-atrace", test_compressed_atrace);
+    add_case("/ftrace-text/other-switches", test_other_switches);
+    add_case("/ftrace-text/unknown-name", test_unknown_name);
     add_case("/ftrace-text/json", test_json);
     add_case("/ftrace-text/mark-of-several-lines", test_mark_of_several_lines);
     add_case("/ftrace-text/zeroed-page", test_zeroed_page);

@@ -15,18 +15,20 @@ typedef struct {
 
 #define N "(-?\\d+)"
 #define X "(?:0x)?([0-9a-f]+)"
+#define SWITCH                                                                                     \
+    "prev_comm=(.*) prev_pid=" N " prev_prio=" N                                                   \
+    " prev_state=(\\S+) ==> next_comm=(.*) next_pid=" N " next_prio=" N
 #define SWITCH_FIELDS "sprev_comm dprev_pid dprev_prio tprev_state snext_comm dnext_pid dnext_prio"
 #define LATENCY "(?: Latency: [0-9.]+ usecs)?"
 #define DEVICE "(\\d+,\\d+)"
 #define WAKE_EVENTS " sched_waking sched_wakeup sched_wakeup_new "
 
 static const Form forms[] = {
-    {" sched_switch ",
-     "prev_comm=(.*) prev_pid=" N " prev_prio=" N
-     " prev_state=(\\S+) ==> next_comm=(.*) next_pid=" N " next_prio=" N LATENCY,
-     SWITCH_FIELDS},
+    {" sched_switch ", SWITCH LATENCY, SWITCH_FIELDS},
     {" sched_switch ", "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]" LATENCY,
      SWITCH_FIELDS},
+    /* Some vendors' Android kernels add to it. */
+    {.events = " sched_switch ", .pattern = SWITCH " (.+)", .fields = SWITCH_FIELDS " sextra"},
     {WAKE_EVENTS, "comm=(.*) pid=" N " prio=" N "(?: success=1)? target_cpu=" N,
      "scomm dpid dprio dtarget_cpu"},
     {WAKE_EVENTS, "(.*):" N " \\[" N "\\](?: success=1|<CANT FIND FIELD success>)? CPU:" N,
@@ -199,6 +201,13 @@ static void add_value(TlTextEvent *event, const char *name, gsize name_length, c
     hex |= g_str_has_prefix(text, "0x");
     gint64 number = hex || *text != '-' ? (gint64)g_ascii_strtoull(text, &end, hex ? 16 : 10)
                                         : g_ascii_strtoll(text, &end, 10);
+    /* The kernel's option "fields" prints a number twice, as "0xffffffff (-1)". */
+    if (g_str_has_prefix(text, "0x") && g_str_has_prefix(end, " (") && length > 0 &&
+        text[length - 1] == ')') {
+        number = g_ascii_strtoll(end + 2, &end, 10);
+        end += *end == ')';
+        hex = FALSE;
+    }
     gboolean is_number = length > 0 && end == text + length;
     event->fields[event->n_fields++] = (TlTextField){
         name, is_number ? NULL : text, (guint32)name_length, (guint32)length, number, hex};

@@ -13,7 +13,7 @@
 /* The file and its text are held in memory. */
 enum { MAX_BYTES = 1 << 30, BLOCK_BYTES = 64 << 10 };
 
-typedef enum { WRAPPER_NONE, WRAPPER_PAGE, WRAPPER_JSON } Wrapper;
+typedef enum { WRAPPER_NONE, WRAPPER_PAGE, WRAPPER_JSON, WRAPPER_ZLIB } Wrapper;
 
 typedef struct {
     const char *begin, *end;
@@ -43,14 +43,33 @@ static const char *line_end(Span span)
     return end ? end : span.end;
 }
 
+/* Where the stream of "atrace -z" begins, or NULL. */
+static const char *zlib_stream(const char *head)
+{
+    const char *stream = tl_ftrace_skip_atrace_words(head);
+    return stream > head && stream[0] == 0x78 && stream[1] && strchr("\x01\x9c\xda", stream[1])
+               ? stream
+               : NULL;
+}
+
+/* A few lines of other text may precede the object, as when it was pasted from somewhere. */
+static gboolean begins_object(const char *head)
+{
+    enum { REACH = 256 };
+    const char *brace = memchr(head, '{', strnlen(head, REACH));
+    return brace && *skip_space(brace + 1) == '"' && !tl_ftrace_has_event(head, brace - head);
+}
+
 static Wrapper wrapper_of(const char *head)
 {
     static const char *const tags[] = {"<!doctype html", "<html", "<head", "<script", "<!--"};
+    if (zlib_stream(head))
+        return WRAPPER_ZLIB;
     head = skip_space(tl_ftrace_skip_mark(head));
     for (guint i = 0; i < G_N_ELEMENTS(tags); i++)
         if (g_ascii_strncasecmp(head, tags[i], strlen(tags[i])) == 0)
             return WRAPPER_PAGE;
-    return *head == '{' && *skip_space(head + 1) == '"' ? WRAPPER_JSON : WRAPPER_NONE;
+    return begins_object(head) ? WRAPPER_JSON : WRAPPER_NONE;
 }
 
 /* Where the value of a JSON member begins, or NULL. Inside a string, the key's quotes would be
@@ -128,15 +147,12 @@ static void add_string_part(Extraction *extraction, Span part)
     add_part(extraction, (Span){.begin = text->str, .end = text->str + text->len});
 }
 
-/* trace2html writes each part under gzip and Base64. */
-static void add_packed_part(Extraction *extraction, Span part)
+static void add_inflated(Extraction *extraction, const void *packed, gsize size,
+                         GZlibCompressorFormat format)
 {
-    g_autofree char *encoded = g_strndup(part.begin, part.end - part.begin);
-    gsize size;
-    const guchar *packed = g_base64_decode_inplace(encoded, &size);
     g_autoptr(GInputStream) bytes = g_memory_input_stream_new_from_data(packed, (gssize)size, NULL);
-    g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-    g_autoptr(GInputStream) stream = g_converter_input_stream_new(bytes, G_CONVERTER(gunzip));
+    g_autoptr(GZlibDecompressor) inflater = g_zlib_decompressor_new(format);
+    g_autoptr(GInputStream) stream = g_converter_input_stream_new(bytes, G_CONVERTER(inflater));
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *block = g_malloc(BLOCK_BYTES);
     gssize got;
@@ -148,6 +164,15 @@ static void add_packed_part(Extraction *extraction, Span part)
     extraction->is_too_large |= text->len > MAX_BYTES;
     if (!extraction->is_too_large)
         add_part(extraction, (Span){.begin = text->str, .end = text->str + text->len});
+}
+
+/* trace2html writes each part under gzip and Base64. */
+static void add_packed_part(Extraction *extraction, Span part)
+{
+    g_autofree char *encoded = g_strndup(part.begin, part.end - part.begin);
+    gsize size;
+    const guchar *packed = g_base64_decode_inplace(encoded, &size);
+    add_inflated(extraction, packed, size, G_ZLIB_COMPRESSOR_FORMAT_GZIP);
 }
 
 /* How each generation of the page opens a part. The viewer's code, which is in the same page,
@@ -212,8 +237,8 @@ gboolean tl_ftrace_is_embedded(const char *path, const char *head)
 {
     enum { OVERLAP = 128 };
     Wrapper wrapper = wrapper_of(head);
-    if (wrapper == WRAPPER_NONE)
-        return FALSE;
+    if (wrapper == WRAPPER_NONE || wrapper == WRAPPER_ZLIB)
+        return wrapper == WRAPPER_ZLIB;
     g_autofree char *block = g_malloc(BLOCK_BYTES + 1);
     gssize got = BLOCK_BYTES;
     for (guint64 at = 0; got == BLOCK_BYTES && at < MAX_BYTES; at += BLOCK_BYTES - OVERLAP) {
@@ -246,9 +271,10 @@ static void add_findings(const Extraction *extraction)
 
 static gboolean fail_too_large(const TlFound *file, GError **error)
 {
-    return tl_fail(error, TL_ERROR_INPUT,
-                   "%s: a page or JSON file may hold at most 1 GiB; save its ftrace text as a file",
-                   file->shown);
+    return tl_fail(
+        error, TL_ERROR_INPUT,
+        "%s: a file that wraps ftrace text may hold at most 1 GiB; save the text as a file",
+        file->shown);
 }
 
 gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, GError **error)
@@ -271,7 +297,10 @@ gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, 
 
     g_autoptr(GString) found = g_string_new(NULL);
     Extraction extraction = {.input = input, .shown = file->shown, .text = found};
-    if (wrapper_of(head) == WRAPPER_PAGE)
+    const char *stream = zlib_stream(whole);
+    if (stream)
+        add_inflated(&extraction, stream, whole + size - stream, G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+    else if (wrapper_of(head) == WRAPPER_PAGE)
         add_page(&extraction, (Span){.begin = whole, .end = whole + size});
     else if (!add_json(&extraction, (Span){.begin = whole, .end = whole + size}))
         return tl_fail(error, TL_ERROR_INPUT, "%s: “systemTraceEvents” is no valid JSON string",
@@ -280,6 +309,9 @@ gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, 
         return FALSE;
     if (extraction.is_too_large)
         return fail_too_large(file, error);
+    if (!found->len && stream)
+        return tl_fail(error, TL_ERROR_INPUT,
+                       "%s: atrace's compressed output is damaged, or holds no event", file->shown);
     if (!found->len)
         return tl_fail(error, TL_ERROR_INPUT,
                        "%s: this is a trace viewer's page without ftrace text, which Threadline "

@@ -145,7 +145,7 @@ gboolean tl_ftrace_has_event(const char *text, gsize size)
 }
 
 /* atrace prints "capturing trace... done" and "TRACE:", in an order that depends on buffering. */
-static const char *skip_atrace_words(const char *text)
+const char *tl_ftrace_skip_atrace_words(const char *text)
 {
     static const char *const words[] = {"capturing trace...", "done", "TRACE:"};
     for (const char *before = NULL; text != before;) {
@@ -159,14 +159,14 @@ static const char *skip_atrace_words(const char *text)
 
 gboolean tl_ftrace_has_header(const char *text)
 {
-    return g_str_has_prefix(skip_atrace_words(text), "# tracer: ");
+    return g_str_has_prefix(tl_ftrace_skip_atrace_words(text), "# tracer: ");
 }
 
 gboolean tl_ftrace_is_commentary(const char *line)
 {
     gint32 cpu;
     gint64 count;
-    line = skip_atrace_words(line);
+    line = tl_ftrace_skip_atrace_words(line);
     /* The latencies are the summary of trace-cmd's -w. */
     return !*line || *line == '#' || g_str_has_prefix(line, "cpus=") ||
            g_str_has_prefix(line, "version =") ||
@@ -175,7 +175,8 @@ gboolean tl_ftrace_is_commentary(const char *line)
            g_str_equal(line, "RT task timings:") || tl_ftrace_parse_loss(line, &cpu, &count);
 }
 
-gboolean tl_ftrace_has_time(const char *line)
+/* A line that is no event but has a time stamp is what is left of one. */
+static gboolean has_time(const char *line)
 {
     for (const char *dot = line; (dot = strchr(dot, '.')); dot++) {
         gsize digits = strspn(dot + 1, "0123456789");
@@ -183,6 +184,15 @@ gboolean tl_ftrace_has_time(const char *line)
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean tl_ftrace_may_continue(const char *line)
+{
+    /* The kernel and Chrome write no other comments after an event. */
+    if (*line == '#')
+        return !g_str_has_prefix(line, "# tracer: ") && !g_str_has_prefix(line, "##### CPU ") &&
+               !g_str_has_prefix(line, "# clock_offset=");
+    return !tl_ftrace_is_commentary(line) && !has_time(line);
 }
 
 /* The kernel's "CPU:3 [LOST 12 EVENTS]", and trace-cmd's "CPU:3 [12 EVENTS DROPPED]". */

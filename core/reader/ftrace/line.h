@@ -21,8 +21,10 @@ gboolean tl_ftrace_has_event(const char *text, gsize size);
 gboolean tl_ftrace_has_header(const char *text);
 /* Whether a line holds no event and belongs to none: a header, or a tool's own remark. */
 gboolean tl_ftrace_is_commentary(const char *line);
-/* Whether a line that is no event has an event's time stamp, and so is what is left of one. */
-gboolean tl_ftrace_has_time(const char *line);
+/* Whether a line that is no event can be a further line of a mark. */
+gboolean tl_ftrace_may_continue(const char *line);
+/* The text after any space and atrace's own messages. */
+const char *tl_ftrace_skip_atrace_words(const char *text);
 /* A line that tells of dropped events. @count is TL_UNKNOWN if it gives none. */
 gboolean tl_ftrace_parse_loss(const char *line, gint32 *cpu, gint64 *count);
 /* The text after a byte order mark, which some editors add. */

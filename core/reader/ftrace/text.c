@@ -70,8 +70,10 @@ static void add_notice(const Text *text, TlBatch *batch, TlNoticeKind kind)
 static void remember_name(Text *text, const TlFtraceLine *line)
 {
     gpointer thread = GINT_TO_POINTER(line->tid);
-    if (!g_hash_table_contains(text->names, thread) && !text->lines.zeroed &&
-        !g_str_has_prefix(line->task, "<...>"))
+    /* The second is that of Perfetto's converter. */
+    gboolean is_placeholder =
+        g_str_has_prefix(line->task, "<...>") || g_str_has_prefix(line->task, "<unknown>");
+    if (!g_hash_table_contains(text->names, thread) && !text->lines.zeroed && !is_placeholder)
         g_hash_table_insert(text->names, thread, g_strndup(line->task, line->task_length));
 }
 
@@ -128,7 +130,7 @@ static gboolean extend_tail(Text *text, TlBatch *batch, const char *line)
             g_string_prepend(addition, " <- ");
     } else if (!*line) {
         text->blank_lines++;
-    } else if (tl_ftrace_is_commentary(line) || tl_ftrace_has_time(line)) {
+    } else if (!tl_ftrace_may_continue(line)) {
         return FALSE;
     } else {
         for (guint i = 0; i <= text->blank_lines; i++)
