@@ -1,5 +1,6 @@
 /* threadline [TRACE...] [OPTION...] */
 #include "application.h"
+#include "base/scratch.h"
 #include "base/startup.h"
 #include "compat.h"
 #include "settings.h"
@@ -77,6 +78,7 @@ static int run(Arguments *arguments)
 int main(int argc, char **argv)
 {
     tl_start_up();
+    tl_scratch_clean_up_on_signals();
     setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, TL_LOCALE_FOLDER);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");

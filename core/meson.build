@@ -10,6 +10,7 @@ core_sources = files(
   'base/isolate.c',
   'base/notice.c',
   'base/parallel.c',
+  'base/scratch.c',
   'base/startup.c',
   'base/text.c',
   'base/time.c',

@@ -1,5 +1,6 @@
 /* threadline-cli: the reports, with no display. */
 #include "base/error.h"
+#include "base/scratch.h"
 #include "base/startup.h"
 #include "commands.h"
 #include "load/cache.h"
@@ -92,6 +93,7 @@ static gboolean run(const TlRequest *request, GError **error)
 int main(int argc, char **argv)
 {
     tl_start_up();
+    tl_scratch_clean_up_on_signals();
     setlocale(LC_ALL, "");
     /* A file size limit is then a failed write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -64,33 +63,6 @@ GPtrArray *tl_list_folder(const char *path, GError **error)
     }
     free((void *)entries);
     return paths;
-}
-
-const char *tl_scratch_root(void)
-{
-    return !g_getenv("TMPDIR") && access("/var/tmp", W_OK) == 0 ? "/var/tmp" : g_get_tmp_dir();
-}
-
-char *tl_scratch_new(GError **error)
-{
-    g_autofree char *path = g_build_filename(tl_scratch_root(), "threadline-XXXXXX", NULL);
-    if (g_mkdtemp(path))
-        return g_steal_pointer(&path);
-    tl_fail_errno(error, TL_ERROR_OUTPUT, tl_scratch_root());
-    return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    remove(path);
-    return 0;
-}
-
-void tl_scratch_free(char *path)
-{
-    if (path)
-        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    g_free(path);
 }
 
 gboolean tl_copy_descriptor(int fd, const char *path, GError **error)

@@ -1,5 +1,7 @@
-/* Whole reads and writes at an offset, and scratch folders. */
+/* Whole reads and writes at an offset, and the contents of folders. */
 #pragma once
+
+#include "base/scratch.h"
 
 #include <glib.h>
 
@@ -13,10 +15,3 @@ gboolean tl_copy_descriptor(int fd, const char *path, GError **error);
 
 /* The names in a folder as paths, sorted so that "x_2" precedes "x_10"; NULL on error. */
 GPtrArray *tl_list_folder(const char *path, GError **error);
-
-/* Where large temporary files go: $TMPDIR, or else /var/tmp, since /tmp is often memory. */
-const char *tl_scratch_root(void);
-/* Makes a private folder there. */
-char *tl_scratch_new(GError **error);
-/* Removes the folder with all in it, following no link, and frees @path. */
-void tl_scratch_free(char *path);

@@ -1,6 +1,7 @@
 #include "export/output.h"
 
 #include "base/error.h"
+#include "base/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,8 @@
 struct TlOutput {
     FILE *stream;
     char *shown;
-    char *target, *draft; /* NULL when the stream writes in place */
+    char *target; /* NULL when the stream writes in place */
+    TlDraft *draft;
 };
 
 /* With links followed, also for a file that does not exist yet. */
@@ -42,15 +44,11 @@ static gboolean belongs_to_trace(const char *target, const TlTrace *trace)
 static FILE *open_draft(TlOutput *output, const struct stat *old)
 {
     g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *draft = g_build_filename(folder, ".threadline-XXXXXX", NULL);
-    int fd = old && access(output->target, W_OK) != 0
-                 ? -1
-                 : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    if (fd < 0)
+    int fd;
+    if ((old && access(output->target, W_OK) != 0) || !(output->draft = tl_draft_new(folder, &fd)))
         return NULL;
     if (old)
         fchmod(fd, old->st_mode & 0777);
-    output->draft = g_steal_pointer(&draft);
     return fdopen(fd, "w");
 }
 
@@ -92,19 +90,16 @@ gboolean tl_output_commit(TlOutput *output, GError **error)
     errno = EIO;
     if (fflush(output->stream) != 0 || ferror(output->stream) ||
         (output->draft &&
-         (fsync(fileno(output->stream)) != 0 || rename(output->draft, output->target) != 0)))
+         (fsync(fileno(output->stream)) != 0 || !tl_draft_commit(output->draft, output->target))))
         return tl_fail_errno(error, TL_ERROR_OUTPUT, output->shown);
-    g_clear_pointer(&output->draft, g_free);
     return TRUE;
 }
 
 void tl_output_free(TlOutput *output)
 {
+    g_clear_pointer(&output->draft, tl_draft_free);
     if (output->stream && output->stream != stdout)
         fclose(output->stream);
-    if (output->draft)
-        unlink(output->draft);
-    g_free(output->draft);
     g_free(output->target);
     g_free(output->shown);
     g_free(output);

@@ -36,6 +36,7 @@ static TlTrace *read_into_store(GPtrArray *found, gboolean in_cache, const TlLoa
 TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
                  GError **error)
 {
+    tl_scratch_sweep();
     g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
     if (!found)
         return NULL;

@@ -36,6 +36,7 @@ foreach name : [
   'symbols',
   'sync',
   'tasks',
+  'temporary',
 ]
   test(
     name,
