@@ -119,16 +119,11 @@ TlTrace *tl_cache_open(const char *key)
 
 TlStoreFile *tl_cache_new_file(gboolean in_cache_folder, GError **error)
 {
-    g_autofree char *folder = in_cache_folder ? tl_cache_folder() : g_strdup(tl_scratch_root());
-    int fd = g_mkdir_with_parents(folder, 0700) == 0
-                 ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
-                 : -1;
-    if (fd < 0 && !in_cache_folder) { /* some file systems lack O_TMPFILE */
-        g_autofree char *path = g_build_filename(folder, "threadline-XXXXXX", NULL);
-        fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-        if (fd >= 0)
-            unlink(path);
-    }
+    g_autofree char *folder = tl_cache_folder();
+    int fd = -1;
+    if (g_mkdir_with_parents(in_cache_folder ? folder : tl_scratch_root(), 0700) == 0)
+        fd = in_cache_folder ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
+                             : tl_scratch_open();
     if (fd >= 0)
         return tl_store_file_new(fd);
     tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
@@ -210,7 +205,11 @@ gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
     guint64 size = tl_store_file_size(trace->file);
     if (size > size_limit()) {
         shrink_to(size_limit());
-        return TRUE;
+        return tl_fail(error, TL_ERROR_STORE,
+                       "the trace needs %" G_GUINT64_FORMAT
+                       " MB, over the limit of %" G_GUINT64_FORMAT
+                       " MB (THREADLINE_CACHE_LIMIT_MB)",
+                       (size >> 20) + 1, size_limit() >> 20);
     }
     shrink_to(size_limit() - size);
 

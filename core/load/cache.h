@@ -11,7 +11,8 @@ TlTrace *tl_cache_open(const char *key);
 
 /* A file without a name, which vanishes with the process unless it is published. */
 TlStoreFile *tl_cache_new_file(gboolean in_cache_folder, GError **error);
-/* Completes the trace's file, names it, and removes the least recently used past the size limit. */
+/* Completes the trace's file, names it, and removes the least recently used past the size limit.
+ * A file that is over the limit by itself is not kept, which is a TL_ERROR_STORE. */
 gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error);
 
 char *tl_cache_folder(void);

@@ -195,6 +195,21 @@ static void test_clear(void)
     g_assert_cmpstr(shell("find cache -type f"), ==, "cache/foreign\n");
 }
 
+static void test_store_over_the_limit(void)
+{
+    write_workload("small", 100);
+    write_workload("trace", 100000);
+    shell("threadline-cli info small");
+    const char *kept = store_identities();
+    Outcome outcome =
+        try_shell("THREADLINE_CACHE_LIMIT_MB=1 threadline-cli threads trace --format csv");
+    g_assert_cmpint(outcome.status, ==, 0);
+    assert_same_text("the result", outcome.out,
+                     shell("threadline-cli threads trace --format csv --no-cache"));
+    assert_contains(outcome.err, "over the limit of 1 MB (THREADLINE_CACHE_LIMIT_MB)");
+    g_assert_cmpstr(store_identities(), ==, kept);
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -209,5 +224,6 @@ int main(int argc, char **argv)
     add_case("/cache/full-disk", test_full_disk);
     add_case("/cache/size-limit", test_size_limit);
     add_case("/cache/clear", test_clear);
+    add_case("/cache/over-the-limit", test_store_over_the_limit);
     return g_test_run();
 }

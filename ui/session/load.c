@@ -32,7 +32,7 @@ static gboolean receive_news(gpointer data)
     if (g_cancellable_is_cancelled(cancellable))
         return G_SOURCE_REMOVE;
     if (warning)
-        tl_session_tell(news->session, "%s", warning);
+        tl_session_warn(news->session, "%s", warning);
     else if (snapshot->n_events > 0 && !snapshot->complete)
         tl_session_set_trace(news->session, g_steal_pointer(&snapshot));
     return G_SOURCE_REMOVE;
