@@ -96,9 +96,11 @@ void tl_processes_exec(TlModel *model, guint32 thread, const char *old_name, con
     TlTrace *trace = model->trace;
     TlProcess *process = tl_process_of(model, thread);
     tl_trace_program(trace, process->program)->name = old_name;
-    TL_APPEND(trace->programs, TlProgram, NULL, path, time, tl_thread(model, thread)->process,
-              process->program);
-    process->program = trace->programs->len - 1;
+    process->program =
+        tl_trace_add_program(trace, (TlProgram){.path = path,
+                                                .begin = time,
+                                                .process = tl_thread(model, thread)->process,
+                                                .previous = process->program});
     process->leader = thread;
 }
 

@@ -20,8 +20,11 @@ guint32 tl_tasks_find(const TlModel *model, guint host, gint32 tid)
 static void begin_actor(TlModel *model, guint32 index, gint64 time)
 {
     TlThread *thread = tl_thread(model, index);
-    TL_APPEND(model->trace->actors, TlActor, thread->name, time, thread->tid, index, thread->actor);
-    thread->actor = model->trace->actors->len - 1;
+    thread->actor = tl_trace_add_actor(model->trace, (TlActor){.name = thread->name,
+                                                               .since = time,
+                                                               .tid = thread->tid,
+                                                               .thread = index,
+                                                               .previous = thread->actor});
 }
 
 static void claim_id(TlModel *model, guint32 index, gint32 tid)

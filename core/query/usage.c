@@ -71,11 +71,26 @@ static gint64 cpu_time(const TlTrace *trace, guint32 thread, TlRange range)
     return tl_totals_on_cpu(&totals);
 }
 
+/* The position of the program that ran at @time. */
+static guint position_at(const TlTrace *trace, const GArray *programs, gint64 time)
+{
+    guint low = 0, high = programs->len;
+    while (high - low > 1) {
+        guint middle = (low + high) / 2;
+        if (tl_usage_program_time(trace, programs, middle).begin <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void time_programs(TlUsage *usage, const TlTrace *trace, TlRange range, guint32 thread,
                           const GArray *programs)
 {
     TlRange life = tl_thread_life(trace, tl_trace_thread(trace, thread));
-    for (guint i = 0; i < programs->len; i++) {
+    guint end = MIN(position_at(trace, programs, life.end) + 1, programs->len);
+    for (guint i = position_at(trace, programs, life.begin); i < end; i++) {
         TlUse *use = &usage->programs[*TL_AT(programs, guint32, i)];
         TlRange part = tl_range_clip(range, tl_usage_program_time(trace, programs, i));
         if (programs->len == 1 ||
@@ -131,13 +146,17 @@ static void add_counts(TlUsage *usage, const TlTrace *trace, const GArray *count
     for (guint32 i = 2; i < trace->processes->len + 2; i++)
         first[i] += first[i - 1];
     usage->counts = g_array_set_size(TL_ARRAY_NEW(TlCount), counts->len);
+    usage->program_count = g_new0(guint32, trace->programs->len);
+    usage->next_count = g_new(guint32, counts->len);
     TL_FOREACH (TlCount, count, counts) {
         guint32 process = process_of_count(trace, count);
-        *TL_AT(usage->counts, TlCount, first[process + 1]++) = *count;
+        guint32 position = first[process + 1]++, program = usage->program_of_actor[count->actor];
+        *TL_AT(usage->counts, TlCount, position) = *count;
+        usage->next_count[position] = usage->program_count[program];
+        usage->program_count[program] = position + 1;
         gboolean is_call = tl_trace_class(trace, count->class_id)->role == TL_ROLE_SYSCALL_ENTRY;
         TlUse *uses[] = {&usage->threads[tl_trace_actor(trace, count->actor)->thread],
-                         &usage->programs[usage->program_of_actor[count->actor]],
-                         &usage->processes[process]};
+                         &usage->programs[program], &usage->processes[process]};
         for (guint i = 0; i < G_N_ELEMENTS(uses); i++) {
             uses[i]->events += (gint64)count->events;
             if (is_call)
@@ -174,6 +193,8 @@ void tl_usage_free(TlUsage *usage)
     g_array_unref(usage->counts);
     g_free(usage->first_count);
     g_free(usage->program_of_actor);
+    g_free(usage->program_count);
+    g_free(usage->next_count);
     g_free(usage);
 }
 
@@ -194,18 +215,25 @@ static void add_named(GArray *sums, GHashTable *places, const char *name, const 
     tl_count_add(&TL_AT(sums, TlNamedCount, place - 1)->sum, count);
 }
 
+static void add_by_name(GArray *sums, GHashTable *places, const TlTrace *trace,
+                        const TlCount *count, gboolean syscalls)
+{
+    const TlClass *class = tl_trace_class(trace, count->class_id);
+    if (syscalls ? class->role == TL_ROLE_SYSCALL_ENTRY : count->events > 0)
+        add_named(sums, places, syscalls && class->detail ? class->detail : class->name, count);
+}
+
 void tl_usage_sum_by_name(const TlUsage *usage, const TlTrace *trace, guint32 process,
                           guint32 program, gboolean syscalls, GArray *sums)
 {
     g_array_set_size(sums, 0);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint32 i = usage->first_count[process]; i < usage->first_count[process + 1]; i++) {
-        const TlCount *count = TL_AT(usage->counts, TlCount, i);
-        const TlClass *class = tl_trace_class(trace, count->class_id);
-        if ((!program || usage->program_of_actor[count->actor] == program) &&
-            (syscalls ? class->role == TL_ROLE_SYSCALL_ENTRY : count->events > 0))
-            add_named(sums, places, syscalls && class->detail ? class->detail : class->name, count);
-    }
+    if (program)
+        for (guint32 i = usage->program_count[program]; i; i = usage->next_count[i - 1])
+            add_by_name(sums, places, trace, TL_AT(usage->counts, TlCount, i - 1), syscalls);
+    else
+        for (guint32 i = usage->first_count[process]; i < usage->first_count[process + 1]; i++)
+            add_by_name(sums, places, trace, TL_AT(usage->counts, TlCount, i), syscalls);
     g_array_sort(sums, compare_sums);
 }
 
@@ -214,7 +242,6 @@ void tl_counts_by_name(const TlTrace *trace, const GArray *counts, GArray *sums)
     g_array_set_size(sums, 0);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     TL_FOREACH (TlCount, count, counts)
-        if (count->events)
-            add_named(sums, places, tl_trace_class(trace, count->class_id)->name, count);
+        add_by_name(sums, places, trace, count, FALSE);
     g_array_sort(sums, compare_sums);
 }

@@ -18,6 +18,8 @@ typedef struct {
     GArray *counts;                        /* TlCount, by process */
     guint32 *first_count;                  /* by process, and one more for the end */
     guint32 *program_of_actor;
+    /* Lists of each program's counts, as positions in @counts plus one; 0 ends a list. */
+    guint32 *program_count, *next_count;
 } TlUsage;
 
 TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable);

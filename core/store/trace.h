@@ -33,6 +33,13 @@ typedef struct {
     guint32 program; /* the last */
 } TlProcess;
 
+/* A short cut to an earlier entry of a history, with which a search by time takes logarithmic
+ * time. The distances are those of Myers's random-access stack. */
+typedef struct {
+    guint32 to;    /* 0 for the first entry */
+    guint32 depth; /* the number of entries before this one */
+} TlLeap;
+
 /* What a process ran, from its birth or an exec to the next exec. */
 typedef struct {
     const char *name; /* NULL for the last, which has the process's name */
@@ -40,6 +47,7 @@ typedef struct {
     gint64 begin;     /* of the exec; TL_UNKNOWN for the first */
     guint32 process;
     guint32 previous; /* 0 for the first */
+    TlLeap leap;
 } TlProgram;
 
 /* A thread under one name, id and program. Events refer to actors, so that whatever is counted
@@ -50,6 +58,7 @@ typedef struct {
     gint32 tid;
     guint32 thread;
     guint32 previous; /* of the same thread, or TL_NOBODY */
+    TlLeap leap;
 } TlActor;
 
 typedef struct {
@@ -112,6 +121,10 @@ TlTrace *tl_trace_snapshot(const TlTrace *trace);
 TlTrace *tl_trace_ref(const TlTrace *trace);
 void tl_trace_unref(TlTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrace, tl_trace_unref)
+
+/* Each adds an entry after its @previous one, sets its leap, and returns its index. */
+guint32 tl_trace_add_actor(TlTrace *trace, TlActor actor);
+guint32 tl_trace_add_program(TlTrace *trace, TlProgram program);
 
 /* Fails with TL_ERROR_STORE if any read so far met a damaged store. Results are then incomplete:
  * load again with TlLoadOptions.rebuild. */
