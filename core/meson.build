@@ -55,6 +55,7 @@ core_sources = files(
   'query/literal.c',
   'query/names.c',
   'query/options.c',
+  'query/pattern.c',
   'query/query.c',
   'query/scan.c',
   'query/search.c',
@@ -174,6 +175,7 @@ core_private = [cc.find_library('iberty')]
 foreach name : [
   'babeltrace2',
   'libarchive',
+  'libpcre2-8',
   'libseccomp',
   'libtracecmd',
   'libtraceevent',

@@ -58,9 +58,10 @@ static gboolean run_calls(const TlRequest *request, const TlTrace *trace, const 
     if (!trace)
         return TRUE;
     g_autoptr(TlProfile) profile = tl_profile_new(trace, query, NULL, error);
-    g_autoptr(TlOutput) output = profile && tl_trace_check(trace, error)
-                                     ? tl_output_open(request->output, trace, error)
-                                     : NULL;
+    g_autoptr(TlOutput) output =
+        profile && tl_trace_check(trace, error) && tl_query_check(query, error)
+            ? tl_output_open(request->output, trace, error)
+            : NULL;
     if (!output)
         return FALSE;
     g_autoptr(TlProfile) inverted = query->inverted ? tl_profile_invert(profile) : NULL;

@@ -154,5 +154,5 @@ gboolean tl_export_trace_events(FILE *out, const TlTrace *trace, const TlQuery *
     tl_query_visit(query, trace, write_instant, &converter, cancellable);
     fputs("\n]}\n", out);
     return !g_cancellable_set_error_if_cancelled(cancellable, error) &&
-           tl_trace_check(trace, error);
+           tl_trace_check(trace, error) && tl_query_check(query, error);
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *field;
     TlLiteral literal;
     guint8 *answers;
+    guint column; /* of the value */
 } Term;
 
 typedef enum { NEVER, ALWAYS, ALL, ANY, NOT, ACTOR, LANE, TIME, INTEGER, FIELD, WORD } Test;
@@ -24,7 +25,8 @@ typedef struct {
 struct TlFilter {
     TlTrace *trace;
     TlSyntax *syntax;
-    GHashTable *terms; /* by TlSyntax */
+    GHashTable *terms;        /* by TlSyntax */
+    GPtrArray *with_patterns; /* Term */
     GArray *steps;
     guint32 *first_step; /* by class */
 };
@@ -105,6 +107,9 @@ static gboolean bind_term(TlFilter *filter, const TlSyntax *node, guint *column,
     }
     if (fault)
         return tl_syntax_fail(node->value_column, column, error, "%s", fault->message);
+    term->column = node->value_column;
+    if (literal->pattern)
+        g_ptr_array_add(filter->with_patterns, term);
     gboolean is_id =
         term->kind == TL_NAME_CPU || term->kind == TL_NAME_TID || term->kind == TL_NAME_PID;
     if (is_id && tl_literal_is_ordering(literal) && !literal->is_integer)
@@ -190,9 +195,12 @@ static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
 TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
 {
     g_autoptr(TlFilter) filter = g_atomic_rc_box_new(TlFilter);
-    *filter = (TlFilter){tl_trace_ref(trace), tl_syntax_parse(text, column, error),
-                         g_hash_table_new_full(NULL, NULL, NULL, free_term), TL_ARRAY_NEW(Step),
-                         g_new0(guint32, trace->n_classes)};
+    *filter = (TlFilter){.trace = tl_trace_ref(trace),
+                         .syntax = tl_syntax_parse(text, column, error),
+                         .terms = g_hash_table_new_full(NULL, NULL, NULL, free_term),
+                         .with_patterns = g_ptr_array_new(),
+                         .steps = TL_ARRAY_NEW(Step),
+                         .first_step = g_new0(guint32, trace->n_classes)};
     if (!filter->syntax || !bind_terms(filter, filter->syntax, column, error))
         return NULL;
     TL_APPEND(filter->steps, Step, NEVER, 1);
@@ -201,7 +209,20 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
             filter->first_step[id] = filter->steps->len;
             fold(filter, filter->syntax, tl_trace_class(trace, id));
         }
-    return g_steal_pointer(&filter);
+    return tl_filter_check(filter, column, error) ? g_steal_pointer(&filter) : NULL;
+}
+
+gboolean tl_filter_check(const TlFilter *filter, guint *column, GError **error)
+{
+    for (guint i = 0; i < filter->with_patterns->len; i++) {
+        const Term *term = filter->with_patterns->pdata[i];
+        if (tl_pattern_gave_up(term->literal.pattern))
+            return tl_syntax_fail(
+                term->column, column, error,
+                "the pattern “%s” is too costly on this trace; avoid a repeat inside a repeat",
+                term->literal.text);
+    }
+    return TRUE;
 }
 
 TlFilter *tl_filter_ref(TlFilter *filter)
@@ -215,6 +236,7 @@ static void clear_filter(gpointer data)
     tl_trace_unref(filter->trace);
     tl_syntax_free(filter->syntax);
     g_hash_table_unref(filter->terms);
+    g_ptr_array_unref(filter->with_patterns);
     g_array_unref(filter->steps);
     g_free(filter->first_step);
 }
@@ -283,7 +305,8 @@ gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPaylo
     const Step *step = steps_of(filter, event->class_id);
     return step->test != NEVER && event->actor < trace->actors->len &&
            event->lane < trace->tracks->len &&
-           run(step, trace->catalog->classes[event->class_id], event, payload);
+           run(step, trace->catalog->classes[event->class_id], event, payload) &&
+           tl_filter_check(filter, NULL, NULL);
 }
 
 gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)
@@ -294,7 +317,7 @@ gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)
 gboolean tl_filter_admits_block(const TlFilter *filter, guint32 block)
 {
     g_auto(TlSummary) summary = {0};
-    if (block >= filter->trace->blocks->len)
+    if (block >= filter->trace->blocks->len || !tl_filter_check(filter, NULL, NULL))
         return FALSE;
     tl_summary_read(&summary, filter->trace, block);
     for (guint32 i = 0; i < summary.n_counts; i++)

@@ -1,4 +1,4 @@
-/* The filter language, compiled for one trace. A filter is immutable: any thread may use it. */
+/* The filter language, compiled for one trace. Any thread may use a filter. */
 #pragma once
 
 #include "base/batch.h"
@@ -14,6 +14,9 @@ void tl_filter_unref(TlFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFilter, tl_filter_unref)
 
 gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPayload payload);
+/* Fails like tl_filter_new() if a pattern proved too costly. Nothing has matched since then, so
+ * check before you show a result. */
+gboolean tl_filter_check(const TlFilter *filter, guint *column, GError **error);
 /* FALSE if no event of the class can match. */
 gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id);
 /* FALSE if no event in a block of the log can match, which its summary tells. */

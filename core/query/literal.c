@@ -24,20 +24,20 @@ gboolean tl_literal_init(TlLiteral *literal, TlOperator op, const char *text, GE
     *literal = (TlLiteral){op, g_strdup(text), strlen(text)};
     read_number(literal);
     if (op == TL_OP_MATCHES) {
-        literal->regex = g_regex_new(text, G_REGEX_OPTIMIZE, 0, error);
+        literal->pattern = tl_pattern_new(text, FALSE, error);
     } else if (!op && !g_str_is_ascii(text)) {
-        g_autofree char *pattern = g_regex_escape_string(text, -1);
-        literal->regex = g_regex_new(pattern, G_REGEX_OPTIMIZE | G_REGEX_CASELESS, 0, error);
+        g_autofree char *escaped = g_regex_escape_string(text, -1);
+        literal->pattern = tl_pattern_new(escaped, TRUE, error);
     } else {
         return TRUE;
     }
-    return literal->regex != NULL;
+    return literal->pattern != NULL;
 }
 
 void tl_literal_clear(TlLiteral *literal)
 {
     g_clear_pointer(&literal->text, g_free);
-    g_clear_pointer(&literal->regex, g_regex_unref);
+    g_clear_pointer(&literal->pattern, tl_pattern_free);
 }
 
 static gboolean test_order(const TlLiteral *literal, int order)
@@ -47,10 +47,8 @@ static gboolean test_order(const TlLiteral *literal, int order)
 
 gboolean tl_literal_test_text(const TlLiteral *literal, const char *text, gsize length)
 {
-    if (literal->regex) {
-        g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-        return g_regex_match(literal->regex, valid, 0, NULL);
-    }
+    if (literal->pattern)
+        return tl_pattern_matches(literal->pattern, text, length);
     if (!literal->op)
         return tl_contains_folded(text, length, literal->text);
     if (literal->op == TL_OP_CONTAINS)

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "base/field.h"
+#include "query/pattern.h"
 #include "query/syntax.h"
 
 typedef struct {
     TlOperator op; /* 0 for a bare word */
     char *text;
     gsize length;
-    GRegex *regex;
+    TlPattern *pattern; /* or NULL */
     gboolean is_integer, is_real, negative;
     gint64 integer; /* above G_MAXINT64 it wraps, and is not @negative */
     double real;
 } TlLiteral;
 
-/* Fails with GLib's message for a wrong regular expression. */
+/* Fails for a wrong regular expression. */
 gboolean tl_literal_init(TlLiteral *literal, TlOperator op, const char *text, GError **error);
 void tl_literal_clear(TlLiteral *literal);
 

@@ -31,6 +31,15 @@ static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
     return chosen;
 }
 
+gboolean tl_query_check(const TlQuery *query, GError **error)
+{
+    const TlFilter *filters[] = {query->filter, query->begin, query->end};
+    for (guint i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (filters[i] && !tl_filter_check(filters[i], NULL, error))
+            return FALSE;
+    return TRUE;
+}
+
 guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace)
 {
     g_autofree guint8 *processes = chosen_processes(query, trace);

@@ -28,6 +28,9 @@ typedef struct {
     guint32 thread, process; /* only this life, of those with one id; or TL_NOBODY */
 } TlQuery;
 
+/* tl_filter_check() on each of its filters. */
+gboolean tl_query_check(const TlQuery *query, GError **error);
+
 /* A byte for each thread: whether @query's ids choose it. */
 guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace);
 /* A byte for each lane. */

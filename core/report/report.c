@@ -57,7 +57,7 @@ gboolean tl_report_fill(const TlReport *report, const TlReportRun *run)
         return FALSE;
     }
     return !g_cancellable_set_error_if_cancelled(run->cancellable, run->error) &&
-           tl_trace_check(run->trace, run->error);
+           tl_trace_check(run->trace, run->error) && tl_query_check(run->query, run->error);
 }
 
 TlTable *tl_report_run(const TlReport *report, const TlTrace *trace, const TlQuery *query,

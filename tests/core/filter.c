@@ -131,6 +131,27 @@ static void test_search(void)
     g_assert_cmpuint(tl_hits_count(hits), ==, failed);
 }
 
+static void test_patterns_that_backtrack(void)
+{
+    assert_report("events cases/regex.txt --filter 'buf ~ \"^(\\\\w+ ?)+$|error\"'",
+                  "time_ns\n0\n1000\n");
+    assert_report("events cases/regex.txt --filter 'buf ~ \"^(\\\\w+ ?)+$|^ok\"'",
+                  "time_ns\n1000\n");
+    assert_report("events cases/regex.txt --filter 'not buf ~ \"(.*){1,30}[!#]\"'",
+                  "time_ns\n0\n1000\n");
+}
+
+/* Only backtracking can follow a back reference. */
+static void test_pattern_that_is_too_costly(void)
+{
+    for (char **command = split("events,event-types,threads,convert,timeline -o a.png", ",");
+         *command; command++)
+        assert_refused(
+            text("%s cases/regex.txt --filter 'buf ~ \"^(\\\\w+ ?)+\\\\1$|error\"'", *command), 2,
+            "too costly");
+    g_assert_false(g_file_test("a.png", G_FILE_TEST_EXISTS));
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -139,5 +160,7 @@ int main(int argc, char **argv)
     add_case("/filter/counts", test_filter_narrows_counts);
     add_case("/filter/search", test_search);
     add_corpus_case("/filter/babeltrace", test_counts_equal_babeltrace);
+    add_case("/filter/backtracking", test_patterns_that_backtrack);
+    add_case("/filter/too-costly", test_pattern_that_is_too_costly);
     return g_test_run();
 }

@@ -166,6 +166,26 @@ static void test_clear_cache(void)
     close_window(window);
 }
 
+static void test_store_over_the_limit(void)
+{
+    write_story();
+    g_setenv("THREADLINE_CACHE_LIMIT_MB", "0", TRUE);
+    TlWindow *window = open_window("trace");
+    WAIT_UNTIL(label_with("over the limit of 0 MB"));
+    g_assert_cmpuint(window->session->trace->n_events, ==, 14);
+    close_window(window);
+    g_unsetenv("THREADLINE_CACHE_LIMIT_MB");
+}
+
+static void test_costly_search(void)
+{
+    TlOptions options = {.filter = g_strdup("buf ~ \"^(\\\\w+ ?)+\\\\1$|error\"")};
+    TlWindow *window = start_window("cases/regex.txt", &options);
+    WAIT_UNTIL(label_with("too costly"));
+    g_assert_null(window->session->search.hits);
+    close_window(window);
+}
+
 static void test_hosts_and_offsets(void)
 {
     const char *script = "0 0 switch idle R a:10\n1000000 0 switch a:10 S idle\n";
@@ -252,6 +272,8 @@ int main(int argc, char **argv)
     add_case("/opening/layout-is-remembered", test_layout_is_remembered);
     add_case("/opening/second-window-and-help", test_second_window_and_help);
     add_case("/opening/clear-cache", test_clear_cache);
+    add_case("/opening/over-the-limit", test_store_over_the_limit);
+    add_case("/opening/costly-search", test_costly_search);
     add_case("/opening/hosts-and-offsets", test_hosts_and_offsets);
     add_case("/opening/names-and-size", test_names_and_size);
     add_case("/opening/drop", test_drop);

@@ -161,5 +161,5 @@ gboolean tl_picture_export(const char *path, const TlTrace *trace, const TlQuery
                        MIN_WIDTH, MAX_WIDTH);
     g_auto(TlPicture) picture = {0};
     tl_picture_add_query(&picture, trace, query, cpus_view, width);
-    return tl_picture_save(&picture, path, error);
+    return tl_query_check(query, error) && tl_picture_save(&picture, path, error);
 }

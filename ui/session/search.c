@@ -36,6 +36,13 @@ static void finish_search(gpointer owner, gpointer data)
     TlSession *session = owner;
     Search *search = data;
     g_clear_handle_id(&session->search.progress_timer, g_source_remove);
+    g_autoptr(GError) error = NULL;
+    if (!tl_filter_check(search->filter, &session->search.error_column, &error)) {
+        tl_session_stop_search(session);
+        session->search.error = g_utf8_make_valid(error->message, -1);
+        tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
+        return;
+    }
     session->search.hits = g_steal_pointer(&search->hits);
     session->search.count = tl_hits_count(session->search.hits);
     tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
