@@ -28,6 +28,7 @@ core_sources = files(
   'export/json.c',
   'export/output.c',
   'export/separated.c',
+  'export/sorter.c',
   'export/text.c',
   'export/trace-event.c',
   'load/build.c',

@@ -2,9 +2,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "export/sorter.h"
 #include "export/writer.h"
 
 enum { RANKED_ROWS_FOR_PEOPLE = 10000, FLUSH_BYTES = 64 << 10 };
+/* How much of a table is sorted in memory, and how many such parts are merged at once. */
+enum { SORTED_BYTES = 32 << 20, MERGED_PARTS = 256 };
 
 static const TlTableWriter *const writers[] = {
     [TL_EXPORT_TABLE] = &tl_writer_text, [TL_EXPORT_CSV] = &tl_writer_csv,
@@ -18,6 +21,7 @@ typedef struct {
     TlOrder order;
     TlSheet sheet;
     gboolean begun;
+    TlSorter *sorter; /* once the rows to sort have outgrown memory */
 } Export;
 
 void tl_append_plain_number(GString *out, TlColumnType type, gint64 number)
@@ -77,6 +81,7 @@ static void clear_export(Export *export)
 {
     g_string_free(export->sheet.out, TRUE);
     g_free(export->sheet.widths);
+    g_clear_pointer(&export->sorter, tl_sorter_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, clear_export)
 
@@ -110,18 +115,38 @@ static void put_in_order(TlTable *table, TlOrder order)
     tl_table_keep(table, (const guint32 *)(void *)rows->data, MIN(rows->len, order.limit));
 }
 
-static gboolean drain(TlTable *table, gpointer data)
+static gboolean drain_to_file(TlTable *table, gpointer data)
 {
     Export *export = data;
-    if (export->order.column) {
-        if (table->rows->len / 2 > export->order.limit)
-            put_in_order(table, export->order);
-        return TRUE;
-    }
-    put_in_order(table, export->order);
+    put_in_order(table, (TlOrder){.limit = export->order.limit});
     write_part(export, table);
     tl_table_keep(table, NULL, 0);
     return export->sheet.rows_written < export->order.limit && !ferror(export->file);
+}
+
+static gboolean drain_to_sorter(TlTable *table, gpointer data)
+{
+    Export *export = data;
+    TlOrder order = export->order;
+    if (table->rows->len / 2 > order.limit)
+        put_in_order(table, order);
+    if (tl_table_bytes(table) < SORTED_BYTES)
+        return TRUE;
+    if (!export->sorter)
+        export->sorter = tl_sorter_new(table, tl_table_find_column(table, order.column),
+                                       order.descending, MERGED_PARTS);
+    /* The sorter repeats a failure when it is given the last rows. */
+    return tl_sorter_take(export->sorter, table, order.limit, NULL);
+}
+
+/* Writes the sorter's rows and those of @table in order, but for the last few, left in @table. */
+static gboolean merge_sorted(Export *export, TlTable *table, GCancellable *cancellable,
+                             GError **error)
+{
+    table->drain = drain_to_file;
+    export->sheet.begins_alike = TRUE;
+    return tl_sorter_take(export->sorter, table, export->order.limit, error) &&
+           tl_sorter_merge(export->sorter, table, cancellable, error);
 }
 
 gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *report,
@@ -138,14 +163,17 @@ gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *repo
     else if (!order.column && format == TL_EXPORT_TABLE)
         limited.most_rows = RANKED_ROWS_FOR_PEOPLE;
     export.order = order;
-    table->drain = drain;
+    table->drain = order.column ? drain_to_sorter : drain_to_file;
     table->drain_data = &export;
     if (!tl_report_fill(report, &(TlReportRun){trace, &limited, cancellable, table, error})) {
         if (export.begun && error && g_error_matches(*error, TL_ERROR, TL_ERROR_STORE))
             (*error)->code = TL_ERROR_CUT_SHORT;
         return FALSE;
     }
-    put_in_order(table, order);
+    if (!export.sorter)
+        put_in_order(table, order);
+    else if (!merge_sorted(&export, table, cancellable, error))
+        return FALSE;
     write_last_part(&export, table);
     if (warning)
         *warning = table->note_warns ? g_strdup(table->note) : NULL;

@@ -26,7 +26,7 @@ typedef struct {
     guint64 limit; /* G_MAXUINT64 for all rows */
 } TlOrder;
 
-/* Runs a report into @out. A flat report that is not sorted, or is limited, needs little memory.
+/* Runs a report into @out. A flat report needs little memory, however long it is.
  * @warning, if given, gets the table's note if it is one. */
 gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *report,
                           const TlTrace *trace, const TlQuery *query, TlOrder order, char **warning,

@@ -48,7 +48,7 @@ static void begin(TlSheet *sheet, const TlTable *table)
     g_autoptr(GString) first = g_string_new(NULL);
     sheet->widths = g_new0(guint, table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
-        gboolean minor = table->columns[column].minor;
+        gboolean minor = table->columns[column].minor && !sheet->begins_alike;
         /* Later parts may fill it. */
         gboolean needed = !minor && (!table->rows->len || table->rows->len >= TL_DRAIN_ROWS);
         guint width = width_of(table->columns[column].title);

@@ -7,7 +7,8 @@ typedef struct {
     GString *out;
     const char *title;
     guint64 rows_written;
-    guint *widths; /* for a format that aligns columns */
+    guint *widths;         /* for a format that aligns columns */
+    gboolean begins_alike; /* the first part is of a sorted table, so it is no fair sample */
 } TlSheet;
 
 typedef struct {

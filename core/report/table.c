@@ -28,8 +28,8 @@ void tl_table_free(TlTable *table)
 TlCell *tl_table_add(TlTable *table, TlRow **row)
 {
     if (table->drain && !table->is_tree && table->undrained++ == TL_DRAIN_ROWS) {
-        table->undrained = 1;
         table->stopped |= !table->drain(table, table->drain_data);
+        table->undrained = 1;
     }
     guint index = table->rows->len;
     TL_APPEND(table->rows, TlRow, .lane = -1, .when = {TL_UNKNOWN, TL_UNKNOWN}, .key = index);
@@ -45,7 +45,28 @@ TlCell *tl_table_add(TlTable *table, TlRow **row)
 
 const char *tl_table_text(TlTable *table, const char *text)
 {
-    return text ? g_string_chunk_insert(table->texts, text) : NULL;
+    if (!text)
+        return NULL;
+    gsize length = strlen(text);
+    table->text_bytes += length + 1;
+    return g_string_chunk_insert_len(table->texts, text, (gssize)length);
+}
+
+TlRow *tl_table_add_copy(TlTable *table, const TlCell *cells)
+{
+    TlRow *row;
+    TlCell *copies = tl_table_add(table, &row);
+    for (guint i = 0; i < table->n_columns; i++)
+        copies[i] = table->columns[i].type == TL_COLUMN_TEXT
+                        ? (TlCell){.text = tl_table_text(table, cells[i].text)}
+                        : cells[i];
+    return row;
+}
+
+gsize tl_table_bytes(const TlTable *table)
+{
+    return table->rows->len * sizeof(TlRow) + table->cells->len * sizeof(TlCell) +
+           table->text_bytes;
 }
 
 void tl_table_add_note(TlTable *table, gboolean warns, const char *format, ...)
@@ -81,19 +102,25 @@ typedef struct {
     gboolean descending;
 } Sorting;
 
-static int compare_rows(gconstpointer first, gconstpointer second, gpointer data)
+int tl_cells_compare(TlColumnType type, TlCell a, TlCell b, gboolean descending)
 {
-    const Sorting *sorting = data;
-    TlCell a = tl_table_cells(sorting->table, *(const guint32 *)first)[sorting->column];
-    TlCell b = tl_table_cells(sorting->table, *(const guint32 *)second)[sorting->column];
-    TlColumnType type = sorting->table->columns[sorting->column].type;
     gboolean has_a = tl_cell_is_known(type, a), has_b = tl_cell_is_known(type, b);
     if (!has_a || !has_b)
         return has_b - has_a;
     int order = type == TL_COLUMN_TEXT      ? strverscmp(a.text, b.text)
                 : type == TL_COLUMN_ADDRESS ? TL_COMPARE((guint64)a.number, (guint64)b.number)
                                             : TL_COMPARE(a.number, b.number);
-    return sorting->descending ? -order : order;
+    return descending ? -order : order;
+}
+
+static int compare_rows(gconstpointer first, gconstpointer second, gpointer data)
+{
+    const Sorting *sorting = data;
+    return tl_cells_compare(
+        sorting->table->columns[sorting->column].type,
+        tl_table_cells(sorting->table, *(const guint32 *)first)[sorting->column],
+        tl_table_cells(sorting->table, *(const guint32 *)second)[sorting->column],
+        sorting->descending);
 }
 
 /* Reorders @sorted so that each row follows its parent. Trees may be too deep for recursion. */
@@ -144,15 +171,8 @@ TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows
     TlTable *copy = tl_table_new(table->columns, table->n_columns, table->is_tree);
     copy->note = g_strdup(table->note);
     copy->note_warns = table->note_warns;
-    for (guint i = 0; i < n_rows; i++) {
-        TlRow *row;
-        TlCell *cells = tl_table_add(copy, &row);
-        *row = *tl_table_row(table, rows[i]);
-        memcpy(cells, tl_table_cells(table, rows[i]), table->n_columns * sizeof *cells);
-        for (guint column = 0; column < table->n_columns; column++)
-            if (table->columns[column].type == TL_COLUMN_TEXT)
-                cells[column].text = tl_table_text(copy, cells[column].text);
-    }
+    for (guint i = 0; i < n_rows; i++)
+        *tl_table_add_copy(copy, tl_table_cells(table, rows[i])) = *tl_table_row(table, rows[i]);
     return copy;
 }
 
@@ -163,6 +183,8 @@ void tl_table_keep(TlTable *table, const guint32 *rows, guint n_rows)
     table->rows = kept->rows;
     table->cells = kept->cells;
     table->texts = kept->texts;
+    table->text_bytes = kept->text_bytes;
+    table->undrained = 0;
     kept->rows = old.rows;
     kept->cells = old.cells;
     kept->texts = old.texts;

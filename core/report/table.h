@@ -72,6 +72,7 @@ struct TlTable {
 
     /* Private. */
     GStringChunk *texts;
+    gsize text_bytes;
     guint undrained;
 };
 
@@ -81,6 +82,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTable, tl_table_free)
 
 /* Adds a row of unknown cells. The pointers hold until the next row is added. */
 TlCell *tl_table_add(TlTable *table, TlRow **row);
+/* Adds a row with copies of @cells and their texts. */
+TlRow *tl_table_add_copy(TlTable *table, const TlCell *cells);
+/* About how much memory the rows take. */
+gsize tl_table_bytes(const TlTable *table);
 /* A copy of @text that lives as long as the last row. Interned text needs none. */
 const char *tl_table_text(TlTable *table, const char *text);
 
@@ -103,6 +108,8 @@ int tl_table_find_column(const TlTable *table, const char *name);
 /* The column that a tree indents: the first of text. -1 for a flat table. */
 int tl_table_tree_column(const TlTable *table);
 
+/* The order of two cells of a column; unknown comes last in either direction. */
+int tl_cells_compare(TlColumnType type, TlCell a, TlCell b, gboolean descending);
 /* The indexes of all rows, as guint32, stably sorted by a column; unknown comes last. In a tree,
  * siblings are sorted and take their descendants along. */
 GArray *tl_table_sorted_rows(const TlTable *table, guint column, gboolean descending);

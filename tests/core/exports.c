@@ -1,4 +1,6 @@
 /* Every format keeps names as text and numbers whole. */
+#include "export/export.h"
+#include "export/sorter.h"
 #include "support/script.h"
 #include "support/table.h"
 
@@ -171,6 +173,38 @@ static void test_same_in_every_locale(void)
                     ==, "20\n");
 }
 
+/* Parts of random sizes, merged in several passes, come out as one stable sort would give them. */
+static void test_sorting_in_parts(void)
+{
+    static const TlColumn columns[] = {{.name = "number", .type = TL_COLUMN_ID},
+                                       {.name = "text", .type = TL_COLUMN_TEXT},
+                                       {.name = "serial", .type = TL_COLUMN_ID}};
+    static const char *const texts[] = {NULL, "", "a2", "a10", "b"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint round = 0; round < 8; round++) {
+        guint column = round % 2, descending = round / 2 % 2;
+        g_autoptr(TlTable) whole = tl_table_new(columns, G_N_ELEMENTS(columns), FALSE);
+        g_autoptr(TlTable) part = tl_table_new(columns, G_N_ELEMENTS(columns), FALSE);
+        g_autoptr(TlSorter) sorter = tl_sorter_new(part, column, (gboolean)descending, 2 + round);
+        for (guint serial = 0; serial < 30000; serial++) {
+            TlCell cells[] = {{.number = serial % 7 ? g_rand_int_range(random, 0, 50) : TL_UNKNOWN},
+                              {.text = texts[g_rand_int(random) % G_N_ELEMENTS(texts)]},
+                              {.number = serial}};
+            tl_table_add_copy(whole, cells);
+            tl_table_add_copy(part, cells);
+            if (g_rand_int_range(random, 0, 2000) == 0)
+                g_assert_true(tl_sorter_take(sorter, part, G_MAXUINT64, NULL));
+        }
+        g_assert_true(tl_sorter_take(sorter, part, G_MAXUINT64, NULL));
+        g_assert_true(tl_sorter_merge(sorter, part, NULL, NULL));
+        g_autoptr(GArray) order = tl_table_sorted_rows(whole, column, (gboolean)descending);
+        tl_table_keep(whole, (const guint32 *)(void *)order->data, order->len);
+        assert_same_text("the merged rows",
+                         keep(tl_export_table_text(TL_EXPORT_JSON, part, NULL), g_free),
+                         keep(tl_export_table_text(TL_EXPORT_JSON, whole, NULL), g_free));
+    }
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -183,5 +217,6 @@ int main(int argc, char **argv)
     add_case("/exports/trace-event", test_trace_event_json);
     add_case("/exports/pictures", test_pictures);
     add_case("/exports/locale", test_same_in_every_locale);
+    add_case("/exports/sorting-in-parts", test_sorting_in_parts);
     return g_test_run();
 }

@@ -2,10 +2,13 @@
 #include "base/limits.h"
 #include "support/script.h"
 #include "support/table.h"
+#include "support/workload.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #define CAPPED "timeout 200 threadline-cli " /* the sanitizer reserves terabytes */
+#define TIGHTLY_CAPPED CAPPED
 #else
+#define TIGHTLY_CAPPED "ulimit -d 200000; timeout 60 threadline-cli "
 #define CAPPED "ulimit -d 1000000; timeout 60 threadline-cli "
 #endif
 
@@ -135,6 +138,74 @@ static void test_threads(void)
 #endif
 }
 
+/* Thread 10 does @step with each number up to @count, and then sleeps for a microsecond. Every
+ * round takes 3 us. The counts are such that a quadratic cost is far past the cap. */
+static void write_rounds(guint count, const char *step, const char *name)
+{
+    shell("seq %u | awk 'function put(task, body) {"
+          "  printf \"%%s [0] %%d.%%06d: %%s\\n\", task, 1 + us / 1000000, us %% 1000000, body; "
+          "us++ }"
+          "function pass(from, from_id, to, to_id) {"
+          "  put(from \"-\" from_id, \"sched_switch: prev_comm=\" from \" prev_pid=\" from_id"
+          "  \" prev_prio=120 prev_state=S ==> next_comm=\" to \" next_pid=\" to_id \" "
+          "next_prio=120\") }"
+          "BEGIN { print \"# tracer: nop\"; name = \"first\" }"
+          "{ pass(\"idle\", 0, name, 10); old = name; name = %s; put(old \"-10\", %s);"
+          "  pass(name, 10, \"idle\", 0) }' >rounds.txt",
+          count, name, step);
+}
+
+static void test_execs(void)
+{
+    enum { EXECS = 200000 };
+    write_rounds(EXECS, "\"sched_process_exec: filename=/bin/\" name \" pid=10 old_pid=10\"",
+                 "\"job\" $1");
+    assert_table(capped_report("processes rounds.txt --pid 10"),
+                 text("cpu_ns\n%d\n", 2000 * EXECS));
+    shell(CAPPED "statistics rounds.txt --format csv >statistics.csv");
+    g_assert_cmpstr(shell("grep -c ,job100000, statistics.csv"), !=, "0\n");
+}
+
+static void test_renames(void)
+{
+    enum { RENAMES = 300000 };
+    write_rounds(RENAMES,
+                 "\"task_rename: pid=10 oldcomm=\" old \" newcomm=\" name \" oom_score_adj=0\"",
+                 "\"job\" $1");
+    /* A slice has the name with which it ends. */
+    g_assert_cmpstr(shell(CAPPED "slices rounds.txt --format csv | awk -F, 'NR > 1 &&"
+                                 "$6 == \"job\" ($2 / 3000 + 1) { right++ } END { print right }'"),
+                    ==, text("%d\n", RENAMES));
+    shell(CAPPED "latency rounds.txt >/dev/null");
+    shell(CAPPED "convert rounds.txt >/dev/null");
+}
+
+/* All at once, the rows would take 400 MB. */
+static void test_long_sort(void)
+{
+    workload_write("trace", (Workload){.cpus = 4, .threads = 64, .events = 1200000});
+    shell("threadline-cli events trace --format tsv | tail -n +2 >unsorted");
+    assert_same_text(
+        "the sorted events",
+        shell(TIGHTLY_CAPPED "events trace --sort tid --format tsv | tail -n +2 | cksum"),
+        shell("t=$(printf '\\t'); { awk -F\"$t\" '$4 != \"\"' unsorted |"
+              "sort -s -t\"$t\" -k4,4n; awk -F\"$t\" '$4 == \"\"' unsorted; } | cksum"));
+    g_assert_cmpstr(shell("ls -A tmp"), ==, "");
+    Outcome outcome = try_shell("TMPDIR=absent threadline-cli events trace --sort tid");
+    g_assert_cmpint(outcome.status, ==, 1);
+    assert_contains(outcome.err, "absent: cannot sort here");
+}
+
+/* Each name takes many steps to rule out, and the trace repeats it. */
+static void test_costly_pattern(void)
+{
+    workload_write("trace", (Workload){.cpus = 4, .threads = 16, .events = 200000});
+    assert_same_text(
+        "the events",
+        shell(CAPPED "event-types trace --filter 'prev_comm ~ \"(.*){1,30}[!#]|-3$\"'"),
+        shell("threadline-cli event-types trace --filter 'prev_comm == worker-3'"));
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -145,5 +216,9 @@ int main(int argc, char **argv)
     add_case("/limits/threads", test_threads);
     add_case("/limits/fork-chain", test_fork_chain);
     add_case("/limits/stack-depth", test_stack_depth);
+    add_case("/limits/execs", test_execs);
+    add_case("/limits/renames", test_renames);
+    add_case("/limits/long-sort", test_long_sort);
+    add_case("/limits/costly-pattern", test_costly_pattern);
     return g_test_run();
 }
