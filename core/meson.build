@@ -63,6 +63,7 @@ core_sources = files(
   'query/slices.c',
   'query/syntax.c',
   'query/usage.c',
+  'reader/archive.c',
   'reader/babeltrace/fields.c',
   'reader/babeltrace/graph.c',
   'reader/babeltrace/open.c',

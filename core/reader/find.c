@@ -18,9 +18,8 @@ typedef struct {
     GPtrArray *loose_files; /* in the folders searched, outside any CTF trace */
 } Search;
 
-static void free_found(gpointer data)
+void tl_found_free(TlFound *found)
 {
-    TlFound *found = data;
     g_free(found->path);
     g_free(found->shown);
     g_clear_pointer(&found->scratch, tl_scratch_free);
@@ -49,7 +48,7 @@ static gboolean first_visit(Search *search, const char *path)
 }
 
 /* Another program's file named "metadata" makes no trace. */
-static gboolean is_ctf_folder(const char *folder)
+gboolean tl_is_ctf_folder(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, "metadata", NULL);
     char head[512] = "";
@@ -69,7 +68,7 @@ static void search_folder(Search *search, const char *folder, guint depth)
     g_autoptr(GPtrArray) paths = tl_list_folder(folder, &search->unreadable);
     if (!paths)
         return;
-    TlFound *trace = is_ctf_folder(folder) ? add_found(search, TL_FORMAT_CTF, folder) : NULL;
+    TlFound *trace = tl_is_ctf_folder(folder) ? add_found(search, TL_FORMAT_CTF, folder) : NULL;
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i], *name = strrchr(path, '/') + 1;
         struct stat status;
@@ -114,7 +113,7 @@ static gboolean search_file(Search *search, const char *path, const char *shown,
     TlFormat format = tl_recognize_file(path, TRUE);
     if (format != TL_FORMAT_NONE)
         add_file(search, format, path);
-    else if (is_ctf_folder(folder))
+    else if (tl_is_ctf_folder(folder))
         search_folder(search, folder, 0);
     else
         return tl_fail(error, TL_ERROR_INPUT, "%s: %s", shown, tl_recognize_refusal(path));
@@ -162,7 +161,7 @@ static gboolean search_path(Search *search, const char *given, GError **error)
         if (format != TL_FORMAT_NONE)
             add_file(search, format, search->loose_files->pdata[i]);
     }
-    if (search->hits == before && is_ctf_folder(parent))
+    if (search->hits == before && tl_is_ctf_folder(parent))
         search_folder(search, parent, 0); /* the user picked the trace's index folder */
     if (g_cancellable_set_error_if_cancelled(search->cancellable, error))
         return FALSE;
@@ -182,7 +181,7 @@ static gboolean search_path(Search *search, const char *given, GError **error)
 
 GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_found);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)tl_found_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) loose_files = g_ptr_array_new_with_free_func(g_free);
     Search search = {found, visited, cancellable, .loose_files = loose_files};

@@ -20,6 +20,10 @@ typedef struct {
     char *scratch;    /* the folder that holds a copy of standard input, or NULL */
 } TlFound;
 
+void tl_found_free(TlFound *found);
+
+gboolean tl_is_ctf_folder(const char *folder);
+
 /* An array of TlFound, never empty and without repeats; NULL with a message that names the path.
  * "-" is standard input. */
 GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, GError **error);

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "reader/archive.h"
 #include "reader/ctf/open.h"
 #include "reader/ftrace/dat.h"
 #include "reader/ftrace/text.h"
 #include "reader/identity.h"
 #include "reader/perf/open.h"
-#include "reader/unpack.h"
 
 void tl_input_free(TlInput *input)
 {
@@ -17,35 +17,6 @@ void tl_input_free(TlInput *input)
     g_array_unref(input->shifts);
     tl_catalog_unref(input->catalog);
     g_free(input);
-}
-
-/* The traces in an archive, shown under the archive's own path. */
-static GPtrArray *unpack(TlInput *input, const TlFound *archive, GError **error)
-{
-    char *folder = tl_scratch_new(error);
-    if (!folder)
-        return NULL;
-    g_ptr_array_add(input->scratch_folders, folder);
-    if (!tl_unpack(archive->path, folder, TL_MAX_UNPACKED_BYTES, input->findings,
-                   input->cancellable, error))
-        return NULL;
-    g_autoptr(GError) cause = NULL;
-    GPtrArray *found = tl_find_traces((const char *[]){folder, NULL}, input->cancellable, &cause);
-    if (!found) {
-        /* The cause is worth telling if it names a file inside. */
-        const char *rest =
-            g_str_has_prefix(cause->message, folder) ? cause->message + strlen(folder) : "";
-        if (!g_cancellable_set_error_if_cancelled(input->cancellable, error))
-            tl_fail(error, TL_ERROR_INPUT, "%s%s", archive->path,
-                    *rest == '/' ? rest : ": the archive holds no trace");
-        return NULL;
-    }
-    for (guint i = 0; i < found->len; i++) {
-        TlFound *trace = found->pdata[i];
-        g_free(trace->shown);
-        trace->shown = g_strconcat(archive->path, trace->path + strlen(folder), NULL);
-    }
-    return found;
 }
 
 static gboolean offset_applies(const TlOffset *offset, const TlCatalog *catalog,
@@ -121,7 +92,7 @@ TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancella
             g_ptr_array_add(traces, item);
             continue;
         }
-        GPtrArray *inside = unpack(input, item, error);
+        GPtrArray *inside = tl_archive_traces(input, item, error);
         if (!inside)
             return NULL;
         g_ptr_array_add(unpacked, inside);

@@ -7,6 +7,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 
 static const char script[] = "0 0 dump a:1 0 1\n"
                              "0 0 switch idle 0 a:1\n"
@@ -82,20 +83,20 @@ static void free_archive(gpointer archive)
 }
 
 /* An archive of the session, in the format of its name's ending, still open for more. */
-static struct archive *begin_archive(const char *path)
+static struct archive *begin_archive_at(const char *path, const char *folder)
 {
     struct archive *archive = keep(archive_write_new(), free_archive);
     archive_write_set_format_filter_by_ext(archive, path);
     archive_write_open_filename(archive, path);
     for (char **name = split("metadata kernel_0 kernel_1", " "); *name; name++)
-        add_entry(archive, text("kernel/%s", *name), NULL, text("session/kernel/%s", *name));
+        add_entry(archive, text("%s/%s", folder, *name), NULL, text("session/kernel/%s", *name));
     return archive;
 }
 
 static void test_zip(void)
 {
     write_session();
-    archive_write_close(begin_archive("a.zip"));
+    archive_write_close(begin_archive_at("a.zip", "kernel"));
     assert_session("a.zip");
 }
 
@@ -104,7 +105,7 @@ static void test_archive_writes_nowhere_else(void)
     write_session();
     shell("mkdir outside && echo x >payload");
     const char *here = keep(g_get_current_dir(), g_free);
-    struct archive *archive = begin_archive("a.tar");
+    struct archive *archive = begin_archive_at("a.tar", "kernel");
     add_entry(archive, "../escaped", NULL, "payload");
     add_entry(archive, "kernel/../../../escaped", NULL, "payload");
     add_entry(archive, text("%s/outside/escaped", here), NULL, "payload");
@@ -121,10 +122,120 @@ static void test_unpacked_size_is_limited(void)
     shell("head -c 4000000 /dev/zero >zeros && tar czf a.tar.gz zeros && mkdir out");
     g_autoptr(GArray) findings = TL_ARRAY_NEW(TlFinding);
     const char *out = keep(g_canonicalize_filename("out", NULL), g_free);
-    g_assert_false(tl_unpack("a.tar.gz", out, 1000000, findings, NULL, NULL));
+    TlUnpacking tight = {.limit = 1000000, .findings = findings};
+    TlUnpacking roomy = {.limit = 5000000, .findings = findings};
+    g_assert_null(tl_unpack(&tight, "a.tar.gz", "a.tar.gz", out, NULL));
     g_assert_cmpstr(shell("find out -size +1000k"), ==, "");
-    g_assert_true(tl_unpack("a.tar.gz", out, 5000000, findings, NULL, NULL));
+    g_autoptr(GPtrArray) files = tl_unpack(&roomy, "a.tar.gz", "a.tar.gz", out, NULL);
+    g_assert_nonnull(files);
     assert_refused("info a.tar.gz", 1, "no trace");
+
+    /* A hard link costs as much as its file. */
+    shell("ln zeros link && tar czf links.tar.gz zeros link");
+    roomy.used = 0;
+    g_assert_null(tl_unpack(&roomy, "links.tar.gz", "links.tar.gz", out, NULL));
+}
+
+static const char *skipped_in(const char *archive)
+{
+    return cell(where(report("health %s", archive), "kind", "skipped"), 0, "message");
+}
+
+static void test_links_in_an_archive(void)
+{
+    write_session();
+    shell("mkdir parts && mv session/kernel/* parts && rm -r session");
+    shell("mkdir -p session/kernel && ln parts/* session/kernel && mv parts/metadata parts/text &&"
+          "tar cf hard.tar parts session");
+    assert_session("hard.tar");
+    shell(
+        "cd session/kernel && ln -sf ../../parts/text metadata && ln -sf ../../parts/kernel_1 . &&"
+        "ln -s kernel ../latest && cd ../.. && tar cf symbolic.tar session parts");
+    assert_session("symbolic.tar");
+    g_assert_cmpuint(where(report("health symbolic.tar"), "kind", "skipped")->rows->len, ==, 0);
+
+    shell("tar cf partial.tar session parts/text");
+    assert_contains(skipped_in("partial.tar"), "kernel_1");
+    shell("tar cf links.tar session");
+    assert_refused("info links.tar", 1, "link to no file");
+}
+
+static void test_hard_linked_chunks(void)
+{
+    shell("cp -r corpus/recorded/rotation . && chmod -R u+w rotation &&"
+          "for a in $(find rotation -name metadata); do for b in $(find rotation -name metadata);"
+          "do if ! [ $a -ef $b ] && cmp -s $a $b; then ln -f $a $b; fi; done; done &&"
+          "tar cf a.tar rotation && tar tvf a.tar | grep 'metadata link to'");
+    g_assert_cmpint(sum(report("info a.tar"), "events"), ==, 33604);
+}
+
+static void test_names_that_lead_out(void)
+{
+    write_session();
+    shell("echo x >payload");
+    struct archive *archive = begin_archive_at("a.zip", "../../kernel");
+    add_entry(archive, "kernel/metadata", NULL, "payload");
+    archive_write_close(archive);
+    assert_session("a.zip");
+    assert_contains(cell(report("info a.zip"), 0, "path"), "a.zip/kernel");
+    assert_contains(skipped_in("a.zip"), "kernel/metadata");
+    g_assert_cmpstr(shell("find . -name kernel"), ==, "./session/kernel\n");
+}
+
+static void test_accented_names(void)
+{
+    write_session();
+    /* In this locale the zip is marked as having UTF-8 names. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    archive_write_close(begin_archive_at("a.zip", "séance"));
+    setlocale(LC_CTYPE, "C");
+    shell("mv session séance && tar --format=pax -cf a.tar séance");
+    for (char **name = split("a.zip a.tar", " "); *name; name++) {
+        const Table *info =
+            table_parse(shell("LC_ALL=C threadline-cli info %s --format csv", *name));
+        assert_table(info, "events\n5\n");
+        assert_contains(cell(info, 0, "path"), "/séance");
+    }
+}
+
+static void test_archives_in_an_archive(void)
+{
+    write_session();
+    shell("tar czf inner.tar.gz session && echo x >notes && tar cf a.tar inner.tar.gz notes");
+    assert_session("a.tar");
+    assert_contains(cell(report("info a.tar"), 0, "path"), "a.tar/inner.tar.gz/session");
+
+    shell("echo ' a-1 [0] 1.000001: tick: id=1' | gzip >bare.gz && xz <cases/regex.txt >text.xz &&"
+          "gzip -k notes && tar cf b.tar bare.gz notes.gz text.xz");
+    assert_report("info b.tar", "events\n1\n2\n");
+
+    shell("tar cf beside.tar session text.xz");
+    assert_session("beside.tar");
+    assert_contains(skipped_in("beside.tar"), "text.xz");
+
+    shell("for i in 1 2 3; do tar cf next.tar a.tar && mv next.tar a.tar; done");
+    assert_refused("info a.tar", 1, "nest more than 4 deep");
+    g_assert_cmpstr(shell("ls -A tmp"), ==, "");
+}
+
+static void test_archive_without_a_trace_names_the_cause(void)
+{
+    write_session();
+    shell(": >void && tar cf a.tar void");
+    assert_refused("info a.tar", 1, "a.tar/void: the file is empty");
+    shell("seq 10000 >numbers && tar cf - numbers session | head -c 2000 >cut.tar");
+    assert_refused("info cut.tar", 1, "the archive is damaged");
+    shell("tar cf - session/kernel/metadata | head -c 512 >header.tar");
+    assert_refused("info header.tar", 1, "the archive is damaged");
+
+    struct archive *archive = keep(archive_write_new(), free_archive);
+    archive_write_set_format_zip(archive);
+    archive_write_set_options(archive, "zip:encryption=zipcrypt");
+    archive_write_set_passphrase(archive, "secret");
+    archive_write_open_filename(archive, "locked.zip");
+    add_entry(archive, "trace.txt", NULL, "cases/regex.txt");
+    archive_write_close(archive);
+    assert_refused("info locked.zip", 1, "locked.zip: the archive is encrypted");
 }
 
 static void test_stray_files(void)
@@ -197,6 +308,12 @@ int main(int argc, char **argv)
     add_case("/inputs/zip", test_zip);
     add_case("/inputs/archive-stays-inside", test_archive_writes_nowhere_else);
     add_case("/inputs/archive-limit", test_unpacked_size_is_limited);
+    add_case("/inputs/archive-links", test_links_in_an_archive);
+    add_corpus_case("/inputs/archive-chunks", test_hard_linked_chunks);
+    add_case("/inputs/archive-names-lead-out", test_names_that_lead_out);
+    add_case("/inputs/archive-accents", test_accented_names);
+    add_case("/inputs/archive-nested", test_archives_in_an_archive);
+    add_case("/inputs/archive-cause", test_archive_without_a_trace_names_the_cause);
     add_case("/inputs/stray-files", test_stray_files);
     add_case("/inputs/odd-path", test_odd_path);
     add_case("/inputs/read-only", test_read_only_trace_is_untouched);
