@@ -114,7 +114,13 @@ static void search_thread(TlWindow *window, int unused)
 static void explain_wait(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    if (session->focus.thread && !tl_range_contains(session->selection, session->focus.time))
+    const TlReport *shown = tl_tabs_current(window->tabs)->report;
+    /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
+     * part of the range that was asked about. */
+    if (tl_navigate_is_at_finding(session) && shown != &tl_report_wait_chain &&
+        shown != &tl_report_wait_summary)
+        tl_session_select(session, session->moment);
+    else if (session->focus.thread && !tl_range_contains(session->selection, session->focus.time))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
     tl_session_focus(session, session->focus);

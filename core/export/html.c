@@ -28,6 +28,8 @@ static void append_element(GString *out, const char *tag, const char *text)
 
 static void begin_table(GString *out, const TlTable *table)
 {
+    if (table->preface)
+        append_element(out, "p", table->preface);
     g_string_append(out, "<table>\n<tr>");
     for (const TlColumn *column = table->columns; column < table->columns + table->n_columns;
          column++)

@@ -46,6 +46,11 @@ static void begin(TlSheet *sheet, const TlTable *table)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) first = g_string_new(NULL);
+    g_auto(GStrv) preface = g_strsplit(table->preface ? table->preface : "", "\n", -1);
+    for (char **line = preface; *line; line++) {
+        tl_append_cell(sheet->out, TL_COLUMN_TEXT, (TlCell){.text = *line});
+        g_string_append(sheet->out, line[1] ? "\n" : "\n\n");
+    }
     sheet->widths = g_new0(guint, table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
         gboolean minor = table->columns[column].minor && !sheet->begins_alike;

@@ -99,7 +99,7 @@ static const Word words[] = {
     {"sys_exit_*", TL_ROLE_SYSCALL_EXIT, {{TL_SLOT_RESULT, "!ret"}}},
     {"syscall_entry_* compat_syscall_entry_* sys_enter_* sys_* compat_sys_*",
      TL_ROLE_SYSCALL_ENTRY,
-     {{TL_SLOT_ADDRESS, "uaddr"}, {TL_SLOT_FLAGS, "op"}, {TL_SLOT_STATE, "val"}}},
+     {{TL_SLOT_ADDRESS, "uaddr waiters"}, {TL_SLOT_FLAGS, "op"}, {TL_SLOT_STATE, "val"}}},
     {"lttng_ust_statedump:bin_info lttng_ust_statedump:soinfo lttng_ust_lib:load "
      "lttng_ust_dl:dlopen",
      TL_ROLE_MAP,

@@ -60,14 +60,21 @@ static void fill(const TlReportRun *run)
 {
     g_autoptr(TlLocks) locks = tl_locks_new(run->trace, FALSE, run->cancellable);
     g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
-    g_autoptr(GArray) found =
-        tl_inversions_find(run->trace, locks, run->query->range, threads, run->cancellable);
+    guint64 most = MIN(run->query->most_rows, G_MAXINT);
+    g_autoptr(GArray) found = tl_inversions_find(run->trace, locks, run->query->range, threads,
+                                                 most ? most + 1 : 0, run->cancellable);
+    if (most && found->len > most) {
+        g_array_set_size(found, (guint)most);
+        tl_table_add_note(run->table, FALSE, "These are the longest %" G_GUINT64_FORMAT ".", most);
+    }
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
     TL_FOREACH (TlInversion, inversion, found)
-        add_row(run, inversion, tl_lock(locks, inversion->wait->lock), symbols);
+        if (tl_run_goes_on(run))
+            add_row(run, inversion, tl_lock(locks, inversion->wait->lock), symbols);
     if (found->len)
         tl_table_add_note(run->table, FALSE,
-                          "Priorities are the kernel’s: a lower number is more urgent.");
+                          "These rows follow holders, not wake-ups. Priorities are the kernel’s: a "
+                          "lower number is more urgent.");
 }
 
 const TlReport tl_report_inversions = {

@@ -18,7 +18,8 @@ enum {
     HOLD,
     UNFINISHED,
     UNFINISHED_TIME,
-    WAKERS
+    WAKERS,
+    HOST
 };
 
 static const TlColumn columns[] = {
@@ -37,6 +38,7 @@ static const TlColumn columns[] = {
     {"unfinished", N_("Unfinished"), TL_COLUMN_COUNT, TRUE},
     {"unfinished_ns", N_("Unfinished Time"), TL_COLUMN_DURATION, TRUE},
     {"wakers", N_("Woken By"), TL_COLUMN_TEXT, .is_list = TRUE},
+    TL_HOST_COLUMN,
 };
 
 typedef struct {
@@ -191,6 +193,7 @@ static void add_row(const TlReportRun *run, const TlLock *lock, const Totals *to
     cells[WAITERS].number = totals->waiters;
     cells[HOLD].number = lock->has_holds ? totals->hold_ns : TL_UNKNOWN;
     cells[WAKERS].text = tl_table_text(run->table, totals->wakers);
+    cells[HOST].text = tl_cell_host(run->trace, lock->host);
     cells[UNFINISHED].number = totals->unfinished;
     cells[UNFINISHED_TIME].number = totals->unfinished_ns;
 }
@@ -223,6 +226,11 @@ static void fill(const TlReportRun *run)
                           "Waits during which events were lost are left out: %" G_GUINT64_FORMAT
                           ".",
                           locks->n_doubtful);
+    if (locks->n_condition_waits)
+        tl_table_add_note(run->table, FALSE,
+                          "The pthread wrapper does not see a condition wait release its mutex, so "
+                          "the time held is estimated around %" G_GUINT64_FORMAT " of them.",
+                          locks->n_condition_waits);
     g_autofree char *unnamed =
         trace->roles & TL_SYSCALL_ROLES ? tl_advice_for_missing(trace, TL_SYSCALL_ROLES) : NULL;
     if (unnamed)

@@ -4,29 +4,12 @@
 #include "report/caveats.h"
 
 const TlReport *const tl_reports[] = {
-    &tl_report_info,
-    &tl_report_processes,
-    &tl_report_threads,
-    &tl_report_cpus,
-    &tl_report_slices,
-    &tl_report_syscalls,
-    &tl_report_event_types,
-    &tl_report_statistics,
-    &tl_report_events,
-    &tl_report_channels,
-    &tl_report_rules,
-    &tl_report_health,
-    &tl_report_functions,
-    &tl_report_calls,
-    &tl_report_locks,
-    &tl_report_latency,
-    &tl_report_histogram,
-    &tl_report_inversions,
-    &tl_report_wait_chain,
-    &tl_report_wait_summary,
-    &tl_report_deadlocks,
-    &tl_report_overlaps,
-    NULL,
+    &tl_report_info,         &tl_report_processes,  &tl_report_threads,     &tl_report_cpus,
+    &tl_report_slices,       &tl_report_syscalls,   &tl_report_event_types, &tl_report_statistics,
+    &tl_report_events,       &tl_report_channels,   &tl_report_rules,       &tl_report_health,
+    &tl_report_functions,    &tl_report_calls,      &tl_report_locks,       &tl_report_latency,
+    &tl_report_histogram,    &tl_report_inversions, &tl_report_holders,     &tl_report_wait_chain,
+    &tl_report_wait_summary, &tl_report_deadlocks,  &tl_report_overlaps,    NULL,
 };
 
 const TlReport *tl_report_named(const char *name)

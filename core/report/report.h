@@ -39,7 +39,8 @@ extern const TlReport tl_report_info, tl_report_processes, tl_report_threads, tl
     tl_report_slices, tl_report_syscalls, tl_report_event_types, tl_report_events,
     tl_report_channels, tl_report_rules, tl_report_health, tl_report_functions, tl_report_calls,
     tl_report_locks, tl_report_latency, tl_report_histogram, tl_report_inversions,
-    tl_report_wait_chain, tl_report_wait_summary, tl_report_deadlocks, tl_report_overlaps;
+    tl_report_holders, tl_report_wait_chain, tl_report_wait_summary, tl_report_deadlocks,
+    tl_report_overlaps;
 
 /* All of them, ending with NULL. */
 extern const TlReport *const tl_reports[];

@@ -21,6 +21,7 @@ void tl_table_free(TlTable *table)
     g_array_unref(table->rows);
     g_array_unref(table->cells);
     g_string_chunk_free(table->texts);
+    g_free(table->preface);
     g_free(table->note);
     g_free(table);
 }
@@ -169,6 +170,7 @@ GArray *tl_table_sorted_rows(const TlTable *table, guint column, gboolean descen
 TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows)
 {
     TlTable *copy = tl_table_new(table->columns, table->n_columns, table->is_tree);
+    copy->preface = g_strdup(table->preface);
     copy->note = g_strdup(table->note);
     copy->note_warns = table->note_warns;
     for (guint i = 0; i < n_rows; i++)

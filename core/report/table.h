@@ -59,6 +59,7 @@ struct TlTable {
     gboolean is_tree;
     GArray *rows;  /* TlRow */
     GArray *cells; /* TlCell, row by row */
+    char *preface; /* for people, to read before the rows; or NULL. Set before the first row. */
     /* A sentence for people about the whole table, or NULL: how much of the range is unknown, or
      * which events are missing and how to record them. */
     char *note;

@@ -1,7 +1,8 @@
 /* A wait chain step by step, and summed by who and what the time went to. */
 #include "sync/wait-chain.h"
-#include "base/error.h"
 #include "report/cells.h"
+#include "report/holders.h"
+#include "report/waiter.h"
 
 enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
 enum { SHARE = DURATION + 1, STEPS };
@@ -26,44 +27,17 @@ static const TlColumn summary_columns[] = {
     {"steps", N_("Steps"), TL_COLUMN_COUNT},
 };
 
-static guint32 choose_thread(const TlReportRun *run)
-{
-    const TlQuery *query = run->query;
-    if (query->thread)
-        return query->thread;
-    if (!query->tids || query->tids->len != 1) {
-        tl_fail(run->error, TL_ERROR_USAGE, "a wait chain needs one --tid");
-        return TL_NOBODY;
-    }
-    gint64 tid = *TL_AT(query->tids, gint64, 0);
-    g_autofree guint8 *threads = tl_query_threads(query, run->trace);
-    guint32 best = TL_NOBODY, best_fit = 0, ties = 0;
-    for (guint32 i = TL_FIRST_TASK; i < run->trace->threads->len; i++) {
-        const TlThread *thread = tl_trace_thread(run->trace, i);
-        gboolean lives =
-            tl_range_length(tl_range_clip(tl_thread_life(run->trace, thread), query->range)) > 0;
-        guint32 fit = threads[i] ? 1 + 2 * lives + (thread->first_tid == tid) : 0;
-        ties = fit > best_fit ? 0 : ties + (threads[i] && lives && fit == best_fit);
-        best = fit > best_fit ? i : best;
-        best_fit = MAX(fit, best_fit);
-    }
-    if (!best)
-        tl_fail(run->error, TL_ERROR_USAGE, "--tid: the trace has no thread %" G_GINT64_FORMAT,
-                tid);
-    else if (ties)
-        tl_fail(run->error, TL_ERROR_USAGE,
-                "--tid: %u threads have the id %" G_GINT64_FORMAT
-                " in this range; narrow it with --from and --to, or add --pid",
-                ties + 1, tid);
-    return ties ? TL_NOBODY : best;
-}
-
 static GArray *find_steps(const TlReportRun *run, guint32 thread)
 {
     GArray *steps = TL_ARRAY_NEW(TlWaitStep);
-    if (thread)
-        tl_wait_chain(run->trace, thread, tl_trace_clip(run->trace, run->query->range), steps,
-                      run->cancellable);
+    if (!thread)
+        return steps;
+    g_autofree char *holders = tl_holders_sentence(run, thread);
+    run->table->preface = g_strdup_printf("%s%s%s", holders ? holders : "", holders ? "\n" : "",
+                                          _("These steps follow wake-ups, not holders: each sleep "
+                                            "leads to the thread that ended it."));
+    tl_wait_chain(run->trace, thread, tl_trace_clip(run->trace, run->query->range), steps,
+                  run->cancellable);
     return steps;
 }
 
@@ -81,7 +55,7 @@ static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 
 
 static void fill_steps(const TlReportRun *run)
 {
-    guint32 thread = choose_thread(run);
+    guint32 thread = tl_choose_waiter(run);
     g_autoptr(GArray) steps = find_steps(run, thread);
     for (guint i = 0; i < steps->len && tl_run_goes_on(run); i++) {
         const TlWaitStep *step = TL_AT(steps, TlWaitStep, i);
@@ -119,7 +93,7 @@ static int compare_causes(gconstpointer first, gconstpointer second)
 
 static void fill_summary(const TlReportRun *run)
 {
-    guint32 thread = choose_thread(run);
+    guint32 thread = tl_choose_waiter(run);
     g_autoptr(GArray) steps = find_steps(run, thread);
     g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) known = g_hash_table_new(hash_cause, causes_equal);
@@ -146,7 +120,7 @@ static void fill_summary(const TlReportRun *run)
 }
 
 const TlReport tl_report_wait_chain = {
-    "wait-chain",        "Why one --tid was waiting, step by step",
+    "wait-chain",        "Why one --tid was waiting, wake-up by wake-up",
     TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
     fill_steps,          .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU};
 const TlReport tl_report_wait_summary = {"wait-summary",

@@ -1,12 +1,17 @@
 #include "sync/cycles.h"
 
+#include "sync/lock-order.h"
+
 #include <stdlib.h>
 
-enum { MAX_STEPS = 5000000 };
+/* The search may take this many steps, and some more for each pair of locks. */
+enum { BASE_STEPS = 5000000, STEPS_PER_EDGE = 100, STEPS_PER_REPORT = 50 };
 
 typedef struct {
     const TlLocks *locks;
-    GArray **holders;     /* by lock: the requests made while it was held */
+    const TlLockOrder *order;
+    const TlOrderEdge *edges[TL_LONGEST_INVERSION]; /* the cycle of locks that is being built */
+    guint length;                                   /* of the cycles that are looked for */
     GPtrArray *path;      /* of requests: each holds what the one before wants */
     GHashTable *reported; /* sets of locks */
     GArray *members;
@@ -58,65 +63,103 @@ static void report(Search *search)
     if (!g_hash_table_add(search->reported, g_bytes_new_take(set, length * sizeof *set)))
         return;
     search->n_cycles++;
-    for (guint i = 0; i < length; i++)
-        TL_APPEND(search->members, TlCycleMember, search->n_cycles, path[0]->never_got_it,
-                  path[i]->thread, path[(i + length - 1) % length]->wanted, path[i]->wanted,
-                  path[i]->time);
-}
-
-/* A mutex has one holder, so a deadlock's path never forks. */
-static void follow_deadlock(Search *search, const TlNestedRequest *first)
-{
-    g_ptr_array_set_size(search->path, 0);
-    for (const TlNestedRequest *request = first;
-         request && request >= first && search->steps_left-- > 0;) {
-        g_ptr_array_add(search->path, (gpointer)request);
-        const TlNestedRequest *next = NULL;
-        if (search->holders[request->wanted])
-            TL_FOREACH (const TlNestedRequest *, holder, search->holders[request->wanted])
-                next = (*holder)->never_got_it ? *holder : next;
-        if (next == first)
-            report(search);
-        request = g_ptr_array_find(search->path, next, NULL) ? NULL : next;
+    guint earliest = 0;
+    for (guint i = 1; i < length; i++)
+        if (path[i] < path[earliest])
+            earliest = i;
+    for (guint i = earliest; i < earliest + length; i++) {
+        const TlNestedRequest *request = path[i % length];
+        TL_APPEND(search->members, TlCycleMember, .cycle = search->n_cycles,
+                  .is_deadlock = request->never_got_it, .thread = request->thread,
+                  .holds = path[(i + length - 1) % length]->wanted, .wants = request->wanted,
+                  .time = request->time);
     }
 }
 
-static void extend_inversion(Search *search, const TlNestedRequest *request)
+/* A mutex has one holder, so a deadlock's path never forks, and no request is followed twice. */
+static void find_deadlocks(Search *search)
 {
-    g_ptr_array_add(search->path, (gpointer)request);
-    const TlNestedRequest *first = search->path->pdata[0];
-    const GArray *holders = search->holders[request->wanted];
-    if (request != first && holds(search->locks, first, request->wanted))
+    const TlLocks *locks = search->locks;
+    g_autofree const TlNestedRequest **stuck_holder =
+        g_new0(const TlNestedRequest *, locks->locks->len + 1);
+    g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
+    TL_FOREACH (TlNestedRequest, request, locks->requests)
+        for (guint32 i = 0; request->never_got_it && i < request->n_held; i++)
+            stuck_holder[held_by(locks, request)[i]] = request;
+    TL_FOREACH (TlNestedRequest, first, locks->requests) {
+        const TlNestedRequest *request = first;
+        for (; request && request->never_got_it && g_hash_table_add(followed, (gpointer)request);
+             request = stuck_holder[request->wanted])
+            g_ptr_array_add(search->path, (gpointer)request);
+        guint cycle_start;
+        if (g_ptr_array_find(search->path, request, &cycle_start)) {
+            g_ptr_array_remove_range(search->path, 0, cycle_start);
+            report(search);
+        }
+        g_ptr_array_set_size(search->path, 0);
+    }
+}
+
+/* Reports the cycle of edges if each has a request, and all of those could be pending at once. */
+static gboolean choose_requests(Search *search)
+{
+    guint chosen = search->path->len;
+    if (chosen == search->length) {
+        search->steps_left -= STEPS_PER_REPORT;
         report(search);
-    else if (holders && search->path->len < TL_LONGEST_INVERSION)
-        TL_FOREACH (const TlNestedRequest *, next, holders)
-            if (search->steps_left-- > 0 && *next > first && !(*next)->never_got_it &&
-                can_join(search, *next))
-                extend_inversion(search, *next);
-    g_ptr_array_set_size(search->path, (int)search->path->len - 1);
+        return TRUE;
+    }
+    const TlOrderEdge *edge = search->edges[chosen];
+    gboolean found = FALSE;
+    for (guint i = 0; !found && i < edge->n_requests && search->steps_left-- > 0; i++)
+        if (can_join(search, edge->requests[i])) {
+            g_ptr_array_add(search->path, (gpointer)edge->requests[i]);
+            found = choose_requests(search);
+            g_ptr_array_set_size(search->path, (int)chosen);
+        }
+    return found;
+}
+
+/* Continues the first @count edges. A cycle begins at its lowest lock, so it is met once. */
+static void extend_cycle(Search *search, guint count)
+{
+    guint32 first = search->edges[0]->held, last = search->edges[count - 1]->wanted;
+    for (guint i = 0; i < count; i++)
+        if (last < first || last == search->edges[i]->held)
+            return;
+    if (count + 1 == search->length) {
+        search->edges[count] = tl_lock_order_edge(search->order, last, first);
+        if (search->edges[count])
+            choose_requests(search);
+        return;
+    }
+    guint n_edges;
+    const TlOrderEdge *edges = tl_lock_order_from(search->order, last, &n_edges);
+    for (guint i = 0; i < n_edges && search->steps_left-- > 0; i++) {
+        search->edges[count] = &edges[i];
+        extend_cycle(search, count + 1);
+    }
 }
 
 GArray *tl_lock_cycles(const TlLocks *locks, gboolean *complete)
 {
-    g_autofree GArray **holders = g_new0(GArray *, locks->locks->len + 1);
+    g_autoptr(TlLockOrder) order = tl_lock_order_new(locks);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     g_autoptr(GHashTable) reported =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Search search = {locks, holders, path, reported, TL_ARRAY_NEW(TlCycleMember), 0, MAX_STEPS};
-    TL_FOREACH (TlNestedRequest, request, locks->requests)
-        for (guint32 i = 0; i < request->n_held; i++) {
-            GArray **list = &holders[held_by(locks, request)[i]];
-            *list = g_array_append_val(*list ? *list : TL_ARRAY_NEW(gpointer), request);
+    Search search = {.locks = locks,
+                     .order = order,
+                     .path = path,
+                     .reported = reported,
+                     .members = TL_ARRAY_NEW(TlCycleMember),
+                     .steps_left = BASE_STEPS + (gint64)STEPS_PER_EDGE * order->edges->len};
+    find_deadlocks(&search);
+    /* The shortest first, as they are the likeliest to hang and the cheapest to find. */
+    for (search.length = 2; search.length <= TL_LONGEST_INVERSION; search.length++)
+        TL_FOREACH (TlOrderEdge, edge, order->edges) {
+            search.edges[0] = edge;
+            extend_cycle(&search, 1);
         }
-    TL_FOREACH (TlNestedRequest, request, locks->requests)
-        if (request->never_got_it)
-            follow_deadlock(&search, request);
-    g_ptr_array_set_size(path, 0);
-    TL_FOREACH (TlNestedRequest, request, locks->requests)
-        if (!request->never_got_it && search.steps_left > 0)
-            extend_inversion(&search, request);
-    for (guint i = 0; i < locks->locks->len; i++)
-        g_clear_pointer(&holders[i], g_array_unref);
     *complete = search.steps_left > 0;
     return search.members;
 }

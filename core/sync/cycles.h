@@ -12,6 +12,7 @@ typedef struct {
     gint64 time;
 } TlCycleMember;
 
-/* An array of TlCycleMember, deadlocks first. @complete tells whether the search ended by itself.
+/* An array of TlCycleMember, deadlocks first and then the shortest. @complete tells whether the
+ * search ended by itself.
  */
 GArray *tl_lock_cycles(const TlLocks *locks, gboolean *complete);

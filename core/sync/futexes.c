@@ -1,10 +1,33 @@
-/* What the kernel sees of locks: futex calls, and contention on its own. */
+/* What the kernel sees of a program's locks: futex calls. */
 #include "sync/tracker.h"
 
 #include <linux/futex.h>
 
-/* What glibc and Rust keep in a mutex that has waiters. */
-enum { GLIBC_CONTENDED = 2 };
+typedef enum { NO_FUTEX_CALL, CALL_WITH_OP, CALL_WAIT, CALL_WAIT_VECTOR, CALL_WAKE } CallKind;
+
+static CallKind call_kind(const TlClass *class)
+{
+    static const struct {
+        const char *name;
+        CallKind kind;
+    } calls[] = {
+        {.name = "futex", .kind = CALL_WITH_OP},
+        {.name = "futex_time32", .kind = CALL_WITH_OP},
+        {.name = "futex_time64", .kind = CALL_WITH_OP},
+        {.name = "futex_wait", .kind = CALL_WAIT},
+        {.name = "futex_waitv", .kind = CALL_WAIT_VECTOR},
+        {.name = "futex_wake", .kind = CALL_WAKE},
+    };
+    for (guint i = 0; class->detail && i < G_N_ELEMENTS(calls); i++)
+        if (g_str_equal(class->detail, calls[i].name))
+            return calls[i].kind;
+    return NO_FUTEX_CALL;
+}
+
+gboolean tl_class_is_futex(const TlClass *class)
+{
+    return call_kind(class) != NO_FUTEX_CALL;
+}
 
 static gint64 argument(const TlLockEvent *event, TlSlot slot, guint position)
 {
@@ -13,34 +36,68 @@ static gint64 argument(const TlLockEvent *event, TlSlot slot, guint position)
                : tl_slot_element(event->class, TL_SLOT_ARGUMENTS, event->payload, position, -1);
 }
 
+/* Any call, in the terms of futex(2). The op is negative if it is not recorded. */
+typedef struct {
+    gint64 address, op, value;
+} Call;
+
+static Call read_call(const TlLockEvent *event)
+{
+    Call call = {.address = argument(event, TL_SLOT_ADDRESS, 0), .value = -1};
+    switch (call_kind(event->class)) {
+    case CALL_WAIT:
+        call.op = FUTEX_WAIT_BITSET_PRIVATE;
+        call.value = argument(event, TL_SLOT_STATE, 1);
+        break;
+    case CALL_WAIT_VECTOR:
+        /* Its futexes are listed in the program's memory, so the list stands for them. */
+        call.op = FUTEX_WAIT_PRIVATE;
+        break;
+    case CALL_WAKE:
+        call.op = FUTEX_WAKE_PRIVATE;
+        break;
+    default:
+        call.op = argument(event, TL_SLOT_FLAGS, 1);
+        call.value = argument(event, TL_SLOT_STATE, 2);
+    }
+    if (call.address == -1)
+        call.op = -1;
+    return call;
+}
+
+static gboolean has_pair(GHashTable *set, guint32 high, guint32 low)
+{
+    return g_hash_table_contains(set, &(guint64){(guint64)high << 32 | low});
+}
+
+static void add_pair(GHashTable *set, guint32 high, guint32 low)
+{
+    if (!has_pair(set, high, low))
+        g_hash_table_add(set, g_memdup2(&(guint64){(guint64)high << 32 | low}, sizeof(guint64)));
+}
+
 static gboolean is_sibling_id(TlLockTracker *tracker, guint32 thread, guint32 tid)
 {
     const TlTrace *trace = tracker->trace;
     if (g_hash_table_size(tracker->thread_ids) == 0)
-        TL_FOREACH (TlThread, each, trace->threads) {
-            guint32 process = tl_trace_process(trace, each->process)->pid > 0 ? each->process : 0;
-            g_hash_table_add(
-                tracker->thread_ids,
-                g_memdup2(&(guint64){(guint64)process << 32 | (guint32)each->first_tid}, 8));
-        }
-    guint32 process = tl_trace_thread(trace, thread)->process;
-    return g_hash_table_contains(tracker->thread_ids, &(guint64){(guint64)process << 32 | tid}) ||
-           g_hash_table_contains(tracker->thread_ids, &(guint64){tid});
+        TL_FOREACH (TlThread, each, trace->threads)
+            add_pair(tracker->thread_ids, tl_address_space(trace, each), (guint32)each->first_tid);
+    const TlThread *own = tl_trace_thread(trace, thread);
+    return has_pair(tracker->thread_ids, tl_address_space(trace, own), tid) ||
+           has_pair(tracker->thread_ids, tl_unknown_address_space(trace, own->host), tid);
 }
 
-/* A join waits for the kernel to clear a thread's id, which it does on a shared futex. */
-static TlLockKind kind_of_wait(TlLockTracker *tracker, guint32 thread, gint64 op, guint32 value)
+/* Adds @thread to the waiters or the wakers of @lock, and notices if it is among the @others. */
+static void note_part(TlLockTracker *tracker, guint32 lock, guint32 thread, GHashTable *own,
+                      GHashTable *others)
 {
-    gint64 command = op & FUTEX_CMD_MASK;
-    if (command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2 ||
-        (value == GLIBC_CONTENDED && command != FUTEX_WAIT_REQUEUE_PI))
-        return TL_LOCK_MUTEX;
-    if (!(op & FUTEX_PRIVATE_FLAG) && value > GLIBC_CONTENDED &&
-        is_sibling_id(tracker, thread, value))
-        return TL_LOCK_JOIN;
-    return command == FUTEX_WAIT_REQUEUE_PI || (command == FUTEX_WAIT_BITSET && value == 0)
-               ? TL_LOCK_CONDITION
-               : TL_LOCK_FUTEX;
+    TlFutexUse *use = &tl_tracker_state(tracker, lock)->use;
+    if (use->signs & TL_FUTEX_TAKEN_IN_TURN)
+        return;
+    if (has_pair(others, lock, thread))
+        use->signs |= TL_FUTEX_TAKEN_IN_TURN;
+    else
+        add_pair(own, lock, thread);
 }
 
 /* Whoever wakes a mutex's waiter has held it, at least since it last changed hands. */
@@ -61,30 +118,52 @@ static void leave_queue(TlLockTracker *tracker, const TlPending *pending)
         tl_tracker_state(tracker, pending->lock)->n_waiting--;
 }
 
+static void begin_wait(TlLockTracker *tracker, const TlLockEvent *event, Call call)
+{
+    TlLockUser *user = &tracker->users[event->thread];
+    guint32 lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+    if (user->was_woken)
+        tl_tracker_state(tracker, user->futex.lock)->use.signs |= TL_FUTEX_LEFT;
+    user->was_woken = FALSE;
+    user->futex = (TlPending){.since = event->time, .lock = lock};
+    TlLockState *state = tl_tracker_state(tracker, lock);
+    if (state->n_waiting++)
+        state->use.signs |= TL_FUTEX_QUEUED;
+    else
+        state->waited_since = event->time;
+    tl_futex_note_wait(&state->use, (guint32)call.op, (guint32)call.value,
+                       is_sibling_id(tracker, event->thread, call.value & FUTEX_TID_MASK));
+    note_part(tracker, lock, event->thread, tracker->waiters, tracker->wakers);
+}
+
 void tl_track_futex_call(TlLockTracker *tracker, const TlLockEvent *event)
 {
-    TlPending *pending = &tracker->users[event->thread].futex;
-    gint64 address = argument(event, TL_SLOT_ADDRESS, 0), op = argument(event, TL_SLOT_FLAGS, 1);
-    leave_queue(tracker, pending);
-    pending->since = TL_UNKNOWN;
-    switch (op < 0 ? -1 : op & FUTEX_CMD_MASK) {
+    TlLockUser *user = &tracker->users[event->thread];
+    Call call = read_call(event);
+    guint32 lock;
+    leave_queue(tracker, &user->futex);
+    user->futex.since = TL_UNKNOWN;
+    user->last_futex_call = event->time;
+    switch (call.op < 0 ? -1 : call.op & FUTEX_CMD_MASK) {
     case FUTEX_WAIT:
     case FUTEX_WAIT_BITSET:
     case FUTEX_WAIT_REQUEUE_PI:
     case FUTEX_LOCK_PI:
-    case FUTEX_LOCK_PI2: {
-        TlLockKind kind =
-            kind_of_wait(tracker, event->thread, op, (guint32)argument(event, TL_SLOT_STATE, 2));
-        *pending = (TlPending){event->time, tl_tracker_lock(tracker, event, address, kind)};
-        TlLockState *state = tl_tracker_state(tracker, pending->lock);
-        state->waited_since = state->n_waiting++ ? state->waited_since : event->time;
+    case FUTEX_LOCK_PI2:
+        begin_wait(tracker, event, call);
         break;
-    }
     case FUTEX_WAKE:
     case FUTEX_WAKE_BITSET:
     case FUTEX_WAKE_OP:
     case FUTEX_UNLOCK_PI:
-        infer_hold(tracker, event, tl_tracker_lock(tracker, event, address, TL_LOCK_FUTEX));
+        lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+        infer_hold(tracker, event, lock);
+        note_part(tracker, lock, event->thread, tracker->wakers, tracker->waiters);
+        break;
+    case FUTEX_REQUEUE:
+    case FUTEX_CMP_REQUEUE:
+        lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+        tl_tracker_state(tracker, lock)->use.signs |= TL_FUTEX_REQUEUED;
         break;
     default:
         break;
@@ -93,50 +172,42 @@ void tl_track_futex_call(TlLockTracker *tracker, const TlLockEvent *event)
 
 void tl_track_futex_return(TlLockTracker *tracker, const TlLockEvent *event)
 {
-    TlPending *pending = &tracker->users[event->thread].futex;
-    leave_queue(tracker, pending);
-    TlLockSpan *wait = tl_tracker_end_wait(tracker, event->thread, pending, event->time);
-    if (!wait || tracker->trace->roles & TL_WAKE_ROLES ||
-        tl_slot_integer(event->class, TL_SLOT_RESULT, event->payload, 0))
-        return;
-    const TlLockState *state = tl_tracker_state(tracker, wait->lock);
-    wait->waker = state->last_wake >= wait->when.begin ? state->last_waker : TL_NOBODY;
-}
-
-static const char *kernel_kind(gint64 flags)
-{
-    enum { SPIN = 1, READ = 2, WRITE = 4, REAL_TIME = 8, PER_CPU = 16, MUTEX = 32 };
-    if (flags & (MUTEX | REAL_TIME))
-        return "kernel-mutex";
-    if (flags & (READ | WRITE | PER_CPU))
-        return flags & SPIN ? "kernel-rwlock" : "kernel-rwsem";
-    return flags & SPIN ? "kernel-spinlock" : NULL;
-}
-
-void tl_track_contention(TlLockTracker *tracker, const TlLockEvent *event)
-{
     TlLockUser *user = &tracker->users[event->thread];
-    guint32 lock = tl_tracker_lock(
-        tracker, event, tl_slot_integer(event->class, TL_SLOT_ADDRESS, event->payload, 0),
-        TL_LOCK_KERNEL);
-    if (!user->contending)
-        user->contending = TL_ARRAY_NEW(TlPending);
-    /* A mutex spins before it sleeps, and begins twice. All CPUs' idle tasks count as one thread,
-     * so there a second beginning is a second wait. */
-    guint at = 0;
-    while (at < user->contending->len && TL_AT(user->contending, TlPending, at)->lock != lock)
-        at++;
-    gboolean is_open = at < user->contending->len;
-    if (event->class->role == TL_ROLE_CONTENTION_END && is_open) {
-        tl_tracker_end_wait(tracker, event->thread, TL_AT(user->contending, TlPending, at),
-                            event->time);
-        g_array_remove_index(user->contending, at);
-    } else if (event->class->role == TL_ROLE_CONTENTION_BEGIN &&
-               (!is_open || event->thread < TL_FIRST_TASK)) {
-        if (user->contending->len == TL_MAX_HELD_LOCKS)
-            g_array_remove_index(user->contending, 0);
-        TL_APPEND(user->contending, TlPending, event->time, lock);
-        tl_lock(tracker->locks, lock)->kernel_kind =
-            kernel_kind(tl_slot_integer(event->class, TL_SLOT_FLAGS, event->payload, 0));
+    leave_queue(tracker, &user->futex);
+    TlLockSpan *wait = tl_tracker_end_wait(tracker, event->thread, &user->futex, event->time);
+    if (!wait || tl_slot_integer(event->class, TL_SLOT_RESULT, event->payload, 0))
+        return;
+    user->was_woken = TRUE;
+    const TlLockState *state = tl_tracker_state(tracker, wait->lock);
+    if (!(tracker->trace->roles & TL_WAKE_ROLES))
+        wait->waker = state->last_wake >= wait->when.begin ? state->last_waker : TL_NOBODY;
+}
+
+/* The waker ended, with no futex call after this wake, and the waiter lived on. */
+static gboolean is_woken_by_exit(const TlLockTracker *tracker, const TlLockSpan *wait)
+{
+    gint64 waker_end = tl_trace_thread(tracker->trace, wait->waker)->end;
+    gint64 waiter_end = tl_trace_thread(tracker->trace, wait->thread)->end;
+    return wait->waker >= TL_FIRST_TASK && !wait->unfinished && waker_end != TL_UNKNOWN &&
+           (waiter_end == TL_UNKNOWN || waiter_end > waker_end) &&
+           tracker->users[wait->waker].last_futex_call <= wait->when.end;
+}
+
+void tl_finish_futexes(TlLockTracker *tracker)
+{
+    guint32 n_locks = tracker->locks->locks->len;
+    g_autofree guint8 *otherwise_woken = g_new0(guint8, n_locks + 1);
+    TL_FOREACH (TlLockSpan, wait, tracker->locks->waits)
+        if (is_woken_by_exit(tracker, wait))
+            tl_tracker_state(tracker, wait->lock)->use.signs |= TL_FUTEX_WOKEN_BY_EXIT;
+        else if (wait->waker >= TL_FIRST_TASK)
+            otherwise_woken[wait->lock] = TRUE;
+    for (guint32 i = 0; i < n_locks; i++) {
+        TlLock *lock = tl_lock(tracker->locks, i);
+        TlFutexUse *use = &tl_tracker_state(tracker, i)->use;
+        if (otherwise_woken[i])
+            use->signs &= ~(guint32)TL_FUTEX_WOKEN_BY_EXIT;
+        if (lock->kind == TL_LOCK_FUTEX)
+            lock->kind = tl_futex_kind(use);
     }
 }

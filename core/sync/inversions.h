@@ -11,6 +11,6 @@ typedef struct {
 } TlInversion;
 
 /* An array of TlInversion within @range, the longest first, for the waiters that @threads chooses.
- */
+ * Each waiter may meet each holder, so only the first @most are looked for; 0 means all. */
 GArray *tl_inversions_find(const TlTrace *trace, const TlLocks *locks, TlRange range,
-                           const guint8 *threads, GCancellable *cancellable);
+                           const guint8 *threads, guint64 most, GCancellable *cancellable);

@@ -12,6 +12,12 @@ static guint hash_key(gconstpointer data)
     return g_int64_hash(&key->address) + key->space * 2654435761U;
 }
 
+/* Both halves are small numbers, which g_int64_hash() would fold into few values. */
+static guint hash_number(gconstpointer data)
+{
+    return (guint)(*(const guint64 *)data * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 32);
+}
+
 static gboolean keys_equal(gconstpointer first, gconstpointer second)
 {
     const Key *a = first, *b = second;
@@ -27,15 +33,16 @@ guint32 tl_tracker_lock(TlLockTracker *tracker, const TlLockEvent *event, guint6
     gboolean has_program =
         kind != TL_LOCK_KERNEL && tl_trace_process(trace, thread->process)->pid > 0;
     guint32 program = has_program ? tl_thread_program_at(trace, event->thread, event->time) : 0;
-    Key key = {address, program ? program : ~thread->host, tracker->locks->locks->len};
+    Key key = {address, program ? program : ~event->host, tracker->locks->locks->len};
     const Key *known = g_hash_table_lookup(tracker->known_locks, &key);
     if (known) {
         TlLock *lock = tl_lock(tracker->locks, known->lock);
         lock->kind = MAX(lock->kind, (guint32)kind);
         return known->lock;
     }
-    TL_APPEND(tracker->locks->locks, TlLock, address, program, kind, .first_seen = event->time);
-    TL_APPEND(tracker->states, TlLockState, .last_wake = TL_UNKNOWN);
+    TL_APPEND(tracker->locks->locks, TlLock, .address = address, .program = program,
+              .host = event->host, .kind = kind, .first_seen = event->time);
+    TL_APPEND(tracker->states, TlLockState, .last_release = TL_UNKNOWN, .last_wake = TL_UNKNOWN);
     g_hash_table_add(tracker->known_locks, g_memdup2(&key, sizeof key));
     return key.lock;
 }
@@ -71,7 +78,11 @@ static gboolean see_event(guint64 position, const TlEvent *stored, TlPayload pay
 {
     TlLockTracker *tracker = data;
     const TlClass *class = tl_trace_class(tracker->trace, stored->class_id);
-    TlLockEvent event = {class, payload, stored->time, tl_event_thread(tracker->trace, stored)};
+    TlLockEvent event = {.class = class,
+                         .payload = payload,
+                         .time = stored->time,
+                         .thread = tl_event_thread(tracker->trace, stored),
+                         .host = tracker->trace->catalog->lanes[stored->lane].host};
     tracker->users[event.thread].last_event = event.time;
     if (class->role == TL_ROLE_CONTENTION_BEGIN || class->role == TL_ROLE_CONTENTION_END)
         tl_track_contention(tracker, &event);
@@ -88,11 +99,6 @@ static gboolean see_event(guint64 position, const TlEvent *stored, TlPayload pay
             (gint16)(tl_slot_integer(class, TL_SLOT_PRIORITY, payload, 0) % 1000 +
                      class->dialect.priority_bias);
     return TRUE;
-}
-
-gboolean tl_class_is_futex(const TlClass *class)
-{
-    return g_strcmp0(class->detail, "futex") == 0 || g_strcmp0(class->detail, "futex_time64") == 0;
 }
 
 static guint8 *choose_classes(TlLockTracker *tracker, gboolean mutexes_only)
@@ -144,6 +150,11 @@ static void drop_needless_inferences(TlLocks *locks)
     g_array_set_size(locks->holds, kept);
 }
 
+static GHashTable *number_set_new(void)
+{
+    return g_hash_table_new_full(hash_number, g_int64_equal, g_free, NULL);
+}
+
 TlLocks *tl_locks_new(const TlTrace *trace, gboolean mutexes_only, GCancellable *cancellable)
 {
     TlLocks *locks = g_new(TlLocks, 1);
@@ -152,22 +163,31 @@ TlLocks *tl_locks_new(const TlTrace *trace, gboolean mutexes_only, GCancellable 
     g_autoptr(GArray) states = TL_ARRAY_NEW(TlLockState);
     g_autofree TlLockUser *users = g_new(TlLockUser, trace->threads->len);
     g_autoptr(GHashTable) known_locks = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
-    g_autoptr(GHashTable) known_requests =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autoptr(GHashTable) thread_ids =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) known_requests = number_set_new();
+    g_autoptr(GHashTable) thread_ids = number_set_new();
+    g_autoptr(GHashTable) waiters = number_set_new();
+    g_autoptr(GHashTable) wakers = number_set_new();
     g_autoptr(GArray) losses = tl_losses_of(
         trace, TL_MUTEX_ROLES | (mutexes_only ? 0 : TL_SYSCALL_ROLES | TL_CONTENTION_ROLES));
     for (guint32 i = 0; i < trace->threads->len; i++)
         users[i] = (TlLockUser){{TL_UNKNOWN}, {TL_UNKNOWN}, .priority = TL_NO_PRIORITY};
-    TlLockTracker tracker = {trace,       locks,          states,     users,
-                             known_locks, known_requests, thread_ids, losses};
+    TlLockTracker tracker = {.trace = trace,
+                             .locks = locks,
+                             .states = states,
+                             .users = users,
+                             .known_locks = known_locks,
+                             .known_requests = known_requests,
+                             .thread_ids = thread_ids,
+                             .waiters = waiters,
+                             .wakers = wakers,
+                             .losses = losses};
     g_autofree guint8 *wanted = choose_classes(&tracker, mutexes_only);
     if (tracker.has_futexes ||
         trace->roles & (TL_MUTEX_ROLES | (mutexes_only ? 0 : TL_CONTENTION_ROLES)))
         tl_scan(trace, TL_MAX_TIME, wanted, see_event, &tracker, cancellable);
     for (guint32 i = 0; i < trace->threads->len; i++)
         finish_user(&tracker, i);
+    tl_finish_futexes(&tracker);
     drop_needless_inferences(locks);
     g_array_sort(locks->waits, compare_spans);
     g_array_sort(locks->holds, compare_spans);
@@ -202,6 +222,20 @@ const TlLockSpan *tl_lock_spans(const GArray *spans, guint32 lock, guint *count)
     return *count ? TL_AT(spans, TlLockSpan, first) : NULL;
 }
 
+/* A mutex has one holder at a time, so its holds end in order too. */
+guint tl_first_hold_after(const TlLockSpan *holds, guint count, gint64 time)
+{
+    guint low = 0;
+    while (low < count) {
+        guint middle = (low + count) / 2;
+        if (holds[middle].when.end <= time)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
 const char *tl_lock_kind_name(const TlLock *lock)
 {
     static const char *const names[] = {"futex", "condition", "join", "mutex", "kernel"};
@@ -217,7 +251,7 @@ const char *tl_lock_symbol(const TlLock *lock, TlSymbols *symbols)
 {
     TlPlace place =
         lock->kind == TL_LOCK_KERNEL
-            ? tl_symbols_kernel_place(symbols, 0, lock->address)
+            ? tl_symbols_kernel_place(symbols, lock->host, lock->address)
             : tl_symbols_variable_place(symbols, lock->program, lock->address, lock->first_seen);
     if (!place.symbol || place.symbol->is_code)
         return NULL;
@@ -225,4 +259,10 @@ const char *tl_lock_symbol(const TlLock *lock, TlSymbols *symbols)
     return offset ? tl_intern_printf("%s+0x%" G_GINT64_MODIFIER "x", tl_symbol_name(place.symbol),
                                      offset)
                   : tl_symbol_name(place.symbol);
+}
+
+const char *tl_lock_name(const TlLock *lock, TlSymbols *symbols)
+{
+    const char *name = tl_lock_symbol(lock, symbols);
+    return name ? name : tl_intern_printf("0x%" G_GINT64_MODIFIER "x", lock->address);
 }

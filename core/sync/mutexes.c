@@ -1,5 +1,28 @@
-/* What LTTng's pthread wrapper sees of locks. */
+/* What LTTng's pthread wrapper sees of locks. A thread may get a mutex that another still seems to
+ * hold, for two reasons: the wrapper records a release after making it, and it does not see a
+ * condition wait release the mutex and take it back. */
 #include "sync/tracker.h"
+
+/* A request that is granted this soon, and this many times sooner than the mutex had seemed to be
+ * held, found it free. */
+enum { UNCONTENDED_NS = 20000, UNCONTENDED_RATIO = 10 };
+
+typedef enum {
+    HELD,
+    HANDED_OVER,   /* another thread has got it since */
+    MAYBE_WAITING, /* the same, and without a wait, as if this one were in a condition wait */
+    WAITING,       /* the same, while this one slept */
+} Possession;
+
+/* A mutex that a thread has locked and not unlocked. */
+typedef struct {
+    gint64 since;
+    guint32 lock;
+    Possession possession;
+    /* Unless HELD: */
+    gint64 lost_at;
+    guint hold; /* the index of the hold that ended then */
+} Locked;
 
 static void end_hold(TlLockTracker *tracker, guint32 lock, gint64 time, gboolean unfinished)
 {
@@ -18,7 +41,7 @@ static void forget_doubtful(TlLockTracker *tracker, guint32 thread, gint64 time)
     GArray *held = tracker->users[thread].held;
     for (guint i = held->len; i-- > 0;)
         if (tl_first_loss(tracker->trace, tracker->losses, thread,
-                          (TlRange){TL_AT(held, TlPending, i)->since, time}) != TL_UNKNOWN)
+                          (TlRange){TL_AT(held, Locked, i)->since, time}) != TL_UNKNOWN)
             g_array_remove_index(held, i);
 }
 
@@ -27,7 +50,7 @@ static void add_request(TlLockTracker *tracker, guint32 thread, gboolean never_g
     TlLocks *locks = tracker->locks;
     const TlLockUser *user = &tracker->users[thread];
     guint64 fingerprint = ((guint64)thread << 32 | user->mutex.lock) * 2 + never_got_it;
-    TL_FOREACH (TlPending, each, user->held)
+    TL_FOREACH (Locked, each, user->held)
         fingerprint =
             (fingerprint ^ fingerprint >> 29) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + each->lock;
     if (!user->held->len ||
@@ -35,7 +58,7 @@ static void add_request(TlLockTracker *tracker, guint32 thread, gboolean never_g
         return;
     TL_APPEND(locks->requests, TlNestedRequest, user->mutex.since, thread, user->mutex.lock,
               locks->held->len, user->held->len, never_got_it);
-    TL_FOREACH (TlPending, each, user->held)
+    TL_FOREACH (Locked, each, user->held)
         g_array_append_val(locks->held, each->lock);
 }
 
@@ -48,15 +71,103 @@ static TlLockSpan *end_request(TlLockTracker *tracker, guint32 thread, gint64 ti
     return tl_tracker_end_wait(tracker, thread, &user->mutex, time);
 }
 
+/* The last sleep of @thread that touches @range, up to when it ran again. It begins at TL_UNKNOWN
+ * if there is none. */
+static TlRange last_sleep(const TlTrace *trace, guint32 thread, TlRange range)
+{
+    TlTrackCursor cursor;
+    tl_track_cursor_init(&cursor, &tl_trace_thread(trace, thread)->track, trace->file, range.end);
+    gint64 ran = range.end;
+    while (cursor.change.state != TL_THREAD_SLEEPING) {
+        if (cursor.change.state != TL_THREAD_WOKEN)
+            ran = cursor.change.time;
+        if (cursor.change.time <= range.begin || !tl_track_cursor_previous(&cursor))
+            return (TlRange){.begin = TL_UNKNOWN, .end = TL_UNKNOWN};
+    }
+    return (TlRange){.begin = cursor.change.time, .end = ran};
+}
+
+static gboolean state_is_known(const TlTrace *trace, guint32 thread, gint64 time)
+{
+    TlTrackCursor cursor;
+    tl_track_cursor_init(&cursor, &tl_trace_thread(trace, thread)->track, trace->file, time);
+    return trace->roles & TL_SWITCH_ROLES && cursor.change.state != TL_THREAD_UNKNOWN;
+}
+
+/* Ends the hold of a thread that has not unlocked the mutex, which another got after asking for it
+ * during @request. Returns when that hold ended. */
+static gint64 take_over(TlLockTracker *tracker, guint32 lock, TlRange request)
+{
+    TlLockState *state = tl_tracker_state(tracker, lock);
+    Possession possession = HANDED_OVER;
+    gint64 end = request.end, waited = tl_range_length(request);
+    if (state_is_known(tracker->trace, state->holder, end)) {
+        TlRange sleep = last_sleep(tracker->trace, state->holder,
+                                   (TlRange){.begin = state->held_since, .end = end});
+        if (sleep.end == end) {
+            possession = WAITING;
+            end = sleep.begin;
+        }
+    } else if (waited < UNCONTENDED_NS &&
+               waited * UNCONTENDED_RATIO < request.begin - state->held_since) {
+        possession = MAYBE_WAITING;
+        end = state->held_since;
+    }
+    tracker->locks->n_condition_waits += possession != HANDED_OVER;
+    TL_FOREACH (Locked, each, tracker->users[state->holder].held)
+        if (each->lock == lock) {
+            each->possession = possession;
+            each->lost_at = request.end;
+            each->hold = tracker->locks->holds->len;
+        }
+    state->last_waker = state->holder;
+    end_hold(tracker, lock, end, FALSE);
+    return end;
+}
+
+/* The thread of @event is back from whatever lost it the mutex. If that was a condition wait, it
+ * has held the mutex since it ran again, and not before the last release. */
+static void take_back(TlLockTracker *tracker, const TlLockEvent *event, Locked *locked,
+                      gboolean is_unlock)
+{
+    TlLockState *state = tl_tracker_state(tracker, locked->lock);
+    Possession possession = locked->possession;
+    TlRange away = {.begin = locked->lost_at, .end = event->time};
+    TlRange sleep = last_sleep(tracker->trace, event->thread, away);
+    locked->possession = HELD;
+    if (tl_first_loss(tracker->trace, tracker->losses, event->thread,
+                      (TlRange){.begin = locked->since, .end = away.end}) != TL_UNKNOWN)
+        return;
+    if (is_unlock && possession == MAYBE_WAITING && state->holder &&
+        state->held_since == away.begin) {
+        /* The next holder still has it, so this is only a late record. */
+        TL_AT(tracker->locks->holds, TlLockSpan, locked->hold)->when.end = away.begin;
+        tracker->locks->n_condition_waits--;
+    }
+    if (is_unlock && (state->holder || (possession == HANDED_OVER && sleep.begin == TL_UNKNOWN)))
+        return;
+    if (state->holder == event->thread)
+        return;
+    gint64 since = MAX(MAX(away.begin, state->last_release), sleep.end);
+    if (state->holder) {
+        take_over(tracker, locked->lock, (TlRange){.begin = away.end, .end = away.end});
+        since = away.end;
+    }
+    state->holder = event->thread;
+    state->held_since = since;
+}
+
 static void acquire(TlLockTracker *tracker, const TlLockEvent *event, guint32 lock)
 {
     TlLockUser *user = &tracker->users[event->thread];
     TlLockState *state = tl_tracker_state(tracker, lock);
-    /* The wrapper records a release after making it, so the next holder may be seen first. */
-    if (state->holder && state->holder != event->thread) {
-        state->last_waker = state->holder;
-        end_hold(tracker, lock, event->time, FALSE);
-    }
+    gboolean has_asked = user->mutex.since != TL_UNKNOWN && user->mutex.lock == lock;
+    TlRange request = {.begin = has_asked ? user->mutex.since : event->time, .end = event->time};
+    if (state->holder && state->holder != event->thread &&
+        take_over(tracker, lock, request) < request.begin)
+        user->mutex_was_held = FALSE;
+    if (state->last_release > request.begin)
+        user->mutex_was_held = TRUE;
     TlLockSpan *wait = end_request(tracker, event->thread, event->time);
     if (wait)
         wait->waker = state->last_waker;
@@ -67,7 +178,7 @@ static void acquire(TlLockTracker *tracker, const TlLockEvent *event, guint32 lo
     tl_lock(tracker->locks, lock)->has_holds = TRUE;
     if (user->held->len == TL_MAX_HELD_LOCKS)
         g_array_remove_index(user->held, 0);
-    TL_APPEND(user->held, TlPending, event->time, lock);
+    TL_APPEND(user->held, Locked, .since = event->time, .lock = lock);
 }
 
 static void release(TlLockTracker *tracker, const TlLockEvent *event, guint32 lock)
@@ -75,11 +186,12 @@ static void release(TlLockTracker *tracker, const TlLockEvent *event, guint32 lo
     GArray *held = tracker->users[event->thread].held;
     guint found = 0; /* more than one of a recursive mutex */
     for (guint i = held->len; i-- > 0;)
-        if (TL_AT(held, TlPending, i)->lock == lock && found++ == 0)
+        if (TL_AT(held, Locked, i)->lock == lock && found++ == 0)
             g_array_remove_index(held, i);
     TlLockState *state = tl_tracker_state(tracker, lock);
     if (found <= 1 && state->holder == event->thread) {
         state->last_waker = event->thread;
+        state->last_release = event->time;
         end_hold(tracker, lock, event->time, FALSE);
     }
 }
@@ -91,7 +203,11 @@ void tl_track_mutex(TlLockTracker *tracker, const TlLockEvent *event)
         tracker, event, tl_slot_integer(event->class, TL_SLOT_ADDRESS, event->payload, 0),
         TL_LOCK_MUTEX);
     if (!user->held)
-        user->held = TL_ARRAY_NEW(TlPending);
+        user->held = TL_ARRAY_NEW(Locked);
+    TL_FOREACH (Locked, each, user->held)
+        if (each->possession != HELD)
+            take_back(tracker, event, each,
+                      event->class->role == TL_ROLE_MUTEX_RELEASE && each->lock == lock);
     if (event->class->role == TL_ROLE_MUTEX_REQUEST) {
         guint32 holder = tl_tracker_state(tracker, lock)->holder;
         user->mutex = (TlPending){event->time, lock};
@@ -119,7 +235,7 @@ void tl_finish_mutexes(TlLockTracker *tracker, guint32 thread, gint64 end)
     TlLockSpan *wait = end_request(tracker, thread, MAX(end, user->mutex.since));
     if (wait)
         wait->unfinished = TRUE;
-    TL_FOREACH (TlPending, each, user->held)
+    TL_FOREACH (Locked, each, user->held)
         if (tl_tracker_state(tracker, each->lock)->holder == thread)
             end_hold(tracker, each->lock, end, TRUE);
 }

@@ -90,17 +90,16 @@ static gboolean meet(const Sweep *sweep, GArray *inside, guint32 index, gboolean
 static gboolean sweep_once(const Sweep *sweep, gboolean protected)
 {
     const TlTrace *trace = sweep->trace;
-    GArray **inside = g_new0(GArray *, trace->processes->len);
+    guint n_spaces = tl_unknown_address_space(trace, trace->catalog->hosts->len);
+    GArray **inside = g_new0(GArray *, n_spaces + 1);
     gboolean goes_on = TRUE;
     for (guint32 i = 0; goes_on && i < sweep->sections->len; i++) {
-        guint32 process =
-            tl_trace_thread(trace, TL_AT(sweep->sections, TlSection, i)->thread)->process;
-        /* Threads whose process is unknown may well share one. */
-        GArray **list = &inside[tl_trace_process(trace, process)->pid > 0 ? process : 0];
+        guint32 thread = TL_AT(sweep->sections, TlSection, i)->thread;
+        GArray **list = &inside[tl_address_space(trace, tl_trace_thread(trace, thread))];
         goes_on = !*list || meet(sweep, *list, i, protected);
         append_index(list, i);
     }
-    free_lists(inside, trace->processes->len);
+    free_lists(inside, n_spaces);
     return goes_on;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/scan.h"
-#include "sync/locks.h"
+#include "sync/futex-kinds.h"
 
 typedef struct {
     gint64 since; /* TL_UNKNOWN if there is none */
@@ -12,17 +12,19 @@ typedef struct {
 typedef struct {
     TlPending futex, mutex;
     gboolean mutex_was_held;
-    GArray *held;       /* TlPending: the mutexes that it holds */
+    gboolean was_woken; /* from its last futex wait */
+    GArray *held;       /* the mutexes that it has locked and not unlocked */
     GArray *contending; /* TlPending: kernel locks, which nest */
-    gint64 last_event;
+    gint64 last_event, last_futex_call;
     gint16 priority;
 } TlLockUser;
 
 typedef struct {
     guint32 holder; /* or TL_NOBODY */
-    gint64 held_since;
+    gint64 held_since, last_release;
     guint32 n_waiting, last_waker;
     gint64 waited_since, last_wake;
+    TlFutexUse use;
 } TlLockState;
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     GArray *states;    /* TlLockState, by lock */
     TlLockUser *users; /* by thread */
     GHashTable *known_locks, *known_requests, *thread_ids;
+    GHashTable *waiters, *wakers; /* pairs of a futex and a thread */
     GArray *losses;
     gboolean has_futexes;
 } TlLockTracker;
@@ -39,7 +42,7 @@ typedef struct {
     const TlClass *class;
     TlPayload payload;
     gint64 time;
-    guint32 thread;
+    guint32 thread, host;
 } TlLockEvent;
 
 guint32 tl_tracker_lock(TlLockTracker *tracker, const TlLockEvent *event, guint64 address,
@@ -56,6 +59,9 @@ static inline TlLockState *tl_tracker_state(const TlLockTracker *tracker, guint3
 /* futexes.c */
 void tl_track_futex_call(TlLockTracker *tracker, const TlLockEvent *event);
 void tl_track_futex_return(TlLockTracker *tracker, const TlLockEvent *event);
+/* Gives each futex its kind. */
+void tl_finish_futexes(TlLockTracker *tracker);
+/* kernel-locks.c */
 void tl_track_contention(TlLockTracker *tracker, const TlLockEvent *event);
 /* mutexes.c */
 void tl_track_mutex(TlLockTracker *tracker, const TlLockEvent *event);

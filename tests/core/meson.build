@@ -22,6 +22,7 @@ foreach name : [
   'foreign',
   'ftrace',
   'ftrace-text',
+  'futexes',
   'gaps',
   'inputs',
   'known-answers',

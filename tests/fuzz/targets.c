@@ -54,8 +54,8 @@ static gboolean exercise(TlTrace *trace, gsize variety)
     for (const TlReport *const *report = tl_reports; *report; report++) {
         if ((gsize)(report - tl_reports) % 4 != variety % 4)
             continue;
-        gboolean follows_one =
-            *report == &tl_report_wait_chain || *report == &tl_report_wait_summary;
+        gboolean follows_one = *report == &tl_report_holders || *report == &tl_report_wait_chain ||
+                               *report == &tl_report_wait_summary;
         query.thread = follows_one ? trace->threads->len - 1 : TL_NOBODY;
         tl_export_report(nowhere, variety % (TL_EXPORT_HTML + 1), *report, trace, &query,
                          (TlOrder){.limit = 50}, NULL, NULL, NULL);

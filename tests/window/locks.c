@@ -180,6 +180,36 @@ static void test_lock_lane(void)
     close_window(window);
 }
 
+/* The wait begins with a sliver of the futex call, before the thread sleeps. */
+static void test_longest_wait_explained(void)
+{
+    TlWindow *window = open_window(RECORDED "contention");
+    choose_from_menu("Analyse", "Contended Locks");
+    gint64 longest = number(wait_for_table(window, "wait_ns"), 0, "max_wait_ns");
+    g_assert_cmpint(longest / (1000 * US), ==, 250);
+    press("Home Return");
+    WAIT_UNTIL(*pinned_rows(window));
+    gint32 waiter = selected_tid(window);
+    press("y");
+    g_assert_cmpint(sum(wait_for_table(window, "hops"), "duration_ns"), ==, longest);
+    WAIT_UNTIL(label_with("Holders, inferred from futex wakes: worker-"));
+    g_assert_nonnull(label_with("follow wake-ups"));
+
+    choose_report("Holders");
+    const Table *holders = wait_for_table(window, "holds");
+    g_assert_cmpint(sum(holders, "duration_ns"), ==, longest);
+    g_assert_nonnull(label_with("follow holders"));
+    /* The table and the lock's row name the same thread, and the question stays. */
+    press("alt+4 Home Return");
+    WAIT_UNTIL(g_str_equal(pinned_rows(window), text("%s %d", cell(holders, 0, "tid"), waiter)));
+    const TlLockSpan *hold =
+        tl_lock_lane_hold_at(wait_for_lane(window), window->session->moment.begin);
+    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==,
+                    number(holders, 0, "tid"));
+    g_assert_cmpint(sum(shown_table(window), "duration_ns"), ==, longest);
+    close_window(window);
+}
+
 /* From 100 us, "a" waits for "b", which waits until 300 for "c". */
 static void write_chain(void)
 {
@@ -260,5 +290,6 @@ int main(int argc, char **argv)
     add_corpus_case("/locks/suggested-section", test_suggested_section);
     add_corpus_case("/locks/function-as-section", test_function_as_section);
     add_corpus_case("/locks/lane", test_lock_lane);
+    add_corpus_case("/locks/longest-wait-explained", test_longest_wait_explained);
     return g_test_run();
 }

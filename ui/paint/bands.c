@@ -113,8 +113,8 @@ static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const Tl
         if (first->reason)
             tl_box_label(cr, box, scene->palette->text, first->reason, top + height / 2.0);
         else
-            tl_box_label_thread(cr, box, scene->palette->text, scene->trace, first->awaited, NULL,
-                                top + height / 2.0);
+            tl_box_label_thread(cr, box, scene->palette->text, scene->trace, first->awaited,
+                                _("(by wake-ups)"), top + height / 2.0);
     }
 }
 

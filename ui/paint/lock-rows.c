@@ -1,6 +1,5 @@
 #include "paint/lock-rows.h"
 
-#include "base/text.h"
 #include "paint/pane.h"
 #include "paint/stretches.h"
 #include "paint/text.h"
@@ -52,10 +51,9 @@ static GArray *copy_spans(const GArray *spans, guint32 lock)
 
 TlLockLane *tl_lock_lane_new(const TlLocks *locks, guint32 lock, TlSymbols *symbols)
 {
-    const char *name = tl_lock_symbol(tl_lock(locks, lock), symbols);
     TlLockLane *lane = g_new(TlLockLane, 1);
     *lane = (TlLockLane){
-        name ? name : tl_intern_printf("0x%" G_GINT64_MODIFIER "x", tl_lock(locks, lock)->address),
+        tl_lock_name(tl_lock(locks, lock), symbols),
         copy_spans(locks->holds, lock),
         copy_spans(locks->waits, lock),
         !tl_lock(locks, lock)->has_holds,

@@ -113,6 +113,13 @@ void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *thr
     tl_session_announce(session, TL_CHANGED_ROWS);
 }
 
+gboolean tl_navigate_is_at_finding(const TlSession *session)
+{
+    const GArray *involved = session->rows.involved;
+    return involved->len && session->focus.thread == *TL_AT(involved, guint32, 0) &&
+           session->focus.time == session->moment.begin && tl_range_length(session->moment) > 1;
+}
+
 gboolean tl_navigate_leave_finding(TlSession *session)
 {
     if (session->moment.begin == TL_UNKNOWN && !session->overlays.shown[TL_OVERLAY_LOCK])

@@ -21,6 +21,8 @@ void tl_navigate_to_moment(TlSession *session, TlRange when, guint32 thread);
  */
 void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *threads,
                             guint n_threads);
+/* Whether that thread and instant are still selected, and the moment has a length. */
+gboolean tl_navigate_is_at_finding(const TlSession *session);
 /* Unpins those, and hides a lock's rows. FALSE if there was nothing of the kind. */
 gboolean tl_navigate_leave_finding(TlSession *session);
 

@@ -16,7 +16,7 @@ typedef struct {
     TlReportTab *reports;
     TlHistogram *histogram;
     GtkWidget *section_bar, *kinds, *pin_button;
-    guint32 subject;     /* of the wait chain: the thread last selected, except by its own steps */
+    guint32 subject;     /* of a wait: the thread last selected, except by its own rows */
     gboolean navigating; /* the selection is changing from here */
 } LockTab;
 
@@ -30,6 +30,12 @@ static gboolean shows_chain(const LockTab *tab)
     return report_of(tab) == &tl_report_wait_chain || report_of(tab) == &tl_report_wait_summary;
 }
 
+/* The table is about one thread's wait. */
+static gboolean shows_wait(const LockTab *tab)
+{
+    return shows_chain(tab) || report_of(tab) == &tl_report_holders;
+}
+
 static gboolean shows_delays(const LockTab *tab)
 {
     return report_of(tab) == &tl_report_latency || report_of(tab) == &tl_report_histogram;
@@ -38,7 +44,7 @@ static gboolean shows_delays(const LockTab *tab)
 static const char *complete_query(TlTab *base, TlQuery *query)
 {
     LockTab *tab = ((TlTableView *)base)->owner;
-    if (shows_chain(tab)) {
+    if (shows_wait(tab)) {
         query->thread = tab->subject;
         if (!tab->subject)
             return _("Select a thread, and the range in which it waited. Or click a wait on the "
@@ -74,10 +80,11 @@ static void on_outdated(gpointer owner, const TlQuery *query)
     LockTab *tab = owner;
     TlTableView *view = tab->reports->view;
     /* Elsewhere an empty column tells something, such as that a thread holds no lock. */
-    view->hides_empty_columns = shows_delays(tab) || report_of(tab) == &tl_report_locks;
+    view->hides_empty_columns = shows_delays(tab) || report_of(tab) == &tl_report_locks ||
+                                report_of(tab) == &tl_report_holders;
     view->when_empty = when_empty(report_of(tab));
     gtk_widget_set_visible(tab->section_bar, report_of(tab) == &tl_report_overlaps);
-    gtk_widget_set_visible(tab->pin_button, query && shows_chain(tab));
+    gtk_widget_set_visible(tab->pin_button, query && shows_wait(tab));
     gtk_widget_set_visible(tab->kinds, shows_delays(tab));
     gtk_widget_set_visible(tab->histogram->widget, shows_delays(tab));
     gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), tab->session->scope.delay_kind);
@@ -115,8 +122,8 @@ static void go_to_row(gpointer owner, const TlRow *row)
 static void show_lock_of(const LockTab *tab, const TlRow *row)
 {
     const TlReport *report = report_of(tab);
-    if (report == &tl_report_locks || report == &tl_report_inversions ||
-        report == &tl_report_deadlocks)
+    if (report == &tl_report_locks || report == &tl_report_holders ||
+        report == &tl_report_inversions || report == &tl_report_deadlocks)
         tl_session_show_lock(tab->session, (guint32)row->key, report == &tl_report_deadlocks);
 }
 
@@ -143,7 +150,7 @@ static void on_chosen(TlTableView *view, guint index)
 {
     LockTab *tab = view->owner;
     const TlRow *row = tl_table_row(view->table, index);
-    if (report_of(tab) != &tl_report_locks && !shows_chain(tab)) {
+    if (report_of(tab) != &tl_report_locks && !shows_wait(tab)) {
         on_activated(view, index);
         return;
     }
@@ -197,11 +204,11 @@ static void on_changed(gpointer data, TlChanges changes)
         tl_report_tab_refresh(tab->reports);
     if (changes & TL_CHANGED_TRACE && !tab->session->trace)
         tab->subject = TL_NOBODY;
-    if (!(changes & TL_CHANGED_FOCUS) || (tab->navigating && shows_chain(tab)) ||
+    if (!(changes & TL_CHANGED_FOCUS) || (tab->navigating && shows_wait(tab)) ||
         thread == tab->subject)
         return;
     tab->subject = thread;
-    if (shows_chain(tab))
+    if (shows_wait(tab))
         tl_report_tab_refresh(tab->reports);
 }
 

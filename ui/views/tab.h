@@ -31,7 +31,7 @@ typedef struct {
     const char *sort; /* the column that it is first sorted by, largest first; or NULL */
 } TlTabChoice;
 
-enum { TL_MAX_TAB_CHOICES = 8 };
+enum { TL_MAX_TAB_CHOICES = 9 };
 
 typedef struct TlTabKind TlTabKind;
 struct TlTabKind {

@@ -111,6 +111,9 @@ void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
     TlRow selected = cursor_row(view);
     drop_table(view);
     view->table = table;
+    const char *preface = table ? table->preface : NULL;
+    gtk_label_set_text(GTK_LABEL(view->preface), preface ? preface : "");
+    gtk_widget_set_visible(view->preface, preface != NULL);
     if (!table) {
         tl_grid_set_page(grid, (TlGridPage){0});
         tl_table_view_say(view, NULL);
@@ -306,6 +309,8 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
     static const TlGridClass class = {NULL, on_chosen, on_activated, on_fold, on_sort};
     TlTableView *view = tl_session_new_part(session, sizeof *view, clear_view);
     TlGrid *grid = tl_grid_new(session, &class, view, id, name);
+    GtkWidget *preface = tl_paragraph_new(NULL, "preface");
+    g_object_set(preface, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, NULL);
     GtkWidget *note = tl_paragraph_new(NULL, "note");
     g_object_set(note, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "lines", 3,
                  "ellipsize", PANGO_ELLIPSIZE_END, NULL);
@@ -319,13 +324,14 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
         g_object_new(GTK_TYPE_OVERLAY, "child", paned, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(body), placeholder);
     *view = (TlTableView){
-        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, body, note, NULL),
+        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, preface, body, note, NULL),
                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,
                 copy_selection, fold_all},
         .session = session,
         .body = body,
         .paned = paned,
         .when_empty = _("Nothing to list."),
+        .preface = preface,
         .note = note,
         .placeholder = placeholder,
         .shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1),

@@ -21,7 +21,7 @@ struct TlTableView {
     const char *when_empty; /* what to say of a table that has no rows */
 
     /* Private. */
-    GtkWidget *note, *placeholder;
+    GtkWidget *preface, *note, *placeholder;
     GArray *sorted, *shown; /* indexes into @table */
     guint8 *flags;
     guint32 hidden;

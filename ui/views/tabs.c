@@ -28,6 +28,7 @@ static const TlTabKind kinds[] = {
      N_("Locks"),
      tl_lock_tab_new,
      {{N_("Contention"), &tl_report_locks},
+      {N_("Holders"), &tl_report_holders},
       {N_("Wait Chain"), &tl_report_wait_chain},
       {N_("Wait Summary"), &tl_report_wait_summary},
       {N_("Latency"), &tl_report_latency},
