@@ -45,3 +45,16 @@ static inline gsize tl_bytes_text_length(TlBytes bytes)
 {
     return bytes.left ? strnlen((const char *)bytes.at, bytes.left) : 0;
 }
+
+/* The text at the front, and its NUL. Empty if it has none. */
+static inline const char *tl_bytes_take_text(TlBytes *bytes)
+{
+    TlBytes text = tl_bytes_take(bytes, tl_bytes_text_length(*bytes) + 1);
+    return text.left ? (const char *)text.at : "";
+}
+
+/* A copy of the text at the front. */
+static inline char *tl_bytes_dup_text(TlBytes bytes)
+{
+    return g_strndup(bytes.left ? (const char *)bytes.at : "", tl_bytes_text_length(bytes));
+}

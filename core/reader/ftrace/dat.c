@@ -1,64 +1,84 @@
 #include "reader/ftrace/dat.h"
 
-#include "base/error.h"
-#include "base/io.h"
-#include "base/isolate.h"
+#include "base/heap.h"
 #include "base/text.h"
 #include "reader/dialect.h"
-#include "reader/ftrace/dat-child.h"
+#include "reader/ftrace/dat-cursor.h"
+#include "reader/tracepoint/annotations.h"
 #include "reader/tracepoint/plan.h"
 #include "reader/vocabulary.h"
 
-enum { MAX_INSTANCES = 64, READ_BYTES = 128 << 10 };
+/* Every record starts with its type, two bytes of flags, and its thread's id. */
+enum { TYPE_BYTES = 2, TID_OFFSET = 4, TID_LIMIT = 4 << 20 };
+
+/* For the blocks that all CPUs of a file have in memory at once. */
+#define BLOCKS_BYTES ((gsize)2 << 30)
 
 typedef struct {
     TlTracepointPlan *plan;
+    TlAnnotations *annotations; /* or NULL */
     guint class_id;
 } Kind;
 
 typedef struct {
+    TlDatCursor cursor;
+    guint number, lane;
+} Cpu;
+
+typedef struct {
     TlSource source;
     TlCatalog *catalog;
-    const char *shown;
-    TlChild child;
-    TlDatHead head;
+    TlDatFile *file;
     TlDialect dialect;
-    GHashTable *formats;
-    Kind *kinds;                   /* by a record's type */
-    guint16 lanes[TL_MAX_CPU + 1]; /* plus 1 */
+    gboolean has_tgids;
+    TlDatPages pages;
+    Cpu *cpus;
+    guint n_cpus;
+    TlHeap order;      /* of the CPUs that have a record, by its time */
+    Kind *kinds;       /* by a record's type */
+    guint8 *seen_tids; /* a bit for each */
+    gboolean begun;
     guint last_lane;
     gint64 last_time;
     guint64 unreadable;
-    gboolean begun;
-    const guint8 *data; /* of the last item */
-    gsize taken, received;
-    guint8 inbox[READ_BYTES + TL_DAT_MAX_RECORD];
 } Buffer;
 
 static void free_buffer(TlSource *source)
 {
     Buffer *buffer = (Buffer *)source;
-    tl_child_stop(&buffer->child);
-    for (guint type = 0; type <= G_MAXUINT16; type++)
+    for (guint type = 0; type <= G_MAXUINT16; type++) {
         if (buffer->kinds[type].plan)
             tl_tracepoint_plan_free(buffer->kinds[type].plan);
-    g_hash_table_unref(buffer->formats);
+        if (buffer->kinds[type].annotations)
+            tl_annotations_free(buffer->kinds[type].annotations);
+    }
+    for (guint i = 0; i < buffer->n_cpus; i++)
+        tl_dat_cursor_clear(&buffer->cpus[i].cursor);
+    tl_dat_unpacker_free(buffer->pages.unpacker);
+    tl_dat_file_unref(buffer->file);
+    g_free(buffer->cpus);
+    g_free(buffer->order.items);
     g_free(buffer->kinds);
+    g_free(buffer->seen_tids);
     g_free(buffer);
 }
 
-static void add_notice(const Buffer *buffer, TlBatch *batch, TlNoticeKind kind, gint64 end,
-                       gint64 count, const char *message)
+static void add_notice(const Buffer *buffer, TlBatch *batch, guint lane, TlNotice notice)
 {
-    tl_batch_add_notice(batch, buffer->last_time, buffer->last_lane,
-                        (TlNotice){end, count, message, buffer->source.channel, kind});
+    notice.channel = buffer->source.channel;
+    tl_batch_add_notice(batch, buffer->last_time, lane, notice);
 }
 
 static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GError **error)
 {
     GArray *fields = tl_fields_new();
     Kind *kind = &buffer->kinds[format->id];
-    kind->plan = tl_tracepoint_plan_new(format, buffer->head.big_endian, fields);
+    g_autofree TlTracepointFormat *plain = tl_annotations_plain_format(format);
+    kind->plan = tl_tracepoint_plan_new(plain, buffer->file->big_endian, fields);
+    kind->annotations = tl_annotations_new(format, buffer->file->addresses, fields);
+    if (buffer->has_tgids)
+        TL_APPEND(fields, TlField, .name = tl_intern_string("common_tgid"),
+                  .kind = TL_FIELD_INTEGER, .width = 4, .is_signed = TRUE, .bulky = TRUE);
     const char *channel = tl_catalog_channel(buffer->catalog, buffer->source.channel)->name;
     const TlClass *class =
         tl_vocabulary_add(buffer->catalog, tl_class_new(format->name, channel, fields),
@@ -67,201 +87,234 @@ static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GEr
     return class != NULL;
 }
 
-static gboolean add_record(Buffer *buffer, TlBatch *batch, guint32 size, GError **error)
+static gboolean add_record(Buffer *buffer, TlBatch *batch, TlBytes record, GError **error)
 {
-    guint type = size < 2 ? 0 : (guint)tl_load_ordered(buffer->data, 2, buffer->head.big_endian);
+    if (G_UNLIKELY(record.left < TID_OFFSET + 4)) {
+        buffer->unreadable++;
+        return TRUE;
+    }
+    guint type = (guint)tl_load_ordered(record.at, TYPE_BYTES, record.big_endian);
     const Kind *kind = &buffer->kinds[type];
     if (G_UNLIKELY(!kind->plan)) {
         const TlTracepointFormat *format =
-            g_hash_table_lookup(buffer->formats, GUINT_TO_POINTER(type));
+            g_hash_table_lookup(buffer->file->formats, GUINT_TO_POINTER(type));
         if (format && !learn_kind(buffer, format, error))
             return FALSE;
     }
     guint32 offset = batch->n_bytes;
-    if (kind->plan &&
-        tl_tracepoint_convert(kind->plan, (TlBytes){buffer->data, size, buffer->head.big_endian},
-                              batch))
-        tl_batch_add(batch, buffer->last_time, kind->class_id, buffer->last_lane, offset);
-    else
+    if (G_UNLIKELY(!kind->plan || !tl_tracepoint_convert(kind->plan, record, batch))) {
         buffer->unreadable++;
+        return TRUE;
+    }
+    if (kind->annotations)
+        tl_annotations_put(kind->annotations, record, batch);
+    guint32 tid = (guint32)tl_load_ordered(record.at + TID_OFFSET, 4, record.big_endian);
+    if (tid < TID_LIMIT)
+        buffer->seen_tids[tid / 8] |= 1 << tid % 8;
+    if (buffer->has_tgids) {
+        int tgid = GPOINTER_TO_INT(g_hash_table_lookup(buffer->file->tgids, GUINT_TO_POINTER(tid)));
+        tl_batch_put_integer(batch, tgid ? tgid : -1, 4);
+    }
+    tl_batch_add(batch, buffer->last_time, kind->class_id, buffer->last_lane, offset);
     return TRUE;
 }
 
-static gboolean add_name(Buffer *buffer, TlBatch *batch, guint32 size, GError **error)
+/* The time of the CPU's next record; -1 if it has no more. */
+static inline gint64 advance(const Buffer *buffer, Cpu *cpu)
 {
-    gint32 tid;
-    memcpy(&tid, buffer->data, sizeof tid);
+    if (!tl_dat_cursor_next(&cpu->cursor))
+        return -1;
+    guint64 time = tl_dat_clock_convert(&buffer->file->clock, cpu->number, cpu->cursor.timestamp);
+    return (gint64)MIN(time, TL_MAX_TIME);
+}
+
+/* Tells what is missing between now and @next, which advance() returned. */
+static void report_gap(const Buffer *buffer, TlBatch *batch, Cpu *cpu, gint64 next)
+{
+    gint64 end = next < 0 ? TL_MAX_TIME : next;
+    if (cpu->cursor.lost_events)
+        add_notice(buffer, batch, cpu->lane,
+                   (TlNotice){.kind = TL_NOTICE_LOST_EVENTS,
+                              .end = end,
+                              .count = cpu->cursor.lost_events});
+    if (cpu->cursor.damaged)
+        add_notice(
+            buffer, batch, cpu->lane,
+            (TlNotice){
+                .kind = TL_NOTICE_DAMAGE,
+                .end = end,
+                .count = TL_UNKNOWN,
+                .message = tl_intern_printf(
+                    next < 0
+                        ? "%s: the data of CPU %u is cut short or damaged; skipped the rest of it."
+                        : "%s: the data of CPU %u is damaged; skipped a part of it.",
+                    buffer->file->shown, cpu->number)});
+    cpu->cursor.lost_events = 0;
+    cpu->cursor.damaged = FALSE;
+}
+
+static void begin_buffer(Buffer *buffer, TlBatch *batch)
+{
+    g_autofree gint64 *first_times = g_new(gint64, buffer->n_cpus);
+    for (guint i = 0; i < buffer->n_cpus; i++) {
+        Cpu *cpu = &buffer->cpus[i];
+        tl_dat_cursor_init(&cpu->cursor, &buffer->pages,
+                           TL_AT(buffer->pages.buffer->extents, TlDatExtent, i));
+        first_times[i] = advance(buffer, cpu);
+        if (first_times[i] >= 0)
+            tl_heap_push(&buffer->order, (TlHeapItem){.time = first_times[i], .index = i});
+    }
+    TlHeapItem first = buffer->order.length ? buffer->order.items[0] : (TlHeapItem){0};
+    buffer->begun = TRUE;
+    buffer->last_time = (gint64)first.time;
+    buffer->last_lane = buffer->cpus[first.index].lane;
+    add_notice(buffer, batch, buffer->last_lane, (TlNotice){.kind = TL_NOTICE_BEGIN});
+    for (guint i = 0; i < buffer->n_cpus; i++)
+        report_gap(buffer, batch, &buffer->cpus[i], first_times[i]);
+}
+
+/* The names that the kernel remembered at the end, for threads that no event names. */
+static gboolean add_names(Buffer *buffer, TlBatch *batch, GError **error)
+{
     int class_id = tl_sideband_class(buffer->catalog, TL_ROLE_NAME_HINT, error);
-    if (class_id >= 0)
+    g_autofree char *cmdlines = g_strdup(buffer->file->saved_cmdlines);
+    for (char *lines = cmdlines, *line; class_id >= 0 && (line = strsep(&lines, "\n"));) {
+        char *name;
+        guint64 tid = g_ascii_strtoull(line, &name, 10);
+        if (!tid || tid >= TID_LIMIT || *name++ != ' ' ||
+            !(buffer->seen_tids[tid / 8] & 1 << tid % 8))
+            continue;
         tl_batch_add_sideband(
             batch, buffer->last_time, class_id, buffer->last_lane,
-            &(TlSideband){tid, .name = {buffer->data + sizeof tid, size - sizeof tid}});
+            &(TlSideband){.tid = (gint64)tid,
+                          .name = {.data = (const guint8 *)name, .size = (guint32)strlen(name)}});
+    }
     return class_id >= 0;
 }
 
-static void end_buffer(Buffer *buffer, TlBatch *batch, gboolean whole)
+static gboolean end_buffer(Buffer *buffer, TlBatch *batch, GError **error)
 {
     buffer->source.ended = TRUE;
-    tl_child_stop(&buffer->child);
-    if (!whole)
-        add_notice(buffer, batch, TL_NOTICE_DAMAGE, buffer->last_time, TL_UNKNOWN,
-                   tl_intern_printf("%s: the file is damaged; skipped the rest.", buffer->shown));
+    if (!add_names(buffer, batch, error))
+        return FALSE;
     if (buffer->unreadable)
         add_notice(
-            buffer, batch, TL_NOTICE_DAMAGE, buffer->last_time, (gint64)buffer->unreadable,
-            tl_intern_printf("%s: skipped records that fit no event format.", buffer->shown));
-    add_notice(buffer, batch, TL_NOTICE_END, 0, 0, NULL);
-}
-
-static gboolean enter_cpu(Buffer *buffer, guint cpu, GError **error)
-{
-    if (G_UNLIKELY(!buffer->lanes[cpu]))
-        buffer->lanes[cpu] =
-            tl_channel_lane(buffer->catalog, buffer->source.channel, cpu, error) + 1;
-    buffer->last_lane = buffer->lanes[cpu] - 1;
-    return buffer->lanes[cpu] != 0;
-}
-
-static gboolean add_item(Buffer *buffer, TlBatch *batch, TlDatItem item, GError **error)
-{
-    TlDatLoss loss;
-    switch (item.kind) {
-    case TL_DAT_RECORD:
-        return add_record(buffer, batch, item.size, error);
-    case TL_DAT_NAME:
-        return add_name(buffer, batch, item.size, error);
-    case TL_DAT_LOSS:
-        memcpy(&loss, buffer->data, sizeof loss);
-        add_notice(buffer, batch, TL_NOTICE_LOST_EVENTS, (gint64)MIN(loss.end, TL_MAX_TIME),
-                   loss.count > 0 ? loss.count : TL_UNKNOWN, NULL);
-        return TRUE;
-    default:
-        add_notice(buffer, batch, TL_NOTICE_DAMAGE, TL_MAX_TIME, TL_UNKNOWN,
-                   tl_intern_printf("%s: the data of CPU %u is damaged; skipped the rest of it.",
-                                    buffer->shown, item.cpu));
-        return TRUE;
-    }
-}
-
-/* The next @size bytes from the child, or NULL. A call of fread() for each would cost as much as
- * converting the records. */
-static inline const guint8 *receive(Buffer *buffer, gsize size)
-{
-    gsize left = buffer->received - buffer->taken;
-    if (G_UNLIKELY(left < size)) {
-        memmove(buffer->inbox, buffer->inbox + buffer->taken, left);
-        buffer->received = left + fread(buffer->inbox + left, 1, MAX(size - left, READ_BYTES),
-                                        buffer->child.answers);
-        buffer->taken = 0;
-        if (buffer->received < size)
-            return NULL;
-    }
-    buffer->taken += size;
-    return buffer->inbox + buffer->taken - size;
-}
-
-static gboolean receive_item(Buffer *buffer, TlDatItem *item)
-{
-    const guint8 *head = receive(buffer, sizeof *item);
-    if (head)
-        memcpy(item, head, sizeof *item);
-    return head && item->size <= TL_DAT_MAX_RECORD && item->cpu <= TL_MAX_CPU &&
-           (buffer->data = receive(buffer, item->size));
+            buffer, batch, buffer->last_lane,
+            (TlNotice){.kind = TL_NOTICE_DAMAGE,
+                       .end = buffer->last_time,
+                       .count = (gint64)buffer->unreadable,
+                       .message = tl_intern_printf("%s: skipped records that fit no event format.",
+                                                   buffer->file->shown)});
+    add_notice(buffer, batch, buffer->last_lane, (TlNotice){.kind = TL_NOTICE_END});
+    return TRUE;
 }
 
 static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)
 {
     Buffer *buffer = (Buffer *)source;
-    for (guint64 stop = source->bytes_done + budget; source->bytes_done < stop;) {
-        TlDatItem item = {.kind = TL_DAT_DAMAGE};
-        gboolean sound = receive_item(buffer, &item);
-        gboolean last = !sound || item.kind == TL_DAT_END;
-        if (last && sound && !buffer->begun)
-            return source->ended = TRUE;
-        if ((!buffer->begun || (!last && item.kind != TL_DAT_NAME)) &&
-            !enter_cpu(buffer, sound ? item.cpu : 0, error))
+    if (!buffer->n_cpus)
+        return source->ended = TRUE;
+    if (!buffer->begun)
+        begin_buffer(buffer, batch);
+    gsize full = batch->n_bytes + budget;
+    for (gsize taken = 0; buffer->order.length && taken < budget && batch->n_bytes < full;) {
+        TlHeapItem first = buffer->order.items[0];
+        Cpu *cpu = &buffer->cpus[first.index];
+        buffer->last_time = (gint64)first.time;
+        buffer->last_lane = cpu->lane;
+        taken += cpu->cursor.record.left + 4;
+        if (!add_record(buffer, batch, cpu->cursor.record, error))
             return FALSE;
-        if (!last)
-            buffer->last_time = (gint64)MIN(item.time, TL_MAX_TIME);
-        if (G_UNLIKELY(!buffer->begun))
-            add_notice(buffer, batch, TL_NOTICE_BEGIN, 0, 0, NULL);
-        buffer->begun = TRUE;
-        if (last) {
-            end_buffer(buffer, batch, sound);
-            break;
-        }
-        if (!add_item(buffer, batch, item, error))
+        gint64 next = advance(buffer, cpu);
+        if (G_UNLIKELY(cpu->cursor.lost_events || cpu->cursor.damaged))
+            report_gap(buffer, batch, cpu, next);
+        if (next >= 0)
+            tl_heap_replace_top(&buffer->order, (TlHeapItem){.time = next, .index = first.index});
+        else
+            tl_heap_pop(&buffer->order);
+    }
+    source->bytes_done = buffer->pages.bytes_read;
+    return buffer->order.length || end_buffer(buffer, batch, error);
+}
+
+static gsize block_limit(const TlDatFile *file)
+{
+    gsize n_extents = 1;
+    TL_FOREACH (TlDatBuffer, described, file->buffers)
+        n_extents += described->extents->len;
+    return MIN(BLOCKS_BYTES / n_extents, TL_MAX_EVENT_BYTES);
+}
+
+static gboolean add_buffer(TlInput *input, TlDatFile *file, const TlDatBuffer *described,
+                           guint recording, TlDialect dialect, GError **error)
+{
+    guint n_cpus = described->extents->len;
+    guint channel =
+        tl_add_whole_channel(input, recording, *described->name ? described->name : "ftrace");
+    Buffer *buffer = g_new(Buffer, 1);
+    *buffer = (Buffer){.source = {.fill = fill, .free = free_buffer, .channel = channel},
+                       .catalog = input->catalog,
+                       .file = tl_dat_file_ref(file),
+                       .dialect = dialect,
+                       .has_tgids = g_hash_table_size(file->tgids) > 0,
+                       .pages = {.file = file,
+                                 .buffer = described,
+                                 .unpacker = tl_dat_unpacker_new(file),
+                                 .block_limit = block_limit(file)},
+                       .cpus = g_new0(Cpu, n_cpus),
+                       .n_cpus = n_cpus,
+                       .order = {.items = g_new(TlHeapItem, n_cpus)},
+                       .kinds = g_new0(Kind, G_MAXUINT16 + 1),
+                       .seen_tids = g_malloc0(TID_LIMIT / 8)};
+    g_ptr_array_add(input->sources, buffer);
+    for (guint i = 0; i < n_cpus; i++) {
+        const TlDatExtent *extent = TL_AT(described->extents, TlDatExtent, i);
+        int lane = tl_channel_lane(input->catalog, channel, extent->cpu, error);
+        if (lane < 0)
             return FALSE;
-        source->bytes_done += item.size + 4;
+        buffer->cpus[i] = (Cpu){.number = extent->cpu, .lane = lane};
+        buffer->source.bytes_total += MIN(extent->size, file->size);
     }
     return TRUE;
 }
 
-static Buffer *start_buffer(TlInput *input, const TlFound *file, int instance, GError **error)
+static void check_clocks(TlInput *input, const TlDatFile *file)
 {
-    Buffer *buffer = g_new0(Buffer, 1);
-    buffer->source = (TlSource){fill, free_buffer};
-    buffer->catalog = input->catalog;
-    buffer->shown = tl_intern(file->shown, -1);
-    buffer->formats = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    buffer->kinds = g_new0(Kind, G_MAXUINT16 + 1);
-    if (tl_child_start(&buffer->child, tl_trace_dat_send, &(TlDatBuffer){file->path, instance},
-                       error)) {
-        FILE *in = buffer->child.answers;
-        if (fread(&buffer->head, sizeof buffer->head, 1, in) == 1 &&
-            tl_tracepoint_formats_receive(in, buffer->formats)) {
-            buffer->source.bytes_total = buffer->head.bytes;
-            return buffer;
-        }
-        tl_fail(error, TL_ERROR_INPUT,
-                "%s: libtracecmd cannot read it: the file is cut short or damaged, or holds a "
-                "latency trace",
-                file->shown);
-    }
-    free_buffer(&buffer->source);
-    return NULL;
-}
-
-/* @uname is "Linux HOST RELEASE MACHINE", if the file has one. */
-static guint describe_recording(TlInput *input, const TlFound *file, const TlDatHead *head,
-                                TlDialect *dialect)
-{
-    g_auto(GStrv) words = g_strsplit(head->uname, " ", 4);
-    gboolean has_uname = g_strv_length(words) == 4;
-    *dialect = tl_dialect_of_kernel(has_uname ? words[2] : NULL);
-    dialect->architecture = tl_choose_architecture(input, file, has_uname ? words[3] : NULL);
-    if (strstr(head->clock, "counter") == head->clock || strstr(head->clock, "[counter]"))
-        tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                        "%s: the clock is a counter, so times show only the order of events.",
-                        file->shown);
-    char version[2] = "";
-    tl_read_path_at(file->path, version, 1, strlen("\x17\x08\x44tracing"));
-    return tl_add_recording(input, file, tl_intern_printf("trace.dat %s", version), "libtracecmd",
-                            has_uname ? words[1] : "");
-}
-
-gboolean tl_trace_dat_open(TlInput *input, const TlFound *file, GError **error)
-{
-    Buffer *top = start_buffer(input, file, -1, error);
-    if (!top)
-        return FALSE;
-    guint recording = describe_recording(input, file, &top->head, &top->dialect);
-    for (int instance = -1; instance < MAX(top->head.n_instances, 0); instance++) {
-        if (instance == MAX_INSTANCES)
-            return tl_fail(error, TL_ERROR_INPUT, "%s: more than %d instances", file->shown,
-                           MAX_INSTANCES);
-        Buffer *buffer = instance < 0 ? top : start_buffer(input, file, instance, NULL);
-        if (!buffer) {
-            tl_findings_add(input->findings, TL_FINDING_DAMAGE,
-                            "%s: instance %d is damaged; skipped it.", file->shown, instance + 1);
+    const char *reported = NULL;
+    TL_FOREACH (TlDatBuffer, buffer, file->buffers) {
+        if (!buffer->extents->len || buffer->clock == reported || file->clock.multiplier ||
+            !tl_trace_clock_counts_ticks(buffer->clock))
             continue;
-        }
-        buffer->dialect = top->dialect;
-        buffer->source.channel = tl_add_whole_channel(input, recording, buffer->head.instance);
-        g_ptr_array_add(input->sources, buffer);
-        for (guint cpu = 0; cpu <= TL_MAX_CPU; cpu++)
-            if (buffer->head.has_data[cpu] && !enter_cpu(buffer, cpu, error))
-                return FALSE;
+        reported = buffer->clock;
+        if (g_str_equal(buffer->clock, "counter"))
+            tl_findings_add(input->findings, TL_FINDING_CLOCK,
+                            "%s: the clock is a counter, so times show only the order of events.",
+                            file->shown);
+        else
+            tl_findings_add(input->findings, TL_FINDING_CLOCK,
+                            "%s: times are ticks of the clock “%s”, shown as nanoseconds, because "
+                            "the file does not say how long a tick is.",
+                            file->shown, buffer->clock);
     }
+}
+
+gboolean tl_trace_dat_open(TlInput *input, const TlFound *found, GError **error)
+{
+    g_autoptr(TlDatFile) file = tl_dat_file_open(found, input->findings, error);
+    if (!file)
+        return FALSE;
+    enum { SYSTEM, HOST, RELEASE, MACHINE, WORDS };
+    g_auto(GStrv) uname = g_strsplit(file->uname, " ", WORDS);
+    guint n_words = g_strv_length(uname);
+    TlDialect dialect = tl_dialect_of_kernel(n_words > RELEASE ? uname[RELEASE] : NULL);
+    dialect.architecture =
+        tl_choose_architecture(input, found, n_words > MACHINE ? uname[MACHINE] : NULL);
+    check_clocks(input, file);
+    guint recording =
+        tl_add_recording(input, found, tl_intern_printf("trace.dat %u", file->version), "direct",
+                         n_words > RELEASE ? uname[HOST] : "");
+    TL_FOREACH (TlDatBuffer, buffer, file->buffers)
+        if (!add_buffer(input, file, buffer, recording, dialect, error))
+            return FALSE;
     return TRUE;
 }

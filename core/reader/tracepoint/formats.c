@@ -1,100 +1,175 @@
 #include "reader/tracepoint/formats.h"
 
+#include "base/array.h"
 #include "base/limits.h"
+#include "reader/tracepoint/print-format.h"
 
-#include <event-parse.h>
-#include <stdlib.h>
+#define PRINT_FORMAT "\nprint fmt:"
 
-static const struct tep_print_flag_sym *find_flags(const struct tep_print_arg *argument)
+/* The decimal number after @key, or -1. */
+static gint64 number_after(const char *text, const char *key)
 {
-    const struct tep_print_flag_sym *flags = NULL;
-    for (; argument && !flags; argument = argument->next)
-        if (argument->type == TEP_PRINT_FLAGS)
-            flags = argument->flags.flags;
-        else if (argument->type == TEP_PRINT_OP && !(flags = find_flags(argument->op.left)))
-            flags = find_flags(argument->op.right);
-    return flags;
+    const char *found = strstr(text, key);
+    if (!found)
+        return -1;
+    char *end;
+    guint64 number = g_ascii_strtoull(found + strlen(key), &end, 10);
+    return end > found + strlen(key) && number <= G_MAXINT32 ? (gint64)number : -1;
 }
 
-/* Distributions move these bits between versions, so the file's own letters are the best guide. */
-static TlDialect dialect_of(const struct tep_event *event)
+/* 0 if the name does not tell. */
+static guint size_of_type(const char *type, guint long_size)
 {
-    TlDialect dialect = {0};
-    guint32 all = 0;
-    for (const struct tep_print_flag_sym *flag = find_flags(event->print_fmt.args); flag;
-         flag = flag->next) {
-        guint32 bits =
-            flag->value && flag->str && flag->str[0] ? (guint32)strtoul(flag->value, NULL, 0) : 0;
-        all |= bits;
-        dialect.dead |= bits && strchr("XZx", flag->str[0]) ? bits : 0;
-        dialect.idle |= bits && strchr("IN", flag->str[0]) ? bits : 0;
+    static const struct {
+        const char *word;
+        guint size;
+    } types[] = {{"long long", 8}, {"64", 8},   {"32", 4},   {"16", 2}, {"short", 2},
+                 {"8", 1},         {"char", 1}, {"long", 0}, {"int", 4}};
+    if (strchr(type, '*'))
+        return long_size;
+    for (guint i = 0; i < G_N_ELEMENTS(types); i++)
+        if (strstr(type, types[i].word))
+            return types[i].size ? types[i].size : long_size;
+    return 0;
+}
+
+/* "TYPE NAME", "TYPE NAME[LENGTH]" or "__data_loc TYPE[] NAME". Changes @declaration. */
+static gboolean parse_declaration(char *declaration, guint long_size, TlTracepointField *field)
+{
+    guint64 length = 0;
+    char *bracket = strchr(g_strstrip(declaration), '[');
+    field->is_array = bracket != NULL;
+    if (bracket && g_str_has_suffix(bracket, "]")) {
+        char *end;
+        length = g_ascii_strtoull(bracket + 1, &end, 10);
+        length = g_str_equal(end, "]") ? length : 0;
+        *bracket = '\0';
     }
-    dialect.preempted = ~(guint32)((G_GUINT64_CONSTANT(1) << g_bit_storage(all)) - 1);
-    return dialect;
+    char *name = declaration + strlen(g_strchomp(declaration));
+    while (name > declaration && !strchr(" \t*]", name[-1]))
+        name--;
+    g_strlcpy(field->name, name, sizeof field->name);
+    *name = '\0';
+
+    const char *type = declaration;
+    field->is_relative = g_str_has_prefix(type, "__rel_loc");
+    field->is_located = field->is_relative || g_str_has_prefix(type, "__data_loc");
+    field->is_pointer = strchr(type, '*') != NULL;
+    field->is_text =
+        (field->is_array || !field->size) && !field->is_pointer && strstr(type, "char");
+    if (length)
+        field->element_size = (guint32)(field->size / length);
+    else if (field->is_array || !field->size)
+        field->element_size = size_of_type(type, long_size);
+    else
+        field->element_size = field->size;
+    return field->name[0] != '\0';
 }
 
-static void send_fields(const struct tep_format_field *field, FILE *out)
+/* "DECLARATION; offset:N; size:N; signed:N;", of which old kernels leave out the last. */
+static gboolean parse_field(char *text, guint long_size, TlTracepointField *field)
 {
-    for (; field; field = field->next) {
-        TlTracepointField sent = {
-            .offset = field->offset,
-            .size = field->size,
-            .element_size = field->elementsize,
-            .is_signed = (field->flags & TEP_FIELD_IS_SIGNED) != 0,
-            .is_pointer = (field->flags & TEP_FIELD_IS_POINTER) != 0,
-            .is_text = (field->flags & TEP_FIELD_IS_STRING) != 0 || field->size == 0,
-            .is_array = (field->flags & TEP_FIELD_IS_ARRAY) != 0,
-            .is_located = (field->flags & TEP_FIELD_IS_DYNAMIC) != 0,
-            .is_relative = (field->flags & TEP_FIELD_IS_RELATIVE) != 0,
-        };
-        /* The library takes arrays of u8, such as network addresses, for text. */
-        sent.is_text &= strstr(field->type, "char") != NULL;
-        g_strlcpy(sent.name, field->name, sizeof sent.name);
-        fwrite(&sent, sizeof sent, 1, out);
-    }
-}
-
-static guint32 count_fields(const struct tep_format_field *field)
-{
-    guint32 count = 0;
-    for (; field; field = field->next)
-        count++;
-    return count;
-}
-
-void tl_tracepoint_formats_send(struct tep_handle *parser, FILE *out)
-{
-    guint32 count = tep_get_events_count(parser);
-    fwrite(&count, sizeof count, 1, out);
-    for (guint32 i = 0; i < count; i++) {
-        const struct tep_event *event = tep_get_event(parser, (int)i);
-        TlTracepointFormat format = {event->id, count_fields(event->format.common_fields) +
-                                                    count_fields(event->format.fields)};
-        g_strlcpy(format.system, event->system, sizeof format.system);
-        g_strlcpy(format.name, event->name, sizeof format.name);
-        if (strcmp(event->name, "sched_switch") == 0)
-            format.dialect = dialect_of(event);
-        fwrite(&format, sizeof format, 1, out);
-        send_fields(event->format.common_fields, out);
-        send_fields(event->format.fields, out);
-    }
-}
-
-gboolean tl_tracepoint_formats_receive(FILE *in, GHashTable *formats)
-{
-    guint32 count;
-    if (fread(&count, sizeof count, 1, in) != 1)
+    char *numbers = strchr(text, ';');
+    if (!numbers)
         return FALSE;
-    for (TlTracepointFormat head; count > 0; count--) {
-        if (fread(&head, sizeof head, 1, in) != 1 || head.n_fields > TL_MAX_FIELDS)
-            return FALSE;
-        TlTracepointFormat *format = g_malloc(sizeof head + head.n_fields * sizeof *head.fields);
-        *format = head;
-        if (fread(format->fields, sizeof *head.fields, head.n_fields, in) != head.n_fields) {
-            g_free(format);
-            return FALSE;
-        }
-        g_hash_table_insert(formats, GUINT_TO_POINTER(head.id), format);
+    *numbers++ = '\0';
+    gint64 offset = number_after(numbers, "offset:"), size = number_after(numbers, "size:");
+    *field = (TlTracepointField){.offset = (guint32)offset,
+                                 .size = (guint32)size,
+                                 .is_signed = number_after(numbers, "signed:") > 0};
+    return offset >= 0 && size >= 0 && parse_declaration(text, long_size, field);
+}
+
+int tl_tracepoint_find_field(const TlTracepointFormat *format, const char *name)
+{
+    for (guint i = 0; i < format->n_fields; i++)
+        if (g_str_equal(format->fields[i].name, name))
+            return (int)i;
+    return -1;
+}
+
+/* The format declares eight frames or none, but a record has as many as its "size" says. */
+static void correct_kernel_stack(TlTracepointFormat *format, guint long_size)
+{
+    int size = tl_tracepoint_find_field(format, "size"),
+        caller = tl_tracepoint_find_field(format, "caller");
+    if (size < 0 || caller < 0 || format->fields[size].size != 4)
+        return;
+    TlTracepointField *field = &format->fields[caller];
+    field->count_offset = format->fields[size].offset;
+    field->size = 0;
+    field->element_size = long_size;
+    field->is_text = FALSE;
+    field->is_code = TRUE;
+}
+
+/* Changes @text. NULL if it is no format. */
+static TlTracepointFormat *parse_format(char *text, const char *system, guint long_size)
+{
+    char *print_format = strstr(text, PRINT_FORMAT);
+    if (print_format)
+        *print_format = '\0';
+    gint64 id = number_after(text, "\nID:");
+    if (id < 0 || !g_str_has_prefix(text, "name:"))
+        return NULL;
+    g_autoptr(GArray) fields = TL_ARRAY_NEW(TlTracepointField);
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        line += strspn(line, " \t");
+        if (!g_str_has_prefix(line, "field:") && !g_str_has_prefix(line, "field special:"))
+            continue;
+        TlTracepointField field;
+        if (fields->len == TL_MAX_FIELDS || !parse_field(strchr(line, ':') + 1, long_size, &field))
+            return NULL;
+        g_array_append_val(fields, field);
     }
-    return TRUE;
+    if (!fields->len)
+        return NULL;
+
+    gsize fields_size = fields->len * sizeof(TlTracepointField);
+    TlTracepointFormat *format = g_malloc(sizeof *format + fields_size);
+    *format = (TlTracepointFormat){.id = (guint32)id, .n_fields = fields->len};
+    memcpy(format->fields, fields->data, fields_size);
+    g_strlcpy(format->system, system, sizeof format->system);
+    g_strlcpy(format->name, g_strstrip(text + strlen("name:")), sizeof format->name);
+    if (print_format)
+        tl_print_format_apply(print_format + strlen(PRINT_FORMAT), format);
+    if (g_str_equal(format->name, "kernel_stack"))
+        correct_kernel_stack(format, long_size);
+    return format;
+}
+
+static char *take_file(TlBytes *bytes)
+{
+    return tl_bytes_dup_text(tl_bytes_take(bytes, tl_bytes_integer(bytes, 8)));
+}
+
+guint tl_tracepoint_take_headers(TlBytes *bytes, guint fallback)
+{
+    tl_bytes_take_text(bytes);
+    g_autofree char *page_header = take_file(bytes);
+    tl_bytes_take_text(bytes);
+    tl_bytes_take(bytes, tl_bytes_integer(bytes, 8));
+    const char *commit = strstr(page_header, "commit;");
+    gint64 size = commit ? number_after(commit, "size:") : -1;
+    return size == 4 || size == 8 ? (guint)size : fallback;
+}
+
+void tl_tracepoint_take_system(TlBytes *bytes, const char *system, guint long_size,
+                               GHashTable *formats)
+{
+    for (guint64 count = tl_bytes_integer(bytes, 4); count > 0 && !bytes->failed; count--) {
+        g_autofree char *text = take_file(bytes);
+        TlTracepointFormat *format = formats ? parse_format(text, system, long_size) : NULL;
+        if (format)
+            g_hash_table_insert(formats, GUINT_TO_POINTER(format->id), format);
+    }
+}
+
+void tl_tracepoint_take_systems(TlBytes *bytes, guint long_size, GHashTable *formats)
+{
+    for (guint64 count = tl_bytes_integer(bytes, 4); count > 0 && !bytes->failed; count--) {
+        char system[sizeof((TlTracepointFormat *)NULL)->system];
+        g_strlcpy(system, tl_bytes_take_text(bytes), sizeof system);
+        tl_tracepoint_take_system(bytes, system, long_size, formats);
+    }
 }

@@ -1,18 +1,17 @@
-/* The layouts of kernel tracepoints. libtraceevent parses them in a child process
- * (base/isolate.h), which sends them back as these plain structures. */
+/* The layouts of kernel tracepoints, from the copies of tracefs's "format" files that perf.data
+ * and trace.dat hold. */
 #pragma once
 
 #include "base/class.h"
-
-#include <stdio.h>
-
-struct tep_handle;
+#include "reader/bytes.h"
 
 typedef struct {
     char name[64];
     guint32 offset, size, element_size;
+    guint32 count_offset; /* of the int that counts a stack's frames, or 0 */
     guint8 is_signed, is_pointer, is_text, is_array;
     guint8 is_located, is_relative; /* it holds the place and size of its data */
+    guint8 is_code, is_string; /* the kernel prints the symbol, or the string, at this address */
 } TlTracepointField;
 
 typedef struct {
@@ -22,7 +21,16 @@ typedef struct {
     TlTracepointField fields[];
 } TlTracepointFormat;
 
-/* In the child. */
-void tl_tracepoint_formats_send(struct tep_handle *parser, FILE *out);
-/* Adds to a table of TlTracepointFormat by id. FALSE if the child died. */
-gboolean tl_tracepoint_formats_receive(FILE *in, GHashTable *formats);
+/* The next three take a part of the tracing data off the front of @bytes. */
+
+/* The ring buffer's headers. Returns the size of the kernel's long, or else @fallback. */
+guint tl_tracepoint_take_headers(TlBytes *bytes, guint fallback);
+/* Adds one system's formats to @formats, a table of TlTracepointFormat by id, unless it is NULL.
+ * One that makes no sense is left out. */
+void tl_tracepoint_take_system(TlBytes *bytes, const char *system, guint long_size,
+                               GHashTable *formats);
+/* The same for a list of named systems. */
+void tl_tracepoint_take_systems(TlBytes *bytes, guint long_size, GHashTable *formats);
+
+/* The index of a field, or -1. */
+int tl_tracepoint_find_field(const TlTracepointFormat *format, const char *name);

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
-enum { MAX_RECORD_BYTES = 1 << 20 };
+enum { MAX_RECORD_BYTES = 1 << 20, MAX_CUT_BYTES = 4096 };
 
 typedef enum { FIXED, LOCATED, RELATIVE, TRAILING } Place;
 
@@ -12,6 +12,7 @@ typedef struct {
     guint8 place;
     guint8 width; /* of integers; 0 for text */
     guint8 swap;
+    guint32 count_offset; /* of the number of trailing integers, or 0 */
 } Step;
 
 struct TlTracepointPlan {
@@ -28,7 +29,7 @@ static gboolean is_width(guint32 bytes)
 static TlField describe(const TlTracepointField *from, Place place)
 {
     TlField field = {tl_intern(from->name, -1), .is_signed = from->is_signed,
-                     .hex = from->is_pointer};
+                     .hex = from->is_pointer || from->is_code};
     if (from->is_text) {
         field.kind = TL_FIELD_TEXT;
         field.count = place == FIXED ? from->size : 0;
@@ -80,9 +81,15 @@ TlTracepointPlan *tl_tracepoint_plan_new(const TlTracepointFormat *format, gbool
         plan->least_size = MAX(
             plan->full_size,
             from->offset + (field.kind == TL_FIELD_INTEGERS && place == FIXED ? 0 : from->size));
-        add_step(plan, (Step){from->offset, from->size, place, field.width,
-                              big_endian && field.width > 1});
+        add_step(plan, (Step){.offset = from->offset,
+                              .size = from->size,
+                              .place = place,
+                              .width = field.width,
+                              .swap = big_endian && field.width > 1,
+                              .count_offset = from->count_offset});
     }
+    if (plan->full_size > plan->least_size + MAX_CUT_BYTES)
+        plan->least_size = plan->full_size - MAX_CUT_BYTES;
     return plan;
 }
 
@@ -110,6 +117,9 @@ static void put_varying(TlBatch *batch, const Step *step, TlBytes record)
         offset = (location & G_MAXUINT16) + (step->place == RELATIVE ? offset + 4 : 0);
         size = location >> 16;
     }
+    if (step->count_offset && step->count_offset + 4 <= record.left)
+        size = MIN(size, step->width *
+                             tl_load_ordered(record.at + step->count_offset, 4, record.big_endian));
     offset = MIN(offset, record.left);
     size = MIN(size, record.left - offset);
     if (!step->width) {
