@@ -125,7 +125,7 @@ int tl_legend_draw(cairo_t *cr, const TlScene *scene)
     if (scene->sections)
         add_band(&legend, _("Critical section"), scene->palette->section);
     if (scene->chain)
-        add_band(&legend, _("Wait chain"), scene->palette->chain);
+        add_band(&legend, _("Wait chain, by wake-ups"), scene->palette->chain);
     if (scene->hits)
         add_swatch(&legend, _("Search hit"), scene->palette->hit, 0.5);
     return legend.y + LINE_HEIGHT / 2 + 2;
