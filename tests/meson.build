@@ -16,6 +16,7 @@ trace_writer_dep = declare_dependency(
 
 test_support = static_library(
   'test-support',
+  'support/dat-script.c',
   'support/glib-order.c',
   'support/harness.c',
   'support/perf-script.c',

@@ -162,13 +162,31 @@ static Step fold_term(const Term *term, const TlClass *class)
     return step;
 }
 
+/* An address also answers to its symbol, if the reader has put that in the field NAME_symbol. */
+static void append_field_step(GArray *steps, Step step, const TlClass *class)
+{
+    const TlLiteral *literal = &step.term->literal;
+    g_autofree char *name = g_strconcat(step.term->field, "_symbol", NULL);
+    int symbol = is_text(&class->fields[step.field]) ? -1 : tl_class_find_field(class, name);
+    if (symbol >= 0 && !tl_literal_is_ordering(literal)) {
+        TL_APPEND(steps, Step, .test = ANY, .size = 3);
+        TL_APPEND(steps, Step, .test = FIELD, .size = 1, .field = symbol, .term = step.term);
+    } else if (symbol >= 0 && !literal->is_integer && !literal->is_real) {
+        step.field = symbol;
+    }
+    g_array_append_val(steps, step);
+}
+
 /* Appends the steps of @node for one class, without those whose answer the class gives. */
 static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
 {
     GArray *steps = filter->steps;
     if (!node->first) {
         Step step = fold_term(g_hash_table_lookup(filter->terms, node), class);
-        g_array_append_val(steps, step);
+        if (step.test == FIELD)
+            append_field_step(steps, step, class);
+        else
+            g_array_append_val(steps, step);
         return;
     }
     guint32 head = steps->len;

@@ -37,6 +37,7 @@ foreach name : [
   'symbols',
   'sync',
   'tasks',
+  'trace-dat',
   'temporary',
 ]
   test(

@@ -1,6 +1,7 @@
 /* Each fuzz target accepts its seeds, and copes with the inputs that once broke it. The seeds are
  * left in THREADLINE_FUZZ_SEEDS, if that is set. */
 #include "notes/notes-file.h"
+#include "support/dat-script.h"
 #include "support/perf-script.h"
 #include "support/script.h"
 #include "support/table.h"
@@ -49,6 +50,26 @@ static void write_perf_seeds(void)
     write_perf("seeds/plain", (PerfLayout){0}, script);
     write_perf("seeds/pipe", (PerfLayout){.big_endian = TRUE, .pipe = TRUE}, script);
     write_perf("seeds/killed", (PerfLayout){.killed = TRUE, .branches = TRUE}, script);
+}
+
+static void write_trace_dat_seeds(void)
+{
+    static const char script[] =
+        "1 0 0 switch 0 7\n2 0 7 function 0xc0001000 0xc0001104\n3 0 7 stack 0xc0001204 0x20\n"
+        "4 0 7 printk 1 4:-3 s:a l:0xc0001004 4:2 8:9\n5 0 7 puts 1\n6 0 7 phase 1\n7 0 7 stamp\n"
+        "8 0 7 discarded\n0 1 0 lost 3\n9 1 8 mark b\n300000000 0 7 switch 1 0\n";
+    DatLayout layout = {.strings = "0x1 : \"%5d %s %pS %-*llx\\n\"\n",
+                        .options = "1 s:0x10\n14 4:3 4:1 8:0\n8 s:7\t7\n"
+                                   "12 8:1 4:1 4:1 4:2 8:1 8:5 8:9 8:8 8:1 8:1 8:0 8:0"};
+    write_dat("seeds/6", layout, script);
+    layout.compression = "none";
+    layout.narrow = layout.big_endian = TRUE;
+    write_dat("seeds/7", layout, script);
+    layout.compression = "zlib";
+    layout.instance = "3 2 9 mark a\n";
+    write_dat("seeds/zlib", layout, script);
+    shell("head -c -40 seeds/7 >seeds/7-cut && head -c -40 seeds/zlib >seeds/zlib-cut && "
+          "trace-cmd convert --compression zstd -i cases/trace-printk.dat -o seeds/zstd");
 }
 
 static void write_text_seeds(const char *target)
@@ -101,6 +122,8 @@ static void write_seeds(const char *target)
         write_ctf_seeds(TRUE);
     if (g_str_equal(target, "perf"))
         write_perf_seeds();
+    if (g_str_equal(target, "trace-dat"))
+        write_trace_dat_seeds();
     if (g_str_equal(target, "marks"))
         write_marks_seed();
     g_autoptr(GByteArray) index = g_str_equal(target, "cache") ? fuzz_base_index() : NULL;

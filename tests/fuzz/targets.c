@@ -137,7 +137,9 @@ GByteArray *fuzz_base_index(void)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"tsdl", run_ctf},       {"ctf2", run_ctf},         {"streams", run_ctf},
-    {"perf", run_recording}, {"ftrace", run_recording}, {"filter", run_filter},
-    {"marks", run_marks},    {"cache", run_cache},      {NULL},
+    {"tsdl", run_ctf},         {"ctf2", run_ctf},
+    {"streams", run_ctf},      {"perf", run_recording},
+    {"ftrace", run_recording}, {"trace-dat", run_recording},
+    {"filter", run_filter},    {"marks", run_marks},
+    {"cache", run_cache},      {NULL},
 };

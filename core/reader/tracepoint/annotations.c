@@ -40,17 +40,25 @@ static void append_symbol(TlAnnotations *annotations, const TlTracepointField *f
         g_string_append(annotations->text, symbol->text);
 }
 
-/* The innermost frame first. */
+/* As the reader of ftrace text gives it: the innermost frame first. */
 static void append_stack(TlAnnotations *annotations, const TlTracepointField *field, TlBytes record)
 {
     GString *text = annotations->text;
     TlBytes counter = bytes_from(record, field->count_offset),
             frames = bytes_from(record, field->offset);
-    for (guint64 count = tl_bytes_integer(&counter, 4);
-         count > 0 && frames.left >= field->element_size && text->len < MAX_STACK_BYTES; count--) {
-        const TlKernelText *symbol = tl_kernel_symbol_at(
-            annotations->addresses, tl_bytes_integer(&frames, field->element_size));
-        g_string_append(g_string_append(text, text->len ? " < " : ""), symbol ? symbol->text : "?");
+    guint64 count =
+        field->count_offset ? tl_bytes_integer(&counter, 4) : field->size / field->element_size;
+    for (; count > 0 && text->len < MAX_STACK_BYTES; count--) {
+        guint64 address = tl_bytes_integer(&frames, field->element_size);
+        if (!address || tl_sign_extend(address, field->element_size * 8) == -1)
+            break;
+        /* A return address may lie just past its function. */
+        const TlKernelText *symbol = tl_kernel_symbol_at(annotations->addresses, address - 1);
+        g_string_append(text, text->len ? " <- " : "");
+        if (symbol)
+            g_string_append(text, symbol->text);
+        else
+            tl_append_integer(text, (gint64)address, FALSE, TRUE);
     }
 }
 
@@ -84,8 +92,14 @@ static void append_message(TlAnnotations *annotations, const TlTracepointField *
 
 static gboolean is_address(const TlTracepointField *field)
 {
-    return (field->element_size == 4 || field->element_size == 8) &&
-           (field->size == field->element_size || field->count_offset);
+    return (field->size == 4 || field->size == 8) && field->size == field->element_size;
+}
+
+static gboolean is_stack(const TlTracepointFormat *format, const TlTracepointField *field)
+{
+    return (g_str_equal(format->name, "kernel_stack") || g_str_equal(format->name, "user_stack")) &&
+           g_str_equal(field->name, "caller") &&
+           (field->element_size == 4 || field->element_size == 8);
 }
 
 /* The field with the address of trace_printk()'s format or of trace_puts()'s string, or NULL. */
@@ -118,18 +132,19 @@ TlAnnotations *tl_annotations_new(const TlTracepointFormat *format, TlKernelAddr
     const TlTracepointField *message = message_field(format);
     for (guint i = 0; i < format->n_fields && annotations.count < MAX_ANNOTATIONS; i++) {
         const TlTracepointField *field = &format->fields[i];
-        if (!is_address(field))
-            continue;
         Annotation item = {.field = field};
         const char *name;
         if (field == message) {
             item.append = append_message;
             name = tl_intern_string("buf");
-        } else if (field->is_string) {
+        } else if (is_stack(format, field)) {
+            item.append = append_stack;
+            name = tl_intern_string("callers");
+        } else if (field->is_string && is_address(field)) {
             item.append = append_string;
             name = tl_intern_printf("%s_text", tl_intern(field->name, -1));
-        } else if (field->is_code && tl_kernel_has_symbols(addresses)) {
-            item.append = field->count_offset ? append_stack : append_symbol;
+        } else if (field->is_code && is_address(field) && tl_kernel_has_symbols(addresses)) {
+            item.append = append_symbol;
             name = tl_intern_printf("%s_symbol", tl_intern(field->name, -1));
         } else {
             continue;

@@ -1,6 +1,6 @@
 /* Text that follows a record's own fields, for what it holds only as an address: NAME_symbol for
- * code, NAME_text for a constant string, and "buf" for the message of trace_printk(). The fields
- * themselves stay numbers. */
+ * code, NAME_text for a constant string, "callers" for a stack, and "buf" for the message of
+ * trace_printk(). The fields themselves stay numbers. */
 #pragma once
 
 #include "base/batch.h"

@@ -100,7 +100,6 @@ static void correct_kernel_stack(TlTracepointFormat *format, guint long_size)
     field->size = 0;
     field->element_size = long_size;
     field->is_text = FALSE;
-    field->is_code = TRUE;
 }
 
 /* Changes @text. NULL if it is no format. */
