@@ -33,7 +33,8 @@ static gboolean classes_equal(gconstpointer first, gconstpointer second)
 {
     const TlClass *a = first, *b = second;
     gboolean equal = a->name == b->name && a->channel == b->channel && a->detail == b->detail &&
-                     a->role == b->role && a->n_fields == b->n_fields &&
+                     a->role == b->role && a->is_repeat == b->is_repeat &&
+                     a->n_fields == b->n_fields &&
                      memcmp(a->slots, b->slots, sizeof a->slots) == 0 &&
                      memcmp(&a->dialect, &b->dialect, sizeof a->dialect) == 0;
     for (guint i = 0; equal && i < a->n_fields; i++)

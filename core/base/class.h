@@ -63,6 +63,7 @@ typedef enum {
     /* The context in which the event was recorded. */
     TL_SLOT_OWN_TID,
     TL_SLOT_OWN_PID,
+    TL_SLOT_OWN_NAMESPACE, /* the inode of the PID namespace */
     TL_SLOT_OWN_NAME,
     TL_SLOT_OWN_CPU,
     TL_SLOT_OWN_FLAGS, /* ftrace's */
@@ -106,8 +107,9 @@ typedef struct {
     guint32 n_fields;
     guint16 id;
     guint8 role;
-    guint8 virtual_ids;          /* OWN_TID and OWN_PID may be those of a container */
-    guint8 sideband;             /* informs the model, but is not listed or counted as an event */
+    guint8 virtual_ids; /* OWN_TID and OWN_PID may be those of a container */
+    guint8 sideband;    /* informs the model, but is not listed or counted as an event */
+    guint8 is_repeat;   /* its events were modelled from another channel that has them too */
     gint16 slots[TL_SLOT_COUNT]; /* indexes into @fields, or -1 */
     TlDialect dialect;
 } TlClass;

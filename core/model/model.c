@@ -1,7 +1,9 @@
 #include "model/gaps.h"
 #include "model/interrupts.h"
 #include "model/mappings.h"
+#include "model/namespaces.h"
 #include "model/processes.h"
+#include "model/repeats.h"
 #include "model/scheduler.h"
 #include "model/syscalls.h"
 #include "model/tasks.h"
@@ -62,6 +64,8 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shift
         .shifts = shifts,
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .numbered_calls = g_hash_table_new(NULL, NULL),
+        .repeats = tl_repeats_new(),
+        .namespaces = tl_namespaces_new(),
     };
     for (guint i = 0; i < TL_FIRST_TASK; i++)
         TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING);
@@ -90,6 +94,8 @@ void tl_model_free(TlModel *model)
     g_array_unref(model->coverage);
     g_hash_table_unref(model->interrupts);
     g_hash_table_unref(model->numbered_calls);
+    tl_repeats_free(model->repeats);
+    tl_namespaces_free(model->namespaces);
     g_clear_error(&model->error);
     g_free(model);
 }
@@ -122,6 +128,7 @@ gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
     model->batch_number++;
     g_array_set_size(parcel->crossing_calls, 0);
     add_new_lanes(model);
+    const guint8 *may_repeat = tl_repeats_update(model->repeats, trace->catalog);
     guint32 kept = 0;
     for (guint32 i = 0; i < batch->n_events; i++) {
         TlEvent *event = &batch->events[kept];
@@ -136,6 +143,10 @@ gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
             move_to_own_cpu(model, &now);
             now.thread = tl_cpu(model, now.lane)->thread;
         }
+        if (G_UNLIKELY(may_repeat[class->id]) && tl_repeats_recognize(model, &now)) {
+            kept++;
+            continue;
+        }
         if (tl_class_has(class, TL_SLOT_OWN_TID))
             now.thread = tl_tasks_owner(model, &now);
         event->actor = tl_thread(model, now.thread)->actor;
@@ -144,6 +155,8 @@ gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
         model->roles_seen |= TL_ROLE_BIT(class->role);
         if (trackers[class->role])
             trackers[class->role](model, &now);
+        if (G_UNLIKELY(may_repeat[class->id]))
+            tl_repeats_set_actor(model->repeats, event->actor);
         kept += !class->sideband;
     }
     batch->n_events = kept;

@@ -10,8 +10,6 @@ enum { STATE_UNINTERRUPTIBLE = 2, STATE_STOPPED = 4, STATE_TRACED = 8 };
 /* Bits of ftrace's flags. */
 enum { IN_HARD_IRQ = 0x08, IN_SOFT_IRQ = 0x10 };
 
-/* Wakings closer than this may be one, recorded by two channels. */
-enum { ECHO_NS = 50000 };
 /* A CPU leaves idle sooner than this for a thread in its queue. */
 enum { IDLE_EXIT_NS = 1000000 };
 
@@ -269,8 +267,6 @@ static void check_target(TlModel *model, const TlNow *now, guint32 thread)
 static void check_second_waking(TlModel *model, const TlNow *now, guint32 thread)
 {
     gint64 since = last_change(model, thread);
-    if (now->time - since < ECHO_NS)
-        return;
     if (model->roles_seen & TL_SWITCH_ROLES)
         tl_gaps_contradiction(model, -1, (TlRange){since, now->time},
                               "Thread %d is woken again, but was not seen to run.",

@@ -26,6 +26,7 @@ typedef struct {
         guint8 is_suspended, in_timer, block_done;
     } softirq;
 
+    gint32 virtual_tid; /* as its own events last gave it, where that is not its id */
     guint32 call;       /* the class of the system call that it is in, or 0 */
     guint32 call_actor; /* TL_NOBODY if the entry was not its own, or was not seen */
     guint64 call_batch;
@@ -57,6 +58,9 @@ typedef struct {
     GArray *known_waiters; /* threads that were put in a waiting state since the last loss */
 } TlHostState;
 
+typedef struct TlRepeats TlRepeats;
+typedef struct TlNamespaces TlNamespaces;
+
 struct TlModel {
     TlTrace *trace;
     TlTrackWriter *writer;
@@ -65,6 +69,8 @@ struct TlModel {
     GArray *coverage;     /* the gap tracker's, for each recording */
     const GArray *shifts;
     GHashTable *interrupts, *numbered_calls;
+    TlRepeats *repeats;
+    TlNamespaces *namespaces;
     guint64 roles_seen, batch_number;
     guint contradictions, last_contradiction;
     gboolean has_events;

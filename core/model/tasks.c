@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/namespaces.h"
 #include "model/processes.h"
 #include "model/scheduler.h"
 
@@ -33,11 +34,10 @@ static void claim_id(TlModel *model, guint32 index, gint32 tid)
                         GINT_TO_POINTER(tid), GUINT_TO_POINTER(index));
 }
 
-/* It has no process yet. */
-static guint32 add_thread(TlModel *model, const TlNow *now, gint32 tid, gint64 birth)
+static guint32 begin_life(TlModel *model, const TlNow *now, gint32 tid, gint64 birth,
+                          gboolean reused)
 {
     guint32 index = model->trace->threads->len;
-    gboolean reused = tl_tasks_find(model, now->host, tid) != TL_NOBODY;
     if (index == TL_MAX_THREADS)
         tl_fail(&model->error, TL_ERROR_INPUT, "more than %d threads", TL_MAX_THREADS);
     TL_APPEND(model->trace->threads, TlThread, tl_intern_string(""), birth, TL_UNKNOWN,
@@ -45,6 +45,19 @@ static guint32 add_thread(TlModel *model, const TlNow *now, gint32 tid, gint64 b
               .host = now->host);
     TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING, .reuses_id = reused);
     begin_actor(model, index, -TL_MAX_TIME);
+    return index;
+}
+
+guint32 tl_tasks_add_unlisted(TlModel *model, const TlNow *now, gint32 tid)
+{
+    return begin_life(model, now, tid, TL_UNKNOWN, FALSE);
+}
+
+/* It has no process yet. */
+static guint32 add_thread(TlModel *model, const TlNow *now, gint32 tid, gint64 birth)
+{
+    guint32 index =
+        begin_life(model, now, tid, birth, tl_tasks_find(model, now->host, tid) != TL_NOBODY);
     claim_id(model, index, tid);
     return index;
 }
@@ -146,12 +159,21 @@ guint32 tl_tasks_owner(TlModel *model, const TlNow *now)
     guint32 running = tl_cpu(model, now->lane)->thread, owner = running;
     if (tid < 0)
         return running;
+    if (G_UNLIKELY(tl_class_has(now->class, TL_SLOT_OWN_NAMESPACE)) && tl_namespaces_contain(now)) {
+        owner = tl_namespaces_owner(model, now);
+        if (!tl_task(model, owner)->named_by_kernel)
+            set_name(model, owner, tl_now_bytes(now, TL_SLOT_OWN_NAME), now->time);
+        return owner;
+    }
     if (tl_thread(model, running)->tid != tid &&
         !tl_tasks_trade_ids(model, running, tid, now->time)) {
         owner = tl_tasks_find(model, now->host, tid);
         /* An id from inside a container names nobody, or somebody who is not running. */
-        if (now->class->virtual_ids && running >= TL_FIRST_TASK && tl_task(model, owner)->lane < 0)
+        if (now->class->virtual_ids && running >= TL_FIRST_TASK &&
+            (tl_task(model, owner)->lane < 0 || tl_task(model, running)->virtual_tid == tid)) {
+            tl_task(model, running)->virtual_tid = tid;
             return running;
+        }
         if (!owner || !tl_task(model, owner)->exited || tl_task(model, owner)->freed ||
             now->time - MAX(tl_thread(model, owner)->end, -TL_MAX_TIME) >= TL_SECOND)
             owner = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_OWN_NAME));

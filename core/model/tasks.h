@@ -24,3 +24,6 @@ void tl_track_rename(TlModel *model, TlNow *now);
 void tl_track_task_dump(TlModel *model, TlNow *now);
 void tl_track_name_hint(TlModel *model, TlNow *now);
 void tl_tasks_finish(TlModel *model);
+/* A new life that tl_tasks_find() does not know, since @tid is not its id on the host. It has no
+ * process yet. */
+guint32 tl_tasks_add_unlisted(TlModel *model, const TlNow *now, gint32 tid);

@@ -34,8 +34,9 @@ void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisi
         const TlBatch *batch = tl_log_read_block(&reader, block);
         for (guint32 i = 0, count = tl_batch_find(batch, end); i < count; i++) {
             const TlEvent *event = &batch->events[i];
-            if (wanted[event->class_id] && !visit(tl_log_block(trace, block)->first_event + i,
-                                                  event, tl_batch_payload(batch, event), data))
+            if (wanted[event->class_id] && !tl_trace_class(trace, event->class_id)->is_repeat &&
+                !visit(tl_log_block(trace, block)->first_event + i, event,
+                       tl_batch_payload(batch, event), data))
                 return;
         }
     }

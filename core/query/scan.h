@@ -5,7 +5,8 @@
 
 /* A byte for each class: whether it has one of @roles, which are TL_ROLE_BIT(). */
 guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles);
-/* Visits in order the events before @end whose class is @wanted. */
+/* Visits in order the events before @end whose class is @wanted, once each however many channels
+ * recorded them. */
 void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
              gpointer data, GCancellable *cancellable);
 

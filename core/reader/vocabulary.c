@@ -137,6 +137,7 @@ static const Word words[] = {
 static const Binding contexts[] = {
     {TL_SLOT_OWN_TID, "common_pid perf_tid tid vtid"},
     {TL_SLOT_OWN_PID, "perf_pid common_tgid pid vpid"},
+    {TL_SLOT_OWN_NAMESPACE, "pid_ns"},
     {TL_SLOT_OWN_NAME, "procname common_comm"},
     {TL_SLOT_OWN_CPU, "perf_cpu cpu_id"},
     {TL_SLOT_OWN_FLAGS, "common_flags"},

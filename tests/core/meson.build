@@ -32,6 +32,7 @@ foreach name : [
   'perf',
   'property',
   'readers',
+  'repeats',
   'scheduler',
   'store',
   'symbols',

@@ -168,6 +168,26 @@ static void test_descendants_outlive_their_parent(void)
                                                            "4,3,40,40\n");
 }
 
+static void test_containers_without_a_kernel_trace(void)
+{
+    assert_report("processes cases/containers", "pid,name,threads,events\n"
+                                                "1,nginx,1,3\n"
+                                                "1,redis,1,3\n");
+}
+
+/* Each program knows itself as process 1, and so does the host's init. */
+static void test_containers_on_their_host(void)
+{
+    const Table *events = report("events corpus/recorded/container --filter 'vpid == 1'");
+    guint marks = (guint)g_ascii_strtoull(
+        shell("babeltrace2 corpus/recorded/container/trace/ust | wc -l"), NULL, 10);
+    g_assert_cmpuint(where(events, "pid", "182")->rows->len, >, 0);
+    g_assert_cmpuint(where(events, "pid", "183")->rows->len, >, 0);
+    const Table *own = report("events corpus/recorded/container --pid 182 --pid 183 --filter "
+                              "'event ~ \"^lttng_ust\"'");
+    g_assert_cmpuint(own->rows->len, ==, marks);
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -182,5 +202,7 @@ int main(int argc, char **argv)
     add_case("/tasks/exec-from-thread", test_exec_from_a_thread);
     add_case("/tasks/new-id-before-exec", test_switch_under_the_new_id_before_exec);
     add_case("/tasks/descendants", test_descendants_outlive_their_parent);
+    add_case("/tasks/containers/alone", test_containers_without_a_kernel_trace);
+    add_corpus_case("/tasks/containers/on-their-host", test_containers_on_their_host);
     return g_test_run();
 }
