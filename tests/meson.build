@@ -20,6 +20,8 @@ test_support = static_library(
   'support/glib-order.c',
   'support/harness.c',
   'support/perf-script.c',
+  'support/random-events.c',
+  'support/random-layout.c',
   'support/script.c',
   'support/shared-traces.c',
   'support/table.c',

@@ -2,6 +2,8 @@
 #include "load/load.h"
 #include "store/log.h"
 #include "support/harness.h"
+#include "support/random-events.h"
+#include "support/random-layout.h"
 #include "support/shared-traces.h"
 #include "support/workload.h"
 
@@ -98,12 +100,55 @@ static void test_written_trace(const void *data)
     g_assert_true(variant && variant->n_events >= workload.events);
 }
 
+static void assert_whole_and_same(const char *folder, const char *reference, guint events)
+{
+    const TlTrace *got = load(folder, "direct");
+    assert_same_events(got, load(reference, "babeltrace"));
+    g_assert_cmpuint(got ? got->n_events : 0, ==, events);
+}
+
+static void test_random_layouts(void)
+{
+    for (guint32 seed = 1; seed <= 30 && !g_test_failed(); seed++) {
+        g_test_message("seed %u", seed);
+        RandomLayout layout = random_layout(seed, 20);
+        write_file("classic/metadata", layout.tsdl, -1);
+        write_file("ctf2/metadata", layout.json, -1);
+        guint events = write_random_events("classic", seed, 12);
+        shell("cp classic/stream* ctf2");
+        assert_whole_and_same("classic", "classic", events);
+        assert_whole_and_same("ctf2", "classic", events);
+    }
+}
+
+/* A recording declares every event type that was enabled, though it holds only a few of them. */
+static void test_declared_event_types(void)
+{
+    shell("mkdir trace && cat corpus/recorded/all-events/trace/kernel/metadata > trace/metadata");
+    gint64 declared =
+        g_ascii_strtoll(shell("babeltrace2 -o ctf-metadata trace | grep -c '^event {'"), NULL, 10);
+    g_assert_cmpint(declared, >, 1000);
+    g_assert_cmpuint(write_random_events("trace", 1, 30), ==, declared * 30);
+    assert_whole_and_same("trace", "trace", declared * 30);
+}
+
+static void test_clock_without_frequency(void)
+{
+    write_file("trace/metadata", random_layout(1, 1).tsdl, -1);
+    write_random_events("trace", 1, 1);
+    shell("sed -i 's/freq = 1000000000;//' trace/metadata && threadline-cli info trace");
+    assert_refused("info trace --reader babeltrace", 1, "a clock has no frequency");
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     for (guint i = 0; i < G_N_ELEMENTS(variants); i++)
         add_data_case(text("/readers/written/%s", variants[i].name), test_written_trace,
                       &variants[i]);
+    add_case("/readers/clock-without-frequency", test_clock_without_frequency);
+    add_case("/readers/random-layouts", test_random_layouts);
+    add_corpus_case("/readers/declared-event-types", test_declared_event_types);
     for (const SharedTrace *trace = shared_traces; trace->path; trace++) {
         const char *ctf2 = strstr(trace->path, "CTF2-7.0-");
         if (!(trace->traits & NO_BABELTRACE))

@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "reader/babeltrace/graph.h"
+#include "reader/ctf/metadata.h"
 #include "reader/ctf/origin.h"
 
 #include <stdio.h>
@@ -110,8 +111,26 @@ static gboolean link_streams(TlInput *input, const TlFound *trace, const char *f
     return TRUE;
 }
 
+/* CTF lets a clock leave out its frequency, but libbabeltrace2 then divides by zero. */
+static gboolean check_clocks(const TlFound *trace, GError **error)
+{
+    g_autofree char *path = g_build_filename(trace->path, "metadata", NULL);
+    g_autoptr(GBytes) text = tl_ctf_metadata_load(path, NULL);
+    g_autoptr(TlCtfLayout) layout =
+        text ? tl_ctf_metadata_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL)
+             : NULL;
+    for (guint i = 0; layout && i < layout->clocks->len; i++)
+        if (TL_AT(layout->clocks, TlCtfClock, i)->frequency_is_implied)
+            return tl_fail(error, TL_ERROR_INPUT,
+                           "%s: libbabeltrace2 cannot read it: a clock has no frequency",
+                           trace->shown);
+    return TRUE;
+}
+
 char *tl_babeltrace_stage(TlInput *input, const TlFound *trace, guint64 *bytes, GError **error)
 {
+    if (!check_clocks(trace, error))
+        return NULL;
     char *folder = folder_with_metadata(input, trace, error);
     if (!folder || !link_streams(input, trace, folder, bytes, error))
         return NULL;

@@ -81,6 +81,7 @@ typedef struct {
     const char *name, *uuid;
     guint64 frequency;
     gint64 offset_seconds, offset_cycles;
+    gboolean frequency_is_implied;
 } TlCtfClock;
 
 typedef struct {

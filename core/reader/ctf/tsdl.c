@@ -69,7 +69,7 @@ static void read_clock(TlTsdlParser *parser, const GArray *entries)
     TL_APPEND(parser->layout->clocks, TlCtfClock, entry_named(entries, "name").value.text,
               entry_named(entries, "uuid").value.text, frequency ? frequency : TL_SECOND,
               (gint64)entry_named(entries, "offset_s").value.number,
-              (gint64)entry_named(entries, "offset").value.number);
+              (gint64)entry_named(entries, "offset").value.number, frequency == 0);
 }
 
 static void read_stream(TlTsdlParser *parser, const GArray *entries)
