@@ -29,6 +29,7 @@ foreach name : [
   'limits',
   'loading',
   'manual',
+  'marks',
   'perf',
   'property',
   'readers',
