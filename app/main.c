@@ -77,6 +77,7 @@ static int run(Arguments *arguments)
 
 int main(int argc, char **argv)
 {
+    tl_share_one_heap();
     tl_start_up();
     tl_scratch_clean_up_on_signals();
     setlocale(LC_ALL, "");

@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "application.h"
+#include "base/startup.h"
 #include "compat.h"
 #include "export/export.h"
 #include "settings.h"
@@ -8,6 +9,7 @@
 
 void driver_init(int *argc, char ***argv)
 {
+    tl_share_one_heap();
     harness_init(argc, argv);
     /* The user's settings are out of reach, also of the programs that a case starts. */
     g_setenv("XDG_CONFIG_HOME",

@@ -1,6 +1,8 @@
 /* Ten million events, and the real program as a user starts it. */
 #include "driver.h"
 
+#include "session/load.h"
+
 #include <sys/wait.h>
 
 enum { EVENTS = 9731189, MAX_RESIDENT_MB = 300 };
@@ -58,6 +60,39 @@ static void test_event_table(void)
                     middle);
     g_assert_cmpint(sum(report("event-types large --to %" G_GINT64_FORMAT, instant + 1), "count"),
                     >, middle);
+    close_window(window);
+}
+
+static gint64 anonymous_kb(void)
+{
+    return g_ascii_strtoll(shell("awk '/RssAnon/ { print $2 }' /proc/%d/status", getpid()), NULL,
+                           10);
+}
+
+static gboolean is_painted(TlWindow *window)
+{
+    return !tl_job_is_running(&window->timeline->threads->canvas->job) &&
+           !tl_job_is_running(&window->timeline->cpus->canvas->job);
+}
+
+static void reopen(TlWindow *window, int times)
+{
+    for (int i = 0; i < times; i++) {
+        tl_session_open(window->session, (const char *[]){"large", NULL}, NULL);
+        wait_for_trace(window);
+        WAIT_UNTIL(is_painted(window) && tl_tabs_current(window->tabs)->grid->page.table);
+    }
+}
+
+static void test_reopening(void)
+{
+    enum { TIMES = 12, MAX_GROWTH_KB = 2000 /* for each time */ };
+    unpack();
+    TlWindow *window = open_window("large");
+    reopen(window, 2);
+    gint64 before = anonymous_kb();
+    reopen(window, TIMES);
+    g_assert_cmpint((anonymous_kb() - before) / TIMES, <, MAX_GROWTH_KB);
     close_window(window);
 }
 
@@ -138,6 +173,7 @@ int main(int argc, char **argv)
     add_case("/large/sample-from-the-start-page", test_sample);
     add_case("/large/settings-of-a-moved-tree", test_moved_tree);
     add_corpus_case("/large/event-table", test_event_table);
+    add_corpus_case("/large/reopening", test_reopening);
     add_corpus_case("/large/memory", test_memory);
     return g_test_run();
 }
