@@ -61,6 +61,13 @@ static void add_mark(TlWindow *window, int unused)
     tl_ask_for_mark(session, GTK_WIDGET(window->widget), &mark);
 }
 
+/* GTK 4.8 hands Ctrl+A on to the window, even when an entry has used it. */
+static void select_visible(TlWindow *window, int unused)
+{
+    if (!GTK_IS_EDITABLE(gtk_window_get_focus(window->widget)))
+        tl_navigate_select_visible(window->session, 0);
+}
+
 static void copy_time(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
@@ -182,7 +189,7 @@ static const TlCommand commands[] = {
     {NULL, NULL, "win.select-state", SESSION(tl_navigate_select_state, 0, TRACE)},
     {N_("Begin or end a range here"), "x", "win.span", SESSION(tl_navigate_span, 0, TRACE)},
     {N_("Select all that is in view"), "<Control>a", "win.select-visible",
-     SESSION(tl_navigate_select_visible, 0, TRACE)},
+     WINDOW(select_visible, 0, TRACE)},
     {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_seek_wake_up, -1, THREAD)},
     {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(tl_seek_wake_up, 1, THREAD)},
     {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, TRACE)},
