@@ -234,12 +234,17 @@ static void fill_chooser(TlWindow *window, const char *path, const char *option)
         press("Return");
     else
         click(gtk_window_get_default_widget(dialog));
-    wait_for_return(window);
+}
+
+void pick_file(TlWindow *window, const char *path)
+{
+    fill_chooser(window, path, NULL);
 }
 
 void choose_file(TlWindow *window, const char *path)
 {
-    fill_chooser(window, path, NULL);
+    pick_file(window, path);
+    wait_for_return(window);
 }
 
 const char *save_as(TlWindow *window, const char *path)
@@ -250,6 +255,7 @@ const char *save_as(TlWindow *window, const char *path)
 const char *save_with_option(TlWindow *window, const char *path, const char *option)
 {
     fill_chooser(window, path, option);
+    wait_for_return(window);
     WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
     return file_text(path);
 }

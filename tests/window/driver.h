@@ -36,7 +36,9 @@ GtkWindow *wait_for_dialog(TlWindow *window);
 void answer_dialog(TlWindow *window, const char *typed);
 /* The same in a file chooser, with a path under the current folder. */
 void choose_file(TlWindow *window, const char *path);
-/* Also waits for the file, and returns its text. */
+/* The same, but does not wait for the window, since another dialog may follow. */
+void pick_file(TlWindow *window, const char *path);
+/* Like choose_file(); also waits for the file, and returns its text. */
 const char *save_as(TlWindow *window, const char *path);
 /* The same, with a click on the chooser's check box of that label. */
 const char *save_with_option(TlWindow *window, const char *path, const char *option);

@@ -1,6 +1,9 @@
 /* Searching and marking, and what comes back when a trace is opened again. */
 #include "driver.h"
 
+#include "session/load.h"
+#include "support/script.h"
+
 static const char *search_text(TlWindow *window)
 {
     return gtk_editable_get_text(GTK_EDITABLE(window->search->entry));
@@ -64,6 +67,7 @@ static void test_hits_and_mistakes(void)
     WAIT_UNTIL(window->session->search.error && strstr(window->session->search.error, "next_tid"));
     g_assert_nonnull(label_with("column 1"));
     press("ctrl+a");
+    g_assert_cmpint(tl_range_length(window->session->selection), ==, 0);
     type_text("next_tid > 10");
     press("Return");
     WAIT_UNTIL(selected_instant(window) == 200 * US && label_with("1 of 2"));
@@ -102,6 +106,50 @@ static void test_file_for_a_colleague(void)
     close_window(window);
 }
 
+static void test_file_of_another_trace(void)
+{
+    write_story();
+    write_file("other.marks",
+               "[Threadline Marks]\nversion=1\ntrace=0123456789abcdef\n"
+               "[Mark a]\nbegin_ns=300000\nend_ns=300000\nnote=exec\n[End]\n",
+               -1);
+    TlWindow *window = open_window("trace");
+    for (guint accept = FALSE; accept <= TRUE; accept++) {
+        choose_from_menu("Open", "Load Marks");
+        pick_file(window, "other.marks");
+        WAIT_UNTIL(label_with("Load Marks of Another Trace?") &&
+                   wait_for_dialog(window) ==
+                       GTK_WINDOW(gtk_widget_get_root(label_with("Another Trace?"))));
+        press(accept ? "alt+l" : "Escape");
+        WAIT_UNTIL(!label_with("Another Trace?") && gtk_window_is_active(window->widget));
+        g_assert_cmpuint(window->session->notes.all->marks->len, ==, accept);
+    }
+    press("alt+5");
+    assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
+    close_window(window);
+}
+
+static void test_mark_follows_its_host(void)
+{
+    write_story();
+    write_trace_of("other", (Machine){.host = "other"},
+                   "0 0 switch idle R cat:7\n"
+                   "900000 0 switch cat:7 S idle\n");
+    TlWindow *window = open_window("trace");
+    press("ctrl+g");
+    answer_dialog(window, "300us");
+    add_mark(window, "exec");
+
+    tl_session_add_paths(window->session, (const char *[]){"other", NULL});
+    wait_for_trace(window);
+    press("alt+5");
+    assert_table(wait_for_table(window, "note"), "begin_ns,note\n301000,exec\n");
+    tl_session_set_offsets(window->session, (const char *[]){"demo=2ms", NULL});
+    wait_for_trace(window);
+    assert_table(wait_for_table(window, "note"), "begin_ns,note\n2301000,exec\n");
+    close_window(window);
+}
+
 static void test_file_is_never_overwritten(const void *data)
 {
     const char *const *damage = data;
@@ -129,6 +177,8 @@ int main(int argc, char **argv)
     add_case("/marks/search-to-export", test_search_to_export);
     add_case("/marks/hits-and-mistakes", test_hits_and_mistakes);
     add_case("/marks/file-for-a-colleague", test_file_for_a_colleague);
+    add_case("/marks/file-of-another-trace", test_file_of_another_trace);
+    add_case("/marks/mark-follows-its-host", test_mark_follows_its_host);
     add_data_case("/marks/damaged-file-stays", test_file_is_never_overwritten, cut);
     add_data_case("/marks/newer-file-stays", test_file_is_never_overwritten, newer);
     return g_test_run();

@@ -23,6 +23,17 @@ static void test_folder_dialog_and_recent(void)
     close_window(window);
 }
 
+static void test_chosen_charts_stay(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    g_assert_true(window->session->rows.charts);
+    g_action_group_activate_action(G_ACTION_GROUP(window->widget), "charts", NULL);
+    tl_session_set_trace(window->session, tl_trace_ref(window->session->trace));
+    g_assert_false(window->session->rows.charts);
+    close_window(window);
+}
+
 static void test_drop(void)
 {
     write_story();
@@ -279,5 +290,6 @@ int main(int argc, char **argv)
     add_case("/opening/drop", test_drop);
     add_corpus_data_case("/opening/perf", test_other_tracer, RECORDED "perf-sched/perf.data");
     add_corpus_data_case("/opening/ftrace", test_other_tracer, RECORDED "ftrace/trace.dat");
+    add_case("/opening/chosen-charts-stay", test_chosen_charts_stay);
     return g_test_run();
 }
