@@ -37,8 +37,7 @@ static void wait_for_frame(GtkWidget *widget)
     g_signal_handler_disconnect(clock, handler);
 }
 
-/* Returns once the events have been handled. */
-static void xdotool(const char *arguments)
+void xdotool(const char *arguments)
 {
     g_auto(GStrv) argv = NULL;
     g_assert_true(g_shell_parse_argv(text("xdotool %s", arguments), NULL, &argv, NULL));

@@ -12,6 +12,8 @@
     keep_waiting(since, G_STRLOC ": " #condition)
 void keep_waiting(gint64 since, const char *what);
 
+/* Runs a chain of xdotool's commands, and returns once the events have been handled. */
+void xdotool(const char *arguments);
 /* xdotool's names, with spaces between: "ctrl+f Return". */
 void press(const char *keys);
 void type_text(const char *typed);

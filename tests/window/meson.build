@@ -7,7 +7,7 @@ window_driver = static_library(
   include_directories: '../../app',
 )
 
-foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large']
+foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large', 'random']
   test(
     'window-' + name,
     find_program('with-desktop'),
@@ -21,7 +21,8 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'lar
       '--keep-going',
     ],
     depends: [threadline, threadline_cli, sample, schemas],
-    env: {'G_DEBUG': 'fatal-warnings'},
+    # GTK keeps much of its memory to the end, which would pass for leaks.
+    env: core_test_environment + {'ASAN_OPTIONS': 'detect_leaks=0'},
     is_parallel: false,
     protocol: 'tap',
     suite: 'window',
