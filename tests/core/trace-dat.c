@@ -40,6 +40,12 @@ static void test_layout(const void *data)
                                   "1000,3,ftrace,8,sched_switch\n"
                                   "5000000000,1,ftrace,7,function\n"
                                   "6000000000,1,ftrace,7,sched_switch\n");
+    /* trace-cmd vouches for the file, but Debian's has no zlib. */
+    if (g_strcmp0(layout.compression, "zlib") != 0) {
+        const char *listing = shell("trace-cmd report -N -t t.dat");
+        assert_contains(listing, "elsewhere");
+        assert_contains(listing, "[001]     6.000001000: sched_switch");
+    }
     assert_contains(fields_of("t.dat", 2), "buf=\"" FIFTY FIFTY FIFTY "\"");
     assert_same_text("fields", fields_of("t.dat", 5),
                      "ip=0xc0001108 parent_ip=0xc0001200 ip_symbol=\"second\" "
@@ -165,6 +171,27 @@ static void test_lost_events(const void *data)
               "1000 0 7 mark a\n0 0 0 lost 31\n2000 0 7 mark b\n0 0 0 lost 0\n3000 0 7 mark c\n");
     assert_table(where(report("health t.dat"), "kind", "lost-events"),
                  "begin_ns,end_ns,count\n0,1000,31\n1000,2000,\n");
+}
+
+static void test_dropped_events(void)
+{
+    write_dat("t.dat", (DatLayout){.options = "2 s:CPU:_0|dropped_events:_12|commit_overrun:_3|"},
+              "1000 0 7 mark a\n");
+    shell("LC_ALL=C sed -i 's/|dropped_events:_12|commit_overrun:_3|/"
+          "\\ndropped events: 12\\ncommit overrun: 3\\n/' t.dat");
+    assert_contains(finding("t.dat", "lost-events"), "dropped 15 events");
+    assert_report("info t.dat", "events\n1\n");
+}
+
+static void test_instance_cut_short(void)
+{
+    write_dat("six.dat", (DatLayout){.instance = "1500 2 9 mark b\n"}, "1000 1 7 mark a\n");
+    shell("trace-cmd convert --compression zstd -i six.dat -o seven.dat");
+    /* The instance's few bytes start the last page. */
+    shell("head -c $(($(wc -c <seven.dat) / 4096 * 4096 + 90)) seven.dat >cut.dat");
+    assert_report("events seven.dat", "time_ns,cpu,channel\n0,1,ftrace\n500,2,other\n");
+    assert_report("events cut.dat", "time_ns,cpu,channel\n0,1,ftrace\n500,2,other\n");
+    assert_contains(finding("cut.dat", "damage"), "inferred");
 }
 
 static void test_skipped(void)
@@ -320,6 +347,8 @@ int main(int argc, char **argv)
     add_case("/trace-dat/filters-on-addresses", test_filters_on_addresses);
     add_case("/trace-dat/ticks", test_ticks);
     add_case("/trace-dat/converted-clocks", test_converted_clocks);
+    add_case("/trace-dat/dropped-events", test_dropped_events);
+    add_case("/trace-dat/instance-cut-short", test_instance_cut_short);
     add_case("/trace-dat/skipped", test_skipped);
     add_case("/trace-dat/refusals", test_refusals);
     add_case("/trace-dat/zeroed-page", test_zeroed_page);

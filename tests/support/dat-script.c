@@ -99,10 +99,13 @@ static void put_format(const Writer *writer, GString *out, const char *name, gui
          *field; field++) {
         char **parts = split(*field, ":");
         guint size = *parts[1] == 'l' ? writer->long_size : (guint)parse_number(parts[1]);
-        offset += size ? -offset % MIN(size, writer->long_size) : -offset % writer->long_size;
+        guint alignment = size && size < writer->long_size ? size : writer->long_size;
+        offset += -offset & (alignment - 1);
         g_string_append_printf(format, "\tfield:%s;\toffset:%u;\tsize:%u;\tsigned:%d;\n", parts[0],
                                offset, size, g_str_has_prefix(parts[0], "int"));
         offset += size;
+        if (g_str_has_suffix(parts[0], "common_pid"))
+            g_string_append_c(format, '\n');
     }
     put_file(writer, out, text("%s\nprint fmt: %s\n", format->str, print_format), 8);
 }

@@ -13,7 +13,7 @@
 
 #define MAGIC "\x17\x08\x44tracing"
 
-enum { HEAD_BYTES = 256, MIN_PAGE_BYTES = 64, MAX_PAGE_BYTES = 16 << 20 };
+enum { HEAD_BYTES = 256, MIN_PAGE_BYTES = 64, MAX_PAGE_BYTES = 1 << 20 };
 
 static void clear_buffer(gpointer buffer)
 {

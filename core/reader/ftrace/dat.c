@@ -184,6 +184,7 @@ static gboolean add_names(Buffer *buffer, TlBatch *batch, GError **error)
         if (!tid || tid >= TID_LIMIT || *name++ != ' ' ||
             !(buffer->seen_tids[tid / 8] & 1 << tid % 8))
             continue;
+        buffer->seen_tids[tid / 8] ^= 1 << tid % 8; /* one name is enough */
         tl_batch_add_sideband(
             batch, buffer->last_time, class_id, buffer->last_lane,
             &(TlSideband){.tid = (gint64)tid,
@@ -298,6 +299,23 @@ static void check_clocks(TlInput *input, const TlDatFile *file)
     }
 }
 
+/* The pages tell of events that were overwritten. Only the statistics tell of those that never
+ * entered a full buffer, and not when. */
+static void check_dropped_events(TlInput *input, const TlDatFile *file)
+{
+    static const char *const keys[] = {"\ndropped events:", "\ncommit overrun:"};
+    guint64 dropped = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        for (const char *at = file->cpu_stats->str; (at = strstr(at, keys[i]));) {
+            at += strlen(keys[i]);
+            dropped += g_ascii_strtoull(at, NULL, 10);
+        }
+    if (dropped)
+        tl_findings_add(input->findings, TL_FINDING_LOST_EVENTS,
+                        "%s: the kernel dropped %" G_GUINT64_FORMAT " events at unknown times.",
+                        file->shown, dropped);
+}
+
 gboolean tl_trace_dat_open(TlInput *input, const TlFound *found, GError **error)
 {
     g_autoptr(TlDatFile) file = tl_dat_file_open(found, input->findings, error);
@@ -310,6 +328,7 @@ gboolean tl_trace_dat_open(TlInput *input, const TlFound *found, GError **error)
     dialect.architecture =
         tl_choose_architecture(input, found, n_words > MACHINE ? uname[MACHINE] : NULL);
     check_clocks(input, file);
+    check_dropped_events(input, file);
     guint recording =
         tl_add_recording(input, found, tl_intern_printf("trace.dat %u", file->version), "direct",
                          n_words > RELEASE ? uname[HOST] : "");

@@ -3,4 +3,4 @@
 
 #include "reader/recording.h"
 
-gboolean tl_trace_dat_open(TlInput *input, const TlFound *file, GError **error);
+gboolean tl_trace_dat_open(TlInput *input, const TlFound *found, GError **error);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "reader/tracepoint/printk.h"
 
-enum { MAX_ANNOTATIONS = 16, MAX_STACK_BYTES = 64 << 10 };
+enum { MAX_ANNOTATIONS = 16, MAX_TEXT_BYTES = 64 << 10 };
 
 typedef struct {
     void (*append)(TlAnnotations *annotations, const TlTracepointField *field, TlBytes record);
@@ -48,7 +48,7 @@ static void append_stack(TlAnnotations *annotations, const TlTracepointField *fi
             frames = bytes_from(record, field->offset);
     guint64 count =
         field->count_offset ? tl_bytes_integer(&counter, 4) : field->size / field->element_size;
-    for (; count > 0 && text->len < MAX_STACK_BYTES; count--) {
+    for (; count > 0 && text->len < MAX_TEXT_BYTES; count--) {
         guint64 address = tl_bytes_integer(&frames, field->element_size);
         if (!address || tl_sign_extend(address, field->element_size * 8) == -1)
             break;
@@ -79,7 +79,7 @@ static void append_message(TlAnnotations *annotations, const TlTracepointField *
         bytes_from(record, annotations->arguments ? annotations->arguments->offset : G_MAXUINT32);
     if (!format) {
         g_string_append(text, "(the file lacks this format)");
-        while (arguments.left)
+        while (arguments.left && text->len < MAX_TEXT_BYTES)
             g_string_append_printf(text, " %02x", (guint)tl_bytes_integer(&arguments, 1));
     } else if (annotations->arguments) {
         tl_printk_append(text, format, arguments, field->element_size, annotations->addresses);
