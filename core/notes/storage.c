@@ -98,6 +98,12 @@ TlNotes *tl_notes_load(const TlTrace *trace, GError **error)
     return notes;
 }
 
+TlNotes *tl_notes_search_and_load(const TlTrace *trace, GError **error)
+{
+    tl_version1_search(trace, NULL);
+    return tl_notes_load(trace, error);
+}
+
 static void change_mark(GArray *files, const TlTrace *trace, const TlMark *changed)
 {
     TlMark mark = *changed;

@@ -4,7 +4,6 @@
 #include "notes/exchange.h"
 #include "notes/placement.h"
 #include "notes/storage.h"
-#include "notes/version1.h"
 #include "support/script.h"
 #include "support/table.h"
 
@@ -33,8 +32,7 @@ static TlNotes *keep_notes(TlNotes *notes)
 static const TlNotes *shown(const TlTrace *trace)
 {
     g_autoptr(GError) error = NULL;
-    tl_version1_search(trace, NULL);
-    TlNotes *notes = keep_notes(tl_notes_load(trace, &error));
+    TlNotes *notes = keep_notes(tl_notes_search_and_load(trace, &error));
     g_assert_no_error(error);
     return notes;
 }
@@ -229,6 +227,13 @@ static void test_version1_opens_whole(void)
     g_assert_cmpstr(file_text(path), ==, before);
 }
 
+static void test_version1_in_a_report(void)
+{
+    install("version-1/two-hosts");
+    shell("threadline-cli report " RECORDED "two-hosts -o report.html");
+    assert_contains(file_text("report.html"), "event == sched_waking");
+}
+
 static void test_version1_of_other_traces(void)
 {
     install("version-1/*");
@@ -262,6 +267,7 @@ int main(int argc, char **argv)
     add_case("/marks/file-of-another-trace", test_file_of_another_trace);
     add_case("/marks/version-1-opens-whole", test_version1_opens_whole);
     add_case("/marks/version-1-of-other-traces", test_version1_of_other_traces);
+    add_corpus_case("/marks/version-1-in-a-report", test_version1_in_a_report);
     for (guint i = 0; i < G_N_ELEMENTS(own); i++)
         add_data_case(text("/marks/%s", own[i].folder), test_kept_file, &own[i]);
     for (guint i = 0; i < G_N_ELEMENTS(recorded); i++)

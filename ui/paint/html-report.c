@@ -59,7 +59,7 @@ static void write_heading(FILE *out, const TlTrace *trace, const TlQuery *query)
 static void write_marks(FILE *out, const TlTrace *trace)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(TlNotes) notes = tl_notes_load(trace, &error);
+    g_autoptr(TlNotes) notes = tl_notes_search_and_load(trace, &error);
     tl_html_element(out, "h2", _("Marks"));
     if (notes->marks->len > 0) {
         g_autoptr(TlTable) marks = tl_marks_table_new(trace, notes);

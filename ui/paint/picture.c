@@ -46,7 +46,7 @@ void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuer
     if (query->filter)
         scene->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
     if (trace->complete)
-        scene->notes = tl_notes_load(trace, NULL);
+        scene->notes = tl_notes_search_and_load(trace, NULL);
     picture->panes[picture->n_panes++] = scene;
 }
 
