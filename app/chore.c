@@ -39,7 +39,7 @@ static void report(gpointer owner, gpointer data)
 static void clear_chore(gpointer data)
 {
     Chore *chore = data;
-    if (chore->toast)
+    if (chore->alive && chore->toast)
         tl_toast_remove(chore->toast);
     g_clear_weak_pointer(&chore->toast);
     g_clear_handle_id(&chore->timer, g_source_remove);
