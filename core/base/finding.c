@@ -29,6 +29,11 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
     [TL_FINDING_STRAY_FILE] = {"stray-file", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_FORMAT] = {"format", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_SYMBOLS] = {"symbols", TL_SEVERITY_WARNING, FALSE, NULL},
+    [TL_FINDING_THROTTLED] = {.name = "throttled",
+                              .severity = TL_SEVERITY_WARNING,
+                              .hides_events = TRUE,
+                              .advice = "Sample less often (perf record -F), or raise "
+                                        "kernel.perf_event_max_sample_rate."},
     [TL_FINDING_SKIPPED] = {"skipped", TL_SEVERITY_WARNING, FALSE, NULL},
 };
 

@@ -19,6 +19,7 @@ typedef enum {
     TL_FINDING_FORMAT,
     TL_FINDING_SYMBOLS,
     TL_FINDING_SKIPPED, /* data in the file that Threadline does not read */
+    TL_FINDING_THROTTLED,
     TL_FINDING_KIND_COUNT,
 } TlFindingKind;
 

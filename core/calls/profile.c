@@ -2,50 +2,10 @@
 #include "calls/exact.h"
 #include "calls/samples.h"
 
-static int compare_frequency(gconstpointer a, gconstpointer b, gpointer counts)
-{
-    return TL_COMPARE(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(gpointer const *)b)),
-                      GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(gpointer const *)a)));
-}
-
-GPtrArray *tl_sampled_events(const TlTrace *trace)
-{
-    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    for (guint id = 0; id < trace->n_classes; id++) {
-        const TlClass *class = tl_trace_class(trace, id);
-        gpointer name = (gpointer) class->name;
-        gsize count = tl_class_has(class, TL_SLOT_CHAIN)
-                          ? (gsize)*TL_AT(trace->class_counts, guint64, id)
-                          : 0;
-        if (count &&
-            g_hash_table_insert(
-                counts, name,
-                GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + count)))
-            g_ptr_array_add(names, name);
-    }
-    g_ptr_array_sort_with_data(names, compare_frequency, counts);
-    return names;
-}
-
 gboolean tl_has_calls(const TlTrace *trace)
 {
     g_autoptr(GPtrArray) events = tl_sampled_events(trace);
     return events->len || trace->roles & TL_FUNCTION_ROLES;
-}
-
-/* "cycles" also names "cycles:u", and "sched_switch" names "sched:sched_switch". */
-static const char *event_named(const GPtrArray *events, const char *wanted)
-{
-    const char *found = NULL;
-    for (guint i = events->len; i-- > 0;) {
-        const char *name = events->pdata[i];
-        g_auto(GStrv) parts = g_strsplit(name, ":", -1);
-        if (g_str_equal(name, wanted))
-            return name;
-        found = g_strv_contains((const char *const *)parts, wanted) ? name : found;
-    }
-    return found;
 }
 
 static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
@@ -76,7 +36,7 @@ TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, GCancellab
     g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     gboolean has_exact = (trace->roles & TL_FUNCTION_ROLES) != 0;
-    profile->event = query->event ? event_named(events, query->event)
+    profile->event = query->event ? tl_sampled_event_named(events, query->event)
                      : has_exact  ? NULL
                                   : events->pdata[0];
     if (query->event && !profile->event) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calls/functions.h"
+#include "calls/sampled-events.h"
 #include "query/query.h"
 
 typedef struct {
@@ -51,8 +52,6 @@ static inline TlCallNode *tl_profile_node(const TlProfile *profile, guint32 inde
     return TL_AT(profile->nodes, TlCallNode, index);
 }
 
-/* The interned names of the events that have call chains, the most frequent first. */
-GPtrArray *tl_sampled_events(const TlTrace *trace);
 gboolean tl_has_calls(const TlTrace *trace);
 
 /* Of @query's event if it names one, else of exact calls, else of the most frequent event. */

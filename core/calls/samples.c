@@ -11,6 +11,7 @@ typedef struct {
     TlFunctions *functions;
     GArray *chain;  /* guint64 */
     GArray *frames; /* guint32 functions, the innermost first */
+    const guint8 *classes;
     guint64 n_cut_short;
 } Builder;
 
@@ -69,7 +70,7 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
     Builder *builder = data;
     const TlTrace *trace = builder->trace;
     const TlClass *class = tl_trace_class(trace, event->class_id);
-    if (class->name != builder->profile->event || !tl_class_has(class, TL_SLOT_CHAIN))
+    if (!builder->classes[event->class_id])
         return TRUE;
     guint32 thread = tl_event_thread(trace, event),
             program = tl_thread_program_at(trace, thread, event->time);
@@ -107,9 +108,11 @@ void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQu
 {
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(guint32));
-    Builder builder = {profile, trace, query, functions, chain, frames};
+    g_autofree guint8 *classes = tl_sampled_classes(trace, profile->event);
+    Builder builder = {profile, trace, query, functions, chain, frames, .classes = classes};
     profile->weight_is_time = g_str_has_prefix(profile->event, "cpu-clock") ||
-                              g_str_has_prefix(profile->event, "task-clock");
+                              g_str_has_prefix(profile->event, "task-clock") ||
+                              g_str_has_prefix(profile->event, "offcpu-time");
     tl_query_visit(query, trace, add_sample, &builder, cancellable);
     if (builder.n_cut_short)
         g_string_append_printf(profile->note,

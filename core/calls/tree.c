@@ -1,5 +1,7 @@
 #include "calls/tree.h"
 
+#include <stdlib.h>
+
 G_STATIC_ASSERT(TL_MAX_CALL_NODES < G_MAXINT32 / 4);
 
 TlProfile *tl_profile_new_empty(GArray *functions)
@@ -127,41 +129,119 @@ static void add_calls(TlCallTotals *sum, const TlCallTotals *part)
         tl_call_totals_note(sum, part->longest, part->longest_thread);
 }
 
-TlProfile *tl_profile_invert(const TlProfile *profile)
+/* A node with a cost of its own, on the way from itself to the root. */
+typedef struct {
+    guint32 leaf, next; /* in the tree that is inverted */
+    guint32 node;       /* in the new one */
+} Climb;
+
+/* A node of the inverted tree whose callers are yet to be found, and the climbs through it. */
+typedef struct {
+    guint32 node;
+    guint first, count;
+} Pending;
+
+typedef struct {
+    const TlProfile *profile;
+    TlProfile *inverted;
+    GArray *climbs;
+    GArray *pending; /* the next row is last */
+} Inversion;
+
+static int compare_climbs(gconstpointer first, gconstpointer second)
 {
-    /* A stack N deep with a cost at each level takes N²/2 steps. */
-    gint64 steps_left = 64 * (gint64)TL_MAX_CALL_NODES;
+    const Climb *a = first, *b = second;
+    return a->node != b->node ? TL_COMPARE(a->node, b->node) : TL_COMPARE(a->leaf, b->leaf);
+}
+
+static int compare_last_row_first(const void *first, const void *second, void *inverted)
+{
+    const Pending *a = first, *b = second;
+    int order = compare_nodes(&b->node, &a->node, inverted);
+    return order ? order : TL_COMPARE(b->node, a->node);
+}
+
+/* Takes each of @from's climbs one caller further. Returns how many go on, which it puts first. */
+static guint climb_once(const Inversion *inversion, Pending from)
+{
+    Climb *climbs = TL_AT(inversion->climbs, Climb, from.first);
+    guint count = 0;
+    for (guint i = 0; i < from.count; i++) {
+        if (!climbs[i].next)
+            continue;
+        const TlCallTotals *leaf = &tl_profile_node(inversion->profile, climbs[i].leaf)->totals;
+        const TlCallNode *caller = tl_profile_node(inversion->profile, climbs[i].next);
+        guint32 node = tl_profile_child(inversion->inverted, from.node, caller->totals.function,
+                                        leaf->process);
+        if (node == from.node)
+            continue;
+        TlCallTotals *totals = &tl_profile_node(inversion->inverted, node)->totals;
+        tl_cost_add(&totals->inclusive, &leaf->self);
+        if (!from.node)
+            tl_cost_add(&totals->self, &leaf->self);
+        add_calls(totals, leaf);
+        climbs[count++] = (Climb){.leaf = climbs[i].leaf, .next = caller->parent, .node = node};
+    }
+    return count;
+}
+
+static void add_callers(const Inversion *inversion, Pending from)
+{
+    GArray *pending = inversion->pending;
+    guint old_nodes = inversion->inverted->nodes->len, old_pending = pending->len;
+    guint count = climb_once(inversion, from),
+          n_callers = inversion->inverted->nodes->len - old_nodes;
+    Climb *climbs = TL_AT(inversion->climbs, Climb, from.first);
+    if (n_callers > 1)
+        qsort(climbs, count, sizeof *climbs, compare_climbs);
+    for (guint i = 0; i < count; i++) {
+        if (i == 0 || climbs[i].node != climbs[i - 1].node)
+            TL_APPEND(pending, Pending, .node = climbs[i].node, .first = from.first + i);
+        TL_AT(pending, Pending, pending->len - 1)->count++;
+    }
+    if (n_callers > 1)
+        qsort_r(TL_AT(pending, Pending, old_pending), n_callers, sizeof(Pending),
+                compare_last_row_first, inversion->inverted);
+}
+
+/* The inverted tree can be as many times larger as the stacks are deep, so it is built in the order
+ * of its rows, and only as far as needed. */
+TlProfile *tl_profile_invert_rows(const TlProfile *profile, guint64 most_rows)
+{
     TlProfile *inverted = tl_profile_new_empty(profile->functions);
     inverted->event = profile->event;
     inverted->weight_is_time = profile->weight_is_time;
     inverted->knows_states = profile->knows_states;
     inverted->too_large = profile->too_large;
     g_string_assign(inverted->note, profile->note->str);
+    g_autoptr(GArray) climbs = TL_ARRAY_NEW(Climb);
+    g_autoptr(GArray) pending = TL_ARRAY_NEW(Pending);
     for (guint32 i = 1; i < profile->nodes->len; i++) {
         const TlCallTotals *leaf = &tl_profile_node(profile, i)->totals;
-        if (!leaf->self.weight && !leaf->self.samples && !leaf->calls)
-            continue;
-        guint32 at = 0;
-        for (const TlCallNode *node = tl_profile_node(profile, i); node->depth;
-             node = tl_profile_node(profile, node->parent)) {
-            guint32 next =
-                at && steps_left-- <= 0
-                    ? at
-                    : tl_profile_child(inverted, at, node->totals.function, leaf->process);
-            inverted->too_large |= next == at;
-            if (next == at)
-                break;
-            TlCallTotals *totals = &tl_profile_node(inverted, next)->totals;
-            tl_cost_add(&totals->inclusive, &leaf->self);
-            if (!at)
-                tl_cost_add(&totals->self, &leaf->self);
-            add_calls(totals, leaf);
-            at = next;
-        }
+        if (leaf->self.weight || leaf->self.samples || leaf->calls)
+            TL_APPEND(climbs, Climb, .leaf = i, .next = i);
     }
+    if (climbs->len)
+        TL_APPEND(pending, Pending, .count = climbs->len);
+    /* A stack N deep with a cost at each level takes N²/2 steps. */
+    gint64 steps_left = 64 * (gint64)TL_MAX_CALL_NODES;
+    Inversion inversion = {
+        .profile = profile, .inverted = inverted, .climbs = climbs, .pending = pending};
+    for (guint64 rows = 0; pending->len && rows < most_rows && steps_left > 0; rows++) {
+        Pending next = *TL_AT(pending, Pending, pending->len - 1);
+        g_array_set_size(pending, pending->len - 1);
+        add_callers(&inversion, next);
+        steps_left -= next.count;
+    }
+    inverted->too_large |= pending->len && steps_left <= 0;
     tl_profile_node(inverted, 0)->totals.inclusive = tl_profile_node(profile, 0)->totals.inclusive;
     link_children(inverted);
     return inverted;
+}
+
+TlProfile *tl_profile_invert(const TlProfile *profile)
+{
+    return tl_profile_invert_rows(profile, G_MAXUINT64);
 }
 
 #define NO_GROUP G_MAXUINT32

@@ -19,6 +19,8 @@ void tl_profile_finish(TlProfile *profile);
 guint32 tl_profile_next(const TlProfile *profile, guint32 index);
 /* Bottom-up: the functions with self cost on top, and under each its callers. */
 TlProfile *tl_profile_invert(const TlProfile *profile);
+/* The same, but complete only for the first @most_rows nodes of tl_profile_next(). */
+TlProfile *tl_profile_invert_rows(const TlProfile *profile, guint64 most_rows);
 
 /* Arrays of TlCallTotals, the costliest first. Those of a caller or a callee hold what passed
  * between it and @function. */

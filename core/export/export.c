@@ -160,7 +160,7 @@ gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *repo
     TlQuery limited = *query;
     if (!order.column && order.limit != G_MAXUINT64)
         limited.most_rows = order.limit;
-    else if (!order.column && format == TL_EXPORT_TABLE)
+    else if (!order.column && format == TL_EXPORT_TABLE && !report->is_tree)
         limited.most_rows = RANKED_ROWS_FOR_PEOPLE;
     export.order = order;
     table->drain = order.column ? drain_to_sorter : drain_to_file;

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "reader/dialect.h"
 
+#include <glib/gi18n.h>
+
 guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, const char *reader,
                        const char *host_name)
 {
@@ -22,13 +24,22 @@ guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, 
 
 guint32 tl_choose_architecture(TlInput *input, const TlFound *file, const char *machine)
 {
-    guint32 architecture = tl_architecture_named(machine);
-    if (!architecture && !input->options->architecture)
+    guint32 named = tl_architecture_named(machine), given = input->options->architecture;
+    if (!named && !given)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
                         "%s does not name a known architecture, so any system calls show as "
                         "numbers. Give it with --arch.",
                         file->shown);
-    return architecture ? architecture : input->options->architecture;
+    /* The file does not say whether its programs were of 32 or of 64 bits. */
+    if (given && (!named || given == named || given == tl_architecture_compat(named) ||
+                  named == tl_architecture_compat(given)))
+        return given;
+    if (given)
+        tl_findings_add(input->findings, TL_FINDING_FORMAT,
+                        _("%s was recorded on %s, which cannot run programs of the architecture "
+                          "given with --arch. Its system calls keep their own names."),
+                        file->shown, machine);
+    return named;
 }
 
 guint tl_add_whole_channel(TlInput *input, guint recording, const char *name)

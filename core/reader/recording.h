@@ -9,7 +9,8 @@
  * Returns the recording's index. */
 guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, const char *reader,
                        const char *host_name);
-/* The architecture of a machine's name; else that of the options; else 0, with a finding. */
+/* The architecture of the options, if the machine can run it; else that of the machine's name; else
+ * 0, with a finding. */
 guint32 tl_choose_architecture(TlInput *input, const TlFound *file, const char *machine);
 /* Adds a channel that has one stream and may hold any kind of event. */
 guint tl_add_whole_channel(TlInput *input, guint recording, const char *name);

@@ -1,11 +1,16 @@
 #include "report/advice.h"
 
+#include "reader/dialect.h"
+
+#include <glib/gi18n.h>
+
 typedef enum { LTTNG, PERF, FTRACE, N_TRACERS } Tracer;
 
 typedef struct {
     guint64 roles; /* any of them will do */
     const char *events, *consequence;
     const char *commands[N_TRACERS];
+    const char *commands_without_vectors[N_TRACERS]; /* if they differ; only x86 has those */
 } Need;
 
 #define MUTEXES                                                                                    \
@@ -32,7 +37,9 @@ static const Need needs[] = {
      "interrupt",
      "time in interrupts counts as the thread’s own",
      {ENABLE "'irq_*,x86_irq_vectors_*'", "perf record -a -e 'irq:*,irq_vectors:*'",
-      "trace-cmd record -e irq -e irq_vectors"}},
+      "trace-cmd record -e irq -e irq_vectors"},
+     .commands_without_vectors = {ENABLE "'irq_*'", "perf record -a -e 'irq:*'",
+                                  "trace-cmd record -e irq"}},
     {TL_MUTEX_ROLES,
      "pthread mutex",
      "which thread holds which mutex is unknown",
@@ -46,6 +53,32 @@ static Tracer tracer_of(const TlTrace *trace)
     return g_str_has_prefix(format, "perf") ? PERF : strstr(format, "trace") ? FTRACE : LTTNG;
 }
 
+/* That of the first event that has one of @roles and names any; else 0. */
+static guint32 architecture_of(const TlTrace *trace, guint64 roles)
+{
+    for (guint id = 0; id < trace->n_classes; id++) {
+        const TlClass *class = tl_trace_class(trace, id);
+        if (TL_ROLE_BIT(class->role) & roles && class->dialect.architecture)
+            return class->dialect.architecture;
+    }
+    return 0;
+}
+
+static gboolean is_x86(guint32 architecture)
+{
+    return architecture == tl_architecture_named("x86_64") ||
+           architecture == tl_architecture_named("i386");
+}
+
+static const char *command_for(const TlTrace *trace, const Need *need)
+{
+    Tracer tracer = tracer_of(trace);
+    guint32 architecture = architecture_of(trace, G_MAXUINT64);
+    return need->commands_without_vectors[tracer] && architecture && !is_x86(architecture)
+               ? need->commands_without_vectors[tracer]
+               : need->commands[tracer];
+}
+
 static GPtrArray *advise(const TlTrace *trace, guint64 wanted)
 {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, g_free, TRUE);
@@ -54,7 +87,7 @@ static GPtrArray *advise(const TlTrace *trace, guint64 wanted)
             g_ptr_array_add(
                 sentences,
                 g_strdup_printf("The trace has no %s events, so %s. Record them with “%s”.",
-                                need->events, need->consequence, need->commands[tracer_of(trace)]));
+                                need->events, need->consequence, command_for(trace, need)));
     return sentences;
 }
 
@@ -86,10 +119,29 @@ static gboolean has_forks_of_unknown_kind(const TlTrace *trace)
     return FALSE;
 }
 
+/* On x86, the timer's and other CPUs' interrupts have no handler events. With no interrupt events
+ * at all, the advice for those covers both. */
+static gboolean lacks_vectors(const TlTrace *trace)
+{
+    return trace->roles & TL_SWITCH_ROLES && trace->roles & TL_INTERRUPT_ROLES &&
+           !(trace->roles & TL_ROLE_BIT(TL_ROLE_VECTOR_ENTRY)) &&
+           is_x86(architecture_of(trace, TL_SWITCH_ROLES));
+}
+
 GPtrArray *tl_advice_list(const TlTrace *trace)
 {
     GPtrArray *sentences =
         advise(trace, TL_SWITCH_ROLES | TL_WAKE_ROLES | TL_SYSCALL_ROLES | TL_INTERRUPT_ROLES);
+    static const char *const vectors[N_TRACERS] = {[LTTNG] = ENABLE "'x86_irq_vectors_*'",
+                                                   [PERF] = "perf record -a -e 'irq_vectors:*'",
+                                                   [FTRACE] = "trace-cmd record -e irq_vectors"};
+    if (lacks_vectors(trace))
+        g_ptr_array_add(sentences,
+                        g_strdup_printf(_("The trace has no irq_vectors events, so time in timer "
+                                          "interrupts and those between CPUs "
+                                          "counts as the thread’s own, and a wake-up from one may "
+                                          "be put down to that thread. Record them with “%s”."),
+                                        vectors[tracer_of(trace)]));
     if (tracer_of(trace) == FTRACE && has_forks_of_unknown_kind(trace))
         g_ptr_array_add(
             sentences,

@@ -138,11 +138,12 @@ void tl_table_add_functions(TlTable *table, const TlTrace *trace, const TlProfil
     add_notes(table, profile);
 }
 
-void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfile *profile)
+static void add_tree(TlTable *table, const TlTrace *trace, const TlProfile *profile,
+                     guint64 most_rows)
 {
     g_autofree Source *sources = g_new0(Source, profile->functions->len);
     g_autofree guint64 *keys = g_new0(guint64, profile->nodes->len);
-    for (guint32 index = 0; (index = tl_profile_next(profile, index));) {
+    for (guint32 index = 0; most_rows-- > 0 && (index = tl_profile_next(profile, index));) {
         const TlCallNode *node = tl_profile_node(profile, index);
         const TlFunction *function = TL_AT(profile->functions, TlFunction, node->totals.function);
         TlRow *row = add_row(&(Lister){table, trace, profile, sources}, &node->totals);
@@ -152,6 +153,11 @@ void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfil
                                  G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     }
     add_notes(table, profile);
+}
+
+void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfile *profile)
+{
+    add_tree(table, trace, profile, G_MAXUINT64);
 }
 
 static void fill_functions(const TlReportRun *run)
@@ -167,10 +173,11 @@ static void fill_calls(const TlReportRun *run)
 {
     g_autoptr(TlProfile) profile =
         tl_profile_new(run->trace, run->query, run->cancellable, run->error);
+    guint64 most_rows = run->query->most_rows ? run->query->most_rows : G_MAXUINT64;
     g_autoptr(TlProfile) inverted =
-        profile && run->query->inverted ? tl_profile_invert(profile) : NULL;
+        profile && run->query->inverted ? tl_profile_invert_rows(profile, most_rows) : NULL;
     if (profile)
-        tl_table_add_call_tree(run->table, run->trace, inverted ? inverted : profile);
+        add_tree(run->table, run->trace, inverted ? inverted : profile, most_rows);
 }
 
 const TlReport tl_report_functions = {"functions", "Each function's self and inclusive cost",

@@ -42,8 +42,8 @@ static GBytes *content_in_archive(const char *path)
     g_autofree char *identity = identity_of(&status);
     g_autofree char *key = g_strconcat(identity, path + strlen(file), NULL);
     if (g_hash_table_add(contents, g_strconcat(identity, "/", NULL)))
-        tl_archive_visit(file, (const char *[]){"*sysroot/*", "*kallsyms", NULL}, keep_member,
-                         &(Archive){identity, strlen(file)});
+        tl_archive_visit(file, (const char *[]){"*sysroot/*", "*kallsyms", "*perf-*.map", NULL},
+                         keep_member, &(Archive){identity, strlen(file)});
     return g_str_has_suffix(key, "/") ? NULL : g_hash_table_lookup(contents, key);
 }
 

@@ -4,7 +4,8 @@
 #include "store/trace.h"
 
 /* The content of a regular file, also of one at "ARCHIVE/NAME" that lies under a "sysroot" folder
- * or is named "kallsyms". The same pointer while the file is unchanged; NULL if it is missing. */
+ * or is named "kallsyms" or "perf-PID.map". The same pointer while the file is unchanged; NULL if
+ * it is missing. */
 GBytes *tl_file_content(const char *path);
 
 /* Whether @path is a folder, or leads into a file that may be an archive. */

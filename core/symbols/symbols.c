@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 #include "symbols/files.h"
+#include "symbols/jit.h"
 #include "symbols/kernel.h"
+#include "symbols/modules.h"
 
-#define KERNEL_MAPPING "[kernel.kallsyms]"
 /* A user-space recording lies five folders below its session's. */
 enum { SYSROOT_REACH = 8, KALLSYMS_REACH = 3 };
 
@@ -16,6 +17,7 @@ typedef struct {
     gboolean searched;
     const GArray *symbols;
     guint64 start, shift;
+    GArray *modules;
 } Kernel;
 
 struct TlSymbols {
@@ -27,7 +29,14 @@ struct TlSymbols {
     Found **found_by_mapping;
     Kernel *kernels; /* by host */
     GArray *findings;
+    GHashTable *jit_lists; /* by "HOST PATH"; NULL for one that is missing */
 };
+
+static void free_jit_list(gpointer list)
+{
+    if (list)
+        tl_jit_list_free(list);
+}
 
 static void add_roots_beside(GPtrArray *roots, const TlRecording *recording)
 {
@@ -41,14 +50,16 @@ static void add_roots_beside(GPtrArray *roots, const TlRecording *recording)
 TlSymbols *tl_symbols_new(const TlTrace *trace, TlSymbolPaths paths)
 {
     TlSymbols *symbols = g_new(TlSymbols, 1);
-    *symbols = (TlSymbols){trace,
-                           paths,
-                           tl_maps_new(trace),
-                           g_ptr_array_new_with_free_func(g_free),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                           g_new0(Found *, trace->mappings->len),
-                           g_new0(Kernel, trace->catalog->hosts->len + 1),
-                           TL_ARRAY_NEW(TlFinding)};
+    *symbols = (TlSymbols){
+        trace,
+        paths,
+        tl_maps_new(trace),
+        g_ptr_array_new_with_free_func(g_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        g_new0(Found *, trace->mappings->len),
+        g_new0(Kernel, trace->catalog->hosts->len + 1),
+        TL_ARRAY_NEW(TlFinding),
+        .jit_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_jit_list)};
     if (paths.sysroot)
         g_ptr_array_add(symbols->roots, g_strdup(paths.sysroot));
     else if (trace->mappings->len)
@@ -63,7 +74,10 @@ void tl_symbols_free(TlSymbols *symbols)
     g_ptr_array_unref(symbols->roots);
     g_hash_table_unref(symbols->found);
     g_free(symbols->found_by_mapping);
+    for (guint host = 0; host <= symbols->trace->catalog->hosts->len; host++)
+        g_clear_pointer(&symbols->kernels[host].modules, g_array_unref);
     g_free(symbols->kernels);
+    g_hash_table_unref(symbols->jit_lists);
     g_array_unref(symbols->findings);
     g_free(symbols);
 }
@@ -111,13 +125,17 @@ static TlBinary *find_debug(const TlSymbols *symbols, const char *path, TlBinary
     return debug || !id ? debug : open_with_id(tl_perf_cache_path(id, "/debug"), id, NULL);
 }
 
+static gboolean is_this_machine(const TlSymbols *symbols, guint32 host)
+{
+    return g_str_equal(tl_catalog_host(symbols->trace->catalog, host)->name, g_get_host_name());
+}
+
 static Found search(TlSymbols *symbols, const TlMapping *mapping)
 {
-    const char *id = mapping->build_id,
-               *host = tl_catalog_host(symbols->trace->catalog, mapping->host)->name;
+    const char *id = mapping->build_id;
     g_autofree char *path = g_canonicalize_filename(mapping->path, "/");
     g_autofree char *refused = NULL;
-    gboolean is_file = mapping->path[0] == '/', is_local = g_str_equal(host, g_get_host_name());
+    gboolean is_file = mapping->path[0] == '/', is_local = is_this_machine(symbols, mapping->host);
     TlBinary *binary = NULL;
     for (guint i = 0; is_file && !binary && i < symbols->roots->len; i++)
         binary = open_with_id(g_build_filename(symbols->roots->pdata[i], path, NULL), id, &refused);
@@ -159,11 +177,77 @@ static void name_place(TlPlace *place, const Found *found)
     place->symbol = place->symbol ? place->symbol : tl_binary_symbol(place->binary, place->address);
 }
 
+/* The first file named @name in the @reach folders that hold a recording of @host. */
+static GBytes *find_beside(const TlSymbols *symbols, guint32 host, const char *name, guint reach)
+{
+    GBytes *content = NULL;
+    TL_FOREACH (TlRecording, recording, symbols->trace->catalog->recordings) {
+        g_autoptr(GPtrArray) paths =
+            tl_paths_beside(recording, name, recording->host == host ? reach : 0);
+        for (guint i = 0; !content && i < paths->len; i++)
+            content = tl_file_content(paths->pdata[i]);
+    }
+    return content;
+}
+
+static const TlJitList *find_jit_list(TlSymbols *symbols, guint32 host, const char *path)
+{
+    g_autofree char *key = g_strdup_printf("%u %s", host, path);
+    gpointer list;
+    if (g_hash_table_lookup_extended(symbols->jit_lists, key, NULL, &list))
+        return list;
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *own = g_build_filename("/tmp", name, NULL);
+    GBytes *content = NULL;
+    for (guint i = 0; !content && i < symbols->roots->len; i++) {
+        g_autofree char *rooted = g_build_filename(symbols->roots->pdata[i], own, NULL);
+        content = tl_file_content(rooted);
+    }
+    if (!content)
+        content = find_beside(symbols, host, name, 1);
+    if (!content && !symbols->paths.sysroot && is_this_machine(symbols, host))
+        content = tl_file_content(own);
+    list = content ? tl_jit_list_new(content) : NULL;
+    g_hash_table_insert(symbols->jit_lists, g_steal_pointer(&key), list);
+    return list;
+}
+
+static gboolean name_from_jit_list(TlSymbols *symbols, guint32 host, const char *path,
+                                   TlPlace *place)
+{
+    const TlJitList *list = find_jit_list(symbols, host, path);
+    place->symbol = list ? tl_jit_list_find(list, place->address) : NULL;
+    if (place->symbol)
+        place->path = tl_intern(path, -1);
+    return place->symbol != NULL;
+}
+
+/* A forked child may keep a list of its own, or else runs what its parent compiled. */
+static gboolean name_jit_code(TlSymbols *symbols, guint32 program, const TlMapping *mapping,
+                              TlPlace *place)
+{
+    const TlTrace *trace = symbols->trace;
+    if (mapping && tl_jit_is_list(mapping->path))
+        return name_from_jit_list(symbols, mapping->host, mapping->path, place);
+    const guint32 owners[] = {tl_trace_program(trace, program)->process,
+                              mapping ? tl_trace_thread(trace, mapping->thread)->process
+                                      : TL_NOBODY};
+    for (guint i = 0; i < G_N_ELEMENTS(owners); i++) {
+        const TlProcess *process = tl_trace_process(trace, owners[i]);
+        g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", process->pid);
+        if (process->pid > 0 && name_from_jit_list(symbols, process->host, path, place))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 TlPlace tl_symbols_user_place(TlSymbols *symbols, guint32 program, guint64 address, gint64 time)
 {
     TlPlace place = {.address = address};
     const TlMapping *mapping = tl_maps_find(symbols->maps, program, address, time, &place.valid);
-    if (!mapping)
+    gboolean is_jit_code = (!mapping || tl_jit_may_use(mapping->path)) &&
+                           name_jit_code(symbols, program, mapping, &place);
+    if (is_jit_code || !mapping)
         return place;
     const Found *found = find(symbols, mapping);
     place.path = mapping->path;
@@ -182,6 +266,7 @@ TlPlace tl_symbols_variable_place(TlSymbols *symbols, guint32 program, guint64 a
     guint64 code = tl_maps_last_before(symbols->maps, program, address);
     TlPlace place = tl_symbols_user_place(symbols, program, code, time);
     place.address += address - code;
+    place.symbol = NULL;
     if (place.binary)
         name_place(&place, &(Found){place.binary, place.debug});
     return place;
@@ -191,13 +276,7 @@ static GBytes *find_kallsyms(const TlSymbols *symbols, guint32 host, const char 
 {
     if (symbols->paths.kallsyms)
         return tl_file_content(symbols->paths.kallsyms);
-    GBytes *content = NULL;
-    TL_FOREACH (TlRecording, recording, symbols->trace->catalog->recordings) {
-        g_autoptr(GPtrArray) paths =
-            tl_paths_beside(recording, "kallsyms", recording->host == host ? KALLSYMS_REACH : 0);
-        for (guint i = 0; !content && i < paths->len; i++)
-            content = tl_file_content(paths->pdata[i]);
-    }
+    GBytes *content = find_beside(symbols, host, "kallsyms", KALLSYMS_REACH);
     g_autofree char *cached =
         !content && build_id ? tl_perf_cache_path(build_id, "/kallsyms") : NULL;
     return cached ? tl_file_content(cached) : content;
@@ -207,17 +286,18 @@ static void search_kernel(TlSymbols *symbols, guint32 host, Kernel *kernel)
 {
     const TlMapping *image = NULL;
     TL_FOREACH (TlMapping, mapping, symbols->trace->mappings)
-        if (mapping->host == host && g_str_has_prefix(mapping->path, KERNEL_MAPPING))
+        if (mapping->host == host && g_str_has_prefix(mapping->path, TL_KERNEL_MAPPING))
             image = mapping;
     GBytes *content = find_kallsyms(symbols, host, image ? image->build_id : NULL);
-    *kernel = (Kernel){TRUE, content ? tl_kernel_symbols(content) : NULL, image ? image->start : 0};
+    *kernel = (Kernel){TRUE, content ? tl_kernel_symbols(content) : NULL, image ? image->start : 0,
+                       .modules = tl_kernel_modules(symbols->trace, host)};
     if (content && !kernel->symbols->len)
         tl_findings_add(symbols->findings, TL_FINDING_SYMBOLS,
                         "The kallsyms file has no addresses. Copy /proc/kallsyms as root.");
     /* The kernel lies elsewhere in each boot, and perf notes where one symbol was. */
     if (content && image)
-        kernel->shift =
-            tl_kernel_shift(kernel->symbols, image->path + strlen(KERNEL_MAPPING), image->offset);
+        kernel->shift = tl_kernel_shift(kernel->symbols, image->path + strlen(TL_KERNEL_MAPPING),
+                                        image->offset);
 }
 
 TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 address)
@@ -236,8 +316,14 @@ TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 addres
         place.symbol = NULL;
     else if (module)
         place.path = module;
-    if (place.symbol)
+    const TlSymbol *loaded = tl_symbol_table_find(kernel->modules, address);
+    if (loaded && !(module && place.symbol)) {
+        place.symbol = loaded->is_code ? loaded : NULL;
+        place.path = loaded->is_code ? place.path : loaded->name;
+        place.address = loaded->is_code ? address : address - loaded->start;
+    } else if (place.symbol) {
         place.address = address + kernel->shift;
+    }
     return place;
 }
 

@@ -27,7 +27,7 @@ void tl_symbol_table_finish(GArray *symbols)
     g_array_set_size(symbols, kept);
 }
 
-const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)
+guint tl_symbol_table_count_up_to(const GArray *symbols, guint64 address)
 {
     guint low = 0, high = symbols->len;
     while (low < high) {
@@ -37,6 +37,12 @@ const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)
         else
             high = middle;
     }
+    return low;
+}
+
+const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)
+{
+    guint low = tl_symbol_table_count_up_to(symbols, address);
     const TlSymbol *symbol = low ? TL_AT(symbols, TlSymbol, low - 1) : NULL;
     return symbol && (symbol->size ? address - symbol->start < symbol->size : low < symbols->len)
                ? symbol

@@ -64,6 +64,11 @@ static void assert_costs(const char *arguments, const Costs *costs, gboolean nam
     const Table *functions = report("functions %s", arguments),
                 *tree = report("calls %s", arguments);
     const Table *bottoms = where(report("calls --inverted %s", arguments), "depth", "0");
+    for (const char *const *form = (const char *const[]){"", "--inverted", NULL}; *form; form++)
+        assert_same_text(
+            "the first rows",
+            shell("threadline-cli calls %s %s --format csv --limit 25", arguments, *form),
+            shell("threadline-cli calls %s %s --format csv | sed -n 1,26p", arguments, *form));
     for (guint i = 0; i < N_FUNCTIONS; i++) {
         const char *name = named ? text("%c", 'a' + i) : text("0x%u", i + 1);
         g_assert_cmpint(sum(where(functions, "function", name), "self_ns"), ==, costs->self[i]);

@@ -31,6 +31,7 @@ foreach name : [
   'manual',
   'marks',
   'perf',
+  'perf-kinds',
   'property',
   'readers',
   'repeats',

@@ -62,17 +62,23 @@ static guint64 value_of(const char *word)
 
 static Out attribute(PerfLayout layout, guint event)
 {
-    enum { SAMPLE_ID_ALL_BIT = 18 };
+    enum { INHERIT_BIT = 1, SAMPLE_ID_ALL_BIT = 18 };
+    gboolean waits = event && layout.off_cpu;
+    guint64 second = waits ? PERF_COUNT_SW_BPF_OUTPUT : PERF_COUNT_SW_PAGE_FAULTS;
+    guint mirror = layout.big_endian ? 63 : 0;
     Out out = new_out(layout);
     put_pair(out, 4, PERF_TYPE_SOFTWARE, layout.attribute_size);
-    put_pair(out, 8, event ? PERF_COUNT_SW_PAGE_FAULTS : PERF_COUNT_SW_CPU_CLOCK, 1);
-    put_pair(out, 8,
-             PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
-                 PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN |
-                 (layout.branches ? PERF_SAMPLE_BRANCH_STACK : 0),
-             0);
+    put_pair(out, 8, event ? second : PERF_COUNT_SW_CPU_CLOCK, 1);
+    put_pair(
+        out, 8,
+        PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_CPU |
+            PERF_SAMPLE_PERIOD | (waits ? PERF_SAMPLE_RAW : PERF_SAMPLE_CALLCHAIN) |
+            (layout.group ? PERF_SAMPLE_READ : 0) |
+            (layout.branches ? PERF_SAMPLE_BRANCH_STACK : 0),
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_ID | PERF_FORMAT_LOST);
     put(out, 8,
-        G_GUINT64_CONSTANT(1) << (layout.big_endian ? 63 - SAMPLE_ID_ALL_BIT : SAMPLE_ID_ALL_BIT));
+        G_GUINT64_CONSTANT(1) << (SAMPLE_ID_ALL_BIT ^ mirror) | G_GUINT64_CONSTANT(1)
+                                                                    << (INHERIT_BIT ^ mirror));
     pad(out, layout.attribute_size);
     return out;
 }
@@ -84,13 +90,42 @@ static void put_context(Out out, char **words, guint event)
     put_pair(out, 4, value_of(words[1]), 0);
 }
 
+static void put_counts(Out body, char **counts)
+{
+    put_pair(body, 8, N_EVENTS, 0);
+    for (guint event = 0; event < N_EVENTS; event++) {
+        put_pair(body, 8, value_of(counts[event]), FIRST_ID + event);
+        put(body, 8, 0);
+    }
+}
+
+static void put_wait(Out out, char **words)
+{
+    Out body = new_out(out.layout), raw = new_out(out.layout);
+    put_pair(raw, 4, value_of(words[5]), value_of(words[6]));
+    put_pair(raw, 8, value_of(words[4]), g_strv_length(words + 7));
+    for (char **frame = words + 7; *frame; frame++)
+        put(raw, 8, value_of(*frame));
+    put(raw, 8, 0); /* the control group */
+    put(raw, 4, 0);
+    put(body, 8, 0);
+    put_context(body, words, 1);
+    put(body, 8, 1);
+    put(body, 4, raw.bytes->len);
+    put_all(body, raw);
+    put_record(out, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL, body);
+}
+
 static void put_sample(Out out, char **words)
 {
     Out body = new_out(out.layout);
     gboolean in_user = g_str_equal(words[5], "user");
     put(body, 8, value_of(words[6]));
     put_context(body, words, g_str_equal(words[3], "fault"));
-    put_pair(body, 8, value_of(words[4]), g_strv_length(words + 5));
+    put(body, 8, value_of(words[4]));
+    if (out.layout.group)
+        put_counts(body, split(words[4], ","));
+    put(body, 8, g_strv_length(words + 5));
     for (char **frame = words + 5; *frame; frame++)
         put(body, 8, value_of(*frame));
     if (out.layout.branches) {
@@ -137,6 +172,10 @@ static void put_sideband(Out out, char **words)
         misc =
             PERF_RECORD_MISC_SWITCH_OUT | (*kind == 'y' ? PERF_RECORD_MISC_SWITCH_OUT_PREEMPT : 0);
         put_pair(body, 4, other, other);
+    } else if (g_str_equal(kind, "record")) {
+        type = (guint)other;
+        for (char **word = words + 5; *word; word++)
+            put(body, 8, value_of(*word));
     } else if (g_str_equal(kind, "map")) {
         type = PERF_RECORD_MMAP2;
         put_pair(body, 4, tid, tid);
@@ -159,6 +198,13 @@ static void put_header(Out out, guint data_size)
         Out body = attribute(layout, event);
         put(body, 8, FIRST_ID + event);
         put_record(out, RECORD_ATTR, 0, body);
+    }
+    if (layout.off_cpu) {
+        enum { RECORD_EVENT_UPDATE = 78, UPDATE_NAME = 2 };
+        Out body = new_out(layout);
+        put_pair(body, 8, UPDATE_NAME, FIRST_ID + 1);
+        put_text(body, "offcpu-time");
+        put_record(out, RECORD_EVENT_UPDATE, 0, body);
     }
     if (layout.pipe)
         return;
@@ -184,6 +230,8 @@ void write_perf(const char *path, PerfLayout layout, const char *script)
         char **words = split(*line, " ");
         if (g_str_equal(words[3], "sample") || g_str_equal(words[3], "fault"))
             put_sample(cpus[value_of(words[1])], words);
+        else if (g_str_equal(words[3], "wait"))
+            put_wait(cpus[value_of(words[1])], words);
         else
             put_sideband(line[1] ? cpus[value_of(words[1])] : common, words);
     }

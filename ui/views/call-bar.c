@@ -54,13 +54,6 @@ static void on_control(TlCallBar *bar)
         bar->changed(bar->owner);
 }
 
-/* "cycles" also names "cycles:u", as on the command line. */
-static gboolean is_named(const char *event, const char *wanted)
-{
-    g_auto(GStrv) parts = g_strsplit(event, ":", -1);
-    return g_str_equal(event, wanted) || g_strv_contains((const char *const *)parts, wanted);
-}
-
 static void list_events(TlCallBar *bar)
 {
     const TlSession *session = bar->session;
@@ -70,11 +63,12 @@ static void list_events(TlCallBar *bar)
     if (session->trace->roles & TL_FUNCTION_ROLES)
         g_ptr_array_insert(bar->event_names, 0, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    const char *meant = wanted ? tl_sampled_event_named(bar->event_names, wanted) : NULL;
     int chosen = -1;
     for (guint i = 0; i < bar->event_names->len; i++) {
         const char *name = bar->event_names->pdata[i];
         gtk_string_list_append(titles, name ? name : _("Exact Calls"));
-        if (chosen < 0 && wanted && name && is_named(name, wanted))
+        if (meant && name == meant)
             chosen = (int)i;
     }
     if (wanted && chosen < 0)

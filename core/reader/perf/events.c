@@ -1,6 +1,7 @@
 #include "reader/perf/events.h"
 
 #include "base/text.h"
+#include "reader/perf/counters.h"
 #include "reader/tracepoint/plan.h"
 #include "reader/vocabulary.h"
 
@@ -12,6 +13,8 @@ typedef struct {
 
 struct TlPerfEvents {
     const TlPerfHeader *header;
+    const TlPerfSurvey *survey;
+    TlPerfCounters *counters;
     Kind *kinds; /* by attribute */
     int sidebands[TL_ROLE_COUNT];
     int switch_class, unplaced_switch_class; /* -1 if the scheduler's own tracepoint is there */
@@ -47,10 +50,7 @@ static int learn_kind(TlPerfEvents *events, TlCatalog *catalog, const TlPerfAttr
 {
     const TlPerfHeader *header = events->header;
     gboolean is_tracepoint = attr->type == PERF_TYPE_TRACEPOINT;
-    const TlTracepointFormat *format =
-        is_tracepoint && attr->sample_type & PERF_SAMPLE_RAW
-            ? g_hash_table_lookup(header->formats, GUINT_TO_POINTER(attr->config))
-            : NULL;
+    const TlTracepointFormat *format = tl_perf_format_of(header, attr);
     Kind *kind = &events->kinds[attr->index];
     GArray *fields = context_fields();
     if (format)
@@ -105,11 +105,15 @@ static gboolean learn_classes(TlPerfEvents *events, TlCatalog *catalog, TlDialec
                  add_switch_class(catalog, "perf_record_switch_without_cpu", error)) >= 0);
 }
 
-TlPerfEvents *tl_perf_events_new(TlCatalog *catalog, const TlPerfHeader *header, TlDialect dialect,
-                                 GError **error)
+TlPerfEvents *tl_perf_events_new(TlCatalog *catalog, const TlPerfHeader *header,
+                                 const TlPerfSurvey *survey, TlDialect dialect, GError **error)
 {
     TlPerfEvents *events = g_new(TlPerfEvents, 1);
-    *events = (TlPerfEvents){header, g_new0(Kind, header->attrs->len), .switch_class = -1};
+    *events = (TlPerfEvents){.header = header,
+                             .survey = survey,
+                             .counters = tl_perf_counters_new(header),
+                             .kinds = g_new0(Kind, header->attrs->len),
+                             .switch_class = -1};
     if (!learn_classes(events, catalog, dialect, error))
         g_clear_pointer(&events, tl_perf_events_free);
     return events;
@@ -119,6 +123,7 @@ void tl_perf_events_free(TlPerfEvents *events)
 {
     for (guint i = 0; i < events->header->attrs->len; i++)
         g_clear_pointer(&events->kinds[i].plan, tl_tracepoint_plan_free);
+    tl_perf_counters_free(events->counters);
     g_free(events->kinds);
     g_free(events);
 }
@@ -133,7 +138,7 @@ static void put_array(TlBatch *batch, const guint64 first[2], TlBytes rest)
         tl_batch_put_integer(batch, tl_bytes_integer(&rest, 8), 8);
 }
 
-static gboolean add_sample(const Kind *kind, const TlPerfRecord *record, TlBatch *batch)
+static gboolean put_sample(const Kind *kind, const TlPerfRecord *record, TlBatch *batch)
 {
     if (kind->plan && !tl_tracepoint_convert(kind->plan, record->raw, batch))
         return FALSE;
@@ -155,8 +160,19 @@ static gboolean add_sample(const Kind *kind, const TlPerfRecord *record, TlBatch
     return TRUE;
 }
 
+static gint64 take_id(TlBytes *bytes)
+{
+    return (gint32)tl_bytes_integer(bytes, 4);
+}
+
+static gint64 host_id(const TlPerfEvents *events, gint64 id, gint64 time)
+{
+    const TlPerfNamespace *namespace = events->survey->namespace;
+    return namespace ? tl_perf_host_id(namespace, id, time) : id;
+}
+
 /* Returns the class, or -1 for the second half of a switch that names both threads. */
-static int add_switch(const TlPerfEvents *events, TlPerfRecord *record, TlBatch *batch)
+static int put_switch(const TlPerfEvents *events, TlPerfRecord *record, gint64 time, TlBatch *batch)
 {
     gboolean leaves = (record->misc & PERF_RECORD_MISC_SWITCH_OUT) != 0,
              names_both = record->type == PERF_RECORD_SWITCH_CPU_WIDE;
@@ -165,17 +181,14 @@ static int add_switch(const TlPerfEvents *events, TlPerfRecord *record, TlBatch 
     tl_batch_put_integer(
         batch,
         record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? STATE_PREEMPTED : STATE_SLEEPING, 4);
-    tl_batch_put_integer(
-        batch,
-        names_both ? tl_bytes_integer(&record->body, 4) : (guint64)(leaves ? -1 : record->tid), 4);
+    tl_batch_put_integer(batch,
+                         names_both ? host_id(events, take_id(&record->body), time)
+                         : leaves   ? -1
+                                    : record->tid,
+                         4);
     return events->switch_class < 0 || (names_both && !leaves) ? -1
            : record->cpu < 0                                   ? events->unplaced_switch_class
                                                                : events->switch_class;
-}
-
-static gint64 take_id(TlBytes *bytes)
-{
-    return (gint32)tl_bytes_integer(bytes, 4);
 }
 
 static TlPayload rest_as_text(TlBytes bytes)
@@ -203,6 +216,18 @@ static void describe_map(const TlPerfHeader *header, TlPerfRecord *record, TlSid
             (TlPayload){g_bytes_get_data(listed, NULL), (guint32)g_bytes_get_size(listed)};
 }
 
+/* Code that the kernel made, such as a BPF program, is a mapping named like its one function. */
+static TlRole describe_kernel_symbol(TlBytes *body, TlSideband *facts)
+{
+    *facts = (TlSideband){.tid = -1, .pid = -1, .other_tid = -1, .other_pid = -1};
+    facts->address = tl_bytes_integer(body, 8);
+    facts->size = tl_bytes_integer(body, 4);
+    tl_bytes_take(body, 2);
+    gboolean is_gone = (tl_bytes_integer(body, 2) & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) != 0;
+    facts->name = rest_as_text(*body);
+    return is_gone ? TL_ROLE_NONE : TL_ROLE_MAP;
+}
+
 /* perf makes up records, with no time, for what existed before it started. */
 static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideband *facts)
 {
@@ -219,6 +244,8 @@ static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideb
                : record->type == PERF_RECORD_EXIT ? TL_ROLE_EXIT
                                                   : TL_ROLE_TASK_DUMP;
     }
+    if (record->type == PERF_RECORD_KSYMBOL)
+        return describe_kernel_symbol(body, facts);
     gboolean maps_code = (record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2) &&
                          !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
     if (!maps_code && record->type != PERF_RECORD_COMM)
@@ -233,6 +260,25 @@ static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideb
                                                        : TL_ROLE_RENAME;
 }
 
+/* FALSE if @facts are about a task outside perf's PID namespace, which has no id in it. */
+static gboolean move_to_host(const TlPerfEvents *events, TlRole role, gint64 time,
+                             TlSideband *facts)
+{
+    static const char anonymous[] = "//anon";
+    if (role != TL_ROLE_FORK && facts->pid == 0)
+        return FALSE;
+    /* A JIT compiler names its list of symbols by the id that it sees. */
+    if (role == TL_ROLE_MAP && facts->name.size == strlen(anonymous) &&
+        memcmp(facts->name.data, anonymous, facts->name.size) == 0) {
+        const char *list = tl_intern_printf("/tmp/perf-%d.map", (int)facts->pid);
+        facts->name = (TlPayload){.data = (const guint8 *)list, .size = (guint32)strlen(list)};
+    }
+    gint64 *ids[] = {&facts->tid, &facts->pid, &facts->other_tid, &facts->other_pid};
+    for (guint i = 0; i < G_N_ELEMENTS(ids); i++)
+        *ids[i] = host_id(events, *ids[i], time);
+    return TRUE;
+}
+
 static gboolean add_sideband(TlPerfEvents *events, TlPerfRecord *record, gint64 time, guint lane,
                              TlBatch *batch)
 {
@@ -240,11 +286,49 @@ static gboolean add_sideband(TlPerfEvents *events, TlPerfRecord *record, gint64 
     TlRole role = describe(events->header, record, &facts);
     if (!role || record->body.failed)
         return !record->body.failed;
+    if (events->survey->namespace && !move_to_host(events, role, time, &facts))
+        return TRUE;
     tl_batch_add_sideband(batch, time, events->sidebands[role], lane, &facts);
     /* A task that records only itself is not there to record its last switch. */
     if (role == TL_ROLE_EXIT && events->follows_tasks && record->cpu >= 0)
         tl_batch_add_sideband(batch, time, events->sidebands[TL_ROLE_SWITCH], lane,
                               &(TlSideband){facts.tid, -1, -1, -1, STATE_SLEEPING});
+    return TRUE;
+}
+
+/* Adds a switch, or a sample as one of @attr's. FALSE if nothing was added. */
+static gboolean add_event(const TlPerfEvents *events, const TlPerfAttr *attr, TlPerfRecord *record,
+                          gint64 time, guint lane, TlBatch *batch)
+{
+    const Kind *kind = &events->kinds[attr->index];
+    guint32 offset = batch->n_bytes;
+    tl_batch_put_integer(batch, record->tid, 4);
+    tl_batch_put_integer(batch, record->pid, 4);
+    int class_id = record->type != PERF_RECORD_SAMPLE ? put_switch(events, record, time, batch)
+                   : put_sample(kind, record, batch)  ? (int)kind->class_id
+                                                      : -1;
+    if (class_id >= 0)
+        tl_batch_add(batch, time, class_id, lane, offset);
+    else
+        batch->n_bytes = offset;
+    return class_id >= 0;
+}
+
+/* The sampled event, and then each other one of its group that counted something meanwhile. */
+static gboolean add_group(TlPerfEvents *events, TlPerfRecord *sample, gint64 time, guint lane,
+                          TlBatch *batch)
+{
+    const GArray *increases = tl_perf_counters_advance(events->counters, sample);
+    TL_FOREACH (TlPerfIncrease, increase, increases)
+        if (increase->attr == sample->attr)
+            sample->period = increase->period;
+    if (!add_event(events, sample->attr, sample, time, lane, batch))
+        return FALSE;
+    TL_FOREACH (TlPerfIncrease, increase, increases)
+        if (increase->attr != sample->attr && increase->attr->type != PERF_TYPE_TRACEPOINT) {
+            sample->period = increase->period;
+            add_event(events, increase->attr, sample, time, lane, batch);
+        }
     return TRUE;
 }
 
@@ -255,17 +339,18 @@ gboolean tl_perf_events_add(TlPerfEvents *events, TlPerfRecord *record, gint64 t
     if (!is_sample && record->type != PERF_RECORD_SWITCH &&
         record->type != PERF_RECORD_SWITCH_CPU_WIDE)
         return add_sideband(events, record, time, lane, batch);
-    events->follows_tasks |= record->type == PERF_RECORD_SWITCH && events->switch_class >= 0;
-    const Kind *kind = &events->kinds[record->attr->index];
-    guint32 offset = batch->n_bytes;
-    tl_batch_put_integer(batch, record->tid, 4);
-    tl_batch_put_integer(batch, record->pid, 4);
-    int class_id = !is_sample                        ? add_switch(events, record, batch)
-                   : add_sample(kind, record, batch) ? (int)kind->class_id
-                                                     : -1;
-    if (class_id >= 0)
-        tl_batch_add(batch, time, class_id, lane, offset);
-    else
-        batch->n_bytes = offset;
-    return class_id >= 0 || !is_sample;
+    if (record->is_off_cpu) { /* BPF sees the host's ids */
+        tl_perf_off_cpu_order_ids(events->survey->off_cpu, record);
+    } else {
+        record->tid = host_id(events, record->tid, time);
+        record->pid = host_id(events, record->pid, time);
+    }
+    if (!is_sample) {
+        events->follows_tasks |= record->type == PERF_RECORD_SWITCH && events->switch_class >= 0;
+        add_event(events, record->attr, record, time, lane, batch);
+        return TRUE;
+    }
+    tl_perf_chains_complete(events->survey->chains, record);
+    return record->counters.left ? add_group(events, record, time, lane, batch)
+                                 : add_event(events, record->attr, record, time, lane, batch);
 }

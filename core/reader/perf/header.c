@@ -17,8 +17,10 @@ static const char *default_name(const TlPerfAttr *attr)
     static const char *const software[] = {"cpu-clock",        "task-clock",     "page-faults",
                                            "context-switches", "cpu-migrations", "minor-faults",
                                            "major-faults"};
-    if (attr->type == PERF_TYPE_HARDWARE && attr->config < G_N_ELEMENTS(hardware))
-        return tl_intern_string(hardware[attr->config]);
+    /* On a hybrid CPU, the upper half says which kind of core counts. */
+    guint32 counted = (guint32)attr->config;
+    if (attr->type == PERF_TYPE_HARDWARE && counted < G_N_ELEMENTS(hardware))
+        return tl_intern_string(hardware[counted]);
     if (attr->type == PERF_TYPE_SOFTWARE && attr->config < G_N_ELEMENTS(software))
         return tl_intern_string(software[attr->config]);
     return attr->type == PERF_TYPE_TRACEPOINT
@@ -29,7 +31,7 @@ static const char *default_name(const TlPerfAttr *attr)
 /* Members that an older perf did not write read as 0, and newer ones are ignored. */
 static void add_attr(TlPerfHeader *header, TlBytes bytes, TlBytes ids)
 {
-    enum { FREQUENCY_BIT = 10, SAMPLE_ID_ALL_BIT = 18 };
+    enum { INHERIT_BIT = 1, FREQUENCY_BIT = 10, SAMPLE_ID_ALL_BIT = 18 };
     TlPerfAttr *attr = g_new0(TlPerfAttr, 1);
     attr->index = header->attrs->len;
     attr->type = (guint32)tl_bytes_integer(&bytes, 4);
@@ -41,6 +43,7 @@ static void add_attr(TlPerfHeader *header, TlBytes bytes, TlBytes ids)
     guint64 flags = tl_bytes_integer(&bytes, 8);
     guint mirror = header->big_endian ? 63 : 0; /* bit-fields start from the other end */
     attr->period = flags >> (FREQUENCY_BIT ^ mirror) & 1 ? 1 : attr->period;
+    attr->is_inherited = (flags >> (INHERIT_BIT ^ mirror) & 1) != 0;
     attr->has_trailer = (flags >> (SAMPLE_ID_ALL_BIT ^ mirror) & 1) != 0;
     tl_bytes_take(&bytes, offsetof(struct perf_event_attr, branch_sample_type) -
                               offsetof(struct perf_event_attr, wakeup_events));
@@ -51,6 +54,19 @@ static void add_attr(TlPerfHeader *header, TlBytes bytes, TlBytes ids)
     while (ids.left >= 8)
         g_hash_table_insert(header->attrs_by_id,
                             g_memdup2(&(guint64){tl_bytes_integer(&ids, 8)}, 8), attr);
+}
+
+const TlTracepointFormat *tl_perf_format_of(const TlPerfHeader *header, const TlPerfAttr *attr)
+{
+    return attr->type == PERF_TYPE_TRACEPOINT && attr->sample_type & PERF_SAMPLE_RAW
+               ? g_hash_table_lookup(header->formats, GUINT_TO_POINTER(attr->config))
+               : NULL;
+}
+
+gboolean tl_perf_branches_are_calls(const TlPerfAttr *attr)
+{
+    return (attr->branch_type & (PERF_SAMPLE_BRANCH_CALL_STACK | PERF_SAMPLE_BRANCH_KERNEL)) ==
+           PERF_SAMPLE_BRANCH_CALL_STACK;
 }
 
 static const char *text_of(TlBytes bytes)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reader/bytes.h"
+#include "reader/tracepoint/formats.h"
 
 #include <linux/perf_event.h>
 
@@ -10,7 +11,8 @@ typedef struct {
     const char *name; /* interned */
     guint64 config, period, sample_type, read_format, branch_type, user_registers;
     guint32 type, index;
-    gboolean has_trailer; /* records other than samples end with a thread, time and CPU */
+    gboolean has_trailer;  /* records other than samples end with a thread, time and CPU */
+    gboolean is_inherited; /* each new thread gets a counter of its own */
 } TlPerfAttr;
 
 typedef struct {
@@ -27,6 +29,11 @@ typedef struct {
 /* Clear @header even after an error, whose message lacks the path. */
 gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError **error);
 void tl_perf_header_clear(TlPerfHeader *header);
+
+/* How the raw data of an event's samples is laid out, or NULL. */
+const TlTracepointFormat *tl_perf_format_of(const TlPerfHeader *header, const TlPerfAttr *attr);
+/* Whether its branch stacks hold user space's open calls, not the last jumps. */
+gboolean tl_perf_branches_are_calls(const TlPerfAttr *attr);
 
 /* Learns from a record of perf's own, such as a pipe's attributes; ignores other types. */
 void tl_perf_header_add_record(TlPerfHeader *header, guint32 type, guint misc, TlBytes body);

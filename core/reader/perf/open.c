@@ -29,13 +29,7 @@ static void free_perf(TlSource *source)
     Perf *perf = (Perf *)source;
     g_clear_pointer(&perf->events, tl_perf_events_free);
     tl_perf_header_clear(&perf->header);
-    TL_FOREACH (TlPerfRun, run, perf->survey.runs)
-        tl_perf_cursor_clear(&run->cursor);
-    TL_FOREACH (int, fd, perf->survey.descriptors)
-        close(*fd);
-    g_array_unref(perf->survey.runs);
-    g_array_unref(perf->survey.notices);
-    g_array_unref(perf->survey.descriptors);
+    tl_perf_survey_clear(&perf->survey);
     g_free(perf->order.items);
     g_free(perf);
 }
@@ -154,7 +148,8 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
     perf->order.items = g_new0(TlHeapItem, perf->survey.runs->len + 1);
     for (guint i = 0; i < perf->survey.runs->len; i++)
         tl_heap_push(&perf->order, (TlHeapItem){TL_AT(perf->survey.runs, TlPerfRun, i)->time, i});
-    return (perf->events = tl_perf_events_new(input->catalog, header, dialect, error)) != NULL;
+    return (perf->events =
+                tl_perf_events_new(input->catalog, header, &perf->survey, dialect, error)) != NULL;
 }
 
 gboolean tl_perf_open(TlInput *input, const TlFound *file, GError **error)
@@ -163,13 +158,11 @@ gboolean tl_perf_open(TlInput *input, const TlFound *file, GError **error)
     if (fd < 0)
         return tl_fail_errno(error, TL_ERROR_INPUT, file->shown);
     Perf *perf = g_new(Perf, 1);
-    *perf =
-        (Perf){{fill, free_perf},
-               input->catalog,
-               tl_intern(file->shown, -1),
-               .survey = {TL_ARRAY_NEW(TlPerfRun), TL_ARRAY_NEW(TlDueNotice), TL_ARRAY_NEW(int)},
-               .lane = -1};
-    g_array_append_val(perf->survey.descriptors, fd);
+    *perf = (Perf){.source = {.fill = fill, .free = free_perf},
+                   .catalog = input->catalog,
+                   .shown = tl_intern(file->shown, -1),
+                   .lane = -1};
+    tl_perf_survey_init(&perf->survey, fd);
     g_ptr_array_add(input->sources, perf);
     if (start(input, file, perf, fd, error))
         return TRUE;

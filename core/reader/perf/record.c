@@ -60,11 +60,6 @@ void tl_perf_cursor_clear(TlPerfCursor *cursor)
     cursor->room = cursor->begin = cursor->filled = 0;
 }
 
-static gsize size_of(guint64 type, guint64 parts)
-{
-    return 8 * (gsize)__builtin_popcountll(type & parts);
-}
-
 /* perf gives all events the id in the same place, so the first one's layout finds it. */
 static const TlPerfAttr *find_attr(const TlPerfHeader *header, const TlPerfRecord *record)
 {
@@ -76,10 +71,11 @@ static const TlPerfAttr *find_attr(const TlPerfHeader *header, const TlPerfRecor
         return first;
     guint64 type = first->sample_type & PERF_SAMPLE_IDENTIFIER ? 0 : first->sample_type;
     TlBytes bytes = record->body;
-    tl_bytes_take(&bytes, is_sample ? size_of(type, PERF_SAMPLE_IP | PERF_SAMPLE_TID |
-                                                        PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
-                                    : bytes.left - 8 -
-                                          size_of(type, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
+    tl_bytes_take(&bytes, is_sample
+                              ? tl_perf_size_of(type, PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+                                                          PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+                              : bytes.left - 8 -
+                                    tl_perf_size_of(type, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
     guint64 id = tl_bytes_integer(&bytes, 8);
     const TlPerfAttr *attr = g_hash_table_lookup(header->attrs_by_id, &id);
     return attr || (is_sample && id) ? attr : first;
@@ -94,30 +90,54 @@ static void take_context(TlPerfRecord *record, TlBytes *bytes, guint64 type)
     if (type & PERF_SAMPLE_TIME)
         record->time = tl_bytes_integer(bytes, 8);
     record->has_time = type & PERF_SAMPLE_TIME && record->time != G_MAXUINT64;
-    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
+    if (type & PERF_SAMPLE_ADDR)
+        record->data_address = tl_bytes_integer(bytes, 8);
+    tl_bytes_take(bytes, tl_perf_size_of(type, PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
     if (type & PERF_SAMPLE_CPU) {
         record->cpu = (gint32)tl_bytes_integer(bytes, 4);
         tl_bytes_take(bytes, 4);
     }
 }
 
-static void skip_counters(TlBytes *bytes, guint64 format)
+static TlBytes take_counters(TlBytes *bytes, guint64 format)
 {
-    guint64 count = format & PERF_FORMAT_GROUP ? tl_bytes_integer(bytes, 8) : 1;
-    tl_bytes_take(bytes,
-                  size_of(format, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
-    tl_bytes_take_array(bytes, count,
-                        8 + (guint)size_of(format, PERF_FORMAT_ID | PERF_FORMAT_LOST));
+    TlBytes peek = *bytes;
+    guint64 count = format & PERF_FORMAT_GROUP ? tl_bytes_integer(&peek, 8) : 1;
+    return tl_bytes_take(bytes,
+                         tl_perf_size_of(format, PERF_FORMAT_GROUP | TL_PERF_COUNTER_TIMES) +
+                             MIN(count, G_MAXUINT32) *
+                                 (8 + tl_perf_size_of(format, PERF_FORMAT_ID | PERF_FORMAT_LOST)));
 }
 
-/* Branches are where the program jumped, not who called it. */
-static void skip_branches(TlBytes *bytes, guint64 type)
+static TlBytes take_branches(TlBytes *bytes, guint64 type)
 {
     enum { WITH_COUNTERS = 1 << 19 };
     guint64 count = tl_bytes_integer(bytes, 8);
-    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_BRANCH_HW_INDEX));
-    tl_bytes_take_array(bytes, count,
-                        sizeof(struct perf_branch_entry) + size_of(type, WITH_COUNTERS));
+    tl_bytes_take(bytes, tl_perf_size_of(type, PERF_SAMPLE_BRANCH_HW_INDEX));
+    TlBytes branches = tl_bytes_take_array(bytes, count, sizeof(struct perf_branch_entry));
+    tl_bytes_take_array(bytes, count, (guint)tl_perf_size_of(type, WITH_COUNTERS));
+    return branches;
+}
+
+/* Sums have a made-up CPU and time. Raw data, if any, holds the waiter, since the sample's own
+ * thread is the one that made way for it. */
+static void split_off_cpu(TlPerfRecord *record)
+{
+    const guint64 first_made_up_time = G_MAXUINT64 << 32;
+    record->is_sum = record->has_time && record->time >= first_made_up_time;
+    record->is_off_cpu = record->is_sum || g_str_has_prefix(record->attr->name, "offcpu-time");
+    if (record->is_sum) {
+        record->has_time = FALSE;
+        record->cpu = -1;
+    }
+    if (!record->is_off_cpu || !record->raw.left)
+        return;
+    TlBytes wait = record->raw;
+    record->pid = (gint32)tl_bytes_integer(&wait, 4);
+    record->tid = (gint32)tl_bytes_integer(&wait, 4);
+    record->period = tl_bytes_integer(&wait, 8);
+    record->chain = tl_bytes_take_array(&wait, tl_bytes_integer(&wait, 8), 8);
+    record->body.failed |= wait.failed;
 }
 
 static void split_sample(TlPerfRecord *record)
@@ -125,25 +145,28 @@ static void split_sample(TlPerfRecord *record)
     const TlPerfAttr *attr = record->attr;
     TlBytes *bytes = &record->body;
     guint64 type = attr->sample_type;
-    tl_bytes_take(bytes, size_of(type, PERF_SAMPLE_IDENTIFIER));
+    tl_bytes_take(bytes, tl_perf_size_of(type, PERF_SAMPLE_IDENTIFIER));
     record->ip = type & PERF_SAMPLE_IP ? tl_bytes_integer(bytes, 8) : 0;
     take_context(record, bytes, type);
     record->period = type & PERF_SAMPLE_PERIOD ? tl_bytes_integer(bytes, 8) : attr->period;
     if (type & PERF_SAMPLE_READ)
-        skip_counters(bytes, attr->read_format);
+        record->counters = take_counters(bytes, attr->read_format);
     if (type & PERF_SAMPLE_CALLCHAIN)
         record->chain = tl_bytes_take_array(bytes, tl_bytes_integer(bytes, 8), 8);
     if (type & PERF_SAMPLE_RAW)
         record->raw = tl_bytes_take(bytes, tl_bytes_integer(bytes, 4));
     if (type & PERF_SAMPLE_BRANCH_STACK)
-        skip_branches(bytes, attr->branch_type);
+        record->branches = take_branches(bytes, attr->branch_type);
     if (type & PERF_SAMPLE_REGS_USER && (record->registers_abi = tl_bytes_integer(bytes, 8)))
-        record->registers = tl_bytes_take(bytes, size_of(attr->user_registers, G_MAXUINT64));
+        record->registers =
+            tl_bytes_take(bytes, tl_perf_size_of(attr->user_registers, G_MAXUINT64));
     if (type & PERF_SAMPLE_STACK_USER) {
         record->stack = tl_bytes_take(bytes, tl_bytes_integer(bytes, 8));
         guint64 used = record->stack.left ? tl_bytes_integer(bytes, 8) : 0;
         record->stack.left = MIN(record->stack.left, used);
     }
+    if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_BPF_OUTPUT)
+        split_off_cpu(record);
 }
 
 gboolean tl_perf_record_split(const TlPerfHeader *header, TlPerfRecord *record)
@@ -154,12 +177,19 @@ gboolean tl_perf_record_split(const TlPerfHeader *header, TlPerfRecord *record)
         split_sample(record);
     } else if (record->attr->has_trailer) {
         guint64 type = record->attr->sample_type & ~(guint64)PERF_SAMPLE_ADDR;
-        gsize size =
-            size_of(type, PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
-                              PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
+        gsize size = tl_perf_size_of(type, PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
+                                               PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
+                                               PERF_SAMPLE_IDENTIFIER);
         TlBytes trailer = record->body;
         record->body = tl_bytes_take(&trailer, trailer.left - size);
         take_context(record, &trailer, type);
     }
     return !record->body.failed;
+}
+
+gint32 tl_perf_forked_or_exited(const TlPerfRecord *record)
+{
+    TlBytes body = record->body;
+    tl_bytes_take(&body, 8); /* its process, and that one's parent */
+    return (gint32)tl_bytes_integer(&body, 4);
 }

@@ -4,6 +4,8 @@
 #include "reader/perf/header.h"
 
 enum { TL_PERF_FIRST_OWN_RECORD = 64 }; /* from here on, perf wrote them, not the kernel */
+enum { TL_PERF_RECORD_DEFERRED_CHAIN = 22 };
+enum { TL_PERF_COUNTER_TIMES = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING };
 
 typedef struct {
     int fd;
@@ -18,11 +20,19 @@ typedef struct {
     TlBytes body; /* after the header; once split, what remains */
     const TlPerfAttr *attr;
     gboolean has_time;
-    guint64 time, ip, period;
+    gboolean is_off_cpu; /* a wait, or with @is_sum all of a thread's waits at one stack */
+    gboolean is_sum;
+    guint64 time, ip, period, data_address;
     gint64 pid, tid, cpu; /* or -1 */
     guint64 registers_abi;
-    TlBytes chain, raw, registers, stack;
+    TlBytes counters, chain, raw, branches, registers, stack;
 } TlPerfRecord;
+
+/* The size of those @parts that @present has, of which each is a 64-bit word. */
+static inline gsize tl_perf_size_of(guint64 present, guint64 parts)
+{
+    return 8 * (gsize)__builtin_popcountll(present & parts);
+}
 
 /* FALSE at the end, or with @offset before @end if what follows is no whole record. */
 gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRecord *record);
@@ -34,3 +44,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlPerfCursor, tl_perf_cursor_clear)
 
 /* Fills in the rest of one of the kernel's records. FALSE if it does not fit its attributes. */
 gboolean tl_perf_record_split(const TlPerfHeader *header, TlPerfRecord *record);
+/* The thread that a record of a fork or an exit is about. */
+gint32 tl_perf_forked_or_exited(const TlPerfRecord *record);

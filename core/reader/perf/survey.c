@@ -3,19 +3,29 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/text.h"
+#include "reader/perf/omissions.h"
 
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <unistd.h>
 #include <zstd.h>
 
 enum { TRACING_DATA = 66, AUX_DATA = 71, COMPRESSED = 81, COMPRESSED_WITH_SIZE = 83 };
 enum { UNPACK_BYTES = 256 << 10, MAX_RUNS = 16 << 20 };
 
+/* A sample that sums a thread's time off the CPU, and has no time of its own. */
+typedef struct {
+    TlPerfCursor cursor;
+    gint64 tid;
+} Sum;
+
 typedef struct {
     TlInput *input;
     guint channel;
     TlPerfHeader *header;
     TlPerfSurvey *survey;
+    TlPerfOmissions *omissions;
+    GArray *sums;
     ZSTD_DStream *unpacker;
     TlPerfCursor unpacked; /* its descriptor is -1 until there is something to unpack */
     guint64 time, first_time, lost_samples;
@@ -56,6 +66,16 @@ static gboolean see_kernel_record(Surveyor *surveyor, const TlPerfCursor *cursor
     TlPerfSurvey *survey = surveyor->survey;
     if (!tl_perf_record_split(surveyor->header, record) || record->cpu > TL_MAX_CPU) {
         survey->n_unfit++;
+        return TRUE;
+    }
+    tl_perf_omissions_see(surveyor->omissions, record);
+    tl_perf_chains_see(survey->chains, record, cursor->fd, offset);
+    tl_perf_namespace_see(survey->namespace, record);
+    tl_perf_off_cpu_see(survey->off_cpu, record);
+    if (record->is_sum) {
+        TL_APPEND(surveyor->sums, Sum,
+                  .cursor = {.fd = cursor->fd, .offset = offset, .end = cursor->offset},
+                  .tid = record->tid);
         return TRUE;
     }
     guint64 time = record->has_time ? record->time : surveyor->time,
@@ -130,6 +150,8 @@ static gboolean walk(Surveyor *surveyor, TlPerfCursor *cursor, GError **error)
     for (guint64 offset = cursor->offset;
          ok && tl_perf_cursor_next(cursor, surveyor->header->big_endian, &record);
          offset = cursor->offset) {
+        if (tl_perf_omissions_skip(surveyor->omissions, &record))
+            continue;
         if (record.type < TL_PERF_FIRST_OWN_RECORD) {
             ok = see_kernel_record(surveyor, cursor, offset, &record, error);
         } else if (cursor == &surveyor->unpacked) {
@@ -211,6 +233,69 @@ static gboolean survey_files(Surveyor *surveyor, const TlFound *file, GError **e
     return findings == surveyor->input->findings->len || hide_ragged_end(surveyor, error);
 }
 
+static void place_sums(Surveyor *surveyor, const char *shown)
+{
+    TlPerfSurvey *survey = surveyor->survey;
+    TL_FOREACH (Sum, sum, surveyor->sums) {
+        TL_APPEND(survey->runs, TlPerfRun, .cursor = sum->cursor,
+                  .time = tl_perf_off_cpu_time_of_sums(survey->off_cpu, sum->tid));
+        survey->bytes += sum->cursor.end - sum->cursor.offset;
+    }
+    if (surveyor->sums->len)
+        tl_findings_add(surveyor->input->findings, TL_FINDING_FORMAT,
+                        _("%s: off-CPU samples that sum a thread’s waits have no time. They lie at "
+                          "the end of their thread, or of the recording."),
+                        shown);
+}
+
+static void conclude(Surveyor *surveyor, const char *shown)
+{
+    TlPerfSurvey *survey = surveyor->survey;
+    GArray *findings = surveyor->input->findings;
+    tl_notices_sort(survey->notices);
+    tl_perf_omissions_report(surveyor->omissions, shown, findings);
+    place_sums(surveyor, shown);
+    guint n_incomplete = tl_perf_chains_finish(survey->chains);
+    if (n_incomplete)
+        tl_findings_add(
+            findings, TL_FINDING_FORMAT,
+            _("%s: the deferred user part of some call chains (%u) was never recorded."), shown,
+            n_incomplete);
+    if (tl_perf_namespace_finish(survey->namespace))
+        tl_findings_add(
+            findings, TL_FINDING_FORMAT,
+            _("%s: perf ran in a PID namespace, and threads show with the host’s ids. One "
+              "that hit no tracepoint keeps the namespace’s id, plus %d if that is taken."),
+            shown, TL_PERF_UNMATCHED_IDS);
+    else
+        g_clear_pointer(&survey->namespace, tl_perf_namespace_free);
+}
+
+void tl_perf_survey_init(TlPerfSurvey *survey, int fd)
+{
+    *survey = (TlPerfSurvey){.runs = TL_ARRAY_NEW(TlPerfRun),
+                             .notices = TL_ARRAY_NEW(TlDueNotice),
+                             .descriptors = TL_ARRAY_NEW(int),
+                             .chains = tl_perf_chains_new(),
+                             .off_cpu = tl_perf_off_cpu_new(),
+                             .namespace = tl_perf_namespace_new()};
+    g_array_append_val(survey->descriptors, fd);
+}
+
+void tl_perf_survey_clear(TlPerfSurvey *survey)
+{
+    TL_FOREACH (TlPerfRun, run, survey->runs)
+        tl_perf_cursor_clear(&run->cursor);
+    TL_FOREACH (int, fd, survey->descriptors)
+        close(*fd);
+    g_array_unref(survey->runs);
+    g_array_unref(survey->notices);
+    g_array_unref(survey->descriptors);
+    tl_perf_chains_free(survey->chains);
+    tl_perf_off_cpu_free(survey->off_cpu);
+    g_clear_pointer(&survey->namespace, tl_perf_namespace_free);
+}
+
 gboolean tl_perf_survey(TlInput *input, const TlFound *file, guint channel, TlPerfHeader *header,
                         TlPerfSurvey *survey, GError **error)
 {
@@ -219,12 +304,17 @@ gboolean tl_perf_survey(TlInput *input, const TlFound *file, guint channel, TlPe
     surveyor->channel = channel;
     surveyor->header = header;
     surveyor->survey = survey;
+    surveyor->omissions = tl_perf_omissions_new(header);
+    surveyor->sums = TL_ARRAY_NEW(Sum);
     surveyor->unpacker = ZSTD_createDStream();
     surveyor->unpacked.fd = -1;
     surveyor->first_time = G_MAXUINT64;
     gboolean ok = survey_files(surveyor, file, error);
+    if (ok)
+        conclude(surveyor, file->shown);
+    tl_perf_omissions_free(surveyor->omissions);
+    g_array_unref(surveyor->sums);
     ZSTD_freeDStream(surveyor->unpacker);
     tl_perf_cursor_clear(&surveyor->unpacked);
-    tl_notices_sort(survey->notices);
     return ok;
 }

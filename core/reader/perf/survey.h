@@ -3,7 +3,9 @@
  * memory. Compressed records are unpacked into a scratch file. */
 #pragma once
 
-#include "reader/perf/record.h"
+#include "reader/perf/chains.h"
+#include "reader/perf/namespace.h"
+#include "reader/perf/off-cpu.h"
 #include "reader/recording.h"
 
 typedef struct {
@@ -14,10 +16,17 @@ typedef struct {
 typedef struct {
     GArray *runs;
     GArray *notices;     /* TlDueNotice */
-    GArray *descriptors; /* int: to be closed by the owner */
+    GArray *descriptors; /* int */
+    TlPerfChains *chains;
+    TlPerfOffCpu *off_cpu;
+    TlPerfNamespace *namespace; /* NULL afterwards, if perf's ids are the host's */
     guint64 bytes, n_unfit;
     gboolean lacks_times, has_switches_without_cpu;
 } TlPerfSurvey;
+
+/* Takes @fd. */
+void tl_perf_survey_init(TlPerfSurvey *survey, int fd);
+void tl_perf_survey_clear(TlPerfSurvey *survey);
 
 /* The first of @survey's descriptors must be the file that @header came from. */
 gboolean tl_perf_survey(TlInput *input, const TlFound *file, guint channel, TlPerfHeader *header,
