@@ -1,11 +1,22 @@
 #include "base/error.h"
 #include "calls/exact.h"
 #include "calls/samples.h"
+#include "symbols/jit.h"
+
+#include <glib/gi18n.h>
 
 gboolean tl_has_calls(const TlTrace *trace)
 {
     g_autoptr(GPtrArray) events = tl_sampled_events(trace);
     return events->len || trace->roles & TL_FUNCTION_ROLES;
+}
+
+static gboolean has_unnamed_jit_code(const TlProfile *profile)
+{
+    TL_FOREACH (TlFunction, function, profile->functions)
+        if (!function->has_symbol && function->path && tl_jit_may_use(function->path))
+            return TRUE;
+    return FALSE;
 }
 
 static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
@@ -22,6 +33,9 @@ static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
         g_string_append(
             profile->note,
             "For the kernel's names, give the traced machine's /proc/kallsyms with --kallsyms. ");
+    if (has_unnamed_jit_code(profile))
+        g_string_append(profile->note, _("For the names of JIT code, have the runtime write "
+                                         "/tmp/perf-PID.map, and put that beside the trace. "));
     if (lacks_user && !has_user && !findings->len)
         g_string_append(
             profile->note,

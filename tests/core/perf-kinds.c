@@ -152,6 +152,7 @@ static void test_kernel_modules(void)
 
 static void test_jit(void)
 {
+    assert_contains(try_shell("threadline-cli functions cases/jit.data").err, "perf-PID.map");
     assert_report("functions cases/jit.data --sysroot cases/jit-root",
                   "function,self_samples\nJS:hotLoop,4\n");
     write_perf(
