@@ -1,5 +1,6 @@
 #include "application.h"
 
+#include "compat.h"
 #include "paint/text.h"
 #include "settings.h"
 #include "window.h"
@@ -68,6 +69,7 @@ static void on_startup(GActionMap *application)
     follow_style(application);
     gtk_window_set_default_icon_name(TL_APPLICATION_ID);
     use_desktop_font();
+    tl_close_menus_with_their_widgets();
 }
 
 GtkApplication *tl_application_new(const char *data_folder)

@@ -15,6 +15,24 @@ void tl_choose_renderer(void)
         g_setenv("GDK_DISABLE", "gl,vulkan", FALSE);
 }
 
+static gboolean close_if_menu(GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                              gpointer unused)
+{
+    gpointer widget = g_value_get_object(&values[0]);
+    if (GTK_IS_POPOVER(widget))
+        gtk_widget_hide(widget);
+    return TRUE;
+}
+
+void tl_close_menus_with_their_widgets(void)
+{
+    /* In GTK 4.8 an open menu keeps its grab when its widget is removed, as the inspector's labels
+     * are at each update. No key or click would then reach any window. */
+    g_type_class_ref(GTK_TYPE_WIDGET);
+    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_if_menu, NULL,
+                               NULL);
+}
+
 static void on_response(GtkFileChooser *chooser, int response, TlFileQuestion *question)
 {
     g_autoptr(GListModel) files =

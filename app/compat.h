@@ -5,6 +5,8 @@
 
 /* Call before GTK starts. The user's GSK_RENDERER wins. */
 void tl_choose_renderer(void);
+/* Call once GTK has started. */
+void tl_close_menus_with_their_widgets(void);
 
 typedef enum { TL_CHOOSE_FOLDERS, TL_CHOOSE_FILES, TL_CHOOSE_FILE, TL_CHOOSE_NEW_FILE } TlChoose;
 

@@ -232,6 +232,21 @@ static void test_held_key(void)
     close_animated(window);
 }
 
+static void test_menu_of_a_replaced_label(void)
+{
+    write_story();
+    TlWindow *window = open_animated("trace");
+    click_thread(window, 11, 400 * US);
+    WAIT_UNTIL(label_with("0.000350000"));
+    click_at(label_with("0.000350000"), 5, 5, GDK_BUTTON_SECONDARY);
+    WAIT_UNTIL(label_with("Select All") || label_with("Copy Link"));
+    tl_session_focus(window->session, TL_NO_FOCUS);
+    WAIT_UNTIL(!label_with("0.000350000"));
+    WAIT_UNTIL(gtk_window_is_active(window->widget));
+    click_thread(window, 20, 600 * US);
+    close_animated(window);
+}
+
 /* GTK warns of its own bookkeeping when a menu or a dialog opens while a button is down. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
                                   gpointer unused)
@@ -248,6 +263,7 @@ int main(int argc, char **argv)
     g_log_set_writer_func(write_log, NULL, NULL);
     driver_init(&argc, &argv);
     add_case("/random/held-key", test_held_key);
+    add_case("/random/menu-of-a-replaced-label", test_menu_of_a_replaced_label);
     add_case("/random/sample", test_sample);
     add_case("/random/two-hosts", test_two_hosts);
     add_corpus_data_case("/random/locks", test_recorded, RECORDED "contention");
