@@ -7,28 +7,28 @@
 #include <malloc.h>
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
-enum { N_PARCELS = 24 };
+enum { N_PENDING_BLOCKS = 24 };
 enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
 
 typedef struct {
     TlMerge *merge;
-    TlParcel parcels[N_PARCELS];
+    TlPendingBlock blocks[N_PENDING_BLOCKS];
     GAsyncQueue *spare, *merged;
     gint stop;
     GError *merge_error;
 } Pipeline;
 
-/* Ends with an empty parcel. */
+/* Ends with an empty block. */
 static gpointer run_merge(gpointer data)
 {
     Pipeline *pipeline = data;
     for (gboolean more = TRUE; more;) {
-        TlParcel *parcel = g_async_queue_pop(pipeline->spare);
+        TlPendingBlock *pending = g_async_queue_pop(pipeline->spare);
         if (g_atomic_int_get(&pipeline->stop) ||
-            !tl_merge_next(pipeline->merge, &parcel->batch, &pipeline->merge_error))
-            tl_batch_empty(&parcel->batch);
-        more = parcel->batch.n_events > 0;
-        g_async_queue_push(pipeline->merged, parcel);
+            !tl_merge_next(pipeline->merge, &pending->batch, &pipeline->merge_error))
+            tl_batch_empty(&pending->batch);
+        more = pending->batch.n_events > 0;
+        g_async_queue_push(pipeline->merged, pending);
     }
     return NULL;
 }
@@ -51,16 +51,17 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
     TlModel *model = tl_model_new(trace, tracks, input->shifts);
     gint64 next_snapshot = 0;
     gboolean ok = TRUE;
-    for (TlParcel *parcel; (parcel = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
+    for (TlPendingBlock *pending;
+         (pending = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
         ok = ok && !g_cancellable_set_error_if_cancelled(input->cancellable, error) &&
              (!tl_writer_has_failed(writer) || tl_writer_sync(writer, error)) &&
-             tl_model_consume(model, parcel, error);
+             tl_model_consume(model, pending, error);
         if (!ok) {
             g_atomic_int_set(&pipeline->stop, TRUE);
-            g_async_queue_push(pipeline->spare, parcel);
+            g_async_queue_push(pipeline->spare, pending);
             continue;
         }
-        tl_writer_add_parcel(writer, parcel);
+        tl_writer_add_block(writer, pending);
         gint64 now = g_get_monotonic_time();
         if (options->on_snapshot && now >= next_snapshot) {
             trace->progress = tl_merge_progress(pipeline->merge);
@@ -105,19 +106,19 @@ TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *option
     g_autoptr(GAsyncQueue) spare = g_async_queue_new();
     g_autoptr(GAsyncQueue) merged = g_async_queue_new();
     Pipeline pipeline = {.merge = merge, .spare = spare, .merged = merged};
-    for (guint i = 0; i < N_PARCELS; i++) {
-        pipeline.parcels[i].crossing_calls = TL_ARRAY_NEW(TlCrossingCall);
-        tl_batch_reserve(&pipeline.parcels[i].batch, 1, 1);
-        g_async_queue_push(spare, &pipeline.parcels[i]);
+    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
+        pipeline.blocks[i].crossing_calls = TL_ARRAY_NEW(TlCrossingCall);
+        tl_batch_reserve(&pipeline.blocks[i].batch, 1, 1);
+        g_async_queue_push(spare, &pipeline.blocks[i]);
     }
     TlWriter *writer = tl_writer_new(trace, spare);
     GThread *merging = g_thread_new("merge", run_merge, &pipeline);
     gboolean ok = run_model(&pipeline, trace, writer, input, options, error);
     g_thread_join(merging);
     tl_writer_free(writer);
-    for (guint i = 0; i < N_PARCELS; i++) {
-        tl_batch_clear(&pipeline.parcels[i].batch);
-        g_array_unref(pipeline.parcels[i].crossing_calls);
+    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
+        tl_batch_clear(&pipeline.blocks[i].batch);
+        g_array_unref(pipeline.blocks[i].crossing_calls);
     }
     g_clear_error(&pipeline.merge_error);
     /* What the stages and the tracks' tails held lies in this thread's heap, where no query would

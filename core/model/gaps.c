@@ -2,12 +2,9 @@
 
 #include "base/notice.h"
 #include "base/text.h"
+#include "model/health.h"
 #include "model/interrupts.h"
-#include "model/scheduler.h"
-#include "model/syscalls.h"
-
-/* Later ones are counted in the last. */
-enum { MAX_CONTRADICTIONS = 1000 };
+#include "model/transitions.h"
 
 /* Of a recording's streams that hold switches. */
 typedef struct {
@@ -23,54 +20,13 @@ void tl_gaps_start(TlModel *model)
             TL_AT(model->coverage, Coverage, channel->recording)->total += channel->n_streams;
 }
 
-static TlFinding *add_finding(TlModel *model, TlFindingKind kind, gint32 lane, TlRange when,
-                              gint64 count, const char *message)
-{
-    GArray *findings =
-        TL_APPEND(model->trace->findings, TlFinding, message, when, count, lane, kind);
-    return TL_AT(findings, TlFinding, findings->len - 1);
-}
-
-void tl_gaps_missed_cpu(TlModel *model, const TlNow *now, guint cpu)
-{
-    guint8 *missed = &tl_host(model, now->host)->missed_cpus[cpu];
-    if (!*missed && model->roles_seen & TL_SWITCH_ROLES) {
-        *missed = tl_host(model, now->host)->misses_cpus = TRUE;
-        add_finding(model, TL_FINDING_MISSING_CPU, -1, (TlRange){now->time, TL_MAX_TIME},
-                    TL_UNKNOWN,
-                    tl_intern_printf("CPU %u is in use but has no events, so the waits of threads "
-                                     "that use it are unknown.",
-                                     cpu))
-            ->hidden_roles = TL_SYSCALL_ROLES | TL_CONTENTION_ROLES;
-    }
-}
-
-void tl_gaps_contradiction(TlModel *model, gint32 lane, TlRange when, const char *format, ...)
-{
-    GArray *findings = model->trace->findings;
-    if (model->contradictions++ >= MAX_CONTRADICTIONS) {
-        TlFinding *last = TL_AT(findings, TlFinding, model->last_contradiction);
-        last->message = tl_intern_string("Further switches contradict each other.");
-        last->lane = -1;
-        last->when.end = when.end;
-        last->count++;
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    model->last_contradiction = findings->len;
-    add_finding(model, TL_FINDING_CONTRADICTION, lane, when, 1, tl_intern_string(message));
-}
-
 static void forget_waiters(TlModel *model, const TlNow *now)
 {
     GArray *waiters = tl_host(model, now->host)->known_waiters;
     TL_FOREACH (guint32, thread, waiters) {
         tl_task(model, *thread)->listed = FALSE;
         if (tl_task(model, *thread)->lane < 0)
-            tl_scheduler_forget(model, *thread, now->time);
+            tl_forget_thread(model, *thread, now->time);
     }
     g_array_set_size(waiters, 0);
 }
@@ -82,10 +38,10 @@ static void hide(TlModel *model, const TlNow *now, guint lane, guint64 roles, gi
     TlHostState *host = tl_host(model, now->host);
     if (roles & TL_SWITCH_ROLES) {
         cpu->switches_lost = MAX(cpu->switches_lost, end);
-        tl_scheduler_forget_cpu(model, lane, now->time);
+        tl_forget_cpu(model, lane, now->time);
     }
     if (roles & (TL_SWITCH_ROLES | TL_WAKE_ROLES)) {
-        host->blind_until = MAX(host->blind_until, end);
+        host->waits_unknown_until = MAX(host->waits_unknown_until, end);
         forget_waiters(model, now);
     }
     if (roles & TL_INTERRUPT_ROLES) {
@@ -96,8 +52,8 @@ static void hide(TlModel *model, const TlNow *now, guint lane, guint64 roles, gi
         cpu->calls_lost = MAX(cpu->calls_lost, end);
         host->calls_lost = MAX(host->calls_lost, end);
         if (cpu->thread >= TL_FIRST_TASK) {
-            tl_syscalls_forget(tl_task(model, cpu->thread));
-            tl_show_running(model, cpu->thread, now->time, 0);
+            tl_forget_call(tl_task(model, cpu->thread));
+            tl_append_running_state(model, cpu->thread, now->time, 0);
         }
     }
 }
@@ -122,7 +78,7 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
     TlHostState *host = tl_host(model, now->host);
     gboolean was_partial = coverage->running > 0 && coverage->running < coverage->total;
     if (begins && coverage->running == 0 && host->recorded++ > 0)
-        add_finding(
+        tl_health_add(
             model, TL_FINDING_OVERLAP, -1, (TlRange){now->time, now->time}, TL_UNKNOWN,
             tl_intern_printf("%s records the scheduler while another trace of the same host "
                              "does, so events are counted twice.",
@@ -132,9 +88,9 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
         host->partly_recorded +=
             (coverage->running > 0 && coverage->running < coverage->total) - was_partial;
         if (begins && model->has_events)
-            add_finding(model, TL_FINDING_LATE_START, (gint32)now->lane,
-                        (TlRange){-TL_MAX_TIME, now->time}, TL_UNKNOWN,
-                        "The CPU's recording starts later than the trace.")
+            tl_health_add(model, TL_FINDING_LATE_START, (gint32)now->lane,
+                          (TlRange){-TL_MAX_TIME, now->time}, TL_UNKNOWN,
+                          "The CPU's recording starts later than the trace.")
                 ->hidden_roles = channel->roles;
         if (!begins)
             hide_stream(model, now, channel->roles, now->time);
@@ -146,7 +102,7 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
                 hide(model, now, lane, G_MAXUINT64, now->time);
 }
 
-void tl_track_notice(TlModel *model, TlNow *now)
+void tl_gaps_on_notice(TlModel *model, TlNow *now)
 {
     TlNotice notice = tl_notice_of(now->payload);
     const TlChannel *channel = tl_catalog_channel(model->trace->catalog, notice.channel);
@@ -161,23 +117,24 @@ void tl_track_notice(TlModel *model, TlNow *now)
             track_coverage(model, now, channel, notice.kind == TL_NOTICE_BEGIN);
         return;
     case TL_NOTICE_CLOCK_STEP:
-        add_finding(model, TL_FINDING_CLOCK, lane, (TlRange){end, now->time}, notice.count,
-                    "Time steps back; the events are shown at the last time before the step.");
+        tl_health_add(model, TL_FINDING_CLOCK, lane, (TlRange){end, now->time}, notice.count,
+                      "Time steps back; the events are shown at the last time before the step.");
         return;
     case TL_NOTICE_LOST_EVENTS:
         TL_AT(model->trace->channels, TlChannelTotals, notice.channel)->lost_events +=
             MAX(notice.count, 0);
         if (notice.count)
-            loss = add_finding(
+            loss = tl_health_add(
                 model, TL_FINDING_LOST_EVENTS, lane, when, notice.count,
                 tl_intern_printf("The tracer discarded events of channel “%s”.", channel->name));
         break;
     case TL_NOTICE_LOST_PACKETS:
-        loss = add_finding(model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
-                           tl_intern_printf("Packets of channel “%s” are missing.", channel->name));
+        loss =
+            tl_health_add(model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
+                          tl_intern_printf("Packets of channel “%s” are missing.", channel->name));
         break;
     default:
-        loss = add_finding(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
+        loss = tl_health_add(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
     }
     if (loss)
         loss->hidden_roles = channel->roles;
@@ -192,9 +149,9 @@ void tl_gaps_finish(TlModel *model)
         gint64 known = cpu->first_switch == TL_UNKNOWN ? trace->end : cpu->first_switch;
         if (model->roles_seen & TL_SWITCH_ROLES && tl_trace_cpu(trace, lane) >= 0 &&
             known > trace->start)
-            add_finding(model, TL_FINDING_FIRST_SWITCH, (gint32)lane,
-                        (TlRange){trace->start, known}, TL_UNKNOWN,
-                        "What the CPU runs is unknown before its first switch.");
+            tl_health_add(model, TL_FINDING_FIRST_SWITCH, (gint32)lane,
+                          (TlRange){trace->start, known}, TL_UNKNOWN,
+                          "What the CPU runs is unknown before its first switch.");
     }
     TL_FOREACH (TlFinding, finding, trace->findings)
         if (finding->when.begin != TL_UNKNOWN)

@@ -1,6 +1,7 @@
 #include "model/interrupts.h"
 
 #include "base/text.h"
+#include "model/transitions.h"
 
 static const char *const softirqs[] = {"HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
                                        "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
@@ -41,12 +42,12 @@ static guint16 interrupt_of(TlModel *model, const TlNow *now)
     return (guint16)(interrupts->len - 1);
 }
 
-static void show(TlModel *model, guint lane, gint64 time)
+static void append_states(TlModel *model, guint lane, gint64 time)
 {
     guint32 thread = tl_cpu(model, lane)->thread;
-    tl_show_cpu(model, lane, time, 0);
+    tl_append_cpu_state(model, lane, time, 0);
     if (thread >= TL_FIRST_TASK)
-        tl_show_running(model, thread, time, 0);
+        tl_append_running_state(model, thread, time, 0);
 }
 
 void tl_interrupts_unwind(TlModel *model, guint lane, guint depth, gint64 time)
@@ -55,20 +56,19 @@ void tl_interrupts_unwind(TlModel *model, guint lane, guint depth, gint64 time)
     cpu->in_timer = cpu->block_done = FALSE;
     if (depth < cpu->depth) {
         cpu->depth = (guint8)depth;
-        show(model, lane, time);
+        append_states(model, lane, time);
     }
 }
 
 void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread)
 {
-    enum { IN_SOFT_IRQ = 0x10 };
     const TlCpu *cpu = tl_cpu(model, now->lane);
     TlTask *task = tl_task(model, thread);
     /* If the trace has no exits, a softirq that seems to be running has long ended. */
     task->softirq.is_suspended = cpu->depth &&
                                  tl_trace_interrupt(model->trace, cpu->interrupts[0])->soft &&
                                  (model->roles_seen & TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT) ||
-                                  tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & IN_SOFT_IRQ);
+                                  tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & TL_IN_SOFT_IRQ);
     if (G_LIKELY(!task->softirq.is_suspended))
         return;
     task->softirq.since = now->time;
@@ -94,7 +94,7 @@ void tl_interrupts_resume(TlModel *model, const TlNow *now, guint32 thread)
     cpu->block_done = task->softirq.block_done;
 }
 
-void tl_track_interrupt_entry(TlModel *model, TlNow *now)
+void tl_interrupts_on_entry(TlModel *model, TlNow *now)
 {
     TlCpu *cpu = tl_cpu(model, now->lane);
     if (now->time < cpu->interrupts_lost)
@@ -108,11 +108,11 @@ void tl_track_interrupt_entry(TlModel *model, TlNow *now)
             cpu->depth = i;
     if (cpu->depth < TL_MAX_NESTED_INTERRUPTS) {
         cpu->interrupts[cpu->depth++] = interrupt;
-        show(model, now->lane, now->time);
+        append_states(model, now->lane, now->time);
     }
 }
 
-void tl_track_interrupt_exit(TlModel *model, TlNow *now)
+void tl_interrupts_on_exit(TlModel *model, TlNow *now)
 {
     const TlCpu *cpu = tl_cpu(model, now->lane);
     gboolean soft = now->class->role == TL_ROLE_SOFTIRQ_EXIT;
@@ -123,7 +123,7 @@ void tl_track_interrupt_exit(TlModel *model, TlNow *now)
         }
 }
 
-void tl_track_irq_dump(TlModel *model, TlNow *now)
+void tl_interrupts_on_dump(TlModel *model, TlNow *now)
 {
     TlPayload name = tl_now_bytes(now, TL_SLOT_NAME);
     g_hash_table_insert(tl_host(model, now->host)->irq_names,
@@ -131,13 +131,13 @@ void tl_track_irq_dump(TlModel *model, TlNow *now)
                         (gpointer)tl_intern((const char *)name.data, name.size));
 }
 
-void tl_track_timer(TlModel *model, TlNow *now)
+void tl_interrupts_on_timer(TlModel *model, TlNow *now)
 {
     tl_cpu(model, now->lane)->in_timer = now->class->role == TL_ROLE_TIMER_ENTRY;
 }
 
 /* Whoever is woken before the interrupt ends was waiting for this. */
-void tl_track_block_done(TlModel *model, TlNow *now)
+void tl_interrupts_on_block_done(TlModel *model, TlNow *now)
 {
     tl_cpu(model, now->lane)->block_done = tl_cpu(model, now->lane)->depth > 0;
 }

@@ -3,11 +3,11 @@
 
 #include "model/state.h"
 
-void tl_track_interrupt_entry(TlModel *model, TlNow *now);
-void tl_track_interrupt_exit(TlModel *model, TlNow *now);
-void tl_track_irq_dump(TlModel *model, TlNow *now);
-void tl_track_timer(TlModel *model, TlNow *now);
-void tl_track_block_done(TlModel *model, TlNow *now);
+void tl_interrupts_on_entry(TlModel *model, TlNow *now);
+void tl_interrupts_on_exit(TlModel *model, TlNow *now);
+void tl_interrupts_on_dump(TlModel *model, TlNow *now);
+void tl_interrupts_on_timer(TlModel *model, TlNow *now);
+void tl_interrupts_on_block_done(TlModel *model, TlNow *now);
 /* Under PREEMPT_RT a softirq runs in a thread, and leaves and regains the CPU with it. Call these
  * at the switch, before the thread's state changes. */
 void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread);

@@ -1,8 +1,8 @@
 #include "model/mappings.h"
 
 #include "base/text.h"
+#include "model/lives.h"
 #include "model/processes.h"
-#include "model/tasks.h"
 
 /* A build id follows its binary at once, but other processes' may come between. */
 enum { BUILD_ID_REACH = 256, MAX_BUILD_ID_BYTES = 64 };
@@ -13,14 +13,14 @@ static const char *build_id_of(const TlNow *now)
     return bytes.size ? tl_intern_hex(bytes.data, MIN(bytes.size, MAX_BUILD_ID_BYTES)) : NULL;
 }
 
-void tl_track_map(TlModel *model, TlNow *now)
+void tl_mappings_on_map(TlModel *model, TlNow *now)
 {
     TlPayload path = tl_now_bytes(now, TL_SLOT_NAME);
     guint32 thread = now->thread;
     if (tl_class_has(now->class, TL_SLOT_TID)) {
         gint32 pid = tl_now_id(now, TL_SLOT_PID);
-        thread = pid > 0 ? tl_tasks_living(model, now, tl_now_id(now, TL_SLOT_TID),
-                                           (TlPayload){path.data, 0})
+        thread = pid > 0 ? tl_lives_find_or_add(model, now, tl_now_id(now, TL_SLOT_TID),
+                                                (TlPayload){path.data, 0})
                          : TL_NOBODY;
         tl_processes_identify(model, thread, pid, FALSE);
     }
@@ -34,7 +34,7 @@ void tl_track_map(TlModel *model, TlNow *now)
                                                          : TL_MAPPING_ABSOLUTE);
 }
 
-void tl_track_build_id(TlModel *model, TlNow *now)
+void tl_mappings_on_build_id(TlModel *model, TlNow *now)
 {
     GArray *mappings = model->trace->mappings;
     guint64 start = tl_now_integer(now, TL_SLOT_ADDRESS, 0);

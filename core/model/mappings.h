@@ -3,5 +3,5 @@
 
 #include "model/state.h"
 
-void tl_track_map(TlModel *model, TlNow *now);
-void tl_track_build_id(TlModel *model, TlNow *now);
+void tl_mappings_on_map(TlModel *model, TlNow *now);
+void tl_mappings_on_build_id(TlModel *model, TlNow *now);

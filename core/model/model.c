@@ -1,5 +1,8 @@
+#include "model/model.h"
+
 #include "model/gaps.h"
 #include "model/interrupts.h"
+#include "model/lives.h"
 #include "model/mappings.h"
 #include "model/namespaces.h"
 #include "model/processes.h"
@@ -9,31 +12,31 @@
 #include "model/tasks.h"
 
 static void (*const trackers[TL_ROLE_COUNT])(TlModel *model, TlNow *now) = {
-    [TL_ROLE_NOTICE] = tl_track_notice,
-    [TL_ROLE_SWITCH] = tl_track_switch,
-    [TL_ROLE_WAKING] = tl_track_wake,
-    [TL_ROLE_WAKEUP] = tl_track_wake,
-    [TL_ROLE_WAKEUP_NEW] = tl_track_wake,
-    [TL_ROLE_FORK] = tl_track_fork,
-    [TL_ROLE_EXEC] = tl_track_exec,
-    [TL_ROLE_EXIT] = tl_track_exit,
-    [TL_ROLE_FREE] = tl_track_free,
-    [TL_ROLE_RENAME] = tl_track_rename,
-    [TL_ROLE_TASK_DUMP] = tl_track_task_dump,
-    [TL_ROLE_IRQ_DUMP] = tl_track_irq_dump,
-    [TL_ROLE_SYSCALL_ENTRY] = tl_track_syscall_entry,
-    [TL_ROLE_SYSCALL_EXIT] = tl_track_syscall_exit,
-    [TL_ROLE_IRQ_ENTRY] = tl_track_interrupt_entry,
-    [TL_ROLE_VECTOR_ENTRY] = tl_track_interrupt_entry,
-    [TL_ROLE_IRQ_EXIT] = tl_track_interrupt_exit,
-    [TL_ROLE_SOFTIRQ_ENTRY] = tl_track_interrupt_entry,
-    [TL_ROLE_SOFTIRQ_EXIT] = tl_track_interrupt_exit,
-    [TL_ROLE_TIMER_ENTRY] = tl_track_timer,
-    [TL_ROLE_TIMER_EXIT] = tl_track_timer,
-    [TL_ROLE_BLOCK_DONE] = tl_track_block_done,
-    [TL_ROLE_NAME_HINT] = tl_track_name_hint,
-    [TL_ROLE_MAP] = tl_track_map,
-    [TL_ROLE_BUILD_ID] = tl_track_build_id,
+    [TL_ROLE_NOTICE] = tl_gaps_on_notice,
+    [TL_ROLE_SWITCH] = tl_scheduler_on_switch,
+    [TL_ROLE_WAKING] = tl_scheduler_on_wake,
+    [TL_ROLE_WAKEUP] = tl_scheduler_on_wake,
+    [TL_ROLE_WAKEUP_NEW] = tl_scheduler_on_wake,
+    [TL_ROLE_FORK] = tl_tasks_on_fork,
+    [TL_ROLE_EXEC] = tl_tasks_on_exec,
+    [TL_ROLE_EXIT] = tl_tasks_on_exit,
+    [TL_ROLE_FREE] = tl_tasks_on_free,
+    [TL_ROLE_RENAME] = tl_tasks_on_rename,
+    [TL_ROLE_TASK_DUMP] = tl_tasks_on_dump,
+    [TL_ROLE_IRQ_DUMP] = tl_interrupts_on_dump,
+    [TL_ROLE_SYSCALL_ENTRY] = tl_syscalls_on_entry,
+    [TL_ROLE_SYSCALL_EXIT] = tl_syscalls_on_exit,
+    [TL_ROLE_IRQ_ENTRY] = tl_interrupts_on_entry,
+    [TL_ROLE_VECTOR_ENTRY] = tl_interrupts_on_entry,
+    [TL_ROLE_IRQ_EXIT] = tl_interrupts_on_exit,
+    [TL_ROLE_SOFTIRQ_ENTRY] = tl_interrupts_on_entry,
+    [TL_ROLE_SOFTIRQ_EXIT] = tl_interrupts_on_exit,
+    [TL_ROLE_TIMER_ENTRY] = tl_interrupts_on_timer,
+    [TL_ROLE_TIMER_EXIT] = tl_interrupts_on_timer,
+    [TL_ROLE_BLOCK_DONE] = tl_interrupts_on_block_done,
+    [TL_ROLE_NAME_HINT] = tl_tasks_on_name_hint,
+    [TL_ROLE_MAP] = tl_mappings_on_map,
+    [TL_ROLE_BUILD_ID] = tl_mappings_on_build_id,
 };
 
 static void add_new_lanes(TlModel *model)
@@ -72,7 +75,7 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shift
     for (guint i = 0; i < trace->catalog->hosts->len; i++)
         TL_APPEND(model->hosts, TlHostState, g_hash_table_new(NULL, NULL),
                   g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                  .blind_until = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
+                  .waits_unknown_until = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
                   .known_waiters = TL_ARRAY_NEW(guint32));
     add_new_lanes(model);
     tl_gaps_start(model);
@@ -120,13 +123,13 @@ static void see_first_event(TlModel *model, const TlNow *now)
     tl_cpu(model, now->lane)->has_events = TRUE;
 }
 
-gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error)
+gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **error)
 {
-    TlBatch *batch = &parcel->batch;
+    TlBatch *batch = &pending->batch;
     TlTrace *trace = model->trace;
-    model->parcel = parcel;
+    model->pending = pending;
     model->batch_number++;
-    g_array_set_size(parcel->crossing_calls, 0);
+    g_array_set_size(pending->crossing_calls, 0);
     add_new_lanes(model);
     const guint8 *may_repeat = tl_repeats_update(model->repeats, trace->catalog);
     guint32 kept = 0;
@@ -173,5 +176,5 @@ void tl_model_finish(TlModel *model)
     tl_processes_finish(model);
     tl_scheduler_finish(model);
     tl_gaps_finish(model);
-    tl_tasks_finish(model);
+    tl_lives_finish(model);
 }

@@ -12,5 +12,5 @@ void tl_model_free(TlModel *model);
 
 /* Sets each event's actor and flags, drops sideband events, and lists the crossing calls. Fails
  * only past a limit. */
-gboolean tl_model_consume(TlModel *model, TlParcel *parcel, GError **error);
+gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **error);
 void tl_model_finish(TlModel *model);

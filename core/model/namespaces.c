@@ -1,7 +1,7 @@
 #include "model/namespaces.h"
 
+#include "model/lives.h"
 #include "model/processes.h"
-#include "model/tasks.h"
 
 /* The kernel's PROC_PID_INIT_INO. LTTng records 0 if it cannot find the namespace. */
 #define HOST_NAMESPACE 0xEFFFFFFCU
@@ -67,13 +67,13 @@ gboolean tl_namespaces_contain(const TlNow *now)
 static guint32 add_contained_thread(TlModel *model, const TlNow *now)
 {
     Key pid = key_of(now, TL_SLOT_OWN_PID);
-    guint32 thread = tl_tasks_add_unlisted(model, now, tl_now_id(now, TL_SLOT_OWN_TID));
+    guint32 thread = tl_lives_add_unlisted(model, now, tl_now_id(now, TL_SLOT_OWN_TID));
     guint32 process = look_up(model->namespaces->processes, pid);
     if (process) {
         tl_processes_join(model, thread, process);
         return thread;
     }
-    tl_processes_found(model, thread, TL_NOBODY);
+    tl_processes_create(model, thread, TL_NOBODY);
     if (pid.id > 0) {
         tl_process_of(model, thread)->pid = pid.id;
         remember(model->namespaces->processes, pid, tl_thread(model, thread)->process);

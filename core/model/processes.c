@@ -21,7 +21,7 @@ void tl_processes_join(TlModel *model, guint32 thread, guint32 process)
         joined->leader = thread;
 }
 
-void tl_processes_found(TlModel *model, guint32 thread, guint32 parent)
+void tl_processes_create(TlModel *model, guint32 thread, guint32 parent)
 {
     TlTrace *trace = model->trace;
     const TlThread *first = tl_thread(model, thread);
@@ -44,17 +44,17 @@ static gboolean descends_from(const TlTrace *trace, guint32 process, guint32 anc
 static void merge(TlModel *model, guint32 from, guint32 into)
 {
     TlTrace *trace = model->trace;
-    TlProcess *stand_in = tl_trace_process(trace, from);
-    for (guint32 thread = stand_in->leader; stand_in->n_threads && thread < trace->threads->len;
-         thread++)
+    TlProcess *placeholder = tl_trace_process(trace, from);
+    for (guint32 thread = placeholder->leader;
+         placeholder->n_threads && thread < trace->threads->len; thread++)
         if (tl_thread(model, thread)->process == from) {
-            stand_in->n_threads--;
+            placeholder->n_threads--;
             tl_processes_join(model, thread, into);
         }
     for (guint32 index = from + 1; index < trace->processes->len; index++) {
         TlProcess *child = tl_trace_process(trace, index);
         if (child->parent == from)
-            child->parent = descends_from(trace, into, index) ? stand_in->parent : into;
+            child->parent = descends_from(trace, into, index) ? placeholder->parent : into;
     }
 }
 

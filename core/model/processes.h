@@ -9,7 +9,7 @@ static inline TlProcess *tl_process_of(const TlModel *model, guint32 thread)
 }
 
 /* Makes @thread the first of a new process, whose id is not known yet. */
-void tl_processes_found(TlModel *model, guint32 thread, guint32 parent);
+void tl_processes_create(TlModel *model, guint32 thread, guint32 parent);
 void tl_processes_join(TlModel *model, guint32 thread, guint32 process);
 /* Gives @thread's process its id, if it has none. It merges into a living process with that id,
  * unless it @is_new. */

@@ -1,92 +1,19 @@
 #include "model/scheduler.h"
 
-#include "model/gaps.h"
+#include "model/health.h"
 #include "model/interrupts.h"
-#include "model/syscalls.h"
-#include "model/tasks.h"
+#include "model/lives.h"
+#include "model/transitions.h"
 
 /* Bits of a switch's state that are the same in every kernel. */
 enum { STATE_UNINTERRUPTIBLE = 2, STATE_STOPPED = 4, STATE_TRACED = 8 };
-/* Bits of ftrace's flags. */
-enum { IN_HARD_IRQ = 0x08, IN_SOFT_IRQ = 0x10 };
 
 /* A CPU leaves idle sooner than this for a thread in its queue. */
 enum { IDLE_EXIT_NS = 1000000 };
 
-static void forget_state(TlModel *model, guint32 thread, gint64 time)
-{
-    TlTask *task = tl_task(model, thread);
-    task->has_early_wake = task->woken_early = task->awaits_cpu = FALSE;
-    if (task->state != TL_THREAD_UNKNOWN)
-        tl_set_state(model, thread, (TlChange){time, 0, {TL_NO_LANE}, TL_THREAD_UNKNOWN});
-}
-
-static void show_unknown(TlModel *model, guint32 thread, gint64 time)
-{
-    tl_syscalls_forget(tl_task(model, thread));
-    forget_state(model, thread, time);
-}
-
 static gint64 last_change(const TlModel *model, guint32 thread)
 {
     return tl_track_last_time(&tl_thread(model, thread)->track);
-}
-
-void tl_scheduler_forget_cpu(TlModel *model, guint lane, gint64 time)
-{
-    TlCpu *cpu = tl_cpu(model, lane);
-    if (cpu->thread >= TL_FIRST_TASK) {
-        tl_task(model, cpu->thread)->lane = -1;
-        show_unknown(model, cpu->thread, time);
-    }
-    gboolean was_known = cpu->thread || cpu->depth;
-    cpu->thread = TL_NOBODY;
-    cpu->depth = cpu->in_timer = cpu->block_done = 0;
-    if (was_known)
-        tl_show_cpu(model, lane, time, 0);
-}
-
-void tl_scheduler_forget(TlModel *model, guint32 thread, gint64 time)
-{
-    if (tl_task(model, thread)->lane >= 0)
-        tl_scheduler_forget_cpu(model, tl_task(model, thread)->lane, time);
-    else
-        show_unknown(model, thread, time);
-}
-
-void tl_scheduler_wait(TlModel *model, guint32 thread, TlChange change)
-{
-    TlHostState *host = tl_host(model, tl_thread(model, thread)->host);
-    TlTask *task = tl_task(model, thread);
-    /* perf tells of forks long before it records switches. */
-    if (G_UNLIKELY(change.time < host->blind_until || host->partly_recorded || !host->has_events ||
-                   task->roams)) {
-        show_unknown(model, thread, change.time);
-        return;
-    }
-    if (G_UNLIKELY(!task->listed))
-        g_array_append_val(host->known_waiters, thread);
-    task->listed = TRUE;
-    tl_set_state(model, thread, change);
-}
-
-TlChange tl_scheduler_wake_of(const TlModel *model, const TlNow *now, guint32 waker)
-{
-    const TlCpu *cpu = tl_cpu(model, now->lane);
-    gboolean in_interrupt =
-        cpu->depth || tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & (IN_HARD_IRQ | IN_SOFT_IRQ);
-    /* The idle task wakes nobody: that was an interrupt that is not traced. */
-    TlWakeSource source = cpu->in_timer                      ? TL_WAKE_TIMER
-                          : cpu->block_done                  ? TL_WAKE_BLOCK_IO
-                          : in_interrupt || waker == TL_IDLE ? TL_WAKE_INTERRUPT
-                          : waker                            ? TL_WAKE_THREAD
-                                                             : TL_WAKE_UNKNOWN;
-    guint32 interrupt = cpu->depth ? cpu->interrupts[cpu->depth - 1] : 0;
-    return (TlChange){now->time,
-                      source == TL_WAKE_THREAD ? waker : interrupt,
-                      {(guint16)now->lane},
-                      TL_THREAD_WOKEN,
-                      source << TL_CHANGE_WAKE_SHIFT};
 }
 
 static TlThreadState waiting_state(const TlDialect *dialect, gint64 bits)
@@ -110,7 +37,7 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
                        {TL_NO_LANE},
                        state,
                        state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
-    tl_tasks_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
+    tl_lives_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
     tl_interrupts_suspend(model, now, thread);
     task->lane = -1;
     task->last_lane = (gint32)now->lane;
@@ -123,11 +50,11 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
         task->early_wake.state = state;
     }
     if (bits < 0)
-        show_unknown(model, thread, now->time);
+        tl_forget_state_and_call(model, thread, now->time);
     else if (state != TL_THREAD_PREEMPTED && (dead ? (bits & dead) != 0 : task->exited))
-        tl_tasks_end(model, thread, now->time);
+        tl_lives_end(model, thread, now->time);
     else
-        tl_scheduler_wait(model, thread, change);
+        tl_begin_wait(model, thread, change);
 }
 
 static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
@@ -141,8 +68,8 @@ static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
     task->has_run = TRUE;
     task->woken_early = task->awaits_cpu = FALSE;
     if (G_UNLIKELY(now->time < tl_cpu(model, now->lane)->calls_lost))
-        tl_syscalls_forget(task);
-    tl_show_running(model, thread, now->time, flags);
+        tl_forget_call(task);
+    tl_append_running_state(model, thread, now->time, flags);
 }
 
 /* A switch was missed, at some time after the last thing that we saw of this CPU. */
@@ -151,10 +78,10 @@ static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
     guint32 believed = tl_cpu(model, now->lane)->thread;
     gint64 since = MAX(tl_track_last_time(TL_AT(model->trace->tracks, TlTrack, now->lane)),
                        last_change(model, believed));
-    tl_gaps_contradiction(model, now->lane, (TlRange){since, now->time},
-                          "Thread %d leaves the CPU, but thread %d was the last to get it.", tid,
-                          tl_thread(model, believed)->tid);
-    tl_scheduler_forget_cpu(model, now->lane, since);
+    tl_health_contradiction(model, now->lane, (TlRange){since, now->time},
+                            "Thread %d leaves the CPU, but thread %d was the last to get it.", tid,
+                            tl_thread(model, believed)->tid);
+    tl_forget_cpu(model, now->lane, since);
 }
 
 static guint32 leaving_thread(TlModel *model, const TlNow *now)
@@ -163,26 +90,26 @@ static guint32 leaving_thread(TlModel *model, const TlNow *now)
     guint32 running = tl_cpu(model, now->lane)->thread;
     if (G_LIKELY(running && tl_thread(model, running)->tid == tid &&
                  !tl_task(model, running)->exited) ||
-        (running && (tl_tasks_find(model, now->host, tid) == running ||
+        (running && (tl_lives_find(model, now->host, tid) == running ||
                      tl_thread(model, running)->tid == tid ||
                      (tid < 0 && tl_task(model, running)->exited) || /* its id is gone already */
-                     tl_tasks_trade_ids(model, running, tid, now->time))))
+                     tl_lives_detect_id_swap(model, running, tid, now->time))))
         return running;
     if (running)
         missed_switch(model, now, tid);
     /* It may have been freed just before this, its last switch. */
-    guint32 thread = tl_tasks_find(model, now->host, tid);
+    guint32 thread = tl_lives_find(model, now->host, tid);
     if (!tl_task(model, thread)->exited ||
         !(tl_now_integer(now, TL_SLOT_STATE, 0) & now->class->dialect.dead))
-        thread = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
+        thread = tl_lives_find_or_add(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
     if (thread < TL_FIRST_TASK || tl_task(model, thread)->lane >= 0)
         return TL_NOBODY;
     /* It ran here for a while that we did not see, so it was not waiting all along. A call that it
      * entered under its own id needs no switch to be its own. */
     TlTask *task = tl_task(model, thread);
-    if (!task->names_its_calls || task->call_begin <= tl_host(model, now->host)->calls_lost)
-        tl_syscalls_forget(task);
-    forget_state(model, thread, last_change(model, thread));
+    if (!task->calls_have_tid || task->call_begin <= tl_host(model, now->host)->calls_lost)
+        tl_forget_call(task);
+    tl_forget_state(model, thread, last_change(model, thread));
     return thread;
 }
 
@@ -192,7 +119,7 @@ static gboolean is_runnable(const TlTask *task)
 }
 
 /* A thread that seemed to wait while this CPU idled was rather on one that is not recorded. */
-static void doubt_wait(TlModel *model, const TlNow *now, guint32 next)
+static void check_wait_on_idle_cpu(TlModel *model, const TlNow *now, guint32 next)
 {
     TlCpu *cpu = tl_cpu(model, now->lane);
     if (tl_now_id(now, TL_SLOT_TID) == 0)
@@ -201,7 +128,7 @@ static void doubt_wait(TlModel *model, const TlNow *now, guint32 next)
         return;
     gint64 since = last_change(model, next);
     if (cpu->idle_until - since > IDLE_EXIT_NS)
-        show_unknown(model, next, since);
+        tl_forget_state_and_call(model, next, since);
 }
 
 void tl_scheduler_finish(TlModel *model)
@@ -209,10 +136,10 @@ void tl_scheduler_finish(TlModel *model)
     for (guint32 i = TL_FIRST_TASK; i < model->tasks->len; i++)
         if (tl_host(model, tl_thread(model, i)->host)->misses_cpus &&
             is_runnable(tl_task(model, i)))
-            show_unknown(model, i, last_change(model, i));
+            tl_forget_state_and_call(model, i, last_change(model, i));
 }
 
-void tl_track_switch(TlModel *model, TlNow *now)
+void tl_scheduler_on_switch(TlModel *model, TlNow *now)
 {
     guint32 previous = leaving_thread(model, now);
     if (previous >= TL_FIRST_TASK) {
@@ -228,25 +155,25 @@ void tl_track_switch(TlModel *model, TlNow *now)
         cpu->first_switch = now->time;
 
     TlPayload name = tl_now_bytes(now, TL_SLOT_OTHER_NAME);
-    guint32 next = tl_tasks_living(model, now, tl_now_id(now, TL_SLOT_OTHER_TID), name);
+    guint32 next = tl_lives_find_or_add(model, now, tl_now_id(now, TL_SLOT_OTHER_TID), name);
     gboolean lost = now->time < cpu->switches_lost;
     if (G_UNLIKELY(tl_host(model, now->host)->misses_cpus))
-        doubt_wait(model, now, next);
+        check_wait_on_idle_cpu(model, now, next);
     if (next >= TL_FIRST_TASK) {
         gint32 elsewhere = tl_task(model, next)->lane;
-        tl_tasks_rename(model, next, name, now->time);
+        tl_lives_rename(model, next, name, now->time);
         if (G_UNLIKELY(elsewhere >= 0))
-            tl_gaps_contradiction(model, elsewhere, (TlRange){now->time, now->time},
-                                  "Thread %d gets CPU %d without having left this one.",
-                                  tl_thread(model, next)->tid,
-                                  tl_trace_cpu(model->trace, now->lane));
+            tl_health_contradiction(model, elsewhere, (TlRange){now->time, now->time},
+                                    "Thread %d gets CPU %d without having left this one.",
+                                    tl_thread(model, next)->tid,
+                                    tl_trace_cpu(model->trace, now->lane));
         if (G_UNLIKELY(elsewhere >= 0 || lost))
-            tl_scheduler_forget(model, next, now->time);
+            tl_forget_thread(model, next, now->time);
         if (!lost)
             switch_in(model, now, next);
     }
     cpu->thread = lost ? TL_NOBODY : next;
-    tl_show_cpu(model, now->lane, now->time, TL_CHANGE_SWITCH);
+    tl_append_cpu_state(model, now->lane, now->time, TL_CHANGE_SWITCH);
 }
 
 /* A waking names the CPU that the thread last ran on, and a wake-up the one that it will. */
@@ -258,9 +185,9 @@ static void check_target(TlModel *model, const TlNow *now, guint32 thread)
         tl_class_has(now->class, TL_SLOT_OWN_CPU) || tl_trace_cpu(model->trace, now->lane) < 0 ||
         (now->class->role == TL_ROLE_WAKING && !task->has_run))
         return;
-    task->roams = TRUE;
-    show_unknown(model, thread, last_change(model, thread));
-    tl_gaps_missed_cpu(model, now, (guint)cpu);
+    task->uses_unrecorded_cpu = TRUE;
+    tl_forget_state_and_call(model, thread, last_change(model, thread));
+    tl_health_missed_cpu(model, now, (guint)cpu);
 }
 
 /* Only a thread that sleeps can be woken, so this one ran where we did not see. */
@@ -268,18 +195,18 @@ static void check_second_waking(TlModel *model, const TlNow *now, guint32 thread
 {
     gint64 since = last_change(model, thread);
     if (model->roles_seen & TL_SWITCH_ROLES)
-        tl_gaps_contradiction(model, -1, (TlRange){since, now->time},
-                              "Thread %d is woken again, but was not seen to run.",
-                              tl_thread(model, thread)->tid);
-    show_unknown(model, thread, since);
+        tl_health_contradiction(model, -1, (TlRange){since, now->time},
+                                "Thread %d is woken again, but was not seen to run.",
+                                tl_thread(model, thread)->tid);
+    tl_forget_state_and_call(model, thread, since);
 }
 
-void tl_track_wake(TlModel *model, TlNow *now)
+void tl_scheduler_on_wake(TlModel *model, TlNow *now)
 {
     gint32 tid = tl_now_id(now, TL_SLOT_TID);
-    guint32 thread = tl_tasks_find(model, now->host, tid);
+    guint32 thread = tl_lives_find(model, now->host, tid);
     if (!thread || tl_thread(model, thread)->end != TL_UNKNOWN)
-        thread = tl_tasks_living(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
+        thread = tl_lives_find_or_add(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
     if (thread < TL_FIRST_TASK)
         return;
     TlTask *task = tl_task(model, thread);
@@ -289,7 +216,7 @@ void tl_track_wake(TlModel *model, TlNow *now)
          * does. */
         task->has_early_wake = begins;
         if (begins)
-            task->early_wake = tl_scheduler_wake_of(model, now, now->thread);
+            task->early_wake = tl_wake_change(model, now, now->thread);
         return;
     }
     if (task->woken_early && begins) {
@@ -305,9 +232,9 @@ void tl_track_wake(TlModel *model, TlNow *now)
         check_second_waking(model, now, thread);
     if (is_runnable(task) || !tl_now_integer(now, TL_SLOT_RESULT, TRUE))
         return;
-    TlChange change = tl_scheduler_wake_of(model, now, now->thread);
+    TlChange change = tl_wake_change(model, now, now->thread);
     if (now->class->role == TL_ROLE_WAKEUP)
         change.flags |= TL_CHANGE_INFERRED;
-    tl_scheduler_wait(model, thread, change);
+    tl_begin_wait(model, thread, change);
     task->awaits_cpu = task->state == TL_THREAD_WOKEN;
 }

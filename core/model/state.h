@@ -1,9 +1,11 @@
 /* What the trackers share while a trace is read. */
 #pragma once
 
-#include "model/model.h"
+#include "store/track-writer.h"
 
 enum { TL_NAME_BYTES = 16, TL_MAX_NESTED_INTERRUPTS = 8 };
+/* Bits of ftrace's flags. */
+enum { TL_IN_HARD_IRQ = 0x08, TL_IN_SOFT_IRQ = 0x10 };
 
 /* The running state of a TlThread, at the same index. */
 typedef struct {
@@ -15,9 +17,10 @@ typedef struct {
     guint8 listed;      /* in its host's @known_waiters */
     guint8 woken_early; /* runnable only by a waking that came before its switch-out */
     guint8 has_early_wake;
-    guint8 awaits_cpu;      /* it had a waking, and has not been seen to run since */
-    guint8 roams;           /* it uses CPUs that are not recorded, so no wait of its is certain */
-    guint8 names_its_calls; /* its system call events hold its id */
+    guint8 awaits_cpu; /* it had a waking, and has not been seen to run since */
+    guint8
+        uses_unrecorded_cpu; /* it uses CPUs that are not recorded, so no wait of its is certain */
+    guint8 calls_have_tid;   /* its system call events hold its id */
     TlChange early_wake;
     /* The softirq in which it left its CPU, as it can under PREEMPT_RT. */
     struct {
@@ -51,7 +54,7 @@ typedef struct {
     gboolean has_events, misses_cpus;
     guint8 recorded_cpus[TL_MAX_CPU + 1], missed_cpus[TL_MAX_CPU + 1];
     /* While some CPU is not recorded, a thread that seems to wait may be running there. */
-    gint64 blind_until;
+    gint64 waits_unknown_until;
     gint64 calls_lost;     /* on any CPU */
     guint partly_recorded; /* recordings of which only some CPUs are covered now */
     guint recorded;        /* recordings of the scheduler that are running now */
@@ -61,7 +64,7 @@ typedef struct {
 typedef struct TlRepeats TlRepeats;
 typedef struct TlNamespaces TlNamespaces;
 
-struct TlModel {
+typedef struct TlModel {
     TlTrace *trace;
     TlTrackWriter *writer;
     GArray *tasks, *cpus, *hosts;
@@ -74,9 +77,9 @@ struct TlModel {
     guint64 roles_seen, batch_number;
     guint contradictions, last_contradiction;
     gboolean has_events;
-    TlParcel *parcel;
+    TlPendingBlock *pending;
     GError *error;
-};
+} TlModel;
 
 /* The event being tracked. */
 typedef struct {
@@ -124,38 +127,3 @@ static inline gint32 tl_now_id(const TlNow *now, TlSlot slot)
     gint64 id = tl_now_integer(now, slot, -1);
     return id >= 0 && id <= G_MAXINT32 ? (gint32)id : -1;
 }
-
-static inline void tl_set_state(TlModel *model, guint32 thread, TlChange change)
-{
-    tl_task(model, thread)->state = change.state;
-    tl_track_append(&tl_thread(model, thread)->track, model->writer, tl_shelf_of_thread(thread),
-                    change);
-}
-
-/* Puts on the track what a thread that is on a CPU does now. */
-static inline void tl_show_running(TlModel *model, guint32 thread, gint64 time, guint8 flags)
-{
-    const TlTask *task = tl_task(model, thread);
-    const TlCpu *cpu = tl_cpu(model, task->lane);
-    tl_set_state(model, thread,
-                 (TlChange){time,
-                            cpu->depth ? cpu->interrupts[cpu->depth - 1] : task->call,
-                            {(guint16)task->lane},
-                            cpu->depth ? TL_THREAD_INTERRUPTED : task->mode,
-                            flags});
-}
-
-/* Puts on the track what a CPU does now. */
-static inline void tl_show_cpu(TlModel *model, guint lane, gint64 time, guint8 flags)
-{
-    const TlCpu *cpu = tl_cpu(model, lane);
-    guint16 interrupt = cpu->depth ? cpu->interrupts[cpu->depth - 1] : 0;
-    guint8 state = MIN(cpu->thread, TL_CPU_BUSY);
-    if (cpu->depth)
-        state += tl_trace_interrupt(model->trace, interrupt)->soft ? TL_CPU_SOFTIRQ_UNKNOWN
-                                                                   : TL_CPU_IRQ_UNKNOWN;
-    tl_track_append(TL_AT(model->trace->tracks, TlTrack, lane), model->writer,
-                    tl_shelf_of_lane(lane),
-                    (TlChange){time, cpu->thread, {interrupt}, state, flags});
-}
-G_STATIC_ASSERT((int)TL_NOBODY == (int)TL_CPU_UNKNOWN && (int)TL_IDLE == (int)TL_CPU_IDLE);

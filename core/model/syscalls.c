@@ -1,6 +1,7 @@
 #include "model/syscalls.h"
 
 #include "base/text.h"
+#include "model/transitions.h"
 #include "reader/dialect.h"
 
 enum { MAX_ERRNO = 4095, NUMBER_BITS = 12 };
@@ -24,23 +25,23 @@ static const TlClass *class_for_number(TlModel *model, const TlClass *class, gin
     return named ? named : class;
 }
 
-static inline void show_mode(TlModel *model, const TlNow *now, TlTask *task)
+static inline void append_mode(TlModel *model, const TlNow *now, TlTask *task)
 {
     TlCpu *cpu = tl_cpu(model, now->lane);
     task->has_early_wake = FALSE;
     if (G_UNLIKELY(now->time < cpu->calls_lost))
-        tl_syscalls_forget(task);
+        tl_forget_call(task);
     if (task->lane < 0)
         return;
     /* No interrupt makes system calls, so its exit was not recorded. */
     if (G_UNLIKELY(cpu->depth || cpu->in_timer || cpu->block_done)) {
         cpu->depth = cpu->in_timer = cpu->block_done = 0;
-        tl_show_cpu(model, now->lane, now->time, 0);
+        tl_append_cpu_state(model, now->lane, now->time, 0);
     }
-    tl_show_running(model, now->thread, now->time, 0);
+    tl_append_running_state(model, now->thread, now->time, 0);
 }
 
-void tl_track_syscall_entry(TlModel *model, TlNow *now)
+void tl_syscalls_on_entry(TlModel *model, TlNow *now)
 {
     if (!now->class->detail)
         now->event->class_id =
@@ -53,11 +54,11 @@ void tl_track_syscall_entry(TlModel *model, TlNow *now)
     task->call_actor = now->event->actor;
     task->call_batch = model->batch_number;
     task->call_begin = now->time;
-    task->names_its_calls = tl_class_has(now->class, TL_SLOT_OWN_TID);
-    show_mode(model, now, task);
+    task->calls_have_tid = tl_class_has(now->class, TL_SLOT_OWN_TID);
+    append_mode(model, now, task);
 }
 
-void tl_track_syscall_exit(TlModel *model, TlNow *now)
+void tl_syscalls_on_exit(TlModel *model, TlNow *now)
 {
     if (now->thread < TL_FIRST_TASK)
         return;
@@ -71,10 +72,10 @@ void tl_track_syscall_exit(TlModel *model, TlNow *now)
                      task->call_actor == now->event->actor))
             now->event->flags |= TL_EVENT_PAIRED;
         else
-            TL_APPEND(model->parcel->crossing_calls, TlCrossingCall, {task->call_begin, now->time},
+            TL_APPEND(model->pending->crossing_calls, TlCrossingCall, {task->call_begin, now->time},
                       task->call_actor, (guint16)task->call, (guint16)failed);
     }
     task->mode = TL_THREAD_USER;
     task->call = task->call_actor = 0;
-    show_mode(model, now, task);
+    append_mode(model, now, task);
 }

@@ -12,8 +12,8 @@ typedef struct {
     TlTrace *trace;
     guint32 window_bytes;
     GCancellable *cancellable;
-    guint next_shelf;
-    GError *errors[2 * TL_SHELVES];
+    guint next_partition;
+    GError *errors[2 * TL_PARTITIONS];
 } Job;
 
 static gboolean is_scattered(const TlTrack *track)
@@ -24,14 +24,15 @@ static gboolean is_scattered(const TlTrack *track)
     return pieces >= FEWEST_PIECES && pieces > track->n_blocks / WORTHY_PIECE_BLOCKS;
 }
 
-static GPtrArray *scattered_tracks(TlTrace *trace, guint shelf)
+static GPtrArray *scattered_tracks(TlTrace *trace, guint partition)
 {
     GPtrArray *tracks = g_ptr_array_new();
     for (guint32 i = 0; i < trace->threads->len; i++)
-        if (tl_shelf_of_thread(i) == shelf && is_scattered(&tl_trace_thread(trace, i)->track))
+        if (tl_partition_of_thread(i) == partition &&
+            is_scattered(&tl_trace_thread(trace, i)->track))
             g_ptr_array_add(tracks, &tl_trace_thread(trace, i)->track);
     for (guint32 i = 0; i < trace->tracks->len; i++)
-        if (tl_shelf_of_lane(i) == shelf && is_scattered(TL_AT(trace->tracks, TlTrack, i)))
+        if (tl_partition_of_lane(i) == partition && is_scattered(TL_AT(trace->tracks, TlTrack, i)))
             g_ptr_array_add(tracks, TL_AT(trace->tracks, TlTrack, i));
     return tracks;
 }
@@ -91,11 +92,11 @@ static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
     return ok;
 }
 
-/* A shelf at a time, since its tracks' blocks lie together. */
-static void gather_shelf(const Job *job, guint shelf, GError **error)
+/* A partition at a time, since its tracks' blocks lie together. */
+static void gather_partition(const Job *job, guint partition, GError **error)
 {
     TlStoreFile *file = job->trace->file;
-    g_autoptr(GPtrArray) tracks = scattered_tracks(job->trace, shelf);
+    g_autoptr(GPtrArray) tracks = scattered_tracks(job->trace, partition);
     guint64 size = 0;
     for (guint i = 0; i < tracks->len; i++)
         size += tl_track_stored_size(tracks->pdata[i]);
@@ -116,22 +117,23 @@ static void gather_shelf(const Job *job, guint shelf, GError **error)
     write_window(file, &window, error);
 }
 
-static void gather_shelves(gpointer data)
+static void gather_partitions(gpointer data)
 {
     Job *job = data;
-    for (guint shelf; (shelf = tl_take_next(&job->next_shelf)) < G_N_ELEMENTS(job->errors);)
-        gather_shelf(job, shelf, &job->errors[shelf]);
+    for (guint partition;
+         (partition = tl_take_next(&job->next_partition)) < G_N_ELEMENTS(job->errors);)
+        gather_partition(job, partition, &job->errors[partition]);
 }
 
 gboolean tl_gather_tracks(TlTrace *trace, guint32 window_bytes, GCancellable *cancellable,
                           GError **error)
 {
     Job job = {trace, window_bytes, cancellable};
-    tl_run_on_cores(TL_SHELVES, gather_shelves, &job);
+    tl_run_on_cores(TL_PARTITIONS, gather_partitions, &job);
     gboolean ok = TRUE;
-    for (guint shelf = 0; shelf < G_N_ELEMENTS(job.errors); shelf++)
-        if (job.errors[shelf]) {
-            g_propagate_error(ok ? error : NULL, job.errors[shelf]);
+    for (guint partition = 0; partition < G_N_ELEMENTS(job.errors); partition++)
+        if (job.errors[partition]) {
+            g_propagate_error(ok ? error : NULL, job.errors[partition]);
             ok = FALSE;
         }
     return ok;

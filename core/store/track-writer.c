@@ -2,7 +2,7 @@
 
 #include "store/packing.h"
 
-/* A shelf's runs double in size, so that a small trace has a small store. */
+/* A partition's runs double in size, so that a small trace has a small store. */
 enum { FIRST_RUN_BYTES = 4 << 10, LONGEST_RUN_BYTES = 256 << 10 };
 G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= (int)TL_PACKED_ROOM);
 
@@ -12,12 +12,12 @@ typedef struct {
     guint64 offset; /* of @bytes */
     gsize room;     /* left in the run after @bytes */
     gsize run_bytes;
-} Shelf;
+} Partition;
 
 struct TlTrackWriter {
     TlStoreFile *file;
     TlWriter *output;
-    Shelf shelves[2 * TL_SHELVES];
+    Partition partitions[2 * TL_PARTITIONS];
 };
 
 TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output)
@@ -27,43 +27,45 @@ TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output)
 
 void tl_track_writer_free(TlTrackWriter *writer)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(writer->shelves); i++)
-        g_free(writer->shelves[i].bytes);
+    for (guint i = 0; i < G_N_ELEMENTS(writer->partitions); i++)
+        g_free(writer->partitions[i].bytes);
     g_free(writer);
 }
 
 /* What is left of the run stays for the next blocks. */
-static void flush_shelf(TlTrackWriter *writer, Shelf *shelf)
+static void flush_partition(TlTrackWriter *writer, Partition *partition)
 {
-    if (shelf->size == 0)
+    if (partition->size == 0)
         return;
-    tl_writer_add_bytes(writer->output, g_steal_pointer(&shelf->bytes), shelf->size, shelf->offset);
-    shelf->offset += shelf->size;
-    shelf->size = 0;
+    tl_writer_add_bytes(writer->output, g_steal_pointer(&partition->bytes), partition->size,
+                        partition->offset);
+    partition->offset += partition->size;
+    partition->size = 0;
 }
 
 void tl_track_writer_flush(TlTrackWriter *writer)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(writer->shelves); i++)
-        flush_shelf(writer, &writer->shelves[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(writer->partitions); i++)
+        flush_partition(writer, &writer->partitions[i]);
 }
 
-static TlExtent shelve(TlTrackWriter *writer, Shelf *shelf, const TlChange *changes, guint32 count)
+static TlExtent write_changes(TlTrackWriter *writer, Partition *partition, const TlChange *changes,
+                              guint32 count)
 {
     guint8 packed[TL_PACKED_ROOM];
     gsize size = tl_changes_pack(changes, count, packed);
-    if (size > shelf->room) {
-        flush_shelf(writer, shelf);
-        shelf->room = shelf->run_bytes =
-            CLAMP(shelf->run_bytes * 2, FIRST_RUN_BYTES, LONGEST_RUN_BYTES);
-        shelf->offset = tl_store_file_claim(writer->file, shelf->room);
+    if (size > partition->room) {
+        flush_partition(writer, partition);
+        partition->room = partition->run_bytes =
+            CLAMP(partition->run_bytes * 2, FIRST_RUN_BYTES, LONGEST_RUN_BYTES);
+        partition->offset = tl_store_file_claim(writer->file, partition->room);
     }
-    if (!shelf->bytes)
-        shelf->bytes = g_malloc(shelf->room);
-    TlExtent extent = tl_extent_of(shelf->offset + shelf->size, packed, size);
-    memcpy(shelf->bytes + shelf->size, packed, size);
-    shelf->size += size;
-    shelf->room -= size;
+    if (!partition->bytes)
+        partition->bytes = g_malloc(partition->room);
+    TlExtent extent = tl_extent_of(partition->offset + partition->size, packed, size);
+    memcpy(partition->bytes + partition->size, packed, size);
+    partition->size += size;
+    partition->room -= size;
     return extent;
 }
 
@@ -87,11 +89,12 @@ static guint32 growth_at(guint32 n_blocks)
 }
 
 /* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
-static void seal(TlTrack *track, TlTrackWriter *writer, guint shelf, guint32 count, gint64 end)
+static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32 count, gint64 end)
 {
     const TlChange *changes = track->tail;
     TlTrackBlock block = {.time = changes[0].time,
-                          .extent = shelve(writer, &writer->shelves[shelf], changes, count),
+                          .extent =
+                              write_changes(writer, &writer->partitions[partition], changes, count),
                           .bytes_before = tl_track_stored_size(track),
                           .before = track->before_tail};
     TlTotals totals = track->before_tail;
@@ -110,11 +113,11 @@ static void seal(TlTrack *track, TlTrackWriter *writer, guint shelf, guint32 cou
                           track->n_tail * sizeof *changes);
 }
 
-void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint shelf, gint64 time)
+void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, gint64 time)
 {
     guint32 count = track->n_tail;
     if (count == TL_TRACK_BLOCK) {
-        seal(track, writer, shelf, count, time);
+        seal(track, writer, partition, count, time);
         return;
     }
     gsize room = count == 0               ? TL_TAIL_SMALL
@@ -124,8 +127,8 @@ void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint shelf, gint
         replace(track->tail, room * sizeof(TlChange), track->tail, count * sizeof(TlChange));
 }
 
-void tl_track_rest(TlTrack *track, TlTrackWriter *writer, guint shelf)
+void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition)
 {
     if (track->n_tail > TL_TAIL_MEDIUM)
-        seal(track, writer, shelf, track->n_tail - 1, tl_track_last_time(track));
+        seal(track, writer, partition, track->n_tail - 1, tl_track_last_time(track));
 }

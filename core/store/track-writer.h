@@ -1,22 +1,22 @@
 /* Appends to a trace's tracks, and lays their blocks out in the store.
  *
- * A disk is slow by the request, not by the byte. Blocks go to shelves, each of which fills long
- * runs of the file in order of time. A CPU has a shelf to itself or nearly, so its history is a few
- * requests; so is one instant of every thread. For one thread's history, see gather.h. */
+ * A disk is slow by the request, not by the byte. Blocks go to partitions, each of which fills long
+ * runs of the file in order of time. A CPU has a partition to itself or nearly, so its history is a
+ * few requests; so is one instant of every thread. For one thread's history, see gather.h. */
 #pragma once
 
 #include "store/writer.h"
 
-enum { TL_SHELVES = 16 }; /* for the threads, and as many for the CPUs */
+enum { TL_PARTITIONS = 16 }; /* for the threads, and as many for the CPUs */
 
-static inline guint tl_shelf_of_thread(guint32 thread)
+static inline guint tl_partition_of_thread(guint32 thread)
 {
-    return thread % TL_SHELVES;
+    return thread % TL_PARTITIONS;
 }
 
-static inline guint tl_shelf_of_lane(guint32 lane)
+static inline guint tl_partition_of_lane(guint32 lane)
 {
-    return TL_SHELVES + lane % TL_SHELVES;
+    return TL_PARTITIONS + lane % TL_PARTITIONS;
 }
 
 typedef struct TlTrackWriter TlTrackWriter;
@@ -27,8 +27,8 @@ void tl_track_writer_free(TlTrackWriter *writer);
 void tl_track_writer_flush(TlTrackWriter *writer);
 
 /* Moves most of a track's tail to the file, when few more changes will come. */
-void tl_track_rest(TlTrack *track, TlTrackWriter *writer, guint shelf);
-void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint shelf, gint64 time);
+void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition);
+void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, gint64 time);
 
 /* Tails grow in these steps, since most threads have few changes. */
 enum { TL_TAIL_SMALL = 4, TL_TAIL_MEDIUM = 16 };
@@ -40,12 +40,12 @@ static inline gint64 tl_track_last_time(const TlTrack *track)
 }
 
 /* @change must not be before the last. */
-static inline void tl_track_append(TlTrack *track, TlTrackWriter *writer, guint shelf,
+static inline void tl_track_append(TlTrack *track, TlTrackWriter *writer, guint partition,
                                    TlChange change)
 {
     guint32 count = track->n_tail;
     if (G_UNLIKELY((count % TL_TRACK_BLOCK == 0) | (count == TL_TAIL_SMALL) |
                    (count == TL_TAIL_MEDIUM)))
-        tl_track_make_room(track, writer, shelf, change.time);
+        tl_track_make_room(track, writer, partition, change.time);
     track->tail[track->n_tail++] = change;
 }

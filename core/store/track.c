@@ -64,9 +64,9 @@ static void load_block(TlTrackCursor *cursor, guint32 block)
     TlRange when = {track->blocks[block].time, tl_track_block_time(track, block + 1)};
     guint8 packed[TL_PACKED_ROOM];
     gboolean sound =
-        extent.size <= TL_PACKED_BYTES &&
-        (cursor->reading == TL_READ_AMONG ? tl_store_file_read_among
-                                          : tl_store_file_read)(cursor->file, extent, packed);
+        extent.size <= TL_PACKED_BYTES && (cursor->reading == TL_READ_WITH_NEIGHBOURS
+                                               ? tl_store_file_read_among
+                                               : tl_store_file_read)(cursor->file, extent, packed);
     cursor->n_changes = sound ? tl_changes_unpack(packed, extent.size, when, cursor->changes) : 0;
     if (cursor->n_changes == 0) {
         tl_store_file_set_damaged(cursor->file);
@@ -109,7 +109,7 @@ static void attach(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *fil
     cursor->file = file;
     cursor->block = track->n_tail ? G_MAXUINT32 : 0;
     cursor->n_changes = 0;
-    cursor->reading = TL_READ_AMONG;
+    cursor->reading = TL_READ_WITH_NEIGHBOURS;
 }
 
 void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
@@ -124,7 +124,8 @@ typedef struct {
     gboolean gathered;
 } Sweep;
 
-/* A block or two are read from the shelves, where the choice of active threads just found them. */
+/* A block or two are read from the partitions, where the choice of active threads just found them.
+ */
 static Sweep plan_sweep(const TlTrack *track, TlRange range)
 {
     if (!track->n_blocks)
@@ -161,7 +162,7 @@ void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreF
                            TlRange range)
 {
     attach(cursor, track, file);
-    cursor->reading = plan_sweep(track, range).gathered ? TL_READ_GATHERED : TL_READ_SHELVED;
+    cursor->reading = plan_sweep(track, range).gathered ? TL_READ_GATHERED : TL_READ_PARTITION;
     tl_track_cursor_seek(cursor, range.begin);
 }
 

@@ -181,7 +181,7 @@ typedef struct {
     const TlTrack *track;
     TlStoreFile *file;
     guint32 block, n_changes;
-    enum { TL_READ_AMONG, TL_READ_SHELVED, TL_READ_GATHERED } reading;
+    enum { TL_READ_WITH_NEIGHBOURS, TL_READ_PARTITION, TL_READ_GATHERED } reading;
     gint32 position;
     TlChange changes[TL_TRACK_BLOCK];
 } TlTrackCursor;

@@ -1,8 +1,8 @@
 #include "store/writer.h"
 
 typedef struct {
-    TlParcel *parcel;
-    guint8 *bytes; /* if there is no parcel */
+    TlPendingBlock *pending;
+    guint8 *bytes; /* if there is no block */
     gsize size;
     guint64 offset;
 } Job;
@@ -33,10 +33,10 @@ static TlExtent write_packed(TlWriter *writer)
     return tl_extent_of(offset, bytes->data, bytes->len);
 }
 
-static void write_parcel(TlWriter *writer, const TlParcel *parcel)
+static void write_block(TlWriter *writer, const TlPendingBlock *pending)
 {
-    const TlBatch *batch = &parcel->batch;
-    const GArray *calls = parcel->crossing_calls, *counts = writer->counter.counts;
+    const TlBatch *batch = &pending->batch;
+    const GArray *calls = pending->crossing_calls, *counts = writer->counter.counts;
     TlLogBlock block = {writer->n_events, batch->events[0].time,
                         batch->events[batch->n_events - 1].time, TL_MAX_TIME};
     tl_counter_empty(&writer->counter);
@@ -63,14 +63,14 @@ static void do_job(gpointer data, gpointer user_data)
 {
     Job *job = data;
     TlWriter *writer = user_data;
-    if (!job->parcel)
+    if (!job->pending)
         tl_store_file_write(writer->trace->file, job->bytes, job->size, job->offset,
                             &writer->error);
-    else if (job->parcel->batch.n_events)
-        write_parcel(writer, job->parcel);
+    else if (job->pending->batch.n_events)
+        write_block(writer, job->pending);
     g_atomic_int_set(&writer->failed, writer->error != NULL);
-    if (job->parcel)
-        g_async_queue_push(writer->spare, job->parcel);
+    if (job->pending)
+        g_async_queue_push(writer->spare, job->pending);
     g_free(job->bytes);
     g_free(job);
     g_mutex_lock(&writer->lock);
@@ -115,9 +115,9 @@ void tl_writer_free(TlWriter *writer)
     g_free(writer);
 }
 
-void tl_writer_add_parcel(TlWriter *writer, TlParcel *parcel)
+void tl_writer_add_block(TlWriter *writer, TlPendingBlock *pending)
 {
-    submit(writer, (Job){.parcel = parcel});
+    submit(writer, (Job){.pending = pending});
 }
 
 void tl_writer_add_bytes(TlWriter *writer, guint8 *bytes, gsize size, guint64 offset)

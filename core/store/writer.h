@@ -10,13 +10,13 @@ typedef struct TlWriter TlWriter;
 typedef struct {
     TlBatch batch;
     GArray *crossing_calls;
-} TlParcel;
+} TlPendingBlock;
 
-/* Sends each parcel to @spare when it is written. */
+/* Sends each block to @spare when it is written. */
 TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare);
 void tl_writer_free(TlWriter *writer);
 
-void tl_writer_add_parcel(TlWriter *writer, TlParcel *parcel);
+void tl_writer_add_block(TlWriter *writer, TlPendingBlock *pending);
 /* Takes @bytes, for a place in the file that the caller has claimed. */
 void tl_writer_add_bytes(TlWriter *writer, guint8 *bytes, gsize size, guint64 offset);
 gboolean tl_writer_has_failed(TlWriter *writer);
