@@ -115,7 +115,7 @@ static void search_thread(TlWindow *window, int unused)
     g_autofree char *text =
         g_strdup_printf("tid == %d", tl_trace_thread(session->trace, session->focus.thread)->tid);
     tl_session_search(session, text);
-    tl_tabs_show_report(window->tabs, &tl_report_events);
+    tl_tabs_show_report(window->tabs, "events");
 }
 
 static void explain_wait(TlWindow *window, int unused)
@@ -124,14 +124,13 @@ static void explain_wait(TlWindow *window, int unused)
     const TlReport *shown = tl_tabs_current(window->tabs)->report;
     /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
      * part of the range that was asked about. */
-    if (tl_navigate_is_at_finding(session) && shown != &tl_report_wait_chain &&
-        shown != &tl_report_wait_summary)
+    if (tl_navigate_is_at_finding(session) && !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
         tl_session_select(session, session->moment);
     else if (session->focus.thread && !tl_range_contains(session->selection, session->focus.time))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
     tl_session_focus(session, session->focus);
-    tl_tabs_show_report(window->tabs, &tl_report_wait_chain);
+    tl_tabs_show_report(window->tabs, "wait-chain");
 }
 
 static void use_usual_symbols(TlSession *session, int unused)
@@ -330,7 +329,7 @@ static void on_tab(GSimpleAction *action, GVariant *index, gpointer window)
 
 static void on_report(GSimpleAction *action, GVariant *name, gpointer window)
 {
-    tl_tabs_show_named(((TlWindow *)window)->tabs, g_variant_get_string(name, NULL));
+    tl_tabs_show_report(((TlWindow *)window)->tabs, g_variant_get_string(name, NULL));
 }
 
 void tl_commands_add(TlWindow *window)

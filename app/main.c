@@ -3,6 +3,7 @@
 #include "base/scratch.h"
 #include "base/startup.h"
 #include "compat.h"
+#include "report/command-line.h"
 #include "settings.h"
 #include "window.h"
 
@@ -25,12 +26,12 @@ static gboolean parse_arguments(Arguments *arguments, int argc, char **argv, GEr
          N_("[TRACE…]")},
         {0},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context = tl_command_line_new(NULL, &arguments->options);
     g_option_context_set_summary(context, _("Shows Linux traces in a window."));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    tl_options_add_to(&arguments->options, context);
     TlLoadOptions load = {0};
     gboolean valid = g_option_context_parse(context, &argc, &argv, error) &&
+                     tl_command_line_check(arguments->options.arguments, NULL, NULL, error) &&
                      tl_options_to_load(&arguments->options, &load, error);
     g_clear_pointer(&load.read.offsets, g_array_unref);
     return valid;

@@ -44,7 +44,7 @@ static void open_paths(gpointer owner, const char *const *paths, gboolean option
         tl_session_add_paths(window->session, paths);
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".lttng")) {
         tl_session_set_config(window->session, paths[0]);
-        tl_tabs_show_report(window->tabs, &tl_report_rules);
+        tl_tabs_show_report(window->tabs, "rules");
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".marks")) {
         tl_session_import_notes(window->session, paths[0], tl_ask_about_foreign_notes,
                                 window->widget);

@@ -7,6 +7,7 @@
 #include "export/output.h"
 #include "export/trace-event.h"
 #include "paint/html-report.h"
+#include "report/calls.h"
 #include "session/keep.h"
 
 #include <glib/gi18n.h>
@@ -95,14 +96,15 @@ static gboolean write_picture(Save *save, GCancellable *cancellable, GError **er
 
 static void gather_calls(Save *save, TlWindow *window, gboolean whole_trace)
 {
-    complete_query(save, window->tabs->tabs[tl_tabs_index_of(&tl_report_calls)]);
+    complete_query(save, window->tabs->tabs[tl_tabs_index_of("calls")]);
     if (!tl_has_calls(save->trace) && !save->obstacle)
         save->obstacle = g_strdup(_("The trace has no call chains."));
 }
 
 static gboolean write_calls(Save *save, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TlProfile) profile = tl_profile_new(save->trace, &save->query, cancellable, error);
+    g_autoptr(TlProfile) profile =
+        tl_profile_for_query(save->trace, &save->query, cancellable, error);
     g_autoptr(TlOutput) output = profile ? tl_output_open(save->path, save->trace, error) : NULL;
     if (!output)
         return FALSE;

@@ -7,6 +7,7 @@
 #include "messages.h"
 #include "opening.h"
 #include "pages.h"
+#include "report/overlaps.h"
 #include "session/keep.h"
 #include "session/load.h"
 #include "settings.h"
@@ -29,15 +30,17 @@ static GtkWidget *trace_page_new(TlWindow *window)
 static void choose_first_table(TlWindow *window)
 {
     const TlTrace *trace = window->session->trace;
-    const TlOptions *options = &window->session->load.options;
+    const TlArguments *arguments = window->session->load.options.arguments;
     GtkNotebook *notebook = GTK_NOTEBOOK(window->tabs->widget);
     if (trace->threads->len <= TL_FIRST_TASK)
-        tl_tabs_choose_report(window->tabs, &tl_report_event_types);
-    if (options->begin || options->end || options->function)
-        gtk_notebook_set_current_page(
-            notebook, (int)tl_tabs_choose_report(window->tabs, &tl_report_overlaps));
+        tl_tabs_choose_report(window->tabs, "event-types");
+    if (tl_arguments_has(arguments, &tl_parameter_section_begin) ||
+        tl_arguments_has(arguments, &tl_parameter_section_end) ||
+        tl_arguments_has(arguments, &tl_parameter_section_function))
+        gtk_notebook_set_current_page(notebook,
+                                      (int)tl_tabs_choose_report(window->tabs, "overlaps"));
     else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
-        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of(&tl_report_calls));
+        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of("calls"));
 }
 
 static void show_page(gpointer data, TlChanges changes)

@@ -8,18 +8,19 @@ _threadline() {
     case $before in
     --format) choices="table csv tsv json html folded svg" ;;
     --arch) choices="x86_64 i386 aarch64 arm riscv64 ppc64 ppc s390x" ;;
-    --by) choices=process ;;
-    --view | --kind | --reader)
-        choices=$("$program" --help | sed -n "s/^ *$before=\([a-z|]*\).*/\1/p" | tr '|' ' ')
+    --[a-z]*)
+        # The help lists an option's choices in lower case, as in --kind=cpu|syscall|interrupt.
+        choices=$("$program" --help | grep -oE -- '--[a-z-]+=[a-z][a-z0-9|-]*' |
+            awk -F= -v option="$before" '$1 == option { gsub(/[|]/, " ", $2); print $2 }')
         ;;
-    *)
+    esac
+    if [[ -z ${choices:-} ]]; then
         if [[ $word == -* ]]; then
             choices=$("$program" --help | grep -oE -- '--[a-z][a-z-]+' | sort -u)
         elif [[ $program == *-cli ]] && ((COMP_CWORD == 1)); then
             choices="clear-cache $("$program" --help | sed -n '/^Reports:/,/^$/s/^  \([a-z-]*\) .*/\1/p')"
         fi
-        ;;
-    esac
+    fi
     mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
 }
 

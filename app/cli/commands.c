@@ -7,6 +7,10 @@
 #include "export/trace-event.h"
 #include "paint/html-report.h"
 #include "paint/picture.h"
+#include "report/calls.h"
+#include "report/list.h"
+
+#include <glib/gi18n.h>
 
 void tl_complain(const char *message)
 {
@@ -19,7 +23,7 @@ void tl_complain(const char *message)
 static gboolean run_report(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
                            GError **error)
 {
-    const TlReport *report = tl_report_named(request->command);
+    const TlReport *report = request->report;
     TlExportFormat format;
     TlOrder order;
     if (!tl_request_format(request, &format, error) ||
@@ -57,14 +61,16 @@ static gboolean run_calls(const TlRequest *request, const TlTrace *trace, const 
         return FALSE;
     if (!trace)
         return TRUE;
-    g_autoptr(TlProfile) profile = tl_profile_new(trace, query, NULL, error);
+    g_autoptr(TlProfile) profile = tl_profile_for_query(trace, query, NULL, error);
     g_autoptr(TlOutput) output =
         profile && tl_trace_check(trace, error) && tl_query_check(query, error)
             ? tl_output_open(request->output, trace, error)
             : NULL;
     if (!output)
         return FALSE;
-    g_autoptr(TlProfile) inverted = query->inverted ? tl_profile_invert(profile) : NULL;
+    g_autoptr(TlProfile) inverted = tl_arguments_has(query->arguments, &tl_parameter_inverted)
+                                        ? tl_profile_invert(profile)
+                                        : NULL;
     if (folded)
         tl_export_folded(tl_output_stream(output), trace, inverted ? inverted : profile);
     else
@@ -115,7 +121,7 @@ const TlCommand *tl_command_named(const char *name)
 {
     static const TlCommand any_report = {.run = run_report};
     static const TlCommand calls = {.run = run_calls};
-    if (g_str_equal(name, tl_report_calls.name))
+    if (g_str_equal(name, "calls"))
         return &calls;
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_str_equal(commands[i].name, name))
@@ -127,7 +133,7 @@ char *tl_commands_describe(void)
 {
     GString *text = g_string_new("Reads LTTng, perf and ftrace recordings.\n\nReports:");
     for (const TlReport *const *report = tl_reports; *report; report++)
-        g_string_append_printf(text, "\n  %-13s%s", (*report)->name, (*report)->summary);
+        g_string_append_printf(text, "\n  %-13s%s", (*report)->name, _((*report)->summary));
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
         g_string_append_printf(text, "\n  %-13s%s", commands[i].name, commands[i].summary);
     g_string_append(text,

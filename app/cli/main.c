@@ -4,6 +4,7 @@
 #include "base/startup.h"
 #include "commands.h"
 #include "load/cache.h"
+#include "report/command-line.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -48,6 +49,7 @@ static gboolean run_on(const TlCommand *command, const TlRequest *request, const
 {
     g_auto(TlQuery) query = {0};
     return tl_options_to_query(&request->options, trace, &query, error) &&
+           tl_command_line_check(query.arguments, request->report, trace, error) &&
            command->run(request, trace, &query, error);
 }
 

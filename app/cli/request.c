@@ -1,6 +1,8 @@
 #include "request.h"
 
 #include "base/error.h"
+#include "report/command-line.h"
+#include "report/list.h"
 
 enum { MIN_WIDTH = 400, DEFAULT_WIDTH = 1600, MAX_WIDTH = 16384 };
 
@@ -20,11 +22,10 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
         {"version", 0, 0, G_OPTION_ARG_NONE, &request->version, "Print the version"},
         {NULL},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new("REPORT TRACE...");
+    g_autoptr(GOptionContext) context = tl_command_line_new("REPORT TRACE...", &request->options);
     g_autoptr(GError) fault = NULL;
     g_option_context_set_summary(context, summary);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    tl_options_add_to(&request->options, context);
     if (!g_option_context_parse(context, &argc, &argv, &fault))
         return tl_fail(error, TL_ERROR_USAGE, "%s", fault->message);
 
@@ -37,7 +38,9 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
     argv[kept + 1] = NULL;
     request->command = argv[1];
     request->traces = (const char *const *)argv + (kept ? 2 : 1);
-    return tl_options_to_load(&request->options, &request->load, error);
+    request->report = request->command ? tl_report_named(request->command) : NULL;
+    return tl_command_line_check(request->options.arguments, request->report, NULL, error) &&
+           tl_options_to_load(&request->options, &request->load, error);
 }
 
 void tl_request_clear(TlRequest *request)

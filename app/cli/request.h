@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *command;
+    const TlReport *report; /* NULL if the command is not one */
     const char *const *traces;
     TlOptions options;
     TlLoadOptions load;

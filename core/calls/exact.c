@@ -21,13 +21,14 @@ typedef struct {
     guint8 *threads;
     Stack **stacks;
     guint64 n_partial;
+    gboolean by_process;
 } Builder;
 
 static TlCallTotals *top_totals(Builder *builder, Stack *stack, guint32 thread)
 {
     Open *open = TL_AT(stack->open, Open, 0);
     guint32 process =
-        builder->query->by_process ? tl_trace_thread(builder->trace, thread)->process : TL_NOBODY;
+        builder->by_process ? tl_trace_thread(builder->trace, thread)->process : TL_NOBODY;
     guint depth = stack->open->len;
     while (depth > 0 && !open[depth - 1].node)
         depth--;
@@ -98,11 +99,11 @@ static void leave(guint32 index, const TlFrame *frame, gpointer data)
 }
 
 void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
-                          TlFunctions *functions, GCancellable *cancellable)
+                          gboolean by_process, TlFunctions *functions, GCancellable *cancellable)
 {
     g_autofree guint8 *threads = tl_query_threads(query, trace);
     g_autofree Stack **stacks = g_new0(Stack *, tl_count_stacks(trace));
-    Builder builder = {profile, trace, query, threads, stacks};
+    Builder builder = {profile, trace, query, threads, stacks, .by_process = by_process};
     profile->weight_is_time = TRUE;
     profile->knows_states = (trace->roles & TL_SWITCH_ROLES) != 0;
     tl_frames_walk(trace, functions, &(TlFrameVisitor){enter, leave, &builder}, cancellable);

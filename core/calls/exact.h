@@ -4,4 +4,4 @@
 #include "calls/tree.h"
 
 void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
-                          TlFunctions *functions, GCancellable *cancellable);
+                          gboolean by_process, TlFunctions *functions, GCancellable *cancellable);

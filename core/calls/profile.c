@@ -42,31 +42,31 @@ static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
             "For the programs' names, give the traced machine's binaries with --sysroot. ");
 }
 
-TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, GCancellable *cancellable,
-                          GError **error)
+TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
+                          GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) events = tl_sampled_events(trace);
     g_autofree char *listed = g_strjoinv(", ", (char **)events->pdata);
     g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     gboolean has_exact = (trace->roles & TL_FUNCTION_ROLES) != 0;
-    profile->event = query->event ? tl_sampled_event_named(events, query->event)
-                     : has_exact  ? NULL
-                                  : events->pdata[0];
-    if (query->event && !profile->event) {
-        tl_fail(error, TL_ERROR_USAGE, "--event: “%s” has no samples here%s%s", query->event,
+    profile->event = options.event ? tl_sampled_event_named(events, options.event)
+                     : has_exact   ? NULL
+                                   : events->pdata[0];
+    if (options.event && !profile->event) {
+        tl_fail(error, TL_ERROR_USAGE, "--event: “%s” has no samples here%s%s", options.event,
                 events->len ? "; choose from " : "", listed);
         return NULL;
     }
     if (profile->event)
-        tl_profile_add_samples(profile, trace, query, functions, cancellable);
+        tl_profile_add_samples(profile, trace, query, options.by_process, functions, cancellable);
     else if (has_exact)
-        tl_profile_add_calls(profile, trace, query, functions, cancellable);
+        tl_profile_add_calls(profile, trace, query, options.by_process, functions, cancellable);
     else
         g_string_append(profile->note,
                         "The trace has no call chains. Record them with “perf record -g”, or with "
                         "LTTng's lttng_ust_cyg_profile events. ");
-    if (!query->event && events->len + has_exact > 1)
+    if (!options.event && events->len + has_exact > 1)
         g_string_append_printf(profile->note, "This is %s; --event chooses from %s. ",
                                profile->event ? profile->event : "exact calls", listed);
     note_symbols(profile, tl_functions_symbols(functions));

@@ -22,7 +22,7 @@ static inline void tl_cost_add(TlCost *sum, const TlCost *cost)
 /* A node of the tree, or the total of a function. */
 typedef struct {
     guint32 function;
-    guint32 process; /* TL_NOBODY unless the query is by process */
+    guint32 process; /* TL_NOBODY unless the profile is by process */
     TlCost self, inclusive;
     gint64 calls;
     TlRange longest; /* call, or one of its samples; TL_UNKNOWN if there is none */
@@ -54,6 +54,10 @@ static inline TlCallNode *tl_profile_node(const TlProfile *profile, guint32 inde
 
 gboolean tl_has_calls(const TlTrace *trace);
 
-/* Of @query's event if it names one, else of exact calls, else of the most frequent event. */
-TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, GCancellable *cancellable,
-                          GError **error);
+typedef struct {
+    const char *event; /* the sampled event; NULL for exact calls, or else the most frequent one */
+    gboolean by_process;
+} TlProfileOptions;
+
+TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
+                          GCancellable *cancellable, GError **error);

@@ -13,6 +13,7 @@ typedef struct {
     GArray *frames; /* guint32 functions, the innermost first */
     const guint8 *classes;
     guint64 n_cut_short;
+    gboolean by_process;
 } Builder;
 
 /* With a copy of the stack, the user part of the chain comes from that. FALSE if it is cut short.
@@ -74,8 +75,7 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
         return TRUE;
     guint32 thread = tl_event_thread(trace, event),
             program = tl_thread_program_at(trace, thread, event->time);
-    guint32 process =
-                builder->query->by_process ? tl_trace_thread(trace, thread)->process : TL_NOBODY,
+    guint32 process = builder->by_process ? tl_trace_thread(trace, thread)->process : TL_NOBODY,
             node = 0;
     guint32 host = trace->catalog->lanes[event->lane].host;
     gboolean whole = TRUE;
@@ -104,12 +104,19 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
 }
 
 void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
-                            TlFunctions *functions, GCancellable *cancellable)
+                            gboolean by_process, TlFunctions *functions, GCancellable *cancellable)
 {
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree guint8 *classes = tl_sampled_classes(trace, profile->event);
-    Builder builder = {profile, trace, query, functions, chain, frames, .classes = classes};
+    Builder builder = {profile,
+                       trace,
+                       query,
+                       functions,
+                       chain,
+                       frames,
+                       .classes = classes,
+                       .by_process = by_process};
     profile->weight_is_time = g_str_has_prefix(profile->event, "cpu-clock") ||
                               g_str_has_prefix(profile->event, "task-clock") ||
                               g_str_has_prefix(profile->event, "offcpu-time");

@@ -5,4 +5,4 @@
 
 /* Adds the samples of @profile->event that @query chooses. */
 void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
-                            TlFunctions *functions, GCancellable *cancellable);
+                            gboolean by_process, TlFunctions *functions, GCancellable *cancellable);

@@ -5,6 +5,8 @@
 #include "export/sorter.h"
 #include "export/writer.h"
 
+#include <glib/gi18n.h>
+
 enum { RANKED_ROWS_FOR_PEOPLE = 10000, FLUSH_BYTES = 64 << 10 };
 /* How much of a table is sorted in memory, and how many such parts are merged at once. */
 enum { SORTED_BYTES = 32 << 20, MERGED_PARTS = 256 };
@@ -153,7 +155,7 @@ gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *repo
                           const TlTrace *trace, const TlQuery *query, TlOrder order, char **warning,
                           GCancellable *cancellable, GError **error)
 {
-    g_auto(Export) export = export_to(out, format, report->summary);
+    g_auto(Export) export = export_to(out, format, _(report->summary));
     g_autoptr(TlTable) table = tl_report_new_table(report);
     if (order.column && tl_table_find_column(table, order.column) < 0)
         return tl_fail(error, TL_ERROR_USAGE, "%s has no column “%s”", report->name, order.column);

@@ -5,15 +5,14 @@
 
 void tl_options_clear(TlOptions *options)
 {
-    char *texts[] = {options->from,     options->to,      options->filter,   options->reader,
-                     options->config,   options->sysroot, options->kallsyms, options->architecture,
-                     options->event,    options->by,      options->begin,    options->end,
-                     options->function, options->kind};
+    char *texts[] = {options->from,    options->to,       options->filter,      options->reader,
+                     options->sysroot, options->kallsyms, options->architecture};
     char **lists[] = {options->pids, options->tids, options->cpus, options->offsets};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
+    tl_arguments_free(options->arguments);
     *options = (TlOptions){0};
 }
 
@@ -30,18 +29,6 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
         {"tid", 0, 0, list, &options->tids, "Only this thread (repeatable)", "N"},
         {"cpu", 0, 0, list, &options->cpus, "Only this CPU (repeatable)", "N"},
         {"filter", 0, 0, text, &options->filter, "Only events that match", "EXPR"},
-        {"split-exec", 0, 0, G_OPTION_ARG_NONE, &options->split_exec,
-         "A row for each program that a process ran"},
-        {"event", 0, 0, text, &options->event, "The sampled event whose cost is shown", "NAME"},
-        {"by", 0, 0, text, &options->by, "Keep each process's functions apart", "process"},
-        {"inverted", 0, 0, G_OPTION_ARG_NONE, &options->inverted, "Show the call tree bottom-up"},
-        {"begin", 0, 0, text, &options->begin, "The event that begins a critical section", "EXPR"},
-        {"end", 0, 0, text, &options->end, "The event that ends it", "EXPR"},
-        {"function", 0, 0, text, &options->function, "The function that is a critical section",
-         "NAME"},
-        {"kind", 0, 0, text, &options->kind, "What latency and histogram measure",
-         "cpu|syscall|interrupt"},
-        {"config", 0, 0, text, &options->config, "The session's .lttng file", "FILE"},
         {"offset", 0, 0, list, &options->offsets,
          "Move a host's or a path's traces in time (repeatable)", "NAME=TIME"},
         {"sysroot", 0, 0, text, &options->sysroot, "The traced machine's binaries", "DIR"},
@@ -74,15 +61,6 @@ static gboolean parse_all_ids(const TlOptions *options, TlQuery *query, GError *
            parse_ids(options->cpus, "--cpu", &query->cpus, error);
 }
 
-static gboolean parse_kind(const char *text, TlDelayKind *kind, GError **error)
-{
-    static const char *const names[] = {"cpu", "syscall", "interrupt"};
-    for (*kind = TL_DELAY_CPU; *kind < G_N_ELEMENTS(names); ++*kind)
-        if (!text || g_str_equal(text, names[*kind]))
-            return TRUE;
-    return tl_fail(error, TL_ERROR_USAGE, "--kind: “%s” is not cpu, syscall or interrupt", text);
-}
-
 static gboolean check_symbol_paths(const TlOptions *options, GError **error)
 {
     if (options->sysroot && !g_file_test(options->sysroot, G_FILE_TEST_IS_DIR))
@@ -108,14 +86,10 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
                        options->reader);
     if (options->descendants && !options->pids)
         return tl_fail(error, TL_ERROR_USAGE, "--descendants needs --pid");
-    if (options->by && !g_str_equal(options->by, "process"))
-        return tl_fail(error, TL_ERROR_USAGE, "--by: “%s” is not process", options->by);
     for (char **offset = options->offsets; offset && *offset; offset++)
         if (!tl_offsets_add(load->read.offsets, *offset, error))
             return FALSE;
-    return parse_all_ids(options, &unused, error) &&
-           parse_kind(options->kind, &unused.delay_kind, error) &&
-           check_symbol_paths(options, error);
+    return parse_all_ids(options, &unused, error) && check_symbol_paths(options, error);
 }
 
 static gboolean parse_time(const TlTrace *trace, const char *text, const char *option, gint64 *time,
@@ -139,18 +113,14 @@ static gboolean parse_filter(const TlTrace *trace, const char *text, const char 
 gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
                              GError **error)
 {
-    *query = (TlQuery){tl_trace_everything(trace),
-                       .descendants = options->descendants,
-                       .split_exec = options->split_exec,
-                       .config = options->config,
-                       .symbols = {options->sysroot, options->kallsyms},
-                       .event = options->event,
-                       .by_process = options->by != NULL,
-                       .inverted = options->inverted,
-                       .function = options->function};
+    *query = (TlQuery){
+        .range = tl_trace_everything(trace),
+        .descendants = options->descendants,
+        .symbols = {.sysroot = options->sysroot, .kallsyms = options->kallsyms},
+        .arguments = tl_arguments_copy(options->arguments),
+    };
     TlRange *range = &query->range;
     if (!parse_all_ids(options, query, error) ||
-        !parse_kind(options->kind, &query->delay_kind, error) ||
         !parse_time(trace, options->from, "--from", &range->begin, error) ||
         !parse_time(trace, options->to, "--to", &range->end, error))
         return FALSE;
@@ -159,17 +129,5 @@ gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQ
                        options->to);
     *range = tl_range_clip(*range, tl_trace_everything(trace));
     range->end = MAX(range->begin, range->end);
-    return parse_filter(trace, options->filter, "--filter", &query->filter, error) &&
-           parse_filter(trace, options->begin, "--begin", &query->begin, error) &&
-           parse_filter(trace, options->end, "--end", &query->end, error);
-}
-
-void tl_query_clear(TlQuery *query)
-{
-    g_clear_pointer(&query->pids, g_array_unref);
-    g_clear_pointer(&query->tids, g_array_unref);
-    g_clear_pointer(&query->cpus, g_array_unref);
-    g_clear_pointer(&query->filter, tl_filter_unref);
-    g_clear_pointer(&query->begin, tl_filter_unref);
-    g_clear_pointer(&query->end, tl_filter_unref);
+    return parse_filter(trace, options->filter, "--filter", &query->filter, error);
 }

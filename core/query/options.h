@@ -5,10 +5,10 @@
 #include "query/query.h"
 
 typedef struct {
-    char *from, *to, *filter, *reader, *config, *sysroot, *kallsyms, *architecture;
-    char *event, *by, *begin, *end, *function, *kind;
+    char *from, *to, *filter, *reader, *sysroot, *kallsyms, *architecture;
     char **pids, **tids, **cpus, **offsets;
-    gboolean descendants, split_exec, no_cache, inverted;
+    gboolean descendants, no_cache;
+    TlArguments *arguments; /* for the reports' own parameters; see report/command-line.h */
 } TlOptions;
 
 void tl_options_clear(TlOptions *options);
@@ -22,6 +22,3 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
 /* Fills @query, which borrows text from @options. Clear it even after an error. */
 gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
                              GError **error);
-/* Frees the arrays and the filters. */
-void tl_query_clear(TlQuery *query);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)

@@ -31,13 +31,18 @@ static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
     return chosen;
 }
 
+void tl_query_clear(TlQuery *query)
+{
+    g_clear_pointer(&query->pids, g_array_unref);
+    g_clear_pointer(&query->tids, g_array_unref);
+    g_clear_pointer(&query->cpus, g_array_unref);
+    g_clear_pointer(&query->filter, tl_filter_unref);
+    g_clear_pointer(&query->arguments, tl_arguments_free);
+}
+
 gboolean tl_query_check(const TlQuery *query, GError **error)
 {
-    const TlFilter *filters[] = {query->filter, query->begin, query->end};
-    for (guint i = 0; i < G_N_ELEMENTS(filters); i++)
-        if (filters[i] && !tl_filter_check(filters[i], NULL, error))
-            return FALSE;
-    return TRUE;
+    return !query->filter || tl_filter_check(query->filter, NULL, error);
 }
 
 guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace)

@@ -1,12 +1,10 @@
 /* What a report is asked for: the options that the command line and the window share. */
 #pragma once
 
-#include "query/filter.h"
+#include "query/arguments.h"
 #include "symbols/symbols.h"
 
 #include <gio/gio.h>
-
-typedef enum { TL_DELAY_CPU, TL_DELAY_SYSCALL, TL_DELAY_INTERRUPT } TlDelayKind;
 
 typedef struct {
     TlRange range; /* absolute; tl_trace_everything() for the whole trace */
@@ -14,21 +12,17 @@ typedef struct {
     GArray *pids, *tids, *cpus;
     gboolean descendants;
     TlFilter *filter; /* or NULL */
-    gboolean split_exec;
-    const char *config; /* a .lttng file, or NULL for those beside the trace */
-
     TlSymbolPaths symbols;
-    const char *event; /* the sampled event, or NULL for the default */
-    gboolean by_process, inverted;
-    /* A critical section: two filters, or else a function. NULL where not given. */
-    TlFilter *begin, *end;
-    const char *function;
-    TlDelayKind delay_kind;
     guint64 most_rows;       /* a report that ranks may stop there; 0 for its own default */
     guint32 thread, process; /* only this life, of those with one id; or TL_NOBODY */
+    TlArguments *arguments;  /* for the parameters that a report declares */
 } TlQuery;
 
-/* tl_filter_check() on each of its filters. */
+/* Frees the arrays, the filter and the arguments. */
+void tl_query_clear(TlQuery *query);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)
+
+/* tl_filter_check() on its filter, if it has one. */
 gboolean tl_query_check(const TlQuery *query, GError **error);
 
 /* A byte for each thread: whether @query's ids choose it. */

@@ -1,6 +1,27 @@
 #include "report/calls.h"
 
 #include "report/cells.h"
+#include "report/overlaps.h"
+
+const TlParameter tl_parameter_sampled_event = {
+    .name = "event",
+    .type = TL_PARAMETER_TEXT,
+    .placeholder = N_("NAME"),
+    .help = N_("The sampled event whose cost is shown"),
+};
+
+const TlParameter tl_parameter_by_process = {
+    .name = "by",
+    .type = TL_PARAMETER_CHOICE,
+    .choices = (const char *const[]){"process", NULL},
+    .help = N_("Keep each process's functions apart"),
+};
+
+const TlParameter tl_parameter_inverted = {
+    .name = "inverted",
+    .type = TL_PARAMETER_FLAG,
+    .help = N_("Show the call tree bottom-up"),
+};
 
 enum {
     FUNCTION,
@@ -160,10 +181,20 @@ void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfil
     add_tree(table, trace, profile, G_MAXUINT64);
 }
 
+TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
+                                GCancellable *cancellable, GError **error)
+{
+    TlProfileOptions options = {
+        .event = tl_arguments_text(query->arguments, &tl_parameter_sampled_event),
+        .by_process = tl_arguments_has(query->arguments, &tl_parameter_by_process),
+    };
+    return tl_profile_new(trace, query, options, cancellable, error);
+}
+
 static void fill_functions(const TlReportRun *run)
 {
     g_autoptr(TlProfile) profile =
-        tl_profile_new(run->trace, run->query, run->cancellable, run->error);
+        tl_profile_for_query(run->trace, run->query, run->cancellable, run->error);
     g_autoptr(GArray) totals = profile ? tl_profile_functions(profile) : NULL;
     if (profile)
         tl_table_add_functions(run->table, run->trace, profile, totals);
@@ -172,15 +203,37 @@ static void fill_functions(const TlReportRun *run)
 static void fill_calls(const TlReportRun *run)
 {
     g_autoptr(TlProfile) profile =
-        tl_profile_new(run->trace, run->query, run->cancellable, run->error);
+        tl_profile_for_query(run->trace, run->query, run->cancellable, run->error);
     guint64 most_rows = run->query->most_rows ? run->query->most_rows : G_MAXUINT64;
     g_autoptr(TlProfile) inverted =
-        profile && run->query->inverted ? tl_profile_invert_rows(profile, most_rows) : NULL;
+        profile && tl_arguments_has(run->query->arguments, &tl_parameter_inverted)
+            ? tl_profile_invert_rows(profile, most_rows)
+            : NULL;
     if (profile)
         add_tree(run->table, run->trace, inverted ? inverted : profile, most_rows);
 }
 
-const TlReport tl_report_functions = {"functions", "Each function's self and inclusive cost",
-                                      TL_COLUMNS(columns), .fill = fill_functions};
-const TlReport tl_report_calls = {"calls", "The call tree; also as --format folded or svg",
-                                  TL_COLUMNS(columns), TRUE, .fill = fill_calls};
+const TlReport tl_report_functions = {
+    .name = "functions",
+    .summary = N_("Each function's self and inclusive cost"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_by_process),
+    .fill = fill_functions,
+    .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
+              .only_when_activated = TRUE,
+              .details = {.report = "overlaps",
+                          .parameter = &tl_parameter_section_function,
+                          .column = "function"}},
+};
+
+const TlReport tl_report_calls = {
+    .name = "calls",
+    .summary = N_("The call tree; also as --format folded or svg"),
+    TL_COLUMNS(columns),
+    .is_tree = TRUE,
+    .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_by_process,
+                                &tl_parameter_inverted),
+    .fill = fill_calls,
+    .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
+              .only_when_activated = TRUE},
+};

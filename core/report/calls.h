@@ -4,9 +4,15 @@
 #include "calls/tree.h"
 #include "report/table.h"
 
-/* Fills a table of tl_report_functions from an array of TlCallTotals. A row's key is its function,
+extern const TlParameter tl_parameter_sampled_event, tl_parameter_by_process, tl_parameter_inverted;
+
+/* tl_profile_new() with the options that @query's arguments give. It is never inverted. */
+TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
+                                GCancellable *cancellable, GError **error);
+
+/* Fills a table of the functions report from an array of TlCallTotals. A row's key is its function,
  * and its time and thread are those of the longest call. */
 void tl_table_add_functions(TlTable *table, const TlTrace *trace, const TlProfile *profile,
                             const GArray *totals);
-/* Fills a table of tl_report_calls. */
+/* Fills a table of the calls report. */
 void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfile *profile);

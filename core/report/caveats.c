@@ -105,7 +105,7 @@ void tl_add_caveats(const TlReport *report, const TlReportRun *run)
     note_options(report, run);
     if (run->trace->complete && run->trace->n_events)
         note_empty_choices(run);
-    if (report == &tl_report_health)
+    if (report->lists_gaps)
         return;
     note_gaps(run, report->ignores_range ? tl_trace_everything(run->trace) : run->query->range);
     if (report->ignores_range)

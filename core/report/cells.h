@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-#define TL_COLUMNS(array) array, G_N_ELEMENTS(array)
+#define TL_COLUMNS(array) .columns = (array), .n_columns = G_N_ELEMENTS(array)
+#define TL_PARAMETERS(...) ((const TlParameter *const[]){__VA_ARGS__, NULL})
 #define TL_HOST_COLUMN                                                                             \
     {                                                                                              \
         "host", N_("Host"), TL_COLUMN_TEXT, TRUE                                                   \

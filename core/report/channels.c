@@ -1,5 +1,14 @@
+#include "report/channels.h"
+
 #include "reader/config.h"
 #include "report/cells.h"
+
+const TlParameter tl_parameter_config = {
+    .name = "config",
+    .type = TL_PARAMETER_TEXT,
+    .placeholder = N_("FILE"),
+    .help = N_("The session's .lttng file"),
+};
 
 enum { PATH, CHANNEL, STREAM, EVENTS, LOST, POSITION, DOMAIN, NAME_EVENTS, HOST };
 
@@ -33,7 +42,8 @@ static void fill(const TlReportRun *run)
 {
     const TlTrace *trace = run->trace;
     const TlCatalog *catalog = trace->catalog;
-    g_autoptr(TlConfigs) configs = tl_configs_find(catalog, run->query->config, run->error);
+    const char *path = tl_arguments_text(run->query->arguments, &tl_parameter_config);
+    g_autoptr(TlConfigs) configs = tl_configs_find(catalog, path, run->error);
     if (!configs)
         return;
     g_autoptr(GArray) listed = TL_ARRAY_NEW(Listed);
@@ -72,9 +82,13 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_channels = {"channels",
-                                     "Each trace's channels, by name",
-                                     TL_COLUMNS(columns),
-                                     .fill = fill,
-                                     .ignores_range = TRUE,
-                                     .ignores = TL_CHOICE_ALL};
+const TlReport tl_report_channels = {
+    .name = "channels",
+    .summary = N_("Each trace's channels, by name"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_config),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE, .only_when_activated = TRUE},
+    .ignores_range = TRUE,
+    .ignores = TL_CHOICE_ALL,
+};

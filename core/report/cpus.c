@@ -49,9 +49,12 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_cpus = {"cpus",
-                                 "Each CPU's busy, idle and interrupt time",
-                                 TL_COLUMNS(columns),
-                                 .needs = TL_SWITCH_ROLES,
-                                 fill,
-                                 .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS};
+const TlReport tl_report_cpus = {
+    .name = "cpus",
+    .summary = N_("Each CPU's busy, idle and interrupt time"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_CPU, .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES,
+    .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS,
+};

@@ -93,9 +93,15 @@ static void fill(const TlReportRun *run)
             "The locks nest in too many ways to search them all; there may be more cycles.");
 }
 
-const TlReport tl_report_deadlocks = {"deadlocks",
-                                      "Threads that wait for each other’s mutexes, or could",
-                                      TL_COLUMNS(columns),
-                                      .needs = TL_MUTEX_ROLES,
-                                      fill,
-                                      .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+const TlReport tl_report_deadlocks = {
+    .name = "deadlocks",
+    .summary = N_("Threads that wait for each other’s mutexes, or could"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_MUTEX,
+              .group_column = "cycle"},
+    .needs = TL_MUTEX_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+    .when_empty = N_("No deadlock, and no locks taken in opposite orders."),
+};

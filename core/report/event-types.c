@@ -22,5 +22,9 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_event_types = {"event-types", "How often each event occurs",
-                                        TL_COLUMNS(columns), .fill = fill};
+const TlReport tl_report_event_types = {
+    .name = "event-types",
+    .summary = N_("How often each event occurs"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+};

@@ -1,3 +1,5 @@
+#include "report/events.h"
+
 #include "report/cells.h"
 
 enum { TIME, CPU, CHANNEL, TID, PID, COMM, EVENT, FIELDS, HOST };
@@ -52,5 +54,10 @@ static void fill(const TlReportRun *run)
     tl_query_visit(run->query, run->trace, add_event, (gpointer)run, run->cancellable);
 }
 
-const TlReport tl_report_events = {"events", "Every event with its fields", TL_COLUMNS(columns),
-                                   .fill = fill};
+const TlReport tl_report_events = {
+    .name = "events",
+    .summary = N_("Every event with its fields"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_INSTANT | TL_LEADS_TO_THREAD | TL_LEADS_TO_CPU},
+};

@@ -63,9 +63,13 @@ static void fill(const TlReportRun *run)
         add_advice(run, TL_FINDING_MISSING_EVENTS, missing->pdata[i]);
 }
 
-const TlReport tl_report_health = {"health",
-                                   "Loss, damage and gaps, and what to do about them",
-                                   TL_COLUMNS(columns),
-                                   .fill = fill,
-                                   .ignores_range = TRUE,
-                                   .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS};
+const TlReport tl_report_health = {
+    .name = "health",
+    .summary = N_("Loss, damage and gaps, and what to do about them"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_CPU, .only_when_activated = TRUE},
+    .ignores_range = TRUE,
+    .lists_gaps = TRUE,
+    .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS,
+};

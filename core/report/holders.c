@@ -136,9 +136,13 @@ static void fill(const TlReportRun *run)
 
 const TlReport tl_report_holders = {
     .name = "holders",
-    .summary = "Who held the locks that one --tid waited for",
-    .columns = columns,
-    .n_columns = G_N_ELEMENTS(columns),
+    .summary = N_("Who held the locks that one --tid waited for"),
+    TL_COLUMNS(columns),
     .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_LOCK,
+              .only_when_activated = TRUE},
+    .needs_thread = TRUE,
     .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+    .hides_empty_columns = TRUE,
 };

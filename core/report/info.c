@@ -64,9 +64,11 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_info = {"info",
-                                 "Each trace's format, size and duration",
-                                 TL_COLUMNS(columns),
-                                 .fill = fill,
-                                 .ignores_range = TRUE,
-                                 .ignores = TL_CHOICE_ALL};
+const TlReport tl_report_info = {
+    .name = "info",
+    .summary = N_("Each trace's format, size and duration"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .ignores_range = TRUE,
+    .ignores = TL_CHOICE_ALL,
+};

@@ -78,9 +78,13 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_inversions = {
-    "inversions",
-    "Waits for a lock whose less urgent holder was kept off the CPU",
+    .name = "inversions",
+    .summary = N_("Waits for a lock whose less urgent holder was kept off the CPU"),
     TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_LOCK},
     .needs = TL_SWITCH_ROLES,
-    fill,
-    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+    .when_empty = N_("No priority inversion."),
+};

@@ -1,7 +1,20 @@
 /* Two views of the same delays: the worst ones, and a histogram of all. */
-#include "sync/latency.h"
+#include "report/latency.h"
+
 #include "report/advice.h"
 #include "report/cells.h"
+#include "sync/latency.h"
+
+const TlParameter tl_parameter_delay_kind = {
+    .name = "kind",
+    .type = TL_PARAMETER_CHOICE,
+    .choices = (const char *const[]){[TL_DELAY_CPU] = "cpu",
+                                     [TL_DELAY_SYSCALL] = "syscall",
+                                     [TL_DELAY_INTERRUPT] = "interrupt",
+                                     NULL},
+    .default_value = "cpu",
+    .help = N_("What latency and histogram measure"),
+};
 
 enum {
     TID,
@@ -89,11 +102,16 @@ static void add_delay(const TlReportRun *run, const TlDelay *delay, gboolean exp
     }
 }
 
+static TlDelayKind kind_of(const TlReportRun *run)
+{
+    return tl_arguments_choice(run->query->arguments, &tl_parameter_delay_kind);
+}
+
 static void advise(const TlReportRun *run)
 {
     static const guint64 needs[] = {TL_SWITCH_ROLES | TL_WAKE_ROLES, TL_SYSCALL_ROLES,
                                     TL_INTERRUPT_ROLES};
-    g_autofree char *advice = tl_advice_for_missing(run->trace, needs[run->query->delay_kind]);
+    g_autofree char *advice = tl_advice_for_missing(run->trace, needs[kind_of(run)]);
     if (advice)
         tl_table_add_note(run->table, TRUE, "%s", advice);
 }
@@ -101,12 +119,12 @@ static void advise(const TlReportRun *run)
 static void fill_worst(const TlReportRun *run)
 {
     const TlQuery *query = run->query;
-    gboolean for_cpu = query->delay_kind == TL_DELAY_CPU;
+    gboolean for_cpu = kind_of(run) == TL_DELAY_CPU;
     g_autoptr(GArray) delays = TL_ARRAY_NEW(TlDelay);
     Ranking ranking = {delays, query->most_rows ? query->most_rows
                                : for_cpu        ? G_MAXUINT
                                                 : DEFAULT_ROWS};
-    tl_delays_visit(run->trace, query, rank, &ranking, run->cancellable);
+    tl_delays_visit(run->trace, query, kind_of(run), rank, &ranking, run->cancellable);
     keep_worst(&ranking);
     for (guint i = 0; i < delays->len && tl_run_goes_on(run); i++)
         add_delay(run, TL_AT(delays, TlDelay, i), for_cpu && i < EXPLAINED_ROWS);
@@ -121,8 +139,17 @@ static void fill_worst(const TlReportRun *run)
 }
 
 const TlReport tl_report_latency = {
-    "latency", "Waits for a CPU, or another --kind of delay, longest first", TL_COLUMNS(columns),
-    .fill = fill_worst, .ignores = TL_CHOICE_FILTER};
+    .name = "latency",
+    .summary = N_("Waits for a CPU, or another --kind of delay, longest first"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind),
+    .fill = fill_worst,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_CPU,
+              .details = {.report = "wait-chain"}},
+    .ignores = TL_CHOICE_FILTER,
+    .hides_empty_columns = TRUE,
+};
 
 enum { FROM, BELOW, COUNT, SHARE, TOTAL };
 enum { N_BUCKETS = 64 };
@@ -151,7 +178,7 @@ static void count_delay(const TlDelay *delay, gpointer data)
 static void fill_histogram(const TlReportRun *run)
 {
     Bucket buckets[N_BUCKETS] = {0};
-    tl_delays_visit(run->trace, run->query, count_delay, buckets, run->cancellable);
+    tl_delays_visit(run->trace, run->query, kind_of(run), count_delay, buckets, run->cancellable);
     gint64 all = 0, listed = 0;
     for (guint i = 0; i < N_BUCKETS; i++)
         all += buckets[i].count;
@@ -173,5 +200,12 @@ static void fill_histogram(const TlReportRun *run)
 }
 
 const TlReport tl_report_histogram = {
-    "histogram", "How many of those delays there are of each length", TL_COLUMNS(histogram_columns),
-    .fill = fill_histogram, .ignores = TL_CHOICE_FILTER};
+    .name = "histogram",
+    .summary = N_("How many of those delays there are of each length"),
+    TL_COLUMNS(histogram_columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind),
+    .fill = fill_histogram,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD},
+    .ignores = TL_CHOICE_FILTER,
+    .hides_empty_columns = TRUE,
+};

@@ -243,5 +243,14 @@ static void fill(const TlReportRun *run)
             "“perf record -a -e 'raw_syscalls:*'” or “trace-cmd record -e raw_syscalls”.");
 }
 
-const TlReport tl_report_locks = {"locks", "Each lock and the waits for it, contention first",
-                                  TL_COLUMNS(columns), .fill = fill};
+const TlReport tl_report_locks = {
+    .name = "locks",
+    .summary = N_("Each lock and the waits for it, contention first"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_LOCK,
+              .only_when_activated = TRUE},
+    .when_empty = N_("No thread waited for or held a lock."),
+    .hides_empty_columns = TRUE,
+};

@@ -1,6 +1,29 @@
-#include "sync/overlaps.h"
+#include "report/overlaps.h"
+
 #include "query/usage.h"
 #include "report/cells.h"
+#include "sync/overlaps.h"
+
+const TlParameter tl_parameter_section_begin = {
+    .name = "begin",
+    .type = TL_PARAMETER_FILTER,
+    .placeholder = N_("EXPR"),
+    .help = N_("The event that begins a critical section"),
+};
+
+const TlParameter tl_parameter_section_end = {
+    .name = "end",
+    .type = TL_PARAMETER_FILTER,
+    .placeholder = N_("EXPR"),
+    .help = N_("The event that ends it"),
+};
+
+const TlParameter tl_parameter_section_function = {
+    .name = "function",
+    .type = TL_PARAMETER_TEXT,
+    .placeholder = N_("NAME"),
+    .help = N_("The function that is a critical section"),
+};
 
 enum {
     BEGIN,
@@ -105,10 +128,29 @@ static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
     return tl_run_goes_on(run);
 }
 
+static GArray *find_sections(const TlReportRun *run)
+{
+    const TlArguments *arguments = run->query->arguments;
+    g_autoptr(TlFilter) begin = NULL;
+    g_autoptr(TlFilter) end = NULL;
+    if (!tl_arguments_filter(arguments, &tl_parameter_section_begin, run->trace, &begin,
+                             run->error) ||
+        !tl_arguments_filter(arguments, &tl_parameter_section_end, run->trace, &end, run->error))
+        return NULL;
+    TlSectionRule rule = {.begin = begin,
+                          .end = end,
+                          .function = tl_arguments_text(arguments, &tl_parameter_section_function),
+                          .symbols = run->query->symbols};
+    g_autoptr(GArray) sections = tl_sections_find(run->trace, &rule, run->cancellable, run->error);
+    if (sections && begin &&
+        !(tl_filter_check(begin, NULL, run->error) && tl_filter_check(end, NULL, run->error)))
+        return NULL;
+    return g_steal_pointer(&sections);
+}
+
 static void fill(const TlReportRun *run)
 {
-    g_autoptr(GArray) sections =
-        tl_sections_find(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(GArray) sections = find_sections(run);
     if (!sections)
         return;
     g_autoptr(TlLocks) locks = tl_locks_new(run->trace, TRUE, run->cancellable);
@@ -126,9 +168,16 @@ static void fill(const TlReportRun *run)
                           sections->len);
 }
 
-const TlReport tl_report_overlaps = {"overlaps",
-                                     "Two threads inside --begin … --end, or a --function, at once",
-                                     TL_COLUMNS(columns),
-                                     .needs = TL_MUTEX_ROLES,
-                                     fill,
-                                     .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+const TlReport tl_report_overlaps = {
+    .name = "overlaps",
+    .summary = N_("Two threads inside --begin … --end, or a --function, at once"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_section_begin, &tl_parameter_section_end,
+                                &tl_parameter_section_function),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_HELD_LOCK},
+    .needs = TL_MUTEX_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+    .when_empty = N_("No two threads of a process were inside at once."),
+};

@@ -1,5 +1,13 @@
+#include "report/processes.h"
+
 #include "query/usage.h"
 #include "report/cells.h"
+
+const TlParameter tl_parameter_split_exec = {
+    .name = "split-exec",
+    .type = TL_PARAMETER_FLAG,
+    .help = N_("A row for each program that a process ran"),
+};
 
 enum {
     PID,
@@ -102,7 +110,8 @@ static void fill(const TlReportRun *run)
         if (!usage->processes[index].threads)
             continue;
         tl_usage_list_programs(trace, index, programs);
-        if (!run->query->split_exec || programs->len == 1) {
+        if (!tl_arguments_has(run->query->arguments, &tl_parameter_split_exec) ||
+            programs->len == 1) {
             TlCell *cells = add_row(run, usage, index, tl_trace_process(trace, index)->program,
                                     &usage->processes[index], (TlRange){-TL_MAX_TIME, TL_MAX_TIME});
             const GString *all = names->pdata[index];
@@ -118,9 +127,13 @@ static void fill(const TlReportRun *run)
     }
 }
 
-const TlReport tl_report_processes = {"processes",
-                                      "Each process's life, events and CPU time",
-                                      TL_COLUMNS(columns),
-                                      .needs = TL_SWITCH_ROLES,
-                                      fill,
-                                      .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+const TlReport tl_report_processes = {
+    .name = "processes",
+    .summary = N_("Each process's life, events and CPU time"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_split_exec),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD, .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+};

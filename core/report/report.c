@@ -3,21 +3,12 @@
 #include "report/advice.h"
 #include "report/caveats.h"
 
-const TlReport *const tl_reports[] = {
-    &tl_report_info,         &tl_report_processes,  &tl_report_threads,     &tl_report_cpus,
-    &tl_report_slices,       &tl_report_syscalls,   &tl_report_event_types, &tl_report_statistics,
-    &tl_report_events,       &tl_report_channels,   &tl_report_rules,       &tl_report_health,
-    &tl_report_functions,    &tl_report_calls,      &tl_report_locks,       &tl_report_latency,
-    &tl_report_histogram,    &tl_report_inversions, &tl_report_holders,     &tl_report_wait_chain,
-    &tl_report_wait_summary, &tl_report_deadlocks,  &tl_report_overlaps,    NULL,
-};
-
-const TlReport *tl_report_named(const char *name)
+gboolean tl_report_takes(const TlReport *report, const TlParameter *parameter)
 {
-    const TlReport *const *report = tl_reports;
-    while (*report && !g_str_equal((*report)->name, name))
-        report++;
-    return *report;
+    for (const TlParameter *const *each = report->parameters; each && *each; each++)
+        if (*each == parameter)
+            return TRUE;
+    return FALSE;
 }
 
 TlTable *tl_report_new_table(const TlReport *report)
@@ -27,6 +18,9 @@ TlTable *tl_report_new_table(const TlReport *report)
 
 gboolean tl_report_fill(const TlReport *report, const TlReportRun *run)
 {
+    for (const TlParameter *const *each = report->parameters; each && *each; each++)
+        if (!tl_arguments_check(run->query->arguments, *each, NULL, run->error))
+            return FALSE;
     g_autoptr(GError) fault = NULL;
     TlReportRun guarded = *run;
     guarded.error = &fault;

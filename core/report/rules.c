@@ -1,5 +1,6 @@
 #include "reader/config.h"
 #include "report/cells.h"
+#include "report/channels.h"
 #include "store/summary.h"
 
 enum { PATH, CHANNEL, POSITION, RULE, TYPE, ENABLED, EVENTS, REMARK, FILTER, EXCLUSIONS };
@@ -70,8 +71,8 @@ static gboolean add_rule(const TlReportRun *run, const TlConfig *config, guint p
 
 static void fill(const TlReportRun *run)
 {
-    g_autoptr(TlConfigs) configs =
-        tl_configs_find(run->trace->catalog, run->query->config, run->error);
+    const char *path = tl_arguments_text(run->query->arguments, &tl_parameter_config);
+    g_autoptr(TlConfigs) configs = tl_configs_find(run->trace->catalog, path, run->error);
     guint idle = 0;
     gboolean found = FALSE;
     for (guint i = 0; configs && i < configs->all->len; i++) {
@@ -92,9 +93,11 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_rules = {
-    "rules",
-    "The event rules of the session's .lttng file, and what each matched",
+    .name = "rules",
+    .summary = N_("The event rules of the session's .lttng file, and what each matched"),
     TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_config),
     .fill = fill,
     .ignores_range = TRUE,
-    .ignores = TL_CHOICE_ALL};
+    .ignores = TL_CHOICE_ALL,
+};

@@ -42,5 +42,11 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_slices = {
-    "slices", "Each stay of a thread on a CPU",   TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES,
-    fill,     .chooses_threads = TL_CHOICE_FILTER};
+    .name = "slices",
+    .summary = N_("Each stay of a thread on a CPU"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_CPU},
+    .needs = TL_SWITCH_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER,
+};

@@ -1,3 +1,5 @@
+/* A tree with a root for each process. Under it are its programs, if it ran several, and the groups
+ * Threads, System calls and Event types. */
 #include "query/usage.h"
 #include "report/cells.h"
 
@@ -151,10 +153,12 @@ static void fill(const TlReportRun *run)
 }
 
 const TlReport tl_report_statistics = {
-    "statistics",
-    "A tree: processes, their programs, threads, system calls and events",
+    .name = "statistics",
+    .summary = N_("A tree: processes, their programs, threads, system calls and events"),
     TL_COLUMNS(columns),
-    TRUE,
-    TL_SWITCH_ROLES,
-    fill,
-    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+    .is_tree = TRUE,
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD, .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+};

@@ -1,5 +1,6 @@
 #include "query/usage.h"
 #include "report/cells.h"
+#include "report/processes.h"
 
 enum { PID, BIRTH, NAME, SYSCALL, COUNT, ERRORS, TOTAL, MAX, HOST };
 
@@ -49,7 +50,7 @@ static void fill(const TlReportRun *run)
     g_autoptr(GArray) programs = TL_ARRAY_NEW(guint32);
     for (guint32 i = 0; i < usage->family->n_processes; i++) {
         guint32 index = usage->family->order[i];
-        if (!run->query->split_exec) {
+        if (!tl_arguments_has(run->query->arguments, &tl_parameter_split_exec)) {
             add_calls(run, usage, index, 0);
             continue;
         }
@@ -65,5 +66,12 @@ static void fill(const TlReportRun *run)
             "--filter chooses a call by its entry, which holds no result; see the errors column.");
 }
 
-const TlReport tl_report_syscalls = {"syscalls", "Each process's system calls", TL_COLUMNS(columns),
-                                     .needs = TL_SYSCALL_ROLES, fill};
+const TlReport tl_report_syscalls = {
+    .name = "syscalls",
+    .summary = N_("Each process's system calls"),
+    TL_COLUMNS(columns),
+    .parameters = TL_PARAMETERS(&tl_parameter_split_exec),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_THREAD, .only_when_activated = TRUE},
+    .needs = TL_SYSCALL_ROLES,
+};

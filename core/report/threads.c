@@ -121,9 +121,12 @@ static void fill(const TlReportRun *run)
         }
 }
 
-const TlReport tl_report_threads = {"threads",
-                                    "Each thread's time in each state",
-                                    TL_COLUMNS(columns),
-                                    .needs = TL_SWITCH_ROLES,
-                                    fill,
-                                    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+const TlReport tl_report_threads = {
+    .name = "threads",
+    .summary = N_("Each thread's time in each state"),
+    TL_COLUMNS(columns),
+    .fill = fill,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD, .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES,
+    .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+};

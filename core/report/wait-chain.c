@@ -120,12 +120,27 @@ static void fill_summary(const TlReportRun *run)
 }
 
 const TlReport tl_report_wait_chain = {
-    "wait-chain",        "Why one --tid was waiting, wake-up by wake-up",
-    TL_COLUMNS(columns), .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
-    fill_steps,          .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU};
-const TlReport tl_report_wait_summary = {"wait-summary",
-                                         "Who and what that time went to",
-                                         TL_COLUMNS(summary_columns),
-                                         .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
-                                         fill_summary,
-                                         .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU};
+    .name = "wait-chain",
+    .summary = N_("Why one --tid was waiting, wake-up by wake-up"),
+    TL_COLUMNS(columns),
+    .fill = fill_steps,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_WAIT_CHAIN,
+              .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
+    .needs_thread = TRUE,
+    .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+};
+
+const TlReport tl_report_wait_summary = {
+    .name = "wait-summary",
+    .summary = N_("Who and what that time went to"),
+    TL_COLUMNS(summary_columns),
+    .fill = fill_summary,
+    .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
+                    TL_LEADS_TO_WAIT_CHAIN,
+              .only_when_activated = TRUE},
+    .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
+    .needs_thread = TRUE,
+    .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU,
+};

@@ -119,21 +119,21 @@ static void visit_calls(const Search *search, GCancellable *cancellable)
     }
 }
 
-void tl_delays_visit(const TlTrace *trace, const TlQuery *query,
+void tl_delays_visit(const TlTrace *trace, const TlQuery *query, TlDelayKind kind,
                      void (*visit)(const TlDelay *delay, gpointer data), gpointer data,
                      GCancellable *cancellable)
 {
     g_autofree guint8 *threads = tl_query_threads(query, trace);
     g_autofree guint8 *lanes = tl_query_lanes(query, trace);
     Search search = {trace, query->range, threads, lanes, !query->cpus, visit, data};
-    if (query->delay_kind == TL_DELAY_SYSCALL)
+    if (kind == TL_DELAY_SYSCALL)
         visit_calls(&search, cancellable);
-    for (guint32 i = TL_FIRST_TASK; query->delay_kind == TL_DELAY_CPU && i < trace->threads->len &&
+    for (guint32 i = TL_FIRST_TASK; kind == TL_DELAY_CPU && i < trace->threads->len &&
                                     !g_cancellable_is_cancelled(cancellable);
          i++)
         if (threads[i])
             visit_waits(&search, i);
-    for (guint32 i = 0; query->delay_kind == TL_DELAY_INTERRUPT && i < trace->tracks->len &&
+    for (guint32 i = 0; kind == TL_DELAY_INTERRUPT && i < trace->tracks->len &&
                         !g_cancellable_is_cancelled(cancellable);
          i++)
         if (lanes[i])

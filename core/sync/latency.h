@@ -3,6 +3,8 @@
 
 #include "query/query.h"
 
+typedef enum { TL_DELAY_CPU, TL_DELAY_SYSCALL, TL_DELAY_INTERRUPT } TlDelayKind;
+
 /* In 32 bytes, the most that GLib sorts without an index: there may be millions. */
 typedef struct {
     TlRange when;        /* clipped to the range */
@@ -14,8 +16,8 @@ typedef struct {
 } TlDelay;
 G_STATIC_ASSERT(TL_MAX_THREADS < 1 << 24 && TL_MAX_LANES < 1 << 15);
 
-/* Visits, in no order, those of @query's kind that it chooses and whose both ends are known. */
-void tl_delays_visit(const TlTrace *trace, const TlQuery *query,
+/* Visits, in no order, those of @kind that @query chooses and whose both ends are known. */
+void tl_delays_visit(const TlTrace *trace, const TlQuery *query, TlDelayKind kind,
                      void (*visit)(const TlDelay *delay, gpointer data), gpointer data,
                      GCancellable *cancellable);
 

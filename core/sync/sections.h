@@ -9,7 +9,15 @@ typedef struct {
     gboolean partial; /* its end is not in the trace */
 } TlSection;
 
-/* An array of TlSection over the whole trace, in order of beginning, from @query's begin and end
- * or else its function. A thread's sections do not overlap. */
-GArray *tl_sections_find(const TlTrace *trace, const TlQuery *query, GCancellable *cancellable,
+/* What a section is: from an event that matches @begin to one that matches @end, or else each call
+ * of @function. */
+typedef struct {
+    TlFilter *begin, *end;
+    const char *function;
+    TlSymbolPaths symbols;
+} TlSectionRule;
+
+/* An array of TlSection over the whole trace, in order of beginning. A thread's sections do not
+ * overlap. */
+GArray *tl_sections_find(const TlTrace *trace, const TlSectionRule *rule, GCancellable *cancellable,
                          GError **error);

@@ -2,6 +2,7 @@
 #include "base/startup.h"
 #include "load/load.h"
 #include "query/search.h"
+#include "report/list.h"
 #include "report/report.h"
 
 enum { SELECTIONS = 100, SEARCHES = 5 };
@@ -27,7 +28,8 @@ static gboolean time_selections(const TlTrace *trace, GError **error)
         double a = g_rand_double(random) * duration, b = g_rand_double(random) * duration;
         TlQuery query = {{trace->start + (gint64)MIN(a, b), trace->start + (gint64)MAX(a, b)}};
         gint64 began = g_get_monotonic_time();
-        g_autoptr(TlTable) table = tl_report_run(&tl_report_statistics, trace, &query, NULL, error);
+        g_autoptr(TlTable) table =
+            tl_report_run(tl_report_named("statistics"), trace, &query, NULL, error);
         times[i] = g_get_monotonic_time() - began;
         if (!table)
             return FALSE;

@@ -2,6 +2,7 @@
  * ThreadSanitizer runs these too. */
 #include "load/load.h"
 #include "query/search.h"
+#include "report/list.h"
 #include "report/report.h"
 #include "support/harness.h"
 #include "support/workload.h"
@@ -33,9 +34,9 @@ static void query_everything(gpointer snapshot, gpointer data)
     const Watcher *watcher = data;
     g_autoptr(TlTrace) trace = snapshot;
     TlQuery query = {tl_trace_everything(trace), .most_rows = 100};
-    const TlReport *const reports[] = {&tl_report_statistics, &tl_report_cpus,
-                                       &tl_report_latency,    &tl_report_locks,
-                                       &tl_report_functions,  &tl_report_health};
+    const TlReport *const reports[] = {tl_report_named("statistics"), tl_report_named("cpus"),
+                                       tl_report_named("latency"),    tl_report_named("locks"),
+                                       tl_report_named("functions"),  tl_report_named("health")};
     for (guint i = 0; i < G_N_ELEMENTS(reports); i++) {
         g_autoptr(TlTable) table =
             tl_report_run(reports[i], trace, &query, watcher->cancellable, NULL);

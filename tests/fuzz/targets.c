@@ -6,6 +6,10 @@
 #include "notes/notes-file.h"
 #include "query/columns.h"
 #include "query/search.h"
+#include "report/calls.h"
+#include "report/latency.h"
+#include "report/list.h"
+#include "report/overlaps.h"
 #include "store/index.h"
 
 #include <sys/stat.h>
@@ -49,13 +53,16 @@ static gboolean exercise(TlTrace *trace, gsize variety)
     if (!trace)
         return FALSE;
     FILE *nowhere = fopen("/dev/null", "w");
-    TlQuery query = {tl_trace_everything(trace), .by_process = variety / 4 % 2, .function = "main",
-                     .delay_kind = variety % 3};
+    g_autoptr(TlArguments) arguments = NULL;
+    tl_arguments_set(&arguments, &tl_parameter_by_process, variety / 4 % 2 ? "process" : NULL);
+    tl_arguments_set(&arguments, &tl_parameter_section_function, "main");
+    tl_arguments_set(&arguments, &tl_parameter_delay_kind,
+                     tl_parameter_delay_kind.choices[variety % 3]);
+    TlQuery query = {.range = tl_trace_everything(trace), .arguments = arguments};
     for (const TlReport *const *report = tl_reports; *report; report++) {
         if ((gsize)(report - tl_reports) % 4 != variety % 4)
             continue;
-        gboolean follows_one = *report == &tl_report_holders || *report == &tl_report_wait_chain ||
-                               *report == &tl_report_wait_summary;
+        gboolean follows_one = (*report)->needs_thread;
         query.thread = follows_one ? trace->threads->len - 1 : TL_NOBODY;
         tl_export_report(nowhere, variety % (TL_EXPORT_HTML + 1), *report, trace, &query,
                          (TlOrder){.limit = 50}, NULL, NULL, NULL);

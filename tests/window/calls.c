@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include "paint/call-rows.h"
+#include "report/calls.h"
 #include "support/perf-script.h"
 
 #define SAMPLED RECORDED "perf-daemon/perf.data"
@@ -226,7 +227,9 @@ static void test_sampled_events(void)
     WAIT_UNTIL(label_with("<b>a&\nKernel"));
     close_window(window);
 
-    window = start_window("perf.data", &(TlOptions){.event = g_strdup("page-faults")});
+    TlOptions options = {0};
+    tl_arguments_set(&options.arguments, &tl_parameter_sampled_event, "page-faults");
+    window = start_window("perf.data", &options);
     wait_for_trace(window);
     assert_table(wait_for_table(window, "self_pct"), "function,self_period\nc,50\n");
     close_window(window);

@@ -3,6 +3,7 @@
 
 #include "application.h"
 #include "paint/lock-rows.h"
+#include "report/overlaps.h"
 #include "support/script.h"
 #include "sync/section-pairs.h"
 
@@ -74,9 +75,10 @@ static void test_first_overlap(void)
 
 static void test_options_and_deadlock(void)
 {
-    TlWindow *window =
-        start_window(copy_sample(), &(TlOptions){.begin = g_strdup("msg == \"update begin\""),
-                                                 .end = g_strdup("msg == \"update end\"")});
+    TlOptions options = {0};
+    tl_arguments_set(&options.arguments, &tl_parameter_section_begin, "msg == \"update begin\"");
+    tl_arguments_set(&options.arguments, &tl_parameter_section_end, "msg == \"update end\"");
+    TlWindow *window = start_window(copy_sample(), &options);
     wait_for_trace(window);
     g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);
     choose_report("Deadlocks");

@@ -2,6 +2,7 @@
  * sanitizer's report fails the case. THREADLINE_SEED chooses another sequence. */
 #include "driver.h"
 
+#include "report/list.h"
 #include "report/report.h"
 #include "session/load.h"
 #include "support/workload.h"

@@ -4,6 +4,7 @@
 #include "export/output.h"
 #include "notes/storage.h"
 #include "paint/picture.h"
+#include "report/list.h"
 #include "report/report.h"
 
 #include <glib/gi18n.h>
@@ -72,7 +73,8 @@ static void write_marks(FILE *out, const TlTrace *trace)
 gboolean tl_html_report_export(const char *path, const TlTrace *trace, const TlQuery *query,
                                GError **error)
 {
-    g_autoptr(TlTable) statistics = tl_report_run(&tl_report_statistics, trace, query, NULL, error);
+    g_autoptr(TlTable) statistics =
+        tl_report_run(tl_report_named("statistics"), trace, query, NULL, error);
     g_autofree char *picture = statistics ? encode_picture(trace, query, error) : NULL;
     g_autoptr(TlOutput) output = picture ? tl_output_open(path, trace, error) : NULL;
     if (!output)

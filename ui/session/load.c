@@ -1,5 +1,6 @@
 #include "session/load.h"
 
+#include "report/channels.h"
 #include "session/keep.h"
 #include "session/overlays.h"
 #include "session/search.h"
@@ -79,8 +80,6 @@ static void focus_first_chosen(TlSession *session)
 static void intern_options(TlSession *session)
 {
     const TlOptions *options = &session->load.options;
-    session->scope.config = g_intern_string(options->config);
-    session->scope.event = g_intern_string(options->event);
     session->scope.symbols =
         (TlSymbolPaths){g_intern_string(options->sysroot), g_intern_string(options->kallsyms)};
 }
@@ -90,8 +89,8 @@ static gboolean apply_options(TlSession *session)
 {
     TlOptions options = session->load.options;
     const char *filter = g_steal_pointer(&options.filter);
-    /* The section is the overlays' to compile. */
-    options.begin = options.end = options.function = NULL;
+    /* The arguments can change later, so tl_session_query() adds them. */
+    options.arguments = NULL;
     g_auto(TlQuery) query = {0};
     g_autoptr(GError) error = NULL;
     if (!tl_options_to_query(&options, session->trace, &query, &error)) {
@@ -190,9 +189,7 @@ void tl_session_add_paths(TlSession *session, const char *const *paths)
 
 void tl_session_set_config(TlSession *session, const char *path)
 {
-    g_free(session->load.options.config);
-    session->load.options.config = g_strdup(path);
-    session->scope.config = g_intern_string(path);
+    tl_arguments_set(&session->load.options.arguments, &tl_parameter_config, path);
     tl_session_announce(session, TL_CHANGED_SCOPE);
 }
 

@@ -4,6 +4,7 @@
 #include "paint/bands.h"
 #include "paint/lock-rows.h"
 #include "report/advice.h"
+#include "report/overlaps.h"
 #include "sync/sections.h"
 #include "sync/wait-chain.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
     TlShared *locks, *result;
     TlTrace *trace;
+    TlSectionRule section;
 } Request;
 
 static TlShared *build_chart(Request *request, GCancellable *cancellable)
@@ -58,7 +60,7 @@ static TlShared *build_lock(Request *request, GCancellable *cancellable)
 static TlShared *build_sections(Request *request, GCancellable *cancellable)
 {
     g_autoptr(GArray) sections =
-        tl_sections_find(request->trace, &request->query, cancellable, NULL);
+        tl_sections_find(request->trace, &request->section, cancellable, NULL);
     return sections ? tl_bands_of_sections(sections) : NULL;
 }
 
@@ -110,6 +112,8 @@ static void clear_request(gpointer data)
     tl_shared_unref(request->result);
     tl_shared_unref(request->locks);
     tl_query_clear(&request->query);
+    g_clear_pointer(&request->section.begin, tl_filter_unref);
+    g_clear_pointer(&request->section.end, tl_filter_unref);
     tl_trace_unref(request->trace);
 }
 
@@ -150,13 +154,10 @@ void tl_session_show_chain(TlSession *session, guint32 thread, TlRange range)
 
 gboolean tl_session_query_section(const TlSession *session, TlQuery *query)
 {
-    query->function = g_intern_string(session->load.options.function);
-    if (query->function)
-        return TRUE;
-    if (!session->section.begin || !session->section.end)
-        return FALSE;
-    query->begin = tl_filter_ref(session->section.begin);
-    query->end = tl_filter_ref(session->section.end);
+    if (!tl_arguments_has(query->arguments, &tl_parameter_section_function))
+        return session->section.begin && session->section.end;
+    tl_arguments_set(&query->arguments, &tl_parameter_section_begin, NULL);
+    tl_arguments_set(&query->arguments, &tl_parameter_section_end, NULL);
     return TRUE;
 }
 
@@ -180,30 +181,39 @@ static TlFilter *compile(TlSession *session, const char *title, const char *text
 
 static void find_sections(TlSession *session)
 {
+    const TlArguments *arguments = session->load.options.arguments;
     drop_section(session);
-    session->section.begin = compile(session, _("Begin"), session->load.options.begin);
-    session->section.end = compile(session, _("End"), session->load.options.end);
-    TlQuery query = {tl_trace_everything(session->trace), .symbols = session->scope.symbols};
-    if (tl_session_query_section(session, &query))
-        start(session, (Request){TL_OVERLAY_SECTIONS, query});
+    session->section.begin =
+        compile(session, _("Begin"), tl_arguments_text(arguments, &tl_parameter_section_begin));
+    session->section.end =
+        compile(session, _("End"), tl_arguments_text(arguments, &tl_parameter_section_end));
+    TlSectionRule rule = {
+        .function = g_intern_string(tl_arguments_text(arguments, &tl_parameter_section_function)),
+        .symbols = session->scope.symbols,
+    };
+    if (!rule.function && session->section.begin && session->section.end) {
+        rule.begin = tl_filter_ref(session->section.begin);
+        rule.end = tl_filter_ref(session->section.end);
+    }
+    if (rule.function || rule.begin)
+        start(session, (Request){.overlay = TL_OVERLAY_SECTIONS, .section = rule});
     else
         tl_session_hide(session, TL_OVERLAY_SECTIONS);
     tl_session_announce(session, TL_CHANGED_SECTION);
 }
 
-static void set_option(char **option, const char *text)
+static void set_argument(TlSession *session, const TlParameter *parameter, const char *text)
 {
     g_autofree char *stripped = g_strstrip(g_strdup(text ? text : ""));
-    g_free(*option);
-    *option = *stripped ? g_steal_pointer(&stripped) : NULL;
+    tl_arguments_set(&session->load.options.arguments, parameter, *stripped ? stripped : NULL);
 }
 
 void tl_session_set_section(TlSession *session, const char *begin, const char *end,
                             const char *function)
 {
-    set_option(&session->load.options.begin, begin);
-    set_option(&session->load.options.end, end);
-    set_option(&session->load.options.function, function);
+    set_argument(session, &tl_parameter_section_begin, begin);
+    set_argument(session, &tl_parameter_section_end, end);
+    set_argument(session, &tl_parameter_section_function, function);
     find_sections(session);
 }
 

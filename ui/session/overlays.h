@@ -14,7 +14,7 @@ void tl_session_hide(TlSession *session, TlOverlay overlay);
 /* Names the critical section by two filters or else a function; each may be NULL or empty. */
 void tl_session_set_section(TlSession *session, const char *begin, const char *end,
                             const char *function);
-/* Gives @query the critical section. FALSE if none is named, or wrongly. */
+/* Leaves @query one way of naming the critical section. FALSE if none is named, or wrongly. */
 gboolean tl_session_query_section(const TlSession *session, TlQuery *query);
 
 /* For the session itself: after a load, or when symbols are to be found elsewhere. */

@@ -241,6 +241,7 @@ TlQuery tl_session_query(const TlSession *session, gboolean whole_trace)
     query.pids = share_ids(query.pids);
     query.tids = share_ids(query.tids);
     query.cpus = share_ids(query.cpus);
+    query.arguments = tl_arguments_copy(session->load.options.arguments);
     return query;
 }
 

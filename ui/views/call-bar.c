@@ -1,6 +1,7 @@
 #include "views/call-bar.h"
 
 #include "calls/profile.h"
+#include "report/calls.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -16,8 +17,10 @@ const char *tl_call_bar_complete_query(const TlCallBar *bar, TlQuery *query)
 {
     guint event = gtk_drop_down_get_selected(GTK_DROP_DOWN(bar->events));
     if (event < bar->event_names->len)
-        query->event = bar->event_names->pdata[event];
-    query->by_process = gtk_check_button_get_active(GTK_CHECK_BUTTON(bar->by_process));
+        tl_arguments_set(&query->arguments, &tl_parameter_sampled_event,
+                         bar->event_names->pdata[event]);
+    gboolean by_process = gtk_check_button_get_active(GTK_CHECK_BUTTON(bar->by_process));
+    tl_arguments_set(&query->arguments, &tl_parameter_by_process, by_process ? "process" : NULL);
     if (scope_of(bar) == SCOPE_ALL)
         return NULL;
     if (bar->subject < TL_FIRST_TASK)
@@ -57,7 +60,8 @@ static void on_control(TlCallBar *bar)
 static void list_events(TlCallBar *bar)
 {
     const TlSession *session = bar->session;
-    const char *wanted = session->load.options.event;
+    const char *wanted =
+        tl_arguments_text(session->load.options.arguments, &tl_parameter_sampled_event);
     g_ptr_array_unref(bar->event_names);
     bar->event_names = tl_sampled_events(session->trace);
     if (session->trace->roles & TL_FUNCTION_ROLES)
@@ -75,8 +79,9 @@ static void list_events(TlCallBar *bar)
         tl_session_warn(bar->session, _("The trace has no samples of “%s”."), wanted);
     g_object_set(bar->events, "model", titles, "selected", MAX(chosen, 0), "visible",
                  bar->event_names->len > 1, NULL);
-    gtk_check_button_set_active(GTK_CHECK_BUTTON(bar->by_process),
-                                session->load.options.by != NULL);
+    gtk_check_button_set_active(
+        GTK_CHECK_BUTTON(bar->by_process),
+        tl_arguments_has(session->load.options.arguments, &tl_parameter_by_process));
 }
 
 static void explain_symbols(const TlCallBar *bar)

@@ -2,6 +2,7 @@
 #include "views/table-view.h"
 
 #include "calls/tree.h"
+#include "report/calls.h"
 #include "session/load.h"
 #include "session/navigate.h"
 #include "views/call-bar.h"
@@ -45,7 +46,8 @@ static void work(gpointer data, GCancellable *cancellable)
 {
     Run *run = data;
     TlProfile *built =
-        run->profile ? NULL : tl_profile_new(run->trace, &run->query, cancellable, &run->error);
+        run->profile ? NULL
+                     : tl_profile_for_query(run->trace, &run->query, cancellable, &run->error);
     if (built)
         run->profile = tl_shared_new(built, (GDestroyNotify)tl_profile_free);
     if (!run->profile || run->form == FLAME_GRAPH || g_cancellable_is_cancelled(cancellable))
@@ -175,7 +177,7 @@ static void clear_run(gpointer data)
 static const char *complete_query(TlTab *base, TlQuery *query)
 {
     CallTab *tab = ((TlTableView *)base)->owner;
-    query->inverted = tab->form == BOTTOM_UP;
+    tl_arguments_set_flag(&query->arguments, &tl_parameter_inverted, tab->form == BOTTOM_UP);
     return tl_call_bar_complete_query(tab->bar, query);
 }
 
@@ -217,7 +219,8 @@ static void rebuild(gpointer owner)
 static void on_changed(gpointer data, TlChanges changes)
 {
     CallTab *tab = data;
-    if (changes & TL_CHANGED_TRACE && tab->session->load.options.inverted)
+    if (changes & TL_CHANGED_TRACE &&
+        tl_arguments_has(tab->session->load.options.arguments, &tl_parameter_inverted))
         gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->view->tab.chooser), BOTTOM_UP);
     rebuild(tab);
 }

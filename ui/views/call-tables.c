@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/calls.h"
 #include "report/cells.h"
+#include "report/list.h"
 
 guint8 *tl_functions_matching(const TlProfile *profile, const char *search)
 {
@@ -35,7 +36,7 @@ TlTable *tl_function_table_new(const TlTrace *trace, const TlProfile *profile, c
         if (!matches || matches[each->function])
             *TL_AT(listed, TlCallTotals, kept++) = *each;
     g_array_set_size(listed, kept);
-    TlTable *table = tl_report_new_table(&tl_report_functions);
+    TlTable *table = tl_report_new_table(tl_report_named("functions"));
     tl_table_add_functions(table, trace, profile, listed);
     TL_FOREACH (TlRow, row, table->rows)
         row->key = key_of(profile, (guint32)row->key);
@@ -44,7 +45,7 @@ TlTable *tl_function_table_new(const TlTrace *trace, const TlProfile *profile, c
 
 TlTable *tl_call_tree_table_new(const TlTrace *trace, const TlProfile *profile, const char *search)
 {
-    TlTable *table = tl_report_new_table(&tl_report_calls);
+    TlTable *table = tl_report_new_table(tl_report_named("calls"));
     tl_table_add_call_tree(table, trace, profile);
     g_autofree guint8 *matches = tl_functions_matching(profile, search);
     if (!matches)

@@ -2,6 +2,8 @@
  */
 #include "views/tab.h"
 
+#include "report/events.h"
+#include "report/list.h"
 #include "session/load.h"
 #include "session/seek.h"
 #include "views/widgets.h"
@@ -67,7 +69,7 @@ static void read_rows(gpointer data, GCancellable *cancellable)
 {
     Rows *rows = data;
     g_auto(TlLogReader) reader = {rows->trace};
-    rows->table = tl_table_new(tl_report_events.columns, tl_report_events.n_columns, FALSE);
+    rows->table = tl_report_new_table(tl_report_named("events"));
     rows->flags = g_new0(guint8, rows->count + 1);
     for (guint64 i = 0; i < rows->count && !g_cancellable_is_cancelled(cancellable); i++) {
         guint64 position =
@@ -264,7 +266,7 @@ TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind)
         .tools = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 12, NULL, tab->count_label, tab->only_hits,
                             NULL),
         .grid = grid,
-        .report = &tl_report_events,
+        .report = tl_report_named("events"),
         .copy_selection = copy_selection,
         .follows_selection = TRUE,
     };

@@ -1,6 +1,7 @@
 #include "views/histogram.h"
 
 #include "paint/text.h"
+#include "report/list.h"
 #include "report/report.h"
 #include "views/widgets.h"
 
@@ -111,7 +112,7 @@ static void count_delays(gpointer data, GCancellable *cancellable)
 {
     Count *count = data;
     count->table =
-        tl_report_run(&tl_report_histogram, count->trace, &count->query, cancellable, NULL);
+        tl_report_run(tl_report_named("histogram"), count->trace, &count->query, cancellable, NULL);
 }
 
 static void show_count(gpointer owner, gpointer data)

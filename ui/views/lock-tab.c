@@ -1,8 +1,11 @@
 /* The reports on locks, waits and overlaps, and what each shows on the timeline. */
 #include "views/report-tab.h"
 
+#include "report/latency.h"
+#include "report/overlaps.h"
 #include "session/navigate.h"
 #include "session/overlays.h"
+#include "sync/latency.h"
 #include "views/histogram.h"
 #include "views/section-bar.h"
 #include "views/widgets.h"
@@ -25,20 +28,35 @@ static const TlReport *report_of(const LockTab *tab)
     return tab->reports->view->tab.report;
 }
 
+static gboolean leads_to(const LockTab *tab, guint leads)
+{
+    return (report_of(tab)->leads.to & leads) != 0;
+}
+
+static gboolean shows_section(const LockTab *tab)
+{
+    return tl_report_takes(report_of(tab), &tl_parameter_section_begin);
+}
+
+static TlDelayKind delay_kind(const LockTab *tab)
+{
+    return tl_arguments_choice(tab->session->load.options.arguments, &tl_parameter_delay_kind);
+}
+
 static gboolean shows_chain(const LockTab *tab)
 {
-    return report_of(tab) == &tl_report_wait_chain || report_of(tab) == &tl_report_wait_summary;
+    return leads_to(tab, TL_LEADS_TO_WAIT_CHAIN);
 }
 
 /* The table is about one thread's wait. */
 static gboolean shows_wait(const LockTab *tab)
 {
-    return shows_chain(tab) || report_of(tab) == &tl_report_holders;
+    return report_of(tab)->needs_thread;
 }
 
 static gboolean shows_delays(const LockTab *tab)
 {
-    return report_of(tab) == &tl_report_latency || report_of(tab) == &tl_report_histogram;
+    return tl_report_takes(report_of(tab), &tl_parameter_delay_kind);
 }
 
 static const char *complete_query(TlTab *base, TlQuery *query)
@@ -54,7 +72,7 @@ static const char *complete_query(TlTab *base, TlQuery *query)
                                          tl_trace_thread(tab->session->trace, tab->subject)));
         query->range.end = MAX(query->range.begin, query->range.end);
     }
-    if (base->report != &tl_report_overlaps || tl_session_query_section(tab->session, query))
+    if (!shows_section(tab) || tl_session_query_section(tab->session, query))
         return NULL;
     return tab->session->section.error
                ? tab->session->section.error
@@ -65,29 +83,20 @@ static const char *complete_query(TlTab *base, TlQuery *query)
 
 static const char *when_empty(const TlReport *report)
 {
-    if (report == &tl_report_deadlocks)
-        return _("No deadlock, and no locks taken in opposite orders.");
-    if (report == &tl_report_overlaps)
-        return _("No two threads of a process were inside at once.");
-    if (report == &tl_report_inversions)
-        return _("No priority inversion.");
-    return report == &tl_report_locks ? _("No thread waited for or held a lock.")
-                                      : _("Nothing to list.");
+    return report->when_empty ? _(report->when_empty) : _("Nothing to list.");
 }
 
 static void on_outdated(gpointer owner, const TlQuery *query)
 {
     LockTab *tab = owner;
     TlTableView *view = tab->reports->view;
-    /* Elsewhere an empty column tells something, such as that a thread holds no lock. */
-    view->hides_empty_columns = shows_delays(tab) || report_of(tab) == &tl_report_locks ||
-                                report_of(tab) == &tl_report_holders;
+    view->hides_empty_columns = report_of(tab)->hides_empty_columns;
     view->when_empty = when_empty(report_of(tab));
-    gtk_widget_set_visible(tab->section_bar, report_of(tab) == &tl_report_overlaps);
+    gtk_widget_set_visible(tab->section_bar, shows_section(tab));
     gtk_widget_set_visible(tab->pin_button, query && shows_wait(tab));
     gtk_widget_set_visible(tab->kinds, shows_delays(tab));
     gtk_widget_set_visible(tab->histogram->widget, shows_delays(tab));
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), tab->session->scope.delay_kind);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), delay_kind(tab));
     if (query && shows_delays(tab))
         tl_histogram_refresh(tab->histogram);
     else
@@ -102,9 +111,9 @@ static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint 
 {
     if (row->when.begin == TL_UNKNOWN)
         return;
-    if (report_of(tab) == &tl_report_overlaps)
+    if (leads_to(tab, TL_LEADS_TO_HELD_LOCK))
         tl_session_show_held_lock(tab->session, row->thread, row->other_thread, row->when);
-    else if (shows_delays(tab))
+    else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX | TL_LEADS_TO_WAIT_CHAIN))
         tl_session_hide(tab->session, TL_OVERLAY_LOCK);
     tab->navigating = TRUE;
     tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
@@ -121,10 +130,8 @@ static void go_to_row(gpointer owner, const TlRow *row)
 
 static void show_lock_of(const LockTab *tab, const TlRow *row)
 {
-    const TlReport *report = report_of(tab);
-    if (report == &tl_report_locks || report == &tl_report_holders ||
-        report == &tl_report_inversions || report == &tl_report_deadlocks)
-        tl_session_show_lock(tab->session, (guint32)row->key, report == &tl_report_deadlocks);
+    if (leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX))
+        tl_session_show_lock(tab->session, (guint32)row->key, leads_to(tab, TL_LEADS_TO_MUTEX));
 }
 
 static void on_activated(TlTableView *view, guint index)
@@ -133,10 +140,11 @@ static void on_activated(TlTableView *view, guint index)
     const TlRow *row = tl_table_row(table, index);
     guint32 threads[TL_MAX_INVOLVED] = {row->thread, row->other_thread};
     guint count = 2;
-    int cycle = tl_table_find_column(table, "cycle");
-    for (guint i = 0; cycle >= 0 && i < table->rows->len && count < TL_MAX_INVOLVED; i++) {
+    const char *group_column = view->tab.report->leads.group_column;
+    int group = group_column ? tl_table_find_column(table, group_column) : -1;
+    for (guint i = 0; group >= 0 && i < table->rows->len && count < TL_MAX_INVOLVED; i++) {
         guint32 member = tl_table_row(table, i)->thread;
-        if (tl_table_cells(table, i)[cycle].number == tl_table_cells(table, index)[cycle].number &&
+        if (tl_table_cells(table, i)[group].number == tl_table_cells(table, index)[group].number &&
             member != row->thread && member != row->other_thread)
             threads[count++] = member;
     }
@@ -150,7 +158,7 @@ static void on_chosen(TlTableView *view, guint index)
 {
     LockTab *tab = view->owner;
     const TlRow *row = tl_table_row(view->table, index);
-    if (report_of(tab) != &tl_report_locks && !shows_wait(tab)) {
+    if (!report_of(tab)->leads.only_when_activated) {
         on_activated(view, index);
         return;
     }
@@ -190,9 +198,10 @@ static void pin_chain(LockTab *tab)
 static void on_kind(LockTab *tab)
 {
     TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(tab->kinds));
-    if (kind == tab->session->scope.delay_kind)
+    if (kind == delay_kind(tab))
         return;
-    tab->session->scope.delay_kind = kind;
+    tl_arguments_set(&tab->session->load.options.arguments, &tl_parameter_delay_kind,
+                     tl_parameter_delay_kind.choices[kind]);
     tl_report_tab_refresh(tab->reports);
 }
 
@@ -200,7 +209,7 @@ static void on_changed(gpointer data, TlChanges changes)
 {
     LockTab *tab = data;
     guint32 thread = tab->session->focus.thread;
-    if (changes & TL_CHANGED_SECTION && report_of(tab) == &tl_report_overlaps)
+    if (changes & TL_CHANGED_SECTION && shows_section(tab))
         tl_report_tab_refresh(tab->reports);
     if (changes & TL_CHANGED_TRACE && !tab->session->trace)
         tab->subject = TL_NOBODY;

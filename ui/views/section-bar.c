@@ -1,5 +1,6 @@
 #include "views/section-bar.h"
 
+#include "report/overlaps.h"
 #include "session/overlays.h"
 #include "sync/section-pairs.h"
 #include "views/widgets.h"
@@ -36,8 +37,11 @@ static void on_activate(Bar *bar, GtkWidget *entry)
     else
         tl_session_set_section(session, text_of(bar, BEGIN), text_of(bar, END), NULL);
     if (session->section.error)
-        gtk_widget_grab_focus(
-            bar->entries[session->load.options.begin && !session->section.begin ? BEGIN : END]);
+        gtk_widget_grab_focus(bar->entries[tl_arguments_has(session->load.options.arguments,
+                                                            &tl_parameter_section_begin) &&
+                                                   !session->section.begin
+                                               ? BEGIN
+                                               : END]);
     else if (!session->section.begin != !session->section.end)
         gtk_widget_grab_focus(bar->entries[session->section.begin ? END : BEGIN]);
     else
@@ -48,10 +52,12 @@ static void show_section(gpointer data, TlChanges changes)
 {
     Bar *bar = data;
     const TlSession *session = bar->session;
-    const TlOptions *options = &session->load.options;
-    const char *const texts[] = {options->begin, options->end, options->function};
-    const gboolean wrong[N_ENTRIES] = {options->begin && !session->section.begin,
-                                       options->end && !session->section.end};
+    const TlArguments *arguments = session->load.options.arguments;
+    const char *const texts[] = {tl_arguments_text(arguments, &tl_parameter_section_begin),
+                                 tl_arguments_text(arguments, &tl_parameter_section_end),
+                                 tl_arguments_text(arguments, &tl_parameter_section_function)};
+    const gboolean wrong[N_ENTRIES] = {texts[BEGIN] && !session->section.begin,
+                                       texts[END] && !session->section.end};
     for (guint i = 0; i < N_ENTRIES; i++) {
         g_autofree char *text = g_utf8_make_valid(texts[i] ? texts[i] : "", -1);
         if (!g_str_equal(text, text_of(bar, i)))
@@ -60,7 +66,7 @@ static void show_section(gpointer data, TlChanges changes)
                                                                             "error");
     }
     gtk_widget_set_visible(bar->function_box,
-                           options->function || session->trace->roles & TL_FUNCTION_ROLES);
+                           texts[FUNCTION] || session->trace->roles & TL_FUNCTION_ROLES);
 }
 
 static void find_pairs(gpointer data, GCancellable *cancellable)

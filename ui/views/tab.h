@@ -26,9 +26,9 @@ struct TlTab {
 };
 
 typedef struct {
-    const char *title; /* untranslated */
-    const TlReport *report;
-    const char *sort; /* the column that it is first sorted by, largest first; or NULL */
+    const char *title;  /* untranslated */
+    const char *report; /* its name */
+    const char *sort;   /* the column that it is first sorted by, largest first; or NULL */
 } TlTabChoice;
 
 enum { TL_MAX_TAB_CHOICES = 9 };

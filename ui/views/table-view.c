@@ -1,6 +1,7 @@
 #include "views/table-view.h"
 
 #include "export/export.h"
+#include "report/list.h"
 #include "session/navigate.h"
 #include "views/widgets.h"
 
@@ -264,11 +265,11 @@ void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice)
 {
     TlGrid *grid = view->tab.grid;
     tl_table_view_show(view, NULL, NULL);
-    view->tab.report = choice->report;
+    const TlReport *report = view->tab.report = tl_report_named(choice->report);
     grid->sort_column = -1;
     grid->descending = TRUE;
-    for (guint column = 0; column < choice->report->n_columns; column++)
-        if (g_strcmp0(choice->report->columns[column].name, choice->sort) == 0)
+    for (guint column = 0; column < report->n_columns; column++)
+        if (g_strcmp0(report->columns[column].name, choice->sort) == 0)
             grid->sort_column = (int)column;
 }
 

@@ -8,44 +8,42 @@ static const TlTabKind kinds[] = {
     {"statistics",
      N_("Statistics"),
      tl_report_tab_new,
-     {{N_("By Process"), &tl_report_statistics, "cpu_ns"},
-      {N_("By Thread"), &tl_report_threads, "cpu_ns"},
-      {N_("By CPU"), &tl_report_cpus},
-      {N_("By System Call"), &tl_report_syscalls, "count"},
-      {N_("By Event Type"), &tl_report_event_types, "count"}},
+     {{N_("By Process"), "statistics", "cpu_ns"},
+      {N_("By Thread"), "threads", "cpu_ns"},
+      {N_("By CPU"), "cpus"},
+      {N_("By System Call"), "syscalls", "count"},
+      {N_("By Event Type"), "event-types", "count"}},
      .follows_selection = TRUE},
-    {"events", N_("Events"), tl_event_tab_new, {{NULL, &tl_report_events}}},
+    {"events", N_("Events"), tl_event_tab_new, {{NULL, "events"}}},
     {"calls",
      N_("Calls"),
      tl_call_tab_new,
-     {{N_("Functions"), &tl_report_functions, "self_pct"},
-      {N_("Top-down Tree"), &tl_report_calls, "inclusive_pct"},
-      {N_("Bottom-up Tree"), &tl_report_calls, "inclusive_pct"},
-      {N_("Flame Graph"), &tl_report_calls}},
+     {{N_("Functions"), "functions", "self_pct"},
+      {N_("Top-down Tree"), "calls", "inclusive_pct"},
+      {N_("Bottom-up Tree"), "calls", "inclusive_pct"},
+      {N_("Flame Graph"), "calls"}},
      .follows_selection = TRUE,
      .room = 0.46},
     {"locks",
      N_("Locks"),
      tl_lock_tab_new,
-     {{N_("Contention"), &tl_report_locks},
-      {N_("Holders"), &tl_report_holders},
-      {N_("Wait Chain"), &tl_report_wait_chain},
-      {N_("Wait Summary"), &tl_report_wait_summary},
-      {N_("Latency"), &tl_report_latency},
-      {N_("Histogram"), &tl_report_histogram},
-      {N_("Priority Inversions"), &tl_report_inversions},
-      {N_("Deadlocks"), &tl_report_deadlocks},
-      {N_("Overlaps"), &tl_report_overlaps}},
+     {{N_("Contention"), "locks"},
+      {N_("Holders"), "holders"},
+      {N_("Wait Chain"), "wait-chain"},
+      {N_("Wait Summary"), "wait-summary"},
+      {N_("Latency"), "latency"},
+      {N_("Histogram"), "histogram"},
+      {N_("Priority Inversions"), "inversions"},
+      {N_("Deadlocks"), "deadlocks"},
+      {N_("Overlaps"), "overlaps"}},
      .follows_selection = TRUE,
      .room = 0.35},
     {"marks", N_("Marks"), tl_mark_tab_new},
     {"channels",
      N_("Channels"),
      tl_channel_tab_new,
-     {{N_("Channels"), &tl_report_channels},
-      {N_("Event Rules"), &tl_report_rules},
-      {N_("Traces"), &tl_report_info}}},
-    {"health", N_("Health"), tl_health_tab_new, {{NULL, &tl_report_health}}},
+     {{N_("Channels"), "channels"}, {N_("Event Rules"), "rules"}, {N_("Traces"), "info"}}},
+    {"health", N_("Health"), tl_health_tab_new, {{NULL, "health"}}},
 };
 
 TlTab *tl_tabs_current(const TlTabs *tabs)
@@ -67,16 +65,16 @@ void tl_tabs_show(TlTabs *tabs, guint index)
     tl_tab_grab_focus(tabs->tabs[index]);
 }
 
-static guint find_report(const TlReport *report, guint *choice)
+static guint find_report(const char *report, guint *choice)
 {
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
         for (*choice = 0; kinds[i].choices[*choice].report; ++*choice)
-            if (kinds[i].choices[*choice].report == report)
+            if (g_str_equal(kinds[i].choices[*choice].report, report))
                 return i;
-    g_return_val_if_reached(0);
+    return G_MAXUINT;
 }
 
-guint tl_tabs_index_of(const TlReport *report)
+guint tl_tabs_index_of(const char *report)
 {
     return find_report(report, &(guint){0});
 }
@@ -86,7 +84,7 @@ double tl_tabs_room(const TlTabs *tabs)
     return kinds[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))].room;
 }
 
-guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report)
+guint tl_tabs_choose_report(TlTabs *tabs, const char *report)
 {
     guint choice = 0, index = find_report(report, &choice);
     if (tabs->tabs[index]->chooser)
@@ -94,19 +92,10 @@ guint tl_tabs_choose_report(TlTabs *tabs, const TlReport *report)
     return index;
 }
 
-void tl_tabs_show_report(TlTabs *tabs, const TlReport *report)
+void tl_tabs_show_report(TlTabs *tabs, const char *report)
 {
-    tl_tabs_show(tabs, tl_tabs_choose_report(tabs, report));
-}
-
-void tl_tabs_show_named(TlTabs *tabs, const char *name)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-        for (const TlTabChoice *choice = kinds[i].choices; choice->report; choice++)
-            if (g_str_equal(choice->report->name, name)) {
-                tl_tabs_show_report(tabs, choice->report);
-                return;
-            }
+    if (tl_tabs_index_of(report) != G_MAXUINT)
+        tl_tabs_show(tabs, tl_tabs_choose_report(tabs, report));
 }
 
 static void on_switch(GtkStack *tools, GtkWidget *page, guint index)
