@@ -29,6 +29,7 @@ add_project_arguments(
 
 # ui, app and data build their GTK parts only with the "window" option.
 subdir('core')
+subdir('po')
 subdir('data')
 subdir('ui')
 subdir('app')

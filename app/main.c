@@ -1,5 +1,6 @@
 /* threadline [TRACE...] [OPTION...] */
 #include "application.h"
+#include "base/language.h"
 #include "base/scratch.h"
 #include "base/startup.h"
 #include "compat.h"
@@ -8,7 +9,6 @@
 #include "window.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -81,10 +81,7 @@ int main(int argc, char **argv)
     tl_share_one_heap();
     tl_start_up();
     tl_scratch_clean_up_on_signals();
-    setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, TL_LOCALE_FOLDER);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
+    tl_language_set_up(TL_LOCALE_FOLDER);
 
     Arguments arguments = {0};
     g_autoptr(GError) error = NULL;

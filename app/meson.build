@@ -1,7 +1,13 @@
+folder_args = [
+  '-DTL_DATA_FOLDER="@0@"'.format(get_option('prefix') / data_folder),
+  '-DTL_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / get_option('localedir')),
+]
+
 subdir('cli')
 threadline_cli = executable(
   'threadline-cli',
   cli_sources,
+  c_args: folder_args,
   dependencies: [core_dep, paint_dep],
   install: true,
 )
@@ -10,10 +16,6 @@ if not get_option('window')
   subdir_done()
 endif
 
-folder_args = [
-  '-DTL_DATA_FOLDER="@0@"'.format(get_option('prefix') / data_folder),
-  '-DTL_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / get_option('localedir')),
-]
 app_sources = files(
   'application.c',
   'chore.c',

@@ -7,6 +7,7 @@ core_sources = files(
   'base/field.c',
   'base/finding.c',
   'base/io.c',
+  'base/language.c',
   'base/notice.c',
   'base/parallel.c',
   'base/scratch.c',

@@ -30,11 +30,24 @@ schemas = custom_target(
 
 install_man('threadline.1')
 install_symlink('threadline', pointing_to: 'threadline-cli', install_dir: completions)
-install_data(id + '.desktop', install_dir: datadir / 'applications')
 install_data(id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
-install_data(id + '.metainfo.xml', install_dir: datadir / 'metainfo')
-install_data(id + '.mime.xml', rename: id + '.xml', install_dir: datadir / 'mime/packages')
 install_data(id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
+
+# These carry their translations inside them.
+foreach file : [
+  {'input': '.desktop', 'output': '.desktop', 'type': 'desktop', 'folder': 'applications'},
+  {'input': '.metainfo.xml', 'output': '.metainfo.xml', 'type': 'xml', 'folder': 'metainfo'},
+  {'input': '.mime.xml', 'output': '.xml', 'type': 'xml', 'folder': 'mime/packages'},
+]
+  i18n.merge_file(
+    input: id + file['input'],
+    output: id + file['output'],
+    type: file['type'],
+    po_dir: '../po',
+    install: true,
+    install_dir: datadir / file['folder'],
+  )
+endforeach
 
 # Meson would refuse to configure for want of a tool that it is asked to run.
 icon_tool = find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false)

@@ -1,12 +1,12 @@
 /* threadline-cli: the reports, with no display. */
 #include "base/error.h"
+#include "base/language.h"
 #include "base/scratch.h"
 #include "base/startup.h"
 #include "commands.h"
 #include "load/cache.h"
 #include "report/command-line.h"
 
-#include <locale.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
 {
     tl_start_up();
     tl_scratch_clean_up_on_signals();
-    setlocale(LC_ALL, "");
+    tl_language_set_up(TL_LOCALE_FOLDER);
     /* A file size limit is then a failed write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_autofree char *summary = tl_commands_describe();

@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
 static guint hash_class(gconstpointer key)
 {
     const TlClass *class = key;
@@ -109,7 +112,7 @@ const TlClass *tl_catalog_add_class(TlCatalog *catalog, TlClass *class, GError *
     const TlClass *known = g_hash_table_lookup(catalog->known_classes, class);
     if (known || catalog->n_classes == TL_MAX_CLASSES) {
         if (!known)
-            tl_fail(error, TL_ERROR_INPUT, "more than %d event types", TL_MAX_CLASSES);
+            tl_fail(error, TL_ERROR_INPUT, _("more than %d event types"), TL_MAX_CLASSES);
         tl_class_free(class);
         return known;
     }
@@ -126,7 +129,7 @@ int tl_catalog_add_lane(TlCatalog *catalog, guint host, gint64 cpu, const char *
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
     TlLane lane = {cpu < 0 ? tl_intern(stream, -1) : NULL, host, cpu < 0 ? -1 : (gint32)cpu};
     if (cpu > TL_MAX_CPU) {
-        tl_fail(error, TL_ERROR_INPUT, "CPU %" G_GINT64_FORMAT " is past the limit of %d", cpu,
+        tl_fail(error, TL_ERROR_INPUT, _("CPU %" PRId64 " is past the limit of %d"), cpu,
                 TL_MAX_CPU);
         return -1;
     }
@@ -134,7 +137,7 @@ int tl_catalog_add_lane(TlCatalog *catalog, guint host, gint64 cpu, const char *
     if (known)
         return (int)(known - catalog->lanes);
     if (catalog->n_lanes == TL_MAX_LANES) {
-        tl_fail(error, TL_ERROR_INPUT, "more than %d CPUs and streams", TL_MAX_LANES);
+        tl_fail(error, TL_ERROR_INPUT, _("more than %d CPUs and streams"), TL_MAX_LANES);
         return -1;
     }
     catalog->lanes[catalog->n_lanes] = lane;

@@ -3,37 +3,39 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
     [TL_FINDING_LOST_EVENTS] = {"lost-events", TL_SEVERITY_WARNING, TRUE,
-                                "Record fewer events, or with larger buffers (lttng "
-                                "enable-channel --subbuf-size, perf record -m, trace-cmd -b)."},
+                                N_("Record fewer events, or with larger buffers (lttng "
+                                   "enable-channel --subbuf-size, perf record -m, trace-cmd -b).")},
     [TL_FINDING_LOST_PACKETS] = {"lost-packets", TL_SEVERITY_WARNING, TRUE,
-                                 "Open all chunks of the recording, or record with more buffers "
-                                 "(lttng enable-channel --num-subbuf)."},
+                                 N_("Open all chunks of the recording, or record with more buffers "
+                                    "(lttng enable-channel --num-subbuf).")},
     [TL_FINDING_DAMAGE] = {"damage", TL_SEVERITY_ERROR, TRUE,
-                           "Copy the trace again, after the tracer has stopped."},
+                           N_("Copy the trace again, after the tracer has stopped.")},
     [TL_FINDING_CONTRADICTION] = {"contradiction", TL_SEVERITY_WARNING, FALSE,
-                                  "Record sched_switch on every CPU, with no filter."},
+                                  N_("Record sched_switch on every CPU, with no filter.")},
     [TL_FINDING_CLOCK] = {"clock-step", TL_SEVERITY_WARNING, FALSE,
-                          "Do not trust durations across it; record with a monotonic clock."},
+                          N_("Do not trust durations across it; record with a monotonic clock.")},
     [TL_FINDING_CLOCKS_APART] = {"clocks-apart", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_LATE_START] = {"late-start", TL_SEVERITY_WARNING, TRUE,
-                               "Select a range in which all CPUs are recorded, or use larger "
-                               "buffers."},
+                               N_("Select a range in which all CPUs are recorded, or use larger "
+                                  "buffers.")},
     [TL_FINDING_MISSING_CPU] = {"missing-cpu", TL_SEVERITY_WARNING, TRUE,
-                                "Record every CPU, and open all the trace's files."},
+                                N_("Record every CPU, and open all the trace's files.")},
     [TL_FINDING_FIRST_SWITCH] = {"first-switch", TL_SEVERITY_INFO, FALSE,
-                                 "Start tracing a little before the workload."},
+                                 N_("Start tracing a little before the workload.")},
     [TL_FINDING_MISSING_EVENTS] = {"missing-events", TL_SEVERITY_INFO, FALSE, NULL},
-    [TL_FINDING_OVERLAP] = {"overlap", TL_SEVERITY_WARNING, FALSE, "Open them one at a time."},
+    [TL_FINDING_OVERLAP] = {"overlap", TL_SEVERITY_WARNING, FALSE, N_("Open them one at a time.")},
     [TL_FINDING_STRAY_FILE] = {"stray-file", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_FORMAT] = {"format", TL_SEVERITY_INFO, FALSE, NULL},
     [TL_FINDING_SYMBOLS] = {"symbols", TL_SEVERITY_WARNING, FALSE, NULL},
     [TL_FINDING_THROTTLED] = {.name = "throttled",
                               .severity = TL_SEVERITY_WARNING,
                               .hides_events = TRUE,
-                              .advice = "Sample less often (perf record -F), or raise "
-                                        "kernel.perf_event_max_sample_rate."},
+                              .advice = N_("Sample less often (perf record -F), or raise "
+                                           "kernel.perf_event_max_sample_rate.")},
     [TL_FINDING_SKIPPED] = {"skipped", TL_SEVERITY_WARNING, FALSE, NULL},
 };
 

@@ -38,7 +38,7 @@ typedef struct {
     const char *name;
     TlSeverity severity;
     gboolean hides_events;
-    const char *advice; /* or NULL if the message has it */
+    const char *advice; /* untranslated; NULL if the message has it */
 } TlFindingInfo;
 
 const TlFindingInfo *tl_finding_info(TlFindingKind kind);

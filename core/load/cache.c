@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "base/language.h"
 #include "reader/find.h"
 #include "store/index.h"
 
@@ -60,6 +61,9 @@ char *tl_cache_key(GPtrArray *found, const TlReadOptions *options)
         g_strdup_printf("%s %s %zu %d %d %u", TL_VERSION_TEXT, tl_source_digest, sizeof(void *),
                         G_BYTE_ORDER, options->force_babeltrace, options->architecture);
     digest_text(digest, build);
+    /* A store holds its findings as translated text. */
+    g_autofree char *language = tl_language_identity();
+    digest_text(digest, language);
     for (guint i = 0; options->offsets && i < options->offsets->len; i++) {
         const TlOffset *offset = TL_AT(options->offsets, TlOffset, i);
         g_autofree char *as_path = g_canonicalize_filename(offset->name, NULL);

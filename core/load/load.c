@@ -6,12 +6,14 @@
 #include "load/cache.h"
 #include "reader/input.h"
 
+#include <glib/gi18n.h>
+
 static void warn_of_cache(const TlLoadOptions *options, const GError *fault)
 {
     g_autofree char *folder = tl_cache_folder();
-    g_autofree char *message =
-        g_strdup_printf("cannot write to the cache, %s: %s; the trace will be read again next time",
-                        folder, fault->message);
+    g_autofree char *message = g_strdup_printf(
+        _("cannot write to the cache, %s: %s; the trace will be read again next time"), folder,
+        fault->message);
     if (options->on_warning)
         options->on_warning(message, options->data);
 }
@@ -58,7 +60,8 @@ TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancel
     if (!trace && !fault)
         trace = read_into_store(found, FALSE, options, cancellable, &fault);
     if (g_error_matches(fault, TL_ERROR, TL_ERROR_STORE))
-        g_prefix_error(&fault, "%s: no room for the trace's store (set TMPDIR to another folder): ",
+        g_prefix_error(&fault,
+                       _("%s: no room for the trace's store (set TMPDIR to another folder): "),
                        tl_scratch_root());
     if (fault)
         g_propagate_error(error, g_steal_pointer(&fault));
@@ -83,7 +86,7 @@ gboolean tl_offsets_add(GArray *offsets, const char *text, GError **error)
     gint64 ns;
     if (!equals || equals == text || !tl_duration_parse(equals + 1, 1, &ns))
         return tl_fail(error, TL_ERROR_USAGE,
-                       "offset: “%s” is not HOST=TIME or PATH=TIME, such as web1=-1.5ms", text);
+                       _("offset: “%s” is not HOST=TIME or PATH=TIME, such as web1=-1.5ms"), text);
     TL_APPEND(offsets, TlOffset, g_strndup(text, equals - text), ns);
     return TRUE;
 }

@@ -6,6 +6,8 @@
 #include "model/interrupts.h"
 #include "model/transitions.h"
 
+#include <glib/gi18n.h>
+
 /* Of a recording's streams that hold switches. */
 typedef struct {
     guint total, running;
@@ -80,8 +82,8 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
     if (begins && coverage->running == 0 && host->recorded++ > 0)
         tl_health_add(
             model, TL_FINDING_OVERLAP, -1, (TlRange){now->time, now->time}, TL_UNKNOWN,
-            tl_intern_printf("%s records the scheduler while another trace of the same host "
-                             "does, so events are counted twice.",
+            tl_intern_printf(_("%s records the scheduler while another trace of the same host "
+                               "does, so events are counted twice."),
                              recording->path));
     coverage->running += begins ? 1 : -1;
     if (recording->excerpt) {
@@ -90,7 +92,7 @@ static void track_coverage(TlModel *model, const TlNow *now, const TlChannel *ch
         if (begins && model->has_events)
             tl_health_add(model, TL_FINDING_LATE_START, (gint32)now->lane,
                           (TlRange){-TL_MAX_TIME, now->time}, TL_UNKNOWN,
-                          "The CPU's recording starts later than the trace.")
+                          _("The CPU's recording starts later than the trace."))
                 ->hidden_roles = channel->roles;
         if (!begins)
             hide_stream(model, now, channel->roles, now->time);
@@ -118,7 +120,7 @@ void tl_gaps_on_notice(TlModel *model, TlNow *now)
         return;
     case TL_NOTICE_CLOCK_STEP:
         tl_health_add(model, TL_FINDING_CLOCK, lane, (TlRange){end, now->time}, notice.count,
-                      "Time steps back; the events are shown at the last time before the step.");
+                      _("Time steps back; the events are shown at the last time before the step."));
         return;
     case TL_NOTICE_LOST_EVENTS:
         TL_AT(model->trace->channels, TlChannelTotals, notice.channel)->lost_events +=
@@ -126,12 +128,12 @@ void tl_gaps_on_notice(TlModel *model, TlNow *now)
         if (notice.count)
             loss = tl_health_add(
                 model, TL_FINDING_LOST_EVENTS, lane, when, notice.count,
-                tl_intern_printf("The tracer discarded events of channel “%s”.", channel->name));
+                tl_intern_printf(_("The tracer discarded events of channel “%s”."), channel->name));
         break;
     case TL_NOTICE_LOST_PACKETS:
-        loss =
-            tl_health_add(model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
-                          tl_intern_printf("Packets of channel “%s” are missing.", channel->name));
+        loss = tl_health_add(
+            model, TL_FINDING_LOST_PACKETS, lane, when, notice.count,
+            tl_intern_printf(_("Packets of channel “%s” are missing."), channel->name));
         break;
     default:
         loss = tl_health_add(model, TL_FINDING_DAMAGE, lane, when, notice.count, notice.message);
@@ -151,7 +153,7 @@ void tl_gaps_finish(TlModel *model)
             known > trace->start)
             tl_health_add(model, TL_FINDING_FIRST_SWITCH, (gint32)lane,
                           (TlRange){trace->start, known}, TL_UNKNOWN,
-                          "What the CPU runs is unknown before its first switch.");
+                          _("What the CPU runs is unknown before its first switch."));
     }
     TL_FOREACH (TlFinding, finding, trace->findings)
         if (finding->when.begin != TL_UNKNOWN)

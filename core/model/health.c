@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 /* Contradictions past this many are only counted, in the last finding. */
 enum { MAX_CONTRADICTIONS = 1000 };
 
@@ -20,8 +22,8 @@ void tl_health_missed_cpu(TlModel *model, const TlNow *now, guint cpu)
         *missed = tl_host(model, now->host)->misses_cpus = TRUE;
         tl_health_add(
             model, TL_FINDING_MISSING_CPU, -1, (TlRange){now->time, TL_MAX_TIME}, TL_UNKNOWN,
-            tl_intern_printf("CPU %u is in use but has no events, so the waits of threads "
-                             "that use it are unknown.",
+            tl_intern_printf(_("CPU %u is in use but has no events, so the waits of threads "
+                               "that use it are unknown."),
                              cpu))
             ->hidden_roles = TL_SYSCALL_ROLES | TL_CONTENTION_ROLES;
     }
@@ -32,7 +34,7 @@ void tl_health_contradiction(TlModel *model, gint32 lane, TlRange when, const ch
     GArray *findings = model->trace->findings;
     if (model->contradictions++ >= MAX_CONTRADICTIONS) {
         TlFinding *last = TL_AT(findings, TlFinding, model->last_contradiction);
-        last->message = tl_intern_string("Further switches contradict each other.");
+        last->message = tl_intern_string(_("Further switches contradict each other."));
         last->lane = -1;
         last->when.end = when.end;
         last->count++;

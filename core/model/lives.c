@@ -5,6 +5,8 @@
 #include "model/processes.h"
 #include "model/transitions.h"
 
+#include <glib/gi18n.h>
+
 guint32 tl_lives_find(const TlModel *model, guint host, gint32 tid)
 {
     if (tid <= 0)
@@ -34,7 +36,7 @@ static guint32 begin_life(TlModel *model, const TlNow *now, gint32 tid, gint64 b
 {
     guint32 index = model->trace->threads->len;
     if (index == TL_MAX_THREADS)
-        tl_fail(&model->error, TL_ERROR_INPUT, "more than %d threads", TL_MAX_THREADS);
+        tl_fail(&model->error, TL_ERROR_INPUT, _("more than %d threads"), TL_MAX_THREADS);
     TL_APPEND(model->trace->threads, TlThread, tl_intern_string(""), birth, TL_UNKNOWN,
               reused || birth != TL_UNKNOWN ? now->time : -TL_MAX_TIME, tid, tid,
               .host = now->host);

@@ -5,6 +5,8 @@
 #include "model/lives.h"
 #include "model/transitions.h"
 
+#include <glib/gi18n.h>
+
 /* Bits of a switch's state that are the same in every kernel. */
 enum { STATE_UNINTERRUPTIBLE = 2, STATE_STOPPED = 4, STATE_TRACED = 8 };
 
@@ -79,8 +81,8 @@ static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
     gint64 since = MAX(tl_track_last_time(TL_AT(model->trace->tracks, TlTrack, now->lane)),
                        last_change(model, believed));
     tl_health_contradiction(model, now->lane, (TlRange){since, now->time},
-                            "Thread %d leaves the CPU, but thread %d was the last to get it.", tid,
-                            tl_thread(model, believed)->tid);
+                            _("Thread %d leaves the CPU, but thread %d was the last to get it."),
+                            tid, tl_thread(model, believed)->tid);
     tl_forget_cpu(model, now->lane, since);
 }
 
@@ -164,7 +166,7 @@ void tl_scheduler_on_switch(TlModel *model, TlNow *now)
         tl_lives_rename(model, next, name, now->time);
         if (G_UNLIKELY(elsewhere >= 0))
             tl_health_contradiction(model, elsewhere, (TlRange){now->time, now->time},
-                                    "Thread %d gets CPU %d without having left this one.",
+                                    _("Thread %d gets CPU %d without having left this one."),
                                     tl_thread(model, next)->tid,
                                     tl_trace_cpu(model->trace, now->lane));
         if (G_UNLIKELY(elsewhere >= 0 || lost))
@@ -196,7 +198,7 @@ static void check_second_waking(TlModel *model, const TlNow *now, guint32 thread
     gint64 since = last_change(model, thread);
     if (model->roles_seen & TL_SWITCH_ROLES)
         tl_health_contradiction(model, -1, (TlRange){since, now->time},
-                                "Thread %d is woken again, but was not seen to run.",
+                                _("Thread %d is woken again, but was not seen to run."),
                                 tl_thread(model, thread)->tid);
     tl_forget_state_and_call(model, thread, since);
 }

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -222,11 +223,12 @@ static gboolean read_into(TlNotesFile *file, const char *path, GError **error)
     if (!S_ISREG(status.st_mode) || status.st_size > MAX_FILE_BYTES ||
         !g_key_file_load_from_file(keys, path, G_KEY_FILE_NONE, NULL) ||
         !read_number(keys, HEADER, "version", &version) || version < 1)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: damaged, or not a file of marks", path);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: damaged, or not a file of marks"), path);
     if (version > TL_NOTES_VERSION)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: written by a newer version of Threadline", path);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: written by a newer version of Threadline"),
+                       path);
     if (!g_key_file_has_group(keys, TRAILER))
-        return tl_fail(error, TL_ERROR_INPUT, "%s: damaged: its end is missing", path);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: damaged: its end is missing"), path);
     file->version = (guint)version;
     g_autofree char *old_identity = read_text(keys, HEADER, "trace");
     if (old_identity)
@@ -235,7 +237,7 @@ static gboolean read_into(TlNotesFile *file, const char *path, GError **error)
     g_auto(GStrv) groups = g_key_file_get_groups(keys, NULL);
     for (char **group = groups; *group; group++)
         if (!read_group(keys, *group, file))
-            return tl_fail(error, TL_ERROR_INPUT, "%s: damaged in [%s]", path, *group);
+            return tl_fail(error, TL_ERROR_INPUT, _("%s: damaged in [%s]"), path, *group);
     return TRUE;
 }
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -32,7 +33,7 @@ static void read_file(GArray *files, const char *folder, const char *identity)
         file.content = tl_notes_file_read(file.path, &file.fault);
     if (file.content && file.content->version != TL_NOTES_VERSION) {
         g_clear_pointer(&file.content, tl_notes_file_free);
-        tl_fail(&file.fault, TL_ERROR_INPUT, "%s: of an older version; add it with Load Marks",
+        tl_fail(&file.fault, TL_ERROR_INPUT, _("%s: of an older version; add it with Load Marks"),
                 file.path);
     }
     if (!file.content)

@@ -167,7 +167,10 @@ static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess
     }
     while (high - low > 1) {
         guint32 middle = low + (high - low) / 2;
-        *(tl_track_block_time(track, middle) <= time ? &low : &high) = middle;
+        if (tl_track_block_time(track, middle) <= time)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

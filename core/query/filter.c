@@ -4,6 +4,8 @@
 #include "query/literal.h"
 #include "store/summary.h"
 
+#include <glib/gi18n.h>
+
 /* A comparison or bare word, with its answers for all actors or lanes if it is about those. */
 typedef struct {
     TlNameKind kind;
@@ -94,14 +96,14 @@ static gboolean bind_term(TlFilter *filter, const TlSyntax *node, guint *column,
     if (term->kind == TL_NAME_FIELD && !any_class_has(trace, term->field)) {
         g_autofree char *nearest = tl_name_nearest(trace, node->name);
         return tl_syntax_fail(node->name_column, column, error,
-                              "no event has a field “%s”; did you mean “%s”?", term->field,
+                              _("no event has a field “%s”; did you mean “%s”?"), term->field,
                               nearest);
     }
     TlLiteral *literal = &term->literal;
     g_autoptr(GError) fault = NULL;
     if (tl_literal_init(literal, node->op, node->value, &fault) && term->kind == TL_NAME_TIME) {
         if (!tl_literal_is_ordering(literal))
-            return tl_syntax_fail(node->name_column, column, error, "a time is not text");
+            return tl_syntax_fail(node->name_column, column, error, _("a time is not text"));
         tl_trace_parse_time(trace, node->value, &literal->integer, &fault);
         literal->negative = literal->integer < 0;
     }
@@ -113,7 +115,7 @@ static gboolean bind_term(TlFilter *filter, const TlSyntax *node, guint *column,
     gboolean is_id =
         term->kind == TL_NAME_CPU || term->kind == TL_NAME_TID || term->kind == TL_NAME_PID;
     if (is_id && tl_literal_is_ordering(literal) && !literal->is_integer)
-        return tl_syntax_fail(node->value_column, column, error, "“%s” is a whole number",
+        return tl_syntax_fail(node->value_column, column, error, _("“%s” is a whole number"),
                               node->name);
     if (is_id || term->kind == TL_NAME_COMM)
         answer_ahead(term, trace);
@@ -237,7 +239,7 @@ gboolean tl_filter_check(const TlFilter *filter, guint *column, GError **error)
         if (tl_pattern_gave_up(term->literal.pattern))
             return tl_syntax_fail(
                 term->column, column, error,
-                "the pattern “%s” is too costly on this trace; avoid a repeat inside a repeat",
+                _("the pattern “%s” is too costly on this trace; avoid a repeat inside a repeat"),
                 term->literal.text);
     }
     return TRUE;

@@ -7,6 +7,7 @@
 #include "base/time.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <glib/gi18n.h>
 #include <pcre2.h>
 #include <time.h>
 
@@ -52,7 +53,7 @@ static pcre2_code *compile(const char *text, guint32 options, GError **error)
     if (!code) {
         PCRE2_UCHAR message[256];
         pcre2_get_error_message(cause, message, sizeof message);
-        tl_fail(error, TL_ERROR_USAGE, "“%s” is not a regular expression: %s", text,
+        tl_fail(error, TL_ERROR_USAGE, _("“%s” is not a regular expression: %s"), text,
                 (const char *)message);
     }
     return code;

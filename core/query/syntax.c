@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 typedef struct {
@@ -28,7 +29,7 @@ gboolean tl_syntax_fail(guint at, guint *column, GError **error, const char *for
     va_end(arguments);
     if (column)
         *column = at;
-    return tl_fail(error, TL_ERROR_USAGE, "column %u: %s", at, message);
+    return tl_fail(error, TL_ERROR_USAGE, _("column %u: %s"), at, message);
 }
 
 void tl_syntax_free(TlSyntax *syntax)
@@ -79,7 +80,7 @@ static char *take_quoted(Parser *parser)
     const char quote = *parser->at, *c = parser->at + 1;
     for (; *c != quote; c++) {
         if (!*c)
-            return fail_here(parser, "this quotation is not closed");
+            return fail_here(parser, _("this quotation is not closed"));
         c += *c == '\\' && (c[1] == quote || c[1] == '\\');
         g_string_append_c(text, *c);
     }
@@ -107,22 +108,22 @@ static TlSyntax *new_node(TlSyntaxKind kind, TlSyntax *first)
 static TlSyntax *parse_comparison(Parser *parser)
 {
     if (++parser->terms > TL_MAX_FILTER_TERMS)
-        return fail_here(parser, "the filter has too many terms");
+        return fail_here(parser, _("the filter has too many terms"));
     g_autoptr(TlSyntax) node = new_node(TL_SYNTAX_WORD, NULL);
     node->name_column = node->value_column = parser->at_column;
-    node->value = take_text(parser, "expected a name, a word or “(”");
+    node->value = take_text(parser, _("expected a name, a word or “(”"));
     if (!node->value)
         return NULL;
     for (guint i = 0; i < G_N_ELEMENTS(operators) && !node->op; i++)
         if (take(parser, operators[i].text))
             node->op = operators[i].op;
     if (!node->op)
-        return *parser->at == '=' ? fail_here(parser, "write “==” to compare")
+        return *parser->at == '=' ? fail_here(parser, _("write “==” to compare"))
                                   : g_steal_pointer(&node);
     node->kind = TL_SYNTAX_COMPARE;
     node->name = node->value;
     node->value_column = parser->at_column;
-    node->value = take_text(parser, "expected a value");
+    node->value = take_text(parser, _("expected a value"));
     return node->value ? g_steal_pointer(&node) : NULL;
 }
 
@@ -131,7 +132,7 @@ static TlSyntax *parse_list(Parser *parser, TlSyntaxKind kind, guint depth);
 static TlSyntax *parse_operand(Parser *parser, guint depth)
 {
     if (depth > TL_MAX_NESTING)
-        return fail_here(parser, "the filter is nested too deeply");
+        return fail_here(parser, _("the filter is nested too deeply"));
     if (take(parser, "not") || take(parser, "!")) {
         TlSyntax *operand = parse_operand(parser, depth + 1);
         return operand ? new_node(TL_SYNTAX_NOT, operand) : NULL;
@@ -140,7 +141,7 @@ static TlSyntax *parse_operand(Parser *parser, guint depth)
         return parse_comparison(parser);
     g_autoptr(TlSyntax) inner = parse_list(parser, TL_SYNTAX_OR, depth + 1);
     if (inner && !take(parser, ")"))
-        return fail_here(parser, "expected “and”, “or” or “)”");
+        return fail_here(parser, _("expected “and”, “or” or “)”"));
     return g_steal_pointer(&inner);
 }
 
@@ -165,8 +166,9 @@ TlSyntax *tl_syntax_parse(const char *text, guint *column, GError **error)
     advance(&parser, 0);
     g_autoptr(TlSyntax) syntax = parse_list(&parser, TL_SYNTAX_OR, 0);
     if (syntax && *parser.at)
-        return fail_here(&parser, *parser.at == ')'
-                                      ? "this “)” closes nothing"
-                                      : "expected “and” or “or”; put text with spaces in quotes");
+        return fail_here(&parser,
+                         *parser.at == ')'
+                             ? _("this “)” closes nothing")
+                             : _("expected “and” or “or”; put text with spaces in quotes"));
     return g_steal_pointer(&syntax);
 }

@@ -6,6 +6,8 @@
 #include "reader/recognize.h"
 #include "reader/unpack.h"
 
+#include <glib/gi18n.h>
+
 enum { MAX_DEPTH = 4 };
 
 typedef struct {
@@ -70,8 +72,8 @@ static void note_unopened(Opening *opening, const Unpacked *unpacked)
             first = show(unpacked, unpacked->files->pdata[i]);
     if (count)
         tl_findings_add(opening->input->findings, TL_FINDING_SKIPPED,
-                        "%s: a compressed file or archive beside a trace is not opened (%u in "
-                        "all); if it holds a trace, unpack it and open that too.",
+                        _("%s: a compressed file or archive beside a trace is not opened (%u in "
+                          "all); if it holds a trace, unpack it and open that too."),
                         first, count);
 }
 
@@ -97,7 +99,7 @@ static gboolean open_archive(Opening *opening, const char *path, const char *sho
                              GError **error)
 {
     if (depth > MAX_DEPTH)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: archives nest more than %d deep", shown,
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: archives nest more than %d deep"), shown,
                        MAX_DEPTH);
     char *folder = tl_scratch_new(error);
     if (!folder)
@@ -134,7 +136,10 @@ GPtrArray *tl_archive_traces(TlInput *input, const TlFound *archive, GError **er
     const char *reason = input->findings->len > earlier_findings
                              ? TL_AT(input->findings, TlFinding, earlier_findings)->message
                              : cause;
-    tl_fail(error, TL_ERROR_INPUT, "%s: the archive holds no trace%s%s", archive->shown,
-            reason ? "; " : "", reason ? reason : "");
+    if (reason)
+        tl_fail(error, TL_ERROR_INPUT, _("%s: the archive holds no trace; %s"), archive->shown,
+                reason);
+    else
+        tl_fail(error, TL_ERROR_INPUT, _("%s: the archive holds no trace"), archive->shown);
     return NULL;
 }

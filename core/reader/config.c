@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "reader/unpack.h"
 
+#include <glib/gi18n.h>
 #include <libxml/parser.h>
 
 #define SUFFIX ".lttng"
@@ -64,8 +65,8 @@ static TlConfig *parse(const char *path, GBytes *bytes, GError **error)
                                      XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
     xmlNode *root = xmlDocGetRootElement(document);
     if (!root || !g_str_equal(root->name, "sessions")) {
-        tl_fail(error, TL_ERROR_INPUT, "%s: not an LTTng session configuration: %s", path,
-                root ? "it has no <sessions>" : "it is not well-formed XML");
+        tl_fail(error, TL_ERROR_INPUT, _("%s: not an LTTng session configuration: %s"), path,
+                root ? _("it has no <sessions>") : _("it is not well-formed XML"));
         xmlFreeDoc(document);
         return NULL;
     }
@@ -87,7 +88,7 @@ static TlConfig *read_config(const char *path, GError **error)
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     if (!file) {
-        tl_fail(error, TL_ERROR_INPUT, "%s: no such file, or not readable", path);
+        tl_fail(error, TL_ERROR_INPUT, _("%s: no such file, or not readable"), path);
         return NULL;
     }
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);

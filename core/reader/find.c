@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "reader/recognize.h"
 
+#include <glib/gi18n.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -128,7 +129,7 @@ static gboolean search_standard_input(Search *search, GError **error)
         return FALSE;
     g_autofree char *path = g_build_filename(folder, "input", NULL);
     if (!tl_copy_descriptor(STDIN_FILENO, path, error) ||
-        !search_file(search, path, "standard input", error)) {
+        !search_file(search, path, _("standard input"), error)) {
         tl_scratch_free(folder);
         return FALSE;
     }
@@ -149,7 +150,7 @@ static gboolean search_path(Search *search, const char *given, GError **error)
     if (S_ISREG(status.st_mode))
         return search_file(search, path, path, error);
     if (!S_ISDIR(status.st_mode))
-        return tl_fail(error, TL_ERROR_INPUT, "%s: neither a file nor a folder", given);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: neither a file nor a folder"), given);
 
     guint before = search->hits;
     g_ptr_array_set_size(search->loose_files, 0);
@@ -175,7 +176,7 @@ static gboolean search_path(Search *search, const char *given, GError **error)
             return tl_fail(error, TL_ERROR_INPUT, "%s: %s", file, advice);
     }
     return tl_fail(error, TL_ERROR_INPUT,
-                   "%s: no trace in or under this folder (a CTF trace has a “metadata” file)",
+                   _("%s: no trace in or under this folder (a CTF trace has a “metadata” file)"),
                    given);
 }
 

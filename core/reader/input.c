@@ -9,6 +9,8 @@
 #include "reader/identity.h"
 #include "reader/perf/open.h"
 
+#include <glib/gi18n.h>
+
 void tl_input_free(TlInput *input)
 {
     g_ptr_array_unref(input->sources);
@@ -43,8 +45,8 @@ static gboolean apply_offsets(TlInput *input, GError **error)
                 used = TRUE;
             }
         if (!used)
-            return tl_fail(error, TL_ERROR_USAGE, "offset: “%s” is no host or path of these traces",
-                           offset->name);
+            return tl_fail(error, TL_ERROR_USAGE,
+                           _("offset: “%s” is no host or path of these traces"), offset->name);
     }
     return TRUE;
 }

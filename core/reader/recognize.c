@@ -6,6 +6,8 @@
 #include "reader/ftrace/line.h"
 #include "reader/unpack.h"
 
+#include <glib/gi18n.h>
+
 enum { HEAD_BYTES = 16384 };
 
 typedef struct {
@@ -57,7 +59,7 @@ const char *tl_recognize_refusal(const char *path)
 {
     char first;
     if (tl_read_path_at(path, &first, 1, 0) == 0)
-        return "the file is empty";
+        return _("the file is empty");
     const char *advice = tl_recognize_foreign(path);
-    return advice ? advice : "not a trace in a format that Threadline reads";
+    return advice ? advice : _("not a trace in a format that Threadline reads");
 }

@@ -27,8 +27,8 @@ guint32 tl_choose_architecture(TlInput *input, const TlFound *file, const char *
     guint32 named = tl_architecture_named(machine), given = input->options->architecture;
     if (!named && !given)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
-                        "%s does not name a known architecture, so any system calls show as "
-                        "numbers. Give it with --arch.",
+                        _("%s does not name a known architecture, so any system calls show as "
+                          "numbers. Give it with --arch."),
                         file->shown);
     /* The file does not say whether its programs were of 32 or of 64 bits. */
     if (given && (!named || given == named || given == tl_architecture_compat(named) ||

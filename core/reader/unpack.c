@@ -9,12 +9,14 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
+#include <inttypes.h>
 #include <locale.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define LEADS_NOWHERE "it is a link to no file in the archive"
+#define LEADS_NOWHERE _("it is a link to no file in the archive")
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
@@ -99,10 +101,10 @@ static gboolean charge(Extraction *extraction, gint64 bytes, GError **error)
 {
     TlUnpacking *unpacking = extraction->unpacking;
     if (bytes > unpacking->limit - unpacking->used) {
-        return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: unpacks to more than %" G_GINT64_FORMAT
-                       " MB; unpack it yourself and open the folder",
-                       extraction->shown, unpacking->limit / 1000000);
+        return tl_fail(
+            error, TL_ERROR_INPUT,
+            _("%s: unpacks to more than %" PRId64 " MB; unpack it yourself and open the folder"),
+            extraction->shown, unpacking->limit / 1000000);
     }
     unpacking->used += bytes;
     return !g_cancellable_set_error_if_cancelled(unpacking->cancellable, error);
@@ -122,8 +124,8 @@ static void make_parent(const char *path)
 
 static gboolean fail_to_write(const Extraction *extraction, const char *name, GError **error)
 {
-    return tl_fail(error, TL_ERROR_OUTPUT, "%s: cannot unpack “%s” under %s: %s", extraction->shown,
-                   name, tl_scratch_root(), g_strerror(errno));
+    return tl_fail(error, TL_ERROR_OUTPUT, _("%s: cannot unpack “%s” under %s: %s"),
+                   extraction->shown, name, tl_scratch_root(), g_strerror(errno));
 }
 
 static gboolean write_content(Extraction *extraction, const Member *member, const char *target,
@@ -176,7 +178,7 @@ static gboolean extract_file(Extraction *extraction, const Member *member, GErro
     g_autofree char *origin = g_canonicalize_filename(member->name, extraction->folder);
     const char *earlier = g_hash_table_lookup(extraction->origins, target);
     if (earlier && !g_str_equal(earlier, origin)) {
-        skip(extraction, member->name, "another file has that name inside the archive");
+        skip(extraction, member->name, _("another file has that name inside the archive"));
         return TRUE;
     }
     if (source && !g_hash_table_contains(extraction->origins, source)) {
@@ -208,10 +210,10 @@ static gboolean extract(Extraction *extraction, const Member *member, GError **e
         return FALSE;
     if (member->is_encrypted)
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: the archive is encrypted; unpack it yourself and open the folder",
+                       _("%s: the archive is encrypted; unpack it yourself and open the folder"),
                        extraction->shown);
     if (!member->name)
-        skip(extraction, "?", "its name is not in the encoding that the archive declares");
+        skip(extraction, "?", _("its name is not in the encoding that the archive declares"));
     else if (member->hard_link || member->is_file)
         return extract_file(extraction, member, error);
     else if (member->symbolic_link)
@@ -260,7 +262,7 @@ GPtrArray *tl_unpack(TlUnpacking *unpacking, const char *path, const char *shown
 {
     g_autoptr(Archive) archive = open_archive(path);
     if (!archive) {
-        tl_fail(error, TL_ERROR_INPUT, "%s: cannot open the archive", shown);
+        tl_fail(error, TL_ERROR_INPUT, _("%s: cannot open the archive"), shown);
         return NULL;
     }
     /* The store needs room too. */
@@ -284,12 +286,13 @@ GPtrArray *tl_unpack(TlUnpacking *unpacking, const char *path, const char *shown
 
     const char *cause = archive_error_string(archive);
     if (status != ARCHIVE_EOF)
-        tl_findings_add(unpacking->findings, TL_FINDING_DAMAGE,
-                        "%s: the archive is damaged (%s); the files after that point were skipped.",
-                        shown, cause ? cause : "unreadable");
+        tl_findings_add(
+            unpacking->findings, TL_FINDING_DAMAGE,
+            _("%s: the archive is damaged (%s); the files after that point were skipped."), shown,
+            cause ? cause : "unreadable");
     if (extraction.skipped)
         tl_findings_add(unpacking->findings, TL_FINDING_SKIPPED,
-                        "%s: skipped %u of the archive's entries, such as %s.", shown,
+                        _("%s: skipped %u of the archive's entries, such as %s."), shown,
                         extraction.skipped, extraction.first_skipped);
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GList) paths = sorted_keys(extraction.origins);

@@ -16,7 +16,8 @@ static void add_finding(const TlReportRun *run, const TlFinding *finding)
 {
     const TlTrace *trace = run->trace;
     const TlFindingInfo *info = tl_finding_info(finding->kind);
-    g_autofree char *message = g_strjoin(" ", finding->message, info->advice, NULL);
+    g_autofree char *message =
+        g_strjoin(" ", finding->message, info->advice ? _(info->advice) : NULL, NULL);
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
     row->when = finding->when;

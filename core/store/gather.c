@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 #include "store/track-writer.h"
 
+#include <glib/gi18n.h>
+
 enum { FEWEST_PIECES = 4, WORTHY_PIECE_BLOCKS = 8 };
 enum { READ_BYTES = 256 << 10 };
 
@@ -81,7 +83,7 @@ static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
         TlExtent span = take_span(moves, &next);
         if (tl_read_at(tl_store_file_descriptor(file), in, span.size, span.offset) !=
             (gssize)span.size)
-            return tl_fail(error, TL_ERROR_STORE, "what was written cannot be read back");
+            return tl_fail(error, TL_ERROR_STORE, _("what was written cannot be read back"));
         for (; i < next; i++) {
             const Move *move = TL_AT(moves, Move, i);
             memcpy(out + move->to, in + (move->from.offset - span.offset), move->from.size);

@@ -42,6 +42,7 @@ foreach name : [
   'tasks',
   'trace-dat',
   'temporary',
+  'translation',
 ]
   test(
     name,

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <glib/gi18n.h>
+
 GMutexLocker *tl_babeltrace_lock(void)
 {
     static GMutex lock;
@@ -13,8 +15,8 @@ gboolean tl_babeltrace_fail(GError **error, const char *path)
     const bt_error *taken = bt_current_thread_take_error();
     const char *cause = taken && bt_error_get_cause_count(taken)
                             ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(taken, 0))
-                            : "no cause given";
-    tl_fail(error, TL_ERROR_INPUT, "%s: libbabeltrace2 cannot read it: %.300s", path, cause);
+                            : _("no cause given");
+    tl_fail(error, TL_ERROR_INPUT, _("%s: libbabeltrace2 cannot read it: %.300s"), path, cause);
     if (taken)
         bt_error_release(taken);
     return FALSE;
@@ -115,7 +117,8 @@ TlBabeltraceGraph *tl_babeltrace_graph_new(const GPtrArray *folders, const char 
                                            GError **error)
 {
     if (!source_class()) {
-        tl_fail(error, TL_ERROR_INPUT, "%s: libbabeltrace2's ctf plugin is not installed", shown);
+        tl_fail(error, TL_ERROR_INPUT, _("%s: libbabeltrace2's ctf plugin is not installed"),
+                shown);
         return NULL;
     }
     g_autoptr(TlBabeltraceGraph) graph = g_rc_box_new0(TlBabeltraceGraph);

@@ -7,6 +7,7 @@
 #include "reader/babeltrace/stream.h"
 #include "reader/vocabulary.h"
 
+#include <glib/gi18n.h>
 #include <sys/resource.h>
 
 /* The chunks of one recording. */
@@ -164,7 +165,7 @@ static gboolean start_group(TlBabeltrace *reader, const Group *group, GPtrArray 
         }
         g_autoptr(GError) fault = NULL;
         tl_babeltrace_fail(&fault, shown);
-        tl_findings_add(input->findings, TL_FINDING_DAMAGE, "%s; skipped a stream.",
+        tl_findings_add(input->findings, TL_FINDING_DAMAGE, _("%s; skipped a stream."),
                         fault->message);
     }
     /* Ties in time go to the earlier source, and must go the same way with either reader. */

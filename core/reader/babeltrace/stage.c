@@ -7,6 +7,7 @@
 #include "reader/ctf/metadata.h"
 #include "reader/ctf/origin.h"
 
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -81,8 +82,8 @@ static void mend(TlInput *input, const TlFound *trace, const char *path, char *t
             unlink(staged);
         tl_findings_add(input->findings, TL_FINDING_DAMAGE, "%s%s: %s.", trace->shown,
                         strrchr(path, '/'),
-                        mended ? "the file is cut short; skipped its last packet"
-                               : "libbabeltrace2 cannot read it; skipped the file");
+                        mended ? _("the file is cut short; skipped its last packet")
+                               : _("libbabeltrace2 cannot read it; skipped the file"));
     }
     unlink(tried);
 }
@@ -101,7 +102,7 @@ static gboolean link_streams(TlInput *input, const TlFound *trace, const char *f
         if (any_magic && !has_magic(path)) {
             tl_ctf_report_unread_file(input,
                                       tl_intern_printf("%s%s", trace->shown, strrchr(path, '/')),
-                                      "no packet begins there", TRUE);
+                                      _("no packet begins there"), TRUE);
             continue;
         }
         *bytes += status.st_size;
@@ -122,7 +123,7 @@ static gboolean check_clocks(const TlFound *trace, GError **error)
     for (guint i = 0; layout && i < layout->clocks->len; i++)
         if (TL_AT(layout->clocks, TlCtfClock, i)->frequency_is_implied)
             return tl_fail(error, TL_ERROR_INPUT,
-                           "%s: libbabeltrace2 cannot read it: a clock has no frequency",
+                           _("%s: libbabeltrace2 cannot read it: a clock has no frequency"),
                            trace->shown);
     return TRUE;
 }

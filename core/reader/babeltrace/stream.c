@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "reader/babeltrace/fields.h"
 
+#include <glib/gi18n.h>
+
 /* What an event is taken to cost, since the library does not tell how far it has read. */
 enum { EVENT_BYTES = 24 };
 
@@ -92,7 +94,7 @@ static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **er
             tl_babeltrace_fail(&fault, stream->shown);
             tl_ctf_stream_damaged(
                 &stream->continuity, batch,
-                tl_intern_printf("%s; skipped the rest of the stream.", fault->message));
+                tl_intern_printf(_("%s; skipped the rest of the stream."), fault->message));
         }
         source->ended = status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK;
     }

@@ -5,6 +5,7 @@
 #include "reader/ctf/stream.h"
 #include "reader/vocabulary.h"
 
+#include <glib/gi18n.h>
 #include <sys/stat.h>
 
 struct TlCtfDirect {
@@ -112,7 +113,8 @@ static gboolean probe(TlCtfStreamFile *stream_file, TlInput *report_to)
         return stream_file->first.stream != NULL;
     if (report_to)
         tl_ctf_report_unread_file(report_to, file->shown, fault,
-                                  fault == tl_ctf_no_packet || file->size < sizeof(guint32));
+                                  g_str_equal(fault, tl_ctf_no_packet_fault()) ||
+                                      file->size < sizeof(guint32));
     return FALSE;
 }
 
@@ -194,7 +196,7 @@ gboolean tl_ctf_direct_add(TlCtfDirect *direct, const TlFound *trace, GError **e
     }
     if (trace->files->len == 0 && layout->events->len)
         tl_findings_add(direct->input->findings, TL_FINDING_DAMAGE,
-                        "%s has metadata but no stream files.", trace->shown);
+                        _("%s has metadata but no stream files."), trace->shown);
     const char *channel = NULL;
     for (guint i = 0; i < files->len; i++) {
         const TlCtfStreamName *name = TL_AT(names, TlCtfStreamName, i);

@@ -6,6 +6,7 @@
 #include "base/time.h"
 #include "reader/ctf/metadata.h"
 
+#include <glib/gi18n.h>
 #include <json.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
@@ -69,7 +70,7 @@ static guint32 alignment_member(Parser *parser, json_object *object, const char 
     guint64 bits = number_member(object, key, 1);
     if (bits && bits <= 1 << 16 && (bits & (bits - 1)) == 0)
         return (guint32)bits;
-    tl_fail(&parser->error, TL_ERROR_INPUT, "an alignment is not a power of two");
+    tl_fail(&parser->error, TL_ERROR_INPUT, _("an alignment is not a power of two"));
     return 1;
 }
 
@@ -136,7 +137,7 @@ static void read_number(Parser *parser, json_object *class, const char *kind, Tl
     gboolean big = g_str_equal(text_member(class, "byte-order", ""), "big-endian");
     const char *natural_order = big ? "last-to-first" : "first-to-last";
     if (!g_str_equal(text_member(class, "bit-order", natural_order), natural_order))
-        tl_fail(&parser->error, TL_ERROR_INPUT, "reversed bit order is unsupported");
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("reversed bit order is unsupported"));
     type->kind = !fixed ? TL_CTF_VARINT : strstr(kind, "floating") ? TL_CTF_REAL : TL_CTF_INTEGER;
     type->bits = fixed ? (guint32)MIN(number_member(class, "length", 0), 1024) : 64;
     type->align = fixed ? alignment_member(parser, class, "alignment") : 8;
@@ -162,7 +163,7 @@ static void add_member(Parser *parser, TlCtfType *type, json_object *object)
     TlCtfMember added = {.name = text_member(object, "name", tl_intern_string("")),
                          .type = read_type(parser, object, "field-class")};
     if (!added.type) {
-        tl_fail(&parser->error, TL_ERROR_INPUT, "“%s” has no field class", added.name);
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("“%s” has no field class"), added.name);
         return;
     }
     if (type->kind == TL_CTF_VARIANT) {
@@ -198,7 +199,7 @@ static void read_sized(Parser *parser, json_object *class, const char *kind, TlC
     type->element =
         g_str_has_suffix(kind, "-array") ? read_type(parser, class, "element-field-class") : &byte;
     if (!type->element)
-        tl_fail(&parser->error, TL_ERROR_INPUT, "an array has no element class");
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("an array has no element class"));
     if (g_str_has_prefix(kind, "dynamic-"))
         read_location(parser, class, "length-field-location", type);
     else
@@ -214,13 +215,13 @@ static const TlCtfType *read_type(Parser *parser, json_object *owner, const char
     if (json_object_is_type(class, json_type_string)) {
         const TlCtfType *aliased = g_hash_table_lookup(parser->aliases, text_of(class));
         if (!aliased)
-            tl_fail(&parser->error, TL_ERROR_INPUT, "unknown field class “%s”", text_of(class));
+            tl_fail(&parser->error, TL_ERROR_INPUT, _("unknown field class “%s”"), text_of(class));
         return aliased;
     }
     const char *kind = text_member(class, "type", "");
     TlCtfType type = {.kind = TL_CTF_STRING, .align = 8};
     if (!g_str_equal(text_member(class, "encoding", "utf-8"), "utf-8"))
-        tl_fail(&parser->error, TL_ERROR_INPUT, "UTF-16 and UTF-32 strings are unsupported");
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("UTF-16 and UTF-32 strings are unsupported"));
     if (g_str_has_prefix(kind, "fixed-length-") || g_str_has_prefix(kind, "variable-length-"))
         read_number(parser, class, kind, &type);
     else if (g_str_has_prefix(kind, "static-length-") || g_str_has_prefix(kind, "dynamic-length-"))
@@ -228,7 +229,7 @@ static const TlCtfType *read_type(Parser *parser, json_object *owner, const char
     else if (g_strv_contains((const char *[]){"structure", "variant", "optional", NULL}, kind))
         read_compound(parser, class, kind, &type);
     else if (!g_str_equal(kind, "null-terminated-string"))
-        tl_fail(&parser->error, TL_ERROR_INPUT, "unknown field class type “%s”", kind);
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("unknown field class type “%s”"), kind);
     return tl_ctf_layout_type(parser->layout, type);
 }
 
@@ -236,9 +237,9 @@ static void read_preamble(Parser *parser, json_object *fragment)
 {
     json_object *extensions = member(fragment, "extensions", json_type_object);
     if (number_member(fragment, "version", 0) != 2)
-        tl_fail(&parser->error, TL_ERROR_INPUT, "the CTF version is not 2");
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("the CTF version is not 2"));
     if (extensions && json_object_object_length(extensions))
-        tl_fail(&parser->error, TL_ERROR_INPUT, "the trace needs a CTF extension");
+        tl_fail(&parser->error, TL_ERROR_INPUT, _("the trace needs a CTF extension"));
     parser->layout->uuid = uuid_member(fragment);
 }
 
@@ -307,7 +308,7 @@ static void read_fragment(Parser *parser, const char *text, gsize length, gboole
     if (!fragment) {
         enum json_tokener_error cause = json_tokener_get_error(tokener);
         tl_fail(&parser->error, TL_ERROR_INPUT, "%s",
-                cause == json_tokener_continue ? "cut off" : json_tokener_error_desc(cause));
+                cause == json_tokener_continue ? _("cut off") : json_tokener_error_desc(cause));
         return;
     }
     const char *type = text_member(fragment, "type", "");
@@ -316,7 +317,7 @@ static void read_fragment(Parser *parser, const char *text, gsize length, gboole
             readers[i].read(parser, fragment);
             return;
         }
-    tl_fail(&parser->error, TL_ERROR_INPUT, "type “%s” is unknown or out of place", type);
+    tl_fail(&parser->error, TL_ERROR_INPUT, _("type “%s” is unknown or out of place"), type);
 }
 
 TlCtfLayout *tl_ctf_parse_json(const char *text, gsize length, GError **error)
@@ -334,6 +335,6 @@ TlCtfLayout *tl_ctf_parse_json(const char *text, gsize length, GError **error)
     }
     if (!parser.error)
         return g_steal_pointer(&layout);
-    g_propagate_prefixed_error(error, parser.error, "fragment %u: ", count);
+    g_propagate_prefixed_error(error, parser.error, _("fragment %u: "), count);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 
+#include <glib/gi18n.h>
 #include <sys/stat.h>
 
 enum {
@@ -27,17 +28,17 @@ static gboolean join_packets(const guint8 *bytes, gsize size, GString *text, GEr
     for (gsize at = 0; at < size;) {
         const guint8 *packet = bytes + at;
         if (size - at < HEADER_BYTES_1)
-            return tl_fail(error, TL_ERROR_INPUT, "cut off at byte %zu", size);
+            return tl_fail(error, TL_ERROR_INPUT, _("cut off at byte %zu"), size);
         gsize header = packet[MAJOR_AT] == 2 ? HEADER_BYTES_2 : HEADER_BYTES_1;
         gsize content = word_at(packet + CONTENT_BITS_AT, swapped) / 8;
         gsize total = word_at(packet + PACKET_BITS_AT, swapped) / 8;
         if (word_at(packet, swapped) != PACKET_MAGIC || content < header || total < content)
-            return tl_fail(error, TL_ERROR_INPUT, "the packet at byte %zu is damaged", at);
+            return tl_fail(error, TL_ERROR_INPUT, _("the packet at byte %zu is damaged"), at);
         if (content > size - at)
-            return tl_fail(error, TL_ERROR_INPUT, "cut off at byte %zu", size);
+            return tl_fail(error, TL_ERROR_INPUT, _("cut off at byte %zu"), size);
         if (packet[SCHEMES_AT] || packet[SCHEMES_AT + 1])
             return tl_fail(error, TL_ERROR_INPUT,
-                           "compressed or encrypted metadata is unsupported");
+                           _("compressed or encrypted metadata is unsupported"));
         g_string_append_len(text, (const char *)packet + header, (gssize)(content - header));
         at += total;
     }
@@ -48,7 +49,7 @@ TlCtfLayout *tl_ctf_metadata_parse(const guint8 *bytes, gsize size, GError **err
 {
     g_autoptr(GString) text = g_string_sized_new(size);
     if (size == 0) {
-        tl_fail(error, TL_ERROR_INPUT, "the file is empty; was the tracer stopped?");
+        tl_fail(error, TL_ERROR_INPUT, _("the file is empty; was the tracer stopped?"));
         return NULL;
     }
     if (size < 4 || (word_at(bytes, FALSE) != PACKET_MAGIC && word_at(bytes, TRUE) != PACKET_MAGIC))
@@ -63,7 +64,7 @@ GBytes *tl_ctf_metadata_load(const char *path, GError **error)
 {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > TL_MAX_METADATA_BYTES) {
-        tl_fail(error, TL_ERROR_INPUT, "%s: larger than the limit of %d MiB", path,
+        tl_fail(error, TL_ERROR_INPUT, _("%s: larger than the limit of %d MiB"), path,
                 TL_MAX_METADATA_BYTES >> 20);
         return NULL;
     }

@@ -4,6 +4,8 @@
 #include "reader/babeltrace/open.h"
 #include "reader/ctf/direct.h"
 
+#include <glib/gi18n.h>
+
 gboolean tl_ctf_open(TlInput *input, const GPtrArray *traces, GError **error)
 {
     g_autoptr(GHashTable) recordings = g_hash_table_new(NULL, NULL);
@@ -24,7 +26,7 @@ gboolean tl_ctf_open(TlInput *input, const GPtrArray *traces, GError **error)
             return FALSE;
         opened += !fault;
         if (fault)
-            tl_findings_add(input->findings, TL_FINDING_DAMAGE, "%s; skipped this trace.",
+            tl_findings_add(input->findings, TL_FINDING_DAMAGE, _("%s; skipped this trace."),
                             fault->message);
         if (fault && !first_fault)
             first_fault = g_steal_pointer(&fault);

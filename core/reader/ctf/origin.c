@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "reader/dialect.h"
 
+#include <glib/gi18n.h>
+
 static const char *first_of(GHashTable *environment, const char *key, const char *other_key)
 {
     const char *value = g_hash_table_lookup(environment, key);
@@ -90,7 +92,7 @@ TlCtfOrigin tl_ctf_add_recording(TlInput *input, GHashTable *recordings, TlRecor
     gint64 offset;
     if (clock && !tl_ctf_clock_offset(clock, &offset))
         tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                        "%s: the clock's offset is out of range, so there is no time of day.",
+                        _("%s: the clock's offset is out of range, so there is no time of day."),
                         recording.path);
     return origin;
 }
@@ -169,9 +171,9 @@ void tl_ctf_report_unread_file(TlInput *input, const char *shown, const char *fa
                                gboolean may_be_stray)
 {
     if (!may_be_stray || tl_ctf_is_named_like_stream(shown))
-        tl_findings_add(input->findings, TL_FINDING_DAMAGE, "%s: at byte 0, %s; skipped the file.",
-                        shown, fault);
+        tl_findings_add(input->findings, TL_FINDING_DAMAGE,
+                        _("%s: at byte 0, %s; skipped the file."), shown, fault);
     else if (!g_str_has_suffix(shown, ".lttng"))
         tl_findings_add(input->findings, TL_FINDING_STRAY_FILE,
-                        "%s is no stream of the trace, and was ignored.", shown);
+                        _("%s is no stream of the trace, and was ignored."), shown);
 }

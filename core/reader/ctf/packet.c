@@ -4,11 +4,15 @@
 #include "base/limits.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 
 #define MAGIC 0xc1fc1fc1U
 enum { HEAD_BYTES = 4096, SCAN_BYTES = 64 << 10, UUID_AT = 4, UUID_BYTES = 16 };
 
-const char tl_ctf_no_packet[] = "no packet begins there";
+const char *tl_ctf_no_packet_fault(void)
+{
+    return _("no packet begins there");
+}
 
 static const TlCtfStreamPlan *stream_of(const TlCtfPlan *plan, const TlCtfDecoder *decoder)
 {
@@ -41,16 +45,16 @@ static const char *decode_head(const TlCtfPlan *plan, TlCtfDecoder *decoder, TlC
 {
     TlDecodeResult result = tl_ctf_decode(decoder, plan->packet_header);
     if (decoder->role_bits[TL_CTF_MAGIC] && (guint32)decoder->roles[TL_CTF_MAGIC] != MAGIC)
-        return tl_ctf_no_packet;
+        return tl_ctf_no_packet_fault();
     if (result == TL_DECODED) {
         if (is_of_another_trace(plan->layout, decoder->window))
-            return "the packet belongs to another trace";
+            return _("the packet belongs to another trace");
         packet->stream = stream_of(plan, decoder);
         if (!packet->stream)
-            return "the metadata does not describe the packet's stream";
+            return _("the metadata does not describe the packet's stream");
         result = tl_ctf_decode(decoder, packet->stream->packet_context);
     }
-    return result == TL_DECODED ? NULL : "the packet's header is cut off";
+    return result == TL_DECODED ? NULL : _("the packet's header is cut off");
 }
 
 const char *tl_ctf_packet_read(const TlCtfFile *file, guint64 offset, TlCtfDecoder *decoder,
@@ -77,9 +81,9 @@ const char *tl_ctf_packet_read(const TlCtfFile *file, guint64 offset, TlCtfDecod
     packet->content_bits = has[TL_CTF_CONTENT_BITS] ? roles[TL_CTF_CONTENT_BITS] : bits;
     if (bits == 0 || bits % 8 || bits > G_MAXINT64 || packet->content_bits > bits ||
         packet->content_bits < local.position)
-        return "the packet's sizes are impossible";
+        return _("the packet's sizes are impossible");
     if (has[TL_CTF_CPU] && roles[TL_CTF_CPU] > TL_MAX_CPU && (gint32)roles[TL_CTF_CPU] != -1)
-        return "the packet's CPU is past the limit of 8191";
+        return _("the packet's CPU is past the limit of 8191");
     packet->offset = offset;
     packet->size = bits / 8;
     packet->cpu = has[TL_CTF_CPU] ? (gint32)roles[TL_CTF_CPU] : -1;

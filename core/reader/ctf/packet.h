@@ -21,7 +21,7 @@ typedef struct {
 } TlCtfFile;
 
 /* The fault of bytes that lack the magic number. */
-extern const char tl_ctf_no_packet[];
+const char *tl_ctf_no_packet_fault(void);
 
 /* Returns NULL, with @decoder on the first event, or else what is wrong. */
 const char *tl_ctf_packet_read(const TlCtfFile *file, guint64 offset, TlCtfDecoder *decoder,

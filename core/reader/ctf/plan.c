@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "reader/ctf/references.h"
 
+#include <glib/gi18n.h>
+
 /* Aliases let a short text describe an enormous tree. */
 enum { MAX_TYPE_VISITS = 4 << 20 };
 
@@ -32,13 +34,13 @@ static void refuse(Compiler *compiler, const char *name, const char *cause)
 {
     tl_fail(&compiler->error,
             compiler->plan->layout->version == 1 ? TL_ERROR_DECLINED : TL_ERROR_INPUT,
-            "field “%s”: %s", name ? name : "", cause);
+            _("field “%s”: %s"), name ? name : "", cause);
 }
 
 /* libbabeltrace2 has no limits, and would run out of memory. */
 static void refuse_as_too_large(Compiler *compiler, const char *name, const char *cause)
 {
-    tl_fail(&compiler->error, TL_ERROR_INPUT, "field “%s”: %s", name ? name : "", cause);
+    tl_fail(&compiler->error, TL_ERROR_INPUT, _("field “%s”: %s"), name ? name : "", cause);
 }
 
 static GArray *new_steps(Compiler *compiler)
@@ -51,7 +53,7 @@ static const TlCtfType *connect_to_source(Compiler *compiler, Place place, TlSte
 {
     const TlCtfType *source = tl_ctf_fields_resolve(compiler->tree, &step->load, &compiler->visits);
     if (!source)
-        refuse(compiler, place.name, "its length or selector is not an earlier integer");
+        refuse(compiler, place.name, _("its length or selector is not an earlier integer"));
     return source;
 }
 
@@ -158,7 +160,7 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
         for (guint i = 0; ranges && i < ranges->len && !compiler->error; i++) {
             const TlLabel *range = TL_AT(ranges, TlLabel, i);
             if (++compiler->visits > MAX_TYPE_VISITS)
-                refuse_as_too_large(compiler, place.name, "too many options");
+                refuse_as_too_large(compiler, place.name, _("too many options"));
             if (option->ranges || range->name == option->label)
                 TL_APPEND(step->options, TlCtfOption, *range, inner.steps);
         }
@@ -170,7 +172,7 @@ static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place
     if (type->path)
         connect_to_source(compiler, place, step);
     else if (type->length > TL_MAX_EVENT_BYTES)
-        refuse_as_too_large(compiler, place.name, "too long");
+        refuse_as_too_large(compiler, place.name, _("too long"));
     step->length = type->length;
     if (type->kind == TL_CTF_TEXT) {
         step->field = (TlField){.kind = TL_FIELD_TEXT, .count = (guint32)type->length};
@@ -199,14 +201,14 @@ static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
                    .field.kind = type->kind == TL_CTF_REAL ? TL_FIELD_REAL : TL_FIELD_TEXT};
     if (tl_ctf_is_integer(type)) {
         if (type->bits < 1 || type->bits > 64)
-            refuse(compiler, place.name, "an integer must have 1 to 64 bits");
+            refuse(compiler, place.name, _("an integer must have 1 to 64 bits"));
         step.field = integer_field(type);
         step.field.labels = type->labels;
         step.role = role_of(compiler, type, place.name);
         if (step.role == TL_CTF_TIMESTAMP && type->clock)
             compiler->clock = type->clock;
     } else if (type->kind == TL_CTF_REAL && type->bits != 32 && type->bits != 64) {
-        refuse(compiler, place.name, "a real number must have 32 or 64 bits");
+        refuse(compiler, place.name, _("a real number must have 32 or 64 bits"));
     } else if (type->kind == TL_CTF_TEXT || type->kind == TL_CTF_ARRAY) {
         compile_sized(compiler, type, place, &step);
     } else if (type->kind == TL_CTF_VARIANT) {
@@ -219,9 +221,10 @@ static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
 static void compile(Compiler *compiler, const TlCtfType *type, Place place)
 {
     if (compiler->depth > TL_MAX_NESTING || ++compiler->visits > MAX_TYPE_VISITS)
-        refuse_as_too_large(compiler, place.name, "types nest too deeply, or have too many fields");
+        refuse_as_too_large(compiler, place.name,
+                            _("types nest too deeply, or have too many fields"));
     if (tl_ctf_fields_count(compiler->tree) > TL_MAX_FIELDS)
-        refuse_as_too_large(compiler, place.name, "too many fields");
+        refuse_as_too_large(compiler, place.name, _("too many fields"));
     if (compiler->error)
         return;
     compiler->depth++;
@@ -247,7 +250,7 @@ static void compile_scope(Compiler *compiler, TlCtfScope scope, const TlCtfType 
 {
     compiler->scope = scope;
     if (type && type->kind != TL_CTF_STRUCT)
-        refuse(compiler, NULL, "a header, context or payload is not a structure");
+        refuse(compiler, NULL, _("a header, context or payload is not a structure"));
     else if (type)
         compile(compiler, type,
                 (Place){steps, scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE,
@@ -360,7 +363,7 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
     }
     tl_ctf_fields_truncate(compiler->tree, trace_fields);
     if (compiler->visits > MAX_TYPE_VISITS)
-        refuse_as_too_large(compiler, NULL, "there are too many types");
+        refuse_as_too_large(compiler, NULL, _("there are too many types"));
     if (compiler->error)
         return;
     g_array_sort(stream.events, compare_events);

@@ -5,6 +5,8 @@
 #include "reader/ctf/continuity.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
+#include <inttypes.h>
 
 /* Old LTTng writes some events just after their packet's end. A corrupt timestamp is further out:
  * one wrap of the shortest is 134 ms. */
@@ -29,17 +31,19 @@ static TlCtfStreamFile *current_file(const Stream *stream)
     return TL_AT(stream->files, TlCtfStreamFile, stream->current);
 }
 
+/* @cause and @outcome are clauses, such as "the file is cut off" and "skipped what came after". */
 static void damaged(Stream *stream, TlBatch *batch, guint64 offset, const char *cause,
-                    const char *skipped)
+                    const char *outcome)
 {
+    const TlCtfFile *file = &current_file(stream)->file;
+    /* Translators: a file, a place in it, what is wrong there, and what was skipped. */
+    const char *message = tl_intern_printf(_("%s: at byte %" PRIu64 ", %s; %s."), file->shown,
+                                           offset, cause, outcome);
     /* What looks like damage may be a layout that we get wrong. Babeltrace 2.0 has no CTF 2. */
-    const char *second_opinion = current_file(stream)->file.plan->layout->version == 1
-                                     ? " If the file is whole, try --reader babeltrace."
-                                     : "";
-    tl_ctf_stream_damaged(&stream->continuity, batch,
-                          tl_intern_printf("%s: at byte %" G_GUINT64_FORMAT ", %s; skipped %s.%s",
-                                           current_file(stream)->file.shown, offset, cause, skipped,
-                                           second_opinion));
+    if (file->plan->layout->version == 1)
+        message =
+            tl_intern_printf("%s %s", message, _("If the file is whole, try --reader babeltrace."));
+    tl_ctf_stream_damaged(&stream->continuity, batch, message);
 }
 
 /* How much a counter of the packets rose. */
@@ -86,9 +90,9 @@ static const char *read_packet(Stream *stream, guint64 offset)
     const TlCtfPacket *packet = &stream->packet;
     const char *fault = tl_ctf_packet_read(&file->file, offset, &stream->decoder, &stream->packet);
     if (!fault && packet->stream != file->first.stream)
-        return "the packet belongs to another stream";
+        return _("the packet belongs to another stream");
     if (!fault && stream->strict_times && packet->end && packet->end < packet->begin)
-        return "the packet ends before it begins";
+        return _("the packet ends before it begins");
     return fault;
 }
 
@@ -104,7 +108,8 @@ static void recover(Stream *stream, TlBatch *batch, const char *fault)
     TlCtfPacket found;
     gboolean any = tl_ctf_packet_find(file, from, &scratch, &found);
     stream->next_offset = any ? found.offset : file->size;
-    damaged(stream, batch, bad, fault, any ? "to the next packet" : "the rest of the file");
+    damaged(stream, batch, bad, fault,
+            any ? _("skipped to the next packet") : _("skipped the rest of the file"));
 }
 
 static void next_packet(Stream *stream, TlBatch *batch)
@@ -135,9 +140,9 @@ static void end_packet(Stream *stream, TlBatch *batch, const char *fault)
     const TlCtfPacket *packet = &stream->packet;
     if (fault)
         damaged(stream, batch, packet->offset + stream->decoder.position / 8, fault,
-                "the rest of the packet");
+                _("skipped the rest of the packet"));
     else if (stream->next_offset > file->size)
-        damaged(stream, batch, file->size, "the file is cut off", "what came after");
+        damaged(stream, batch, file->size, _("the file is cut off"), _("skipped what came after"));
     TlCtfDecoder scratch = stream->decoder;
     TlCtfPacket found;
     if (stream->continuity.damage && stream->next_offset > file->size &&
@@ -188,10 +193,10 @@ static TlDecodeResult decode_window(Stream *stream, TlBatch *batch, const char *
                 continue;
             }
         }
-        *fault = result != TL_DECODED ? "an event does not fit its description"
-                 : !entry             ? "an event has an unknown id"
-                 : time > latest      ? "an event's time is outside its packet"
-                                      : "an event has no size";
+        *fault = result != TL_DECODED ? _("an event does not fit its description")
+                 : !entry             ? _("an event has an unknown id")
+                 : time > latest      ? _("an event's time is outside its packet")
+                                      : _("an event has no size");
         decoder->position = position;
         decoder->clock = clock;
         batch->n_bytes = offset;
@@ -224,12 +229,12 @@ static gsize decode_some(Stream *stream, TlBatch *batch, gsize budget)
         TlDecodeResult result = decode_window(stream, batch, &fault);
         decoder->window = NULL;
         if (result != TL_DECODE_INVALID && (gsize)got < size)
-            end_packet(stream, batch, "the file is cut off");
+            end_packet(stream, batch, _("the file is cut off"));
         else if (result == TL_DECODE_INVALID || size == left)
             /* Fewer than eight bits are only the rounding of a size in bytes. */
             end_packet(stream, batch, decoder->position + 8 <= packet->content_bits ? fault : NULL);
         else if (decoder->position == start && size >= TL_MAX_EVENT_BYTES)
-            end_packet(stream, batch, "an event is larger than the limit of 16 MiB");
+            end_packet(stream, batch, _("an event is larger than the limit of 16 MiB"));
         else if (decoder->position == start)
             continue;
         return size;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 void tl_tsdl_fail(TlTsdlLexer *lexer, const char *format, ...)
@@ -16,7 +17,7 @@ void tl_tsdl_fail(TlTsdlLexer *lexer, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    tl_fail(&lexer->error, TL_ERROR_DECLINED, "line %u: %s", line, message);
+    tl_fail(&lexer->error, TL_ERROR_DECLINED, _("line %u: %s"), line, message);
     lexer->at = lexer->end;
     lexer->token = (TlTsdlToken){TL_TSDL_END, "", 0};
 }
@@ -83,13 +84,13 @@ TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)
         next = (TlTsdlToken){TL_TSDL_NAME, short_text(begin, at), 0};
     } else if (g_ascii_isdigit(*at)) {
         char *after;
-        next = (TlTsdlToken){TL_TSDL_NUMBER, "a number", g_ascii_strtoull(at, &after, 0)};
+        next = (TlTsdlToken){TL_TSDL_NUMBER, _("a number"), g_ascii_strtoull(at, &after, 0)};
         at = after + strspn(after, "uUlL");
     } else if (*at == '"' || *at == '\'') {
         for (at++; at < lexer->end && *at != *begin; at++)
             at += *at == '\\' && at + 1 < lexer->end;
         if (at >= lexer->end) {
-            tl_tsdl_fail(lexer, "a string does not end");
+            tl_tsdl_fail(lexer, _("a string does not end"));
             return taken;
         }
         next = (TlTsdlToken){TL_TSDL_STRING, string_text(begin + 1, at++), 0};
@@ -126,9 +127,9 @@ void tl_tsdl_expect(TlTsdlLexer *lexer, const char *text)
     if (tl_tsdl_accept(lexer, text))
         return;
     if (lexer->token.kind == TL_TSDL_END)
-        tl_tsdl_fail(lexer, "the text is cut off where “%s” should be", text);
+        tl_tsdl_fail(lexer, _("the text is cut off where “%s” should be"), text);
     else
-        tl_tsdl_fail(lexer, "expected “%s”, not “%s”", text, lexer->token.text);
+        tl_tsdl_fail(lexer, _("expected “%s”, not “%s”"), text, lexer->token.text);
 }
 
 gboolean tl_tsdl_more(TlTsdlLexer *lexer)

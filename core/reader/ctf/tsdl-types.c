@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 static const TlCtfType nothing = {.kind = TL_CTF_INTEGER, .bits = 8, .align = 8};
 
 static gboolean is_one_of(const char *text, const char *const *choices)
@@ -14,7 +16,7 @@ static gboolean is_one_of(const char *text, const char *const *choices)
 static const char *take_name(TlTsdlParser *parser)
 {
     if (parser->lexer.token.kind != TL_TSDL_NAME)
-        tl_tsdl_expect(&parser->lexer, "a name");
+        tl_tsdl_expect(&parser->lexer, _("a name"));
     return tl_tsdl_take(&parser->lexer).text;
 }
 
@@ -29,14 +31,14 @@ TlTsdlToken tl_tsdl_value(TlTsdlParser *parser)
     TlTsdlLexer *lexer = &parser->lexer;
     gboolean negative = !tl_tsdl_accept(lexer, "+") && tl_tsdl_accept(lexer, "-");
     if (lexer->token.kind == TL_TSDL_PUNCTUATION || lexer->token.kind == TL_TSDL_END)
-        tl_tsdl_expect(lexer, "a value");
+        tl_tsdl_expect(lexer, _("a value"));
     TlTsdlToken value = tl_tsdl_take(lexer);
     if (negative)
         value.number = -value.number;
     for (guint names = 1; value.kind == TL_TSDL_NAME && tl_tsdl_accept(lexer, "."); names++) {
         value.text = tl_intern_printf("%s.%s", value.text, take_name(parser));
         if (names == TL_MAX_NESTING)
-            tl_tsdl_fail(lexer, "a path of more than %d names", TL_MAX_NESTING);
+            tl_tsdl_fail(lexer, _("a path of more than %d names"), TL_MAX_NESTING);
     }
     return value;
 }
@@ -52,7 +54,7 @@ static guint32 alignment(TlTsdlParser *parser, guint64 bits)
 {
     if (bits && bits <= 1 << 16 && (bits & (bits - 1)) == 0)
         return (guint32)bits;
-    tl_tsdl_fail(&parser->lexer, "an alignment is not a power of two");
+    tl_tsdl_fail(&parser->lexer, _("an alignment is not a power of two"));
     return 1;
 }
 
@@ -95,7 +97,7 @@ static const TlCtfType *parse_scalar(TlTsdlParser *parser, TlCtfKind kind)
 static void declare(TlTsdlParser *parser, const char *name, const TlCtfType *type)
 {
     if (parser->named->len == TL_MAX_FIELDS)
-        tl_tsdl_fail(&parser->lexer, "more than %d named types", TL_MAX_FIELDS);
+        tl_tsdl_fail(&parser->lexer, _("more than %d named types"), TL_MAX_FIELDS);
     TL_APPEND(parser->named, TlCtfMember, .name = name, .type = type);
 }
 
@@ -104,7 +106,7 @@ static const TlCtfType *look_up(TlTsdlParser *parser, const char *name)
     for (guint i = parser->named->len; i-- > 0;)
         if (TL_AT(parser->named, TlCtfMember, i)->name == name)
             return TL_AT(parser->named, TlCtfMember, i)->type;
-    tl_tsdl_fail(&parser->lexer, "unknown type “%s”", name);
+    tl_tsdl_fail(&parser->lexer, _("unknown type “%s”"), name);
     return &nothing;
 }
 
@@ -151,7 +153,7 @@ static const TlCtfType *parse_dimensions(TlTsdlParser *parser, const TlCtfType *
     if (!tl_tsdl_accept(&parser->lexer, "["))
         return element;
     if (depth > TL_MAX_NESTING)
-        tl_tsdl_fail(&parser->lexer, "types nest more than %d deep", TL_MAX_NESTING);
+        tl_tsdl_fail(&parser->lexer, _("types nest more than %d deep"), TL_MAX_NESTING);
     TlTsdlToken length = tl_tsdl_value(parser);
     tl_tsdl_expect(&parser->lexer, "]");
     element = parse_dimensions(parser, element, depth + 1);
@@ -243,7 +245,7 @@ const TlCtfType *tl_tsdl_type(TlTsdlParser *parser)
     TlTsdlLexer *lexer = &parser->lexer;
     const TlCtfType *type;
     if (++parser->depth > TL_MAX_NESTING)
-        tl_tsdl_fail(lexer, "types nest more than %d deep", TL_MAX_NESTING);
+        tl_tsdl_fail(lexer, _("types nest more than %d deep"), TL_MAX_NESTING);
     tl_tsdl_accept(lexer, "const");
     if (tl_tsdl_accept(lexer, "integer"))
         type = parse_scalar(parser, TL_CTF_INTEGER);

@@ -4,6 +4,8 @@
 #include "reader/ctf/metadata.h"
 #include "reader/ctf/tsdl-types.h"
 
+#include <glib/gi18n.h>
+
 /* "key = value;" or "key := type;". */
 typedef struct {
     const char *key;
@@ -46,7 +48,7 @@ static void read_trace(TlTsdlParser *parser, const GArray *entries)
 {
     const char *order = entry_named(entries, "byte_order").value.text;
     if (!order || tl_tsdl_byte_order(order) == TL_CTF_TRACE_ORDER)
-        tl_tsdl_fail(&parser->lexer, "the trace has no byte order");
+        tl_tsdl_fail(&parser->lexer, _("the trace has no byte order"));
     else
         parser->layout->big_endian = tl_tsdl_byte_order(order) == TL_CTF_BIG_ENDIAN;
     parser->layout->uuid = entry_named(entries, "uuid").value.text;
@@ -122,7 +124,7 @@ TlCtfLayout *tl_ctf_parse_tsdl(const char *text, gsize length, GError **error)
         tl_tsdl_expect(lexer, ";");
     }
     if (!has_trace)
-        tl_tsdl_fail(lexer, "there is no “trace” block");
+        tl_tsdl_fail(lexer, _("there is no “trace” block"));
     if (lexer->error) {
         g_propagate_error(error, lexer->error);
         return NULL;

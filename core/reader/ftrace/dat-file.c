@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,7 +66,8 @@ TlDatBuffer *tl_dat_file_add_buffer(TlDatFile *file, const char *name, guint64 o
 void tl_dat_file_report_damage(TlDatFile *file, const char *what)
 {
     tl_findings_add(file->findings, TL_FINDING_DAMAGE,
-                    "%s: skipped %s, which is cut short or damaged.", file->shown, what);
+                    /* Translators: a file, and a part of it such as "the list of options". */
+                    _("%s: skipped %s, which is cut short or damaged."), file->shown, what);
 }
 
 static gboolean read_layout(TlDatFile *file, GError **error)
@@ -79,8 +81,8 @@ static gboolean read_layout(TlDatFile *file, GError **error)
     file->page_size = (guint32)tl_bytes_integer(&head, 4);
     if (!head.failed && file->version != 6 && file->version != 7)
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: a trace.dat of version %u; only 6 and 7 are read. Try trace-cmd "
-                       "convert --file-version 7",
+                       _("%s: a trace.dat of version %u; only 6 and 7 are read. Try trace-cmd "
+                         "convert --file-version 7"),
                        file->shown, file->version);
     guint64 options_offset = 0;
     if (file->version == 7) {
@@ -94,15 +96,16 @@ static gboolean read_layout(TlDatFile *file, GError **error)
             file->compression++;
         if (!head.failed && file->compression == G_N_ELEMENTS(names))
             return tl_fail(error, TL_ERROR_INPUT,
-                           "%s: its compression, “%s”, is unknown. Try trace-cmd convert "
-                           "--compression zstd",
+                           _("%s: its compression, “%s”, is unknown. Try trace-cmd convert "
+                             "--compression zstd"),
                            file->shown, tl_intern(compression, -1));
     }
     guint64 offset = head.at - storage->data;
     if (head.failed || !(file->version == 6 ? tl_dat_read_version_6(file, offset)
                                             : tl_dat_read_version_7(file, offset, options_offset)))
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: the file is cut short or damaged before its first event", file->shown);
+                       _("%s: the file is cut short or damaged before its first event"),
+                       file->shown);
     return TRUE;
 }
 
@@ -121,34 +124,34 @@ static gboolean check_buffers(TlDatFile *file, GError **error)
             buffer->clock = file->clock_name;
         if (buffer->extents->len &&
             (buffer->page_size < MIN_PAGE_BYTES || buffer->page_size > MAX_PAGE_BYTES))
-            return tl_fail(error, TL_ERROR_INPUT, "%s: its page size, %u, is damaged", file->shown,
-                           buffer->page_size);
+            return tl_fail(error, TL_ERROR_INPUT, _("%s: its page size, %u, is damaged"),
+                           file->shown, buffer->page_size);
         g_array_sort(buffer->extents, compare_cpus);
         TL_FOREACH (TlDatExtent, extent, buffer->extents) {
             if (extent->cpu > TL_MAX_CPU)
-                return tl_fail(error, TL_ERROR_INPUT, "%s: a CPU number is past the limit of %d",
+                return tl_fail(error, TL_ERROR_INPUT, _("%s: a CPU number is past the limit of %d"),
                                file->shown, TL_MAX_CPU);
             present +=
                 extent->offset < file->size ? MIN(extent->size, file->size - extent->offset) : 0;
         }
     }
     if (n_instances > TL_DAT_MAX_INSTANCES || file->buffers->len > TL_DAT_MAX_INSTANCES + 1)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: more than %d instances", file->shown,
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: more than %d instances"), file->shown,
                        TL_DAT_MAX_INSTANCES);
     /* Else a small file could take any time to read. */
     if (present > 2 * file->size)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: its table of CPUs is damaged", file->shown);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: its table of CPUs is damaged"), file->shown);
     if (!present && file->has_latency_text)
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: it holds a latency tracer's text, not events. Read it with trace-cmd "
-                       "report",
+                       _("%s: it holds a latency tracer's text, not events. Read it with trace-cmd "
+                         "report"),
                        file->shown);
     if (!present && n_extents)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: the file is cut short before its first event",
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: the file is cut short before its first event"),
                        file->shown);
     if (file->has_latency_text)
         tl_findings_add(file->findings, TL_FINDING_SKIPPED,
-                        "%s: skipped a latency tracer's text. Read it with trace-cmd report.",
+                        _("%s: skipped a latency tracer's text. Read it with trace-cmd report."),
                         file->shown);
     return TRUE;
 }

@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 /* Lines of "TID TGID". */
 static void add_tgids(TlDatFile *file, char *lines)
 {
@@ -26,11 +28,12 @@ static void skip_option(TlDatFile *file, guint id)
 {
     if (!is_unreported(file, id))
         return;
-    const char *what = id == TL_DAT_HOOK       ? "the hooks for trace-cmd profile"
-                       : id == TL_DAT_PROCMAPS ? "the memory maps of processes"
-                       : id == TL_DAT_GUEST    ? "the threads that run each guest's CPUs"
-                                               : tl_intern_printf("the unknown option %u", id);
-    tl_findings_add(file->findings, TL_FINDING_SKIPPED, "%s: skipped %s. No event is affected.",
+    const char *what = id == TL_DAT_HOOK       ? _("the hooks for trace-cmd profile")
+                       : id == TL_DAT_PROCMAPS ? _("the memory maps of processes")
+                       : id == TL_DAT_GUEST    ? _("the threads that run each guest's CPUs")
+                                               : tl_intern_printf(_("the unknown option %u"), id);
+    /* Translators: a file, and a part of it such as "the memory maps of processes". */
+    tl_findings_add(file->findings, TL_FINDING_SKIPPED, _("%s: skipped %s. No event is affected."),
                     file->shown, what);
 }
 
@@ -76,5 +79,5 @@ void tl_dat_apply_option(TlDatFile *file, guint id, TlBytes option)
         skip_option(file, id);
     }
     if (option.failed && is_unreported(file, id))
-        tl_dat_file_report_damage(file, "a correction of the clock");
+        tl_dat_file_report_damage(file, _("a correction of the clock"));
 }

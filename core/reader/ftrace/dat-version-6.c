@@ -5,6 +5,8 @@
 #include "reader/ftrace/dat-options.h"
 #include "reader/tracepoint/formats.h"
 
+#include <glib/gi18n.h>
+
 enum {
     LABEL_BYTES = 10,
     ENTRY_BYTES = 16,
@@ -120,7 +122,7 @@ gboolean tl_dat_read_version_6(TlDatFile *file, guint64 offset)
     for (guint i = 1; i < file->buffers->len; i++) {
         TlDatBuffer *instance = TL_AT(file->buffers, TlDatBuffer, i);
         if (!read_cpu_table(file, instance, file->n_cpus, has_clock))
-            tl_dat_file_report_damage(file, tl_intern_printf("instance “%s”", instance->name));
+            tl_dat_file_report_damage(file, tl_intern_printf(_("instance “%s”"), instance->name));
     }
     return read_cpu_table(file, TL_AT(file->buffers, TlDatBuffer, 0), parts.n_cpus, has_clock);
 }

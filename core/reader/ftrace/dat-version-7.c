@@ -8,6 +8,8 @@
 #include "reader/ftrace/dat-unpack.h"
 #include "reader/tracepoint/formats.h"
 
+#include <glib/gi18n.h>
+
 enum {
     SECTION_HEADER_BYTES = 16,
     SECTION_COMPRESSED = 1,
@@ -183,12 +185,12 @@ static void read_descriptions(Reader *reader)
     tl_tracepoint_take_systems(&systems, file->long_size, file->formats);
     if (headers.failed || (own.failed && offsets[TL_DAT_FTRACE_EVENTS]) ||
         (systems.failed && offsets[TL_DAT_EVENT_FORMATS]))
-        tl_dat_file_report_damage(file, "a list of event formats");
+        tl_dat_file_report_damage(file, _("a list of event formats"));
 
-    char *kallsyms = read_text(reader, TL_DAT_KALLSYMS, 4, "the list of kernel symbols");
+    char *kallsyms = read_text(reader, TL_DAT_KALLSYMS, 4, _("the list of kernel symbols"));
     file->addresses = tl_kernel_addresses_new(
-        kallsyms, read_text(reader, TL_DAT_PRINTK, 4, "the list of printk formats"));
-    file->saved_cmdlines = read_text(reader, TL_DAT_CMDLINES, 8, "the list of thread names");
+        kallsyms, read_text(reader, TL_DAT_PRINTK, 4, _("the list of printk formats")));
+    file->saved_cmdlines = read_text(reader, TL_DAT_CMDLINES, 8, _("the list of thread names"));
 }
 
 gboolean tl_dat_read_version_7(TlDatFile *file, guint64 offset, guint64 options_offset)
@@ -206,10 +208,10 @@ gboolean tl_dat_read_version_7(TlDatFile *file, guint64 offset, guint64 options_
         salvage_buffers(file, flyrecords);
     if (file->buffers->len > described)
         tl_findings_add(file->findings, TL_FINDING_DAMAGE,
-                        "%s: the file is cut short or damaged, and its table of CPUs is missing. "
-                        "The CPUs' numbers are inferred from the order of their data.",
+                        _("%s: the file is cut short or damaged, and its table of CPUs is missing. "
+                          "The CPUs' numbers are inferred from the order of their data."),
                         file->shown);
     else if (!whole)
-        tl_dat_file_report_damage(file, "the list of options");
+        tl_dat_file_report_damage(file, _("the list of options"));
     return file->has_latency_text || (file->buffers->len && g_hash_table_size(file->formats));
 }

@@ -8,6 +8,9 @@
 #include "reader/tracepoint/plan.h"
 #include "reader/vocabulary.h"
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
 /* Every record starts with its type, two bytes of flags, and its thread's id. */
 enum { TYPE_BYTES = 2, TID_OFFSET = 4, TID_LIMIT = 4 << 20 };
 
@@ -140,15 +143,14 @@ static void report_gap(const Buffer *buffer, TlBatch *batch, Cpu *cpu, gint64 ne
     if (cpu->cursor.damaged)
         add_notice(
             buffer, batch, cpu->lane,
-            (TlNotice){
-                .kind = TL_NOTICE_DAMAGE,
-                .end = end,
-                .count = TL_UNKNOWN,
-                .message = tl_intern_printf(
-                    next < 0
-                        ? "%s: the data of CPU %u is cut short or damaged; skipped the rest of it."
-                        : "%s: the data of CPU %u is damaged; skipped a part of it.",
-                    buffer->file->shown, cpu->number)});
+            (TlNotice){.kind = TL_NOTICE_DAMAGE,
+                       .end = end,
+                       .count = TL_UNKNOWN,
+                       .message = tl_intern_printf(
+                           next < 0 ? _("%s: the data of CPU %u is cut short or damaged; skipped "
+                                        "the rest of it.")
+                                    : _("%s: the data of CPU %u is damaged; skipped a part of it."),
+                           buffer->file->shown, cpu->number)});
     cpu->cursor.lost_events = 0;
     cpu->cursor.damaged = FALSE;
 }
@@ -199,13 +201,13 @@ static gboolean end_buffer(Buffer *buffer, TlBatch *batch, GError **error)
     if (!add_names(buffer, batch, error))
         return FALSE;
     if (buffer->unreadable)
-        add_notice(
-            buffer, batch, buffer->last_lane,
-            (TlNotice){.kind = TL_NOTICE_DAMAGE,
-                       .end = buffer->last_time,
-                       .count = (gint64)buffer->unreadable,
-                       .message = tl_intern_printf("%s: skipped records that fit no event format.",
-                                                   buffer->file->shown)});
+        add_notice(buffer, batch, buffer->last_lane,
+                   (TlNotice){.kind = TL_NOTICE_DAMAGE,
+                              .end = buffer->last_time,
+                              .count = (gint64)buffer->unreadable,
+                              .message = tl_intern_printf(
+                                  _("%s: skipped records that fit no event format."),
+                                  buffer->file->shown)});
     add_notice(buffer, batch, buffer->last_lane, (TlNotice){.kind = TL_NOTICE_END});
     return TRUE;
 }
@@ -288,14 +290,16 @@ static void check_clocks(TlInput *input, const TlDatFile *file)
             continue;
         reported = buffer->clock;
         if (g_str_equal(buffer->clock, "counter"))
-            tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                            "%s: the clock is a counter, so times show only the order of events.",
-                            file->shown);
+            tl_findings_add(
+                input->findings, TL_FINDING_CLOCK,
+                _("%s: the clock is a counter, so times show only the order of events."),
+                file->shown);
         else
-            tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                            "%s: times are ticks of the clock “%s”, shown as nanoseconds, because "
-                            "the file does not say how long a tick is.",
-                            file->shown, buffer->clock);
+            tl_findings_add(
+                input->findings, TL_FINDING_CLOCK,
+                _("%s: times are ticks of the clock “%s”, shown as nanoseconds, because "
+                  "the file does not say how long a tick is."),
+                file->shown, buffer->clock);
     }
 }
 
@@ -312,7 +316,7 @@ static void check_dropped_events(TlInput *input, const TlDatFile *file)
         }
     if (dropped)
         tl_findings_add(input->findings, TL_FINDING_LOST_EVENTS,
-                        "%s: the kernel dropped %" G_GUINT64_FORMAT " events at unknown times.",
+                        _("%s: the kernel dropped %" PRIu64 " events at unknown times."),
                         file->shown, dropped);
 }
 

@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "reader/ftrace/line.h"
 
+#include <glib/gi18n.h>
 #include <json.h>
 #include <sys/stat.h>
 
@@ -256,24 +257,24 @@ static void add_findings(const Extraction *extraction)
     GArray *findings = extraction->input->findings;
     if (extraction->has_json_events)
         tl_findings_add(findings, TL_FINDING_SKIPPED,
-                        "%s: only the ftrace text is read, and not the JSON's “traceEvents”. "
-                        "ui.perfetto.dev shows those.",
+                        _("%s: only the ftrace text is read, and not the JSON's “traceEvents”. "
+                          "ui.perfetto.dev shows those."),
                         extraction->shown);
     if (extraction->other_parts)
         tl_findings_add(findings, TL_FINDING_SKIPPED,
-                        "%s: skipped the parts of the page that hold no ftrace text (%u). A "
-                        "browser shows those.",
+                        _("%s: skipped the parts of the page that hold no ftrace text (%u). A "
+                          "browser shows those."),
                         extraction->shown, extraction->other_parts);
     if (extraction->is_cut_short)
-        tl_findings_add(findings, TL_FINDING_DAMAGE, "%s: the trace inside the file is cut short.",
-                        extraction->shown);
+        tl_findings_add(findings, TL_FINDING_DAMAGE,
+                        _("%s: the trace inside the file is cut short."), extraction->shown);
 }
 
 static gboolean fail_too_large(const TlFound *file, GError **error)
 {
     return tl_fail(
         error, TL_ERROR_INPUT,
-        "%s: a file that wraps ftrace text may hold at most 1 GiB; save the text as a file",
+        _("%s: a file that wraps ftrace text may hold at most 1 GiB; save the text as a file"),
         file->shown);
 }
 
@@ -303,7 +304,7 @@ gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, 
     else if (wrapper_of(head) == WRAPPER_PAGE)
         add_page(&extraction, (Span){.begin = whole, .end = whole + size});
     else if (!add_json(&extraction, (Span){.begin = whole, .end = whole + size}))
-        return tl_fail(error, TL_ERROR_INPUT, "%s: “systemTraceEvents” is no valid JSON string",
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: “systemTraceEvents” is no valid JSON string"),
                        file->shown);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
         return FALSE;
@@ -311,11 +312,12 @@ gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, 
         return fail_too_large(file, error);
     if (!found->len && stream)
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: atrace's compressed output is damaged, or holds no event", file->shown);
+                       _("%s: atrace's compressed output is damaged, or holds no event"),
+                       file->shown);
     if (!found->len)
         return tl_fail(error, TL_ERROR_INPUT,
-                       "%s: this is a trace viewer's page without ftrace text, which Threadline "
-                       "does not read. Open it in a browser.",
+                       _("%s: this is a trace viewer's page without ftrace text, which Threadline "
+                         "does not read. Open it in a browser."),
                        file->shown);
     /* The wrapper's own end shows that the last line is whole. */
     if (!extraction.is_cut_short)

@@ -10,6 +10,8 @@
 #include "reader/ftrace/survey.h"
 #include "reader/vocabulary.h"
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* More than the kernel lets a mark or a stack trace be. */
@@ -20,7 +22,7 @@ enum { MAX_DAMAGED_PLACES = 100 };
 /* A run of lines that could not be read. */
 typedef struct {
     guint64 count, first;
-    const char *cause; /* of the first */
+    const char *cause; /* of the first; an untranslated format whose %s is the line */
 } Unread;
 
 typedef struct {
@@ -84,16 +86,25 @@ static void note_damage(Text *text, const char *cause)
         text->damaged = (Unread){.count = 1, .first = text->line_number, .cause = cause};
 }
 
+static const char *describe_damage(const Text *text)
+{
+    const Unread *lines = &text->damaged;
+    g_autofree char *place = g_strdup_printf(
+        text->embedded ? _("line %" PRIu64 " of its ftrace text") : _("line %" PRIu64),
+        lines->first);
+    g_autofree char *fault = g_strdup_printf(_(lines->cause), place);
+    /* Translators: a file, and a clause such as "line 7 is cut short". */
+    return tl_intern_printf(lines->count > 1 ? _("%s: %s; skipped it and others like it.")
+                                             : _("%s: %s; skipped it."),
+                            text->shown, fault);
+}
+
 /* The lines that were lost before @until may have been of any CPU. */
 static void report_damage(Text *text, TlBatch *batch, gint64 until)
 {
     TlNotice notice = {.end = until,
                        .count = (gint64)text->damaged.count,
-                       .message = tl_intern_printf(
-                           "%s: line %" G_GUINT64_FORMAT "%s %s; skipped it%s.", text->shown,
-                           text->damaged.first, text->embedded ? " of its ftrace text" : "",
-                           text->damaged.cause,
-                           text->damaged.count > 1 ? " and others like it" : ""),
+                       .message = describe_damage(text),
                        .channel = text->source.channel,
                        .kind = TL_NOTICE_DAMAGE};
     tl_batch_add_notice(batch, text->last_time, text->lane, notice);
@@ -190,7 +201,7 @@ static gboolean read_event(Text *text, TlBatch *batch, const TlFtraceLine *line,
     /* A last line with no end is whole only if it looks like the earlier ones. */
     if (text->lines.unfinished &&
         (event.malformed || tl_text_classes_differ(text->classes, &event))) {
-        note_damage(text, "is cut short");
+        note_damage(text, N_("%s is cut short"));
         return TRUE;
     }
     return add_event(text, batch, line, &event, error);
@@ -203,9 +214,9 @@ static void read_other_line(Text *text, TlBatch *batch)
         return;
     text->tail = TL_TAIL_NONE;
     if (text->lines.unfinished)
-        note_damage(text, "is cut short");
+        note_damage(text, N_("%s is cut short"));
     else if (text->lane >= 0 && !tl_ftrace_is_commentary(line))
-        note_damage(text, "is no ftrace event");
+        note_damage(text, N_("%s is no ftrace event"));
 }
 
 static gboolean finish(Text *text, TlBatch *batch, GError **error)
@@ -247,7 +258,7 @@ static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **er
         source->bytes_done = text->lines.bytes;
         text->line_number++;
         if (text->lines.zeroed)
-            note_damage(text, "has zero bytes in place of events");
+            note_damage(text, N_("%s has zero bytes in place of events"));
         if (is_event && !read_event(text, batch, &line, error))
             return FALSE;
         if (!is_event && !text->lines.zeroed)
@@ -263,33 +274,34 @@ static void describe(TlInput *input, const TlFound *file, Text *text)
     TlDialect dialect = survey->dialect;
     if (dialect.preempted != tl_dialect_of_kernel(NULL).preempted)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
-                        "%s: the raw states of threads are inferred to be those of a kernel "
-                        "before Linux 4.14.",
+                        _("%s: the raw states of threads are inferred to be those of a kernel "
+                          "before Linux 4.14."),
                         file->shown);
     if (survey->leading_lines)
         tl_findings_add(input->findings, TL_FINDING_SKIPPED,
-                        "%s: skipped the lines before the first event that are no ftrace text "
-                        "(%" G_GUINT64_FORMAT ").",
+                        _("%s: skipped the lines before the first event that are no ftrace text "
+                          "(%" PRIu64 ")."),
                         file->shown, survey->leading_lines);
     if (survey->long_lines)
         tl_findings_add(input->findings, TL_FINDING_SKIPPED,
-                        "%s: skipped all but the first 4 MiB of longer lines (%" G_GUINT64_FORMAT
-                        ").",
+                        _("%s: skipped all but the first 4 MiB of longer lines (%" PRIu64 ")."),
                         file->shown, survey->long_lines);
     if (survey->has_numbered_calls)
         dialect.architecture = tl_choose_architecture(input, file, machine);
     text->classes = tl_text_classes_new(input->catalog, dialect);
     if (machine)
-        tl_findings_add(input->findings, TL_FINDING_FORMAT,
-                        "%s: the architecture, %s, is inferred from the numbers of the calls that "
-                        "fork, exec and exit. Correct it with --arch.",
-                        file->shown, machine);
+        tl_findings_add(
+            input->findings, TL_FINDING_FORMAT,
+            _("%s: the architecture, %s, is inferred from the numbers of the calls that "
+              "fork, exec and exit. Correct it with --arch."),
+            file->shown, machine);
     if (survey->counts_ticks)
         tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                        "%s: the clock counts ticks, which are shown as nanoseconds.", file->shown);
+                        _("%s: the clock counts ticks, which are shown as nanoseconds."),
+                        file->shown);
     if (text->lines.unfinished)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
-                        "%s: the last line has no end, so it may be cut short.", file->shown);
+                        _("%s: the last line has no end, so it may be cut short."), file->shown);
 }
 
 gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error)
@@ -320,7 +332,7 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
         return FALSE;
     }
     if (!text->survey.n_events)
-        return tl_fail(error, TL_ERROR_INPUT, "%s: no line is an ftrace event", file->shown);
+        return tl_fail(error, TL_ERROR_INPUT, _("%s: no line is an ftrace event"), file->shown);
     describe(input, file, text);
     text->source.bytes_total = text->lines.bytes;
     text->lines.bytes = 0;
