@@ -51,7 +51,7 @@ static void test_wide_number(void)
                " cat-7 [000] .... 2.000000: first: a=2\n",
                -1);
     assert_contains(shell(TRANSLATED " health --format csv trace.txt"),
-                    "«trace.txt: ««line 3» is no ftrace event»; skipped it.»");
+                    "/trace.txt: ««line 3» is no ftrace event»; skipped it.»");
 }
 
 /* The store holds findings as text, so neither language may be served the other's. */
