@@ -1,5 +1,9 @@
 # The library on GLib. It is given no GTK, so nothing in it can use any.
 core_sources = files(
+  'analysis/analysis.c',
+  'analysis/class.c',
+  'analysis/results.c',
+  'analysis/storage.c',
   'base/batch.c',
   'base/catalog.c',
   'base/class.c',
@@ -10,6 +14,7 @@ core_sources = files(
   'base/language.c',
   'base/notice.c',
   'base/parallel.c',
+  'base/progress.c',
   'base/scratch.c',
   'base/startup.c',
   'base/text.c',
@@ -162,6 +167,10 @@ core_sources = files(
   'report/threads.c',
   'report/wait-chain.c',
   'report/waiter.c',
+  'series/counters.c',
+  'series/series.c',
+  'series/spans.c',
+  'series/writer.c',
   'store/file.c',
   'store/gather.c',
   'store/index.c',

@@ -95,7 +95,8 @@ static FILE *stream_at(const TlStoreFile *file, guint64 offset, const char *mode
     return stream;
 }
 
-TlTrace *tl_cache_open(const char *key)
+/* NULL unless the file has a footer, and was not written to since. */
+static TlStoreFile *open_published(const char *key, Footer *footer, guint64 *index_size)
 {
     g_autofree char *path = path_of(key);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -103,22 +104,46 @@ TlTrace *tl_cache_open(const char *key)
         return NULL;
     g_autoptr(TlStoreFile) file = tl_store_file_new(fd);
     struct stat status;
-    Footer footer;
-    if (fstat(fd, &status) != 0 || status.st_size < (off_t)sizeof footer ||
-        tl_read_at(fd, &footer, sizeof footer, status.st_size - sizeof footer) != sizeof footer ||
-        footer.stamp != status.st_mtime || footer.index_offset > status.st_size - sizeof footer)
+    if (fstat(fd, &status) != 0 || status.st_size < (off_t)sizeof *footer)
         return NULL;
-    FILE *stream = stream_at(file, footer.index_offset, "r");
+    guint64 end = status.st_size - sizeof *footer;
+    if (tl_read_at(fd, footer, sizeof *footer, end) != sizeof *footer ||
+        footer->stamp != status.st_mtime || footer->index_offset > end)
+        return NULL;
+    *index_size = end - footer->index_offset;
+    set_times(fd, (struct timespec){.tv_nsec = UTIME_OMIT});
+    return g_steal_pointer(&file);
+}
+
+TlTrace *tl_cache_open(const char *key)
+{
+    Footer footer;
+    guint64 index_size, checksum;
+    g_autoptr(TlStoreFile) file = open_published(key, &footer, &index_size);
+    FILE *stream = file ? stream_at(file, footer.index_offset, "r") : NULL;
     if (!stream)
         return NULL;
-    guint64 checksum;
-    g_autoptr(TlTrace) trace = tl_index_read(
-        stream, status.st_size - sizeof footer - footer.index_offset, file, &checksum);
+    g_autoptr(TlTrace) trace = tl_index_read(stream, index_size, file, &checksum);
     fclose(stream);
     if (!trace || checksum != footer.index_checksum)
         return NULL;
-    set_times(fd, (struct timespec){.tv_nsec = UTIME_OMIT});
+    trace->cache_key = g_strdup(key);
     return g_steal_pointer(&trace);
+}
+
+TlStoreFile *tl_cache_open_beside(const TlTrace *trace, const char *name, TlExtent *contents)
+{
+    if (!trace->cache_key)
+        return NULL;
+    g_autofree char *key = g_strconcat(trace->cache_key, "-", name, NULL);
+    Footer footer;
+    guint64 size;
+    TlStoreFile *file = open_published(key, &footer, &size);
+    if (file)
+        *contents = (TlExtent){.offset = footer.index_offset,
+                               .size = (guint32)size,
+                               .checksum = (guint32)footer.index_checksum};
+    return file;
 }
 
 TlStoreFile *tl_cache_new_file(gboolean in_cache_folder, GError **error)
@@ -199,11 +224,38 @@ static gboolean write_index(const TlTrace *trace, Footer *footer)
     return fclose(stream) == 0 && written;
 }
 
+/* In the past, so that any later write gives the file another time. Some file systems keep only
+ * even seconds. */
+static gint64 new_stamp(void)
+{
+    return g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2;
+}
+
+/* Removes the store of @key, and the files beside it. */
+static void remove_stores(const char *key)
+{
+    g_autoptr(GArray) stores = list_stores();
+    TL_FOREACH (Store, store, stores)
+        if (g_str_has_prefix(strrchr(store->path, '/') + 1, key))
+            unlink(store->path);
+}
+
+static gboolean give_name(TlStoreFile *file, const char *key, gint64 stamp, GError **error)
+{
+    shrink_to(size_limit() - tl_store_file_size(file));
+    int fd = tl_store_file_descriptor(file);
+    g_autofree char *path = path_of(key);
+    g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
+    set_times(fd, (struct timespec){.tv_sec = stamp});
+    /* If another program was quicker, its store is as good. */
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||
+           tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+}
+
 gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
 {
-    g_autofree char *path = path_of(key);
-    unlink(path);
-    Footer footer = {.stamp = g_get_real_time() / G_USEC_PER_SEC / 2 * 2 - 2};
+    remove_stores(key);
+    Footer footer = {.stamp = new_stamp()};
     if (!write_index(trace, &footer))
         return tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
     guint64 size = tl_store_file_size(trace->file);
@@ -215,14 +267,23 @@ gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
                        " MB (THREADLINE_CACHE_LIMIT_MB)",
                        (size >> 20) + 1, size_limit() >> 20);
     }
-    shrink_to(size_limit() - size);
+    return give_name(trace->file, key, footer.stamp, error);
+}
 
-    int fd = tl_store_file_descriptor(trace->file);
-    g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
-    set_times(fd, (struct timespec){.tv_sec = footer.stamp});
-    /* If another program was quicker, its store is as good. */
-    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||
-           tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
+void tl_cache_publish_beside(const TlTrace *trace, const char *name, TlStoreFile *file,
+                             TlExtent contents)
+{
+    g_autofree char *key = g_strconcat(trace->cache_key, "-", name, NULL);
+    Footer footer = {
+        .index_offset = contents.offset, .index_checksum = contents.checksum, .stamp = new_stamp()};
+    remove_stores(key);
+    if (!tl_store_file_write(file, &footer, sizeof footer, tl_store_file_claim(file, sizeof footer),
+                             NULL) ||
+        tl_store_file_size(file) + tl_store_file_size(trace->file) > size_limit())
+        return;
+    /* Other traces' stores make room first. */
+    set_times(tl_store_file_descriptor(trace->file), (struct timespec){.tv_nsec = UTIME_OMIT});
+    give_name(file, key, footer.stamp, NULL);
 }
 
 guint64 tl_cache_size(void)

@@ -50,8 +50,8 @@ TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancel
         if (trace)
             return trace;
         trace = read_into_store(found, TRUE, options, cancellable, &fault);
-        if (trace)
-            tl_cache_publish(trace, key, &fault);
+        if (trace && tl_cache_publish(trace, key, &fault))
+            trace->cache_key = g_strdup(key);
         if (g_error_matches(fault, TL_ERROR, TL_ERROR_STORE)) {
             warn_of_cache(options, fault);
             g_clear_error(&fault);

@@ -1,5 +1,6 @@
 #include "query/scan.h"
 
+#include "base/progress.h"
 #include "store/summary.h"
 
 guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles)
@@ -29,6 +30,7 @@ void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisi
          block < trace->blocks->len && tl_log_block(trace, block)->first_time < end &&
          !g_cancellable_is_cancelled(cancellable);
          block++) {
+        tl_progress_report(cancellable, (double)block / trace->blocks->len);
         if (!block_has(trace, block, wanted, &summary))
             continue;
         const TlBatch *batch = tl_log_read_block(&reader, block);

@@ -15,6 +15,7 @@ struct TlStoreFile {
     int fd;
     gint damaged;
     guint64 end;
+    TlStoreFile *main; /* that this one lies beside, or NULL */
 };
 
 TlStoreFile *tl_store_file_new(int fd)
@@ -29,9 +30,11 @@ TlStoreFile *tl_store_file_ref(TlStoreFile *file)
     return g_atomic_rc_box_acquire(file);
 }
 
-static void close_file(gpointer file)
+static void close_file(gpointer data)
 {
-    close(((TlStoreFile *)file)->fd);
+    TlStoreFile *file = data;
+    close(file->fd);
+    g_clear_pointer(&file->main, tl_store_file_unref);
 }
 
 void tl_store_file_unref(TlStoreFile *file)
@@ -106,6 +109,13 @@ void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 siz
 void tl_store_file_set_damaged(TlStoreFile *file)
 {
     g_atomic_int_set(&file->damaged, TRUE);
+    if (file->main)
+        tl_store_file_set_damaged(file->main);
+}
+
+void tl_store_file_report_damage_to(TlStoreFile *file, TlStoreFile *main)
+{
+    file->main = tl_store_file_ref(main);
 }
 
 gboolean tl_store_file_is_damaged(const TlStoreFile *file)

@@ -40,4 +40,6 @@ gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *byte
 /* Starts to fetch bytes from the disk, so that many reads can be under way at once. */
 void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 size);
 void tl_store_file_set_damaged(TlStoreFile *file);
+/* From now on, damage to @file counts as damage to @main too. Call it before @file is shared. */
+void tl_store_file_report_damage_to(TlStoreFile *file, TlStoreFile *main);
 gboolean tl_store_file_is_damaged(const TlStoreFile *file);

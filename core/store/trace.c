@@ -48,6 +48,8 @@ TlTrace *tl_trace_snapshot(const TlTrace *trace)
     tl_catalog_ref(copy->catalog);
     tl_store_file_ref(copy->file);
     copy->identity = g_strdup(trace->identity);
+    copy->cache_key = NULL;
+    copy->analyses = NULL;
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++) {
         GArray **array = &G_STRUCT_MEMBER(GArray *, copy, arrays[i]);
         *array = g_array_copy(*array);
@@ -74,6 +76,8 @@ static void clear_trace(gpointer data)
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(G_STRUCT_MEMBER(GArray *, trace, arrays[i]));
     g_free(trace->identity);
+    g_free(trace->cache_key);
+    g_clear_pointer(&trace->analyses, g_ptr_array_unref);
     tl_store_file_unref(trace->file);
     tl_catalog_unref(trace->catalog);
 }

@@ -99,6 +99,7 @@ typedef struct {
     TlCatalog *catalog;
     TlStoreFile *file;
     char *identity;    /* of the content: the same after the files are moved. Set when complete. */
+    char *cache_key;   /* NULL unless its store is in the cache */
     gint64 start, end; /* of the first and last event */
     gint64 clock_offset; /* an instant, less this, is the tracer's clock; 0 if no time of day */
     guint64 n_events;
@@ -113,6 +114,7 @@ typedef struct {
     GArray *blocks;       /* TlLogBlock */
     GArray *class_counts; /* guint64, one for each class */
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; filled when complete */
+    GPtrArray *analyses;  /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;
 
 /* Empty, for the loader to fill. */

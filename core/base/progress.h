@@ -1,0 +1,13 @@
+/* A GCancellable that also says how far its work has come. Work that is given one can report
+ * without knowing whether anybody watches. */
+#pragma once
+
+#include <gio/gio.h>
+
+G_DECLARE_FINAL_TYPE(TlProgress, tl_progress, TL, PROGRESS, GCancellable)
+
+TlProgress *tl_progress_new(void);
+/* From 0 to 1. */
+double tl_progress_get(TlProgress *progress);
+/* Does nothing if @cancellable is NULL or a plain GCancellable. */
+void tl_progress_report(GCancellable *cancellable, double fraction);

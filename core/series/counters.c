@@ -1,0 +1,156 @@
+#include "series/counters.h"
+
+#include <math.h>
+
+/* A whole or short number has its set bits at the top. With the bytes swapped, it is stored small.
+ */
+static guint64 number_of(double value)
+{
+    guint64 bits;
+    memcpy(&bits, &value, sizeof bits);
+    return GUINT64_SWAP_LE_BE(bits);
+}
+
+static double value_of(guint64 number)
+{
+    guint64 bits = GUINT64_SWAP_LE_BE(number);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock *block)
+{
+    const TlCounterPoint *points = records;
+    block->when = (TlRange){points[0].time, points[0].time};
+    block->min = block->max = NAN;
+    for (const TlCounterPoint *point = points; point < points + count; point++) {
+        tl_series_put_number(bytes, (guint64)MAX(point->time - block->when.end, 0));
+        tl_series_put_number(bytes, number_of(point->value));
+        block->when.end = MAX(block->when.end, point->time);
+        block->min = fmin(block->min, point->value);
+        block->max = fmax(block->max, point->value);
+        block->last = point->value;
+    }
+}
+
+/* Returns the number of points, which is 0 if the file is damaged. */
+static guint unpack(const TlCounters *counters, const TlSeriesBlock *block,
+                    TlCounterPoint points[TL_SERIES_BLOCK])
+{
+    TlSeriesBytes bytes;
+    if (!tl_series_read(&counters->series, block, &bytes))
+        return 0;
+    gint64 time = block->when.begin;
+    for (guint i = 0; i < block->count; i++) {
+        guint64 delay = tl_series_take_number(&bytes);
+        time += (gint64)MIN(delay, (guint64)(block->when.end - time));
+        points[i] = (TlCounterPoint){time, value_of(tl_series_take_number(&bytes))};
+    }
+    return block->count;
+}
+
+TlCounterWriter *tl_counter_writer_new(TlStoreFile *file)
+{
+    return (TlCounterWriter *)tl_series_writer_new(file, sizeof(TlCounterPoint), pack);
+}
+
+void tl_counter_writer_add(TlCounterWriter *writer, guint32 owner, TlCounterPoint point)
+{
+    tl_series_writer_add(tl_counter_writer_series(writer), (TlSeriesTrack){.owner = owner}, &point);
+}
+
+static TlSeriesBlocks blocks_in(const TlCounters *counters, guint32 owner, TlRange range)
+{
+    return tl_series_blocks(&counters->series, (TlSeriesTrack){.owner = owner}, range);
+}
+
+double tl_counters_value_at(const TlCounters *counters, guint32 owner, gint64 time)
+{
+    TlSeriesBlocks begun = blocks_in(counters, owner, (TlRange){G_MININT64, time + 1});
+    if (begun.begin == begun.end)
+        return NAN;
+    const TlSeriesBlock *block = begun.end - 1;
+    if (block->when.end <= time)
+        return block->last;
+    TlCounterPoint points[TL_SERIES_BLOCK];
+    double value = NAN;
+    for (guint i = 0, count = unpack(counters, block, points); i < count && points[i].time <= time;
+         i++)
+        value = points[i].value;
+    return value;
+}
+
+static void widen(TlCounterBounds *bounds, double min, double max)
+{
+    *bounds = (TlCounterBounds){.min = fmin(bounds->min, min), .max = fmax(bounds->max, max)};
+}
+
+TlCounterBounds tl_counters_bounds(const TlCounters *counters, guint32 owner)
+{
+    TlCounterBounds bounds = {.min = NAN, .max = NAN};
+    TlSeriesBlocks blocks = tl_series_owner_blocks(&counters->series, owner);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
+        widen(&bounds, block->min, block->max);
+    return bounds;
+}
+
+/* Fills columns from left to right. */
+typedef struct {
+    TlRange range;
+    guint count, begun;
+    TlCounterBounds *columns;
+    double value; /* that holds now */
+} Sweep;
+
+/* The first instant of a column; the end of the range for the one after the last. */
+static gint64 start_of(const Sweep *sweep, guint column)
+{
+    gint64 length = tl_range_length(sweep->range);
+    return sweep->range.begin + length / sweep->count * column +
+           length % sweep->count * column / sweep->count;
+}
+
+/* Begins the columns up to that of @time. The value that holds counts in each, except in one that
+ * begins just as that value is replaced. */
+static TlCounterBounds *advance_to(Sweep *sweep, gint64 time)
+{
+    for (; sweep->begun < sweep->count && start_of(sweep, sweep->begun) <= time; sweep->begun++) {
+        double held = start_of(sweep, sweep->begun) < time ? sweep->value : NAN;
+        sweep->columns[sweep->begun] = (TlCounterBounds){.min = held, .max = held};
+    }
+    return &sweep->columns[sweep->begun - 1];
+}
+
+static void sweep_block(Sweep *sweep, const TlCounters *counters, const TlSeriesBlock *block)
+{
+    if (block->when.begin >= sweep->range.begin) {
+        TlCounterBounds *column = advance_to(sweep, block->when.begin);
+        if (block->when.end < start_of(sweep, sweep->begun)) {
+            widen(column, block->min, block->max);
+            sweep->value = block->last;
+            return;
+        }
+    }
+    TlCounterPoint points[TL_SERIES_BLOCK];
+    for (guint i = 0, count = unpack(counters, block, points); i < count; i++)
+        if (tl_range_contains(sweep->range, points[i].time)) {
+            widen(advance_to(sweep, points[i].time), points[i].value, points[i].value);
+            sweep->value = points[i].value;
+        }
+}
+
+void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange range, guint count,
+                         TlCounterBounds *columns)
+{
+    if (count == 0)
+        return;
+    Sweep sweep = {.range = range,
+                   .count = count,
+                   .columns = columns,
+                   .value = tl_counters_value_at(counters, owner, range.begin - 1)};
+    TlSeriesBlocks blocks = blocks_in(counters, owner, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
+        sweep_block(&sweep, counters, block);
+    advance_to(&sweep, G_MAXINT64);
+}

@@ -1,0 +1,201 @@
+#include "series/spans.h"
+
+/* Overlapping spans share a level if their lengths are within a factor of 16. */
+enum { LENGTH_BITS_PER_LEVEL = 4 };
+
+static int compare_spans(gconstpointer first, gconstpointer second)
+{
+    const TlSpan *a = first, *b = second;
+    return TL_COMPARE(a->when.begin, b->when.begin);
+}
+
+static int compare_spans_with_data(gconstpointer a, gconstpointer b, gpointer data)
+{
+    return compare_spans(a, b);
+}
+
+/* Each span is stored as its difference from the one before it. */
+static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock *block)
+{
+    const TlSpan *spans = records;
+    g_qsort_with_data(records, (int)count, sizeof *spans, compare_spans_with_data, NULL);
+    TlSpan previous = {.when.begin = spans[0].when.begin};
+    gint64 longest = -1;
+    block->when = (TlRange){spans[0].when.begin, spans[0].when.begin};
+    for (const TlSpan *span = spans; span < spans + count; previous = *span++) {
+        gint64 length = tl_range_length(span->when);
+        tl_series_put_number(bytes, (guint64)(span->when.begin - previous.when.begin));
+        tl_series_put_number(bytes, (guint64)length);
+        tl_series_put_number(bytes, span->subject ^ previous.subject);
+        tl_series_put_number(bytes, span->thread ^ previous.thread);
+        tl_series_put_number(bytes, span->detail ^ previous.detail);
+        tl_series_put_number(bytes, span->extra ^ previous.extra);
+        tl_series_put_number(bytes, span->flags);
+        block->when.end = MAX(block->when.end, span->when.begin + length);
+        block->total_ns = (gint64)((guint64)block->total_ns + (guint64)length);
+        if (length > longest)
+            block->longest_subject = span->subject;
+        longest = MAX(longest, length);
+    }
+}
+
+/* Returns the number of spans, which is 0 if the file is damaged. */
+static guint unpack(const TlSpans *series, const TlSeriesBlock *block,
+                    TlSpan spans[TL_SERIES_BLOCK])
+{
+    TlSeriesBytes bytes;
+    if (!tl_series_read(&series->series, block, &bytes))
+        return 0;
+    TlSpan span = {.when.begin = block->when.begin};
+    for (guint i = 0; i < block->count; i++) {
+        guint64 delay = tl_series_take_number(&bytes), length = tl_series_take_number(&bytes);
+        guint64 room = (guint64)(block->when.end - span.when.begin);
+        if (delay > room || length > room - delay) {
+            tl_store_file_set_damaged(series->series.file);
+            return 0;
+        }
+        span.when.begin += (gint64)delay;
+        span.when.end = span.when.begin + (gint64)length;
+        span.subject ^= (guint32)tl_series_take_number(&bytes);
+        span.thread ^= (guint32)tl_series_take_number(&bytes);
+        span.detail ^= (guint32)tl_series_take_number(&bytes);
+        span.extra ^= (guint16)tl_series_take_number(&bytes);
+        span.flags = (guint16)tl_series_take_number(&bytes);
+        spans[i] = span;
+    }
+    return block->count;
+}
+
+TlSpanWriter *tl_span_writer_new(TlStoreFile *file)
+{
+    return (TlSpanWriter *)tl_series_writer_new(file, sizeof(TlSpan), pack);
+}
+
+void tl_span_writer_add(TlSpanWriter *writer, TlSeriesTrack track, const TlSpan *span)
+{
+    tl_series_writer_add(tl_span_writer_series(writer), track, span);
+}
+
+void tl_span_writer_add_overlapping(TlSpanWriter *writer, guint32 owner, const TlSpan *span)
+{
+    guint32 bits = 64 - __builtin_clzll((guint64)tl_range_length(span->when) | 1);
+    tl_span_writer_add(
+        writer, (TlSeriesTrack){.owner = owner, .level = bits / LENGTH_BITS_PER_LEVEL}, span);
+}
+
+guint32 tl_spans_count_levels(const TlSpans *spans, guint32 owner)
+{
+    TlSeriesBlocks blocks = tl_series_owner_blocks(&spans->series, owner);
+    return blocks.begin == blocks.end ? 0 : blocks.end[-1].track.level + 1;
+}
+
+static gboolean block_touches(const TlSeriesBlock *block, TlRange range)
+{
+    return block->when.begin < range.end && block->when.end >= range.begin;
+}
+
+static gboolean visit_block(const TlSpans *spans, const TlSeriesBlock *block, TlRange range,
+                            TlSpanVisitor visit, gpointer data)
+{
+    TlSpan read[TL_SERIES_BLOCK];
+    guint count = block_touches(block, range) ? unpack(spans, block, read) : 0;
+    for (guint i = 0; i < count; i++)
+        if (tl_span_touches(&read[i], range) && !visit(&read[i], data))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean tl_spans_visit(const TlSpans *spans, TlSeriesTrack track, TlRange range,
+                        TlSpanVisitor visit, gpointer data)
+{
+    TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
+        if (!visit_block(spans, block, range, visit, data))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean tl_spans_visit_owner(const TlSpans *spans, guint32 owner, TlRange range,
+                              TlSpanVisitor visit, gpointer data)
+{
+    TlSeriesBlocks blocks = tl_series_owner_blocks(&spans->series, owner);
+    const TlRange always = {G_MININT64, G_MAXINT64};
+    for (const TlSeriesBlock *first = blocks.begin; first != blocks.end;
+         first = tl_series_blocks(&spans->series, first->track, always).end)
+        if (!tl_spans_visit(spans, first->track, range, visit, data))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean append_span(const TlSpan *span, gpointer array)
+{
+    g_array_append_vals(array, span, 1);
+    return TRUE;
+}
+
+GArray *tl_spans_collect(const TlSpans *spans, guint32 owner, TlRange range)
+{
+    GArray *found = TL_ARRAY_NEW(TlSpan);
+    tl_spans_visit_owner(spans, owner, range, append_span, found);
+    g_array_sort(found, compare_spans);
+    return found;
+}
+
+static gboolean take_first_with_length(const TlSpan *span, gpointer found)
+{
+    *(TlSpan *)found = *span;
+    return tl_range_length(span->when) == 0;
+}
+
+gboolean tl_spans_find(const TlSpans *spans, TlSeriesTrack track, gint64 time, TlSpan *span)
+{
+    return !tl_spans_visit(spans, track, (TlRange){time, time + 1}, take_first_with_length, span);
+}
+
+gboolean tl_spans_step(const TlSpans *spans, TlSeriesTrack track, gint64 time, int direction,
+                       TlSpan *span)
+{
+    TlRange side = direction > 0 ? (TlRange){time + 1, G_MAXINT64} : (TlRange){G_MININT64, time};
+    TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, side);
+    gboolean found = FALSE;
+    /* Each span that is found narrows the side, until no further block can touch it. */
+    while (blocks.begin != blocks.end) {
+        const TlSeriesBlock *block = direction > 0 ? blocks.begin++ : --blocks.end;
+        if (block->earliest_from_here >= side.end || block->latest_so_far < side.begin)
+            break;
+        TlSpan read[TL_SERIES_BLOCK];
+        guint count = block_touches(block, side) ? unpack(spans, block, read) : 0;
+        for (guint i = 0; i < count; i++) {
+            if (!tl_range_contains(side, read[i].when.begin))
+                continue;
+            *span = read[i];
+            found = TRUE;
+            if (direction > 0)
+                side.end = span->when.begin;
+            else
+                side.begin = span->when.begin + 1;
+        }
+    }
+    return found;
+}
+
+static gboolean append_single(const TlSpan *span, gpointer summaries)
+{
+    TL_APPEND(summaries, TlSpanSummary, .span = *span, .count = 1,
+              .total_ns = tl_range_length(span->when));
+    return TRUE;
+}
+
+void tl_spans_summarize(const TlSpans *spans, TlSeriesTrack track, TlRange range,
+                        gint64 resolution_ns, GArray *summaries)
+{
+    TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++) {
+        if (block->count == 1 || tl_range_length(block->when) > resolution_ns)
+            visit_block(spans, block, range, append_single, summaries);
+        else if (block_touches(block, range))
+            TL_APPEND(summaries, TlSpanSummary,
+                      .span = {.when = block->when, .subject = block->longest_subject},
+                      .count = block->count, .total_ns = block->total_ns);
+    }
+}
