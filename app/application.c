@@ -1,7 +1,6 @@
 #include "application.h"
 
 #include "compat.h"
-#include "paint/text.h"
 #include "settings.h"
 #include "window.h"
 
@@ -48,14 +47,8 @@ static void use_desktop_font(void)
     g_autofree char *name = NULL;
     g_object_get(gtk_settings_get_default(), "gtk-font-name", &name, NULL);
     /* GTK's fallback where no desktop chooses one. It is far wider than the theme expects. */
-    if (g_strcmp0(name, "Sans 10") == 0) {
+    if (g_strcmp0(name, "Sans 10") == 0)
         g_object_set(gtk_settings_get_default(), "gtk-font-name", "Cantarell,Sans 11", NULL);
-        return;
-    }
-    PangoFontDescription *font = pango_font_description_from_string(name);
-    if (pango_font_description_get_family(font))
-        tl_text_set_family(pango_font_description_get_family(font));
-    pango_font_description_free(font);
 }
 
 static void on_startup(GActionMap *application)

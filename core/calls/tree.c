@@ -6,7 +6,7 @@ G_STATIC_ASSERT(TL_MAX_CALL_NODES < G_MAXINT32 / 4);
 
 TlProfile *tl_profile_new_empty(GArray *functions)
 {
-    TlProfile *profile = g_new(TlProfile, 1);
+    TlProfile *profile = g_atomic_rc_box_new(TlProfile);
     *profile =
         (TlProfile){g_array_ref(functions), TL_ARRAY_NEW(TlCallNode), .note = g_string_new(NULL),
                     .slots = g_array_set_size(TL_ARRAY_NEW(guint32), 1024)};
@@ -14,13 +14,23 @@ TlProfile *tl_profile_new_empty(GArray *functions)
     return profile;
 }
 
-void tl_profile_free(TlProfile *profile)
+static void clear_profile(gpointer data)
 {
+    TlProfile *profile = data;
     g_array_unref(profile->functions);
     g_array_unref(profile->nodes);
     g_array_unref(profile->slots);
     g_string_free(profile->note, TRUE);
-    g_free(profile);
+}
+
+TlProfile *tl_profile_ref(TlProfile *profile)
+{
+    return g_atomic_rc_box_acquire(profile);
+}
+
+void tl_profile_unref(TlProfile *profile)
+{
+    g_atomic_rc_box_release_full(profile, clear_profile);
 }
 
 static guint32 *slot_of(const TlProfile *profile, guint32 parent, guint32 function, guint32 process)

@@ -6,8 +6,9 @@
 
 /* Takes a reference to @functions. */
 TlProfile *tl_profile_new_empty(GArray *functions);
-void tl_profile_free(TlProfile *profile);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfile, tl_profile_free)
+TlProfile *tl_profile_ref(TlProfile *profile);
+void tl_profile_unref(TlProfile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfile, tl_profile_unref)
 
 /* A node's child, added if new; the node itself if the tree is full. */
 guint32 tl_profile_child(TlProfile *profile, guint32 node, guint32 function, guint32 process);

@@ -157,7 +157,7 @@ static GHashTable *number_set_new(void)
 
 TlLocks *tl_locks_new(const TlTrace *trace, gboolean mutexes_only, GCancellable *cancellable)
 {
-    TlLocks *locks = g_new(TlLocks, 1);
+    TlLocks *locks = g_atomic_rc_box_new(TlLocks);
     *locks = (TlLocks){TL_ARRAY_NEW(TlLock), TL_ARRAY_NEW(TlLockSpan), TL_ARRAY_NEW(TlLockSpan),
                        TL_ARRAY_NEW(TlNestedRequest), TL_ARRAY_NEW(guint32)};
     g_autoptr(GArray) states = TL_ARRAY_NEW(TlLockState);
@@ -194,12 +194,22 @@ TlLocks *tl_locks_new(const TlTrace *trace, gboolean mutexes_only, GCancellable 
     return locks;
 }
 
-void tl_locks_free(TlLocks *locks)
+static void clear_locks(gpointer data)
 {
+    TlLocks *locks = data;
     GArray *arrays[] = {locks->locks, locks->waits, locks->holds, locks->requests, locks->held};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
-    g_free(locks);
+}
+
+TlLocks *tl_locks_ref(TlLocks *locks)
+{
+    return g_atomic_rc_box_acquire(locks);
+}
+
+void tl_locks_unref(TlLocks *locks)
+{
+    g_atomic_rc_box_release_full(locks, clear_locks);
 }
 
 static guint first_of_lock(const GArray *spans, guint32 lock)

@@ -53,8 +53,9 @@ typedef struct {
 
 /* With @mutexes_only, reads only the pthread events, which is faster. */
 TlLocks *tl_locks_new(const TlTrace *trace, gboolean mutexes_only, GCancellable *cancellable);
-void tl_locks_free(TlLocks *locks);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlLocks, tl_locks_free)
+TlLocks *tl_locks_ref(TlLocks *locks);
+void tl_locks_unref(TlLocks *locks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlLocks, tl_locks_unref)
 
 static inline TlLock *tl_lock(const TlLocks *locks, guint32 index)
 {

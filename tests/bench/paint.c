@@ -1,6 +1,7 @@
 /* Times the timeline as the window paints it, without a display: bench-paint TRACE */
 #include "base/startup.h"
 #include "load/load.h"
+#include "paint/layout.h"
 #include "paint/overview.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
@@ -14,24 +15,24 @@ static gint64 began, first_timeline;
 
 static TlRows *active_threads(const TlTrace *trace, TlRange range)
 {
-    return tl_rows_of_threads(trace, &(TlRowOptions){.range = range, .active_only = TRUE});
+    return tl_lay_out_threads(trace, NULL, &(TlRowOptions){.range = range, .active_only = TRUE});
 }
 
 /* The ruler, the CPUs and threads down to the screen's bottom. @place, from 0 to 1, scrolls. */
 static void paint_frame(const TlTrace *trace, TlRange range, TlRows *threads, double place)
 {
     g_autoptr(TlScene) scene = tl_scene_new(trace, range, WIDTH);
-    scene->height = TL_RULER_HEIGHT;
+    scene->height = tl_ruler_height(scene->font);
     cairo_surface_destroy(tl_ruler_render(scene));
 
-    scene->rows = tl_rows_of_lanes(trace, NULL);
+    scene->rows = tl_lay_out_lanes(trace, NULL, NULL);
     scene->height = (int)MIN(scene->rows->rows->len, MAX_LANES) * TL_LANE_ROW_HEIGHT;
     cairo_surface_destroy(tl_pane_render(scene));
 
     tl_rows_unref(scene->rows);
     scene->rows = tl_rows_ref(threads);
-    scene->height = HEIGHT - TL_RULER_HEIGHT - scene->height;
-    int hidden = (int)threads->rows->len * TL_THREAD_ROW_HEIGHT - scene->height;
+    scene->height = HEIGHT - tl_ruler_height(scene->font) - scene->height;
+    int hidden = tl_rows_total_height(threads) - scene->height;
     scene->scroll = (int)(place * MAX(hidden, 0));
     cairo_surface_destroy(tl_pane_render(scene));
 }

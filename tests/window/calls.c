@@ -28,7 +28,7 @@ static void search_for(const char *part)
 static void select_thread(TlWindow *window, gint32 tid)
 {
     const TlRowPane *pane = window->timeline->threads;
-    WAIT_UNTIL(pane->rows->chart);
+    WAIT_UNTIL(tl_overlays_get_chart(pane->rows->overlays));
     press("alt+0");
     /* One key passes over a thread's whole flame chart. */
     while (selected_tid(window) != tid) {
@@ -71,11 +71,13 @@ static const char *function_at(TlWindow *window, guint level)
 {
     const TlRows *rows = window->timeline->threads->rows;
     TlFocus focus = window->session->focus;
-    int row = tl_rows_find(rows, focus.thread);
-    const TlCallSpan *call = row >= 0 && row + level < rows->rows->len
-                                 ? tl_call_row_at(rows, row + level, focus.time)
-                                 : NULL;
-    return call ? tl_call_row_function(rows, call)->name : "";
+    int row = tl_rows_find_thread(rows, focus.thread);
+    if (row < 0 || row + level >= tl_rows_group_end(rows, row))
+        return "";
+    TlRowPoint point = tl_rows_point(rows, row + level, window->session->trace, focus.time);
+    g_auto(TlFacts) facts = tl_facts_new(point.trace, TL_CLOCK_START);
+    point.row->class->describe(&point, &facts);
+    return facts.list->len ? text("%s", TL_AT(facts.list, TlFact, 0)->value) : "";
 }
 
 static void test_longest_call_and_chart(void)
@@ -102,7 +104,7 @@ static void test_longest_call_and_chart(void)
                tl_range_length(window->session->selection));
 
     choose_from_menu("Rows", "Flame Charts");
-    WAIT_UNTIL(!pane->rows->chart);
+    WAIT_UNTIL(!tl_overlays_get_chart(pane->rows->overlays));
     close_window(window);
 }
 

@@ -310,10 +310,10 @@ static const char *list_threads(TlWindow *window, const TlRows *rows)
 {
     GString *ids = g_string_new(NULL);
     for (guint i = 0; rows && i < rows->rows->len; i++)
-        if (tl_rows_get(rows, i)->kind == TL_ROW_STATES)
+        if (tl_row_is_thread(tl_rows_get(rows, i)))
             g_string_append_printf(
                 ids, "%s%d", ids->len ? " " : "",
-                tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->id)->tid);
+                tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->thread)->tid);
     return keep(g_string_free(ids, FALSE), g_free);
 }
 
@@ -331,16 +331,17 @@ double x_of(TlWindow *window, gint64 instant)
 {
     const TlSession *session = window->session;
     int width = gtk_widget_get_width(window->timeline->threads->canvas->widget);
-    return TL_GUTTER +
-           tl_axis_x(tl_timeline_axis(session->visible, width), session->trace->start + instant);
+    return TL_GUTTER + tl_axis_x(tl_timeline_axis(session->visible, tl_font_standard(), width),
+                                 session->trace->start + instant);
 }
 
 double y_of(TlWindow *window, gint32 tid)
 {
     const TlRowPane *pane = window->timeline->threads;
     for (guint i = 0; i < pane->rows->rows->len; i++)
-        if (tl_trace_thread(window->session->trace, tl_rows_get(pane->rows, i)->id)->tid == tid)
-            return (i + 0.5) * TL_THREAD_ROW_HEIGHT - gtk_adjustment_get_value(pane->scroll);
+        if (tl_trace_thread(window->session->trace, tl_rows_get(pane->rows, i)->thread)->tid == tid)
+            return tl_rows_top(pane->rows, i) + tl_rows_height(pane->rows, i) / 2.0 -
+                   gtk_adjustment_get_value(pane->scroll);
     g_error("thread %d has no row", tid);
 }
 

@@ -20,11 +20,22 @@ static void choose_report(const char *title)
     choose_from_list("Choose the table", title);
 }
 
-static const TlLockLane *wait_for_lane(TlWindow *window)
+static const TlLockOverlay *wait_for_lock(TlWindow *window)
 {
     const TlRowPane *pane = window->timeline->pinned;
-    WAIT_UNTIL(pane->rows && pane->rows->lock);
-    return pane->rows->lock->value;
+    WAIT_UNTIL(pane->rows && tl_overlays_get_lock(pane->rows->overlays));
+    return tl_overlays_get_lock(pane->rows->overlays);
+}
+
+/* The id of the thread that a click on the lock's row of holders selects. */
+static gint32 holder_at(TlWindow *window, gint64 time)
+{
+    wait_for_lock(window);
+    const TlTrace *trace = window->session->trace;
+    TlRowPoint point = tl_rows_point(window->timeline->pinned->rows, 0, trace, time);
+    guint32 holder = tl_row_hit(&point).focus.thread;
+    g_assert_cmpuint(holder, !=, TL_NOBODY);
+    return tl_trace_thread(trace, holder)->tid;
 }
 
 static guint count_rows(const Table *table, const char *column, const char *value)
@@ -55,7 +66,7 @@ static void test_first_overlap(void)
     g_assert_cmpuint(shown_table(window)->rows->len, ==, 50);
     const TlPalette *palette = tl_palette(window->session->look.dark);
     /* Under the two rows of the lock that the careful thread holds. */
-    wait_for_lane(window);
+    wait_for_lock(window);
     for (int row = 2; row < 4; row++) {
         WAIT_UNTIL(color_at(window->timeline->pinned, x_of(window, begin + length / 2),
                             row * TL_THREAD_ROW_HEIGHT) == palette->section);
@@ -88,10 +99,7 @@ static void test_options_and_deadlock(void)
     press("alt+4 Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), "531 532"));
     /* The lock that 531 wants is in the hands of 532. */
-    const TlLockSpan *hold =
-        tl_lock_lane_hold_at(wait_for_lane(window), window->session->moment.end);
-    g_assert_nonnull(hold);
-    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==, 532);
+    g_assert_cmpint(holder_at(window, window->session->moment.end), ==, 532);
     close_window(window);
 }
 
@@ -105,10 +113,9 @@ static void test_suggested_section(void)
     g_assert_cmpuint(count_rows(overlaps, "verdict", "race candidate"), ==, 50);
     click_table_row(window, 0);
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
-    const TlLockLane *lane = wait_for_lane(window);
-    g_assert_cmpstr(lane->name, ==, "balance_lock");
-    const TlLockSpan *hold = tl_lock_lane_hold_at(lane, window->session->moment.begin);
-    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==,
+    const TlLockOverlay *lock = wait_for_lock(window);
+    g_assert_cmpstr(lock->name, ==, "balance_lock");
+    g_assert_cmpint(holder_at(window, window->session->moment.begin), ==,
                     number(overlaps, 0, "tid_b"));
 
     /* The threads of "race" only begin after a second. */
@@ -121,7 +128,7 @@ static void test_suggested_section(void)
     choose_from_menu("Analyse", "Longest Delays");
     wait_for_table(window, "latency_ns");
     click_table_row(window, 0);
-    WAIT_UNTIL(!window->timeline->pinned->rows->lock);
+    WAIT_UNTIL(!tl_overlays_get_lock(window->timeline->pinned->rows->overlays));
     close_window(window);
 }
 
@@ -162,13 +169,13 @@ static void test_lock_lane(void)
     g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
     g_assert_cmpint(number(locks, 0, "wait_ns"), ==, 45204023560);
     click_table_row(window, 0);
-    g_assert_cmpuint(wait_for_lane(window)->waits->len, ==, 298);
+    g_assert_cmpuint(wait_for_lock(window)->waits->len, ==, 298);
 
     press("Return");
     WAIT_UNTIL(*pinned_rows(window));
-    const TlLockLane *lane = wait_for_lane(window);
+    const TlLockOverlay *lock = wait_for_lock(window);
     const TlLockSpan *longest = NULL;
-    TL_FOREACH (TlLockSpan, hold, lane->holds) {
+    TL_FOREACH (TlLockSpan, hold, lock->holds) {
         TlRange seen = tl_range_clip(hold->when, window->session->visible);
         if (tl_range_length(seen) == tl_range_length(hold->when) &&
             (!longest || tl_range_length(seen) > tl_range_length(longest->when)))
@@ -204,9 +211,7 @@ static void test_longest_wait_explained(void)
     /* The table and the lock's row name the same thread, and the question stays. */
     press("alt+4 Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("%s %d", cell(holders, 0, "tid"), waiter)));
-    const TlLockSpan *hold =
-        tl_lock_lane_hold_at(wait_for_lane(window), window->session->moment.begin);
-    g_assert_cmpint(tl_trace_thread(window->session->trace, hold->thread)->tid, ==,
+    g_assert_cmpint(holder_at(window, window->session->moment.begin), ==,
                     number(holders, 0, "tid"));
     g_assert_cmpint(sum(shown_table(window), "duration_ns"), ==, longest);
     close_window(window);

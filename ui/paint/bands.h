@@ -5,10 +5,9 @@
 
 #define TL_BAND_OPACITY 0.15
 
-/* From arrays of TlSection and of TlWaitStep, in order of time. */
-TlShared *tl_bands_of_sections(const GArray *sections);
-/* The row of @subject, the thread that waited, also names whom it waited for. */
-TlShared *tl_bands_of_chain(guint32 subject, const GArray *steps);
+extern const TlOverlayClass tl_section_overlay_class, tl_chain_overlay_class;
 
-/* The scene's sections and chain. */
-void tl_draw_bands(cairo_t *cr, const TlScene *scene);
+/* From arrays of TlSection and of TlWaitStep, in order of time. */
+TlOverlay *tl_bands_of_sections(const GArray *sections);
+/* The row of @subject, the thread that waited, also names whom it waited for. */
+TlOverlay *tl_bands_of_chain(guint32 subject, const GArray *steps);

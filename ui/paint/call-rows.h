@@ -2,9 +2,13 @@
 #pragma once
 
 #include "calls/chart.h"
-#include "paint/scene.h"
+#include "paint/rows.h"
 
-void tl_draw_call_row(cairo_t *cr, const TlScene *scene, guint index);
-/* The call at @time on a row of any kind, or NULL. */
-const TlCallSpan *tl_call_row_at(const TlRows *rows, guint index, gint64 time);
-const TlFunction *tl_call_row_function(const TlRows *rows, const TlCallSpan *call);
+extern const TlOverlayClass tl_call_overlay_class;
+
+/* Takes @chart. */
+TlOverlay *tl_call_overlay_new(TlCallChart *chart);
+/* The chart among @overlays, or NULL. */
+const TlCallChart *tl_overlays_get_chart(const TlOverlays *overlays);
+
+void tl_add_call_rows(TlRows *rows, const TlTrace *trace, const TlTimelineRow *owner);

@@ -1,7 +1,8 @@
 #include "paint/legend.h"
 
 #include "paint/bands.h"
-#include "paint/symbols.h"
+#include "paint/lives.h"
+#include "paint/loss.h"
 #include "paint/text.h"
 
 #include <glib/gi18n.h>
@@ -17,16 +18,16 @@ typedef struct {
 
 static void add_name(Legend *legend, const char *name)
 {
-    int width = SWATCH + 4 + tl_text_width(name);
+    int width = SWATCH + 4 + tl_text_width(legend->scene->font, name);
     legend->x = legend->next_x;
     if (legend->x > MARGIN && legend->x + width > legend->scene->width) {
         legend->x = MARGIN;
-        legend->y += LINE_HEIGHT;
+        legend->y += tl_font_scale(legend->scene->font, LINE_HEIGHT);
     }
     legend->next_x = legend->x + width + GAP;
     if (legend->cr)
-        tl_text_draw(legend->cr, legend->scene->palette->dim_text, name, legend->x + SWATCH + 4,
-                     legend->y, width);
+        tl_text_draw(legend->cr, legend->scene->font, legend->scene->palette->dim_text, name,
+                     legend->x + SWATCH + 4, legend->y, width);
 }
 
 static void add_swatch(Legend *legend, const char *name, TlColor color, double height)
@@ -110,7 +111,8 @@ static void add_lives(Legend *legend)
 
 int tl_legend_draw(cairo_t *cr, const TlScene *scene)
 {
-    Legend legend = {cr, scene, .y = LINE_HEIGHT / 2 + 2, .next_x = MARGIN};
+    int line_height = tl_font_scale(scene->font, LINE_HEIGHT);
+    Legend legend = {.cr = cr, .scene = scene, .y = line_height / 2 + 2, .next_x = MARGIN};
     if (tl_trace_has_states(scene->trace))
         add_states(&legend);
     else
@@ -122,11 +124,12 @@ int tl_legend_draw(cairo_t *cr, const TlScene *scene)
             add_swatch(&legend, _("Lost events"), scene->palette->loss, 0.25);
             break;
         }
-    if (scene->sections)
-        add_band(&legend, _("Critical section"), scene->palette->section);
-    if (scene->chain)
-        add_band(&legend, _("Wait chain, by wake-ups"), scene->palette->chain);
+    for (guint i = 0; i < tl_overlays_count(scene->overlays); i++) {
+        const TlOverlayClass *class = scene->overlays->items[i]->class;
+        if (class->title)
+            add_band(&legend, _(class->title), class->color(scene->palette));
+    }
     if (scene->hits)
         add_swatch(&legend, _("Search hit"), scene->palette->hit, 0.5);
-    return legend.y + LINE_HEIGHT / 2 + 2;
+    return legend.y + line_height / 2 + 2;
 }

@@ -1,10 +1,11 @@
 /* The two rows of one lock: who holds it, and how many wait for it. */
 #pragma once
 
-#include "paint/scene.h"
+#include "paint/rows.h"
 #include "sync/locks.h"
 
 typedef struct {
+    TlOverlay overlay;
     const char *name; /* interned */
     GArray *holds;    /* TlLockSpan */
     GArray *waits;    /* TlLockSpan, which overlap */
@@ -13,12 +14,16 @@ typedef struct {
     /* Private. */
     GArray *queue;
     guint longest_queue;
-} TlLockLane;
+} TlLockOverlay;
 
-TlLockLane *tl_lock_lane_new(const TlLocks *locks, guint32 lock, TlSymbols *symbols);
-void tl_lock_lane_free(TlLockLane *lane);
-/* The hold at @time, or NULL. */
-const TlLockSpan *tl_lock_lane_hold_at(const TlLockLane *lane, gint64 time);
+extern const TlOverlayClass tl_lock_overlay_class;
 
-void tl_draw_holder_row(cairo_t *cr, const TlScene *scene, guint index);
-void tl_draw_queue_row(cairo_t *cr, const TlScene *scene, guint index);
+TlOverlay *tl_lock_overlay_new(const TlLocks *locks, guint32 index, TlSymbols *symbols);
+
+/* NULL if no lock is shown. */
+static inline const TlLockOverlay *tl_overlays_get_lock(const TlOverlays *overlays)
+{
+    return (const TlLockOverlay *)tl_overlays_find(overlays, &tl_lock_overlay_class);
+}
+
+void tl_add_lock_rows(TlRows *rows, const TlTrace *trace, const TlTimelineRow *owner);

@@ -1,16 +1,16 @@
 #include "paint/overview.h"
 
-#include "paint/symbols.h"
+#include "paint/loss.h"
 
 #include <math.h>
 
 /* Bars that rise from the bottom; any value at all keeps a pixel. */
-static void draw_histogram(cairo_t *cr, const float *values, guint count, double most, int bottom,
-                           int height)
+static void draw_histogram(cairo_t *cr, const TlScene *scene, const float *values, double most,
+                           int bottom, int height)
 {
-    for (guint x = 0; x < count; x++) {
+    for (guint x = 0, count = tl_scene_axis(scene).count; x < count; x++) {
         double rise = values[x] > 0 ? MAX(round(MIN(values[x] / most, 1) * height), 1) : 0;
-        cairo_rectangle(cr, TL_GUTTER + x, bottom - rise, 1, rise);
+        cairo_rectangle(cr, tl_gutter_width(scene->font) + x, bottom - rise, 1, rise);
     }
     cairo_fill(cr);
 }
@@ -19,20 +19,20 @@ void tl_draw_hit_band(cairo_t *cr, const TlScene *scene, int top, int height)
 {
     if (!scene->hits)
         return;
-    TlAxis axis = tl_timeline_axis(scene->range, scene->width);
+    TlAxis axis = tl_scene_axis(scene);
     g_autofree float *hits = g_new0(float, axis.count);
     tl_event_columns(scene->trace, scene->hits, axis, hits);
     tl_set_color(cr, scene->palette->hit, 1);
     for (guint x = 0; x < axis.count; x++)
         if (hits[x] > 0)
-            cairo_rectangle(cr, TL_GUTTER + x, top, 2, height);
+            cairo_rectangle(cr, tl_gutter_width(scene->font) + x, top, 2, height);
     cairo_fill(cr);
 }
 
 static void draw_load(cairo_t *cr, const TlScene *scene)
 {
     const TlTrace *trace = scene->trace;
-    TlAxis axis = tl_timeline_axis(scene->range, scene->width);
+    TlAxis axis = tl_scene_axis(scene);
     g_autofree float *values = g_new0(float, axis.count);
     int split = tl_trace_has_states(trace) ? scene->height / 2 : scene->height;
     tl_event_columns(trace, NULL, axis, values);
@@ -43,7 +43,7 @@ static void draw_load(cairo_t *cr, const TlScene *scene)
         most = MAX(most, values[x]);
     }
     tl_set_color(cr, scene->palette->busy, 1);
-    draw_histogram(cr, values, axis.count, most, split, split - 2);
+    draw_histogram(cr, scene, values, most, split, split - 2);
     if (!tl_trace_has_states(trace))
         return;
 
@@ -53,8 +53,7 @@ static void draw_load(cairo_t *cr, const TlScene *scene)
     memset(values, 0, axis.count * sizeof *values);
     tl_busy_columns(trace, axis, values);
     tl_set_color(cr, scene->palette->states[TL_THREAD_USER], 1);
-    draw_histogram(cr, values, axis.count, MAX(n_cpus, 1), scene->height,
-                   scene->height - split - 1);
+    draw_histogram(cr, scene, values, MAX(n_cpus, 1), scene->height, scene->height - split - 1);
 }
 
 static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, TlRange when, int top,

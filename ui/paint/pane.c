@@ -1,19 +1,18 @@
 #include "paint/pane.h"
 
-#include "paint/bands.h"
 #include "paint/bars.h"
-#include "paint/call-rows.h"
-#include "paint/lock-rows.h"
-#include "paint/symbols.h"
-#include "paint/text.h"
+#include "paint/lives.h"
+#include "paint/loss.h"
+#include "paint/ticks.h"
+#include "paint/wake-ups.h"
 
 #include <math.h>
 
 enum { PADDING = 6, INDENT = 10, MAX_INDENTS = 8, EXPANDER = 18 };
 
-int tl_pane_indent(const TlTimelineRow *row)
+int tl_pane_indent(const TlFont *font, const TlTimelineRow *row)
 {
-    return EXPANDER + (int)MIN(row->depth, MAX_INDENTS) * INDENT;
+    return tl_font_scale(font, EXPANDER + (int)MIN(row->depth, MAX_INDENTS) * INDENT);
 }
 
 static void draw_expander(cairo_t *cr, const TlTimelineRow *row, double x, double y)
@@ -33,73 +32,75 @@ static void draw_expander(cairo_t *cr, const TlTimelineRow *row, double x, doubl
     cairo_fill(cr);
 }
 
-void tl_pane_label(cairo_t *cr, const TlScene *scene, guint index, const char *name,
-                   const char *remark)
+static void draw_label(cairo_t *cr, const TlScene *scene, TlRowArea area)
 {
     const TlPalette *palette = scene->palette;
-    const TlTimelineRow *row = tl_rows_get(scene->rows, index);
-    double y = tl_scene_row_top(scene, index) + tl_row_height(scene->rows) / 2.0;
-    int x = tl_pane_indent(row);
+    const TlFont *font = scene->font;
+    const TlTimelineRow *row = area.row;
+    TlRowLabel label = row->class->label(scene, row);
+    g_autofree char *name = label.name, *remark = label.remark;
+    double y = tl_row_middle(area),
+           expander_x = tl_pane_indent(font, row) - tl_font_scale(font, EXPANDER) / 2.0;
+    int x = tl_pane_indent(font, row), right = tl_gutter_width(font) - PADDING;
     tl_set_color(cr, row->pinned ? palette->accent : palette->dim_text, 1);
-    draw_expander(cr, row, x - 9, y);
-    int right = TL_GUTTER - PADDING - tl_text_width(remark);
-    tl_text_draw(cr, palette->dim_text, remark, right, y, TL_GUTTER);
-    x += tl_text_draw(cr, row->context ? palette->dim_text : palette->text, name, x, y,
-                      right - x - 2);
+    draw_expander(cr, row, expander_x, y);
+    if (label.has_swatch)
+        tl_fill(cr, label.swatch, 1, floor(expander_x) - 4, floor(y) - 4, 8, 8);
+    if (row->rank == TL_RANK_ATTACHED) {
+        tl_fill(cr, palette->line, 1, x + 2, area.top, 1, area.height);
+        x += INDENT;
+    }
+    if (remark) {
+        right -= tl_text_width(font, remark);
+        tl_text_draw(cr, font, palette->dim_text, remark, right, y, tl_gutter_width(font));
+    }
+    gboolean dim = row->context || row->rank == TL_RANK_ATTACHED;
+    if (name)
+        x += tl_text_draw(cr, font, dim ? palette->dim_text : palette->text, name, x, y,
+                          right - x - 2);
     if (row->folded && row->descendants) {
         g_autofree char *hidden = g_strdup_printf("  +%u", row->descendants);
-        tl_text_draw(cr, palette->accent, hidden, x, y, right - x);
+        tl_text_draw(cr, font, palette->accent, hidden, x, y, right - x);
     }
 }
 
-static void draw_thread_label(cairo_t *cr, const TlScene *scene, guint index)
+static void draw_gutter(cairo_t *cr, const TlScene *scene)
 {
-    const TlTrace *trace = scene->trace;
-    guint32 id = tl_rows_get(scene->rows, index)->id;
-    const TlThread *thread = tl_trace_thread(trace, id);
-    const char *host =
-        trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
-    g_autofree char *bytes = g_strdup_printf("%.10s %d", host, thread->tid);
-    g_autofree char *remark = g_utf8_make_valid(bytes, -1);
-    tl_pane_label(cr, scene, index, tl_thread_label(trace, id), remark);
+    for (guint i = tl_scene_first_row(scene), end = tl_scene_end_row(scene); i < end; i++)
+        draw_label(cr, scene, tl_scene_row_area(scene, i));
+    tl_fill(cr, scene->palette->line, 1, tl_gutter_width(scene->font) - 1, 0, 1, scene->height);
 }
 
-/* All but the bars of states, which are there already. */
 static void draw_rows(cairo_t *cr, const TlScene *scene)
 {
-    static void (*const draw[])(cairo_t *, const TlScene *, guint) = {
-        [TL_ROW_STATES] = draw_thread_label,
-        [TL_ROW_CALLS] = tl_draw_call_row,
-        [TL_ROW_HOLDER] = tl_draw_holder_row,
-        [TL_ROW_QUEUE] = tl_draw_queue_row,
-    };
-    int height = tl_row_height(scene->rows);
-    for (guint i = tl_scene_first_row(scene); i < tl_scene_end_row(scene); i++) {
-        const TlTimelineRow *row = tl_rows_get(scene->rows, i);
-        double y = tl_scene_row_top(scene, i) + height / 2.0;
-        if (!scene->rows->of_lanes) {
-            draw[row->kind](cr, scene, i);
-            continue;
-        }
-        gint32 cpu = tl_trace_cpu(scene->trace, row->id);
-        if (scene->color_by_cpu && cpu >= 0)
-            tl_fill(cr, tl_series_color((guint)cpu), 1, 5, floor(y) - 4, 8, 8);
-        tl_text_draw(cr, scene->palette->text, tl_trace_lane_name(scene->trace, row->id), EXPANDER,
-                     y, TL_GUTTER - EXPANDER - PADDING);
+    for (guint i = tl_scene_first_row(scene), end = tl_scene_end_row(scene); i < end; i++) {
+        TlRowArea area = tl_scene_row_area(scene, i);
+        if (area.row->class->paint)
+            area.row->class->paint(cr, scene, area);
     }
-    tl_fill(cr, scene->palette->line, 1, TL_GUTTER - 1, 0, 1, scene->height);
 }
 
-static void draw_bar_labels(cairo_t *cr, GArray *labels)
+static void draw_overlays(cairo_t *cr, const TlScene *scene)
+{
+    for (guint i = 0; i < tl_overlays_count(scene->overlays); i++) {
+        const TlOverlay *overlay = scene->overlays->items[i];
+        if (overlay->class->draw)
+            overlay->class->draw(overlay, cr, scene);
+    }
+}
+
+static void draw_bar_labels(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
     enum { MIN_CUT_LABEL = 34 };
     TL_FOREACH (TlBarLabel, label, labels) {
         double room = label->right - label->left - 4;
         const char *text = label->texts[0];
-        for (guint i = 1; i < TL_LABEL_TEXTS && label->texts[i] && tl_text_width(text) > room; i++)
+        for (guint i = 1;
+             i < TL_LABEL_TEXTS && label->texts[i] && tl_text_width(scene->font, text) > room; i++)
             text = label->texts[i];
-        if (room >= MIN_CUT_LABEL || tl_text_width(text) <= room)
-            tl_text_draw(cr, label->color, text, label->left + 3, label->middle, room);
+        if (room >= tl_font_scale(scene->font, MIN_CUT_LABEL) ||
+            tl_text_width(scene->font, text) <= room)
+            tl_text_draw(cr, scene->font, label->color, text, label->left + 3, label->middle, room);
     }
 }
 
@@ -118,15 +119,14 @@ static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
     g_auto(TlLogReader) log = {scene->trace};
     cairo_save(cr);
-    draw_rows(cr, scene);
+    draw_gutter(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);
-    tl_draw_bands(cr, scene);
-    draw_bar_labels(cr, labels);
+    draw_rows(cr, scene);
+    draw_overlays(cr, scene);
+    draw_bar_labels(cr, scene, labels);
     tl_draw_ticks(cr, scene, &log);
-    if (scene->rows->of_lanes)
-        tl_draw_loss(cr, scene);
-    else
-        tl_draw_lives(cr, scene);
+    tl_draw_loss(cr, scene);
+    tl_draw_lives(cr, scene);
     if (scene->arrows && tl_trace_has_states(scene->trace))
         tl_draw_wake_ups(cr, scene, &log);
     if (scene->notes)

@@ -11,8 +11,5 @@ void tl_pane_draw(cairo_t *cr, const TlScene *scene);
  * without a new render. */
 void tl_draw_selection(cairo_t *cr, const TlScene *scene, int height);
 
-/* Labels a row, with a dim @remark at the right. */
-void tl_pane_label(cairo_t *cr, const TlScene *scene, guint index, const char *name,
-                   const char *remark);
 /* Where a row's label begins; its expander is just before. */
-int tl_pane_indent(const TlTimelineRow *row);
+int tl_pane_indent(const TlFont *font, const TlTimelineRow *row);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "export/output.h"
 #include "notes/storage.h"
+#include "paint/layout.h"
 #include "paint/legend.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
@@ -14,6 +15,7 @@
 
 /* Cairo's images end at 32,767 pixels a side. */
 enum { MAX_ROWS = 750, MIN_WIDTH = 400, MAX_WIDTH = 16000, MAX_FINE_PIXELS = 8 << 20 };
+enum { MAX_PANE_HEIGHT = MAX_ROWS * TL_THREAD_ROW_HEIGHT };
 enum { PANE_GAP = 5, FOOTNOTE_HEIGHT = 20 };
 
 void tl_picture_clear(TlPicture *picture)
@@ -29,20 +31,21 @@ void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuer
         tl_scene_new(trace, tl_range_clip(query->range, tl_trace_everything(trace)), width);
     if (!cpus_view) {
         g_autofree guint8 *chosen = tl_query_threads(query, trace);
-        scene->rows = tl_rows_of_threads(trace, &(TlRowOptions){
-                                                    .range = scene->range,
-                                                    .active_only = !query->pids && !query->tids,
-                                                    .chosen = chosen,
-                                                });
+        scene->rows = tl_lay_out_threads(trace, NULL,
+                                         &(TlRowOptions){
+                                             .range = scene->range,
+                                             .active_only = !query->pids && !query->tids,
+                                             .chosen = chosen,
+                                         });
     }
     if (cpus_view || trace->threads->len <= TL_FIRST_TASK) {
         g_autofree guint8 *chosen = tl_query_lanes(query, trace);
         g_clear_pointer(&scene->rows, tl_rows_unref);
-        scene->rows = tl_rows_of_lanes(trace, chosen);
+        scene->rows = tl_lay_out_lanes(trace, NULL, chosen);
     }
-    guint n_rows = MIN(scene->rows->rows->len, MAX_ROWS);
-    picture->rows_left_out += scene->rows->rows->len - n_rows;
-    scene->height = (int)n_rows * tl_row_height(scene->rows);
+    guint n_rows = MIN(tl_rows_index_at(scene->rows, MAX_PANE_HEIGHT), MAX_ROWS);
+    picture->rows_left_out += tl_rows_count(scene->rows) - n_rows;
+    scene->height = tl_rows_top(scene->rows, n_rows);
     if (query->filter)
         scene->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
     if (trace->complete)
@@ -52,7 +55,7 @@ void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuer
 
 static int picture_height(const TlPicture *picture)
 {
-    int height = TL_RULER_HEIGHT + tl_legend_draw(NULL, picture->panes[0]);
+    int height = tl_ruler_height(picture->panes[0]->font) + tl_legend_draw(NULL, picture->panes[0]);
     for (guint i = 0; i < picture->n_panes; i++)
         height += picture->panes[i]->height + PANE_GAP;
     return height + (picture->rows_left_out ? FOOTNOTE_HEIGHT : 0);
@@ -66,10 +69,10 @@ static void draw_picture(cairo_t *cr, const TlPicture *picture, int scale)
     const TlPalette *palette = first->palette;
     tl_set_color(cr, palette->background, 1);
     cairo_paint(cr);
-    tl_text_draw(cr, palette->dim_text, _(clocks[first->clock]), 18, TL_RULER_HEIGHT - 11,
-                 TL_GUTTER);
+    tl_text_draw(cr, first->font, palette->dim_text, _(clocks[first->clock]), 18,
+                 tl_ruler_height(first->font) - 11, TL_GUTTER);
     tl_ruler_draw(cr, first);
-    cairo_translate(cr, 0, TL_RULER_HEIGHT);
+    cairo_translate(cr, 0, tl_ruler_height(first->font));
     for (guint i = 0; i < picture->n_panes; i++) {
         TlScene scene = *picture->panes[i];
         scene.scale = scale;
@@ -84,7 +87,7 @@ static void draw_picture(cairo_t *cr, const TlPicture *picture, int scale)
                                      "%u more rows are left out: choose a process or a range.",
                                      picture->rows_left_out),
                             picture->rows_left_out);
-        tl_text_draw(cr, palette->text, text, 8, FOOTNOTE_HEIGHT / 2.0, first->width);
+        tl_text_draw(cr, first->font, palette->text, text, 8, FOOTNOTE_HEIGHT / 2.0, first->width);
         cairo_translate(cr, 0, FOOTNOTE_HEIGHT);
     }
     tl_legend_draw(cr, first);

@@ -1,73 +1,88 @@
-/* Which rows a timeline has, and in what order. A set of rows is immutable and shared. */
+/* The rows of one pane, from the top, with their heights. Once built, they are immutable and shared
+ * between threads. */
 #pragma once
 
-#include "paint/shared.h"
-#include "store/trace.h"
-
-typedef enum { TL_ROW_ORDER_BIRTH, TL_ROW_ORDER_NAME, TL_ROW_ORDER_CPU_TIME } TlRowOrder;
+#include "paint/row-class.h"
+#include "paint/text.h"
 
 typedef struct {
-    TlRange range;    /* for @active_only and the order by CPU time */
-    const char *text; /* part of a name, or a whole id; NULL for all */
-    gboolean active_only, flat;
-    TlRowOrder order;
-    guint32 root;         /* only this process and its descendants, unless TL_NOBODY */
-    guint32 kept;         /* a thread to show even if it is not active */
-    const guint8 *chosen; /* a byte for each thread, or NULL for all */
-    GArray *folded;       /* processes, as guint32, or NULL */
-    TlShared *chart;      /* a TlCallChart whose rows go under their threads', or NULL */
-} TlRowOptions;
+    GArray *rows;         /* TlTimelineRow */
+    TlOverlays *overlays; /* what they were built from, and are painted with */
+    const TlFont *font;   /* what their heights are for */
+    guint n_matching;     /* the threads that pass the options of the layout, folded or not */
 
-typedef enum { TL_ROW_STATES, TL_ROW_CALLS, TL_ROW_HOLDER, TL_ROW_QUEUE } TlRowKind;
-enum { TL_MAX_CALL_ROWS = 40 };
-
-/* In a tree, a process is the row of its leader. */
-typedef struct {
-    guint32 id; /* a thread, or a lane; TL_NOBODY on a lock's rows */
-    guint32 depth;
-    guint32 descendants; /* the rows under it, folded or not */
-    guint8 folded, pinned;
-    guint8 context; /* shown only as an ancestor of others */
-    guint8 kind;    /* a TlRowKind */
-    guint8 level;   /* how far under its thread's own row it is */
-} TlTimelineRow;
-
-typedef struct {
-    gboolean of_lanes;
-    GArray *rows;    /* TlTimelineRow */
-    guint32 *places; /* by id: the index of its row plus 1, or 0 */
-    guint n_ids;
-    guint n_matching;       /* the threads that pass the options, folded or not */
-    TlShared *chart, *lock; /* a TlCallChart and a TlLockLane, or NULL */
+    /* Private. */
+    GArray *tops; /* int: one for each row, and then the bottom */
+    GArray *thread_places,
+        *lane_places; /* guint32: the index of each one's main row plus 1, or 0 */
 } TlRows;
 
-TlRows *tl_rows_of_threads(const TlTrace *trace, const TlRowOptions *options);
-/* @chosen is a byte for each lane, or NULL for all. */
-TlRows *tl_rows_of_lanes(const TlTrace *trace, const guint8 *chosen);
-/* The rows of @lock, the threads @involved in a finding, and those @pinned with their charts. The
- * arrays hold guint32; @lock and @chart may be NULL. */
-TlRows *tl_rows_of_pinned(const TlTrace *trace, TlShared *lock, GArray *involved, GArray *pinned,
-                          TlShared *chart);
+/* No rows yet. */
+TlRows *tl_rows_new(TlOverlays *overlays, const TlFont *font);
+void tl_rows_append(TlRows *rows, TlTimelineRow row);
+/* Appends a row that belongs to @owner, a main row. */
+void tl_rows_attach(TlRows *rows, const TlTimelineRow *owner, const TlRowClass *class,
+                    guint32 item);
+/* Appends a row that belongs to no thread or CPU. */
+void tl_rows_add_standalone(TlRows *rows, const TlRowClass *class, guint32 item);
+/* The same rows, with the heights for another font. */
+TlRows *tl_rows_for_font(TlRows *rows, const TlFont *font);
 TlRows *tl_rows_ref(TlRows *rows);
 void tl_rows_unref(TlRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRows, tl_rows_unref)
+
+static inline guint tl_rows_count(const TlRows *rows)
+{
+    return rows->rows->len;
+}
 
 static inline const TlTimelineRow *tl_rows_get(const TlRows *rows, guint index)
 {
     return TL_AT(rows->rows, TlTimelineRow, index);
 }
 
-/* The index of the row of a thread or lane, or -1. */
-static inline int tl_rows_find(const TlRows *rows, guint32 id)
+/* @index may be the count, which gives the bottom of the last row. */
+static inline int tl_rows_top(const TlRows *rows, guint index)
 {
-    return id < rows->n_ids ? (int)rows->places[id] - 1 : -1;
+    return *TL_AT(rows->tops, int, index);
 }
 
-/* Without scheduling events there are no states, and rows show their events instead. */
-static inline gboolean tl_trace_has_states(const TlTrace *trace)
+static inline int tl_rows_height(const TlRows *rows, guint index)
 {
-    return (trace->roles & TL_ROLE_BIT(TL_ROLE_SWITCH)) != 0;
+    return tl_rows_top(rows, index + 1) - tl_rows_top(rows, index);
 }
 
-/* A thread's last name, or a stand-in if the trace gives none. */
-const char *tl_thread_label(const TlTrace *trace, guint32 thread);
+static inline int tl_rows_total_height(const TlRows *rows)
+{
+    return tl_rows_top(rows, tl_rows_count(rows));
+}
+
+/* The row that covers @y. Above all rows it is 0, and below them it is their count. */
+guint tl_rows_index_at(const TlRows *rows, int y);
+/* The index after a row and those that are attached to it. */
+guint tl_rows_group_end(const TlRows *rows, guint index);
+
+/* These give the index of a main row, or -1. */
+int tl_rows_find_thread(const TlRows *rows, guint32 thread);
+int tl_rows_find_lane(const TlRows *rows, guint32 lane);
+/* The index of the row that shows the same as @row, or -1. */
+int tl_rows_find(const TlRows *rows, const TlTimelineRow *row);
+/* The main row of @row's thread or CPU, or -1. */
+int tl_rows_find_owner(const TlRows *rows, const TlTimelineRow *row);
+
+static inline gboolean tl_rows_have_threads(const TlRows *rows)
+{
+    return rows->thread_places->len > 0;
+}
+
+static inline gboolean tl_rows_have_lanes(const TlRows *rows)
+{
+    return rows->lane_places->len > 0;
+}
+
+static inline TlRowPoint tl_rows_point(const TlRows *rows, guint index, const TlTrace *trace,
+                                       gint64 time)
+{
+    return (TlRowPoint){
+        .trace = trace, .overlays = rows->overlays, .row = tl_rows_get(rows, index), .time = time};
+}

@@ -5,33 +5,12 @@
 
 #include <math.h>
 
-enum { FLAG_HEIGHT = 15, LABEL_GAP = 26, MINOR_TICKS = 5 };
-
-static gint64 clock_origin(const TlTrace *trace, TlClock clock)
-{
-    return clock == TL_CLOCK_START    ? trace->start
-           : clock == TL_CLOCK_TRACER ? trace->clock_offset
-                                      : 0;
-}
-
-static TlTimeText clock_text(TlClock clock, gint64 reading)
-{
-    return clock == TL_CLOCK_DAY ? tl_time_of_day_text(reading) : tl_seconds_text(reading);
-}
-
-TlTimeText tl_instant_text(const TlTrace *trace, TlClock clock, gint64 time)
-{
-    TlTimeText out;
-    g_snprintf(out.text, sizeof out.text, "%s%.40s%s", clock == TL_CLOCK_TRACER ? "@" : "",
-               clock_text(clock, time - clock_origin(trace, clock)).text,
-               clock == TL_CLOCK_START ? " s" : "");
-    return out;
-}
+enum { FLAG_HEIGHT = 15, DIGIT_WIDTH = 7, LABEL_GAP = 26, MINOR_TICKS = 5 };
 
 /* The digits that @step needs, in groups of three. */
 static char *tick_label(TlClock clock, gint64 reading, gint64 step)
 {
-    TlTimeText full = clock_text(clock, reading);
+    TlTimeText full = tl_clock_text(clock, reading);
     const char *point = strchr(full.text, '.');
     GString *label = g_string_new_len(full.text, point - full.text);
     for (gint64 digit = 0, unit = TL_SECOND; unit > step; digit++, unit /= 10) {
@@ -47,7 +26,7 @@ static char *tick_label(TlClock clock, gint64 reading, gint64 step)
 static gint64 choose_step(const TlScene *scene, gint64 origin)
 {
     static const int multiples[] = {1, 2, 5};
-    double pixel_ns = (double)tl_range_length(scene->range) / (scene->width - TL_GUTTER);
+    double pixel_ns = (double)tl_range_length(scene->range) / tl_scene_axis(scene).count;
     gint64 decade = 1;
     for (; decade < TL_MAX_TIME / 100; decade *= 10)
         for (guint i = 0; i < G_N_ELEMENTS(multiples); i++) {
@@ -56,7 +35,9 @@ static gint64 choose_step(const TlScene *scene, gint64 origin)
             if (spacing < 2 * LABEL_GAP)
                 continue;
             g_autofree char *label = tick_label(scene->clock, scene->range.end - origin, step);
-            if (spacing >= (double)g_utf8_strlen(label, -1) * 7 + LABEL_GAP)
+            if (spacing >=
+                (double)g_utf8_strlen(label, -1) * tl_font_scale(scene->font, DIGIT_WIDTH) +
+                    LABEL_GAP)
                 return step;
         }
     return decade;
@@ -64,18 +45,22 @@ static gint64 choose_step(const TlScene *scene, gint64 origin)
 
 static void draw_scale(cairo_t *cr, const TlScene *scene)
 {
-    gint64 origin = clock_origin(scene->trace, scene->clock), step = choose_step(scene, origin);
+    int height = tl_ruler_height(scene->font),
+        flag_height = tl_font_scale(scene->font, FLAG_HEIGHT);
+    gint64 origin = tl_clock_origin(scene->trace, scene->clock), step = choose_step(scene, origin);
     for (gint64 reading = ((scene->range.begin - origin) / step - 1) * step;
          reading + origin <= scene->range.end; reading += step) {
         double x = floor(tl_scene_x(scene, reading + origin));
         g_autofree char *label = tick_label(scene->clock, reading, step);
-        tl_fill(cr, scene->palette->dim_text, 0.7, x, FLAG_HEIGHT + 2, 1, TL_RULER_HEIGHT);
-        if (x >= TL_GUTTER - 4 && x + 4 + tl_text_width(label) <= scene->width)
-            tl_text_draw(cr, scene->palette->text, label, x + 4, FLAG_HEIGHT + 8, scene->width);
+        tl_fill(cr, scene->palette->dim_text, 0.7, x, flag_height + 2, 1, height);
+        if (x >= tl_gutter_width(scene->font) - 4 &&
+            x + 4 + tl_text_width(scene->font, label) <= scene->width)
+            tl_text_draw(cr, scene->font, scene->palette->text, label, x + 4,
+                         flag_height + tl_font_scale(scene->font, 8), scene->width);
         for (gint64 i = 1; step % MINOR_TICKS == 0 && i < MINOR_TICKS; i++)
             tl_fill(cr, scene->palette->dim_text, 0.5,
-                    floor(tl_scene_x(scene, reading + origin + step / MINOR_TICKS * i)),
-                    TL_RULER_HEIGHT - 4, 1, 3);
+                    floor(tl_scene_x(scene, reading + origin + step / MINOR_TICKS * i)), height - 4,
+                    1, 3);
     }
 }
 
@@ -85,25 +70,31 @@ static void draw_flag(cairo_t *cr, const TlScene *scene, TlColor color, TlRange 
     enum { MAX_FLAG_TEXT = 180 };
     if (when.end < scene->range.begin || when.begin > scene->range.end)
         return;
-    double left = MAX(floor(tl_scene_x(scene, when.begin)), TL_GUTTER);
+    int height = tl_ruler_height(scene->font),
+        flag_height = tl_font_scale(scene->font, FLAG_HEIGHT);
+    double left = MAX(floor(tl_scene_x(scene, when.begin)), tl_gutter_width(scene->font));
     double span = floor(tl_scene_x(scene, when.end)) + 1 - left;
-    double width = MIN(tl_text_width(text), MAX(span - 8, MAX_FLAG_TEXT)) + 8;
+    double width = MIN(tl_text_width(scene->font, text),
+                       MAX(span - 8, tl_font_scale(scene->font, MAX_FLAG_TEXT))) +
+                   8;
     double x = width > span && left + width > scene->width ? left + 1 - width : left;
-    tl_fill(cr, color, 1, left, 0, span, FLAG_HEIGHT);
-    tl_fill(cr, color, 1, x, 0, width, FLAG_HEIGHT);
-    tl_fill(cr, color, 1, floor(tl_scene_x(scene, when.begin)), 0, 1, TL_RULER_HEIGHT);
-    tl_text_draw(cr, tl_color_contrast(color), text, x + 4, FLAG_HEIGHT / 2.0 - 0.5, width - 8);
+    tl_fill(cr, color, 1, left, 0, span, flag_height);
+    tl_fill(cr, color, 1, x, 0, width, flag_height);
+    tl_fill(cr, color, 1, floor(tl_scene_x(scene, when.begin)), 0, 1, height);
+    tl_text_draw(cr, scene->font, tl_color_contrast(color), text, x + 4, flag_height / 2.0 - 0.5,
+                 width - 8);
 }
 
 void tl_ruler_draw(cairo_t *cr, const TlScene *scene)
 {
     const TlTrace *trace = scene->trace;
     const TlPalette *palette = scene->palette;
+    int height = tl_ruler_height(scene->font);
     cairo_save(cr);
-    tl_scene_clip_to_axis(cr, scene, TL_RULER_HEIGHT);
+    tl_scene_clip_to_axis(cr, scene, height);
     draw_scale(cr, scene);
-    tl_fill(cr, palette->line, 1, 0, TL_RULER_HEIGHT - 1, scene->width, 1);
-    tl_draw_hit_band(cr, scene, TL_RULER_HEIGHT - 4, 4);
+    tl_fill(cr, palette->line, 1, 0, height - 1, scene->width, 1);
+    tl_draw_hit_band(cr, scene, height - 4, 4);
     if (scene->notes)
         TL_FOREACH (TlMark, mark, scene->notes->marks)
             draw_flag(cr, scene, palette->mark,

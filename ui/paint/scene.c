@@ -5,6 +5,7 @@ TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width)
     TlScene *scene = g_new(TlScene, 1);
     *scene = (TlScene){
         .trace = tl_trace_ref(trace),
+        .font = tl_font_standard(),
         .palette = tl_palette(FALSE),
         .range = {range.begin, MAX(range.end, range.begin + 1)},
         .cursor = TL_UNKNOWN,
@@ -22,15 +23,23 @@ void tl_scene_free(TlScene *scene)
     g_clear_pointer(&scene->rows, tl_rows_unref);
     g_clear_pointer(&scene->hits, tl_hits_unref);
     g_clear_pointer(&scene->notes, tl_notes_free);
-    tl_shared_unref(scene->sections);
-    tl_shared_unref(scene->chain);
+    tl_overlays_unref(scene->overlays);
     tl_trace_unref(scene->trace);
     g_free(scene);
 }
 
+void tl_scene_set_rows(TlScene *scene, TlRows *rows)
+{
+    TlRows *sized = tl_rows_for_font(rows, scene->font);
+    g_clear_pointer(&scene->rows, tl_rows_unref);
+    tl_overlays_unref(scene->overlays);
+    scene->rows = sized;
+    scene->overlays = tl_overlays_ref(sized->overlays);
+}
+
 void tl_scene_clip_to_axis(cairo_t *cr, const TlScene *scene, int height)
 {
-    cairo_rectangle(cr, TL_GUTTER, 0, scene->width - TL_GUTTER, height);
+    cairo_rectangle(cr, tl_gutter_width(scene->font), 0, tl_scene_axis(scene).count, height);
     cairo_clip(cr);
 }
 

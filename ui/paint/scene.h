@@ -7,19 +7,18 @@
 #include "paint/rows.h"
 #include "query/columns.h"
 
-/* The labels of the rows take the first TL_GUTTER pixels. */
-enum { TL_GUTTER = 240, TL_THREAD_ROW_HEIGHT = 18, TL_LANE_ROW_HEIGHT = 16 };
+/* The width of the rows' labels, for the standard font. */
+enum { TL_GUTTER = 240 };
 
 enum { TL_MAX_INVOLVED = 6 };
 
-typedef enum { TL_CLOCK_START, TL_CLOCK_TRACER, TL_CLOCK_DAY } TlClock;
-
-typedef struct {
+struct TlScene {
     TlTrace *trace;
-    TlRows *rows;               /* NULL for a scene that only has a ruler */
-    TlHits *hits;               /* or NULL */
-    TlNotes *notes;             /* or NULL */
-    TlShared *sections, *chain; /* see bands.h; or NULL */
+    TlRows *rows;         /* NULL for a scene that only has a ruler */
+    TlHits *hits;         /* or NULL */
+    TlNotes *notes;       /* or NULL */
+    TlOverlays *overlays; /* or NULL */
+    const TlFont *font;
     const TlPalette *palette;
     TlRange range;
     TlRange selection;                 /* or empty */
@@ -32,46 +31,69 @@ typedef struct {
     int scroll; /* how much of the rows is above the top */
     TlClock clock;
     gboolean color_by_cpu, arrows;
-} TlScene;
+};
 
-/* Light, at scale 1, with nothing selected. The scene owns what its first six members point to. */
+/* Light, at scale 1, in the standard font, with nothing selected. The scene owns what its first
+ * five members point to. */
 TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width);
 void tl_scene_free(TlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScene, tl_scene_free)
 
-static inline TlAxis tl_timeline_axis(TlRange range, int width)
+/* Rows are painted with the overlays that they were built from, and in the scene's font. */
+void tl_scene_set_rows(TlScene *scene, TlRows *rows);
+
+static inline int tl_gutter_width(const TlFont *font)
 {
-    return (TlAxis){range, (guint)MAX(width - TL_GUTTER, 1)};
+    return tl_font_scale(font, TL_GUTTER);
+}
+
+/* The axis of a pane that is @width wide, gutter included. */
+static inline TlAxis tl_timeline_axis(TlRange range, const TlFont *font, int width)
+{
+    return (TlAxis){.range = range, .count = (guint)MAX(width - tl_gutter_width(font), 1)};
+}
+
+static inline TlAxis tl_scene_axis(const TlScene *scene)
+{
+    return tl_timeline_axis(scene->range, scene->font, scene->width);
 }
 
 /* From the pane's left edge. Far instants are drawn in, since cairo's coordinates are small. */
 static inline double tl_scene_x(const TlScene *scene, gint64 time)
 {
-    double x = tl_axis_x(tl_timeline_axis(scene->range, scene->width), time);
-    return TL_GUTTER + CLAMP(x, -1e5, 1e5);
+    double x = tl_axis_x(tl_scene_axis(scene), time);
+    return tl_gutter_width(scene->font) + CLAMP(x, -1e5, 1e5);
 }
 
-static inline int tl_row_height(const TlRows *rows)
+static inline int tl_scene_row_top(const TlScene *scene, guint index)
 {
-    return rows->of_lanes ? TL_LANE_ROW_HEIGHT : TL_THREAD_ROW_HEIGHT;
+    return tl_rows_top(scene->rows, index) - scene->scroll;
 }
 
-static inline int tl_scene_row_top(const TlScene *scene, guint row)
+static inline TlRowArea tl_scene_row_area(const TlScene *scene, guint index)
 {
-    return (int)row * tl_row_height(scene->rows) - scene->scroll;
+    return (TlRowArea){.row = tl_rows_get(scene->rows, index),
+                       .top = tl_scene_row_top(scene, index),
+                       .height = tl_rows_height(scene->rows, index)};
 }
 
-/* The rows in view are from the first, included, to the last, excluded. */
+static inline double tl_row_middle(TlRowArea area)
+{
+    return area.top + area.height / 2.0;
+}
+
+/* The rows in view are from the first, included, to the end, excluded. */
 static inline guint tl_scene_first_row(const TlScene *scene)
 {
-    return (guint)(scene->scroll / tl_row_height(scene->rows));
+    return tl_rows_index_at(scene->rows, scene->scroll);
 }
 
 static inline guint tl_scene_end_row(const TlScene *scene)
 {
-    int height = tl_row_height(scene->rows);
-    return MIN(scene->rows->rows->len,
-               (guint)((scene->scroll + scene->height + height - 1) / height));
+    if (scene->height <= 0)
+        return tl_scene_first_row(scene);
+    guint last = tl_rows_index_at(scene->rows, scene->scroll + scene->height - 1);
+    return MIN(last + 1, tl_rows_count(scene->rows));
 }
 
 /* Restricts drawing to the part that has the time axis. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_BAR_PIXELS = TL_THREAD_ROW_HEIGHT * TL_MAX_SCALE, CHUNK = 16 };
+enum { CHUNK = 16 };
 
 static inline void fill_chunk(guint32 *pixels, TlColor color)
 {
@@ -53,11 +53,17 @@ static void hatch_line(const TlBar *bar, guint32 *line, guint from, guint to, gu
             line[x] = color & ~TL_HATCHED;
 }
 
+TlColor *tl_stack_scratch_new(int height)
+{
+    return g_new(TlColor, height + CHUNK);
+}
+
 void tl_stack_paint(const TlBar *bar, TlLayer *layers, guint n_layers, guint from, guint to)
 {
     int length = fit_layers(layers, n_layers, bar->height);
     int above = bar->on_floor ? bar->height - length : (bar->height - length) / 2;
-    TlColor colors[MAX_BAR_PIXELS + CHUNK], all_bits = 0;
+    TlColor *restrict colors = bar->scratch;
+    TlColor all_bits = 0;
     spill_pixels(colors, above, bar->background);
     int y = above;
     for (guint i = 0; i < n_layers; y += layers[i++].pixels) {

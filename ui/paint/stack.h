@@ -2,9 +2,8 @@
  * of them, all different. */
 #pragma once
 
-#include "paint/scene.h"
+#include "paint/palette.h"
 
-enum { TL_MAX_SCALE = 4 };
 /* Above a colour's 24 bits: only diagonal lines of it are drawn. */
 #define TL_HATCHED 0x1000000U
 
@@ -17,6 +16,7 @@ typedef struct {
     int scale;
     gboolean on_floor; /* a CPU's load rises from the floor; a thread's swells around the middle */
     TlColor background;
+    TlColor *scratch; /* from tl_stack_scratch_new() */
 } TlBar;
 
 typedef struct {
@@ -31,6 +31,8 @@ static inline TlLayer tl_layer(const TlBar *bar, TlColor color, float part, int 
     return (TlLayer){color, MAX(wanted, least * bar->scale)};
 }
 
+/* Working memory for bars of up to @height device pixels. */
+TlColor *tl_stack_scratch_new(int height);
 /* Paints the columns from @from up to @to alike, on the background. The first layer is the top
  * one. If they do not fit, the tallest give way. */
 void tl_stack_paint(const TlBar *bar, TlLayer *layers, guint n_layers, guint from, guint to);

@@ -33,7 +33,7 @@ const void *tl_stretch_at(TlStretches list, gint64 time)
 GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene)
 {
     GArray *boxes = TL_ARRAY_NEW(TlBox);
-    TlAxis axis = tl_timeline_axis(scene->range, scene->width);
+    TlAxis axis = tl_scene_axis(scene);
     TlBox *run = NULL;
     for (guint i = first_ending_after(list, scene->range.begin), next = 0;
          i < list.count && item(list, i)->begin < scene->range.end; i = next) {
@@ -41,7 +41,9 @@ GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene)
         double left = floor(tl_scene_x(scene, when.begin));
         double right = MAX(floor(tl_scene_x(scene, when.end)), left + 1);
         gboolean narrow = right - left < MIN_OWN_WIDTH;
-        next = narrow ? first_ending_after(list, tl_axis_time(axis, right - TL_GUTTER)) : 0;
+        next = narrow ? first_ending_after(list,
+                                           tl_axis_time(axis, right - tl_gutter_width(scene->font)))
+                      : 0;
         next = MAX(next, i + 1);
         if (narrow && run && run->right >= left) {
             run->count += next - i;
@@ -54,26 +56,30 @@ GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene)
     return boxes;
 }
 
-void tl_box_label(cairo_t *cr, const TlBox *box, TlColor color, const char *text, double middle)
+void tl_box_label(cairo_t *cr, const TlFont *font, const TlBox *box, TlColor color,
+                  const char *text, double middle)
 {
     double width = box->right - box->left;
-    if (box->count == 1 && width >= MIN_LABEL_WIDTH)
-        tl_text_draw(cr, color, text, box->left + LABEL_PADDING, middle, width - 2 * LABEL_PADDING);
+    if (box->count == 1 && width >= tl_font_scale(font, MIN_LABEL_WIDTH))
+        tl_text_draw(cr, font, color, text, box->left + LABEL_PADDING, middle,
+                     width - 2 * LABEL_PADDING);
 }
 
-void tl_box_label_thread(cairo_t *cr, const TlBox *box, TlColor color, const TlTrace *trace,
+void tl_box_label_thread(cairo_t *cr, const TlScene *scene, const TlBox *box, TlColor color,
                          guint32 thread, const char *remark, double middle)
 {
+    const TlTrace *trace = scene->trace;
+    const TlFont *font = scene->font;
     double room = box->right - box->left - 2 * LABEL_PADDING;
-    if (box->count > 1 || box->right - box->left < MIN_LABEL_WIDTH)
+    if (box->count > 1 || box->right - box->left < tl_font_scale(font, MIN_LABEL_WIDTH))
         return;
     g_autofree char *id = g_strdup_printf("%d", tl_trace_thread(trace, thread)->tid);
     g_autofree char *named = g_strjoin(" ", tl_thread_label(trace, thread), id, NULL);
     g_autofree char *whole = g_strjoin(" ", named, remark, NULL);
     const char *const texts[] = {whole, named, id};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
-        if (tl_text_width(texts[i]) <= room) {
-            tl_box_label(cr, box, color, texts[i], middle);
+        if (tl_text_width(font, texts[i]) <= room) {
+            tl_box_label(cr, font, box, color, texts[i], middle);
             return;
         }
 }

@@ -28,7 +28,8 @@ typedef struct {
 /* The TlBox that are in view, from the left. */
 GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene);
 /* Writes into a box, if there is room. */
-void tl_box_label(cairo_t *cr, const TlBox *box, TlColor color, const char *text, double middle);
+void tl_box_label(cairo_t *cr, const TlFont *font, const TlBox *box, TlColor color,
+                  const char *text, double middle);
 /* The same for a thread: its name, id and @remark, or as much as fits; at the least its id. */
-void tl_box_label_thread(cairo_t *cr, const TlBox *box, TlColor color, const TlTrace *trace,
+void tl_box_label_thread(cairo_t *cr, const TlScene *scene, const TlBox *box, TlColor color,
                          guint32 thread, const char *remark, double middle);

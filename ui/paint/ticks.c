@@ -1,5 +1,4 @@
-/* Single events on their rows. */
-#include "paint/symbols.h"
+#include "paint/ticks.h"
 
 /* Reading the log costs by the event, so a frame reads only so many to place hits. */
 enum { MAX_EVENTS_READ_FOR_HITS = 600000 };
@@ -37,14 +36,18 @@ static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gbo
         const TlEvent *event = &batch->events[i];
         if (event->time >= scene->range.end)
             break;
-        guint32 id = scene->rows->of_lanes ? event->lane
-                                           : tl_trace_actor(scene->trace, event->actor)->thread;
-        guint row = (guint)tl_rows_find(scene->rows, id) - grid->first_row;
-        if (row >= grid->n_rows)
-            continue;
-        guint x = MIN((guint)tl_axis_x(grid->axis, event->time), grid->axis.count - 1);
-        gboolean hit = scene->hits && tl_hits_contains(scene->hits, first + i);
-        grid->ticks[(gsize)row * grid->axis.count + x] |= hit ? TICK_HIT : all_events * TICK_EVENT;
+        guint32 thread = tl_trace_actor(scene->trace, event->actor)->thread;
+        int rows[] = {tl_rows_find_thread(scene->rows, thread),
+                      tl_rows_find_lane(scene->rows, event->lane)};
+        for (guint j = 0; j < G_N_ELEMENTS(rows); j++) {
+            guint row = (guint)rows[j] - grid->first_row;
+            if (row >= grid->n_rows)
+                continue;
+            guint x = MIN((guint)tl_axis_x(grid->axis, event->time), grid->axis.count - 1);
+            gboolean hit = scene->hits && tl_hits_contains(scene->hits, first + i);
+            grid->ticks[(gsize)row * grid->axis.count + x] |=
+                hit ? TICK_HIT : all_events * TICK_EVENT;
+        }
     }
 }
 
@@ -81,20 +84,38 @@ static GArray *blocks_to_read(const Grid *grid, gboolean all_events)
     return blocks;
 }
 
-static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, int height)
+/* Over states, events are at the foot of a row and hits at its head. Otherwise they fill it. */
+static TlRowArea tick_area(const TlScene *scene, guint index, guint8 kind)
+{
+    enum { EVENT_HEIGHT = 5, HIT_HEIGHT = 6, EVENT_MARGIN = 3 };
+    TlRowArea area = tl_scene_row_area(scene, index);
+    gboolean has_states = tl_trace_has_states(scene->trace);
+    if (has_states && kind == TICK_HIT) {
+        area.height = HIT_HEIGHT;
+    } else if (has_states) {
+        area.top += area.height - EVENT_HEIGHT;
+        area.height = EVENT_HEIGHT;
+    } else if (kind == TICK_EVENT) {
+        area.top += EVENT_MARGIN;
+        area.height -= 2 * EVENT_MARGIN;
+    }
+    return area;
+}
+
+static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind)
 {
     /* A lone hit must catch the eye. */
     int widening = kind == TICK_HIT ? 2 : 0;
     for (guint row = 0; row < grid->n_rows; row++) {
         const guint8 *ticks = grid->ticks + (gsize)row * grid->axis.count;
-        int top = tl_scene_row_top(grid->scene, grid->first_row + row) + inset;
+        TlRowArea area = tick_area(grid->scene, grid->first_row + row, kind);
         for (guint x = 0; x < grid->axis.count; x++) {
             guint from = x;
             while (x < grid->axis.count && ticks[x] & kind)
                 x++;
             if (x > from)
-                cairo_rectangle(cr, TL_GUTTER + from - widening, top, x - from + 2 * widening,
-                                height);
+                cairo_rectangle(cr, tl_gutter_width(grid->scene->font) + from - widening, area.top,
+                                x - from + 2 * widening, area.height);
         }
         cairo_fill(cr);
     }
@@ -103,7 +124,8 @@ static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind, int inset, in
 void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log)
 {
     gboolean has_states = tl_trace_has_states(scene->trace);
-    Grid grid = {scene, tl_timeline_axis(scene->range, scene->width), tl_scene_first_row(scene)};
+    Grid grid = {
+        .scene = scene, .axis = tl_scene_axis(scene), .first_row = tl_scene_first_row(scene)};
     gboolean all_events =
         !has_states || tl_count_events_in_view(scene, log, grid.axis.count) <= grid.axis.count;
     if ((!all_events && !scene->hits) || tl_scene_end_row(scene) <= grid.first_row)
@@ -115,10 +137,9 @@ void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log)
     TL_FOREACH (guint32, block, blocks)
         mark_block(&grid, log, *block, all_events);
 
-    int height = tl_row_height(scene->rows);
     tl_set_color(cr, has_states ? scene->palette->text : scene->palette->states[TL_THREAD_SYSCALL],
                  1);
-    fill_ticks(cr, &grid, TICK_EVENT, has_states ? height - 5 : 3, has_states ? 5 : height - 6);
+    fill_ticks(cr, &grid, TICK_EVENT);
     tl_set_color(cr, scene->palette->hit, 1);
-    fill_ticks(cr, &grid, TICK_HIT, 0, has_states ? 6 : height);
+    fill_ticks(cr, &grid, TICK_HIT);
 }

@@ -41,23 +41,6 @@ void tl_navigate_pan(TlSession *session, int direction)
     tl_navigate_shift(session, direction * PAN_STEP);
 }
 
-TlFocus tl_focus_on_lane(const TlTrace *trace, guint32 lane, gint64 time)
-{
-    TlFocus focus = {time, TL_NOBODY, (gint32)lane, TL_NO_EVENT};
-    TlSpan span;
-    if (tl_follow_cpu_at(trace, lane, time, &span) && span.change.subject >= TL_FIRST_TASK)
-        focus.thread = span.change.subject;
-    return focus;
-}
-
-gboolean tl_focus_span(const TlTrace *trace, TlFocus focus, TlSpan *span)
-{
-    if (!tl_trace_has_states(trace))
-        return FALSE;
-    return focus.lane >= 0 ? tl_follow_cpu_at(trace, (guint32)focus.lane, focus.time, span)
-                           : tl_follow_thread_at(trace, focus.thread, focus.time, span);
-}
-
 static void show_with_margin(TlSession *session, TlRange range)
 {
     gint64 margin = tl_range_length(range) / 20;
@@ -122,11 +105,11 @@ gboolean tl_navigate_is_at_finding(const TlSession *session)
 
 gboolean tl_navigate_leave_finding(TlSession *session)
 {
-    if (session->moment.begin == TL_UNKNOWN && !session->overlays.shown[TL_OVERLAY_LOCK])
+    if (session->moment.begin == TL_UNKNOWN && !tl_overlays_get_lock(session->overlays.shown))
         return FALSE;
     session->moment = (TlRange){TL_UNKNOWN, TL_UNKNOWN};
     g_array_set_size(session->rows.involved, 0);
-    tl_session_hide(session, TL_OVERLAY_LOCK);
+    tl_session_hide(session, &tl_lock_overlay_class);
     tl_session_announce(session, TL_CHANGED_ROWS | TL_CHANGED_BANDS);
     return TRUE;
 }

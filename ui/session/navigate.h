@@ -41,7 +41,3 @@ void tl_navigate_clear(TlSession *session, int unused);
 
 /* Where a step begins: at the selected instant, or else at the edge of the view. */
 gint64 tl_navigate_origin(const TlSession *session, int direction);
-/* The focus for a CPU's row at @time: it includes the thread that runs there. */
-TlFocus tl_focus_on_lane(const TlTrace *trace, guint32 lane, gint64 time);
-/* The state under a focus; FALSE if there is none. */
-gboolean tl_focus_span(const TlTrace *trace, TlFocus focus, TlSpan *span);

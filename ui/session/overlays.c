@@ -1,8 +1,5 @@
 #include "session/overlays.h"
 
-#include "calls/chart.h"
-#include "paint/bands.h"
-#include "paint/lock-rows.h"
 #include "report/advice.h"
 #include "report/overlaps.h"
 #include "sync/sections.h"
@@ -10,21 +7,24 @@
 
 #include <glib/gi18n.h>
 
-typedef struct {
-    TlOverlay overlay;
+typedef struct Request Request;
+struct Request {
+    const TlOverlayClass *class;
+    TlOverlay *(*build)(Request *request, GCancellable *cancellable);
     TlQuery query;
     guint32 lock;
     gboolean mutexes_only;
     guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
-    TlShared *locks, *result;
+    TlLocks *locks;
+    TlOverlay *result;
     TlTrace *trace;
     TlSectionRule section;
-} Request;
+};
 
-static TlShared *build_chart(Request *request, GCancellable *cancellable)
+static TlOverlay *build_chart(Request *request, GCancellable *cancellable)
 {
-    return tl_shared_new(tl_call_chart_new(request->trace, request->query.symbols, cancellable),
-                         (GDestroyNotify)tl_call_chart_free);
+    return tl_call_overlay_new(
+        tl_call_chart_new(request->trace, request->query.symbols, cancellable));
 }
 
 static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange when)
@@ -41,30 +41,27 @@ static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange
     return lock;
 }
 
-static TlShared *build_lock(Request *request, GCancellable *cancellable)
+static TlOverlay *build_lock(Request *request, GCancellable *cancellable)
 {
     if (!request->locks)
-        request->locks =
-            tl_shared_new(tl_locks_new(request->trace, request->mutexes_only, cancellable),
-                          (GDestroyNotify)tl_locks_free);
-    const TlLocks *locks = request->locks->value;
+        request->locks = tl_locks_new(request->trace, request->mutexes_only, cancellable);
+    const TlLocks *locks = request->locks;
     if (request->holders[0])
         request->lock = find_held(locks, request->holders, request->query.range);
     if (g_cancellable_is_cancelled(cancellable) || request->lock >= locks->locks->len)
         return NULL;
     g_autoptr(TlSymbols) symbols = tl_symbols_new(request->trace, request->query.symbols);
-    return tl_shared_new(tl_lock_lane_new(locks, request->lock, symbols),
-                         (GDestroyNotify)tl_lock_lane_free);
+    return tl_lock_overlay_new(locks, request->lock, symbols);
 }
 
-static TlShared *build_sections(Request *request, GCancellable *cancellable)
+static TlOverlay *build_sections(Request *request, GCancellable *cancellable)
 {
     g_autoptr(GArray) sections =
         tl_sections_find(request->trace, &request->section, cancellable, NULL);
     return sections ? tl_bands_of_sections(sections) : NULL;
 }
 
-static TlShared *build_chain(Request *request, GCancellable *cancellable)
+static TlOverlay *build_chain(Request *request, GCancellable *cancellable)
 {
     g_autoptr(GArray) steps = TL_ARRAY_NEW(TlWaitStep);
     tl_wait_chain(request->trace, request->query.thread,
@@ -72,29 +69,20 @@ static TlShared *build_chain(Request *request, GCancellable *cancellable)
     return tl_bands_of_chain(request->query.thread, steps);
 }
 
-static const struct {
-    TlShared *(*build)(Request *request, GCancellable *cancellable);
-    TlChanges changes;
-} kinds[] = {
-    [TL_OVERLAY_CHART] = {build_chart, TL_CHANGED_ROWS},
-    [TL_OVERLAY_LOCK] = {build_lock, TL_CHANGED_ROWS},
-    [TL_OVERLAY_SECTIONS] = {build_sections, TL_CHANGED_BANDS},
-    [TL_OVERLAY_CHAIN] = {build_chain, TL_CHANGED_BANDS},
-};
-
 static void build(gpointer data, GCancellable *cancellable)
 {
     Request *request = data;
-    request->result = kinds[request->overlay].build(request, cancellable);
+    request->result = request->build(request, cancellable);
 }
 
-static void replace(TlSession *session, TlOverlay overlay, TlShared *shown)
+static void replace(TlSession *session, const TlOverlayClass *class, TlOverlay *overlay)
 {
-    if (shown == session->overlays.shown[overlay])
+    TlOverlays *old = session->overlays.shown;
+    if (overlay == tl_overlays_find(old, class))
         return;
-    tl_shared_unref(session->overlays.shown[overlay]);
-    session->overlays.shown[overlay] = shown;
-    tl_session_announce(session, kinds[overlay].changes);
+    session->overlays.shown = tl_overlays_replace(old, class, overlay);
+    tl_overlays_unref(old);
+    tl_session_announce(session, TL_CHANGED_ROWS | TL_CHANGED_BANDS);
 }
 
 static void deliver(gpointer owner, gpointer data)
@@ -102,54 +90,78 @@ static void deliver(gpointer owner, gpointer data)
     TlSession *session = owner;
     Request *request = data;
     if (!session->overlays.locks[request->mutexes_only])
-        session->overlays.locks[request->mutexes_only] = tl_shared_ref(request->locks);
-    replace(session, request->overlay, g_steal_pointer(&request->result));
+        session->overlays.locks[request->mutexes_only] = g_steal_pointer(&request->locks);
+    replace(session, request->class, request->result);
 }
 
 static void clear_request(gpointer data)
 {
     Request *request = data;
-    tl_shared_unref(request->result);
-    tl_shared_unref(request->locks);
+    g_clear_pointer(&request->result, tl_overlay_unref);
+    g_clear_pointer(&request->locks, tl_locks_unref);
     tl_query_clear(&request->query);
     g_clear_pointer(&request->section.begin, tl_filter_unref);
     g_clear_pointer(&request->section.end, tl_filter_unref);
     tl_trace_unref(request->trace);
 }
 
+static void free_job(gpointer job)
+{
+    tl_job_cancel(job);
+    g_free(job);
+}
+
+static TlJob *job_of(TlSession *session, const TlOverlayClass *class)
+{
+    if (!session->overlays.jobs)
+        session->overlays.jobs = g_hash_table_new_full(NULL, NULL, NULL, free_job);
+    if (!g_hash_table_contains(session->overlays.jobs, class))
+        g_hash_table_insert(session->overlays.jobs, (gpointer) class, g_new0(TlJob, 1));
+    return g_hash_table_lookup(session->overlays.jobs, class);
+}
+
 /* Takes what @wanted holds, and adds the trace. */
 static void start(TlSession *session, Request wanted)
 {
-    static const TlJobClass class = {build, deliver, clear_request};
+    static const TlJobClass class = {.work = build, .done = deliver, .clear = clear_request};
     wanted.trace = tl_trace_ref(session->trace);
-    tl_job_start(&session->overlays.jobs[wanted.overlay], &class, session,
-                 g_memdup2(&wanted, sizeof wanted));
+    tl_job_start(job_of(session, wanted.class), &class, session, g_memdup2(&wanted, sizeof wanted));
 }
 
-void tl_session_hide(TlSession *session, TlOverlay overlay)
+void tl_session_hide(TlSession *session, const TlOverlayClass *class)
 {
-    tl_job_cancel(&session->overlays.jobs[overlay]);
-    replace(session, overlay, NULL);
+    tl_job_cancel(job_of(session, class));
+    replace(session, class, NULL);
+}
+
+static void start_lock(TlSession *session, Request wanted)
+{
+    TlLocks *known = session->overlays.locks[wanted.mutexes_only];
+    wanted.class = &tl_lock_overlay_class;
+    wanted.build = build_lock;
+    wanted.locks = known ? tl_locks_ref(known) : NULL;
+    start(session, wanted);
 }
 
 void tl_session_show_lock(TlSession *session, guint32 lock, gboolean mutexes_only)
 {
-    start(session, (Request){TL_OVERLAY_LOCK, tl_session_query(session, TRUE), lock, mutexes_only,
-                             .locks = tl_shared_ref(session->overlays.locks[mutexes_only])});
+    start_lock(session, (Request){.query = tl_session_query(session, TRUE),
+                                  .lock = lock,
+                                  .mutexes_only = mutexes_only});
 }
 
 void tl_session_show_held_lock(TlSession *session, guint32 thread, guint32 other, TlRange when)
 {
-    start(session, (Request){TL_OVERLAY_LOCK,
-                             {when, .symbols = session->scope.symbols},
-                             .mutexes_only = TRUE,
-                             {thread, other},
-                             tl_shared_ref(session->overlays.locks[TRUE])});
+    start_lock(session, (Request){.query = {.range = when, .symbols = session->scope.symbols},
+                                  .mutexes_only = TRUE,
+                                  .holders = {thread, other}});
 }
 
 void tl_session_show_chain(TlSession *session, guint32 thread, TlRange range)
 {
-    start(session, (Request){TL_OVERLAY_CHAIN, {range, .thread = thread}});
+    start(session, (Request){.class = &tl_chain_overlay_class,
+                             .build = build_chain,
+                             .query = {.range = range, .thread = thread}});
 }
 
 gboolean tl_session_query_section(const TlSession *session, TlQuery *query)
@@ -196,9 +208,11 @@ static void find_sections(TlSession *session)
         rule.end = tl_filter_ref(session->section.end);
     }
     if (rule.function || rule.begin)
-        start(session, (Request){.overlay = TL_OVERLAY_SECTIONS, .section = rule});
+        start(session, (Request){.class = &tl_section_overlay_class,
+                                 .build = build_sections,
+                                 .section = rule});
     else
-        tl_session_hide(session, TL_OVERLAY_SECTIONS);
+        tl_session_hide(session, &tl_section_overlay_class);
     tl_session_announce(session, TL_CHANGED_SECTION);
 }
 
@@ -221,16 +235,18 @@ static void follow_chart_choice(gpointer data, TlChanges changes)
 {
     TlSession *session = data;
     if (!session->rows.charts)
-        tl_session_hide(session, TL_OVERLAY_CHART);
+        tl_session_hide(session, &tl_call_overlay_class);
     else if (tl_session_is_complete(session) && session->trace->roles & TL_FUNCTION_ROLES &&
-             !session->overlays.shown[TL_OVERLAY_CHART] &&
-             !tl_job_is_running(&session->overlays.jobs[TL_OVERLAY_CHART]))
-        start(session, (Request){TL_OVERLAY_CHART, tl_session_query(session, TRUE)});
+             !tl_overlays_get_chart(session->overlays.shown) &&
+             !tl_job_is_running(job_of(session, &tl_call_overlay_class)))
+        start(session, (Request){.class = &tl_call_overlay_class,
+                                 .build = build_chart,
+                                 .query = tl_session_query(session, TRUE)});
 }
 
 void tl_session_rebuild_overlays(TlSession *session)
 {
-    tl_session_hide(session, TL_OVERLAY_CHART);
+    tl_session_hide(session, &tl_call_overlay_class);
     follow_chart_choice(session, TL_CHANGED_ROWS);
     find_sections(session);
 }
@@ -242,11 +258,9 @@ void tl_session_start_overlays(TlSession *session)
 
 void tl_session_drop_overlays(TlSession *session)
 {
-    for (TlOverlay overlay = 0; overlay < TL_OVERLAY_COUNT; overlay++) {
-        tl_job_cancel(&session->overlays.jobs[overlay]);
-        g_clear_pointer(&session->overlays.shown[overlay], tl_shared_unref);
-    }
+    g_clear_pointer(&session->overlays.jobs, g_hash_table_unref);
+    g_clear_pointer(&session->overlays.shown, tl_overlays_unref);
     for (guint i = 0; i < G_N_ELEMENTS(session->overlays.locks); i++)
-        g_clear_pointer(&session->overlays.locks[i], tl_shared_unref);
+        g_clear_pointer(&session->overlays.locks[i], tl_locks_unref);
     drop_section(session);
 }

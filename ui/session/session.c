@@ -250,8 +250,7 @@ TlScene *tl_session_scene(const TlSession *session, int width, int height, int s
     TlScene *scene = tl_scene_new(session->trace, session->visible, width);
     scene->hits = session->search.hits ? tl_hits_ref(session->search.hits) : NULL;
     scene->notes = tl_notes_copy(session->notes.all);
-    scene->sections = tl_shared_ref(session->overlays.shown[TL_OVERLAY_SECTIONS]);
-    scene->chain = tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHAIN]);
+    scene->overlays = tl_overlays_ref(session->overlays.shown);
     scene->moment = session->moment;
     for (guint i = 0; i < MIN(session->rows.involved->len, TL_MAX_INVOLVED); i++)
         scene->involved[i] = *TL_AT(session->rows.involved, guint32, i);

@@ -2,10 +2,12 @@
  * Views read it, change it through these functions, and watch it. Main thread only. */
 #pragma once
 
+#include "paint/layout.h"
 #include "paint/scene.h"
 #include "query/follow.h"
 #include "query/options.h"
 #include "session/job.h"
+#include "sync/locks.h"
 
 typedef enum {
     TL_CHANGED_TRACE = 1 << 0, /* a later snapshot, or none at all */
@@ -23,25 +25,7 @@ typedef enum {
     TL_CHANGED_SECTION = 1 << 12, /* how the critical section is named */
 } TlChanges;
 
-typedef enum {
-    TL_OVERLAY_CHART,
-    TL_OVERLAY_LOCK,
-    TL_OVERLAY_SECTIONS,
-    TL_OVERLAY_CHAIN,
-    TL_OVERLAY_COUNT,
-} TlOverlay;
-
 enum { TL_MIN_VISIBLE_NS = 10 };
-
-/* The selected instant, and what is selected at it. */
-typedef struct {
-    gint64 time;    /* or TL_UNKNOWN */
-    guint32 thread; /* or TL_NOBODY */
-    gint32 lane;    /* -1 unless a CPU's row is selected */
-    guint64 event;  /* or TL_NO_EVENT */
-} TlFocus;
-
-#define TL_NO_FOCUS ((TlFocus){TL_UNKNOWN, TL_NOBODY, -1, TL_NO_EVENT})
 
 typedef struct {
     TlTrace *trace; /* NULL until the first snapshot */
@@ -72,9 +56,9 @@ typedef struct {
     } rows;
 
     struct {
-        TlShared *shown[TL_OVERLAY_COUNT];
-        TlJob jobs[TL_OVERLAY_COUNT];
-        TlShared *locks[2]; /* all, and mutexes only; kept from one lock's lane to the next */
+        TlOverlays *shown;
+        GHashTable *jobs;  /* a TlJob for each TlOverlayClass that was asked for */
+        TlLocks *locks[2]; /* all, and mutexes only; reused when another lock is shown */
     } overlays;
 
     /* Its text is in load.options. */

@@ -26,8 +26,8 @@ static gint64 opposite_edge(const Gestures *gestures, double x)
     const TlSession *session = gestures->canvas->session;
     if (!session->trace || tl_range_length(session->selection) == 0)
         return TL_UNKNOWN;
-    TlAxis axis =
-        tl_timeline_axis(session->visible, gtk_widget_get_width(gestures->canvas->widget));
+    TlAxis axis = tl_timeline_axis(session->visible, tl_font_standard(),
+                                   gtk_widget_get_width(gestures->canvas->widget));
     if (fabs(TL_GUTTER + tl_axis_x(axis, session->selection.end) - x) <= EDGE_REACH)
         return session->selection.begin;
     if (fabs(TL_GUTTER + tl_axis_x(axis, session->selection.begin) - x) <= EDGE_REACH)

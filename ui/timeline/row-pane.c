@@ -1,12 +1,9 @@
 #include "timeline/row-pane.h"
 
-#include "paint/call-rows.h"
-#include "paint/lock-rows.h"
 #include "paint/pane.h"
 #include "report/advice.h"
 #include "session/navigate.h"
 #include "timeline/gestures.h"
-#include "views/facts.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -20,32 +17,32 @@ static int scroll_of(const TlRowPane *pane)
 
 static int row_at(const TlRowPane *pane, double y)
 {
-    int row = pane->rows && y >= 0 ? ((int)y + scroll_of(pane)) / tl_row_height(pane->rows) : -1;
-    return row >= 0 && (guint)row < pane->rows->rows->len ? row : -1;
+    if (!pane->rows || y < 0)
+        return -1;
+    guint row = tl_rows_index_at(pane->rows, (int)y + scroll_of(pane));
+    return row < tl_rows_count(pane->rows) ? (int)row : -1;
 }
 
 static int selected_row(const TlRowPane *pane)
 {
     TlFocus focus = pane->canvas->session->focus;
-    guint32 id = pane->kind == TL_PANE_LANES ? (guint32)focus.lane : focus.thread;
-    return pane->rows ? tl_rows_find(pane->rows, id) : -1;
+    if (!pane->rows)
+        return -1;
+    return pane->kind == TL_PANE_LANES ? tl_rows_find_lane(pane->rows, (guint32)focus.lane)
+                                       : tl_rows_find_thread(pane->rows, focus.thread);
 }
 
-static TlFocus focus_on_row(const TlRowPane *pane, int row, gint64 time)
+static TlRowHit hit_row(const TlRowPane *pane, int row, gint64 time)
 {
-    guint32 id = tl_rows_get(pane->rows, (guint)row)->id;
-    if (tl_rows_get(pane->rows, (guint)row)->kind == TL_ROW_HOLDER) {
-        const TlLockSpan *hold = tl_lock_lane_hold_at(pane->rows->lock->value, time);
-        id = hold ? hold->thread : TL_NOBODY;
-    }
-    return pane->kind == TL_PANE_LANES ? tl_focus_on_lane(pane->canvas->session->trace, id, time)
-                                       : (TlFocus){time, id, -1, TL_NO_EVENT};
+    TlRowPoint point = tl_rows_point(pane->rows, (guint)row, pane->canvas->session->trace, time);
+    return tl_row_hit(&point);
 }
 
 static gboolean prepare(gpointer owner, TlScene *scene)
 {
     TlRowPane *pane = owner;
-    scene->rows = pane->rows ? tl_rows_ref(pane->rows) : NULL;
+    if (pane->rows)
+        tl_scene_set_rows(scene, pane->rows);
     scene->scroll = scroll_of(pane);
     return pane->rows != NULL;
 }
@@ -57,7 +54,7 @@ static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
     TlFocus focus = pane->canvas->session->focus;
     int row = selected_row(pane);
     TlSpan span;
-    if (row < 0 || scene->rows->of_lanes != (focus.lane >= 0) ||
+    if (row < 0 || (pane->kind == TL_PANE_LANES) != (focus.lane >= 0) ||
         !tl_focus_span(scene->trace, focus, &span))
         return;
     int left = (int)tl_scene_x(scene, span.when.begin),
@@ -66,30 +63,21 @@ static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
     tl_set_color(cr, scene->palette->text, 1);
     cairo_set_line_width(cr, 1);
     cairo_rectangle(cr, left - 0.5, tl_scene_row_top(scene, (guint)row) + 0.5, right - left + 2,
-                    tl_row_height(scene->rows) - 1);
+                    tl_rows_height(scene->rows, (guint)row) - 1);
     cairo_stroke(cr);
 }
 
 static void configure_scroll(TlRowPane *pane, double value)
 {
-    int row_height = pane->rows ? tl_row_height(pane->rows) : 1;
     double page = gtk_widget_get_height(pane->canvas->widget);
-    double total = pane->rows ? (double)pane->rows->rows->len * row_height : 0;
-    gtk_adjustment_configure(pane->scroll, value, 0, MAX(total, page), row_height, page, page);
+    double total = pane->rows ? tl_rows_total_height(pane->rows) : 0;
+    gtk_adjustment_configure(pane->scroll, value, 0, MAX(total, page), TL_THREAD_ROW_HEIGHT, page,
+                             page);
 }
 
 static void on_resize(TlRowPane *pane)
 {
     configure_scroll(pane, scroll_of(pane));
-}
-
-/* The row after a thread's own and those of its flame chart. */
-static int end_of_thread(const TlRows *rows, int row)
-{
-    do
-        row++;
-    while ((guint)row < rows->rows->len && tl_rows_get(rows, (guint)row)->level);
-    return row;
 }
 
 static void reveal_selected(TlRowPane *pane)
@@ -98,14 +86,16 @@ static void reveal_selected(TlRowPane *pane)
     const TlSession *session = pane->canvas->session;
     pane->owes_reveal = row < 0;
     /* A thread is pinned to be compared with others, which must then stay in view. */
-    if (row < 0 || (pane->clicking && end_of_thread(pane->rows, row) > row + 1) ||
+    if (row < 0 || (pane->clicking && (int)tl_rows_group_end(pane->rows, (guint)row) > row + 1) ||
         (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
          tl_rows_is_pinned(session, session->focus.thread)))
         return;
-    int height = tl_row_height(pane->rows), top = row * height, rows_above = page / height / 2;
+    int height = tl_rows_height(pane->rows, (guint)row), top = tl_rows_top(pane->rows, (guint)row),
+        rows_above = page / height / 2;
     if (top + 2 * height < scroll_of(pane) || top > scroll_of(pane) + page + height)
         gtk_adjustment_set_value(pane->scroll, top - rows_above * height);
-    gtk_adjustment_clamp_page(pane->scroll, top, end_of_thread(pane->rows, row) * height);
+    gtk_adjustment_clamp_page(pane->scroll, top,
+                              tl_rows_top(pane->rows, tl_rows_group_end(pane->rows, (guint)row)));
 }
 
 /* Where to scroll in @rows, so that the selected row, or else one in view, stays where it is. */
@@ -113,9 +103,9 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
 {
     if (!pane->rows || !rows)
         return 0;
-    int height = tl_row_height(rows), scroll = scroll_of(pane), first = scroll / height;
-    int end = MIN(first + gtk_widget_get_height(pane->canvas->widget) / height + 1,
-                  (int)pane->rows->rows->len);
+    int scroll = scroll_of(pane), first = (int)tl_rows_index_at(pane->rows, scroll);
+    int bottom = scroll + gtk_widget_get_height(pane->canvas->widget);
+    int end = (int)MIN(tl_rows_index_at(pane->rows, bottom) + 1, tl_rows_count(pane->rows));
     int selected = selected_row(pane);
     if (selected >= first && selected < end)
         first = selected;
@@ -123,9 +113,9 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
         return 0;
     for (int row = first; row < end; row++) {
         const TlTimelineRow *seen = tl_rows_get(pane->rows, (guint)row);
-        int place = tl_rows_find(rows, seen->id);
+        int place = tl_rows_find(rows, seen);
         if (place >= 0)
-            return scroll + (place + seen->level - row) * height;
+            return scroll + tl_rows_top(rows, (guint)place) - tl_rows_top(pane->rows, (guint)row);
     }
     return scroll;
 }
@@ -151,15 +141,16 @@ static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
     int scroll = pane->kind == TL_PANE_PINNED ? 0 : scroll_to_keep_place(pane, rows);
     /* A tree begins with daemons that sleep; what was traced is mostly further down. */
     if (busiest && scroll == 0 && !pane->canvas->session->focus.thread)
-        scroll = MAX(tl_rows_find(rows, busiest) - ROWS_ABOVE_BUSIEST, 0) * tl_row_height(rows);
+        scroll = tl_rows_top(
+            rows, (guint)MAX(tl_rows_find_thread(rows, busiest) - ROWS_ABOVE_BUSIEST, 0));
     g_clear_pointer(&pane->rows, tl_rows_unref);
     pane->rows = rows ? tl_rows_ref(rows) : NULL;
     if (pane->kind == TL_PANE_PINNED)
         gtk_widget_set_visible(pane->widget, rows && rows->rows->len > 0);
     if (rows && pane->kind != TL_PANE_THREADS)
-        gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(pane->canvas->widget),
-                                            (int)CLAMP(rows->rows->len, 1, MAX_ASKED_ROWS) *
-                                                tl_row_height(rows));
+        gtk_drawing_area_set_content_height(
+            GTK_DRAWING_AREA(pane->canvas->widget),
+            MAX(tl_rows_top(rows, MIN(tl_rows_count(rows), MAX_ASKED_ROWS)), TL_LANE_ROW_HEIGHT));
     configure_scroll(pane, scroll);
     if (pane->owes_reveal)
         reveal_selected(pane);
@@ -179,15 +170,10 @@ static char *describe(const TlSession *session, TlFocus focus)
 static char *describe_row(const TlRowPane *pane, int row, gint64 time)
 {
     const TlSession *session = pane->canvas->session;
-    TlRowKind kind = tl_rows_get(pane->rows, (guint)row)->kind;
-    if (kind == TL_ROW_STATES)
-        return describe(session, focus_on_row(pane, row, time));
+    TlRowPoint point = tl_rows_point(pane->rows, (guint)row, session->trace, time);
     g_auto(TlFacts) facts = tl_facts_new(session->trace, session->look.clock);
-    const TlCallSpan *call = tl_call_row_at(pane->rows, (guint)row, time);
-    if (call)
-        tl_facts_add_call(&facts, call, tl_call_row_function(pane->rows, call));
-    else if (kind != TL_ROW_CALLS)
-        tl_facts_add_lock(&facts, pane->rows->lock->value, time);
+    if (point.row->class->describe)
+        point.row->class->describe(&point, &facts);
     return tl_facts_to_text(&facts);
 }
 
@@ -208,16 +194,15 @@ static gboolean on_tooltip(TlRowPane *pane, int x, int y, gboolean by_keyboard, 
     gint64 time = x < TL_GUTTER ? TL_UNKNOWN : tl_canvas_time(pane->canvas, x);
     g_autofree char *text = describe_row(pane, row, time);
     gtk_tooltip_set_text(tooltip, text);
-    int height = tl_row_height(pane->rows);
-    gtk_tooltip_set_tip_area(tooltip,
-                             &(GdkRectangle){x - 8, row * height - scroll_of(pane), 16, height});
+    int top = tl_rows_top(pane->rows, (guint)row), height = tl_rows_height(pane->rows, (guint)row);
+    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 8, top - scroll_of(pane), 16, height});
     return *text != '\0';
 }
 
 static void fold_row(TlRowPane *pane, int row)
 {
     if (row >= 0 && tl_rows_get(pane->rows, (guint)row)->descendants)
-        tl_rows_toggle_fold(pane->canvas->session, tl_rows_get(pane->rows, (guint)row)->id);
+        tl_rows_toggle_fold(pane->canvas->session, tl_rows_get(pane->rows, (guint)row)->thread);
 }
 
 static void on_click(gpointer owner, double x, double y, int n_press)
@@ -234,16 +219,16 @@ static void on_click(gpointer owner, double x, double y, int n_press)
     }
     const TlTimelineRow *clicked = tl_rows_get(pane->rows, (guint)row);
     if (n_press > 0 && clicked->descendants &&
-        (x < tl_pane_indent(clicked) || (x < TL_GUTTER && n_press == 2))) {
+        (x < tl_pane_indent(pane->rows->font, clicked) || (x < TL_GUTTER && n_press == 2))) {
         fold_row(pane, row);
         return;
     }
-    const TlCallSpan *call = tl_call_row_at(pane->rows, (guint)row, time);
+    TlRowHit hit = hit_row(pane, row, time);
     pane->clicking = TRUE;
-    tl_session_focus(session, focus_on_row(pane, row, time));
+    tl_session_focus(session, hit.focus);
     pane->clicking = FALSE;
-    if (n_press == 2 && call)
-        tl_session_select(session, call->when);
+    if (n_press == 2 && tl_range_length(hit.when) > 0)
+        tl_session_select(session, hit.when);
     else if (n_press == 2)
         tl_navigate_select_state(session, 0);
 }
@@ -256,21 +241,21 @@ static void move_rows(TlRowPane *pane, int by)
         row = row_at(pane, 0) - (ABS(by) == 1 ? by : 0);
     int target = CLAMP(row + by, 0, last);
     /* The rows of a flame chart go with their thread, and a lock's are passed over. */
-    if (by > 0 && row >= 0 && target < end_of_thread(pane->rows, row))
-        target = MIN(end_of_thread(pane->rows, row), last);
-    while (target < last && tl_rows_get(pane->rows, (guint)target)->kind >= TL_ROW_HOLDER)
+    if (by > 0 && row >= 0 && target < (int)tl_rows_group_end(pane->rows, (guint)row))
+        target = MIN((int)tl_rows_group_end(pane->rows, (guint)row), last);
+    while (target < last && tl_rows_get(pane->rows, (guint)target)->rank == TL_RANK_STANDALONE)
         target++;
     gint64 time = session->focus.time;
     tl_session_focus(
         session,
-        focus_on_row(pane, target, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN));
+        hit_row(pane, target, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN).focus);
 }
 
 static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType modifiers)
 {
     if (!pane->rows || pane->rows->rows->len == 0 || modifiers & GDK_ALT_MASK)
         return FALSE;
-    int page = gtk_widget_get_height(pane->canvas->widget) / tl_row_height(pane->rows);
+    int page = gtk_widget_get_height(pane->canvas->widget) / tl_rows_height(pane->rows, 0);
     int all = (int)pane->rows->rows->len;
     const struct {
         guint key;

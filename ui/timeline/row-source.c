@@ -20,7 +20,7 @@ typedef struct {
     TlPaneKind kind;
     gboolean wants_busiest;
     GArray *pinned, *involved;
-    TlShared *lock;
+    TlOverlays *overlays;
     char *text;
     TlRowOptions options;
     TlRows *rows;
@@ -33,7 +33,7 @@ static void build_threads(Request *request)
     g_autofree guint8 *chosen = tl_query_threads(&request->scope, trace);
     request->options.chosen = chosen;
     request->options.text = request->text;
-    request->rows = tl_rows_of_threads(trace, &request->options);
+    request->rows = tl_lay_out_threads(trace, request->overlays, &request->options);
     if (request->wants_busiest)
         request->busiest = tl_trace_process(trace, tl_follow_busiest_process(trace))->leader;
 }
@@ -44,11 +44,11 @@ static void build(gpointer data, GCancellable *cancellable)
     if (request->kind == TL_PANE_THREADS) {
         build_threads(request);
     } else if (request->kind == TL_PANE_PINNED) {
-        request->rows = tl_rows_of_pinned(request->trace, request->lock, request->involved,
-                                          request->pinned, request->options.chart);
+        request->rows = tl_lay_out_pinned(request->trace, request->overlays, request->involved,
+                                          request->pinned);
     } else {
         g_autofree guint8 *chosen = tl_query_lanes(&request->scope, request->trace);
-        request->rows = tl_rows_of_lanes(request->trace, chosen);
+        request->rows = tl_lay_out_lanes(request->trace, request->overlays, chosen);
     }
 }
 
@@ -72,8 +72,7 @@ static void clear_request(gpointer data)
     tl_rows_unref(request->rows);
     g_array_unref(request->pinned);
     g_array_unref(request->involved);
-    tl_shared_unref(request->lock);
-    tl_shared_unref(request->options.chart);
+    tl_overlays_unref(request->overlays);
     g_array_unref(request->options.folded);
     g_free(request->text);
     tl_query_clear(&request->scope);
@@ -94,7 +93,7 @@ static void rebuild(Source *source)
         .kind = source->kind,
         .pinned = g_array_copy(session->rows.pinned),
         .involved = g_array_copy(session->rows.involved),
-        .lock = tl_shared_ref(session->overlays.shown[TL_OVERLAY_LOCK]),
+        .overlays = tl_overlays_ref(session->overlays.shown),
         .wants_busiest =
             source->kind == TL_PANE_THREADS && !source->gave_busiest && session->trace->complete,
         .text = g_strdup(session->rows.text),
@@ -104,8 +103,7 @@ static void rebuild(Source *source)
                     .order = session->rows.order,
                     .root = session->rows.root,
                     .kept = session->focus.thread,
-                    .folded = g_array_copy(session->rows.folded),
-                    .chart = tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHART])},
+                    .folded = g_array_copy(session->rows.folded)},
     };
     tl_job_start(&source->job, &class, source, request);
 }
@@ -140,7 +138,7 @@ static void on_changed(gpointer data, TlChanges changes)
             source->timer = g_timeout_add(SETTLE_MS, on_settled, source);
     } else if (changes != TL_CHANGED_FOCUS ||
                (session->focus.thread &&
-                (!source->rows || tl_rows_find(source->rows, session->focus.thread) < 0))) {
+                (!source->rows || tl_rows_find_thread(source->rows, session->focus.thread) < 0))) {
         rebuild(source);
     }
 }
@@ -150,7 +148,7 @@ void tl_row_source_add(TlSession *session, TlPaneKind kind, TlRowsChanged change
     Source *source = tl_session_new_part(session, sizeof *source, clear_source);
     *source = (Source){session, kind, changed, owner};
     static const TlChanges causes[] = {
-        [TL_PANE_LANES] = TL_CHANGED_SCOPE,
+        [TL_PANE_LANES] = TL_CHANGED_SCOPE | TL_CHANGED_BANDS,
         [TL_PANE_PINNED] = TL_CHANGED_ROWS,
         [TL_PANE_THREADS] =
             TL_CHANGED_SCOPE | TL_CHANGED_VISIBLE | TL_CHANGED_ROWS | TL_CHANGED_FOCUS,

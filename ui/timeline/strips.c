@@ -59,7 +59,7 @@ static void on_overview_press(Overview *overview, double x, double y)
     if (!session->trace)
         return;
     TlRange visible = overview->start_visible = session->visible;
-    TlAxis axis = tl_timeline_axis(tl_trace_everything(session->trace),
+    TlAxis axis = tl_timeline_axis(tl_trace_everything(session->trace), tl_font_standard(),
                                    gtk_widget_get_width(overview->canvas->widget));
     double left = TL_GUTTER + tl_axis_x(axis, visible.begin);
     double right = TL_GUTTER + tl_axis_x(axis, visible.end);
@@ -148,7 +148,8 @@ GtkWidget *tl_ruler_strip_new(TlSession *session)
         .render = tl_ruler_render,
     };
     TlCanvas *canvas = tl_canvas_new(session, &class, NULL, "ruler", _("Ruler"));
-    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(canvas->widget), TL_RULER_HEIGHT);
+    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(canvas->widget),
+                                        tl_ruler_height(tl_font_standard()));
     tl_gestures_add(canvas, NULL, on_ruler_click, canvas);
     return canvas->widget;
 }

@@ -141,8 +141,8 @@ TlPicture tl_timeline_picture(TlTimeline *timeline)
         if (!scene)
             continue;
         /* Whole rows only. */
-        int end = (int)tl_scene_end_row(scene) * tl_row_height(scene->rows);
-        scene->scroll = (int)tl_scene_first_row(scene) * tl_row_height(scene->rows);
+        int end = tl_rows_top(scene->rows, tl_scene_end_row(scene));
+        scene->scroll = tl_rows_top(scene->rows, tl_scene_first_row(scene));
         scene->height = MAX(end - scene->scroll, 0);
         picture.panes[picture.n_panes++] = scene;
     }

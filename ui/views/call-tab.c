@@ -24,9 +24,9 @@ typedef struct {
     TlNeighbours *neighbours;
     TlFlameGraph *graph;
     Form form;
-    TlShared *profile; /* the one shown, or NULL */
-    GArray *totals;    /* of the function list's rows, or NULL */
-    TlRow wanted;      /* a function to select in the next list, if it has a key */
+    TlProfile *profile; /* the one shown, or NULL */
+    GArray *totals;     /* of the function list's rows, or NULL */
+    TlRow wanted;       /* a function to select in the next list, if it has a key */
     gboolean profile_stale, stale, searched;
     TlJob job;
 } CallTab;
@@ -36,7 +36,7 @@ typedef struct {
     TlQuery query;
     Form form;
     char *search;
-    TlShared *profile; /* built, unless it is given */
+    TlProfile *profile; /* built, unless it is given */
     TlTable *table;
     GArray *totals;
     GError *error;
@@ -45,14 +45,11 @@ typedef struct {
 static void work(gpointer data, GCancellable *cancellable)
 {
     Run *run = data;
-    TlProfile *built =
-        run->profile ? NULL
-                     : tl_profile_for_query(run->trace, &run->query, cancellable, &run->error);
-    if (built)
-        run->profile = tl_shared_new(built, (GDestroyNotify)tl_profile_free);
+    if (!run->profile)
+        run->profile = tl_profile_for_query(run->trace, &run->query, cancellable, &run->error);
     if (!run->profile || run->form == FLAME_GRAPH || g_cancellable_is_cancelled(cancellable))
         return;
-    const TlProfile *profile = run->profile->value;
+    const TlProfile *profile = run->profile;
     g_autoptr(TlProfile) inverted = run->form == BOTTOM_UP ? tl_profile_invert(profile) : NULL;
     run->table =
         run->form == FUNCTIONS
@@ -66,7 +63,7 @@ static gboolean find_longest(const CallTab *tab, TlRange *when, guint32 *thread)
     int index = tl_table_view_cursor(tab->view);
     if (tab->graph->zoomed) {
         const TlCallTotals *totals =
-            &tl_profile_node(tab->graph->profile->value, tab->graph->zoomed)->totals;
+            &tl_profile_node(tab->graph->profile, tab->graph->zoomed)->totals;
         *when = totals->longest;
         *thread = totals->longest_thread;
     } else if (index >= 0) {
@@ -90,7 +87,7 @@ static void go_to_longest(CallTab *tab)
 static void follow_cursor(gpointer owner)
 {
     CallTab *tab = owner;
-    const TlProfile *profile = tab->profile ? tab->profile->value : NULL;
+    const TlProfile *profile = tab->profile;
     int index = tab->totals ? tl_table_view_cursor(tab->view) : -1;
     gtk_widget_set_visible(tab->neighbours->widget, tab->totals && tab->totals->len > 0);
     tl_neighbours_show(tab->neighbours, profile,
@@ -102,7 +99,7 @@ static void follow_cursor(gpointer owner)
 
 static void explain_graph(CallTab *tab, gboolean searched)
 {
-    const TlProfile *profile = tab->profile->value;
+    const TlProfile *profile = tab->profile;
     gint64 whole = tl_profile_node(profile, 0)->totals.inclusive.weight;
     g_autoptr(GString) text = g_string_new(profile->note->str);
     if (whole && searched)
@@ -117,7 +114,7 @@ static void explain_graph(CallTab *tab, gboolean searched)
 
 static void drop_profile(CallTab *tab)
 {
-    g_clear_pointer(&tab->profile, tl_shared_unref);
+    g_clear_pointer(&tab->profile, tl_profile_unref);
     g_clear_pointer(&tab->totals, g_array_unref);
 }
 
@@ -169,7 +166,7 @@ static void clear_run(gpointer data)
     g_clear_pointer(&run->totals, g_array_unref);
     g_clear_error(&run->error);
     g_free(run->search);
-    tl_shared_unref(run->profile);
+    g_clear_pointer(&run->profile, tl_profile_unref);
     tl_query_clear(&run->query);
     tl_trace_unref(run->trace);
 }
@@ -203,7 +200,7 @@ static void refresh(CallTab *tab)
     Run *run = g_new(Run, 1);
     *run = (Run){tl_trace_ref(session->trace), query, tab->form,
                  g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(tab->bar->search)))),
-                 tab->profile_stale ? NULL : tl_shared_ref(tab->profile)};
+                 tab->profile_stale || !tab->profile ? NULL : tl_profile_ref(tab->profile)};
     if (!tab->profile)
         tl_table_view_say(tab->view, _("Working…"));
     tl_job_start(&tab->job, &class, tab, run);

@@ -17,14 +17,9 @@ typedef struct {
     double left, right;
 } Frame;
 
-static const TlProfile *profile_of(const TlFlameGraph *graph)
-{
-    return graph->profile->value;
-}
-
 static const TlCallNode *node_of(const TlFlameGraph *graph, guint32 index)
 {
-    return tl_profile_node(profile_of(graph), index);
+    return tl_profile_node(graph->profile, index);
 }
 
 static const TlFunction *function_of(const TlProfile *profile, guint32 node)
@@ -72,7 +67,7 @@ static char *name_of(const TlFlameGraph *graph, guint32 index)
     if (!index)
         return g_strdup(_("All"));
     const TlCallNode *node = node_of(graph, index);
-    const char *name = function_of(profile_of(graph), index)->name;
+    const char *name = function_of(graph->profile, index)->name;
     if (node->parent || !node->totals.process)
         return g_strdup(name);
     const TlTrace *trace = graph->session->trace;
@@ -87,7 +82,7 @@ static void draw_frame(cairo_t *cr, const TlFlameGraph *graph, const Frame *fram
     if (top <= -FRAME_HEIGHT)
         return;
     TlColor color =
-        frame->node ? tl_flame_colour(function_of(profile_of(graph), frame->node)) : ROOT_COLOR;
+        frame->node ? tl_flame_colour(function_of(graph->profile, frame->node)) : ROOT_COLOR;
     if (frame->node && graph->matches && graph->matches[node->totals.function])
         color = MATCH_COLOR;
     else if (graph->matches || node->depth < node_of(graph, graph->zoomed)->depth)
@@ -97,7 +92,7 @@ static void draw_frame(cairo_t *cr, const TlFlameGraph *graph, const Frame *fram
     tl_fill(cr, color, 1, box.left, top, width - (width > 2), FRAME_HEIGHT - 1);
     g_autofree char *name = width > FRAME_HEIGHT ? name_of(graph, frame->node) : NULL;
     if (name)
-        tl_box_label(cr, &box, 0x000000, name, top + FRAME_HEIGHT / 2.0 - 1);
+        tl_box_label(cr, tl_font_standard(), &box, 0x000000, name, top + FRAME_HEIGHT / 2.0 - 1);
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
@@ -135,7 +130,7 @@ static void append_cost(GString *text, const TlProfile *profile, const char *tit
 
 static char *describe(const TlFlameGraph *graph, guint32 index)
 {
-    const TlProfile *profile = profile_of(graph);
+    const TlProfile *profile = graph->profile;
     const TlCallTotals *totals = &node_of(graph, index)->totals;
     g_autofree char *name = name_of(graph, index);
     GString *text = g_string_new(name);
@@ -240,7 +235,7 @@ static guint32 find_zoomed(const TlFlameGraph *graph, const TlProfile *profile)
         guint32 old = *TL_AT(path, guint32, i),
                 child = tl_profile_node(profile, found)->first_child;
         while (child &&
-               (function_of(profile, child)->name != function_of(profile_of(graph), old)->name ||
+               (function_of(profile, child)->name != function_of(graph->profile, old)->name ||
                 tl_profile_node(profile, child)->totals.process !=
                     node_of(graph, old)->totals.process))
             child = tl_profile_node(profile, child)->next_sibling;
@@ -253,7 +248,7 @@ static guint32 find_zoomed(const TlFlameGraph *graph, const TlProfile *profile)
 
 static void measure(TlFlameGraph *graph)
 {
-    const TlProfile *profile = profile_of(graph);
+    const TlProfile *profile = graph->profile;
     g_autofree guint8 *under_match = g_new0(guint8, profile->nodes->len);
     for (guint32 index = 1; index < profile->nodes->len; index++) {
         const TlCallNode *node = node_of(graph, index);
@@ -267,19 +262,20 @@ static void measure(TlFlameGraph *graph)
 static void clear_graph(gpointer data)
 {
     TlFlameGraph *graph = data;
-    g_clear_pointer(&graph->profile, tl_shared_unref);
+    g_clear_pointer(&graph->profile, tl_profile_unref);
     g_clear_pointer(&graph->matches, g_free);
 }
 
-void tl_flame_graph_show(TlFlameGraph *graph, TlShared *profile, const char *search)
+void tl_flame_graph_show(TlFlameGraph *graph, TlProfile *profile, const char *search)
 {
-    graph->zoomed = profile ? find_zoomed(graph, profile->value) : 0;
-    tl_shared_ref(profile);
+    graph->zoomed = profile ? find_zoomed(graph, profile) : 0;
+    if (profile)
+        tl_profile_ref(profile);
     clear_graph(graph);
     graph->profile = profile;
     graph->matched = graph->depth = 0;
     if (profile) {
-        graph->matches = tl_functions_matching(profile->value, search);
+        graph->matches = tl_functions_matching(profile, search);
         measure(graph);
     }
     configure_scroll(graph);

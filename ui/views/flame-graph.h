@@ -9,9 +9,9 @@
 
 typedef struct {
     GtkWidget *widget, *area;
-    TlShared *profile; /* a TlProfile, or NULL */
-    guint32 zoomed;    /* its node that fills the width */
-    gint64 matched;    /* the weight of the stacks that have a function that matches */
+    TlProfile *profile; /* or NULL */
+    guint32 zoomed;     /* its node that fills the width */
+    gint64 matched;     /* the weight of the stacks that have a function that matches */
 
     /* Private. */
     TlSession *session;
@@ -27,4 +27,4 @@ TlFlameGraph *tl_flame_graph_new(TlSession *session, void (*changed)(gpointer ow
                                  gpointer owner);
 /* Keeps the zoom if the new profile has the same stack. @search is part of a name. Both may be
  * NULL. */
-void tl_flame_graph_show(TlFlameGraph *graph, TlShared *profile, const char *search);
+void tl_flame_graph_show(TlFlameGraph *graph, TlProfile *profile, const char *search);

@@ -214,7 +214,8 @@ static gboolean on_tooltip(TlGrid *grid, int x, int y, gboolean by_keyboard, Gtk
     g_autofree char *text = tl_grid_cell_text(grid, (guint)index, (guint)column);
     gtk_tooltip_set_text(tooltip, text);
     double hidden = MAX(right - gtk_widget_get_width(grid->area), 0);
-    return tl_text_width(text) > grid->widths[column] - 2 * TL_GRID_PADDING - hidden;
+    return tl_text_width(tl_font_standard(), text) >
+           grid->widths[column] - 2 * TL_GRID_PADDING - hidden;
 }
 
 void tl_grid_add_input(TlGrid *grid)

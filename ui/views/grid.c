@@ -86,14 +86,14 @@ static void widen_columns(TlGrid *grid)
     for (guint column = 0; column < end; column++) {
         if (grid->resized >> column & 1 || is_hidden(grid, column))
             continue;
-        int width = tl_text_width(_(grid->columns[column].title)) + SORT_MARK;
+        int width = tl_text_width(tl_font_standard(), _(grid->columns[column].title)) + SORT_MARK;
         for (guint64 row = top; row <= top + tl_grid_rows_in_view(grid); row++) {
             int index = tl_grid_table_row(grid, row);
             if (index < 0)
                 continue;
             g_autofree char *text = tl_grid_cell_text(grid, (guint)index, column);
-            int wanted =
-                MIN(tl_text_width(text), column + 1 == end ? MAX_LAST_WIDTH : grid->text_width);
+            int wanted = MIN(tl_text_width(tl_font_standard(), text),
+                             column + 1 == end ? MAX_LAST_WIDTH : grid->text_width);
             width = MAX(width, wanted + indent_of(grid, (guint)index, column));
         }
         grid->widths[column] = MAX(grid->widths[column], width + 2 * TL_GRID_PADDING);
@@ -150,8 +150,9 @@ static void draw_triangle(cairo_t *cr, double x, double y, double dx, double dy)
 static int draw_aligned(cairo_t *cr, TlColor color, const char *text, TlColumnType type, int left,
                         int right, double y)
 {
-    int x = type == TL_COLUMN_TEXT ? left : MAX(left, right - tl_text_width(text));
-    tl_text_draw(cr, color, text, x, y, right - x);
+    int x =
+        type == TL_COLUMN_TEXT ? left : MAX(left, right - tl_text_width(tl_font_standard(), text));
+    tl_text_draw(cr, tl_font_standard(), color, text, x, y, right - x);
     return x;
 }
 
@@ -169,7 +170,10 @@ static void draw_header(cairo_t *cr, const TlGrid *grid, const TlPalette *palett
         int left = draw_aligned(cr, sorted ? palette->text : palette->dim_text, title, type,
                                 x + TL_GRID_PADDING, right - TL_GRID_PADDING, TL_GRID_HEADER / 2.0);
         if (sorted)
-            draw_triangle(cr, type == TL_COLUMN_TEXT ? left + tl_text_width(title) + 8 : left - 8,
+            draw_triangle(cr,
+                          type == TL_COLUMN_TEXT
+                              ? left + tl_text_width(tl_font_standard(), title) + 8
+                              : left - 8,
                           TL_GRID_HEADER / 2.0, 0, grid->descending ? 1 : -1);
         tl_fill(cr, palette->line, 1, right - 1, 5, 1, TL_GRID_HEADER - 10);
         x = right;
@@ -180,8 +184,8 @@ static void draw_header(cairo_t *cr, const TlGrid *grid, const TlPalette *palett
 static char *shorten_path(const char *path, int width)
 {
     char *shown = g_strdup(path);
-    for (const char *rest = path;
-         *rest && tl_text_width(shown) > width && (rest = strchr(rest + 1, '/'));) {
+    for (const char *rest = path; *rest && tl_text_width(tl_font_standard(), shown) > width &&
+                                  (rest = strchr(rest + 1, '/'));) {
         g_free(shown);
         shown = g_strconcat("…", rest, NULL);
     }

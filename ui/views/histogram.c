@@ -42,12 +42,15 @@ static void draw_axis(cairo_t *cr, const TlHistogram *histogram, const TlPalette
         if (bars < 0 || bars > n_bars)
             continue;
         g_autofree char *text = g_strdup_printf("%.0f %s", pow(10, power % 3), units[power / 3]);
-        int text_width = tl_text_width(text);
+        int text_width = tl_text_width(tl_font_standard(), text);
         double left = CLAMP(x - text_width / 2.0, 2,
                             gtk_widget_get_width(histogram->widget) - text_width - 2);
         tl_fill(cr, palette->dim_text, 1, x, y, 1, 4);
         if (left >= taken)
-            taken = left + tl_text_draw(cr, palette->dim_text, text, left, y + 11, text_width) + 4;
+            taken = left +
+                    tl_text_draw(cr, tl_font_standard(), palette->dim_text, text, left, y + 11,
+                                 text_width) +
+                    4;
     }
 }
 
@@ -67,7 +70,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     g_autoptr(GString) caption = g_string_new(NULL);
     tl_append_cell(caption, TL_COLUMN_COUNT, (TlCell){.number = all});
     g_string_append(caption, _(" in all; logarithmic scales"));
-    tl_text_draw(cr, palette->dim_text, caption->str, MARGIN, CAPTION / 2.0, width - MARGIN);
+    tl_text_draw(cr, tl_font_standard(), palette->dim_text, caption->str, MARGIN, CAPTION / 2.0,
+                 width - MARGIN);
     double step = bar_width(histogram), room = MAX(height - CAPTION - AXIS, 1);
     for (guint bar = 0; bar < n_bars; bar++) {
         double tall =

@@ -1,5 +1,6 @@
 #include "views/inspector.h"
 
+#include "paint/call-rows.h"
 #include "session/seek.h"
 #include "views/facts.h"
 #include "views/widgets.h"
@@ -19,7 +20,7 @@ typedef struct {
     TlFocus focus;
     TlRange selection;
     TlFacts facts;
-    TlShared *chart;
+    TlOverlays *overlays;
 } Inquiry;
 
 static void gather(gpointer data, GCancellable *cancellable)
@@ -30,8 +31,9 @@ static void gather(gpointer data, GCancellable *cancellable)
         tl_facts_add_range(facts, inquiry->selection, cancellable);
     if (inquiry->focus.event != TL_NO_EVENT)
         tl_facts_add_event(facts, inquiry->focus.event);
-    if (inquiry->chart)
-        tl_facts_add_stack(facts, inquiry->chart->value, inquiry->focus);
+    const TlCallChart *chart = tl_overlays_get_chart(inquiry->overlays);
+    if (chart)
+        tl_facts_add_stack(facts, chart, inquiry->focus);
     tl_facts_add_state(facts, inquiry->focus);
     tl_facts_add_evidence(facts, inquiry->focus);
     if (inquiry->focus.thread >= TL_FIRST_TASK)
@@ -114,7 +116,7 @@ static void clear_inquiry(gpointer data)
 {
     Inquiry *inquiry = data;
     tl_facts_clear(&inquiry->facts);
-    tl_shared_unref(inquiry->chart);
+    tl_overlays_unref(inquiry->overlays);
     tl_trace_unref(inquiry->trace);
 }
 
@@ -128,7 +130,7 @@ static void refresh(Inspector *inspector)
     Inquiry *inquiry = g_new(Inquiry, 1);
     *inquiry = (Inquiry){tl_trace_ref(session->trace), session->focus, session->selection,
                          tl_facts_new(session->trace, session->look.clock),
-                         tl_shared_ref(session->overlays.shown[TL_OVERLAY_CHART])};
+                         tl_overlays_ref(session->overlays.shown)};
     tl_job_start(&inspector->job, &class, inspector, inquiry);
 }
 

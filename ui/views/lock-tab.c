@@ -104,7 +104,7 @@ static void on_outdated(gpointer owner, const TlQuery *query)
     if (query && shows_chain(tab))
         tl_session_show_chain(tab->session, query->thread, query->range);
     else
-        tl_session_hide(tab->session, TL_OVERLAY_CHAIN);
+        tl_session_hide(tab->session, &tl_chain_overlay_class);
 }
 
 static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint n_threads)
@@ -114,7 +114,7 @@ static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint 
     if (leads_to(tab, TL_LEADS_TO_HELD_LOCK))
         tl_session_show_held_lock(tab->session, row->thread, row->other_thread, row->when);
     else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX | TL_LEADS_TO_WAIT_CHAIN))
-        tl_session_hide(tab->session, TL_OVERLAY_LOCK);
+        tl_session_hide(tab->session, &tl_lock_overlay_class);
     tab->navigating = TRUE;
     tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
     if (row->thread < TL_FIRST_TASK && row->lane >= 0)

@@ -1,0 +1,130 @@
+#include "paint/thread-row.h"
+
+#include "base/text.h"
+#include "paint/bars.h"
+
+enum { MARGIN = 2 };
+
+static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
+{
+    const TlTrace *trace = scene->trace;
+    const TlThread *thread = tl_trace_thread(trace, row->thread);
+    const char *host =
+        trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
+    g_autofree char *remark = g_strdup_printf("%.10s %d", host, thread->tid);
+    return (TlRowLabel){.name = g_strdup(tl_thread_label(trace, row->thread)),
+                        .remark = g_utf8_make_valid(remark, -1)};
+}
+
+static inline TlColor state_color(const TlScene *scene, guint state, guint32 lane)
+{
+    if (!scene->color_by_cpu || !tl_state_is_on_cpu(state))
+        return scene->palette->states[state] | (state == TL_THREAD_UNKNOWN ? TL_HATCHED : 0);
+    return tl_lane_color(scene, lane);
+}
+
+static void paint_columns(const TlBarPainter *painter)
+{
+    for (guint x = 0, end = 0; x < painter->axis.count; x = end) {
+        const TlPixelColumn *column = &painter->columns[x];
+        end = x + 1;
+        while (end < painter->axis.count && tl_columns_are_alike(column, &painter->columns[end]))
+            end++;
+        TlLayer layers[TL_STATE_COUNT];
+        guint n_layers = 0;
+        for (guint states = column->states; states; states &= states - 1) {
+            guint state = (guint)__builtin_ctz(states);
+            layers[n_layers++] =
+                tl_layer(&painter->bar, state_color(painter->scene, state, column->owner),
+                         column->share[state] * (float)tl_state_height(state),
+                         1 + 2 * tl_state_is_on_cpu(state));
+        }
+        tl_stack_paint(&painter->bar, layers, n_layers, x, end);
+    }
+}
+
+/* Names the system calls and interrupts that have room. */
+static void label_spans(TlBarPainter *painter)
+{
+    const TlTrace *trace = painter->scene->trace;
+    TL_FOREACH (TlSpan, span, painter->spans) {
+        TlChange change = span->change;
+        const char *what = NULL;
+        if (change.state == TL_THREAD_SYSCALL)
+            what = tl_trace_class(trace, change.subject)->detail;
+        else if (change.state == TL_THREAD_INTERRUPTED)
+            what = tl_trace_interrupt(trace, change.subject)->name;
+        if (!what)
+            continue;
+        const char *texts[TL_LABEL_TEXTS] = {
+            tl_intern_printf("%s · %s", tl_trace_lane_name(trace, change.lane), what),
+            tl_intern_printf("%d · %s", tl_trace_cpu(trace, change.lane), what)};
+        tl_bar_painter_label_time(painter, span->when,
+                                  state_color(painter->scene, change.state, change.lane), texts);
+    }
+}
+
+/* Names the CPU of each stay, even if the states within it are too short to see. */
+static void label_stays(TlBarPainter *painter)
+{
+    const TlTrace *trace = painter->scene->trace;
+    for (guint from = 0, to = 0;
+         tl_bar_painter_next_stay(painter, tl_thread_column_on_cpu, &from, &to);) {
+        guint32 lane = painter->columns[from].owner;
+        const char *texts[TL_LABEL_TEXTS] = {tl_trace_lane_name(trace, lane),
+                                             tl_intern_printf("%d", tl_trace_cpu(trace, lane))};
+        tl_bar_painter_label(painter, from, to, state_color(painter->scene, TL_THREAD_USER, lane),
+                             texts);
+    }
+}
+
+static void prefetch(const TlScene *scene, const TlTimelineRow *row, TlAxis axis)
+{
+    tl_thread_columns_prefetch(scene->trace, row->thread, axis);
+}
+
+static void paint_pixels(TlBarPainter *painter)
+{
+    const TlTrace *trace = painter->scene->trace;
+    if (!tl_trace_has_states(trace))
+        return;
+    tl_bar_painter_inset(painter, MARGIN);
+    tl_thread_columns(trace, painter->row->thread, painter->axis, painter->columns, painter->spans,
+                      tl_bar_painter_span_width(painter));
+    paint_columns(painter);
+    label_spans(painter);
+    label_stays(painter);
+}
+
+static void hit(const TlRowPoint *point, TlRowHit *hit)
+{
+    TlSpan span;
+    if (tl_focus_span(point->trace, hit->focus, &span))
+        hit->when = span.when;
+}
+
+static void describe(const TlRowPoint *point, TlFacts *facts)
+{
+    if (!tl_facts_add_state(facts, tl_focus_on_thread(point->row->thread, point->time)))
+        tl_facts_add_thread(facts, point->row->thread);
+}
+
+static gboolean step(const TlRowPoint *point, int direction, TlFocus *focus)
+{
+    TlSpan span;
+    if (!tl_follow_thread_step(point->trace, point->row->thread, point->time, direction, &span))
+        return FALSE;
+    *focus = tl_focus_on_thread(point->row->thread, span.when.begin);
+    return TRUE;
+}
+
+const TlRowClass tl_thread_row_class = {
+    .height = TL_THREAD_ROW_HEIGHT,
+    .takes_cursor = TRUE,
+    .label = label,
+    .prefetch = prefetch,
+    .paint_pixels = paint_pixels,
+    .hit = hit,
+    .describe = describe,
+    .step = step,
+};

@@ -1,0 +1,125 @@
+#include "paint/wake-ups.h"
+
+#include "paint/ticks.h"
+
+#include <math.h>
+
+/* With more events than this in view, arrows for every thread would hide the bars. */
+enum { ALL_ARROWS_EVENTS = 1500, MAX_ARROW_CHANGES = 1500 };
+
+static double row_middle(const TlScene *scene, guint row)
+{
+    return tl_row_middle(tl_scene_row_area(scene, row));
+}
+
+static void draw_arrow(cairo_t *cr, double x1, double y1, double x2, double y2)
+{
+    double angle = atan2(y2 - y1, x2 - x1);
+    cairo_move_to(cr, x1, y1);
+    cairo_line_to(cr, x2, y2);
+    cairo_stroke(cr);
+    cairo_move_to(cr, x2, y2);
+    cairo_line_to(cr, x2 - 7 * cos(angle - 0.42), y2 - 7 * sin(angle - 0.42));
+    cairo_line_to(cr, x2 - 7 * cos(angle + 0.42), y2 - 7 * sin(angle + 0.42));
+    cairo_fill(cr);
+}
+
+static void set_style(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up)
+{
+    static const double dash = 3;
+    gboolean selected = scene->thread && (tl_change_waker(&wake_up->change) == scene->thread ||
+                                          wake_up->wakee == scene->thread);
+    gboolean by_thread = tl_change_wake_source(&wake_up->change) == TL_WAKE_THREAD;
+    cairo_set_dash(cr, &dash, wake_up->change.flags & TL_CHANGE_INFERRED ? 1 : 0, 0);
+    tl_set_color(cr, by_thread ? scene->palette->text : scene->palette->irq,
+                 selected || !by_thread ? 0.9 : 0.5);
+}
+
+static void draw_between_cpus(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up, double x)
+{
+    int from = tl_rows_find_lane(scene->rows, wake_up->change.lane);
+    int to = tl_rows_find_lane(scene->rows, wake_up->run_lane);
+    if (from >= 0 && to >= 0)
+        draw_arrow(cr, x, row_middle(scene, (guint)from), tl_scene_x(scene, wake_up->run_time),
+                   row_middle(scene, (guint)to));
+}
+
+static void draw_between_threads(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up,
+                                 double x)
+{
+    int from = tl_rows_find_thread(scene->rows, tl_change_waker(&wake_up->change));
+    int to = tl_rows_find_thread(scene->rows, wake_up->wakee);
+    if (to < 0)
+        return;
+    double y = row_middle(scene, (guint)to);
+    if (from < 0) /* An interrupt has no row here: the CPU pane shows where it came from. */
+        draw_arrow(cr, x - 8, y - 12, x, y - 2);
+    else
+        draw_arrow(cr, x, CLAMP(row_middle(scene, (guint)from), -20, scene->height + 20), x,
+                   CLAMP(y + (from < to ? -2 : 2), -20, scene->height + 20));
+}
+
+static void draw_wake_up(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up)
+{
+    if (tl_change_wake_source(&wake_up->change) == TL_WAKE_UNKNOWN)
+        return;
+    double x = floor(tl_scene_x(scene, wake_up->change.time)) + 0.5;
+    set_style(cr, scene, wake_up);
+    draw_between_cpus(cr, scene, wake_up, x);
+    draw_between_threads(cr, scene, wake_up, x);
+}
+
+static void collect_all(const TlScene *scene, GArray *wake_ups)
+{
+    for (guint32 thread = TL_FIRST_TASK; thread < scene->trace->threads->len; thread++)
+        tl_follow_wake_ups(scene->trace, thread, scene->range, MAX_ARROW_CHANGES, wake_ups);
+}
+
+static void collect_in_view(const TlScene *scene, GArray *wake_ups)
+{
+    for (guint row = tl_scene_first_row(scene); row < tl_scene_end_row(scene); row++) {
+        guint32 thread = tl_rows_get(scene->rows, row)->thread;
+        if (thread != scene->thread && tl_row_is_thread(tl_rows_get(scene->rows, row)))
+            tl_follow_wake_ups(scene->trace, thread, scene->range, MAX_ARROW_CHANGES, wake_ups);
+    }
+}
+
+void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene, TlLogReader *log)
+{
+    enum { FEW_THREADS = 500, MIN_ARROW_SPACING = 8 };
+    gboolean all = tl_rows_have_threads(scene->rows) &&
+                   tl_count_events_in_view(scene, log, ALL_ARROWS_EVENTS) <= ALL_ARROWS_EVENTS;
+    if (!all && !scene->thread)
+        return;
+    g_autoptr(GArray) wake_ups = TL_ARRAY_NEW(TlWakeUp);
+    if (all && scene->trace->threads->len <= FEW_THREADS) {
+        collect_all(scene, wake_ups);
+    } else {
+        if (scene->thread)
+            tl_follow_wake_ups(scene->trace, scene->thread, scene->range, MAX_ARROW_CHANGES,
+                               wake_ups);
+
+        collect_in_view(scene, wake_ups);
+    }
+    guint kept = 0;
+    TL_FOREACH (TlWakeUp, wake_up, wake_ups)
+        if (all || wake_up->wakee == scene->thread ||
+            tl_change_waker(&wake_up->change) == scene->thread)
+            *TL_AT(wake_ups, TlWakeUp, kept++) = *wake_up;
+    g_array_set_size(wake_ups, kept);
+    if (!all && wake_ups->len > (guint)(scene->width / MIN_ARROW_SPACING))
+        return;
+    cairo_save(cr);
+    cairo_set_line_width(cr, 1);
+    const TlWakeUp *last = NULL;
+    TL_FOREACH (TlWakeUp, wake_up, wake_ups) {
+        /* A burst from one source would be a blot. */
+        if (last && last->wakee == wake_up->wakee &&
+            last->change.subject == wake_up->change.subject &&
+            fabs(tl_scene_x(scene, wake_up->change.time) - tl_scene_x(scene, last->change.time)) <
+                MIN_ARROW_SPACING)
+            continue;
+        draw_wake_up(cr, scene, last = wake_up);
+    }
+    cairo_restore(cr);
+}
