@@ -146,6 +146,7 @@ core_sources = files(
   'report/channels.c',
   'report/command-line.c',
   'report/cpus.c',
+  'report/cursor.c',
   'report/deadlocks.c',
   'report/event-types.c',
   'report/events.c',

@@ -10,7 +10,7 @@ _threadline() {
     --arch) choices="x86_64 i386 aarch64 arm riscv64 ppc64 ppc s390x" ;;
     --[a-z]*)
         # The help lists an option's choices in lower case, as in --kind=cpu|syscall|interrupt.
-        choices=$("$program" --help | grep -oE -- '--[a-z-]+=[a-z][a-z0-9|-]*' |
+        choices=$(LC_ALL=C "$program" --help | grep -oE -- '--[a-z-]+=[a-z][a-z0-9|-]*' |
             awk -F= -v option="$before" '$1 == option { gsub(/[|]/, " ", $2); print $2 }')
         ;;
     esac
@@ -18,7 +18,7 @@ _threadline() {
         if [[ $word == -* ]]; then
             choices=$("$program" --help | grep -oE -- '--[a-z][a-z-]+' | sort -u)
         elif [[ $program == *-cli ]] && ((COMP_CWORD == 1)); then
-            choices="clear-cache $("$program" --help | sed -n '/^Reports:/,/^$/s/^  \([a-z-]*\) .*/\1/p')"
+            choices="clear-cache $(LC_ALL=C "$program" --help | sed -n '/^Reports:/,/^$/s/^  \([a-z-]*\) .*/\1/p')"
         fi
     fi
     mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")

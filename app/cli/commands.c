@@ -14,7 +14,7 @@
 
 void tl_complain(const char *message)
 {
-    /* Names from a trace must not steer the terminal. */
+    /* A name from a trace may hold escape sequences, which a terminal would obey. */
     g_autoptr(GString) line = g_string_new("threadline-cli: ");
     tl_append_printable(line, message, strlen(message), FALSE);
     fprintf(stderr, "%s\n", line->str);
@@ -88,7 +88,8 @@ static gboolean run_timeline(const TlRequest *request, const TlTrace *trace, con
     if (!tl_request_picture(request, &cpus_view, &width, error))
         return FALSE;
     if (!request->output)
-        return tl_fail(error, TL_ERROR_USAGE, "timeline needs -o FILE.png, FILE.svg or FILE.pdf");
+        return tl_fail(error, TL_ERROR_USAGE,
+                       _("timeline needs -o FILE.png, FILE.svg or FILE.pdf"));
     return !trace || tl_picture_export(request->output, trace, query, cpus_view, width, error);
 }
 
@@ -102,7 +103,7 @@ static gboolean run_convert(const TlRequest *request, const TlTrace *trace, cons
                             GError **error)
 {
     if (request->format && !g_str_equal(request->format, "json"))
-        return tl_fail(error, TL_ERROR_USAGE, "--format: convert writes json, not “%s”",
+        return tl_fail(error, TL_ERROR_USAGE, _("--format: convert writes json, not “%s”"),
                        request->format);
     if (!trace)
         return TRUE;
@@ -112,9 +113,9 @@ static gboolean run_convert(const TlRequest *request, const TlTrace *trace, cons
 }
 
 static const TlCommand commands[] = {
-    {"timeline", "A picture: -o FILE.png, FILE.svg or FILE.pdf", run_timeline},
-    {"report", "One HTML page with the timeline, marks and statistics", run_html_report},
-    {"convert", "Trace Event JSON, which Perfetto opens", run_convert},
+    {"timeline", N_("A picture: -o FILE.png, FILE.svg or FILE.pdf"), run_timeline},
+    {"report", N_("One HTML page with the timeline, marks and statistics"), run_html_report},
+    {"convert", N_("Trace Event JSON, which Perfetto opens"), run_convert},
 };
 
 const TlCommand *tl_command_named(const char *name)
@@ -131,12 +132,14 @@ const TlCommand *tl_command_named(const char *name)
 
 char *tl_commands_describe(void)
 {
-    GString *text = g_string_new("Reads LTTng, perf and ftrace recordings.\n\nReports:");
+    GString *text = g_string_new(_("Reads LTTng, perf and ftrace recordings."));
+    g_string_append_printf(text, "\n\n%s", _("Reports:"));
     for (const TlReport *const *report = tl_reports; *report; report++)
         g_string_append_printf(text, "\n  %-13s%s", (*report)->name, _((*report)->summary));
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(text, "\n  %-13s%s", commands[i].name, commands[i].summary);
-    g_string_append(text,
-                    "\n\n“threadline-cli clear-cache” removes the stores of traces seen before.");
+        g_string_append_printf(text, "\n  %-13s%s", commands[i].name, _(commands[i].summary));
+    g_string_append_printf(
+        text, "\n\n%s",
+        _("“threadline-cli clear-cache” removes the stores of traces seen before."));
     return g_string_free(text, FALSE);
 }

@@ -4,7 +4,8 @@
 #include "request.h"
 
 typedef struct {
-    const char *name, *summary;
+    const char *name;
+    const char *summary; /* untranslated */
     /* With a NULL @trace, only checks the request, so that a mistake does not wait for a load. */
     gboolean (*run)(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
                     GError **error);

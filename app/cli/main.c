@@ -7,6 +7,7 @@
 #include "load/cache.h"
 #include "report/command-line.h"
 
+#include <glib/gi18n.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -14,7 +15,8 @@ enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
 
 static void show_progress(const TlTrace *snapshot, gpointer shown)
 {
-    fprintf(stderr, "\rReading… %d %%\033[K", (int)(100 * snapshot->progress));
+    g_autofree char *text = g_strdup_printf(_("Reading… %d %%"), (int)(100 * snapshot->progress));
+    fprintf(stderr, "\r%s\033[K", text);
     *(gboolean *)shown = TRUE;
 }
 
@@ -67,7 +69,8 @@ static gboolean run_command(const TlCommand *command, const TlRequest *request, 
             return FALSE;
         if (!cut_short || (request->output && !g_str_equal(request->output, "-")))
             return run_on(command, request, rebuilt, error);
-        g_prefix_error(&fault, "the output is incomplete; run the command again: ");
+        return tl_fail(error, TL_ERROR_CUT_SHORT,
+                       _("the output is incomplete; run the command again: %s"), fault->message);
     }
     g_propagate_error(error, g_steal_pointer(&fault));
     return FALSE;
@@ -80,15 +83,15 @@ static gboolean run(const TlRequest *request, GError **error)
     if (!request->command)
         return tl_fail(
             error, TL_ERROR_USAGE,
-            "usage: threadline-cli REPORT TRACE... [OPTION...]; --help lists the reports");
+            _("usage: threadline-cli REPORT TRACE... [OPTION...]; --help lists the reports"));
     if (g_str_equal(request->command, "clear-cache"))
         return tl_cache_clear(error);
     const TlCommand *command = tl_command_named(request->command);
     if (!command)
-        return tl_fail(error, TL_ERROR_USAGE, "there is no report “%s”; --help lists them",
+        return tl_fail(error, TL_ERROR_USAGE, _("there is no report “%s”; --help lists them"),
                        request->command);
     if (!*request->traces)
-        return tl_fail(error, TL_ERROR_USAGE, "%s needs a trace", request->command);
+        return tl_fail(error, TL_ERROR_USAGE, _("%s needs a trace"), request->command);
     return command->run(request, NULL, NULL, error) && run_command(command, request, error);
 }
 
@@ -97,7 +100,7 @@ int main(int argc, char **argv)
     tl_start_up();
     tl_scratch_clean_up_on_signals();
     tl_language_set_up(TL_LOCALE_FOLDER);
-    /* A file size limit is then a failed write, like a full disk. */
+    /* Exceeding a file size limit then makes the write fail, instead of killing the program. */
     signal(SIGXFSZ, SIG_IGN);
     g_autofree char *summary = tl_commands_describe();
     g_auto(TlRequest) request = {0};

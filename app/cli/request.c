@@ -4,6 +4,8 @@
 #include "report/command-line.h"
 #include "report/list.h"
 
+#include <glib/gi18n.h>
+
 enum { MIN_WIDTH = 400, DEFAULT_WIDTH = 1600, MAX_WIDTH = 16384 };
 
 gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char *summary,
@@ -12,29 +14,34 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry entries[] = {
         {"format", 0, 0, text, &request->format,
-         "table, csv, tsv, json or html; for calls also folded or svg", "FORMAT"},
-        {"output", 'o', 0, text, &request->output, "Write here, whole or not at all", "FILE"},
+         N_("table, csv, tsv, json or html; for calls also folded or svg"), N_("FORMAT")},
+        {"output", 'o', 0, text, &request->output, N_("Write here, whole or not at all"),
+         N_("FILE")},
         {"sort", 0, 0, text, &request->sort,
-         "Amounts fall and the rest rise, unless you add :asc or :desc", "COLUMN"},
-        {"limit", 0, 0, text, &request->limit, "At most this many rows", "N"},
-        {"view", 0, 0, text, &request->view, "The rows of a picture", "threads|cpus"},
-        {"width", 0, 0, text, &request->width, "The width of a picture", "PIXELS"},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &request->version, "Print the version"},
+         N_("Amounts fall and the rest rise, unless you add :asc or :desc"), N_("COLUMN")},
+        {"limit", 0, 0, text, &request->limit, N_("At most this many rows"), N_("N")},
+        {"view", 0, 0, text, &request->view, N_("The rows of a picture"), "threads|cpus"},
+        {"width", 0, 0, text, &request->width, N_("The width of a picture"), N_("PIXELS")},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &request->version, N_("Print the version")},
         {NULL},
     };
-    g_autoptr(GOptionContext) context = tl_command_line_new("REPORT TRACE...", &request->options);
+    g_autoptr(GOptionContext) context =
+        tl_command_line_new(_("REPORT TRACE..."), &request->options);
     g_autoptr(GError) fault = NULL;
     g_option_context_set_summary(context, summary);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     if (!g_option_context_parse(context, &argc, &argv, &fault))
         return tl_fail(error, TL_ERROR_USAGE, "%s", fault->message);
 
-    /* GLib leaves in a "--" that has arguments with a dash after it. */
+    /* GLib does not remove "--" if an argument after it begins with a dash. */
     int kept = 0;
     gboolean separated = FALSE;
-    for (int i = 1; i < argc; i++)
-        if (separated || !(separated = g_str_equal(argv[i], "--")))
+    for (int i = 1; i < argc; i++) {
+        if (!separated && g_str_equal(argv[i], "--"))
+            separated = TRUE;
+        else
             argv[++kept] = argv[i];
+    }
     argv[kept + 1] = NULL;
     request->command = argv[1];
     request->traces = (const char *const *)argv + (kept ? 2 : 1);
@@ -58,11 +65,11 @@ gboolean tl_request_format(const TlRequest *request, TlExportFormat *format, GEr
     *format = TL_EXPORT_TABLE;
     if (request->format)
         return tl_export_format_named(request->format, format) ||
-               tl_fail(error, TL_ERROR_USAGE, "--format: “%s” is not table, csv, tsv, json or html",
-                       request->format);
+               tl_fail(error, TL_ERROR_USAGE,
+                       _("--format: “%s” is not table, csv, tsv, json or html"), request->format);
     const char *ending = request->output ? strrchr(request->output, '.') : NULL;
     if (ending && g_strv_contains((const char *[]){".xlsx", ".xls", ".ods", NULL}, ending))
-        return tl_fail(error, TL_ERROR_USAGE, "%s: for a spreadsheet, write a .csv file",
+        return tl_fail(error, TL_ERROR_USAGE, _("%s: for a spreadsheet, write a .csv file"),
                        request->output);
     if (ending)
         tl_export_format_named(request->output, format);
@@ -74,8 +81,8 @@ static gboolean fail_column(const TlReport *report, const char *name, GError **e
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < report->n_columns; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", report->columns[i].name);
-    return tl_fail(error, TL_ERROR_USAGE, "--sort: %s has no column “%s”; it has %s", report->name,
-                   name, names->str);
+    return tl_fail(error, TL_ERROR_USAGE, _("--sort: %s has no column “%s”; it has %s"),
+                   report->name, name, names->str);
 }
 
 gboolean tl_request_order(const TlRequest *request, const TlReport *report, TlOrder *order,
@@ -84,7 +91,7 @@ gboolean tl_request_order(const TlRequest *request, const TlReport *report, TlOr
     *order = (TlOrder){.limit = G_MAXUINT64};
     if (request->limit &&
         !g_ascii_string_to_unsigned(request->limit, 10, 0, G_MAXINT64, &order->limit, NULL))
-        return tl_fail(error, TL_ERROR_USAGE, "--limit: “%s” is not a number of rows",
+        return tl_fail(error, TL_ERROR_USAGE, _("--limit: “%s” is not a number of rows"),
                        request->limit);
     if (!request->sort)
         return TRUE;
@@ -92,7 +99,8 @@ gboolean tl_request_order(const TlRequest *request, const TlReport *report, TlOr
     const char *direction = strchrnul(request->sort, ':');
     g_autofree char *name = g_strndup(request->sort, direction - request->sort);
     if (*direction && !g_str_equal(direction, ":asc") && !g_str_equal(direction, ":desc"))
-        return tl_fail(error, TL_ERROR_USAGE, "--sort: “%s” is neither :asc nor :desc", direction);
+        return tl_fail(error, TL_ERROR_USAGE, _("--sort: “%s” is neither :asc nor :desc"),
+                       direction);
     for (guint i = 0; i < report->n_columns; i++) {
         const TlColumn *column = &report->columns[i];
         if (!g_str_equal(column->name, name))
@@ -111,11 +119,11 @@ gboolean tl_request_picture(const TlRequest *request, gboolean *cpus_view, int *
     gint64 pixels = DEFAULT_WIDTH;
     *cpus_view = g_strcmp0(request->view, "cpus") == 0;
     if (request->view && !*cpus_view && !g_str_equal(request->view, "threads"))
-        return tl_fail(error, TL_ERROR_USAGE, "--view: “%s” is neither threads nor cpus",
+        return tl_fail(error, TL_ERROR_USAGE, _("--view: “%s” is neither threads nor cpus"),
                        request->view);
     if (request->width &&
         !g_ascii_string_to_signed(request->width, 10, MIN_WIDTH, MAX_WIDTH, &pixels, NULL))
-        return tl_fail(error, TL_ERROR_USAGE, "--width: “%s” is not between %d and %d",
+        return tl_fail(error, TL_ERROR_USAGE, _("--width: “%s” is not between %d and %d"),
                        request->width, MIN_WIDTH, MAX_WIDTH);
     *width = (int)pixels;
     return TRUE;

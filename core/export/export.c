@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "export/sorter.h"
 #include "export/writer.h"
+#include "report/cursor.h"
 
 #include <glib/gi18n.h>
 
@@ -23,7 +24,6 @@ typedef struct {
     TlOrder order;
     TlSheet sheet;
     gboolean begun;
-    TlSorter *sorter; /* once the rows to sort have outgrown memory */
 } Export;
 
 void tl_append_plain_number(GString *out, TlColumnType type, gint64 number)
@@ -83,7 +83,6 @@ static void clear_export(Export *export)
 {
     g_string_free(export->sheet.out, TRUE);
     g_free(export->sheet.widths);
-    g_clear_pointer(&export->sorter, tl_sorter_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, clear_export)
 
@@ -117,65 +116,111 @@ static void put_in_order(TlTable *table, TlOrder order)
     tl_table_keep(table, (const guint32 *)(void *)rows->data, MIN(rows->len, order.limit));
 }
 
-static gboolean drain_to_file(TlTable *table, gpointer data)
+/* Writes and removes the rows of @table. Returns whether more are wanted. */
+static gboolean write_page(Export *export, TlTable *table)
 {
-    Export *export = data;
     put_in_order(table, (TlOrder){.limit = export->order.limit});
     write_part(export, table);
-    tl_table_keep(table, NULL, 0);
+    tl_table_clear(table);
     return export->sheet.rows_written < export->order.limit && !ferror(export->file);
 }
 
-static gboolean drain_to_sorter(TlTable *table, gpointer data)
+/* Each of the three ways to export leaves the last rows in the cursor's table, in order. */
+
+static gboolean export_page_by_page(Export *export, TlCursor *cursor, GError **error)
 {
-    Export *export = data;
-    TlOrder order = export->order;
-    if (table->rows->len / 2 > order.limit)
-        put_in_order(table, order);
-    if (tl_table_bytes(table) < SORTED_BYTES)
-        return TRUE;
-    if (!export->sorter)
-        export->sorter = tl_sorter_new(table, tl_table_find_column(table, order.column),
-                                       order.descending, MERGED_PARTS);
-    /* The sorter repeats a failure when it is given the last rows. */
-    return tl_sorter_take(export->sorter, table, order.limit, NULL);
+    TlTable *table = tl_cursor_table(cursor);
+    while (tl_cursor_fetch(cursor, error)) {
+        if (tl_cursor_is_at_end(cursor)) {
+            put_in_order(table, export->order);
+            return TRUE;
+        }
+        if (!write_page(export, table))
+            return tl_cursor_skip_to_end(cursor, error);
+    }
+    return FALSE;
 }
 
-/* Writes the sorter's rows and those of @table in order, but for the last few, left in @table. */
-static gboolean merge_sorted(Export *export, TlTable *table, GCancellable *cancellable,
-                             GError **error)
+/* Sorting a tree, or aligning its columns, takes all of its rows. */
+static gboolean export_tree(Export *export, TlCursor *cursor, GError **error)
 {
-    table->drain = drain_to_file;
-    export->sheet.begins_alike = TRUE;
-    return tl_sorter_take(export->sorter, table, export->order.limit, error) &&
-           tl_sorter_merge(export->sorter, table, cancellable, error);
+    while (!tl_cursor_is_at_end(cursor))
+        if (!tl_cursor_fetch(cursor, error))
+            return FALSE;
+    put_in_order(tl_cursor_table(cursor), export->order);
+    return TRUE;
+}
+
+static gboolean export_from_sorter(Export *export, TlSorter *sorter, TlTable *table,
+                                   GCancellable *cancellable, GError **error)
+{
+    export->sheet.is_sorted = TRUE;
+    while (tl_sorter_fetch(sorter, table, cancellable, error))
+        if (tl_sorter_is_at_end(sorter) || !write_page(export, table))
+            return TRUE;
+    return FALSE;
+}
+
+/* Sorts in memory if the rows fit, and else through a scratch file. */
+static gboolean export_sorted(Export *export, TlCursor *cursor, GCancellable *cancellable,
+                              GError **error)
+{
+    TlTable *table = tl_cursor_table(cursor);
+    TlOrder order = export->order;
+    g_autoptr(TlSorter) sorter = NULL;
+    for (;;) {
+        if (!tl_cursor_fetch(cursor, error))
+            return FALSE;
+        if (tl_cursor_is_at_end(cursor))
+            break;
+        if (table->rows->len / 2 > order.limit)
+            put_in_order(table, order);
+        if (tl_table_bytes(table) < SORTED_BYTES)
+            continue;
+        if (!sorter)
+            sorter = tl_sorter_new(table, tl_table_find_column(table, order.column),
+                                   order.descending, MERGED_PARTS);
+        if (!tl_sorter_take(sorter, table, order.limit, error))
+            return FALSE;
+    }
+    if (sorter)
+        return tl_sorter_take(sorter, table, order.limit, error) &&
+               export_from_sorter(export, sorter, table, cancellable, error);
+    put_in_order(table, order);
+    return TRUE;
+}
+
+static gboolean export_rows(Export *export, TlCursor *cursor, GCancellable *cancellable,
+                            GError **error)
+{
+    if (tl_cursor_table(cursor)->is_tree)
+        return export_tree(export, cursor, error);
+    if (export->order.column)
+        return export_sorted(export, cursor, cancellable, error);
+    return export_page_by_page(export, cursor, error);
 }
 
 gboolean tl_export_report(FILE *out, TlExportFormat format, const TlReport *report,
                           const TlTrace *trace, const TlQuery *query, TlOrder order, char **warning,
                           GCancellable *cancellable, GError **error)
 {
-    g_auto(Export) export = export_to(out, format, _(report->summary));
-    g_autoptr(TlTable) table = tl_report_new_table(report);
-    if (order.column && tl_table_find_column(table, order.column) < 0)
-        return tl_fail(error, TL_ERROR_USAGE, "%s has no column “%s”", report->name, order.column);
     TlQuery limited = *query;
     if (!order.column && order.limit != G_MAXUINT64)
         limited.most_rows = order.limit;
     else if (!order.column && format == TL_EXPORT_TABLE && !report->is_tree)
         limited.most_rows = RANKED_ROWS_FOR_PEOPLE;
+    g_autoptr(TlCursor) cursor = tl_cursor_new(report, trace, &limited, cancellable);
+    const TlTable *table = tl_cursor_table(cursor);
+    if (order.column && tl_table_find_column(table, order.column) < 0)
+        return tl_fail(error, TL_ERROR_USAGE, _("%s has no column “%s”"), report->name,
+                       order.column);
+    g_auto(Export) export = export_to(out, format, _(report->summary));
     export.order = order;
-    table->drain = order.column ? drain_to_sorter : drain_to_file;
-    table->drain_data = &export;
-    if (!tl_report_fill(report, &(TlReportRun){trace, &limited, cancellable, table, error})) {
+    if (!export_rows(&export, cursor, cancellable, error)) {
         if (export.begun && error && g_error_matches(*error, TL_ERROR, TL_ERROR_STORE))
             (*error)->code = TL_ERROR_CUT_SHORT;
         return FALSE;
     }
-    if (!export.sorter)
-        put_in_order(table, order);
-    else if (!merge_sorted(&export, table, cancellable, error))
-        return FALSE;
     write_last_part(&export, table);
     if (warning)
         *warning = table->note_warns ? g_strdup(table->note) : NULL;

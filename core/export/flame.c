@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 enum { ROW_HEIGHT = 17, MARGIN = 8, HEADING = 28, LETTER_WIDTH = 7 };
 
 static void append_frame(GString *line, const char *name)
@@ -11,7 +13,7 @@ static void append_frame(GString *line, const char *name)
     g_strdelimit(line->str + start, ";", ':');
 }
 
-/* In a bottom-up tree too, a stack's own weight is what its children do not take. */
+/* The node's weight less its children's. Unlike totals.self, this also suits a bottom-up tree. */
 static gint64 own_weight(const TlProfile *profile, const TlCallNode *node)
 {
     gint64 weight = node->totals.inclusive.weight;
@@ -87,16 +89,21 @@ void tl_export_flame_svg(FILE *out, const TlProfile *profile, int width)
                    (double)MAX(tl_profile_node(profile, 0)->totals.inclusive.weight, 1);
     int rows = 0;
     TL_FOREACH (TlCallNode, node, profile->nodes)
-        rows =
-            (double)node->totals.inclusive.weight * scale >= 1 ? MAX(rows, (int)node->depth) : rows;
+        if ((double)node->totals.inclusive.weight * scale >= 1)
+            rows = MAX(rows, (int)node->depth);
     int height = HEADING + rows * ROW_HEIGHT + MARGIN;
-    g_autofree char *event = escaped(profile->event ? profile->event : "time in calls", G_MAXLONG);
+    g_autofree char *legend =
+        profile->event
+            ? g_strdup_printf(_("Width is %s. User code is orange, and the kernel blue."),
+                              profile->event)
+            : g_strdup(_("Width is time in calls. User code is orange, and the kernel blue."));
+    g_autofree char *heading = escaped(legend, G_MAXLONG);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
             "font-family=\"monospace\" font-size=\"11.5\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n<text x=\"%d\" "
-            "y=\"18\">Width is %s. User code is orange, and the kernel blue.</text>\n",
-            width, height, MARGIN, event);
+            "y=\"18\">%s</text>\n",
+            width, height, MARGIN, heading);
     g_autofree gint64 *next_offsets = g_new0(gint64, profile->nodes->len);
     for (guint32 index = 0; (index = tl_profile_next(profile, index));) {
         const TlCallNode *node = tl_profile_node(profile, index);

@@ -2,6 +2,8 @@
 
 #include "export/writer.h"
 
+#include <glib/gi18n.h>
+
 #define PAGE_HEAD                                                                                  \
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                              \
     "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n"                           \
@@ -32,10 +34,12 @@ static void begin_table(GString *out, const TlTable *table)
         append_element(out, "p", table->preface);
     g_string_append(out, "<table>\n<tr>");
     for (const TlColumn *column = table->columns; column < table->columns + table->n_columns;
-         column++)
-        g_string_append_printf(out, "<th%s title=\"%s\">%s</th>",
-                               column->type == TL_COLUMN_TEXT ? " class=t" : "", column->name,
-                               column->title);
+         column++) {
+        g_string_append_printf(out, "<th%s title=\"%s\">",
+                               column->type == TL_COLUMN_TEXT ? " class=t" : "", column->name);
+        append_escaped(out, _(column->title));
+        g_string_append(out, "</th>");
+    }
     g_string_append(out, "</tr>\n");
 }
 

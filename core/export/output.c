@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,7 +27,8 @@ static char *resolve(const char *path)
     return real_folder ? g_build_filename(real_folder, name, NULL) : real;
 }
 
-/* A recording in an archive has a path that goes on after the archive's. */
+/* Whether @target is a recording's file or lies in its folder. A recording in an archive has a path
+ * such as a.tar/kernel, of which only a.tar exists. */
 static gboolean belongs_to_trace(const char *target, const TlTrace *trace)
 {
     TL_FOREACH (TlRecording, recording, trace->catalog->recordings) {
@@ -56,7 +58,7 @@ TlOutput *tl_output_open(const char *path, const TlTrace *trace, GError **error)
 {
     g_autoptr(TlOutput) output = g_new0(TlOutput, 1);
     gboolean standard = !path || g_str_equal(path, "-");
-    output->shown = g_strdup(standard ? "standard output" : path);
+    output->shown = g_strdup(standard ? _("standard output") : path);
     struct stat status;
     gboolean exists = !standard && stat(path, &status) == 0;
     if (standard) {
@@ -66,7 +68,7 @@ TlOutput *tl_output_open(const char *path, const TlTrace *trace, GError **error)
     } else if ((output->target = resolve(path))) {
         if (trace && belongs_to_trace(output->target, trace)) {
             tl_fail(error, TL_ERROR_OUTPUT,
-                    "%s: this is part of the trace, which is never written to", path);
+                    _("%s: this is part of the trace, which is never written to"), path);
             return NULL;
         }
         output->stream = open_draft(output, exists ? &status : NULL);
@@ -84,7 +86,7 @@ FILE *tl_output_stream(TlOutput *output)
 
 gboolean tl_output_commit(TlOutput *output, GError **error)
 {
-    /* A write that failed earlier has lost its errno; one more meets the same cause. */
+    /* The errno of an earlier failed write is lost. Writing once more sets it again. */
     if (ferror(output->stream))
         fputc('\n', output->stream);
     errno = EIO;

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "export/writer.h"
 
-/* What a spreadsheet would run, also after spaces that it may trim. */
+/* Whether a spreadsheet would run @text as a formula. Some trim leading spaces first. */
 static gboolean is_formula(const char *text)
 {
     const char *first = text + strspn(text, " ");
@@ -35,7 +35,7 @@ static void append_tsv_text(GString *out, const char *text)
     g_string_append(out, text);
 }
 
-/* In place of the last separator. */
+/* Replaces the last separator with the end of a line. */
 static void end_line(GString *out, char separator)
 {
     out->str[out->len - 1] = separator == ',' ? '\r' : '\n';
@@ -52,6 +52,16 @@ static void append_header(GString *out, const TlTable *table, char separator)
     end_line(out, separator);
 }
 
+static void append_value(GString *out, TlColumnType type, TlCell cell, char separator)
+{
+    if (type != TL_COLUMN_TEXT)
+        tl_append_plain_number(out, type, cell.number);
+    else if (separator == ',')
+        append_csv_text(out, cell.text);
+    else
+        append_tsv_text(out, cell.text);
+}
+
 static void append_row(GString *out, const TlTable *table, guint row, char separator)
 {
     const TlCell *cells = tl_table_cells(table, row);
@@ -59,10 +69,8 @@ static void append_row(GString *out, const TlTable *table, guint row, char separ
         g_string_append_printf(out, "%u%c", tl_table_row(table, row)->depth, separator);
     for (guint i = 0; i < table->n_columns; i++) {
         TlColumnType type = table->columns[i].type;
-        if (tl_cell_is_known(type, cells[i]) && type == TL_COLUMN_TEXT)
-            (separator == ',' ? append_csv_text : append_tsv_text)(out, cells[i].text);
-        else if (tl_cell_is_known(type, cells[i]))
-            tl_append_plain_number(out, type, cells[i].number);
+        if (tl_cell_is_known(type, cells[i]))
+            append_value(out, type, cells[i], separator);
         g_string_append_c(out, separator);
     }
     end_line(out, separator);

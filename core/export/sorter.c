@@ -7,6 +7,7 @@
 #include "base/scratch.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -31,7 +32,8 @@ struct TlSorter {
     GString *packed; /* the block that is being written or read */
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
-    int cause; /* the errno of the first failure, or 0 */
+    GSequence *readers; /* Reader, by next row; NULL until the first fetch */
+    int cause;          /* the errno of the first failure, or 0 */
 };
 
 typedef struct {
@@ -63,6 +65,7 @@ void tl_sorter_free(TlSorter *sorter)
 {
     if (sorter->fd >= 0)
         close(sorter->fd);
+    g_clear_pointer(&sorter->readers, g_sequence_free);
     g_array_unref(sorter->runs);
     g_string_free(sorter->block, TRUE);
     g_string_free(sorter->packed, TRUE);
@@ -74,7 +77,7 @@ void tl_sorter_free(TlSorter *sorter)
 static gboolean check(const TlSorter *sorter, GError **error)
 {
     return !sorter->cause || tl_fail(error, TL_ERROR_OUTPUT,
-                                     "%s: cannot sort here (set TMPDIR to another folder): %s",
+                                     _("%s: cannot sort here (set TMPDIR to another folder): %s"),
                                      tl_scratch_root(), g_strerror(sorter->cause));
 }
 
@@ -125,7 +128,7 @@ gboolean tl_sorter_take(TlSorter *sorter, TlTable *table, guint64 limit, GError 
         write_row(sorter, tl_table_cells(table, *TL_AT(rows, guint32, i)));
     Run run = end_run(sorter, begin);
     g_array_append_val(sorter->runs, run);
-    tl_table_keep(table, NULL, 0);
+    tl_table_clear(table);
     return check(sorter, error);
 }
 
@@ -180,11 +183,9 @@ static int compare_readers(gconstpointer first, gconstpointer second, gpointer d
     return order ? order : TL_COMPARE(a->rest.end, b->rest.end);
 }
 
-/* Merges runs into @table, or without one to the end of the file. */
-static void merge(TlSorter *sorter, guint first, guint count, TlTable *table,
-                  GCancellable *cancellable)
+static GSequence *open_runs(TlSorter *sorter, guint first, guint count)
 {
-    g_autoptr(GSequence) readers = g_sequence_new(free_reader);
+    GSequence *readers = g_sequence_new(free_reader);
     for (guint i = first; i < first + count; i++) {
         Reader *reader = g_malloc0(sizeof *reader + sorter->n_columns * sizeof(TlCell));
         reader->rest = *TL_AT(sorter->runs, Run, i);
@@ -194,34 +195,70 @@ static void merge(TlSorter *sorter, guint first, guint count, TlTable *table,
         else
             free_reader(reader);
     }
-    while (!g_sequence_is_empty(readers) && !sorter->cause && !(table && table->stopped) &&
-           !g_cancellable_is_cancelled(cancellable)) {
-        GSequenceIter *least = g_sequence_get_begin_iter(readers);
-        Reader *reader = g_sequence_get(least);
-        if (table)
-            tl_table_add_copy(table, reader->cells);
-        else
-            write_row(sorter, reader->cells);
-        if (read_row(sorter, reader))
-            g_sequence_sort_changed(least, compare_readers, sorter);
-        else
-            g_sequence_remove(least);
-    }
+    return readers;
 }
 
-gboolean tl_sorter_merge(TlSorter *sorter, TlTable *table, GCancellable *cancellable,
-                         GError **error)
+/* The cells of the next row in order, or NULL if there is none. */
+static const TlCell *peek_row(const TlSorter *sorter, GSequence *readers)
+{
+    if (g_sequence_is_empty(readers) || sorter->cause)
+        return NULL;
+    const Reader *reader = g_sequence_get(g_sequence_get_begin_iter(readers));
+    return reader->cells;
+}
+
+static void pop_row(TlSorter *sorter, GSequence *readers)
+{
+    GSequenceIter *least = g_sequence_get_begin_iter(readers);
+    if (read_row(sorter, g_sequence_get(least)))
+        g_sequence_sort_changed(least, compare_readers, sorter);
+    else
+        g_sequence_remove(least);
+}
+
+/* Merges runs into a new one at the end of the file. */
+static Run merge_runs(TlSorter *sorter, guint first, guint count, GCancellable *cancellable)
+{
+    guint64 begin = sorter->size;
+    g_autoptr(GSequence) readers = open_runs(sorter, first, count);
+    const TlCell *cells;
+    while ((cells = peek_row(sorter, readers)) && !g_cancellable_is_cancelled(cancellable)) {
+        write_row(sorter, cells);
+        pop_row(sorter, readers);
+    }
+    return end_run(sorter, begin);
+}
+
+/* Merges the runs in groups, until so few are left that all can be read at once. */
+static void reduce_runs(TlSorter *sorter, GCancellable *cancellable)
 {
     GArray *runs = sorter->runs;
     while (runs->len > sorter->most_merged) {
         guint merged = 0;
         for (guint first = 0; first < runs->len; first += sorter->most_merged) {
-            guint64 begin = sorter->size;
-            merge(sorter, first, MIN(sorter->most_merged, runs->len - first), NULL, cancellable);
-            *TL_AT(runs, Run, merged++) = end_run(sorter, begin);
+            guint count = MIN(sorter->most_merged, runs->len - first);
+            *TL_AT(runs, Run, merged++) = merge_runs(sorter, first, count, cancellable);
         }
         g_array_set_size(runs, merged);
     }
-    merge(sorter, 0, runs->len, table, cancellable);
+}
+
+gboolean tl_sorter_fetch(TlSorter *sorter, TlTable *table, GCancellable *cancellable,
+                         GError **error)
+{
+    if (!sorter->readers) {
+        reduce_runs(sorter, cancellable);
+        sorter->readers = open_runs(sorter, 0, sorter->runs->len);
+    }
+    const TlCell *cells;
+    for (guint i = 0; i < TL_PAGE_ROWS && (cells = peek_row(sorter, sorter->readers)); i++) {
+        tl_table_add_copy(table, cells);
+        pop_row(sorter, sorter->readers);
+    }
     return !g_cancellable_set_error_if_cancelled(cancellable, error) && check(sorter, error);
+}
+
+gboolean tl_sorter_is_at_end(const TlSorter *sorter)
+{
+    return sorter->readers && !peek_row(sorter, sorter->readers);
 }

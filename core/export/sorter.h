@@ -15,6 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSorter, tl_sorter_free)
 
 /* Moves the rows of @table to the file. Only the first @limit in order are kept. */
 gboolean tl_sorter_take(TlSorter *sorter, TlTable *table, guint64 limit, GError **error);
-/* Adds the cells of all those rows to @table in order, until its drain stops it. */
-gboolean tl_sorter_merge(TlSorter *sorter, TlTable *table, GCancellable *cancellable,
+/* Adds the cells of the next TL_PAGE_ROWS rows in order to @table, or of all that are left. The
+ * sorter takes no more rows after this. */
+gboolean tl_sorter_fetch(TlSorter *sorter, TlTable *table, GCancellable *cancellable,
                          GError **error);
+gboolean tl_sorter_is_at_end(const TlSorter *sorter);

@@ -1,6 +1,8 @@
 /* Aligned columns with units, for a terminal. The first part sets the widths. */
 #include "export/writer.h"
 
+#include <glib/gi18n.h>
+
 enum { MAX_WIDTH = 100, MAX_LIST_WIDTH = 32, MAX_INDENT = 100 };
 
 static guint width_of(const char *text)
@@ -41,7 +43,7 @@ static void end_line(GString *out)
     g_string_append_c(out, '\n');
 }
 
-/* A column is left out if it is empty, and a minor one if it tells no rows apart. */
+/* A column is left out if it is empty. A minor one is also left out if all its values are equal. */
 static void begin(TlSheet *sheet, const TlTable *table)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -53,10 +55,10 @@ static void begin(TlSheet *sheet, const TlTable *table)
     }
     sheet->widths = g_new0(guint, table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
-        gboolean minor = table->columns[column].minor && !sheet->begins_alike;
-        /* Later parts may fill it. */
-        gboolean needed = !minor && (!table->rows->len || table->rows->len >= TL_DRAIN_ROWS);
-        guint width = width_of(table->columns[column].title);
+        gboolean minor = table->columns[column].minor && !sheet->is_sorted;
+        /* A column that is empty in a full page may have values in later ones. */
+        gboolean needed = !minor && (!table->rows->len || table->rows->len >= TL_PAGE_ROWS);
+        guint width = width_of(_(table->columns[column].title));
         for (guint row = 0; row < table->rows->len; row++) {
             show_cell(row ? text : first, table, row, column);
             needed |= row ? !g_string_equal(text, first)
@@ -65,7 +67,7 @@ static void begin(TlSheet *sheet, const TlTable *table)
                                    table->is_tree ? G_MAXUINT : MAX_WIDTH));
         }
         sheet->widths[column] = needed ? width : 0;
-        append_padded(sheet, table, column, table->columns[column].title);
+        append_padded(sheet, table, column, _(table->columns[column].title));
     }
     end_line(sheet->out);
 }

@@ -7,8 +7,8 @@ typedef struct {
     GString *out;
     const char *title;
     guint64 rows_written;
-    guint *widths;         /* for a format that aligns columns */
-    gboolean begins_alike; /* the first part is of a sorted table, so it is no fair sample */
+    guint *widths;      /* for a format that aligns columns */
+    gboolean is_sorted; /* so later parts may have values quite unlike those of the first */
 } TlSheet;
 
 typedef struct {

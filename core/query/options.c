@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "reader/dialect.h"
 
+#include <glib/gi18n.h>
+
 void tl_options_clear(TlOptions *options)
 {
     char *texts[] = {options->from,    options->to,       options->filter,      options->reader,
@@ -21,22 +23,25 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
     const GOptionArg text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
         {"from", 0, 0, text, &options->from,
-         "Start of the range: 1.5s or 200ms into the trace, or @205.868 on its clock", "TIME"},
-        {"to", 0, 0, text, &options->to, "End of the range, which is not part of it", "TIME"},
-        {"pid", 0, 0, list, &options->pids, "Only this process (repeatable)", "N"},
+         N_("Start of the range: 1.5s or 200ms into the trace, or @205.868 on its clock"),
+         N_("TIME")},
+        {"to", 0, 0, text, &options->to, N_("End of the range, which is not part of it"),
+         N_("TIME")},
+        {"pid", 0, 0, list, &options->pids, N_("Only this process (repeatable)"), N_("N")},
         {"descendants", 0, 0, G_OPTION_ARG_NONE, &options->descendants,
-         "Add everything that --pid forked"},
-        {"tid", 0, 0, list, &options->tids, "Only this thread (repeatable)", "N"},
-        {"cpu", 0, 0, list, &options->cpus, "Only this CPU (repeatable)", "N"},
-        {"filter", 0, 0, text, &options->filter, "Only events that match", "EXPR"},
+         N_("Add everything that --pid forked")},
+        {"tid", 0, 0, list, &options->tids, N_("Only this thread (repeatable)"), N_("N")},
+        {"cpu", 0, 0, list, &options->cpus, N_("Only this CPU (repeatable)"), N_("N")},
+        {"filter", 0, 0, text, &options->filter, N_("Only events that match"), N_("EXPR")},
         {"offset", 0, 0, list, &options->offsets,
-         "Move a host's or a path's traces in time (repeatable)", "NAME=TIME"},
-        {"sysroot", 0, 0, text, &options->sysroot, "The traced machine's binaries", "DIR"},
-        {"kallsyms", 0, 0, text, &options->kallsyms, "The traced kernel's symbols", "FILE"},
+         N_("Move a host's or a path's traces in time (repeatable)"), N_("NAME=TIME")},
+        {"sysroot", 0, 0, text, &options->sysroot, N_("The traced machine's binaries"), N_("DIR")},
+        {"kallsyms", 0, 0, text, &options->kallsyms, N_("The traced kernel's symbols"), N_("FILE")},
         {"arch", 0, 0, text, &options->architecture,
-         "The traced machine's architecture, if the trace does not say", "NAME"},
-        {"reader", 0, 0, text, &options->reader, "What reads CTF", "auto|babeltrace"},
-        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Neither use nor fill the cache"},
+         N_("The traced machine's architecture, if the trace does not say"), N_("NAME")},
+        {"reader", 0, 0, text, &options->reader, N_("What reads CTF"), "auto|babeltrace"},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache,
+         N_("Neither use nor fill the cache")},
         {NULL},
     };
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
@@ -48,7 +53,8 @@ static gboolean parse_ids(char **texts, const char *option, GArray **ids, GError
     for (; texts && *texts; texts++) {
         gint64 id;
         if (!g_ascii_string_to_signed(*texts, 10, 0, G_MAXINT32, &id, NULL))
-            return tl_fail(error, TL_ERROR_USAGE, "%s: “%s” is not a whole number", option, *texts);
+            return tl_fail(error, TL_ERROR_USAGE, _("%s: “%s” is not a whole number"), option,
+                           *texts);
         g_array_append_val(*ids, id);
     }
     return TRUE;
@@ -64,9 +70,9 @@ static gboolean parse_all_ids(const TlOptions *options, TlQuery *query, GError *
 static gboolean check_symbol_paths(const TlOptions *options, GError **error)
 {
     if (options->sysroot && !g_file_test(options->sysroot, G_FILE_TEST_IS_DIR))
-        return tl_fail(error, TL_ERROR_INPUT, "--sysroot: %s is not a folder", options->sysroot);
+        return tl_fail(error, TL_ERROR_INPUT, _("--sysroot: %s is not a folder"), options->sysroot);
     if (options->kallsyms && !g_file_test(options->kallsyms, G_FILE_TEST_IS_REGULAR))
-        return tl_fail(error, TL_ERROR_INPUT, "--kallsyms: %s is not a file", options->kallsyms);
+        return tl_fail(error, TL_ERROR_INPUT, _("--kallsyms: %s is not a file"), options->kallsyms);
     return TRUE;
 }
 
@@ -79,13 +85,13 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
     if (options->architecture && !load->read.architecture)
         return tl_fail(
             error, TL_ERROR_USAGE,
-            "--arch: “%s” is not x86_64, i386, aarch64, arm, riscv64, ppc64, ppc or s390x",
+            _("--arch: “%s” is not x86_64, i386, aarch64, arm, riscv64, ppc64, ppc or s390x"),
             options->architecture);
     if (options->reader && !load->read.force_babeltrace && !g_str_equal(options->reader, "auto"))
-        return tl_fail(error, TL_ERROR_USAGE, "--reader: “%s” is neither auto nor babeltrace",
+        return tl_fail(error, TL_ERROR_USAGE, _("--reader: “%s” is neither auto nor babeltrace"),
                        options->reader);
     if (options->descendants && !options->pids)
-        return tl_fail(error, TL_ERROR_USAGE, "--descendants needs --pid");
+        return tl_fail(error, TL_ERROR_USAGE, _("--descendants needs --pid"));
     for (char **offset = options->offsets; offset && *offset; offset++)
         if (!tl_offsets_add(load->read.offsets, *offset, error))
             return FALSE;
@@ -125,7 +131,7 @@ gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQ
         !parse_time(trace, options->to, "--to", &range->end, error))
         return FALSE;
     if (options->from && options->to && range->begin > range->end)
-        return tl_fail(error, TL_ERROR_USAGE, "--from %s is after --to %s", options->from,
+        return tl_fail(error, TL_ERROR_USAGE, _("--from %s is after --to %s"), options->from,
                        options->to);
     *range = tl_range_clip(*range, tl_trace_everything(trace));
     range->end = MAX(range->begin, range->end);

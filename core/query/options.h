@@ -13,7 +13,8 @@ typedef struct {
 
 void tl_options_clear(TlOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlOptions, tl_options_clear)
-/* Adds main entries that fill @options. Values are bytes, so that no locale can refuse them. */
+/* Adds main entries that fill @options. GLib takes their values as file names, since it would
+ * otherwise refuse text that is not valid in the locale. */
 void tl_options_add_to(TlOptions *options, GOptionContext *context);
 
 /* Checks all that needs no trace, and sets @load's no_cache and read; the caller frees

@@ -31,6 +31,24 @@ static guint8 *chosen_processes(const TlQuery *query, const TlTrace *trace)
     return chosen;
 }
 
+static GArray *share_ids(GArray *ids)
+{
+    return ids ? g_array_ref(ids) : NULL;
+}
+
+TlQuery tl_query_copy(const TlQuery *query)
+{
+    TlQuery copy = *query;
+    copy.pids = share_ids(query->pids);
+    copy.tids = share_ids(query->tids);
+    copy.cpus = share_ids(query->cpus);
+    copy.filter = query->filter ? tl_filter_ref(query->filter) : NULL;
+    copy.symbols.sysroot = g_intern_string(query->symbols.sysroot);
+    copy.symbols.kallsyms = g_intern_string(query->symbols.kallsyms);
+    copy.arguments = tl_arguments_copy(query->arguments);
+    return copy;
+}
+
 void tl_query_clear(TlQuery *query)
 {
     g_clear_pointer(&query->pids, g_array_unref);

@@ -18,6 +18,8 @@ typedef struct {
     TlArguments *arguments;  /* for the parameters that a report declares */
 } TlQuery;
 
+/* A copy that may outlive @query. It shares the arrays and the filter, which must not change. */
+TlQuery tl_query_copy(const TlQuery *query);
 /* Frees the arrays, the filter and the arguments. */
 void tl_query_clear(TlQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)

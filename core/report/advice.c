@@ -7,43 +7,42 @@
 typedef enum { LTTNG, PERF, FTRACE, N_TRACERS } Tracer;
 
 typedef struct {
-    guint64 roles; /* any of them will do */
-    const char *events, *consequence;
+    guint64 roles;        /* any of them will do */
+    const char *sentence; /* what is missing and what follows from that; untranslated */
     const char *commands[N_TRACERS];
+    const char *second_command;                      /* needed as well, or NULL */
     const char *commands_without_vectors[N_TRACERS]; /* if they differ; only x86 has those */
 } Need;
 
-#define MUTEXES                                                                                    \
-    "lttng enable-event --userspace 'lttng_ust_pthread:*'” and "                                 \
-    "“LD_PRELOAD=liblttng-ust-pthread-wrapper.so PROGRAM"
+#define MUTEXES "lttng enable-event --userspace 'lttng_ust_pthread:*'"
 #define ENABLE "lttng enable-event --kernel "
 
 static const Need needs[] = {
-    {TL_SWITCH_ROLES,
-     "sched_switch",
-     "who runs where is unknown",
-     {ENABLE "'sched_*'", "perf record -a -e 'sched:*'", "trace-cmd record -e sched"}},
-    {TL_WAKE_ROLES,
-     "sched_waking",
-     "a wait for a CPU after a sleep counts as blocked",
-     {ENABLE "sched_waking,sched_wakeup", "perf record -a -e sched:sched_waking",
-      "trace-cmd record -e sched_waking"}},
-    {TL_SYSCALL_ROLES,
-     "system call",
-     "user and kernel time cannot be told apart",
-     {ENABLE "--syscall --all", "perf record -a -e 'raw_syscalls:*'",
-      "trace-cmd record -e raw_syscalls"}},
-    {TL_INTERRUPT_ROLES,
-     "interrupt",
-     "time in interrupts counts as the thread’s own",
-     {ENABLE "'irq_*,x86_irq_vectors_*'", "perf record -a -e 'irq:*,irq_vectors:*'",
-      "trace-cmd record -e irq -e irq_vectors"},
+    {.roles = TL_SWITCH_ROLES,
+     .sentence = N_("The trace has no sched_switch events, so who runs where is unknown."),
+     .commands = {ENABLE "'sched_*'", "perf record -a -e 'sched:*'", "trace-cmd record -e sched"}},
+    {.roles = TL_WAKE_ROLES,
+     .sentence = N_("The trace has no sched_waking events, so a wait for a CPU after a sleep "
+                    "counts as blocked."),
+     .commands = {ENABLE "sched_waking,sched_wakeup", "perf record -a -e sched:sched_waking",
+                  "trace-cmd record -e sched_waking"}},
+    {.roles = TL_SYSCALL_ROLES,
+     .sentence =
+         N_("The trace has no system call events, so user and kernel time cannot be told apart."),
+     .commands = {ENABLE "--syscall --all", "perf record -a -e 'raw_syscalls:*'",
+                  "trace-cmd record -e raw_syscalls"}},
+    {.roles = TL_INTERRUPT_ROLES,
+     .sentence =
+         N_("The trace has no interrupt events, so time in interrupts counts as the thread’s own."),
+     .commands = {ENABLE "'irq_*,x86_irq_vectors_*'", "perf record -a -e 'irq:*,irq_vectors:*'",
+                  "trace-cmd record -e irq -e irq_vectors"},
      .commands_without_vectors = {ENABLE "'irq_*'", "perf record -a -e 'irq:*'",
                                   "trace-cmd record -e irq"}},
-    {TL_MUTEX_ROLES,
-     "pthread mutex",
-     "which thread holds which mutex is unknown",
-     {MUTEXES, MUTEXES, MUTEXES}},
+    {.roles = TL_MUTEX_ROLES,
+     .sentence =
+         N_("The trace has no pthread mutex events, so which thread holds which mutex is unknown."),
+     .commands = {MUTEXES, MUTEXES, MUTEXES},
+     .second_command = "LD_PRELOAD=liblttng-ust-pthread-wrapper.so PROGRAM"},
 };
 
 static Tracer tracer_of(const TlTrace *trace)
@@ -53,7 +52,7 @@ static Tracer tracer_of(const TlTrace *trace)
     return g_str_has_prefix(format, "perf") ? PERF : strstr(format, "trace") ? FTRACE : LTTNG;
 }
 
-/* That of the first event that has one of @roles and names any; else 0. */
+/* The architecture of the first event class that has one of @roles and states one; else 0. */
 static guint32 architecture_of(const TlTrace *trace, guint64 roles)
 {
     for (guint id = 0; id < trace->n_classes; id++) {
@@ -79,15 +78,22 @@ static const char *command_for(const TlTrace *trace, const Need *need)
                : need->commands[tracer];
 }
 
+static char *describe_need(const TlTrace *trace, const Need *need)
+{
+    const char *command = command_for(trace, need);
+    g_autofree char *remedy =
+        need->second_command
+            ? g_strdup_printf(_("Record them with “%s” and “%s”."), command, need->second_command)
+            : g_strdup_printf(_("Record them with “%s”."), command);
+    return g_strjoin(" ", _(need->sentence), remedy, NULL);
+}
+
 static GPtrArray *advise(const TlTrace *trace, guint64 wanted)
 {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (const Need *need = needs; need < needs + G_N_ELEMENTS(needs); need++)
         if (need->roles & wanted && !(need->roles & trace->roles))
-            g_ptr_array_add(
-                sentences,
-                g_strdup_printf("The trace has no %s events, so %s. Record them with “%s”.",
-                                need->events, need->consequence, command_for(trace, need)));
+            g_ptr_array_add(sentences, describe_need(trace, need));
     return sentences;
 }
 
@@ -106,8 +112,9 @@ char *tl_advice_for_missing(const TlTrace *trace, guint64 wanted)
 {
     g_autoptr(GPtrArray) sentences = advise(trace, wanted);
     if (wanted & TL_SYSCALL_ROLES && has_unnamed_calls(trace))
-        g_ptr_array_add(sentences, g_strdup("System calls have only numbers, so futex calls cannot "
-                                            "be found. Give the architecture with --arch."));
+        g_ptr_array_add(sentences,
+                        g_strdup(_("System calls have only numbers, so futex calls cannot "
+                                   "be found. Give the architecture with --arch.")));
     return sentences->len ? g_strjoinv(" ", (char **)sentences->pdata) : NULL;
 }
 
@@ -145,12 +152,13 @@ GPtrArray *tl_advice_list(const TlTrace *trace)
     if (tracer_of(trace) == FTRACE && has_forks_of_unknown_kind(trace))
         g_ptr_array_add(
             sentences,
-            g_strdup("The trace does not tell threads from processes, so each thread is listed as "
-                     "a process with no pid. Record with “trace-cmd record -e task”."));
+            g_strdup(
+                _("The trace does not tell threads from processes, so each thread is listed as "
+                  "a process with no pid. Record with “trace-cmd record -e task”.")));
     return sentences;
 }
 
-/* Hosts may share a name, and paths do not. */
+/* What to call a host in --offset. Two hosts may have the same name, so a path is better. */
 static const char *offset_name(const TlCatalog *catalog, guint32 host)
 {
     const char *path = NULL;
@@ -171,11 +179,12 @@ char *tl_advice_on_clocks(const TlTrace *trace)
             continue;
         TlRange own = {TL_AT(spans, TlRange, 0)->begin, TL_AT(spans, TlRange, spans->len - 1)->end};
         if (has_first && (own.begin > first.end || own.end < first.begin))
-            return g_strdup_printf("The recordings of different hosts do not overlap, so their "
-                                   "clocks may be unrelated. “--offset '%s=%" G_GINT64_FORMAT
-                                   "'” starts them together.",
-                                   offset_name(trace->catalog, host), first.begin - own.begin);
-        first = has_first ? first : own;
+            return g_strdup_printf(
+                _("The recordings of different hosts do not overlap, so their "
+                  "clocks may be unrelated. “--offset '%s=%lld'” starts them together."),
+                offset_name(trace->catalog, host), (long long)(first.begin - own.begin));
+        if (!has_first)
+            first = own;
         has_first = TRUE;
     }
     return NULL;

@@ -2,10 +2,12 @@
 
 #include "report/advice.h"
 
+#include <glib/gi18n.h>
+
 static void note_gaps(const TlReportRun *run, TlRange range)
 {
     const TlFinding *damage = NULL;
-    guint64 lost = 0;
+    unsigned long long lost = 0;
     guint gaps = 0;
     TL_FOREACH (TlFinding, finding, run->trace->findings) {
         TlRange when = finding->when;
@@ -22,10 +24,14 @@ static void note_gaps(const TlReportRun *run, TlRange range)
         tl_table_add_note(run->table, TRUE, "%s", damage->message);
     if (lost)
         tl_table_add_note(run->table, TRUE,
-                          "The tracer lost %" G_GUINT64_FORMAT " events; see health.", lost);
+                          ngettext("The tracer lost %llu event; see health.",
+                                   "The tracer lost %llu events; see health.", lost),
+                          lost);
     else if (gaps)
-        tl_table_add_note(run->table, TRUE, "Events are missing in %u place%s; see health.", gaps,
-                          gaps > 1 ? "s" : "");
+        tl_table_add_note(run->table, TRUE,
+                          ngettext("Events are missing in %u place; see health.",
+                                   "Events are missing in %u places; see health.", gaps),
+                          gaps);
 }
 
 static void note_unknown_time(const TlReportRun *run)
@@ -43,30 +49,33 @@ static void note_unknown_time(const TlReportRun *run)
         }
     if (unknown > 0)
         tl_table_add_note(run->table, unknown > all / 2,
-                          "%s%.1f %% of the CPUs’ time in this range is unknown.",
-                          unknown < all / 1000 ? "Under " : "", MAX(100 * unknown / all, 0.1));
+                          unknown < all / 1000
+                              ? _("Under %.1f %% of the CPUs’ time in this range is unknown.")
+                              : _("%.1f %% of the CPUs’ time in this range is unknown."),
+                          MAX(100 * unknown / all, 0.1));
 }
 
 static void note_options(const TlReport *report, const TlReportRun *run)
 {
     const TlQuery *query = run->query;
-    const struct {
-        TlChoice choice;
-        gboolean given;
-        const char *name, *threads;
-    } options[] = {
-        {TL_CHOICE_FILTER, query->filter != NULL, "--filter", "had a matching event"},
-        {TL_CHOICE_CPU, query->cpus != NULL, "--cpu", "were on that CPU"},
-        {TL_CHOICE_IDS, query->pids || query->tids, "--pid or --tid"},
-    };
-    for (guint i = 0; i < G_N_ELEMENTS(options); i++)
-        if (options[i].given && report->ignores & options[i].choice)
-            tl_table_add_note(run->table, TRUE, "%s does not narrow “%s”.", options[i].name,
-                              report->name);
-        else if (options[i].given && report->chooses_threads & options[i].choice)
-            tl_table_add_note(run->table, TRUE,
-                              "%s chooses the threads that %s; all their time counts.",
-                              options[i].name, options[i].threads);
+    guint given = (query->filter ? TL_CHOICE_FILTER : 0) | (query->cpus ? TL_CHOICE_CPU : 0) |
+                  (query->pids || query->tids ? TL_CHOICE_IDS : 0);
+    guint ignored = given & report->ignores, choosing = given & report->chooses_threads;
+    TlTable *table = run->table;
+    if (ignored & TL_CHOICE_FILTER)
+        tl_table_add_note(table, TRUE, _("--filter does not narrow “%s”."), report->name);
+    if (choosing & TL_CHOICE_FILTER)
+        tl_table_add_note(
+            table, TRUE,
+            _("--filter chooses the threads that had a matching event; all their time counts."));
+    if (ignored & TL_CHOICE_CPU)
+        tl_table_add_note(table, TRUE, _("--cpu does not narrow “%s”."), report->name);
+    if (choosing & TL_CHOICE_CPU)
+        tl_table_add_note(
+            table, TRUE,
+            _("--cpu chooses the threads that were on that CPU; all their time counts."));
+    if (ignored & TL_CHOICE_IDS)
+        tl_table_add_note(table, TRUE, _("--pid or --tid does not narrow “%s”."), report->name);
 }
 
 static gboolean any_chosen(guint8 *chosen, guint first, guint count)
@@ -90,14 +99,14 @@ static void note_empty_choices(const TlReportRun *run)
     const TlQuery *query = run->query;
     if ((query->pids || query->tids) &&
         !any_chosen(tl_query_threads(query, trace), TL_IDLE, trace->threads->len))
-        tl_table_add_note(run->table, TRUE, "No thread of the trace has these ids.");
+        tl_table_add_note(run->table, TRUE, _("No thread of the trace has these ids."));
     if (query->cpus && !any_chosen(tl_query_lanes(query, trace), 0, trace->tracks->len))
-        tl_table_add_note(run->table, TRUE, "The trace has no such CPU.");
+        tl_table_add_note(run->table, TRUE, _("The trace has no such CPU."));
     if (query->range.begin > trace->end || query->range.end <= trace->start)
-        tl_table_add_note(run->table, TRUE, "The range lies outside the trace.");
+        tl_table_add_note(run->table, TRUE, _("The range lies outside the trace."));
     if (query->descendants && !knows_parents(trace))
         tl_table_add_note(run->table, TRUE,
-                          "The trace has no fork events, so descendants are unknown.");
+                          _("The trace has no fork events, so descendants are unknown."));
 }
 
 void tl_add_caveats(const TlReport *report, const TlReportRun *run)

@@ -22,7 +22,7 @@ static inline gint64 tl_cell_instant(const TlTrace *trace, gint64 time)
     return time == TL_UNKNOWN ? TL_UNKNOWN : time - trace->start;
 }
 
-/* @value, if the trace has the events of a role that it is computed from. */
+/* @value if the trace has events of any of @roles, from which it is computed; else unknown. */
 static inline gint64 tl_cell_given(const TlTrace *trace, guint64 roles, gint64 value)
 {
     return trace->roles & roles ? value : TL_UNKNOWN;

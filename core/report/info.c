@@ -24,8 +24,10 @@ static TlChannelTotals totals_of(const TlTrace *trace, guint recording)
             continue;
         all.events += totals->events;
         all.lost_events += totals->lost_events;
-        all.first = totals->events ? MIN(all.first, totals->first) : all.first;
-        all.last = totals->events ? MAX(all.last, totals->last) : all.last;
+        if (totals->events) {
+            all.first = MIN(all.first, totals->first);
+            all.last = MAX(all.last, totals->last);
+        }
     }
     return all;
 }

@@ -18,8 +18,8 @@ static const TlColumn columns[] = {
     {"exclusions", N_("Exclusions"), TL_COLUMN_TEXT, TRUE},
 };
 
-/* Recordings share event classes, so those of one configuration are told apart by their time. NULL
- * if it describes none. */
+/* The number of events of each class in the recordings that @config describes, or NULL if it
+ * describes none. Recordings share classes, so this counts over the time of those recordings. */
 static guint64 *count_classes(const TlReportRun *run, const TlConfigs *configs,
                               const TlConfig *config)
 {
@@ -85,11 +85,12 @@ static void fill(const TlReportRun *run)
     }
     if (!found)
         tl_table_add_note(run->table, TRUE,
-                          "No .lttng file lies beside the trace. Save one with “lttng save "
-                          "--output-path FOLDER”, or name one with --config.");
+                          _("No .lttng file lies beside the trace. Save one with “lttng save "
+                            "--output-path FOLDER”, or name one with --config."));
     if (idle)
-        tl_table_add_note(run->table, FALSE, "%u rule%s matched no event.", idle,
-                          idle > 1 ? "s" : "");
+        tl_table_add_note(run->table, FALSE,
+                          ngettext("%u rule matched no event.", "%u rules matched no event.", idle),
+                          idle);
 }
 
 const TlReport tl_report_rules = {

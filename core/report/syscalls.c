@@ -61,9 +61,9 @@ static void fill(const TlReportRun *run)
     /* Calls on a CPU whose thread is unknown still count, in rows with no process. */
     add_calls(run, usage, TL_NOBODY, 0);
     if (run->query->filter)
-        tl_table_add_note(
-            run->table, TRUE,
-            "--filter chooses a call by its entry, which holds no result; see the errors column.");
+        tl_table_add_note(run->table, TRUE,
+                          _("--filter chooses a call by its entry, which holds no result; see the "
+                            "errors column."));
 }
 
 const TlReport tl_report_syscalls = {

@@ -28,9 +28,9 @@ void tl_table_free(TlTable *table)
 
 TlCell *tl_table_add(TlTable *table, TlRow **row)
 {
-    if (table->drain && !table->is_tree && table->undrained++ == TL_DRAIN_ROWS) {
-        table->stopped |= !table->drain(table, table->drain_data);
-        table->undrained = 1;
+    if (table->page_handler && table->rows_in_page++ == TL_PAGE_ROWS) {
+        table->page_handler(table->page_data);
+        table->rows_in_page = 1;
     }
     guint index = table->rows->len;
     TL_APPEND(table->rows, TlRow, .lane = -1, .when = {TL_UNKNOWN, TL_UNKNOWN}, .key = index);
@@ -62,6 +62,20 @@ TlRow *tl_table_add_copy(TlTable *table, const TlCell *cells)
                         ? (TlCell){.text = tl_table_text(table, cells[i].text)}
                         : cells[i];
     return row;
+}
+
+void tl_table_clear(TlTable *table)
+{
+    g_array_set_size(table->rows, 0);
+    g_array_set_size(table->cells, 0);
+    g_string_chunk_clear(table->texts);
+    table->text_bytes = 0;
+}
+
+void tl_table_set_page_handler(TlTable *table, void (*handler)(gpointer data), gpointer data)
+{
+    table->page_handler = handler;
+    table->page_data = data;
 }
 
 gsize tl_table_bytes(const TlTable *table)
@@ -186,7 +200,6 @@ void tl_table_keep(TlTable *table, const guint32 *rows, guint n_rows)
     table->cells = kept->cells;
     table->texts = kept->texts;
     table->text_bytes = kept->text_bytes;
-    table->undrained = 0;
     kept->rows = old.rows;
     kept->cells = old.cells;
     kept->texts = old.texts;

@@ -1,5 +1,4 @@
-/* The result of every report: typed columns, and rows that are flat or a tree with parents first.
- */
+/* The result of every report: typed columns, and rows. In a tree, a row's children follow it. */
 #pragma once
 
 #include "base/array.h"
@@ -16,7 +15,7 @@ typedef enum {
 } TlColumnType;
 
 typedef struct {
-    const char *name;  /* in exports: fixed for ever */
+    const char *name;  /* in exports: scripts depend on it */
     const char *title; /* for people; untranslated */
     TlColumnType type;
     gboolean minor;   /* the window may hide it at first */
@@ -46,11 +45,12 @@ typedef struct {
     guint32 thread, process; /* TL_NOBODY if none */
     gint32 lane;             /* -1 if none */
     TlRange when;            /* absolute; TL_UNKNOWN if it has no place in time */
-    guint64 key;             /* the same for this row over any range, to keep it unfolded */
+    guint64 key;             /* identifies the row when the report is run for another range */
     guint32 other_thread;    /* a second one that is involved, or TL_NOBODY */
 } TlRow;
 
-enum { TL_DRAIN_ROWS = 4096 };
+/* How many rows a cursor gives at once. */
+enum { TL_PAGE_ROWS = 4096 };
 
 typedef struct TlTable TlTable;
 struct TlTable {
@@ -63,18 +63,15 @@ struct TlTable {
     /* A sentence for people about the whole table, or NULL: how much of the range is unknown, or
      * which events are missing and how to record them. */
     char *note;
-    gboolean note_warns; /* it tells of more than the usual unknown start */
-
-    /* If set, gets a flat table each time it has TL_DRAIN_ROWS new rows, and may remove rows, so
-     * that a report can be larger than memory. Returning FALSE sets @stopped. */
-    gboolean (*drain)(TlTable *table, gpointer data);
-    gpointer drain_data;
-    gboolean stopped;
+    gboolean note_warns; /* the note is a warning, which the command line prints on stderr */
+    gboolean stopped;    /* no more rows are wanted */
 
     /* Private. */
     GStringChunk *texts;
     gsize text_bytes;
-    guint undrained;
+    void (*page_handler)(gpointer data);
+    gpointer page_data;
+    guint rows_in_page;
 };
 
 TlTable *tl_table_new(const TlColumn *columns, guint n_columns, gboolean is_tree);
@@ -85,6 +82,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTable, tl_table_free)
 TlCell *tl_table_add(TlTable *table, TlRow **row);
 /* Adds a row with copies of @cells and their texts. */
 TlRow *tl_table_add_copy(TlTable *table, const TlCell *cells);
+/* Removes the rows and their texts. */
+void tl_table_clear(TlTable *table);
+/* For report/cursor.c: tl_table_add() calls @handler before it begins each page but the first. */
+void tl_table_set_page_handler(TlTable *table, void (*handler)(gpointer data), gpointer data);
 /* About how much memory the rows take. */
 gsize tl_table_bytes(const TlTable *table);
 /* A copy of @text that lives as long as the last row. Interned text needs none. */

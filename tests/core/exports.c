@@ -196,7 +196,8 @@ static void test_sorting_in_parts(void)
                 g_assert_true(tl_sorter_take(sorter, part, G_MAXUINT64, NULL));
         }
         g_assert_true(tl_sorter_take(sorter, part, G_MAXUINT64, NULL));
-        g_assert_true(tl_sorter_merge(sorter, part, NULL, NULL));
+        while (!tl_sorter_is_at_end(sorter))
+            g_assert_true(tl_sorter_fetch(sorter, part, NULL, NULL));
         g_autoptr(GArray) order = tl_table_sorted_rows(whole, column, (gboolean)descending);
         tl_table_keep(whole, (const guint32 *)(void *)order->data, order->len);
         assert_same_text("the merged rows",

@@ -3,7 +3,6 @@
 #include "load/load.h"
 #include "query/search.h"
 #include "report/list.h"
-#include "report/report.h"
 #include "support/harness.h"
 #include "support/workload.h"
 

@@ -35,6 +35,7 @@ foreach name : [
   'property',
   'readers',
   'repeats',
+  'reports',
   'scheduler',
   'store',
   'symbols',
