@@ -3,15 +3,19 @@
 /* Overlapping spans share a level if their lengths are within a factor of 16. */
 enum { LENGTH_BITS_PER_LEVEL = 4 };
 
-static int compare_spans(gconstpointer first, gconstpointer second)
+int tl_spans_compare(gconstpointer first, gconstpointer second)
 {
     const TlSpan *a = first, *b = second;
-    return TL_COMPARE(a->when.begin, b->when.begin);
+    if (a->when.begin != b->when.begin)
+        return TL_COMPARE(a->when.begin, b->when.begin);
+    if (a->when.end != b->when.end)
+        return TL_COMPARE(a->when.end, b->when.end);
+    return TL_COMPARE(a->thread, b->thread);
 }
 
 static int compare_spans_with_data(gconstpointer a, gconstpointer b, gpointer data)
 {
-    return compare_spans(a, b);
+    return TL_COMPARE(((const TlSpan *)a)->when.begin, ((const TlSpan *)b)->when.begin);
 }
 
 /* Each span is stored as its difference from the one before it. */
@@ -119,9 +123,8 @@ gboolean tl_spans_visit_owner(const TlSpans *spans, guint32 owner, TlRange range
                               TlSpanVisitor visit, gpointer data)
 {
     TlSeriesBlocks blocks = tl_series_owner_blocks(&spans->series, owner);
-    const TlRange always = {G_MININT64, G_MAXINT64};
     for (const TlSeriesBlock *first = blocks.begin; first != blocks.end;
-         first = tl_series_blocks(&spans->series, first->track, always).end)
+         first = tl_series_blocks(&spans->series, first->track, TL_ALL_TIME).end)
         if (!tl_spans_visit(spans, first->track, range, visit, data))
             return FALSE;
     return TRUE;
@@ -133,11 +136,53 @@ static gboolean append_span(const TlSpan *span, gpointer array)
     return TRUE;
 }
 
+static int compare_blocks(gconstpointer first, gconstpointer second)
+{
+    const TlSeriesBlock *const *a = first, *const *b = second;
+    return TL_COMPARE((*a)->when.begin, (*b)->when.begin);
+}
+
+/* Visits and removes the @pending spans that begin before @time. */
+static gboolean visit_before(GArray *pending, gint64 time, TlSpanVisitor visit, gpointer data)
+{
+    g_array_sort(pending, tl_spans_compare);
+    guint count = 0;
+    for (; count < pending->len && TL_AT(pending, TlSpan, count)->when.begin < time; count++)
+        if (!visit(TL_AT(pending, TlSpan, count), data))
+            return FALSE;
+    if (count > 0)
+        g_array_remove_range(pending, 0, count);
+    return TRUE;
+}
+
+gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange range,
+                                 TlSpanVisitor visit, gpointer data)
+{
+    TlSeriesBlocks all = tl_series_owner_blocks(&spans->series, owner);
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    for (const TlSeriesBlock *block = all.begin; block != all.end; block++)
+        if (block_touches(block, range))
+            g_ptr_array_add(blocks, (gpointer)block);
+    g_ptr_array_sort(blocks, compare_blocks);
+    g_autoptr(GArray) pending = TL_ARRAY_NEW(TlSpan);
+    for (guint i = 0, left_over = 0; i < blocks->len; i++) {
+        const TlSeriesBlock *block = blocks->pdata[i];
+        /* Waiting until the array has doubled keeps a span from being sorted many times. */
+        if (pending->len > 2 * left_over) {
+            if (!visit_before(pending, block->when.begin, visit, data))
+                return FALSE;
+            left_over = pending->len;
+        }
+        visit_block(spans, block, range, append_span, pending);
+    }
+    return visit_before(pending, G_MAXINT64, visit, data);
+}
+
 GArray *tl_spans_collect(const TlSpans *spans, guint32 owner, TlRange range)
 {
     GArray *found = TL_ARRAY_NEW(TlSpan);
     tl_spans_visit_owner(spans, owner, range, append_span, found);
-    g_array_sort(found, compare_spans);
+    g_array_sort(found, tl_spans_compare);
     return found;
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     TlSeries series;
 } TlSpans;
 
+#define TL_ALL_TIME ((TlRange){.begin = G_MININT64, .end = G_MAXINT64})
+
 /* Return FALSE to stop. */
 typedef gboolean (*TlSpanVisitor)(const TlSpan *span, gpointer data);
 
@@ -42,6 +44,9 @@ static inline gboolean tl_span_touches(const TlSpan *span, TlRange range)
     return span->when.begin < range.end &&
            (span->when.end > range.begin || span->when.begin >= range.begin);
 }
+
+/* Orders two TlSpan by beginning, then by end, and then by thread. */
+int tl_spans_compare(gconstpointer first, gconstpointer second);
 
 /* One more than @owner's deepest level; 0 if it has no spans. Reads nothing from the disk. */
 guint32 tl_spans_count_levels(const TlSpans *spans, guint32 owner);
@@ -53,7 +58,10 @@ gboolean tl_spans_visit(const TlSpans *spans, TlSeriesTrack track, TlRange range
 /* The same for each level in turn. */
 gboolean tl_spans_visit_owner(const TlSpans *spans, guint32 owner, TlRange range,
                               TlSpanVisitor visit, gpointer data);
-/* Those spans as an array of TlSpan, in order of beginning. */
+/* The same in the order of tl_spans_compare(), with only a few blocks in memory at a time. */
+gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange range,
+                                 TlSpanVisitor visit, gpointer data);
+/* Those spans as an array of TlSpan, in that order. */
 GArray *tl_spans_collect(const TlSpans *spans, guint32 owner, TlRange range);
 /* Finds a span of @track that contains @time. */
 gboolean tl_spans_find(const TlSpans *spans, TlSeriesTrack track, gint64 time, TlSpan *span);

@@ -132,3 +132,10 @@ GArray *tl_series_writer_finish(TlSeriesWriter *writer, GError **error)
     }
     return g_array_ref(writer->blocks);
 }
+
+gboolean tl_series_writer_read_back(TlSeriesWriter *writer, TlSeries *series, GError **error)
+{
+    g_autoptr(GArray) index = tl_series_writer_finish(writer, error);
+    *series = (TlSeries){.file = writer->file, .blocks = writer->blocks};
+    return index != NULL;
+}

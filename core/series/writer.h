@@ -14,3 +14,6 @@ void tl_series_writer_free(TlSeriesWriter *writer);
 void tl_series_writer_add(TlSeriesWriter *writer, TlSeriesTrack track, const void *record);
 /* Writes what is left. Returns the index, or NULL if any write has failed. */
 GArray *tl_series_writer_finish(TlSeriesWriter *writer, GError **error);
+/* Writes what is left, and opens it for reading, so that a build can make a second pass. @series
+ * lasts as long as @writer, to which nothing more may be added. */
+gboolean tl_series_writer_read_back(TlSeriesWriter *writer, TlSeries *series, GError **error);
