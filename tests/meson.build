@@ -14,6 +14,14 @@ trace_writer_dep = declare_dependency(
   dependencies: test_glib,
 )
 
+# The project's own recordings, which every test case finds as corpus/recorded.
+recordings = custom_target(
+  input: 'recordings/recorded.tar.xz',
+  output: 'recorded',
+  command: [find_program('recordings/unpack'), '@INPUT@', '@OUTPUT@'],
+  build_by_default: true,
+)
+
 test_support = static_library(
   'test-support',
   'support/dat-script.c',
@@ -27,6 +35,7 @@ test_support = static_library(
   'support/table.c',
   c_args: [
     '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
+    '-DRECORDED_FOLDER="@0@"'.format(recordings.full_path()),
     '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir()),
   ],
   dependencies: [trace_writer_dep, core_dep],

@@ -226,10 +226,10 @@ int main(int argc, char **argv)
     add_case("/calls/broken-stacks", test_broken_stacks);
     add_case("/calls/deep-stack", test_deep_stack);
     add_case("/calls/section-by-function", test_section_by_function);
-    add_corpus_case("/calls/daemon", test_daemon_counts);
+    add_case("/calls/daemon", test_daemon_counts);
     for (guint i = 0; i < G_N_ELEMENTS(sampled); i++)
-        add_corpus_data_case(text("/calls/perf-report/%s", sampled[i]), test_against_perf_report,
-                             sampled[i]);
-    add_corpus_case("/calls/user-and-kernel", test_user_and_kernel_in_one_chain);
+        add_data_case(text("/calls/perf-report/%s", sampled[i]), test_against_perf_report,
+                      sampled[i]);
+    add_case("/calls/user-and-kernel", test_user_and_kernel_in_one_chain);
     return g_test_run();
 }

@@ -91,7 +91,8 @@ static void test_trace(const void *data)
 /* Keeps the list complete when the corpus grows. */
 static void test_every_trace_is_listed(void)
 {
-    char **folders = split(shell("cd corpus && find -L recorded public -name metadata"), "\n");
+    char **folders =
+        split(shell("cd \"$THREADLINE_CORPUS\" && find -L recorded public -name metadata"), "\n");
     g_assert_nonnull(folders[0]);
     for (; *folders; folders++) {
         const SharedTrace *trace = shared_traces;
@@ -107,6 +108,6 @@ int main(int argc, char **argv)
     harness_init(&argc, &argv);
     add_corpus_case("/corpus/complete", test_every_trace_is_listed);
     for (const SharedTrace *trace = shared_traces; trace->path; trace++)
-        add_corpus_data_case(text("/corpus/%s", trace->path), test_trace, trace);
+        add_trace_case(text("/corpus/%s", trace->path), trace->path, test_trace, trace);
     return g_test_run();
 }

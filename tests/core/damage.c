@@ -166,9 +166,9 @@ int main(int argc, char **argv)
     add_case("/damage/random/sample", test_sample);
     add_case("/damage/random/archive", test_archive);
     for (guint i = 0; i < G_N_ELEMENTS(victims); i++)
-        add_corpus_data_case(text("/damage/random/%s", victims[i]), test_shared_trace, victims[i]);
+        add_trace_case(text("/damage/random/%s", victims[i]), victims[i], test_shared_trace,
+                       victims[i]);
     for (guint i = 0; i < G_N_ELEMENTS(recordings); i++)
-        add_corpus_data_case(text("/damage/random/%s", recordings[i]), test_recording,
-                             recordings[i]);
+        add_data_case(text("/damage/random/%s", recordings[i]), test_recording, recordings[i]);
     return g_test_run();
 }

@@ -159,7 +159,7 @@ int main(int argc, char **argv)
     add_case("/filter/mistakes", test_mistakes);
     add_case("/filter/counts", test_filter_narrows_counts);
     add_case("/filter/search", test_search);
-    add_corpus_case("/filter/babeltrace", test_counts_equal_babeltrace);
+    add_case("/filter/babeltrace", test_counts_equal_babeltrace);
     add_case("/filter/backtracking", test_patterns_that_backtrack);
     add_case("/filter/too-costly", test_pattern_that_is_too_costly);
     return g_test_run();

@@ -138,11 +138,10 @@ int main(int argc, char **argv)
     add_case("/ftrace/system-call-names", test_system_call_names);
     add_case("/ftrace/compressed", test_compressed);
     add_case("/ftrace/lost-events", test_lost_events);
-    add_corpus_case("/ftrace/recorded", test_recorded);
+    add_case("/ftrace/recorded", test_recorded);
     add_case("/ftrace/futex-plugin", test_futex_plugin);
     static const char *const layouts[] = {"", "-l", "-N", "-R", "-w", "--ts-diff"};
     for (guint i = 0; i < G_N_ELEMENTS(layouts); i++)
-        add_corpus_data_case(text("/ftrace/report%s", layouts[i]), test_text_of_trace_cmd,
-                             layouts[i]);
+        add_data_case(text("/ftrace/report%s", layouts[i]), test_text_of_trace_cmd, layouts[i]);
     return g_test_run();
 }

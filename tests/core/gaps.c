@@ -130,7 +130,7 @@ int main(int argc, char **argv)
     add_case("/gaps/recordings-far-apart", test_recordings_far_apart);
     add_case("/gaps/choosing-waits", test_choosing_waits);
     add_case("/gaps/options-that-do-little", test_options_that_do_little);
-    add_corpus_case("/gaps/start-of-perf", test_start_of_perf);
-    add_corpus_case("/gaps/snapshot-waits", test_snapshot_waits);
+    add_case("/gaps/start-of-perf", test_start_of_perf);
+    add_case("/gaps/snapshot-waits", test_snapshot_waits);
     return g_test_run();
 }

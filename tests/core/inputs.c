@@ -309,7 +309,7 @@ int main(int argc, char **argv)
     add_case("/inputs/archive-stays-inside", test_archive_writes_nowhere_else);
     add_case("/inputs/archive-limit", test_unpacked_size_is_limited);
     add_case("/inputs/archive-links", test_links_in_an_archive);
-    add_corpus_case("/inputs/archive-chunks", test_hard_linked_chunks);
+    add_case("/inputs/archive-chunks", test_hard_linked_chunks);
     add_case("/inputs/archive-names-lead-out", test_names_that_lead_out);
     add_case("/inputs/archive-accents", test_accented_names);
     add_case("/inputs/archive-nested", test_archives_in_an_archive);

@@ -140,20 +140,20 @@ static void test_snapshot(void)
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
-    add_corpus_case("/known/fork-and-exec", test_fork_and_exec);
-    add_corpus_case("/known/reused-id", test_reused_id);
-    add_corpus_case("/known/exec-from-thread", test_exec_from_a_thread);
-    add_corpus_case("/known/odd-names", test_odd_names);
+    add_case("/known/fork-and-exec", test_fork_and_exec);
+    add_case("/known/reused-id", test_reused_id);
+    add_case("/known/exec-from-thread", test_exec_from_a_thread);
+    add_case("/known/odd-names", test_odd_names);
     static const char *const timed[] = {"contention", "daemon-calls", "fork-exec", "race",
                                         "rotation"};
     for (guint i = 0; i < G_N_ELEMENTS(timed); i++)
-        add_corpus_data_case(text("/known/on-cpu/%s", timed[i]), test_time_on_cpu, timed[i]);
-    add_corpus_case("/known/contention", test_contention);
-    add_corpus_case("/known/daemon", test_daemon_outlives_its_launcher);
-    add_corpus_case("/known/lost-events", test_lost_events);
-    add_corpus_case("/known/channels", test_channels_keep_their_names);
-    add_corpus_case("/known/rules", test_rules_that_matched_nothing);
-    add_corpus_case("/known/rotation", test_rotation);
-    add_corpus_case("/known/snapshot", test_snapshot);
+        add_data_case(text("/known/on-cpu/%s", timed[i]), test_time_on_cpu, timed[i]);
+    add_case("/known/contention", test_contention);
+    add_case("/known/daemon", test_daemon_outlives_its_launcher);
+    add_case("/known/lost-events", test_lost_events);
+    add_case("/known/channels", test_channels_keep_their_names);
+    add_case("/known/rules", test_rules_that_matched_nothing);
+    add_case("/known/rotation", test_rotation);
+    add_case("/known/snapshot", test_snapshot);
     return g_test_run();
 }

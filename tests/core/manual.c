@@ -84,7 +84,7 @@ int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/manual/sample-examples", test_sample_examples);
-    add_corpus_case("/manual/perf-examples", test_perf_examples);
+    add_case("/manual/perf-examples", test_perf_examples);
     add_case("/manual/everything-is-documented", test_everything_is_documented);
     add_case("/manual/links", test_links);
     add_case("/manual/completion", test_completion);

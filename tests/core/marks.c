@@ -267,10 +267,10 @@ int main(int argc, char **argv)
     add_case("/marks/file-of-another-trace", test_file_of_another_trace);
     add_case("/marks/version-1-opens-whole", test_version1_opens_whole);
     add_case("/marks/version-1-of-other-traces", test_version1_of_other_traces);
-    add_corpus_case("/marks/version-1-in-a-report", test_version1_in_a_report);
+    add_case("/marks/version-1-in-a-report", test_version1_in_a_report);
     for (guint i = 0; i < G_N_ELEMENTS(own); i++)
         add_data_case(text("/marks/%s", own[i].folder), test_kept_file, &own[i]);
     for (guint i = 0; i < G_N_ELEMENTS(recorded); i++)
-        add_corpus_data_case(text("/marks/%s", recorded[i].folder), test_kept_file, &recorded[i]);
+        add_data_case(text("/marks/%s", recorded[i].folder), test_kept_file, &recorded[i]);
     return g_test_run();
 }

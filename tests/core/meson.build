@@ -54,7 +54,7 @@ foreach name : [
       dependencies: core_test_deps,
     ),
     args: '--keep-going',
-    depends: threadline_cli,
+    depends: [threadline_cli, recordings],
     env: core_test_environment,
     protocol: 'tap',
     suite: 'core',

@@ -265,6 +265,6 @@ int main(int argc, char **argv)
     add_case("/perf-kinds/skipped", test_skipped);
     add_case("/perf-kinds/interrupt-vectors", test_interrupt_vectors);
     add_corpus_case("/perf-kinds/public-files", test_public_files);
-    add_corpus_case("/perf-kinds/nothing-skipped", test_nothing_skipped);
+    add_case("/perf-kinds/nothing-skipped", test_nothing_skipped);
     return g_test_run();
 }

@@ -116,8 +116,8 @@ int main(int argc, char **argv)
     add_case("/perf/standard-input", test_standard_input);
     add_case("/perf/switches-and-loss", test_switches_and_loss);
     add_case("/perf/cut-short", test_cut_short);
-    add_corpus_case("/perf/event-counts", test_event_counts);
-    add_corpus_case("/perf/fork-and-exec", test_fork_and_exec);
-    add_corpus_case("/perf/timehist", test_against_timehist);
+    add_case("/perf/event-counts", test_event_counts);
+    add_case("/perf/fork-and-exec", test_fork_and_exec);
+    add_case("/perf/timehist", test_against_timehist);
     return g_test_run();
 }

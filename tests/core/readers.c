@@ -148,14 +148,14 @@ int main(int argc, char **argv)
                       &variants[i]);
     add_case("/readers/clock-without-frequency", test_clock_without_frequency);
     add_case("/readers/random-layouts", test_random_layouts);
-    add_corpus_case("/readers/declared-event-types", test_declared_event_types);
+    add_case("/readers/declared-event-types", test_declared_event_types);
     for (const SharedTrace *trace = shared_traces; trace->path; trace++) {
         const char *ctf2 = strstr(trace->path, "CTF2-7.0-");
         if (!(trace->traits & NO_BABELTRACE))
-            add_corpus_data_case(text("/readers/%s", trace->path), test_shared_trace, trace);
+            add_trace_case(text("/readers/%s", trace->path), trace->path, test_shared_trace, trace);
         else if (ctf2 && !strstr(ctf2, "debug-info")) /* its streams are another recording */
-            add_corpus_data_case(text("/readers/%s", trace->path), test_ctf2_namesake,
-                                 ctf2 + strlen("CTF2-7.0-"));
+            add_trace_case(text("/readers/%s", trace->path), trace->path, test_ctf2_namesake,
+                           ctf2 + strlen("CTF2-7.0-"));
     }
     return g_test_run();
 }

@@ -78,6 +78,6 @@ int main(int argc, char **argv)
     harness_init(&argc, &argv);
     add_case("/repeats/switches-and-calls", test_switches_and_calls);
     add_case("/repeats/channels-that-differ", test_channels_that_differ);
-    add_corpus_case("/repeats/all-events", test_all_events);
+    add_case("/repeats/all-events", test_all_events);
     return g_test_run();
 }

@@ -285,9 +285,9 @@ int main(int argc, char **argv)
     add_case("/sync/overlaps", test_overlaps);
     add_case("/sync/missing-events", test_missing_events);
     add_case("/sync/sample", test_sample_race);
-    add_corpus_data_case("/sync/recorded/contention", test_recorded_waits, "contention");
-    add_corpus_data_case("/sync/recorded/race", test_recorded_waits, "race");
-    add_corpus_case("/sync/recorded/hot-lock", test_hot_lock);
-    add_corpus_case("/sync/recorded/chains", test_chains_cover_the_range);
+    add_data_case("/sync/recorded/contention", test_recorded_waits, "contention");
+    add_data_case("/sync/recorded/race", test_recorded_waits, "race");
+    add_case("/sync/recorded/hot-lock", test_hot_lock);
+    add_case("/sync/recorded/chains", test_chains_cover_the_range);
     return g_test_run();
 }

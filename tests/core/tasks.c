@@ -203,6 +203,6 @@ int main(int argc, char **argv)
     add_case("/tasks/new-id-before-exec", test_switch_under_the_new_id_before_exec);
     add_case("/tasks/descendants", test_descendants_outlive_their_parent);
     add_case("/tasks/containers/alone", test_containers_without_a_kernel_trace);
-    add_corpus_case("/tasks/containers/on-their-host", test_containers_on_their_host);
+    add_case("/tasks/containers/on-their-host", test_containers_on_their_host);
     return g_test_run();
 }

@@ -353,11 +353,11 @@ int main(int argc, char **argv)
     add_case("/trace-dat/refusals", test_refusals);
     add_case("/trace-dat/zeroed-page", test_zeroed_page);
     for (guint i = 0; i < G_N_ELEMENTS(recordings); i++)
-        add_corpus_data_case(text("/trace-dat/trace-cmd/%s", recordings[i]), test_against_trace_cmd,
-                             recordings[i]);
+        add_trace_case(text("/trace-dat/trace-cmd/%s", recordings[i]), recordings[i],
+                       test_against_trace_cmd, recordings[i]);
     for (guint i = 0; i < 2; i++)
-        add_corpus_data_case(text("/trace-dat/recorded-cut-short/%s", recordings[i]),
-                             test_recorded_cut_short, recordings[i]);
+        add_data_case(text("/trace-dat/recorded-cut-short/%s", recordings[i]),
+                      test_recorded_cut_short, recordings[i]);
     add_corpus_case("/trace-dat/gpuvis", test_gpuvis);
     return g_test_run();
 }

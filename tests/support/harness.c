@@ -146,6 +146,13 @@ void assert_refused(const char *arguments, int status, const char *message)
              outcome.status, outcome.err);
 }
 
+static gboolean link_corpus(const Case *test)
+{
+    return g_mkdir("corpus", 0700) == 0 && symlink(RECORDED_FOLDER, "corpus/recorded") == 0 &&
+           (!test->needs_corpus || (symlink(text("%s/public", corpus), "corpus/public") == 0 &&
+                                    symlink(text("%s/large", corpus), "corpus/large") == 0));
+}
+
 static void run_case(gconstpointer data)
 {
     const Case *test = data;
@@ -154,8 +161,7 @@ static void run_case(gconstpointer data)
         return;
     }
     if (g_mkdir(scratch, 0700) != 0 || g_chdir(scratch) != 0 || g_mkdir("tmp", 0700) != 0 ||
-        symlink(TESTS_FOLDER "/cases", "cases") != 0 ||
-        (test->needs_corpus && symlink(corpus, "corpus") != 0))
+        symlink(TESTS_FOLDER "/cases", "cases") != 0 || !link_corpus(test))
         g_error("%s: %s", scratch, g_strerror(errno));
     if (test->run)
         test->run();
@@ -187,9 +193,12 @@ void add_corpus_case(const char *path, void (*run)(void))
     add(path, (Case){.run = run, .needs_corpus = TRUE});
 }
 
-void add_corpus_data_case(const char *path, void (*run)(const void *data), const void *data)
+void add_trace_case(const char *path, const char *trace, void (*run)(const void *data),
+                    const void *data)
 {
-    add(path, (Case){.run_with_data = run, .data = data, .needs_corpus = TRUE});
+    add(path, (Case){.run_with_data = run,
+                     .data = data,
+                     .needs_corpus = !g_str_has_prefix(trace, "recorded/")});
 }
 
 void harness_init(int *argc, char ***argv)

@@ -1,5 +1,6 @@
 /* Runs each test case in a new folder with a cache of its own, and runs commands there. The small
- * inputs of tests/cases appear in it as the folder "cases". */
+ * inputs of tests/cases appear in it as the folder "cases", and the project's recordings as
+ * "corpus/recorded". */
 #pragma once
 
 #include <glib.h>
@@ -7,9 +8,12 @@
 void harness_init(int *argc, char ***argv);
 void add_case(const char *path, void (*run)(void));
 void add_data_case(const char *path, void (*run)(const void *data), const void *data);
-/* The shared traces appear as the folder "corpus". Without them, the case is skipped. */
+/* The case also gets "corpus/public" and "corpus/large". Without THREADLINE_CORPUS it is skipped.
+ */
 void add_corpus_case(const char *path, void (*run)(void));
-void add_corpus_data_case(const char *path, void (*run)(const void *data), const void *data);
+/* A case that reads @trace, a path under "corpus". It is skipped only if that needs the corpus. */
+void add_trace_case(const char *path, const char *trace, void (*run)(const void *data),
+                    const void *data);
 
 /* Frees @pointer when the case ends. So is everything that the support code returns. */
 void *keep(void *pointer, GDestroyNotify destroy);

@@ -255,11 +255,11 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     add_case("/calls/none-in-the-trace", test_no_calls);
     add_case("/calls/sampled-events", test_sampled_events);
-    add_corpus_case("/calls/scopes", test_scopes);
-    add_corpus_case("/calls/longest-call-and-chart", test_longest_call_and_chart);
-    add_corpus_case("/calls/callers-and-trees", test_callers_and_trees);
-    add_corpus_case("/calls/flame-graph", test_flame_graph);
-    add_corpus_case("/calls/sample-ticks", test_sample_ticks);
-    add_corpus_case("/calls/symbols", test_symbols);
+    add_case("/calls/scopes", test_scopes);
+    add_case("/calls/longest-call-and-chart", test_longest_call_and_chart);
+    add_case("/calls/callers-and-trees", test_callers_and_trees);
+    add_case("/calls/flame-graph", test_flame_graph);
+    add_case("/calls/sample-ticks", test_sample_ticks);
+    add_case("/calls/symbols", test_symbols);
     return g_test_run();
 }

@@ -294,9 +294,9 @@ int main(int argc, char **argv)
     add_case("/locks/wait-chain", test_wait_chain);
     add_case("/locks/latency", test_latency);
     add_case("/locks/suggested-events", test_suggested_events);
-    add_corpus_case("/locks/suggested-section", test_suggested_section);
-    add_corpus_case("/locks/function-as-section", test_function_as_section);
-    add_corpus_case("/locks/lane", test_lock_lane);
-    add_corpus_case("/locks/longest-wait-explained", test_longest_wait_explained);
+    add_case("/locks/suggested-section", test_suggested_section);
+    add_case("/locks/function-as-section", test_function_as_section);
+    add_case("/locks/lane", test_lock_lane);
+    add_case("/locks/longest-wait-explained", test_longest_wait_explained);
     return g_test_run();
 }

@@ -20,7 +20,7 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'lar
       ),
       '--keep-going',
     ],
-    depends: [threadline, threadline_cli, sample, schemas],
+    depends: [threadline, threadline_cli, sample, schemas, recordings],
     # GTK keeps much of its memory to the end, which would pass for leaks.
     env: core_test_environment + {'ASAN_OPTIONS': 'detect_leaks=0'},
     is_parallel: false,

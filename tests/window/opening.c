@@ -288,8 +288,8 @@ int main(int argc, char **argv)
     add_case("/opening/hosts-and-offsets", test_hosts_and_offsets);
     add_case("/opening/names-and-size", test_names_and_size);
     add_case("/opening/drop", test_drop);
-    add_corpus_data_case("/opening/perf", test_other_tracer, RECORDED "perf-sched/perf.data");
-    add_corpus_data_case("/opening/ftrace", test_other_tracer, RECORDED "ftrace/trace.dat");
+    add_data_case("/opening/perf", test_other_tracer, RECORDED "perf-sched/perf.data");
+    add_data_case("/opening/ftrace", test_other_tracer, RECORDED "ftrace/trace.dat");
     add_case("/opening/chosen-charts-stay", test_chosen_charts_stay);
     return g_test_run();
 }

@@ -267,7 +267,7 @@ int main(int argc, char **argv)
     add_case("/random/menu-of-a-replaced-label", test_menu_of_a_replaced_label);
     add_case("/random/sample", test_sample);
     add_case("/random/two-hosts", test_two_hosts);
-    add_corpus_data_case("/random/locks", test_recorded, RECORDED "contention");
-    add_corpus_data_case("/random/calls", test_recorded, RECORDED "daemon-calls");
+    add_data_case("/random/locks", test_recorded, RECORDED "contention");
+    add_data_case("/random/calls", test_recorded, RECORDED "daemon-calls");
     return g_test_run();
 }

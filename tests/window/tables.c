@@ -183,8 +183,8 @@ int main(int argc, char **argv)
     add_case("/tables/sort-fold-and-copy", test_sort_fold_and_copy);
     add_case("/tables/events-follow-both-ways", test_events_follow_both_ways);
     add_case("/tables/pictures-and-convert", test_pictures_and_convert);
-    add_corpus_case("/tables/fork-exec", test_fork_exec);
-    add_corpus_case("/tables/channels", test_channels);
-    add_corpus_case("/tables/lost-events", test_lost_events);
+    add_case("/tables/fork-exec", test_fork_exec);
+    add_case("/tables/channels", test_channels);
+    add_case("/tables/lost-events", test_lost_events);
     return g_test_run();
 }

@@ -301,7 +301,7 @@ int main(int argc, char **argv)
     add_case("/timeline/arrows-and-ticks", test_arrows_and_ticks);
     add_case("/timeline/rows-by-stream", test_rows_by_stream);
     add_case("/timeline/loss", test_loss);
-    add_corpus_case("/timeline/rows-by-user-thread", test_rows_by_user_thread);
-    add_corpus_case("/timeline/no-more-running-than-cpus", test_no_more_running_than_cpus);
+    add_case("/timeline/rows-by-user-thread", test_rows_by_user_thread);
+    add_case("/timeline/no-more-running-than-cpus", test_no_more_running_than_cpus);
     return g_test_run();
 }
