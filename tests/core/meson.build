@@ -11,6 +11,7 @@ core_test_environment = {
 
 core_test_deps = [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')]
 foreach name : [
+  'analyses',
   'cache',
   'calls',
   'command-line',
@@ -37,6 +38,7 @@ foreach name : [
   'repeats',
   'reports',
   'scheduler',
+  'series',
   'store',
   'symbols',
   'sync',
