@@ -127,7 +127,9 @@ int tl_catalog_add_lane(TlCatalog *catalog, guint host, gint64 cpu, const char *
                         GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
-    TlLane lane = {cpu < 0 ? tl_intern(stream, -1) : NULL, host, cpu < 0 ? -1 : (gint32)cpu};
+    TlLane lane = {.stream = cpu < 0 ? tl_intern(stream, -1) : NULL,
+                   .host = host,
+                   .cpu = cpu < 0 ? -1 : (gint32)cpu};
     if (cpu > TL_MAX_CPU) {
         tl_fail(error, TL_ERROR_INPUT, _("CPU %" PRId64 " is past the limit of %d"), cpu,
                 TL_MAX_CPU);
@@ -148,7 +150,8 @@ int tl_catalog_add_lane(TlCatalog *catalog, guint host, gint64 cpu, const char *
 guint tl_catalog_add_host(TlCatalog *catalog, const char *name, const char *boot,
                           gint64 clock_offset)
 {
-    TlHost host = {tl_intern(name, -1), tl_intern(boot, -1), clock_offset};
+    TlHost host = {
+        .name = tl_intern(name, -1), .boot = tl_intern(boot, -1), .clock_offset = clock_offset};
     for (guint i = 0; i < catalog->hosts->len; i++) {
         const TlHost *known = tl_catalog_host(catalog, i);
         if (known->boot == host.boot && known->name == host.name)
@@ -160,7 +163,8 @@ guint tl_catalog_add_host(TlCatalog *catalog, const char *name, const char *boot
 guint tl_catalog_add_channel(TlCatalog *catalog, guint recording, const char *name,
                              gint64 stream_id)
 {
-    TlChannel channel = {tl_intern(name, -1), stream_id, .recording = recording};
+    TlChannel channel = {
+        .name = tl_intern(name, -1), .stream_id = stream_id, .recording = recording};
     for (guint i = catalog->channels->len; i-- > 0;) {
         const TlChannel *known = tl_catalog_channel(catalog, i);
         if (known->recording == recording && known->name == channel.name &&

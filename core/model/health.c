@@ -10,8 +10,8 @@ enum { MAX_CONTRADICTIONS = 1000 };
 TlFinding *tl_health_add(TlModel *model, TlFindingKind kind, gint32 lane, TlRange when,
                          gint64 count, const char *message)
 {
-    GArray *findings =
-        TL_APPEND(model->trace->findings, TlFinding, message, when, count, lane, kind);
+    GArray *findings = TL_APPEND(model->trace->findings, TlFinding, .message = message,
+                                 .when = when, .count = count, .lane = lane, .kind = kind);
     return TL_AT(findings, TlFinding, findings->len - 1);
 }
 

@@ -35,8 +35,8 @@ static guint16 interrupt_of(TlModel *model, const TlNow *now)
     GArray *interrupts = model->trace->interrupts;
     if (interrupts->len >= G_MAXUINT16)
         return 0;
-    TL_APPEND(interrupts, TlInterrupt, name_of(model, now, number),
-              now->class->role == TL_ROLE_SOFTIRQ_ENTRY);
+    TL_APPEND(interrupts, TlInterrupt, .name = name_of(model, now, number),
+              .soft = now->class->role == TL_ROLE_SOFTIRQ_ENTRY);
     g_hash_table_insert(model->interrupts, g_memdup2(&key, sizeof key),
                         GUINT_TO_POINTER(interrupts->len - 1));
     return (guint16)(interrupts->len - 1);

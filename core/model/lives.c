@@ -37,10 +37,12 @@ static guint32 begin_life(TlModel *model, const TlNow *now, gint32 tid, gint64 b
     guint32 index = model->trace->threads->len;
     if (index == TL_MAX_THREADS)
         tl_fail(&model->error, TL_ERROR_INPUT, _("more than %d threads"), TL_MAX_THREADS);
-    TL_APPEND(model->trace->threads, TlThread, tl_intern_string(""), birth, TL_UNKNOWN,
-              reused || birth != TL_UNKNOWN ? now->time : -TL_MAX_TIME, tid, tid,
-              .host = now->host);
-    TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING, .reuses_id = reused);
+    TL_APPEND(model->trace->threads, TlThread, .name = tl_intern_string(""), .birth = birth,
+              .end = TL_UNKNOWN,
+              .earliest = reused || birth != TL_UNKNOWN ? now->time : -TL_MAX_TIME, .tid = tid,
+              .first_tid = tid, .host = now->host);
+    TL_APPEND(model->tasks, TlTask, .lane = -1, .last_lane = -1, .mode = TL_THREAD_RUNNING,
+              .reuses_id = reused);
     tl_lives_begin_actor(model, index, -TL_MAX_TIME);
     return index;
 }

@@ -26,12 +26,13 @@ void tl_mappings_on_map(TlModel *model, TlNow *now)
     }
     guint64 start = tl_now_integer(now, TL_SLOT_ADDRESS, 0),
             end = start + tl_now_integer(now, TL_SLOT_SIZE, 0);
-    TL_APPEND(model->trace->mappings, TlMapping, tl_intern((const char *)path.data, path.size),
-              build_id_of(now), now->time, start, end < start ? G_MAXUINT64 : end,
-              tl_now_integer(now, TL_SLOT_OFFSET, 0), thread, now->host,
-              tl_class_has(now->class, TL_SLOT_OFFSET)   ? TL_MAPPING_FILE
-              : tl_now_integer(now, TL_SLOT_FLAGS, TRUE) ? TL_MAPPING_SHIFTED
-                                                         : TL_MAPPING_ABSOLUTE);
+    TL_APPEND(model->trace->mappings, TlMapping,
+              .path = tl_intern((const char *)path.data, path.size), .build_id = build_id_of(now),
+              .time = now->time, .start = start, .end = end < start ? G_MAXUINT64 : end,
+              .offset = tl_now_integer(now, TL_SLOT_OFFSET, 0), .thread = thread, .host = now->host,
+              .kind = tl_class_has(now->class, TL_SLOT_OFFSET)   ? TL_MAPPING_FILE
+                      : tl_now_integer(now, TL_SLOT_FLAGS, TRUE) ? TL_MAPPING_SHIFTED
+                                                                 : TL_MAPPING_ABSOLUTE);
 }
 
 void tl_mappings_on_build_id(TlModel *model, TlNow *now)

@@ -71,12 +71,12 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shift
         .namespaces = tl_namespaces_new(),
     };
     for (guint i = 0; i < TL_FIRST_TASK; i++)
-        TL_APPEND(model->tasks, TlTask, -1, -1, .mode = TL_THREAD_RUNNING);
+        TL_APPEND(model->tasks, TlTask, .lane = -1, .last_lane = -1, .mode = TL_THREAD_RUNNING);
     for (guint i = 0; i < trace->catalog->hosts->len; i++)
-        TL_APPEND(model->hosts, TlHostState, g_hash_table_new(NULL, NULL),
-                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                  .waits_unknown_until = TL_UNKNOWN, .calls_lost = TL_UNKNOWN,
-                  .known_waiters = TL_ARRAY_NEW(guint32));
+        TL_APPEND(model->hosts, TlHostState, .threads = g_hash_table_new(NULL, NULL),
+                  .processes = g_hash_table_new(NULL, NULL),
+                  .irq_names = g_hash_table_new(NULL, NULL), .waits_unknown_until = TL_UNKNOWN,
+                  .calls_lost = TL_UNKNOWN, .known_waiters = TL_ARRAY_NEW(guint32));
     add_new_lanes(model);
     tl_gaps_start(model);
     return model;
@@ -139,9 +139,13 @@ gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **erro
             *event = batch->events[i];
         const TlClass *class = trace->catalog->classes[event->class_id];
         const TlCpu *cpu = tl_cpu(model, event->lane);
-        TlNow now = {event,       class,       tl_batch_payload(batch, event),
-                     event->time, event->lane, cpu->host,
-                     cpu->thread};
+        TlNow now = {.event = event,
+                     .class = class,
+                     .payload = tl_batch_payload(batch, event),
+                     .time = event->time,
+                     .lane = event->lane,
+                     .host = cpu->host,
+                     .thread = cpu->thread};
         if (G_UNLIKELY(tl_class_has(class, TL_SLOT_OWN_CPU))) {
             move_to_own_cpu(model, &now);
             now.thread = tl_cpu(model, now.lane)->thread;

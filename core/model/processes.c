@@ -27,8 +27,9 @@ void tl_processes_create(TlModel *model, guint32 thread, guint32 parent)
     const TlThread *first = tl_thread(model, thread);
     guint32 index = trace->processes->len;
     TL_APPEND(trace->programs, TlProgram, .begin = TL_UNKNOWN, .process = index);
-    TL_APPEND(trace->processes, TlProcess, first->birth, -1, -1, parent, thread, 0, first->host,
-              trace->programs->len - 1);
+    TL_APPEND(trace->processes, TlProcess, .birth = first->birth, .pid = -1, .ppid = -1,
+              .parent = parent, .leader = thread, .n_threads = 0, .host = first->host,
+              .program = trace->programs->len - 1);
     g_array_set_size(model->live_threads, index + 1);
     tl_processes_join(model, thread, index);
 }

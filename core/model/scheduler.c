@@ -34,11 +34,11 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
     gint64 bits = tl_now_integer(now, TL_SLOT_STATE, -1);
     guint32 dead = now->class->dialect.dead;
     TlThreadState state = waiting_state(&now->class->dialect, bits);
-    TlChange change = {now->time,
-                       task->call,
-                       {TL_NO_LANE},
-                       state,
-                       state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
+    TlChange change = {.time = now->time,
+                       .subject = task->call,
+                       .lane = TL_NO_LANE,
+                       .state = state,
+                       .flags = state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
     tl_lives_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
     tl_interrupts_suspend(model, now, thread);
     task->lane = -1;
@@ -223,10 +223,11 @@ void tl_scheduler_on_wake(TlModel *model, TlNow *now)
     }
     if (task->woken_early && begins) {
         /* A second waking: the first was used up, and it slept after all. */
-        tl_set_state(
-            model, thread,
-            (TlChange){
-                last_change(model, thread), task->call, {TL_NO_LANE}, task->early_wake.state});
+        tl_set_state(model, thread,
+                     (TlChange){.time = last_change(model, thread),
+                                .subject = task->call,
+                                .lane = TL_NO_LANE,
+                                .state = task->early_wake.state});
     }
     task->woken_early = FALSE;
     check_target(model, now, thread);

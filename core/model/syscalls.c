@@ -72,8 +72,9 @@ void tl_syscalls_on_exit(TlModel *model, TlNow *now)
                      task->call_actor == now->event->actor))
             now->event->flags |= TL_EVENT_PAIRED;
         else
-            TL_APPEND(model->pending->crossing_calls, TlCrossingCall, {task->call_begin, now->time},
-                      task->call_actor, (guint16)task->call, (guint16)failed);
+            TL_APPEND(model->pending->crossing_calls, TlCrossingCall,
+                      .when = {task->call_begin, now->time}, .actor = task->call_actor,
+                      .class_id = (guint16)task->call, .failed = (guint16)failed);
     }
     task->mode = TL_THREAD_USER;
     task->call = task->call_actor = 0;

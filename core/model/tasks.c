@@ -207,7 +207,10 @@ void tl_tasks_on_dump(TlModel *model, TlNow *now)
     const TlTask *task = tl_task(model, thread);
     if (task->state == TL_THREAD_UNKNOWN && !task->exited &&
         tl_now_integer(now, TL_SLOT_STATE, 0) == DUMP_STATUS_WAITING)
-        tl_begin_wait(model, thread, (TlChange){now->time, 0, {TL_NO_LANE}, TL_THREAD_SLEEPING});
+        tl_begin_wait(
+            model, thread,
+            (TlChange){
+                .time = now->time, .subject = 0, .lane = TL_NO_LANE, .state = TL_THREAD_SLEEPING});
 }
 
 void tl_tasks_on_name_hint(TlModel *model, TlNow *now)

@@ -5,7 +5,9 @@ void tl_forget_state(TlModel *model, guint32 thread, gint64 time)
     TlTask *task = tl_task(model, thread);
     task->has_early_wake = task->woken_early = task->awaits_cpu = FALSE;
     if (task->state != TL_THREAD_UNKNOWN)
-        tl_set_state(model, thread, (TlChange){time, 0, {TL_NO_LANE}, TL_THREAD_UNKNOWN});
+        tl_set_state(
+            model, thread,
+            (TlChange){.time = time, .subject = 0, .lane = TL_NO_LANE, .state = TL_THREAD_UNKNOWN});
 }
 
 void tl_forget_state_and_call(TlModel *model, guint32 thread, gint64 time)
@@ -64,9 +66,9 @@ TlChange tl_wake_change(const TlModel *model, const TlNow *now, guint32 waker)
                           : waker                            ? TL_WAKE_THREAD
                                                              : TL_WAKE_UNKNOWN;
     guint32 interrupt = cpu->depth ? cpu->interrupts[cpu->depth - 1] : 0;
-    return (TlChange){now->time,
-                      source == TL_WAKE_THREAD ? waker : interrupt,
-                      {(guint16)now->lane},
-                      TL_THREAD_WOKEN,
-                      source << TL_CHANGE_WAKE_SHIFT};
+    return (TlChange){.time = now->time,
+                      .subject = source == TL_WAKE_THREAD ? waker : interrupt,
+                      .lane = (guint16)now->lane,
+                      .state = TL_THREAD_WOKEN,
+                      .flags = source << TL_CHANGE_WAKE_SHIFT};
 }

@@ -18,11 +18,11 @@ static inline void tl_append_running_state(TlModel *model, guint32 thread, gint6
     const TlTask *task = tl_task(model, thread);
     const TlCpu *cpu = tl_cpu(model, task->lane);
     tl_set_state(model, thread,
-                 (TlChange){time,
-                            cpu->depth ? cpu->interrupts[cpu->depth - 1] : task->call,
-                            {(guint16)task->lane},
-                            cpu->depth ? TL_THREAD_INTERRUPTED : task->mode,
-                            flags});
+                 (TlChange){.time = time,
+                            .subject = cpu->depth ? cpu->interrupts[cpu->depth - 1] : task->call,
+                            .lane = (guint16)task->lane,
+                            .state = cpu->depth ? TL_THREAD_INTERRUPTED : task->mode,
+                            .flags = flags});
 }
 
 /* Puts on the track what a CPU does now. */
@@ -36,7 +36,11 @@ static inline void tl_append_cpu_state(TlModel *model, guint lane, gint64 time, 
                                                                    : TL_CPU_IRQ_UNKNOWN;
     tl_track_append(TL_AT(model->trace->tracks, TlTrack, lane), model->writer,
                     tl_partition_of_lane(lane),
-                    (TlChange){time, cpu->thread, {interrupt}, state, flags});
+                    (TlChange){.time = time,
+                               .subject = cpu->thread,
+                               .interrupt = interrupt,
+                               .state = state,
+                               .flags = flags});
 }
 G_STATIC_ASSERT((int)TL_NOBODY == (int)TL_CPU_UNKNOWN && (int)TL_IDLE == (int)TL_CPU_IDLE);
 

@@ -23,7 +23,8 @@ static inline TlBytes tl_bytes_take(TlBytes *bytes, guint64 size)
         bytes->failed = TRUE;
         bytes->left = size = 0;
     }
-    TlBytes part = {bytes->at, size, bytes->big_endian, bytes->failed};
+    TlBytes part = {
+        .at = bytes->at, .left = size, .big_endian = bytes->big_endian, .failed = bytes->failed};
     bytes->at += size;
     bytes->left -= size;
     return part;

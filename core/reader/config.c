@@ -40,12 +40,13 @@ static void add_channel(TlConfig *config, xmlNode *channel, const char *domain)
         FOREACH_CHILD(exclusion, child_named(event, "exclusions"))
         g_string_append_printf(exclusions, "%s%s", exclusions->len ? " " : "", text_of(exclusion));
         const char *name = text_of(child_named(event, "name"));
-        TL_APPEND(rules, TlRule, *name ? name : "*", tl_intern(type, -1),
-                  text_of(child_named(event, "filter")), tl_intern(exclusions->str, -1),
-                  !g_str_equal(text_of(child_named(event, "enabled")), "false"));
+        TL_APPEND(rules, TlRule, .pattern = *name ? name : "*", .type = tl_intern(type, -1),
+                  .filter = text_of(child_named(event, "filter")),
+                  .exclusions = tl_intern(exclusions->str, -1),
+                  .enabled = !g_str_equal(text_of(child_named(event, "enabled")), "false"));
     }
-    TL_APPEND(config->channels, TlConfigChannel, text_of(child_named(channel, "name")), domain,
-              rules);
+    TL_APPEND(config->channels, TlConfigChannel, .name = text_of(child_named(channel, "name")),
+              .domain = domain, .rules = rules);
 }
 
 static void free_config(gpointer data)
@@ -71,7 +72,7 @@ static TlConfig *parse(const char *path, GBytes *bytes, GError **error)
         return NULL;
     }
     TlConfig *config = g_new(TlConfig, 1);
-    *config = (TlConfig){tl_intern(path, -1), TL_ARRAY_NEW(TlConfigChannel)};
+    *config = (TlConfig){.path = tl_intern(path, -1), .channels = TL_ARRAY_NEW(TlConfigChannel)};
     FOREACH_CHILD(session, root)
     FOREACH_CHILD(domain, child_named(session, "domains"))
     {
@@ -158,8 +159,8 @@ static const TlConfig *find_nearest(TlConfigs *configs, const TlCatalog *catalog
 TlConfigs *tl_configs_find(const TlCatalog *catalog, const char *given, GError **error)
 {
     g_autoptr(TlConfigs) configs = g_new(TlConfigs, 1);
-    *configs = (TlConfigs){g_ptr_array_new_with_free_func(free_config),
-                           g_new0(const TlConfig *, catalog->recordings->len + 1)};
+    *configs = (TlConfigs){.all = g_ptr_array_new_with_free_func(free_config),
+                           .of_recording = g_new0(const TlConfig *, catalog->recordings->len + 1)};
     TlConfig *config = given ? read_config(given, error) : NULL;
     if (given && !config)
         return NULL;

@@ -31,8 +31,10 @@ void tl_found_free(TlFound *found)
 static TlFound *add_found(Search *search, TlFormat format, const char *path)
 {
     TlFound *found = g_new0(TlFound, 1);
-    *found =
-        (TlFound){format, g_strdup(path), g_strdup(path), g_ptr_array_new_with_free_func(g_free)};
+    *found = (TlFound){.format = format,
+                       .path = g_strdup(path),
+                       .shown = g_strdup(path),
+                       .files = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(search->found, found);
     search->hits++;
     return found;
@@ -185,7 +187,8 @@ GPtrArray *tl_find_traces(const char *const *paths, GCancellable *cancellable, G
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)tl_found_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) loose_files = g_ptr_array_new_with_free_func(g_free);
-    Search search = {found, visited, cancellable, .loose_files = loose_files};
+    Search search = {
+        .found = found, .visited = visited, .cancellable = cancellable, .loose_files = loose_files};
     gboolean ok = TRUE;
     for (; ok && *paths; paths++)
         ok = g_str_equal(*paths, "-") ? search_standard_input(&search, error)

@@ -15,9 +15,9 @@ guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, 
         if (g_str_equal(host->name, host_name))
             name = *host_name ? tl_intern_printf("%s (%s)", host_name, base) : tl_intern(base, -1);
     guint host = tl_catalog_add_host(catalog, name, file->path, 0);
-    return TL_APPEND(catalog->recordings, TlRecording, tl_intern(file->shown, -1),
-                     tl_intern_string(format), tl_intern_string(reader), tl_intern_string("kernel"),
-                     host)
+    return TL_APPEND(catalog->recordings, TlRecording, .path = tl_intern(file->shown, -1),
+                     .format = tl_intern_string(format), .reader = tl_intern_string(reader),
+                     .domain = tl_intern_string("kernel"), .host = host)
                ->len -
            1;
 }
@@ -87,10 +87,10 @@ int tl_sideband_class(TlCatalog *catalog, TlRole role, GError **error)
     GArray *fields = tl_fields_new();
     const char *nameless = tl_intern_string("");
     for (guint i = 0; i < G_N_ELEMENTS(slots) - 2; i++)
-        TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_INTEGER, .width = 8,
+        TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_INTEGER, .width = 8,
                   .is_signed = TRUE);
-    TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_TEXT);
-    TL_APPEND(fields, TlField, nameless, .kind = TL_FIELD_INTEGERS, .width = 1);
+    TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_TEXT);
+    TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_INTEGERS, .width = 1);
     TlClass *class = tl_class_new(tl_intern_printf("sideband %d", role), "", fields);
     class->role = role;
     class->sideband = TRUE;
