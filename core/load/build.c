@@ -88,7 +88,10 @@ static void complete(TlTrace *trace, const TlInput *input, const TlMerge *merge)
     for (guint i = 0; i < trace->channels->len; i++) {
         TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
         TlChannelCount count = tl_merge_count(merge, i);
-        *totals = (TlChannelTotals){count.events, totals->lost_events, count.first, count.last};
+        *totals = (TlChannelTotals){.events = count.events,
+                                    .lost_events = totals->lost_events,
+                                    .first = count.first,
+                                    .last = count.last};
     }
     trace->identity = g_strdup(input->identity);
     trace->progress = 1;

@@ -87,6 +87,6 @@ gboolean tl_offsets_add(GArray *offsets, const char *text, GError **error)
     if (!equals || equals == text || !tl_duration_parse(equals + 1, 1, &ns))
         return tl_fail(error, TL_ERROR_USAGE,
                        _("offset: “%s” is not HOST=TIME or PATH=TIME, such as web1=-1.5ms"), text);
-    TL_APPEND(offsets, TlOffset, g_strndup(text, equals - text), ns);
+    TL_APPEND(offsets, TlOffset, .name = g_strndup(text, equals - text), .ns = ns);
     return TRUE;
 }

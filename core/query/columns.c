@@ -44,7 +44,7 @@ static inline Stretch stretch_of(TlAxis axis, double scale, TlRange when)
     double right = (double)(when.end - axis.range.begin) * scale;
     guint first = MIN((guint)left, axis.count - 1), last = (guint)(right - 1e-9);
     last = MIN(last, axis.count - 1);
-    return (Stretch){left, right, first, MAX(first, last)};
+    return (Stretch){.left = left, .right = right, .first = first, .last = MAX(first, last)};
 }
 
 static inline float part_of(Stretch stretch, guint column)
@@ -116,7 +116,8 @@ static void add_changes(const Canvas *shared, const TlChange *changes, guint32 c
         Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
         add_state(canvas, stretch, change->state, owner_of(canvas, change));
         if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
-            TL_APPEND(canvas->spans, TlSpan, tl_range_clip(whole, canvas->life), *change);
+            TL_APPEND(canvas->spans, TlSpan, .when = tl_range_clip(whole, canvas->life),
+                      .change = *change);
         column = &canvas->columns[stretch.last];
         column_end = canvas->axis.range.begin +
                      ns_of_columns(canvas->axis, canvas->column_ns, stretch.last + 1);
@@ -250,8 +251,11 @@ void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixe
 {
     const TlThread *shown = tl_trace_thread(trace, thread);
     fill_columns(trace, &shown->track,
-                 (Canvas){axis, .life = tl_thread_life(trace, shown), .columns = columns,
-                          .spans = spans, .min_span_width = min_width});
+                 (Canvas){.axis = axis,
+                          .life = tl_thread_life(trace, shown),
+                          .columns = columns,
+                          .spans = spans,
+                          .min_span_width = min_width});
 }
 
 static const TlTrack *track_of_lane(const TlTrace *trace, guint32 lane)
@@ -264,8 +268,12 @@ void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColu
                     GArray *spans, double min_width)
 {
     fill_columns(trace, track_of_lane(trace, lane),
-                 (Canvas){axis, .life = {trace->start, trace->end}, .is_cpu = TRUE,
-                          .columns = columns, .spans = spans, .min_span_width = min_width});
+                 (Canvas){.axis = axis,
+                          .life = {trace->start, trace->end},
+                          .is_cpu = TRUE,
+                          .columns = columns,
+                          .spans = spans,
+                          .min_span_width = min_width});
 }
 
 void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis)
@@ -299,7 +307,7 @@ void tl_event_columns(const TlTrace *trace, const TlHits *hits, TlAxis axis, flo
 {
     memset(counts, 0, axis.count * sizeof *counts);
     double scale = axis.count / (double)MAX(tl_range_length(axis.range), 1);
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     for (guint32 index = tl_log_block_at_time(trace, axis.range.begin);
          axis.count && index < trace->blocks->len &&
          tl_log_block(trace, index)->first_time < axis.range.end;

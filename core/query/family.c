@@ -18,8 +18,8 @@ static void link_threads(TlFamily *family, const TlTrace *trace)
 {
     g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(Key), trace->threads->len);
     for (guint32 i = TL_FIRST_TASK; i < trace->threads->len; i++)
-        TL_APPEND(keys, Key, tl_trace_thread(trace, i)->birth, 0, tl_trace_thread(trace, i)->tid,
-                  i);
+        TL_APPEND(keys, Key, .birth = tl_trace_thread(trace, i)->birth, .host = 0,
+                  .id = tl_trace_thread(trace, i)->tid, .index = i);
     g_array_sort(keys, compare_keys);
     for (guint i = keys->len; i-- > 0;) {
         guint32 thread = TL_AT(keys, Key, i)->index;
@@ -42,7 +42,8 @@ static void link_processes(TlFamily *family, const TlTrace *trace)
         const TlProcess *process = tl_trace_process(trace, i);
         gint32 id = process->pid >= 0 ? process->pid : tl_trace_thread(trace, process->leader)->tid;
         if (process->n_threads)
-            TL_APPEND(keys, Key, process->birth, process->host, id, i);
+            TL_APPEND(keys, Key, .birth = process->birth, .host = process->host, .id = id,
+                      .index = i);
     }
     g_array_sort(keys, compare_keys);
     for (guint i = keys->len; i-- > 0;) {
@@ -57,9 +58,12 @@ TlFamily *tl_family_new(const TlTrace *trace)
 {
     guint count = trace->processes->len;
     TlFamily *family = g_new(TlFamily, 1);
-    *family = (TlFamily){g_new0(guint32, count), g_new0(guint32, count),
-                         g_new0(guint32, count), g_new0(guint32, trace->threads->len),
-                         g_new0(guint32, count), g_new0(guint32, count)};
+    *family = (TlFamily){.first_child = g_new0(guint32, count),
+                         .next_sibling = g_new0(guint32, count),
+                         .first_thread = g_new0(guint32, count),
+                         .next_thread = g_new0(guint32, trace->threads->len),
+                         .order = g_new0(guint32, count),
+                         .depth = g_new0(guint32, count)};
     link_threads(family, trace);
     link_processes(family, trace);
     /* No recursion: a chain of forks can be as deep as there are processes. */

@@ -138,7 +138,7 @@ static gboolean is_text(const TlField *field)
 
 static Step fold_term(const Term *term, const TlClass *class)
 {
-    Step step = {ACTOR, 1, 0, term};
+    Step step = {.test = ACTOR, .size = 1, .field = 0, .term = term};
     if (!term->literal.op) {
         /* @field counts the fields up to the last one that is text. */
         for (guint i = 0; i < class->n_fields; i++)
@@ -155,11 +155,11 @@ static Step fold_term(const Term *term, const TlClass *class)
     } else if (term->kind == TL_NAME_FIELD) {
         int index = tl_class_find_field(class, term->field);
         if (index < 0)
-            return (Step){NEVER, 1};
+            return (Step){.test = NEVER, .size = 1};
         const TlField *field = &class->fields[index];
         gboolean plain = field->kind == TL_FIELD_INTEGER && field->offset >= 0 &&
                          term->literal.is_integer && tl_literal_is_ordering(&term->literal);
-        step = (Step){plain ? INTEGER : FIELD, 1, index, term};
+        step = (Step){.test = plain ? INTEGER : FIELD, .size = 1, .field = index, .term = term};
     }
     return step;
 }
@@ -193,7 +193,7 @@ static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
     }
     guint32 head = steps->len;
     Test test = node->kind == TL_SYNTAX_AND ? ALL : node->kind == TL_SYNTAX_OR ? ANY : NOT;
-    TL_APPEND(steps, Step, test);
+    TL_APPEND(steps, Step, .test = test);
     for (const TlSyntax *operand = node->first; operand; operand = operand->next) {
         guint32 first = steps->len;
         fold(filter, operand, class);
@@ -202,14 +202,14 @@ static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
             continue;
         if (test == NOT || (answer == ALWAYS) == (test == ANY)) {
             *TL_AT(g_array_set_size(steps, head + 1), Step, head) =
-                (Step){(answer == ALWAYS) != (test == NOT) ? ALWAYS : NEVER, 1};
+                (Step){.test = (answer == ALWAYS) != (test == NOT) ? ALWAYS : NEVER, .size = 1};
             return;
         }
         g_array_set_size(steps, first);
     }
     if (steps->len == head + 1)
         test = test == ALL ? ALWAYS : NEVER;
-    *TL_AT(steps, Step, head) = (Step){test, steps->len - head};
+    *TL_AT(steps, Step, head) = (Step){.test = test, .size = steps->len - head};
 }
 
 TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
@@ -223,7 +223,7 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
                          .first_step = g_new0(guint32, trace->n_classes)};
     if (!filter->syntax || !bind_terms(filter, filter->syntax, column, error))
         return NULL;
-    TL_APPEND(filter->steps, Step, NEVER, 1);
+    TL_APPEND(filter->steps, Step, .test = NEVER, .size = 1);
     for (guint id = 0; id < trace->n_classes; id++)
         if (*TL_AT(trace->class_counts, guint64, id)) {
             filter->first_step[id] = filter->steps->len;

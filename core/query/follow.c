@@ -10,8 +10,8 @@ static gboolean span_at(const TlTrace *trace, const TlTrack *track, TlRange boun
         return FALSE;
     TlTrackCursor cursor;
     tl_track_cursor_init(&cursor, track, trace->file, time);
-    *span =
-        (TlSpan){tl_range_clip((TlRange){cursor.change.time, cursor.end}, bounds), cursor.change};
+    *span = (TlSpan){.when = tl_range_clip((TlRange){cursor.change.time, cursor.end}, bounds),
+                     .change = cursor.change};
     return TRUE;
 }
 
@@ -141,7 +141,8 @@ guint32 tl_follow_busiest_process(const TlTrace *trace)
 
 static TlWakeUp wake_up_of(const TlTrackCursor *cursor, guint32 thread)
 {
-    return (TlWakeUp){cursor->change, thread, TL_NO_LANE, cursor->end};
+    return (TlWakeUp){
+        .change = cursor->change, .wakee = thread, .run_lane = TL_NO_LANE, .run_time = cursor->end};
 }
 
 void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, guint max_changes,
@@ -266,7 +267,8 @@ TlCallEvents tl_follow_call(TlLogReader *reader, guint32 thread, gint64 time)
     thread_cursor(&cursor, reader->trace, thread, time);
     while (hides_call(&cursor.change) && tl_track_cursor_previous(&cursor))
         continue;
-    TlCallEvents call = {cursor.change.subject, TL_NO_EVENT, TL_NO_EVENT};
+    TlCallEvents call = {
+        .class_id = cursor.change.subject, .entry = TL_NO_EVENT, .exit = TL_NO_EVENT};
     if (!call.class_id)
         return call;
 

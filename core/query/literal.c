@@ -21,7 +21,7 @@ static void read_number(TlLiteral *literal)
 
 gboolean tl_literal_init(TlLiteral *literal, TlOperator op, const char *text, GError **error)
 {
-    *literal = (TlLiteral){op, g_strdup(text), strlen(text)};
+    *literal = (TlLiteral){.op = op, .text = g_strdup(text), .length = strlen(text)};
     read_number(literal);
     if (op == TL_OP_MATCHES) {
         literal->pattern = tl_pattern_new(text, FALSE, error);

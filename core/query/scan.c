@@ -24,7 +24,7 @@ static gboolean block_has(const TlTrace *trace, guint32 block, const guint8 *wan
 void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
              gpointer data, GCancellable *cancellable)
 {
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     g_auto(TlSummary) summary = {0};
     for (guint32 block = 0;
          block < trace->blocks->len && tl_log_block(trace, block)->first_time < end &&
@@ -54,7 +54,7 @@ GArray *tl_losses_of(const TlTrace *trace, guint64 roles)
     GArray *losses = TL_ARRAY_NEW(TlLoss);
     TL_FOREACH (TlFinding, finding, trace->findings)
         if (finding->hidden_roles & roles)
-            TL_APPEND(losses, TlLoss, finding->when, finding->lane);
+            TL_APPEND(losses, TlLoss, .when = finding->when, .lane = finding->lane);
     for (guint32 host = 0; host < trace->catalog->hosts->len; host++) {
         g_autoptr(GArray) spans = tl_trace_recorded_spans(trace, host);
         for (guint i = 0; i < spans->len; i++) {
@@ -62,7 +62,8 @@ GArray *tl_losses_of(const TlTrace *trace, guint64 roles)
                                i + 1 < spans->len ? TL_AT(spans, TlRange, i + 1)->begin
                                                   : trace->end};
             if (silence.begin < silence.end)
-                TL_APPEND(losses, TlLoss, silence, -1, host, TRUE);
+                TL_APPEND(losses, TlLoss, .when = silence, .lane = -1, .host = host,
+                          .is_silence = TRUE);
         }
     }
     g_array_sort(losses, compare_losses);

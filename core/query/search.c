@@ -23,7 +23,7 @@ static void scan_blocks(gpointer data)
 {
     Search *search = data;
     TlHits *hits = search->hits;
-    g_auto(TlLogReader) reader = {hits->trace};
+    g_auto(TlLogReader) reader = {.trace = hits->trace};
     for (guint block; (block = tl_take_next(&search->next_block)) < hits->trace->blocks->len &&
                       !g_cancellable_is_cancelled(search->cancellable);) {
         if (!tl_filter_admits_block(search->filter, block))
@@ -53,9 +53,15 @@ TlHits *tl_search(const TlTrace *trace, const TlFilter *filter,
 {
     guint n_blocks = trace->blocks->len;
     g_autoptr(TlHits) hits = g_atomic_rc_box_new(TlHits);
-    *hits = (TlHits){tl_trace_ref(trace), g_new0(guint64 *, n_blocks + 1),
-                     g_new0(guint64, n_blocks + 1)};
-    tl_run_on_cores(n_blocks, scan_blocks, &(Search){hits, filter, progress, data, cancellable});
+    *hits = (TlHits){.trace = tl_trace_ref(trace),
+                     .bits = g_new0(guint64 *, n_blocks + 1),
+                     .before = g_new0(guint64, n_blocks + 1)};
+    tl_run_on_cores(n_blocks, scan_blocks,
+                    &(Search){.hits = hits,
+                              .filter = filter,
+                              .progress = progress,
+                              .data = data,
+                              .cancellable = cancellable});
     for (guint block = 0; block < n_blocks; block++)
         hits->before[block + 1] += hits->before[block];
     return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&hits);

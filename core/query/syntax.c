@@ -102,7 +102,7 @@ static char *take_text(Parser *parser, const char *if_missing)
 
 static TlSyntax *new_node(TlSyntaxKind kind, TlSyntax *first)
 {
-    return g_memdup2(&(TlSyntax){kind, first}, sizeof(TlSyntax));
+    return g_memdup2(&(TlSyntax){.kind = kind, .first = first}, sizeof(TlSyntax));
 }
 
 static TlSyntax *parse_comparison(Parser *parser)
@@ -162,7 +162,7 @@ static TlSyntax *parse_list(Parser *parser, TlSyntaxKind kind, guint depth)
 TlSyntax *tl_syntax_parse(const char *text, guint *column, GError **error)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    Parser parser = {valid, 1, 0, column, error};
+    Parser parser = {.at = valid, .at_column = 1, .terms = 0, .column = column, .error = error};
     advance(&parser, 0);
     g_autoptr(TlSyntax) syntax = parse_list(&parser, TL_SYNTAX_OR, 0);
     if (syntax && *parser.at)

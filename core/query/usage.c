@@ -168,8 +168,10 @@ static void add_counts(TlUsage *usage, const TlTrace *trace, const GArray *count
 TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
 {
     TlUsage *usage = g_new(TlUsage, 1);
-    *usage = (TlUsage){tl_family_new(trace), g_new0(TlUse, trace->threads->len),
-                       g_new0(TlUse, trace->programs->len), g_new0(TlUse, trace->processes->len),
+    *usage = (TlUsage){.family = tl_family_new(trace),
+                       .threads = g_new0(TlUse, trace->threads->len),
+                       .programs = g_new0(TlUse, trace->programs->len),
+                       .processes = g_new0(TlUse, trace->processes->len),
                        .program_of_actor = g_new0(guint32, trace->actors->len)};
     for (guint32 i = 0; i < trace->actors->len; i++) {
         const TlActor *actor = tl_trace_actor(trace, i);
@@ -209,7 +211,7 @@ static void add_named(GArray *sums, GHashTable *places, const char *name, const 
 {
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, name));
     if (!place) {
-        place = TL_APPEND(sums, TlNamedCount, name)->len;
+        place = TL_APPEND(sums, TlNamedCount, .name = name)->len;
         g_hash_table_insert(places, (gpointer)name, GUINT_TO_POINTER(place));
     }
     tl_count_add(&TL_AT(sums, TlNamedCount, place - 1)->sum, count);

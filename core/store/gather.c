@@ -90,7 +90,8 @@ static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
         }
     }
     gboolean ok = tl_store_file_write(file, out, window->size, window->offset, error);
-    *window = (Window){g_array_set_size(moves, 0), window->offset + window->size};
+    *window =
+        (Window){.moves = g_array_set_size(moves, 0), .offset = window->offset + window->size};
     return ok;
 }
 
@@ -103,7 +104,7 @@ static void gather_partition(const Job *job, guint partition, GError **error)
     for (guint i = 0; i < tracks->len; i++)
         size += tl_track_stored_size(tracks->pdata[i]);
     g_autoptr(GArray) moves = TL_ARRAY_NEW(Move);
-    Window window = {moves, tl_store_file_claim(file, size)};
+    Window window = {.moves = moves, .offset = tl_store_file_claim(file, size)};
     for (guint i = 0; i < tracks->len; i++) {
         TlTrack *track = tracks->pdata[i];
         track->gathered = window.offset + window.size;
@@ -112,7 +113,7 @@ static void gather_partition(const Job *job, guint partition, GError **error)
                 (g_cancellable_set_error_if_cancelled(job->cancellable, error) ||
                  !write_window(file, &window, error)))
                 return;
-            TL_APPEND(moves, Move, track->blocks[block].extent, window.size);
+            TL_APPEND(moves, Move, .from = track->blocks[block].extent, .to = window.size);
             window.size += track->blocks[block].extent.size;
         }
     }
@@ -130,7 +131,7 @@ static void gather_partitions(gpointer data)
 gboolean tl_gather_tracks(TlTrace *trace, guint32 window_bytes, GCancellable *cancellable,
                           GError **error)
 {
-    Job job = {trace, window_bytes, cancellable};
+    Job job = {.trace = trace, .window_bytes = window_bytes, .cancellable = cancellable};
     tl_run_on_cores(TL_PARTITIONS, gather_partitions, &job);
     gboolean ok = TRUE;
     for (guint partition = 0; partition < G_N_ELEMENTS(job.errors); partition++)

@@ -19,8 +19,11 @@ void tl_log_pack(const TlBatch *batch, GByteArray *bytes)
     gint64 previous = batch->events[0].time;
     for (guint32 i = 0; i < batch->n_events; i++) {
         const TlEvent *event = &batch->events[i];
-        stored[i] = (StoredEvent){(guint32)(event->time - previous), event->actor, event->offset,
-                                  event->class_id, event->lane | event->flags << LANE_BITS};
+        stored[i] = (StoredEvent){.delay = (guint32)(event->time - previous),
+                                  .actor = event->actor,
+                                  .offset = event->offset,
+                                  .class_id = event->class_id,
+                                  .lane_and_flags = event->lane | event->flags << LANE_BITS};
         previous = event->time;
     }
     memcpy(bytes->data + head, batch->bytes, batch->n_bytes);
@@ -47,13 +50,13 @@ static gboolean unpack(TlBatch *batch, const TlLogBlock *block, const TlTrace *t
         time += stored[i].delay;
         wrong |= (stored[i].offset > end) | (stored[i].actor >= n_actors) |
                  (stored[i].class_id >= n_classes) | (lane >= n_lanes);
-        batch->events[i] = (TlEvent){time,
-                                     stored[i].actor,
-                                     head + stored[i].offset,
-                                     end - stored[i].offset,
-                                     stored[i].class_id,
-                                     lane,
-                                     stored[i].lane_and_flags >> LANE_BITS};
+        batch->events[i] = (TlEvent){.time = time,
+                                     .actor = stored[i].actor,
+                                     .offset = head + stored[i].offset,
+                                     .size = end - stored[i].offset,
+                                     .class_id = stored[i].class_id,
+                                     .lane = lane,
+                                     .flags = stored[i].lane_and_flags >> LANE_BITS};
     }
     return !wrong;
 }

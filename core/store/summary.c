@@ -10,8 +10,10 @@ typedef struct {
 
 void tl_counter_init(TlCounter *counter)
 {
-    *counter = (TlCounter){TL_ARRAY_NEW(TlCount), g_new0(guint32, FIRST_SLOTS), FIRST_SLOTS - 1,
-                           TL_ARRAY_NEW(Entry)};
+    *counter = (TlCounter){.counts = TL_ARRAY_NEW(TlCount),
+                           .slots = g_new0(guint32, FIRST_SLOTS),
+                           .mask = FIRST_SLOTS - 1,
+                           .entries = TL_ARRAY_NEW(Entry)};
 }
 
 void tl_counter_clear(TlCounter *counter)
@@ -51,7 +53,7 @@ static G_GNUC_NO_INLINE guint32 insert(TlCounter *counter, guint32 actor, guint3
             *slot_of(counter, count->actor, count->class_id) = ++number;
     }
     guint32 *slot = slot_of(counter, actor, class_id);
-    TL_APPEND(counter->counts, TlCount, actor, class_id);
+    TL_APPEND(counter->counts, TlCount, .actor = actor, .class_id = class_id);
     return *slot = counter->counts->len;
 }
 
@@ -73,7 +75,12 @@ void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange
     gint64 ns = tl_range_length(tl_range_clip(call->when, range));
     guint errors = call->failed && tl_range_contains(range, call->when.end);
     if (ns || errors)
-        tl_counter_add(counter, &(TlCount){call->actor, call->class_id, 0, errors, ns, ns});
+        tl_counter_add(counter, &(TlCount){.actor = call->actor,
+                                           .class_id = call->class_id,
+                                           .events = 0,
+                                           .errors = errors,
+                                           .total_ns = ns,
+                                           .max_ns = ns});
 }
 
 void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
@@ -92,7 +99,7 @@ void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const Tl
             g_array_set_size(counter->entries, event->actor + 1);
         Entry *entry = TL_AT(counter->entries, Entry, event->actor);
         if (is_entry) {
-            *entry = (Entry){event->time, number};
+            *entry = (Entry){.time = event->time, .count = number};
         } else if (event->flags & TL_EVENT_PAIRED && entry->count - 1 < counter->counts->len) {
             TlCount *count = TL_AT(counter->counts, TlCount, entry->count - 1);
             gint64 ns = tl_range_length(tl_range_clip((TlRange){entry->time, event->time}, range));
@@ -126,8 +133,13 @@ void tl_summary_pack(const GArray *counts, const GArray *calls, GByteArray *byte
     StoredTimes *times = (StoredTimes *)(void *)(stored + counts->len);
     for (guint32 i = 0; i < counts->len; i++) {
         const TlCount *count = TL_AT(counts, TlCount, i);
-        stored[i] = (StoredCount){count->actor, (guint16)count->class_id, (guint16)count->events};
-        *times = (StoredTimes){i, (guint32)count->errors, count->total_ns, count->max_ns};
+        stored[i] = (StoredCount){.actor = count->actor,
+                                  .class_id = (guint16)count->class_id,
+                                  .events = (guint16)count->events};
+        *times = (StoredTimes){.count = i,
+                               .errors = (guint32)count->errors,
+                               .total_ns = count->total_ns,
+                               .max_ns = count->max_ns};
         times += (count->errors | (guint64)count->total_ns) != 0;
     }
     g_byte_array_set_size(bytes, (guint)((guint8 *)times - bytes->data));
@@ -149,7 +161,8 @@ void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index)
     summary->counts = g_renew(TlCount, summary->counts, block->n_counts);
     const StoredCount *stored = (const StoredCount *)(summary->calls + block->n_calls);
     for (guint32 i = 0; i < block->n_counts; i++)
-        summary->counts[i] = (TlCount){stored[i].actor, stored[i].class_id, stored[i].events};
+        summary->counts[i] = (TlCount){
+            .actor = stored[i].actor, .class_id = stored[i].class_id, .events = stored[i].events};
     const StoredTimes *times = (const StoredTimes *)(const void *)(stored + block->n_counts);
     for (gsize left = (block->summary.size - times_offset) / sizeof *times; left > 0;
          left--, times++) {

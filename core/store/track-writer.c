@@ -22,7 +22,7 @@ struct TlTrackWriter {
 
 TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output)
 {
-    return g_memdup2(&(TlTrackWriter){file, output}, sizeof(TlTrackWriter));
+    return g_memdup2(&(TlTrackWriter){.file = file, .output = output}, sizeof(TlTrackWriter));
 }
 
 void tl_track_writer_free(TlTrackWriter *writer)

@@ -132,7 +132,7 @@ static Sweep plan_sweep(const TlTrack *track, TlRange range)
         return (Sweep){0};
     guint32 first = tl_track_find_block(track, range.begin);
     guint32 last = tl_track_find_block(track, MAX(range.begin, range.end));
-    return (Sweep){first, last, track->gathered && last > first + 1};
+    return (Sweep){.first = first, .last = last, .gathered = track->gathered && last > first + 1};
 }
 
 void tl_track_prefetch(const TlTrack *track, const TlStoreFile *file, TlRange range, gint64 min_ns)

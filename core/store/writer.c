@@ -37,8 +37,10 @@ static void write_block(TlWriter *writer, const TlPendingBlock *pending)
 {
     const TlBatch *batch = &pending->batch;
     const GArray *calls = pending->crossing_calls, *counts = writer->counter.counts;
-    TlLogBlock block = {writer->n_events, batch->events[0].time,
-                        batch->events[batch->n_events - 1].time, TL_MAX_TIME};
+    TlLogBlock block = {.first_event = writer->n_events,
+                        .first_time = batch->events[0].time,
+                        .last_time = batch->events[batch->n_events - 1].time,
+                        .earliest_call = TL_MAX_TIME};
     tl_counter_empty(&writer->counter);
     tl_counter_add_batch(&writer->counter, writer->trace->catalog, batch,
                          (TlRange){-TL_MAX_TIME, TL_MAX_TIME + 1}, NULL);

@@ -37,8 +37,9 @@ static void add_signed_labels(GArray *labels, const bt_field_class *class, guint
     for (guint64 i = 0; i < count; i++) {
         const bt_integer_range_signed *range =
             bt_integer_range_set_signed_borrow_range_by_index_const(set, i);
-        TL_APPEND(labels, TlLabel, tl_intern(name, -1), bt_integer_range_signed_get_lower(range),
-                  bt_integer_range_signed_get_upper(range));
+        TL_APPEND(labels, TlLabel, .name = tl_intern(name, -1),
+                  .low = bt_integer_range_signed_get_lower(range),
+                  .high = bt_integer_range_signed_get_upper(range));
     }
 }
 
@@ -55,9 +56,9 @@ static void add_unsigned_labels(GArray *labels, const bt_field_class *class, gui
     for (guint64 i = 0; i < count; i++) {
         const bt_integer_range_unsigned *range =
             bt_integer_range_set_unsigned_borrow_range_by_index_const(set, i);
-        TL_APPEND(labels, TlLabel, tl_intern(name, -1),
-                  (gint64)bt_integer_range_unsigned_get_lower(range),
-                  (gint64)bt_integer_range_unsigned_get_upper(range));
+        TL_APPEND(labels, TlLabel, .name = tl_intern(name, -1),
+                  .low = (gint64)bt_integer_range_unsigned_get_lower(range),
+                  .high = (gint64)bt_integer_range_unsigned_get_upper(range));
     }
 }
 

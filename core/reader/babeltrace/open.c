@@ -27,7 +27,8 @@ struct TlBabeltrace {
 TlBabeltrace *tl_babeltrace_new(TlInput *input, GHashTable *recordings)
 {
     TlBabeltrace *reader = g_new(TlBabeltrace, 1);
-    *reader = (TlBabeltrace){input, recordings, TL_ARRAY_NEW(Group)};
+    *reader =
+        (TlBabeltrace){.input = input, .recordings = recordings, .groups = TL_ARRAY_NEW(Group)};
     return reader;
 }
 
@@ -61,8 +62,8 @@ gboolean tl_babeltrace_add(TlBabeltrace *reader, const TlFound *trace, gboolean 
         if (name && g_strcmp0(known->name, name) == 0)
             group = known;
     if (!group) {
-        TL_APPEND(reader->groups, Group, tl_intern_string(name), g_ptr_array_new(),
-                  g_ptr_array_new());
+        TL_APPEND(reader->groups, Group, .name = tl_intern_string(name),
+                  .folders = g_ptr_array_new(), .traces = g_ptr_array_new());
         group = TL_AT(reader->groups, Group, reader->groups->len - 1);
     }
     g_ptr_array_add(group->folders, folder);
@@ -82,8 +83,11 @@ static const TlCtfClock *clock_of(const bt_stream *stream, TlCtfClock *clock)
     uint64_t cycles;
     bt_clock_class_get_offset(class, &seconds, &cycles);
     bt_uuid uuid = bt_clock_class_get_uuid(class);
-    *clock = (TlCtfClock){bt_clock_class_get_name(class), uuid ? tl_ctf_uuid_text(uuid) : NULL,
-                          bt_clock_class_get_frequency(class), seconds, (gint64)cycles};
+    *clock = (TlCtfClock){.name = bt_clock_class_get_name(class),
+                          .uuid = uuid ? tl_ctf_uuid_text(uuid) : NULL,
+                          .frequency = bt_clock_class_get_frequency(class),
+                          .offset_seconds = seconds,
+                          .offset_cycles = (gint64)cycles};
     return clock;
 }
 
@@ -105,10 +109,12 @@ static TlCtfOrigin add_recording(TlBabeltrace *reader, const Group *group, const
     for (guint i = 1; i < group->traces->len; i++)
         path = tl_ctf_common_folder(path, ((const TlFound *)group->traces->pdata[i])->shown);
     TlCtfClock clock;
-    return tl_ctf_add_recording(
-        reader->input, reader->recordings,
-        (TlRecording){path, "CTF 1.8", "babeltrace", .excerpt = !group->has_beginning}, NULL,
-        environment, stream ? clock_of(stream, &clock) : NULL);
+    return tl_ctf_add_recording(reader->input, reader->recordings,
+                                (TlRecording){.path = path,
+                                              .format = "CTF 1.8",
+                                              .reader = "babeltrace",
+                                              .excerpt = !group->has_beginning},
+                                NULL, environment, stream ? clock_of(stream, &clock) : NULL);
 }
 
 static gboolean add_classes(TlCatalog *catalog, const TlCtfOrigin *origin,

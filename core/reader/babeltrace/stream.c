@@ -129,7 +129,7 @@ static gint64 cpu_of(const bt_packet *packet)
 TlBabeltraceStream *tl_babeltrace_stream_new(TlBabeltraceGraph *graph, guint port)
 {
     TlBabeltraceStream *stream = g_new0(TlBabeltraceStream, 1);
-    stream->source = (TlSource){fill, free_stream};
+    stream->source = (TlSource){.fill = fill, .free = free_stream};
     stream->graph = g_rc_box_acquire(graph);
     stream->iterator = graph->iterators->pdata[port];
     stream->name.cpu = -1;

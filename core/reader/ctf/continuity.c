@@ -7,7 +7,11 @@ static void notify(TlCtfContinuity *stream, TlBatch *batch, TlNoticeKind kind, T
 {
     const char *message = kind == TL_NOTICE_DAMAGE ? g_steal_pointer(&stream->damage) : NULL;
     tl_batch_add_notice(batch, when.begin, stream->lane,
-                        (TlNotice){when.end, count, message, stream->channel, kind});
+                        (TlNotice){.end = when.end,
+                                   .count = count,
+                                   .message = message,
+                                   .channel = stream->channel,
+                                   .kind = kind});
 }
 
 static gint64 last_time(const TlCtfContinuity *stream, const TlBatch *batch)

@@ -59,11 +59,11 @@ static void emit_real(TlCtfDecoder *decoder, const TlStep *step, guint64 bits)
     union {
         guint32 bits;
         float value;
-    } narrow = {(guint32)bits};
+    } narrow = {.bits = (guint32)bits};
     union {
         guint64 bits;
         double value;
-    } wide = {bits};
+    } wide = {.bits = bits};
     double value = step->bits == 32 ? narrow.value : wide.value;
     if (step->output == TL_OUTPUT_BINARY)
         tl_batch_put(decoder->batch, &value, sizeof value);

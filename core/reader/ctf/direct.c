@@ -20,12 +20,14 @@ TlCtfDirect *tl_ctf_direct_new(TlInput *input, GHashTable *recordings)
 {
     TlCtfDirect *direct = g_new(TlCtfDirect, 1);
     *direct = (TlCtfDirect){
-        input,
-        recordings,
-        g_ptr_array_new_with_free_func((GDestroyNotify)tl_ctf_plan_free),
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .input = input,
+        .recordings = recordings,
+        .plans = g_ptr_array_new_with_free_func((GDestroyNotify)tl_ctf_plan_free),
+        .plans_by_metadata =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .event_tables =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+        .streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     return direct;
 }
@@ -92,7 +94,7 @@ static GArray *events_of(TlCtfDirect *direct, const TlCtfOrigin *origin,
         for (guint64 unused = table->len; unused < id && id < 4 * stream->events->len + 64;
              unused++)
             TL_APPEND(table, TlCtfEventEntry, .id = unused);
-        TL_APPEND(table, TlCtfEventEntry, event->steps, id, class->id);
+        TL_APPEND(table, TlCtfEventEntry, .steps = event->steps, .id = id, .class_id = class->id);
     }
     return table;
 }
@@ -124,7 +126,7 @@ gboolean tl_ctf_direct_is_excerpt(TlCtfDirect *direct, const TlFound *trace)
     g_autoptr(GHashTable) streams = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
     for (guint i = 0; plan && i < trace->files->len; i++) {
-        TlCtfStreamFile file = {{trace->files->pdata[i], .plan = plan}};
+        TlCtfStreamFile file = {.file = {.path = trace->files->pdata[i], .plan = plan}};
         if (!probe(&file, NULL))
             continue;
         gpointer stream =
@@ -175,7 +177,9 @@ gboolean tl_ctf_direct_add(TlCtfDirect *direct, const TlFound *trace, GError **e
     const TlCtfLayout *layout = plan->layout;
     TlCtfOrigin origin = tl_ctf_add_recording(
         direct->input, direct->recordings,
-        (TlRecording){trace->shown, layout->version == 1 ? "CTF 1.8" : "CTF 2", "direct",
+        (TlRecording){.path = trace->shown,
+                      .format = layout->version == 1 ? "CTF 1.8" : "CTF 2",
+                      .reader = "direct",
                       .excerpt = tl_ctf_direct_is_excerpt(direct, trace)},
         layout->uuid, layout->environment,
         plan->streams->len ? TL_AT(plan->streams, TlCtfStreamPlan, 0)->clock : NULL);
@@ -185,13 +189,16 @@ gboolean tl_ctf_direct_add(TlCtfDirect *direct, const TlFound *trace, GError **e
     for (guint i = 0; i < trace->files->len; i++) {
         char *path = trace->files->pdata[i];
         const char *name = tl_intern(strrchr(path, '/') + 1, -1);
-        TlCtfStreamFile file = {{path, tl_intern_printf("%s/%s", trace->shown, name), .plan = plan},
+        TlCtfStreamFile file = {.file = {.path = path,
+                                         .shown = tl_intern_printf("%s/%s", trace->shown, name),
+                                         .plan = plan},
                                 .plans = direct->plans};
         if (g_cancellable_set_error_if_cancelled(direct->input->cancellable, error))
             return FALSE;
         if (probe(&file, direct->input)) {
             g_array_append_val(files, file);
-            TL_APPEND(names, TlCtfStreamName, name, file.first.stream->id, file.first.cpu);
+            TL_APPEND(names, TlCtfStreamName, .file = name, .stream_class = file.first.stream->id,
+                      .cpu = file.first.cpu);
         }
     }
     if (trace->files->len == 0 && layout->events->len)

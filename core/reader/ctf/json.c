@@ -79,8 +79,9 @@ static void add_ranges(GArray *labels, const char *name, json_object *ranges)
     for (size_t i = 0; i < length_of(ranges); i++) {
         json_object *range = json_object_array_get_idx(ranges, i);
         if (length_of(range) == 2)
-            TL_APPEND(labels, TlLabel, name, number_of(json_object_array_get_idx(range, 0)),
-                      number_of(json_object_array_get_idx(range, 1)));
+            TL_APPEND(labels, TlLabel, .name = name,
+                      .low = number_of(json_object_array_get_idx(range, 0)),
+                      .high = number_of(json_object_array_get_idx(range, 1)));
     }
 }
 
@@ -170,7 +171,7 @@ static void add_member(Parser *parser, TlCtfType *type, json_object *object)
         added.ranges = tl_ctf_layout_array(parser->layout, sizeof(TlLabel));
         add_ranges(added.ranges, NULL, member(object, "selector-field-ranges", json_type_array));
         if (type->is_optional && added.ranges->len == 0) /* selected by a boolean */
-            TL_APPEND(added.ranges, TlLabel, NULL, 1, -1);
+            TL_APPEND(added.ranges, TlLabel, .name = NULL, .low = 1, .high = -1);
     }
     g_array_append_val(type->members, added);
 }
@@ -271,28 +272,30 @@ static void read_clock(Parser *parser, json_object *fragment)
     json_object *offset = member(fragment, "offset-from-origin", json_type_object);
     guint64 frequency = number_member(fragment, "frequency", 0);
     TL_APPEND(parser->layout->clocks, TlCtfClock,
-              text_member(fragment, "id", text_member(fragment, "name", NULL)),
-              uuid_member(fragment), frequency ? frequency : TL_SECOND,
-              (gint64)number_member(offset, "seconds", 0),
-              (gint64)number_member(offset, "cycles", 0));
+              .name = text_member(fragment, "id", text_member(fragment, "name", NULL)),
+              .uuid = uuid_member(fragment), .frequency = frequency ? frequency : TL_SECOND,
+              .offset_seconds = (gint64)number_member(offset, "seconds", 0),
+              .offset_cycles = (gint64)number_member(offset, "cycles", 0));
 }
 
 static void read_stream(Parser *parser, json_object *fragment)
 {
-    TL_APPEND(parser->layout->streams, TlCtfStreamClass, number_member(fragment, "id", 0),
-              text_member(fragment, "default-clock-class-id",
-                          text_member(fragment, "default-clock-class-name", NULL)),
-              read_type(parser, fragment, "packet-context-field-class"),
-              read_type(parser, fragment, "event-record-header-field-class"),
-              read_type(parser, fragment, "event-record-common-context-field-class"));
+    TL_APPEND(parser->layout->streams, TlCtfStreamClass, .id = number_member(fragment, "id", 0),
+              .clock = text_member(fragment, "default-clock-class-id",
+                                   text_member(fragment, "default-clock-class-name", NULL)),
+              .packet_context = read_type(parser, fragment, "packet-context-field-class"),
+              .event_header = read_type(parser, fragment, "event-record-header-field-class"),
+              .common_context =
+                  read_type(parser, fragment, "event-record-common-context-field-class"));
 }
 
 static void read_event(Parser *parser, json_object *fragment)
 {
-    TL_APPEND(parser->layout->events, TlCtfEventClass, text_member(fragment, "name", ""),
-              number_member(fragment, "id", 0), number_member(fragment, "data-stream-class-id", 0),
-              read_type(parser, fragment, "specific-context-field-class"),
-              read_type(parser, fragment, "payload-field-class"));
+    TL_APPEND(parser->layout->events, TlCtfEventClass, .name = text_member(fragment, "name", ""),
+              .id = number_member(fragment, "id", 0),
+              .stream_id = number_member(fragment, "data-stream-class-id", 0),
+              .context = read_type(parser, fragment, "specific-context-field-class"),
+              .payload = read_type(parser, fragment, "payload-field-class"));
 }
 
 static void read_fragment(Parser *parser, const char *text, gsize length, gboolean first)
@@ -324,7 +327,7 @@ TlCtfLayout *tl_ctf_parse_json(const char *text, gsize length, GError **error)
 {
     g_autoptr(TlCtfLayout) layout = tl_ctf_layout_new(2);
     g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
-    Parser parser = {layout, aliases, NULL};
+    Parser parser = {.layout = layout, .aliases = aliases, .error = NULL};
     guint count = 0;
     for (const char *at = text, *end = text + length; at < end && !parser.error;) {
         const char *next = memchr(at + 1, '\x1e', end - at - 1);

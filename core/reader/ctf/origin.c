@@ -73,8 +73,11 @@ TlCtfOrigin tl_ctf_add_recording(TlInput *input, GHashTable *recordings, TlRecor
     recording.domain = first_of(environment, "domain", NULL);
     recording.host =
         host_of(catalog, first_of(environment, "hostname", "host"), recording.domain, clock);
-    TlCtfOrigin origin = {catalog->recordings->len, recording.host, dialect_of(environment),
-                          g_str_has_prefix(first_of(environment, "tracer_name", NULL), "lttng")};
+    TlCtfOrigin origin = {
+        .recording = catalog->recordings->len,
+        .host = recording.host,
+        .dialect = dialect_of(environment),
+        .is_lttng = g_str_has_prefix(first_of(environment, "tracer_name", NULL), "lttng")};
 
     /* Only LTTng is known to keep a UUID to the parts of one recording. */
     const char *key = uuid && origin.is_lttng ? tl_intern_printf("%s %u", uuid, origin.host) : NULL;
@@ -100,7 +103,7 @@ TlCtfOrigin tl_ctf_add_recording(TlInput *input, GHashTable *recordings, TlRecor
 TlCtfTimebase tl_ctf_timebase(const TlInput *input, const TlCtfOrigin *origin,
                               const TlCtfClock *clock)
 {
-    TlCtfTimebase base = {clock ? clock->frequency : TL_SECOND, 0};
+    TlCtfTimebase base = {.frequency = clock ? clock->frequency : TL_SECOND, .offset = 0};
     /* The kernel and user-space tracers read one clock, but each measures its distance from the
      * epoch with an error of its own, which would reorder their events. */
     if (*boot_of(clock))

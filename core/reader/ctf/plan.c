@@ -116,8 +116,8 @@ static void add_field(Compiler *compiler, Place place, TlField field)
 static void add_literal(Place place, const char *text, guint32 align)
 {
     if (place.output == TL_OUTPUT_TEXT || align > 1)
-        TL_APPEND(place.steps, TlStep, TL_STEP_LITERAL, place.output, .align = align,
-                  .literal = text);
+        TL_APPEND(place.steps, TlStep, .code = TL_STEP_LITERAL, .output = place.output,
+                  .align = align, .literal = text);
 }
 
 static TlField integer_field(const TlCtfType *type)
@@ -135,7 +135,10 @@ static void compile_struct(Compiler *compiler, const TlCtfType *type, Place plac
     add_literal(place, "{", alignment_of(compiler, type, 0));
     for (guint i = 0; i < type->members->len; i++) {
         const TlCtfMember *member = TL_AT(type->members, TlCtfMember, i);
-        Place inner = {place.steps, place.output, member->name, member->name};
+        Place inner = {.steps = place.steps,
+                       .output = place.output,
+                       .name = member->name,
+                       .title = member->name};
         if (place.output == TL_OUTPUT_TEXT)
             add_literal(place, tl_intern_printf("%s%s=", i ? ", " : "", member->name), 1);
         else if (place.title)
@@ -154,7 +157,10 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
     step->field.is_signed = selector->is_signed;
     step->options = tl_ctf_layout_array(compiler->plan->layout, sizeof(TlCtfOption));
     TL_FOREACH (TlCtfMember, option, type->members) {
-        Place inner = {new_steps(compiler), place.output, option->name, NULL};
+        Place inner = {.steps = new_steps(compiler),
+                       .output = place.output,
+                       .name = option->name,
+                       .title = NULL};
         const GArray *ranges = option->ranges ? option->ranges : selector->labels;
         compile(compiler, option->type, inner);
         for (guint i = 0; ranges && i < ranges->len && !compiler->error; i++) {
@@ -162,7 +168,7 @@ static void compile_variant(Compiler *compiler, const TlCtfType *type, Place pla
             if (++compiler->visits > MAX_TYPE_VISITS)
                 refuse_as_too_large(compiler, place.name, _("too many options"));
             if (option->ranges || range->name == option->label)
-                TL_APPEND(step->options, TlCtfOption, *range, inner.steps);
+                TL_APPEND(step->options, TlCtfOption, .range = *range, .steps = inner.steps);
         }
     }
 }
@@ -182,7 +188,8 @@ static void compile_sized(Compiler *compiler, const TlCtfType *type, Place place
     step->field.kind = TL_FIELD_INTEGERS;
     step->field.count = (guint32)type->length;
     step->steps = new_steps(compiler);
-    compile(compiler, type->element, (Place){step->steps, place.output, "[]", NULL});
+    compile(compiler, type->element,
+            (Place){.steps = step->steps, .output = place.output, .name = "[]", .title = NULL});
 }
 
 static void compile_step(Compiler *compiler, const TlCtfType *type, Place place)
@@ -237,7 +244,7 @@ static void compile(Compiler *compiler, const TlCtfType *type, Place place)
         add_field(compiler, place, (TlField){.kind = TL_FIELD_COMPOUND});
         place.output = TL_OUTPUT_TEXT;
         compile_step(compiler, type, place);
-        TL_APPEND(place.steps, TlStep, TL_STEP_END_COMPOUND, .align = 1);
+        TL_APPEND(place.steps, TlStep, .code = TL_STEP_END_COMPOUND, .align = 1);
     } else {
         compile_step(compiler, type, place);
     }
@@ -253,8 +260,10 @@ static void compile_scope(Compiler *compiler, TlCtfScope scope, const TlCtfType 
         refuse(compiler, NULL, _("a header, context or payload is not a structure"));
     else if (type)
         compile(compiler, type,
-                (Place){steps, scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE,
-                        NULL, NULL});
+                (Place){.steps = steps,
+                        .output = scope > TL_CTF_EVENT_HEADER ? TL_OUTPUT_BINARY : TL_OUTPUT_NONE,
+                        .name = NULL,
+                        .title = NULL});
 }
 
 /* The bytes of a step that decodes to exactly what it reads, or 0. */
@@ -287,7 +296,7 @@ static void shorten(GArray *steps)
             continue;
         }
         if (bytes && step.align >= 8)
-            step = (TlStep){TL_STEP_COPY, .align = step.align, .length = bytes};
+            step = (TlStep){.code = TL_STEP_COPY, .align = step.align, .length = bytes};
         *TL_AT(steps, TlStep, kept++) = step;
     }
     g_array_set_size(steps, kept);
@@ -311,7 +320,8 @@ static TlCtfShortHeader find_short_header(const GArray *header, gboolean id_is_s
     if (option->range.low != 0 || option->steps->len != 1 || !is_plain(time, TL_CTF_TIMESTAMP) ||
         time->store || time->align > 8 || id->bits % time->align || id->bits + time->bits > 64)
         return (TlCtfShortHeader){0};
-    return (TlCtfShortHeader){id->bits, time->bits, (guint64)option->range.high};
+    return (TlCtfShortHeader){
+        .id_bits = id->bits, .time_bits = time->bits, .last_id = (guint64)option->range.high};
 }
 
 static gboolean loads(const GArray *steps, guint32 reg)
@@ -335,7 +345,8 @@ static int compare_events(gconstpointer a, gconstpointer b)
 static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
 {
     TlCtfLayout *layout = compiler->plan->layout;
-    TlCtfStreamPlan stream = {declared->id, .packet_context = new_steps(compiler),
+    TlCtfStreamPlan stream = {.id = declared->id,
+                              .packet_context = new_steps(compiler),
                               .event_header = new_steps(compiler),
                               .events = tl_ctf_layout_array(layout, sizeof(TlCtfEventPlan))};
     guint trace_fields = tl_ctf_fields_count(compiler->tree);
@@ -358,7 +369,8 @@ static void compile_stream(Compiler *compiler, const TlCtfStreamClass *declared)
         compile_scope(compiler, TL_CTF_SPECIFIC_CONTEXT, event->context, steps);
         compile_scope(compiler, TL_CTF_PAYLOAD, event->payload, steps);
         shorten(steps);
-        TL_APPEND(stream.events, TlCtfEventPlan, event, steps, compiler->fields);
+        TL_APPEND(stream.events, TlCtfEventPlan, .declared = event, .steps = steps,
+                  .fields = compiler->fields);
         tl_ctf_fields_truncate(compiler->tree, stream_fields);
     }
     tl_ctf_fields_truncate(compiler->tree, trace_fields);

@@ -277,7 +277,7 @@ static void free_stream(TlSource *source)
 TlSource *tl_ctf_stream_new(guint channel, guint lane, gboolean strict_times)
 {
     Stream *stream = g_new0(Stream, 1);
-    stream->source = (TlSource){fill, free_stream, channel};
+    stream->source = (TlSource){.fill = fill, .free = free_stream, .channel = channel};
     stream->files = TL_ARRAY_NEW(TlCtfStreamFile);
     g_array_set_clear_func(stream->files, clear_file);
     stream->strict_times = strict_times;

@@ -19,7 +19,7 @@ void tl_tsdl_fail(TlTsdlLexer *lexer, const char *format, ...)
     va_end(arguments);
     tl_fail(&lexer->error, TL_ERROR_DECLINED, _("line %u: %s"), line, message);
     lexer->at = lexer->end;
-    lexer->token = (TlTsdlToken){TL_TSDL_END, "", 0};
+    lexer->token = (TlTsdlToken){.kind = TL_TSDL_END, .text = "", .number = 0};
 }
 
 static const char *skip_blanks(const char *at, const char *end)
@@ -74,17 +74,19 @@ static const char *short_text(const char *begin, const char *end)
 
 TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)
 {
-    TlTsdlToken taken = lexer->token, next = {TL_TSDL_END, "", 0};
+    TlTsdlToken taken = lexer->token, next = {.kind = TL_TSDL_END, .text = "", .number = 0};
     const char *begin = skip_blanks(lexer->at, lexer->end), *at = begin;
     if (at == lexer->end) {
         /* The end stays the next token. */
     } else if (g_ascii_isalpha(*at) || *at == '_') {
         while (g_ascii_isalnum(*at) || *at == '_')
             at++;
-        next = (TlTsdlToken){TL_TSDL_NAME, short_text(begin, at), 0};
+        next = (TlTsdlToken){.kind = TL_TSDL_NAME, .text = short_text(begin, at), .number = 0};
     } else if (g_ascii_isdigit(*at)) {
         char *after;
-        next = (TlTsdlToken){TL_TSDL_NUMBER, _("a number"), g_ascii_strtoull(at, &after, 0)};
+        next = (TlTsdlToken){.kind = TL_TSDL_NUMBER,
+                             .text = _("a number"),
+                             .number = g_ascii_strtoull(at, &after, 0)};
         at = after + strspn(after, "uUlL");
     } else if (*at == '"' || *at == '\'') {
         for (at++; at < lexer->end && *at != *begin; at++)
@@ -93,10 +95,12 @@ TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)
             tl_tsdl_fail(lexer, _("a string does not end"));
             return taken;
         }
-        next = (TlTsdlToken){TL_TSDL_STRING, string_text(begin + 1, at++), 0};
+        next = (TlTsdlToken){
+            .kind = TL_TSDL_STRING, .text = string_text(begin + 1, at++), .number = 0};
     } else {
         at += strncmp(at, ":=", 2) == 0 ? 2 : strncmp(at, "...", 3) == 0 ? 3 : 1;
-        next = (TlTsdlToken){TL_TSDL_PUNCTUATION, short_text(begin, at), 0};
+        next =
+            (TlTsdlToken){.kind = TL_TSDL_PUNCTUATION, .text = short_text(begin, at), .number = 0};
     }
     lexer->at = at;
     lexer->token = next;

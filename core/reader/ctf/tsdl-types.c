@@ -179,8 +179,8 @@ static GArray *parse_members(TlTsdlParser *parser)
         const TlCtfType *type = tl_tsdl_type(parser);
         for (gboolean more = !tl_tsdl_is(lexer, ";"); more; more = tl_tsdl_accept(lexer, ",")) {
             const char *name = take_name(parser);
-            TL_APPEND(members, TlCtfMember, field_name(name), parse_dimensions(parser, type, 0),
-                      .label = name);
+            TL_APPEND(members, TlCtfMember, .name = field_name(name),
+                      .type = parse_dimensions(parser, type, 0), .label = name);
         }
         tl_tsdl_expect(lexer, ";");
     }
@@ -231,7 +231,7 @@ static const TlCtfType *parse_enumeration(TlTsdlParser *parser)
         const char *name = tl_tsdl_value(parser).text;
         guint64 low = tl_tsdl_accept(lexer, "=") ? tl_tsdl_value(parser).number : next;
         guint64 high = tl_tsdl_accept(lexer, "...") ? tl_tsdl_value(parser).number : low;
-        TL_APPEND(type.labels, TlLabel, name, (gint64)low, (gint64)high);
+        TL_APPEND(type.labels, TlLabel, .name = name, .low = (gint64)low, .high = (gint64)high);
         next = high + 1;
     }
     const TlCtfType *made = tl_ctf_layout_type(parser->layout, type);

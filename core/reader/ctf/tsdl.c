@@ -68,18 +68,21 @@ static void read_environment(TlTsdlParser *parser, const GArray *entries)
 static void read_clock(TlTsdlParser *parser, const GArray *entries)
 {
     guint64 frequency = entry_named(entries, "freq").value.number;
-    TL_APPEND(parser->layout->clocks, TlCtfClock, entry_named(entries, "name").value.text,
-              entry_named(entries, "uuid").value.text, frequency ? frequency : TL_SECOND,
-              (gint64)entry_named(entries, "offset_s").value.number,
-              (gint64)entry_named(entries, "offset").value.number, frequency == 0);
+    TL_APPEND(parser->layout->clocks, TlCtfClock, .name = entry_named(entries, "name").value.text,
+              .uuid = entry_named(entries, "uuid").value.text,
+              .frequency = frequency ? frequency : TL_SECOND,
+              .offset_seconds = (gint64)entry_named(entries, "offset_s").value.number,
+              .offset_cycles = (gint64)entry_named(entries, "offset").value.number,
+              .frequency_is_implied = frequency == 0);
 }
 
 static void read_stream(TlTsdlParser *parser, const GArray *entries)
 {
-    TL_APPEND(parser->layout->streams, TlCtfStreamClass, entry_named(entries, "id").value.number,
-              NULL, entry_named(entries, "packet.context").type,
-              entry_named(entries, "event.header").type,
-              entry_named(entries, "event.context").type);
+    TL_APPEND(parser->layout->streams, TlCtfStreamClass,
+              .id = entry_named(entries, "id").value.number, .clock = NULL,
+              .packet_context = entry_named(entries, "packet.context").type,
+              .event_header = entry_named(entries, "event.header").type,
+              .common_context = entry_named(entries, "event.context").type);
 }
 
 static void read_event(TlTsdlParser *parser, const GArray *entries)
@@ -89,9 +92,10 @@ static void read_event(TlTsdlParser *parser, const GArray *entries)
     Entry stream = entry_named(entries, "stream_id");
     if (!stream.key && streams->len)
         stream.value.number = TL_AT(streams, TlCtfStreamClass, 0)->id;
-    TL_APPEND(parser->layout->events, TlCtfEventClass, name ? name : "",
-              entry_named(entries, "id").value.number, stream.value.number,
-              entry_named(entries, "context").type, entry_named(entries, "fields").type);
+    TL_APPEND(parser->layout->events, TlCtfEventClass, .name = name ? name : "",
+              .id = entry_named(entries, "id").value.number, .stream_id = stream.value.number,
+              .context = entry_named(entries, "context").type,
+              .payload = entry_named(entries, "fields").type);
 }
 
 static const struct {
@@ -130,6 +134,6 @@ TlCtfLayout *tl_ctf_parse_tsdl(const char *text, gsize length, GError **error)
         return NULL;
     }
     if (layout->streams->len == 0)
-        TL_APPEND(layout->streams, TlCtfStreamClass, 0);
+        TL_APPEND(layout->streams, TlCtfStreamClass, .id = 0);
     return g_steal_pointer(&layout);
 }

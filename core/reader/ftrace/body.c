@@ -24,51 +24,76 @@ typedef struct {
 #define WAKE_EVENTS " sched_waking sched_wakeup sched_wakeup_new "
 
 static const Form forms[] = {
-    {" sched_switch ", SWITCH LATENCY, SWITCH_FIELDS},
-    {" sched_switch ", "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]" LATENCY,
-     SWITCH_FIELDS},
+    {.events = " sched_switch ", .pattern = SWITCH LATENCY, .fields = SWITCH_FIELDS},
+    {.events = " sched_switch ",
+     .pattern = "(.*):" N " \\[" N "\\] (\\S+) ==> (.*):" N " \\[" N "\\]" LATENCY,
+     .fields = SWITCH_FIELDS},
     /* Some vendors' Android kernels add to it. */
     {.events = " sched_switch ", .pattern = SWITCH " (.+)", .fields = SWITCH_FIELDS " sextra"},
-    {WAKE_EVENTS, "comm=(.*) pid=" N " prio=" N "(?: success=1)? target_cpu=" N,
-     "scomm dpid dprio dtarget_cpu"},
-    {WAKE_EVENTS, "(.*):" N " \\[" N "\\](?: success=1|<CANT FIND FIELD success>)? CPU:" N,
-     "scomm dpid dprio dtarget_cpu"},
-    {" sched_process_fork ", "comm=(.*) pid=" N " child_comm=(.*) child_pid=" N,
-     "sparent_comm dparent_pid schild_comm dchild_pid"},
-    {" sched_process_exec ", "filename=(.*) pid=" N " old_pid=" N, "sfilename dpid dold_pid"},
-    {" sched_process_exit sched_process_free sched_process_wait ",
-     "comm=(.*) pid=" N " prio=" N "(?: group_dead=\\w+)?", "scomm dpid dprio"},
-    {" task_newtask ", "pid=" N " comm=(.*) clone_flags=" X " oom_score_adj=" N,
-     "dpid scomm xclone_flags doom_score_adj"},
-    {" task_rename ", "pid=" N " oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
-     "dpid soldcomm snewcomm doom_score_adj"},
-    {" task_rename ", "oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
-     "soldcomm snewcomm doom_score_adj"},
-    {" irq_handler_entry ", "irq=" N " name=(.*)", "dirq sname"},
-    {" softirq_entry softirq_exit softirq_raise ", "vec=" N " \\[action=(\\w*)\\]", "dvec saction"},
-    {" sys_enter ", "NR " N " \\(" X ", " X ", " X ", " X ", " X ", " X "\\)",
-     "did xargs xargs xargs xargs xargs xargs"},
-    {" sys_exit ", "NR " N " = " N, "did dret"},
-    {" sys_enter_futex ", "op=(FUTEX_\\S+) uaddr=" X "(?: val=" X ")?.*", "fop xuaddr xval"},
-    {" contention_begin ", X " \\(flags=(.*)\\)", "xlock_addr sflags"},
-    {" contention_end ", X " \\(ret=" N "\\)", "xlock_addr dret"},
-    {" workqueue_queue_work ",
-     "work struct=" X " function=(.*) workqueue=(.*) req_cpu=" N " cpu=" N,
-     "xwork sfunction sworkqueue dreq_cpu dcpu", .keeps_text = TRUE},
-    {" workqueue_activate_work workqueue_execute_start workqueue_execute_end ",
-     "work struct " X "(?::? function[ =](.*))?", "xwork sfunction", .keeps_text = TRUE},
-    {" block_rq_insert block_rq_issue block_rq_merge block_io_start block_io_done ",
-     DEVICE " (\\w*) " N " \\((.*?)\\) " N " \\+ " N " (?:\\S+ )??\\[(.*)\\]",
-     "vdev srwbs dbytes scmd dsector dnr_sector scomm", .keeps_text = TRUE},
-    {" block_rq_complete block_rq_requeue block_rq_error ",
-     DEVICE " (\\w*) \\((.*?)\\) " N " \\+ " N " (?:\\S+ )?\\[" N "\\]",
-     "vdev srwbs scmd dsector dnr_sector derror", .keeps_text = TRUE},
-    {" block_bio_queue block_bio_backmerge block_bio_frontmerge block_getrq ",
-     DEVICE " (\\w*) " N " \\+ " N " \\[(.*)\\]", "vdev srwbs dsector dnr_sector scomm",
+    {.events = WAKE_EVENTS,
+     .pattern = "comm=(.*) pid=" N " prio=" N "(?: success=1)? target_cpu=" N,
+     .fields = "scomm dpid dprio dtarget_cpu"},
+    {.events = WAKE_EVENTS,
+     .pattern = "(.*):" N " \\[" N "\\](?: success=1|<CANT FIND FIELD success>)? CPU:" N,
+     .fields = "scomm dpid dprio dtarget_cpu"},
+    {.events = " sched_process_fork ",
+     .pattern = "comm=(.*) pid=" N " child_comm=(.*) child_pid=" N,
+     .fields = "sparent_comm dparent_pid schild_comm dchild_pid"},
+    {.events = " sched_process_exec ",
+     .pattern = "filename=(.*) pid=" N " old_pid=" N,
+     .fields = "sfilename dpid dold_pid"},
+    {.events = " sched_process_exit sched_process_free sched_process_wait ",
+     .pattern = "comm=(.*) pid=" N " prio=" N "(?: group_dead=\\w+)?",
+     .fields = "scomm dpid dprio"},
+    {.events = " task_newtask ",
+     .pattern = "pid=" N " comm=(.*) clone_flags=" X " oom_score_adj=" N,
+     .fields = "dpid scomm xclone_flags doom_score_adj"},
+    {.events = " task_rename ",
+     .pattern = "pid=" N " oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
+     .fields = "dpid soldcomm snewcomm doom_score_adj"},
+    {.events = " task_rename ",
+     .pattern = "oldcomm=(.*) newcomm=(.*) oom_score_adj=" N,
+     .fields = "soldcomm snewcomm doom_score_adj"},
+    {.events = " irq_handler_entry ", .pattern = "irq=" N " name=(.*)", .fields = "dirq sname"},
+    {.events = " softirq_entry softirq_exit softirq_raise ",
+     .pattern = "vec=" N " \\[action=(\\w*)\\]",
+     .fields = "dvec saction"},
+    {.events = " sys_enter ",
+     .pattern = "NR " N " \\(" X ", " X ", " X ", " X ", " X ", " X "\\)",
+     .fields = "did xargs xargs xargs xargs xargs xargs"},
+    {.events = " sys_exit ", .pattern = "NR " N " = " N, .fields = "did dret"},
+    {.events = " sys_enter_futex ",
+     .pattern = "op=(FUTEX_\\S+) uaddr=" X "(?: val=" X ")?.*",
+     .fields = "fop xuaddr xval"},
+    {.events = " contention_begin ",
+     .pattern = X " \\(flags=(.*)\\)",
+     .fields = "xlock_addr sflags"},
+    {.events = " contention_end ", .pattern = X " \\(ret=" N "\\)", .fields = "xlock_addr dret"},
+    {.events = " workqueue_queue_work ",
+     .pattern = "work struct=" X " function=(.*) workqueue=(.*) req_cpu=" N " cpu=" N,
+     .fields = "xwork sfunction sworkqueue dreq_cpu dcpu",
      .keeps_text = TRUE},
-    {" block_bio_complete ", DEVICE " (\\w*) " N " \\+ " N " \\[" N "\\]",
-     "vdev srwbs dsector dnr_sector derror", .keeps_text = TRUE},
-    {" print tracing_mark_write bprint bputs ", "(.*)", "sbuf"},
+    {.events = " workqueue_activate_work workqueue_execute_start workqueue_execute_end ",
+     .pattern = "work struct " X "(?::? function[ =](.*))?",
+     .fields = "xwork sfunction",
+     .keeps_text = TRUE},
+    {.events = " block_rq_insert block_rq_issue block_rq_merge block_io_start block_io_done ",
+     .pattern = DEVICE " (\\w*) " N " \\((.*?)\\) " N " \\+ " N " (?:\\S+ )??\\[(.*)\\]",
+     .fields = "vdev srwbs dbytes scmd dsector dnr_sector scomm",
+     .keeps_text = TRUE},
+    {.events = " block_rq_complete block_rq_requeue block_rq_error ",
+     .pattern = DEVICE " (\\w*) \\((.*?)\\) " N " \\+ " N " (?:\\S+ )?\\[" N "\\]",
+     .fields = "vdev srwbs scmd dsector dnr_sector derror",
+     .keeps_text = TRUE},
+    {.events = " block_bio_queue block_bio_backmerge block_bio_frontmerge block_getrq ",
+     .pattern = DEVICE " (\\w*) " N " \\+ " N " \\[(.*)\\]",
+     .fields = "vdev srwbs dsector dnr_sector scomm",
+     .keeps_text = TRUE},
+    {.events = " block_bio_complete ",
+     .pattern = DEVICE " (\\w*) " N " \\+ " N " \\[" N "\\]",
+     .fields = "vdev srwbs dsector dnr_sector derror",
+     .keeps_text = TRUE},
+    {.events = " print tracing_mark_write bprint bputs ", .pattern = "(.*)", .fields = "sbuf"},
 };
 
 struct TlBodyParser {
@@ -173,8 +198,11 @@ static gboolean match_form(const TlBodyParser *parser, guint form, const char *t
         end = MAX(end, begin);
         char type = *name++;
         TlTextField *field = &event->fields[event->n_fields++];
-        *field = (TlTextField){name, type == 's' ? text + begin : NULL, (guint32)strcspn(name, " "),
-                               end - begin, .hex = type == 'x'};
+        *field = (TlTextField){.name = name,
+                               .text = type == 's' ? text + begin : NULL,
+                               .name_length = (guint32)strcspn(name, " "),
+                               .text_length = end - begin,
+                               .hex = type == 'x'};
         field->number = number_of(type, text + begin, end - begin);
         name += field->name_length;
     }
@@ -209,8 +237,12 @@ static void add_value(TlTextEvent *event, const char *name, gsize name_length, c
         hex = FALSE;
     }
     gboolean is_number = length > 0 && end == text + length;
-    event->fields[event->n_fields++] = (TlTextField){
-        name, is_number ? NULL : text, (guint32)name_length, (guint32)length, number, hex};
+    event->fields[event->n_fields++] = (TlTextField){.name = name,
+                                                     .text = is_number ? NULL : text,
+                                                     .name_length = (guint32)name_length,
+                                                     .text_length = (guint32)length,
+                                                     .number = number,
+                                                     .hex = hex};
 }
 
 static gsize key_length(const char *text, char separator)
@@ -305,13 +337,16 @@ static gboolean parse_raw_call(const char *text, TlTextEvent *event)
           width = count / TL_CALL_ARGUMENTS;
     if (width != 4 && width != 8)
         return FALSE;
-    event->fields[0] = (TlTextField){"id", NULL, 2, .number = g_ascii_strtoll(text + 3, NULL, 10)};
+    event->fields[0] = (TlTextField){.name = "id",
+                                     .text = NULL,
+                                     .name_length = 2,
+                                     .number = g_ascii_strtoll(text + 3, NULL, 10)};
     for (event->n_fields = 1; event->n_fields <= TL_CALL_ARGUMENTS; event->n_fields++) {
         guint64 value = 0;
         for (gsize i = 0; i < width; i++, bytes += strlen("00, "))
             value |= (g_ascii_strtoull(bytes, NULL, 16) & 0xff) << 8 * i;
-        event->fields[event->n_fields] =
-            (TlTextField){"args", NULL, 4, .number = (gint64)value, .hex = TRUE};
+        event->fields[event->n_fields] = (TlTextField){
+            .name = "args", .text = NULL, .name_length = 4, .number = (gint64)value, .hex = TRUE};
     }
     return event->has_arguments = TRUE;
 }

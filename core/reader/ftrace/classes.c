@@ -50,17 +50,18 @@ static const TlClass *add_class(TlTextClasses *classes, const TlTextEvent *event
     static const char *const contexts[] = {"common_pid", "common_tgid", "common_flags"};
     GArray *fields = tl_fields_new();
     for (guint i = 0; i < G_N_ELEMENTS(contexts); i++)
-        TL_APPEND(fields, TlField, tl_intern_string(contexts[i]), .width = 4, .is_signed = TRUE,
-                  .bulky = TRUE);
+        TL_APPEND(fields, TlField, .name = tl_intern_string(contexts[i]), .width = 4,
+                  .is_signed = TRUE, .bulky = TRUE);
     guint n_plain = event->n_fields - (event->has_arguments ? TL_CALL_ARGUMENTS : 0);
     for (const TlTextField *from = event->fields; from < event->fields + n_plain; from++) {
         const char *name = tl_intern(from->name, from->name_length);
-        TL_APPEND(fields, TlField, name, .kind = from->text ? TL_FIELD_TEXT : TL_FIELD_INTEGER,
-                  .width = 8, .is_signed = !from->hex || g_str_equal(name, "ret"),
+        TL_APPEND(fields, TlField, .name = name,
+                  .kind = from->text ? TL_FIELD_TEXT : TL_FIELD_INTEGER, .width = 8,
+                  .is_signed = !from->hex || g_str_equal(name, "ret"),
                   .hex = from->hex && !g_str_equal(name, "ret"), .bulky = from->repeats);
     }
     if (event->has_arguments)
-        TL_APPEND(fields, TlField, tl_intern_string("args"), .count = TL_CALL_ARGUMENTS,
+        TL_APPEND(fields, TlField, .name = tl_intern_string("args"), .count = TL_CALL_ARGUMENTS,
                   .kind = TL_FIELD_INTEGERS, .width = 8, .hex = TRUE);
     const TlClass *class = tl_vocabulary_add(
         classes->catalog, tl_class_new(event->name, "ftrace", fields), classes->dialect, error);

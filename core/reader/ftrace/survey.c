@@ -117,15 +117,20 @@ static gboolean see_event(Surveyor *surveyor, const TlFtraceLine *line, GError *
         int lane = tl_channel_lane(surveyor->input->catalog, surveyor->channel, line->cpu, error);
         if (lane < 0)
             return FALSE;
-        TlNotice loss = {line->time, cpu->lost, NULL, surveyor->channel, TL_NOTICE_LOST_EVENTS};
+        TlNotice loss = {.end = line->time,
+                         .count = cpu->lost,
+                         .message = NULL,
+                         .channel = surveyor->channel,
+                         .kind = TL_NOTICE_LOST_EVENTS};
         /* In a buffer that wrapped, each CPU begins where its older events were overwritten. */
         if (!cpu->seen && !cpu->lost)
             loss.count = survey->n_events == 1 ? surveyor->overwritten : 0;
         if (cpu->lost || surveyor->overwritten)
             TL_APPEND(survey->notices, TlDueNotice,
-                      cpu->seen ? cpu->last_time : surveyor->first_time, lane, loss);
+                      .time = cpu->seen ? cpu->last_time : surveyor->first_time, .lane = lane,
+                      .notice = loss);
     }
-    *cpu = (Cpu){line->time, 0, TRUE};
+    *cpu = (Cpu){.last_time = line->time, .lost = 0, .seen = TRUE};
     if (line->body[0] == 's') {
         weigh_machines(surveyor, line);
         see_encodings(surveyor, line->body);

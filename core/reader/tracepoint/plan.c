@@ -28,7 +28,8 @@ static gboolean is_width(guint32 bytes)
 
 static TlField describe(const TlTracepointField *from, Place place)
 {
-    TlField field = {tl_intern(from->name, -1), .is_signed = from->is_signed,
+    TlField field = {.name = tl_intern(from->name, -1),
+                     .is_signed = from->is_signed,
                      .hex = from->is_pointer || from->is_code};
     if (from->is_text) {
         field.kind = TL_FIELD_TEXT;
@@ -62,7 +63,7 @@ TlTracepointPlan *tl_tracepoint_plan_new(const TlTracepointFormat *format, gbool
                                          GArray *fields)
 {
     TlTracepointPlan *plan = g_new(TlTracepointPlan, 1);
-    *plan = (TlTracepointPlan){TL_ARRAY_NEW(Step)};
+    *plan = (TlTracepointPlan){.steps = TL_ARRAY_NEW(Step)};
     guint64 total = 0;
     for (const TlTracepointField *from = format->fields; from < format->fields + format->n_fields;
          from++) {
