@@ -105,6 +105,7 @@ core_sources = files(
   'reader/ftrace/dat-clock.c',
   'reader/ftrace/dat-cursor.c',
   'reader/ftrace/dat-file.c',
+  'reader/ftrace/dat-open.c',
   'reader/ftrace/dat-options.c',
   'reader/ftrace/dat-salvage.c',
   'reader/ftrace/dat-unpack.c',

@@ -2,6 +2,6 @@
  * their own, and hand batches along. */
 #pragma once
 
-#include "load/load.h"
+#include "load/options.h"
 
 TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *options, GError **error);

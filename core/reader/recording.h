@@ -2,7 +2,7 @@
  * found ahead of time, and facts about tasks that are not events. */
 #pragma once
 
-#include "reader/find.h"
+#include "reader/found.h"
 #include "reader/source.h"
 
 /* Adds a recording on a host of its own, since these formats cannot tell one boot from another.

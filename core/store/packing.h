@@ -1,7 +1,7 @@
 /* The stored form of a track's block: about six bytes for each change instead of sixteen. */
 #pragma once
 
-#include "store/track.h"
+#include "store/change.h"
 
 /* The largest block. Packing and unpacking move whole words, and need a little more room. */
 enum { TL_PACKED_BYTES = 1 + TL_TRACK_BLOCK * 17, TL_PACKED_ROOM = TL_PACKED_BYTES + 32 };

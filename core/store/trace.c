@@ -87,36 +87,36 @@ void tl_trace_unref(TlTrace *trace)
     g_atomic_rc_box_release_full(trace, clear_trace);
 }
 
-static TlLeap leap_of_actor(const TlTrace *trace, guint32 index)
+static TlJump jump_of_actor(const TlTrace *trace, guint32 index)
 {
-    return tl_trace_actor(trace, index)->leap;
+    return tl_trace_actor(trace, index)->jump;
 }
 
-static TlLeap leap_of_program(const TlTrace *trace, guint32 index)
+static TlJump jump_of_program(const TlTrace *trace, guint32 index)
 {
-    return tl_trace_program(trace, index)->leap;
+    return tl_trace_program(trace, index)->jump;
 }
 
-/* Two leaps of one length that follow each other are joined into one. */
-static TlLeap leap_after(const TlTrace *trace, guint32 previous,
-                         TlLeap (*leap_of)(const TlTrace *trace, guint32 index))
+/* Two jumps of one length that follow each other are joined into one. */
+static TlJump jump_after(const TlTrace *trace, guint32 previous,
+                         TlJump (*jump_of)(const TlTrace *trace, guint32 index))
 {
     if (!previous)
-        return (TlLeap){0};
-    TlLeap near = leap_of(trace, previous), far = leap_of(trace, near.to);
-    gboolean joins = far.to && near.depth - far.depth == far.depth - leap_of(trace, far.to).depth;
-    return (TlLeap){.to = joins ? far.to : previous, .depth = near.depth + 1};
+        return (TlJump){0};
+    TlJump near = jump_of(trace, previous), far = jump_of(trace, near.to);
+    gboolean joins = far.to && near.depth - far.depth == far.depth - jump_of(trace, far.to).depth;
+    return (TlJump){.to = joins ? far.to : previous, .depth = near.depth + 1};
 }
 
 guint32 tl_trace_add_actor(TlTrace *trace, TlActor actor)
 {
-    actor.leap = leap_after(trace, actor.previous, leap_of_actor);
+    actor.jump = jump_after(trace, actor.previous, jump_of_actor);
     return g_array_append_val(trace->actors, actor)->len - 1;
 }
 
 guint32 tl_trace_add_program(TlTrace *trace, TlProgram program)
 {
-    program.leap = leap_after(trace, program.previous, leap_of_program);
+    program.jump = jump_after(trace, program.previous, jump_of_program);
     return g_array_append_val(trace->programs, program)->len - 1;
 }
 
@@ -142,8 +142,8 @@ const TlActor *tl_thread_actor_at(const TlTrace *trace, const TlThread *thread, 
 {
     const TlActor *actor = tl_trace_actor(trace, thread->actor);
     while (actor->since > time && actor->previous) {
-        const TlActor *far = tl_trace_actor(trace, actor->leap.to);
-        actor = actor->leap.to && far->since > time ? far : tl_trace_actor(trace, actor->previous);
+        const TlActor *far = tl_trace_actor(trace, actor->jump.to);
+        actor = actor->jump.to && far->since > time ? far : tl_trace_actor(trace, actor->previous);
     }
     return actor;
 }
@@ -165,7 +165,7 @@ guint32 tl_process_program_at(const TlTrace *trace, const TlProcess *process, gi
     guint32 index = process->program;
     while (tl_trace_program(trace, index)->begin > time) {
         const TlProgram *program = tl_trace_program(trace, index);
-        guint32 far = program->leap.to;
+        guint32 far = program->jump.to;
         index = tl_trace_program(trace, far)->begin > time ? far : program->previous;
     }
     return index;

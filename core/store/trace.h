@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     guint32 to;    /* 0 for the first entry */
     guint32 depth; /* the number of entries before this one */
-} TlLeap;
+} TlJump;
 
 /* What a process ran, from its birth or an exec to the next exec. */
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     gint64 begin;     /* of the exec; TL_UNKNOWN for the first */
     guint32 process;
     guint32 previous; /* 0 for the first */
-    TlLeap leap;
+    TlJump jump;
 } TlProgram;
 
 /* A thread under one name, id and program. Events refer to actors, so that whatever is counted
@@ -58,7 +58,7 @@ typedef struct {
     gint32 tid;
     guint32 thread;
     guint32 previous; /* of the same thread, or TL_NOBODY */
-    TlLeap leap;
+    TlJump jump;
 } TlActor;
 
 typedef struct {
@@ -124,7 +124,7 @@ TlTrace *tl_trace_ref(const TlTrace *trace);
 void tl_trace_unref(TlTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrace, tl_trace_unref)
 
-/* Each adds an entry after its @previous one, sets its leap, and returns its index. */
+/* Each adds an entry after its @previous one, sets its jump, and returns its index. */
 guint32 tl_trace_add_actor(TlTrace *trace, TlActor actor);
 guint32 tl_trace_add_program(TlTrace *trace, TlProgram program);
 

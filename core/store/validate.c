@@ -112,12 +112,12 @@ static gboolean tasks_are_sound(const TlTrace *trace)
     for (guint i = 0; i < trace->actors->len; i++) {
         const TlActor *actor = tl_trace_actor(trace, i);
         sound &= actor->name && actor->thread < n_threads && actor->previous < MAX(i, 1) &&
-                 actor->leap.to < MAX(i, 1);
+                 actor->jump.to < MAX(i, 1);
     }
     for (guint i = 0; i < trace->programs->len; i++) {
         const TlProgram *program = tl_trace_program(trace, i);
         sound &= program->process < n_processes && program->previous < MAX(i, 1) &&
-                 program->leap.to < MAX(i, 1);
+                 program->jump.to < MAX(i, 1);
     }
     return sound;
 }

@@ -99,9 +99,9 @@ static void punctuate(TlCtfDecoder *decoder, const TlStep *step, const char *tex
 static TlDecodeResult decode_array(TlCtfDecoder *decoder, const TlStep *step)
 {
     guint64 length = step->load ? decoder->registers[step->load] : step->length;
-    if (length > (guint64)decoder->fuel)
+    if (length > (guint64)decoder->elements_left)
         return TL_DECODE_INVALID;
-    decoder->fuel -= (gint64)length;
+    decoder->elements_left -= (gint64)length;
     if (step->output == TL_OUTPUT_BINARY && !step->field.count)
         tl_batch_put_integer(decoder->batch, length, 4);
     punctuate(decoder, step, "[");

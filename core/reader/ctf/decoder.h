@@ -20,7 +20,7 @@ typedef struct {
     guint64 roles[TL_CTF_ROLE_COUNT];
     guint8 role_bits[TL_CTF_ROLE_COUNT]; /* 0 if the role was not decoded */
     guint64 *registers;
-    gint64 fuel; /* array elements that this event may still have */
+    gint64 elements_left; /* array elements that this event may still have */
     TlBatch *batch;
     GString *text; /* the compound field so far */
 } TlCtfDecoder;

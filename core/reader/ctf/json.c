@@ -1,10 +1,9 @@
-/* CTF 2 metadata: a sequence of JSON fragments. The spellings of its release candidates, which
- * had enumeration classes and locations as arrays, are read too. */
+#include "reader/ctf/json.h"
+
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "reader/ctf/metadata.h"
 
 #include <glib/gi18n.h>
 #include <json.h>

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "reader/ctf/json.h"
+#include "reader/ctf/tsdl.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>

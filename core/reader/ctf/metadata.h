@@ -7,7 +7,3 @@
 TlCtfLayout *tl_ctf_metadata_parse(const guint8 *bytes, gsize size, GError **error);
 /* The bytes of a metadata file, if it is within the limit. */
 GBytes *tl_ctf_metadata_load(const char *path, GError **error);
-
-/* The two languages. @text has a NUL after its @length bytes. */
-TlCtfLayout *tl_ctf_parse_tsdl(const char *text, gsize length, GError **error);
-TlCtfLayout *tl_ctf_parse_json(const char *text, gsize length, GError **error);

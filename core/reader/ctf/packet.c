@@ -68,7 +68,7 @@ const char *tl_ctf_packet_read(const TlCtfFile *file, guint64 offset, TlCtfDecod
                           .end = (guint64)got * 8,
                           .clock = decoder->clock,
                           .registers = decoder->registers,
-                          .fuel = TL_MAX_EVENT_BYTES};
+                          .elements_left = TL_MAX_EVENT_BYTES};
     const char *fault = decode_head(file->plan, &local, packet);
     if (fault)
         return fault;

@@ -2,7 +2,7 @@
  * register in which the decoder keeps its value. */
 #pragma once
 
-#include "reader/ctf/plan.h"
+#include "reader/ctf/steps.h"
 
 /* The tree of the fields that were compiled so far. Fields are known by their index. */
 typedef struct TlCtfFields TlCtfFields;

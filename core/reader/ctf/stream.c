@@ -180,7 +180,7 @@ static TlDecodeResult decode_window(Stream *stream, TlBatch *batch, const char *
     while (decoder->position < decoder->end) {
         guint64 position = decoder->position, clock = decoder->clock;
         guint32 offset = batch->n_bytes;
-        decoder->fuel = TL_MAX_EVENT_BYTES;
+        decoder->elements_left = TL_MAX_EVENT_BYTES;
         TlDecodeResult result = tl_ctf_decode_header(decoder, file->first.stream);
         gint64 time = tl_ctf_time(file->timebase, decoder->clock);
         const TlCtfEventEntry *entry = entry_of(file->events, decoder->roles[TL_CTF_EVENT_CLASS]);

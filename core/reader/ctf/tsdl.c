@@ -1,7 +1,7 @@
-/* The blocks of CTF 1.8 metadata: trace, env, clock, stream and event. */
+#include "reader/ctf/tsdl.h"
+
 #include "base/text.h"
 #include "base/time.h"
-#include "reader/ctf/metadata.h"
 #include "reader/ctf/tsdl-types.h"
 
 #include <glib/gi18n.h>

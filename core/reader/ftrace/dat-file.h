@@ -1,7 +1,6 @@
 /* All of a trace.dat but its events: the container of trace-cmd.dat.v6(5) and .v7(5). */
 #pragma once
 
-#include "reader/find.h"
 #include "reader/ftrace/dat-clock.h"
 #include "reader/tracepoint/addresses.h"
 
@@ -50,8 +49,8 @@ typedef struct {
     char *saved_cmdlines; /* lines of "TID NAME", or NULL */
 } TlDatFile;
 
-/* Adds to @findings what it finds damaged, and what it skips. */
-TlDatFile *tl_dat_file_open(const TlFound *found, GArray *findings, GError **error);
+/* An empty one, for dat-open.h to fill. */
+TlDatFile *tl_dat_file_new(const char *shown, GArray *findings);
 TlDatFile *tl_dat_file_ref(TlDatFile *file);
 void tl_dat_file_unref(TlDatFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlDatFile, tl_dat_file_unref)
@@ -61,7 +60,3 @@ TlBytes tl_dat_file_read(const TlDatFile *file, guint64 offset, guint64 size, GB
 /* NULL past the limit. The pointer is good until the next call. */
 TlDatBuffer *tl_dat_file_add_buffer(TlDatFile *file, const char *name, guint64 offset);
 void tl_dat_file_report_damage(TlDatFile *file, const char *what);
-
-/* The layouts of each version, from @offset on. FALSE if the events cannot be understood. */
-gboolean tl_dat_read_version_6(TlDatFile *file, guint64 offset);
-gboolean tl_dat_read_version_7(TlDatFile *file, guint64 offset, guint64 options_offset);

@@ -1,4 +1,5 @@
-/* In version 6, the parts follow each other, and only their content tells where each ends. */
+#include "reader/ftrace/dat-version-6.h"
+
 #include "base/array.h"
 #include "base/limits.h"
 #include "base/text.h"

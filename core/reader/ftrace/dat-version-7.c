@@ -1,4 +1,5 @@
-/* In version 7, the parts are sections, to which a chain of sections of options points. */
+#include "reader/ftrace/dat-version-7.h"
+
 #include "base/array.h"
 #include "base/finding.h"
 #include "base/limits.h"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "reader/dialect.h"
 #include "reader/ftrace/dat-cursor.h"
+#include "reader/ftrace/dat-open.h"
 #include "reader/tracepoint/annotations.h"
 #include "reader/tracepoint/plan.h"
 #include "reader/vocabulary.h"

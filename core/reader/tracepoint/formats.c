@@ -80,14 +80,6 @@ static gboolean parse_field(char *text, guint long_size, TlTracepointField *fiel
     return offset >= 0 && size >= 0 && parse_declaration(text, long_size, field);
 }
 
-int tl_tracepoint_find_field(const TlTracepointFormat *format, const char *name)
-{
-    for (guint i = 0; i < format->n_fields; i++)
-        if (g_str_equal(format->fields[i].name, name))
-            return (int)i;
-    return -1;
-}
-
 /* The format declares eight frames or none, but a record has as many as its "size" says. */
 static void correct_kernel_stack(TlTracepointFormat *format, guint long_size)
 {

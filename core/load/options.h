@@ -1,0 +1,16 @@
+/* How to load a trace, and whom to tell of its progress. */
+#pragma once
+
+#include "reader/source.h"
+#include "store/trace.h"
+
+typedef struct {
+    TlReadOptions read;
+    gboolean no_cache; /* neither read nor keep a store */
+    gboolean rebuild;  /* replace the cached store */
+    /* Called on the loading thread about ten times a second; take a reference to keep it. */
+    void (*on_snapshot)(const TlTrace *snapshot, gpointer data);
+    /* Something went wrong that does not change the result, such as an unwritable cache. */
+    void (*on_warning)(const char *message, gpointer data);
+    gpointer data;
+} TlLoadOptions;
