@@ -37,6 +37,7 @@ core_sources = files(
   'export/sorter.c',
   'export/text.c',
   'export/trace-event.c',
+  'export/writer.c',
   'load/build.c',
   'load/cache.c',
   'load/load.c',

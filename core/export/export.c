@@ -26,14 +26,6 @@ typedef struct {
     gboolean begun;
 } Export;
 
-void tl_append_plain_number(GString *out, TlColumnType type, gint64 number)
-{
-    if (type == TL_COLUMN_PERCENT)
-        g_string_append_printf(out, "%d.%04d", (int)(number / 10000), (int)(number % 10000));
-    else
-        tl_append_integer(out, number, TRUE, type == TL_COLUMN_ADDRESS);
-}
-
 gboolean tl_export_format_named(const char *name, TlExportFormat *format)
 {
     const char *dot = strrchr(name, '.');

@@ -1,77 +1,8 @@
-/* What a report declares, and how to run one. A report fills a table from a trace and a query, on
- * any thread. report/list.h has them all. */
+/* Runs a report, which fills a table from a trace and a query, on any thread. report/list.h has
+ * them all. */
 #pragma once
 
-#include "query/query.h"
-#include "report/table.h"
-
-typedef struct {
-    const TlTrace *trace;
-    const TlQuery *query;
-    GCancellable *cancellable;
-    TlTable *table;
-    GError **error;
-} TlReportRun;
-
-/* The parts of a query that narrow a report. */
-typedef enum {
-    TL_CHOICE_FILTER = 1,
-    TL_CHOICE_CPU = 2,
-    TL_CHOICE_IDS = 4,
-    TL_CHOICE_ALL = 7
-} TlChoice;
-
-/* What a view can show for a row, and which members of the TlRow say where it is. */
-typedef enum {
-    TL_LEADS_TO_INSTANT = 1 << 0,      /* when.begin */
-    TL_LEADS_TO_RANGE = 1 << 1,        /* when */
-    TL_LEADS_TO_THREAD = 1 << 2,       /* thread */
-    TL_LEADS_TO_OTHER_THREAD = 1 << 3, /* other_thread */
-    TL_LEADS_TO_CPU = 1 << 4,          /* lane */
-    TL_LEADS_TO_LOCK = 1 << 5,         /* key is the index of a lock */
-    TL_LEADS_TO_MUTEX = 1 << 6,        /* key is the index of a lock, counting only mutexes */
-    TL_LEADS_TO_HELD_LOCK = 1 << 7,    /* the mutex that either thread holds longest during when */
-    TL_LEADS_TO_FUNCTION = 1 << 8,     /* when and thread are those of its longest call */
-    TL_LEADS_TO_WAIT_CHAIN = 1 << 9,   /* the rows are parts of the query's thread's wait chain */
-} TlLead;
-
-typedef struct {
-    guint to; /* TlLead */
-    /* Selecting a row leaves the timeline where it is, and only activating it goes there. This
-     * suits a row that sums up many moments, such as a lock with all its waits. */
-    gboolean only_when_activated;
-    /* Rows with the same number in this column are one finding, such as the threads of one
-     * deadlock, and are shown together. May be NULL. */
-    const char *group_column;
-    /* The report that explains a row, or NULL; see tl_report_follow_row(). If @parameter is set,
-     * its argument is the row's text in @column. */
-    struct {
-        const char *report;
-        const TlParameter *parameter;
-        const char *column;
-    } details;
-} TlRowLeads;
-
-typedef struct {
-    const char *name;    /* scripts depend on it */
-    const char *summary; /* untranslated */
-    const TlColumn *columns;
-    guint n_columns;
-    gboolean is_tree;
-    const TlParameter *const *parameters; /* TL_PARAMETERS(…), or NULL */
-    void (*fill)(const TlReportRun *run);
-    TlRowLeads leads;
-
-    guint64 needs;          /* TL_ROLE_BIT() of the events without which it has little to say */
-    gboolean needs_thread;  /* it is about one thread, which the query must name */
-    gboolean ignores_range; /* it describes the input as a whole */
-    gboolean lists_gaps;    /* its rows tell of lost events, so no note has to */
-    guint ignores;          /* TlChoice: these do not narrow it */
-    guint chooses_threads;  /* TlChoice: these pick threads, whose whole time then counts */
-
-    const char *when_empty;       /* what a view says if there are no rows; untranslated, or NULL */
-    gboolean hides_empty_columns; /* an empty column tells nothing, so a view may hide it */
-} TlReport;
+#include "report/declaration.h"
 
 gboolean tl_report_takes(const TlReport *report, const TlParameter *parameter);
 
