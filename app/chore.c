@@ -29,9 +29,9 @@ static void report(gpointer owner, gpointer data)
 {
     Chore *chore = data;
     if (chore->alive && chore->outcome)
-        tl_session_tell(chore->window->session, "%s", chore->outcome);
+        tl_document_tell(chore->window->session->document, "%s", chore->outcome);
     else if (chore->alive && chore->error)
-        tl_session_warn(chore->window->session, "%s", chore->error->message);
+        tl_document_warn(chore->window->session->document, "%s", chore->error->message);
     else if (chore->error)
         g_printerr("threadline: %s\n", chore->error->message);
 }

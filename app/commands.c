@@ -6,20 +6,33 @@
 #include "opening.h"
 #include "paint/ruler.h"
 #include "saving.h"
-#include "session/load.h"
 #include "session/navigate.h"
-#include "session/search.h"
-#include "session/seek.h"
 #include "shortcuts.h"
 #include "timeline/row-source.h"
 #include "toggles.h"
 #include "views/dialogs.h"
+#include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
 static void close_trace(TlSession *session, int unused)
 {
-    tl_session_cancel_load(session);
+    tl_document_close(session->document);
+}
+
+static void travel(TlSession *session, int direction)
+{
+    tl_viewport_travel(session->viewport, direction);
+}
+
+static void go_to_hit(TlSession *session, int direction)
+{
+    tl_seeker_go_to_hit(session->seeker, direction);
+}
+
+static void go_to_wake_up(TlSession *session, int direction)
+{
+    tl_seeker_go_to_wake_up(session->seeker, direction);
 }
 
 static void close_window(TlWindow *window, int unused)
@@ -39,25 +52,30 @@ static void edit_offsets(TlWindow *window, int unused)
 
 static int selected_host(const TlSession *session)
 {
-    if (session->focus.lane >= 0)
-        return (int)session->trace->catalog->lanes[session->focus.lane].host;
-    if (session->focus.thread >= TL_FIRST_TASK)
-        return (int)tl_trace_thread(session->trace, session->focus.thread)->host;
+    if (tl_selection_get_focus(session->selection).lane >= 0)
+        return (int)tl_session_get_trace(session)
+            ->catalog->lanes[tl_selection_get_focus(session->selection).lane]
+            .host;
+    if (tl_selection_get_focus(session->selection).thread >= TL_FIRST_TASK)
+        return (int)tl_trace_thread(tl_session_get_trace(session),
+                                    tl_selection_get_focus(session->selection).thread)
+            ->host;
     return TL_ANY_HOST;
 }
 
 static void add_mark(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    TlRange when = tl_range_length(session->selection) > 0
-                       ? session->selection
-                       : (TlRange){session->focus.time, session->focus.time};
+    TlRange when = tl_range_length(tl_selection_get_range(session->selection)) > 0
+                       ? tl_selection_get_range(session->selection)
+                       : (TlRange){tl_selection_get_focus(session->selection).time,
+                                   tl_selection_get_focus(session->selection).time};
     if (when.begin == TL_UNKNOWN) {
-        tl_session_tell(session, _("Click an instant or drag over a range first."));
+        tl_document_tell(session->document, _("Click an instant or drag over a range first."));
         return;
     }
-    TlMark mark = {.when = tl_range_moved(when, -session->trace->start)};
-    tl_mark_attach(&mark, session->trace, selected_host(session));
+    TlMark mark = {.when = tl_range_moved(when, -tl_session_get_trace(session)->start)};
+    tl_mark_attach(&mark, tl_session_get_trace(session), selected_host(session));
     tl_ask_for_mark(session, GTK_WIDGET(window->widget), &mark);
 }
 
@@ -71,11 +89,13 @@ static void select_visible(TlWindow *window, int unused)
 static void copy_time(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    if (session->focus.time == TL_UNKNOWN)
+    if (tl_selection_get_focus(session->selection).time == TL_UNKNOWN)
         return;
-    TlTimeText time = tl_instant_text(session->trace, session->look.clock, session->focus.time);
+    TlTimeText time =
+        tl_instant_text(tl_session_get_trace(session), tl_look_get_clock(session->look),
+                        tl_selection_get_focus(session->selection).time);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window->widget)), time.text);
-    tl_session_tell(session, _("Copied %s"), time.text);
+    tl_document_tell(session->document, _("Copied %s"), time.text);
 }
 
 static void copy_rows(TlWindow *window, int all)
@@ -112,9 +132,11 @@ static void open_search(TlWindow *window, int unused)
 static void search_thread(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    g_autofree char *text =
-        g_strdup_printf("tid == %d", tl_trace_thread(session->trace, session->focus.thread)->tid);
-    tl_session_search(session, text);
+    g_autofree char *text = g_strdup_printf(
+        "tid == %d", tl_trace_thread(tl_session_get_trace(session),
+                                     tl_selection_get_focus(session->selection).thread)
+                         ->tid);
+    tl_search_set_text(session->search, text);
     tl_tabs_show_report(window->tabs, "events");
 }
 
@@ -125,25 +147,29 @@ static void explain_wait(TlWindow *window, int unused)
     /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
      * part of the range that was asked about. */
     if (tl_navigate_is_at_finding(session) && !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
-        tl_session_select(session, session->moment);
-    else if (session->focus.thread && !tl_range_contains(session->selection, session->focus.time))
+        tl_selection_set_range(session->selection, tl_selection_get_moment(session->selection));
+    else if (tl_selection_get_focus(session->selection).thread &&
+             !tl_range_contains(tl_selection_get_range(session->selection),
+                                tl_selection_get_focus(session->selection).time))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
-    tl_session_focus(session, session->focus);
+    tl_selection_set_focus(session->selection, tl_selection_get_focus(session->selection));
     tl_tabs_show_report(window->tabs, "wait-chain");
 }
 
 static void use_usual_symbols(TlSession *session, int unused)
 {
-    tl_session_set_symbols(session, (TlSymbolPaths){0});
+    tl_document_set_symbols(session->document, (TlSymbolPaths){0});
 }
 
 /* One thing at a time: the range, the instant and thread, a finding's rows, and the search. */
 static void clear(TlWindow *window, int unused)
 {
     TlSession *session = window->session;
-    if (tl_range_length(session->selection) > 0 || session->focus.time != TL_UNKNOWN ||
-        session->focus.thread || session->focus.lane >= 0)
+    if (tl_range_length(tl_selection_get_range(session->selection)) > 0 ||
+        tl_selection_get_focus(session->selection).time != TL_UNKNOWN ||
+        tl_selection_get_focus(session->selection).thread ||
+        tl_selection_get_focus(session->selection).lane >= 0)
         tl_navigate_clear(session, 0);
     else if (!tl_navigate_leave_finding(session))
         tl_search_bar_close(window->search);
@@ -177,8 +203,8 @@ static const TlCommand commands[] = {
     {N_("Fit the selection"), "f z", "win.fit-selection", SESSION(tl_navigate_fit, 1, TRACE)},
     {N_("Show the whole trace"), "<Control>0", "win.fit-all", SESSION(tl_navigate_fit, 0, TRACE)},
     {N_("Go to a time"), "<Control>g", "win.go-to", WINDOW(go_to_time, 0, LOADED)},
-    {N_("Earlier view"), "<Alt>Left", "win.back", SESSION(tl_session_travel, -1, TRACE)},
-    {N_("Later view"), "<Alt>Right", "win.forward", SESSION(tl_session_travel, 1, TRACE)},
+    {N_("Earlier view"), "<Alt>Left", "win.back", SESSION(travel, -1, TRACE)},
+    {N_("Later view"), "<Alt>Right", "win.forward", SESSION(travel, 1, TRACE)},
 
     {N_("Select")},
     {N_("Previous or next row"), "Up Down"},
@@ -189,17 +215,16 @@ static const TlCommand commands[] = {
     {N_("Begin or end a range here"), "x", "win.span", SESSION(tl_navigate_span, 0, TRACE)},
     {N_("Select all that is in view"), "<Control>a", "win.select-visible",
      WINDOW(select_visible, 0, TRACE)},
-    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(tl_seek_wake_up, -1, THREAD)},
-    {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(tl_seek_wake_up, 1, THREAD)},
+    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(go_to_wake_up, -1, THREAD)},
+    {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(go_to_wake_up, 1, THREAD)},
     {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, TRACE)},
     {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
     {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
 
     {N_("Search and Mark")},
     {N_("Search events"), "slash <Control>f", "win.search", WINDOW(open_search, 0, TRACE)},
-    {N_("Next hit"), "n F3", "win.next-hit", SESSION(tl_seek_hit, 1, LOADED)},
-    {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit",
-     SESSION(tl_seek_hit, -1, LOADED)},
+    {N_("Next hit"), "n F3", "win.next-hit", SESSION(go_to_hit, 1, LOADED)},
+    {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit", SESSION(go_to_hit, -1, LOADED)},
     {N_("Find the thread’s events"), "e", "win.search-thread", WINDOW(search_thread, 0, THREAD)},
     {N_("Add a mark"), "m", "win.mark", WINDOW(add_mark, 0, LOADED)},
     {N_("Previous mark"), "comma", "win.previous-mark", SESSION(tl_navigate_marks, -1, LOADED)},
@@ -281,22 +306,20 @@ static void enable(TlWindow *window, const char *name, gboolean enabled)
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window->widget), name)), enabled);
 }
 
-static void update_actions(gpointer data, TlChanges changes)
+static void update_actions(TlWindow *window)
 {
-    TlWindow *window = data;
     const TlSession *session = window->session;
     const gboolean met[] = {
         [TL_NEEDS_NOTHING] = TRUE,
-        [TL_NEEDS_TRACE] = session->trace != NULL,
-        [TL_NEEDS_LOADED] = tl_session_is_complete(session),
-        [TL_NEEDS_THREAD] = session->focus.thread >= TL_FIRST_TASK,
+        [TL_NEEDS_TRACE] = tl_session_get_trace(session) != NULL,
+        [TL_NEEDS_LOADED] = tl_document_is_complete(session->document),
+        [TL_NEEDS_THREAD] = tl_selection_get_focus(session->selection).thread >= TL_FIRST_TASK,
     };
     for (const TlCommand *command = commands; command < commands + G_N_ELEMENTS(commands);
          command++) {
         gboolean enabled = met[command->needs];
-        if (command->on_session == tl_session_travel)
-            enabled =
-                (command->argument < 0 ? session->history.back : session->history.forward)->len > 0;
+        if (command->on_session == travel)
+            enabled = tl_viewport_can_travel(session->viewport, command->argument);
         if (own_action(command))
             enable(window, own_action(command), enabled);
     }
@@ -361,6 +384,10 @@ void tl_commands_add(TlWindow *window)
     }
     gtk_widget_add_controller(GTK_WIDGET(window->widget), keys);
     tl_toggles_add(window);
-    tl_session_watch(window->session, TL_CHANGED_TRACE | TL_CHANGED_FOCUS | TL_CHANGED_VISIBLE,
-                     update_actions, window);
+    tl_widget_follow(GTK_WIDGET(window->widget), window->session->document, "notify::trace",
+                     G_CALLBACK(update_actions), window);
+    tl_widget_follow(GTK_WIDGET(window->widget), window->session->selection, "notify::focus",
+                     G_CALLBACK(update_actions), window);
+    tl_widget_follow(GTK_WIDGET(window->widget), window->session->viewport, "notify::range",
+                     G_CALLBACK(update_actions), window);
 }

@@ -87,13 +87,12 @@ static char *summary_of(const TlTrace *trace)
                            count->str, tl_duration_text(trace->end - trace->start).text);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_changed(Header *header)
 {
-    Header *header = data;
     const TlSession *session = header->session;
-    const TlTrace *trace = session->trace;
-    g_autofree char *name = session->load.paths
-                                ? tl_trace_title((const char *const *)session->load.paths)
+    const TlTrace *trace = tl_session_get_trace(session);
+    g_autofree char *name = tl_document_get_paths(session->document)
+                                ? tl_trace_title(tl_document_get_paths(session->document))
                                 : g_strdup("Threadline");
     g_autofree char *summary = trace ? summary_of(trace) : g_strdup("");
     g_object_set(header->title, "title", name, "subtitle", summary, NULL);
@@ -132,7 +131,7 @@ static GtkWidget *tools_new(void)
 
 GtkWidget *tl_header_new(TlSession *session)
 {
-    Header *header = tl_session_new_part(session, sizeof *header, NULL);
+    Header *header = g_malloc0(sizeof *header);
     *header = (Header){
         session,
         adw_window_title_new("", ""),
@@ -157,6 +156,7 @@ GtkWidget *tl_header_new(TlSession *session)
     adw_header_bar_pack_end(bar, header->cancel);
     GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", bar, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), header->progress);
-    tl_session_watch(session, TL_CHANGED_TRACE, on_changed, header);
+    tl_widget_own(overlay, session, header, NULL);
+    tl_widget_follow(overlay, session->document, "notify::trace", G_CALLBACK(on_changed), header);
     return overlay;
 }

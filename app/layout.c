@@ -88,11 +88,11 @@ void tl_layout_restore(TlWindow *window)
     window->tabs_height = g_settings_get_int(settings, "tables-height");
     gtk_widget_set_visible(window->inspector, g_settings_get_boolean(settings, "inspector-shown"));
     gtk_widget_set_visible(window->tabs->widget, g_settings_get_boolean(settings, "tables-shown"));
-    session->look.clock = g_settings_get_enum(settings, "clock");
-    session->look.color_by_cpu = g_settings_get_boolean(settings, "color-by-cpu");
-    session->look.arrows = g_settings_get_boolean(settings, "arrows");
-    session->rows.order = g_settings_get_enum(settings, "row-order");
-    session->rows.flat = g_settings_get_boolean(settings, "flat-rows");
+    g_object_set(session->look, "clock", g_settings_get_enum(settings, "clock"), "color-by-cpu",
+                 g_settings_get_boolean(settings, "color-by-cpu"), "arrows",
+                 g_settings_get_boolean(settings, "arrows"), NULL);
+    g_object_set(session->rows, "order", g_settings_get_enum(settings, "row-order"), "flat",
+                 g_settings_get_boolean(settings, "flat-rows"), NULL);
 }
 
 /* GSettings warns of a value out of range, and a window manager may impose any size. */
@@ -121,10 +121,10 @@ void tl_layout_save(TlWindow *window)
     g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(window->widget));
     g_settings_set_boolean(settings, "inspector-shown", gtk_widget_get_visible(window->inspector));
     g_settings_set_boolean(settings, "tables-shown", gtk_widget_get_visible(window->tabs->widget));
-    g_settings_set_enum(settings, "clock", session->look.clock);
-    g_settings_set_boolean(settings, "color-by-cpu", session->look.color_by_cpu);
-    g_settings_set_boolean(settings, "arrows", session->look.arrows);
-    g_settings_set_enum(settings, "row-order", session->rows.order);
-    g_settings_set_boolean(settings, "flat-rows", session->rows.flat);
+    g_settings_set_enum(settings, "clock", tl_look_get_clock(session->look));
+    g_settings_set_boolean(settings, "color-by-cpu", tl_look_get_color_by_cpu(session->look));
+    g_settings_set_boolean(settings, "arrows", tl_look_get_arrows(session->look));
+    g_settings_set_enum(settings, "row-order", tl_row_settings_get_order(session->rows));
+    g_settings_set_boolean(settings, "flat-rows", tl_row_settings_get_flat(session->rows));
     g_settings_apply(settings);
 }

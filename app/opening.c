@@ -1,8 +1,6 @@
 #include "opening.h"
 
 #include "compat.h"
-#include "session/keep.h"
-#include "session/load.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
 
@@ -29,27 +27,32 @@ char *tl_trace_title(const char *const *paths)
                : g_steal_pointer(&name);
 }
 
+static void ask_about_foreign_notes(gpointer data, TlImport *import)
+{
+    TlWindow *window = data;
+    tl_ask_about_foreign_notes(window->session, GTK_WIDGET(window->widget), import);
+}
+
 static void open_paths(gpointer owner, const char *const *paths, gboolean option,
                        gconstpointer data)
 {
     TlWindow *window = owner;
-    gboolean complete = tl_session_is_complete(window->session);
+    gboolean complete = tl_document_is_complete(window->session->document);
     TlOpening what = GPOINTER_TO_INT(data);
     if (what == TL_OPEN_SYSROOT || what == TL_OPEN_KALLSYMS) {
-        TlSymbolPaths symbols = window->session->scope.symbols;
+        TlSymbolPaths symbols = tl_document_get_scope(window->session->document)->symbols;
         *(what == TL_OPEN_SYSROOT ? &symbols.sysroot : &symbols.kallsyms) = paths[0];
         if (complete)
-            tl_session_set_symbols(window->session, symbols);
+            tl_document_set_symbols(window->session->document, symbols);
     } else if (complete && (what == TL_OPEN_ANOTHER || what == TL_OPEN_ANOTHER_FILE)) {
-        tl_session_add_paths(window->session, paths);
+        tl_document_add_paths(window->session->document, paths);
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".lttng")) {
-        tl_session_set_config(window->session, paths[0]);
+        tl_document_set_config(window->session->document, paths[0]);
         tl_tabs_show_report(window->tabs, "rules");
     } else if (complete && !paths[1] && g_str_has_suffix(paths[0], ".marks")) {
-        tl_session_import_notes(window->session, paths[0], tl_ask_about_foreign_notes,
-                                window->widget);
+        tl_marks_import(window->session->marks, paths[0], ask_about_foreign_notes, window);
     } else {
-        tl_session_open(window->session, paths, NULL);
+        tl_document_open(window->session->document, paths, NULL);
     }
 }
 
@@ -83,7 +86,7 @@ static gboolean on_drop(TlWindow *window, const GValue *value)
     if (paths->len > 0)
         open_paths(window, (const char *const *)paths->pdata, FALSE, NULL);
     else
-        tl_session_tell(window->session, _("Only local files can be opened."));
+        tl_document_tell(window->session->document, _("Only local files can be opened."));
     return paths->len > 0;
 }
 

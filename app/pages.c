@@ -2,7 +2,6 @@
 
 #include "application.h"
 #include "opening.h"
-#include "session/load.h"
 #include "settings.h"
 #include "views/widgets.h"
 
@@ -13,11 +12,12 @@ typedef struct {
     GtkWidget *content; /* the part that follows the session */
 } Page;
 
-static Page *page_new(TlSession *session, GtkWidget *content, TlWatcher update)
+static Page *page_new(TlSession *session, GtkWidget *content, void (*update)(Page *page))
 {
-    Page *page = tl_session_new_part(session, sizeof *page, NULL);
+    Page *page = g_malloc0(sizeof *page);
     *page = (Page){session, content};
-    tl_session_watch(session, TL_CHANGED_TRACE, update, page);
+    tl_widget_own(content, session, page, NULL);
+    tl_widget_follow(content, session->document, "notify::trace", G_CALLBACK(update), page);
     return page;
 }
 
@@ -52,7 +52,7 @@ static GtkWidget *button_row_new(GtkWidget *first, GtkWidget *second)
 static void open_row(Page *page, GObject *row)
 {
     g_auto(GStrv) paths = g_strdupv(g_object_get_data(row, "paths"));
-    tl_session_open(page->session, (const char *const *)paths, NULL);
+    tl_document_open(page->session->document, (const char *const *)paths, NULL);
 }
 
 static void add_trace_row(Page *page, char **paths, const char *icon, const char *title,
@@ -69,10 +69,9 @@ static void add_trace_row(Page *page, char **paths, const char *icon, const char
     gtk_list_box_append(GTK_LIST_BOX(page->content), row);
 }
 
-static void list_traces(gpointer data, TlChanges changes)
+static void list_traces(Page *page)
 {
-    Page *page = data;
-    if (page->session->load.paths)
+    if (tl_document_get_paths(page->session->document))
         return;
     for (GtkWidget *row = NULL; (row = gtk_widget_get_first_child(page->content));)
         gtk_list_box_remove(GTK_LIST_BOX(page->content), row);
@@ -106,11 +105,11 @@ GtkWidget *tl_start_page_new(TlSession *session)
     return page;
 }
 
-static void spin_while_loading(gpointer data, TlChanges changes)
+static void spin_while_loading(Page *page)
 {
-    Page *page = data;
     gtk_spinner_set_spinning(GTK_SPINNER(page->content),
-                             !page->session->trace && tl_job_is_running(&page->session->load.job));
+                             !tl_session_get_trace(page->session) &&
+                                 tl_document_is_loading(page->session->document));
 }
 
 GtkWidget *tl_loading_page_new(TlSession *session)
@@ -121,11 +120,11 @@ GtkWidget *tl_loading_page_new(TlSession *session)
                            pill_new(_("_Cancel"), "win.close-trace", FALSE));
 }
 
-static void show_reason(gpointer data, TlChanges changes)
+static void show_reason(Page *page)
 {
-    Page *page = data;
-    if (page->session->load.error)
-        gtk_label_set_text(GTK_LABEL(page->content), page->session->load.error);
+    if (tl_document_get_error(page->session->document))
+        gtk_label_set_text(GTK_LABEL(page->content),
+                           tl_document_get_error(page->session->document));
 }
 
 GtkWidget *tl_error_page_new(TlSession *session)

@@ -8,7 +8,6 @@
 #include "export/trace-event.h"
 #include "paint/html-report.h"
 #include "report/calls.h"
-#include "session/keep.h"
 
 #include <glib/gi18n.h>
 
@@ -60,7 +59,7 @@ static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
         tl_query_clear(&save->query);
     complete_query(save, tab);
     if (tab->lists_hits)
-        save->query.filter = tl_filter_ref(window->session->search.filter);
+        save->query.filter = tl_filter_ref(tl_search_get_filter(window->session->search));
     save->order = (TlOrder){
         tab->report && grid->sort_column >= 0 ? tab->report->columns[grid->sort_column].name : NULL,
         grid->descending, G_MAXUINT64};
@@ -131,7 +130,7 @@ static gboolean write_trace_events(Save *save, GCancellable *cancellable, GError
 
 static void gather_marks(Save *save, TlWindow *window, gboolean whole_trace)
 {
-    g_autoptr(TlNotes) notes = tl_session_copy_notes(window->session);
+    g_autoptr(TlNotes) notes = tl_view_saver_copy_notes(window->session->view_saver);
     save->text = tl_notes_export(notes, save->trace);
 }
 
@@ -184,18 +183,19 @@ static void on_chosen(gpointer owner, const char *const *paths, gboolean whole_t
 {
     static const TlChoreClass class = {run_save, free_save};
     TlWindow *window = owner;
-    if (!tl_session_is_complete(window->session))
+    if (!tl_document_is_complete(window->session->document))
         return;
     Save *save = g_new(Save, 1);
-    *save = (Save){data, g_strdup(paths[0]), tl_trace_ref(window->session->trace),
-                   tl_session_query(window->session, whole_trace)};
+    *save = (Save){data, g_strdup(paths[0]), tl_trace_ref(tl_session_get_trace(window->session)),
+                   (whole_trace ? tl_document_query(window->session->document)
+                                : tl_selection_query(window->session->selection))};
     if (save->kind->gather)
         save->kind->gather(save, window, whole_trace);
     if (!save->obstacle) {
         tl_chore_start(window, &class, _("Saving…"), save);
         return;
     }
-    tl_session_warn(window->session, _("Nothing was saved. %s"), save->obstacle);
+    tl_document_warn(window->session->document, _("Nothing was saved. %s"), save->obstacle);
     free_save(save);
 }
 
@@ -208,7 +208,7 @@ void tl_ask_to_save(TlWindow *window, const char *kind_name)
         const char *stem = kind->stem ? kind->stem : tab->report ? tab->report->name : "marks";
         g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
         gboolean has_range = kind->stem ? kind->has_range : tab->follows_selection;
-        gboolean selected = tl_range_length(window->session->selection) > 0;
+        gboolean selected = tl_range_length(tl_selection_get_range(window->session->selection)) > 0;
         tl_ask_for_files(window->widget,
                          (TlFileQuestion){TL_CHOOSE_NEW_FILE, _("Export"), name, NULL,
                                           has_range && selected

@@ -7,9 +7,6 @@
 #include "messages.h"
 #include "opening.h"
 #include "pages.h"
-#include "report/overlaps.h"
-#include "session/keep.h"
-#include "session/load.h"
 #include "settings.h"
 #include "toasts.h"
 #include "views/inspector.h"
@@ -29,30 +26,26 @@ static GtkWidget *trace_page_new(TlWindow *window)
 /* Goes to the table that has most to say of a trace that has just loaded. */
 static void choose_first_table(TlWindow *window)
 {
-    const TlTrace *trace = window->session->trace;
-    const TlArguments *arguments = window->session->load.options.arguments;
+    const TlTrace *trace = tl_session_get_trace(window->session);
     GtkNotebook *notebook = GTK_NOTEBOOK(window->tabs->widget);
     if (trace->threads->len <= TL_FIRST_TASK)
         tl_tabs_choose_report(window->tabs, "event-types");
-    if (tl_arguments_has(arguments, &tl_parameter_section_begin) ||
-        tl_arguments_has(arguments, &tl_parameter_section_end) ||
-        tl_arguments_has(arguments, &tl_parameter_section_function))
+    if (tl_critical_section_is_named(window->session->section))
         gtk_notebook_set_current_page(notebook,
                                       (int)tl_tabs_choose_report(window->tabs, "overlaps"));
     else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
         gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of("calls"));
 }
 
-static void show_page(gpointer data, TlChanges changes)
+static void show_page(TlWindow *window)
 {
-    TlWindow *window = data;
     const TlSession *session = window->session;
-    const char *page = session->trace        ? "trace"
-                       : session->load.error ? "error"
-                       : session->load.paths ? "loading"
-                                             : "start";
-    if (tl_session_is_complete(session)) {
-        tl_settings_add_recent((const char *const *)session->load.paths);
+    const char *page = tl_session_get_trace(session)              ? "trace"
+                       : tl_document_get_error(session->document) ? "error"
+                       : tl_document_get_paths(session->document) ? "loading"
+                                                                  : "start";
+    if (tl_document_is_complete(session->document)) {
+        tl_settings_add_recent(tl_document_get_paths(session->document));
         choose_first_table(window);
     }
     GtkStack *pages = GTK_STACK(window->pages);
@@ -60,7 +53,7 @@ static void show_page(gpointer data, TlChanges changes)
         return;
     tl_layout_note_dividers(window);
     gtk_stack_set_visible_child_name(pages, page);
-    if (session->trace)
+    if (tl_session_get_trace(session))
         gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
 }
 
@@ -79,36 +72,30 @@ static gboolean on_close(TlWindow *window)
 {
     tl_layout_save(window);
     /* This also stores the last view. The widget may outlive the main loop, so it cannot wait. */
-    tl_session_cancel_load(window->session);
+    tl_document_close(window->session->document);
     return FALSE;
-}
-
-static void follow_style(GObject *widget)
-{
-    TlSession *session = ((TlWindow *)g_object_get_data(widget, "window"))->session;
-    session->look.dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-    tl_session_announce(session, TL_CHANGED_LOOK);
 }
 
 static void on_active_changed(TlWindow *window)
 {
     if (gtk_window_is_active(window->widget))
-        tl_session_reload_notes(window->session);
+        tl_marks_reload(window->session->marks);
 }
 
 static void free_window(gpointer data)
 {
-    tl_session_free(((TlWindow *)data)->session);
+    g_object_unref(((TlWindow *)data)->session);
     g_free(data);
 }
 
 TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, TlOptions *options)
 {
     TlWindow *window = g_new0(TlWindow, 1);
-    TlSession *session = window->session = tl_session_new();
+    g_autoptr(TlLook) look = tl_look_new();
+    TlSession *session = window->session = tl_session_new(look);
     /* First, so that the trace loads while the widgets are built. */
     if (paths)
-        tl_session_open(session, paths, options);
+        tl_document_open(session->document, paths, options);
     GtkWidget *widget = adw_application_window_new(application);
     window->widget = GTK_WINDOW(widget);
     g_object_set_data_full(G_OBJECT(widget), "window", window, free_window);
@@ -125,11 +112,10 @@ TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, T
     tl_accept_drops(window);
     g_signal_connect_swapped(widget, "close-request", G_CALLBACK(on_close), window);
     g_signal_connect_swapped(widget, "notify::is-active", G_CALLBACK(on_active_changed), window);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(follow_style), widget, G_CONNECT_SWAPPED);
-    tl_session_watch(session, TL_CHANGED_TRACE, show_page, window);
-    follow_style(G_OBJECT(widget));
-    tl_session_announce(session, TL_CHANGED_TRACE);
+    g_object_bind_property(adw_style_manager_get_default(), "dark", look, "dark",
+                           G_BINDING_SYNC_CREATE);
+    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(show_page), window);
+    g_object_notify(G_OBJECT(session->document), "trace");
     gtk_window_present(window->widget);
     return window;
 }

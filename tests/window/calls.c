@@ -70,11 +70,12 @@ static void test_scopes(void)
 static const char *function_at(TlWindow *window, guint level)
 {
     const TlRows *rows = window->timeline->threads->rows;
-    TlFocus focus = window->session->focus;
+    TlFocus focus = tl_selection_get_focus(window->session->selection);
     int row = tl_rows_find_thread(rows, focus.thread);
     if (row < 0 || row + level >= tl_rows_group_end(rows, row))
         return "";
-    TlRowPoint point = tl_rows_point(rows, row + level, window->session->trace, focus.time);
+    TlRowPoint point =
+        tl_rows_point(rows, row + level, tl_session_get_trace(window->session), focus.time);
     g_auto(TlFacts) facts = tl_facts_new(point.trace, TL_CLOCK_START);
     point.row->class->describe(&point, &facts);
     return facts.list->len ? text("%s", TL_AT(facts.list, TlFact, 0)->value) : "";
@@ -89,8 +90,10 @@ static void test_longest_call_and_chart(void)
     gint64 longest = total(window, "f_parent", "max_ns");
     click_label("Longest Call");
     WAIT_UNTIL(selected_tid(window) == 295);
-    g_assert_cmpint(tl_range_length(window->session->moment), ==, longest);
-    g_assert_cmpint(tl_range_length(window->session->visible), ==, 3 * longest);
+    g_assert_cmpint(tl_range_length(tl_selection_get_moment(window->session->selection)), ==,
+                    longest);
+    g_assert_cmpint(tl_range_length(tl_viewport_get_range(window->session->viewport)), ==,
+                    3 * longest);
     WAIT_UNTIL(g_str_equal(function_at(window, 2), "f_parent"));
     g_assert_cmpstr(function_at(window, 1), ==, "main");
     WAIT_UNTIL(label_with("f_parent, "));
@@ -101,7 +104,7 @@ static void test_longest_call_and_chart(void)
     WAIT_UNTIL(color_at(pane, x, y_of(window, 295) + 2 * TL_THREAD_ROW_HEIGHT - 8) >> 16 == 0xf7);
     drag(pane->canvas->widget, x - 100, x, 10, GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(total(window, "f_parent", "inclusive_ns") ==
-               tl_range_length(window->session->selection));
+               tl_range_length(tl_selection_get_range(window->session->selection)));
 
     choose_from_menu("Rows", "Flame Charts");
     WAIT_UNTIL(!tl_overlays_get_chart(pane->rows->overlays));
@@ -177,7 +180,7 @@ static void test_sample_ticks(void)
 {
     TlWindow *window = open_window(SAMPLED);
     TlRowPane *pane = window->timeline->threads;
-    TlColor tick = tl_palette(window->session->look.dark)->states[TL_THREAD_SYSCALL];
+    TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
     /* The last worker is sampled until the end, long after the first has gone. */
     double x = x_of(window, 2 * TL_SECOND);
     WAIT_UNTIL(color_at(pane, x, y_of(window, 432)) == tick);

@@ -63,9 +63,10 @@ TlWindow *start_window(const char *paths, TlOptions *options)
 
 void wait_for_trace(TlWindow *window)
 {
-    WAIT_UNTIL(window->session->notes.loaded || window->session->load.error);
-    if (window->session->load.error)
-        g_error("%s", window->session->load.error);
+    WAIT_UNTIL(tl_marks_is_loaded(window->session->marks) ||
+               tl_document_get_error(window->session->document));
+    if (tl_document_get_error(window->session->document))
+        g_error("%s", tl_document_get_error(window->session->document));
     WAIT_UNTIL(window->timeline->threads->canvas->image && !window->placing);
 }
 
@@ -313,7 +314,8 @@ static const char *list_threads(TlWindow *window, const TlRows *rows)
         if (tl_row_is_thread(tl_rows_get(rows, i)))
             g_string_append_printf(
                 ids, "%s%d", ids->len ? " " : "",
-                tl_trace_thread(window->session->trace, tl_rows_get(rows, i)->thread)->tid);
+                tl_trace_thread(tl_session_get_trace(window->session), tl_rows_get(rows, i)->thread)
+                    ->tid);
     return keep(g_string_free(ids, FALSE), g_free);
 }
 
@@ -331,15 +333,18 @@ double x_of(TlWindow *window, gint64 instant)
 {
     const TlSession *session = window->session;
     int width = gtk_widget_get_width(window->timeline->threads->canvas->widget);
-    return TL_GUTTER + tl_axis_x(tl_timeline_axis(session->visible, tl_font_standard(), width),
-                                 session->trace->start + instant);
+    return TL_GUTTER + tl_axis_x(tl_timeline_axis(tl_viewport_get_range(session->viewport),
+                                                  tl_font_standard(), width),
+                                 tl_session_get_trace(session)->start + instant);
 }
 
 double y_of(TlWindow *window, gint32 tid)
 {
     const TlRowPane *pane = window->timeline->threads;
     for (guint i = 0; i < pane->rows->rows->len; i++)
-        if (tl_trace_thread(window->session->trace, tl_rows_get(pane->rows, i)->thread)->tid == tid)
+        if (tl_trace_thread(tl_session_get_trace(window->session),
+                            tl_rows_get(pane->rows, i)->thread)
+                ->tid == tid)
             return tl_rows_top(pane->rows, i) + tl_rows_height(pane->rows, i) / 2.0 -
                    gtk_adjustment_get_value(pane->scroll);
     g_error("thread %d has no row", tid);
@@ -348,13 +353,20 @@ double y_of(TlWindow *window, gint32 tid)
 gint32 selected_tid(TlWindow *window)
 {
     const TlSession *session = window->session;
-    return session->focus.thread ? tl_trace_thread(session->trace, session->focus.thread)->tid : -1;
+    return tl_selection_get_focus(session->selection).thread
+               ? tl_trace_thread(tl_session_get_trace(session),
+                                 tl_selection_get_focus(session->selection).thread)
+                     ->tid
+               : -1;
 }
 
 gint64 selected_instant(TlWindow *window)
 {
     const TlSession *session = window->session;
-    return session->focus.time == TL_UNKNOWN ? -1 : session->focus.time - session->trace->start;
+    return tl_selection_get_focus(session->selection).time == TL_UNKNOWN
+               ? -1
+               : tl_selection_get_focus(session->selection).time -
+                     tl_session_get_trace(session)->start;
 }
 
 void click_thread(TlWindow *window, gint32 tid, gint64 instant)

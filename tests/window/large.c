@@ -1,8 +1,6 @@
 /* Ten million events, and the real program as a user starts it. */
 #include "driver.h"
 
-#include "session/load.h"
-
 #include <sys/wait.h>
 
 enum { EVENTS = 9731189, MAX_RESIDENT_MB = 300 };
@@ -12,10 +10,9 @@ static void unpack(void)
     shell("mkdir large && tar --zstd -xf corpus/large/lttng.tar.zst -C large");
 }
 
-static void note_partial(gpointer data, TlChanges changes)
+static void note_partial(TlWindow *window)
 {
-    TlWindow *window = data;
-    const TlTrace *trace = window->session->trace;
+    const TlTrace *trace = tl_session_get_trace(window->session);
     if (trace && !trace->complete && trace->n_events < EVENTS && label_with("events so far"))
         g_object_set_data(G_OBJECT(window->widget), "saw-partial", window);
 }
@@ -34,7 +31,8 @@ static void test_event_table(void)
 {
     unpack();
     TlWindow *window = tl_window_new(application(), (const char *[]){"large", NULL}, NULL);
-    tl_session_watch(window->session, TL_CHANGED_TRACE, note_partial, window);
+    g_signal_connect_swapped(window->session->document, "notify::trace", G_CALLBACK(note_partial),
+                             window);
     wait_for_trace(window);
     g_assert_nonnull(g_object_get_data(G_OBJECT(window->widget), "saw-partial"));
     WAIT_UNTIL(gtk_window_is_active(window->widget));
@@ -45,7 +43,8 @@ static void test_event_table(void)
     press("Home");
     g_assert_cmpint(wait_for_row(window, 0), ==, 0);
     press("End");
-    gint64 duration = window->session->trace->end - window->session->trace->start;
+    gint64 duration =
+        tl_session_get_trace(window->session)->end - tl_session_get_trace(window->session)->start;
     g_assert_cmpint(wait_for_row(window, EVENTS - 1), ==, duration);
 
     GtkWidget *scrollbar = gtk_widget_get_last_child(grid->widget);
@@ -78,7 +77,7 @@ static gboolean is_painted(TlWindow *window)
 static void reopen(TlWindow *window, int times)
 {
     for (int i = 0; i < times; i++) {
-        tl_session_open(window->session, (const char *[]){"large", NULL}, NULL);
+        tl_document_open(window->session->document, (const char *[]){"large", NULL}, NULL);
         wait_for_trace(window);
         WAIT_UNTIL(is_painted(window) && tl_tabs_current(window->tabs)->grid->page.table);
     }

@@ -31,7 +31,7 @@ static const TlLockOverlay *wait_for_lock(TlWindow *window)
 static gint32 holder_at(TlWindow *window, gint64 time)
 {
     wait_for_lock(window);
-    const TlTrace *trace = window->session->trace;
+    const TlTrace *trace = tl_session_get_trace(window->session);
     TlRowPoint point = tl_rows_point(window->timeline->pinned->rows, 0, trace, time);
     guint32 holder = tl_row_hit(&point).focus.thread;
     g_assert_cmpuint(holder, !=, TL_NOBODY);
@@ -62,9 +62,10 @@ static void test_first_overlap(void)
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
     gint64 begin = number(overlaps, 0, "begin_ns"), length = number(overlaps, 0, "duration_ns");
     g_assert_cmpint(selected_instant(window), ==, begin);
-    g_assert_cmpint(tl_range_length(window->session->visible), ==, 3 * length);
+    g_assert_cmpint(tl_range_length(tl_viewport_get_range(window->session->viewport)), ==,
+                    3 * length);
     g_assert_cmpuint(shown_table(window)->rows->len, ==, 50);
-    const TlPalette *palette = tl_palette(window->session->look.dark);
+    const TlPalette *palette = tl_palette(tl_look_get_dark(window->session->look));
     /* Under the two rows of the lock that the careful thread holds. */
     wait_for_lock(window);
     for (int row = 2; row < 4; row++) {
@@ -99,7 +100,8 @@ static void test_options_and_deadlock(void)
     press("alt+4 Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), "531 532"));
     /* The lock that 531 wants is in the hands of 532. */
-    g_assert_cmpint(holder_at(window, window->session->moment.end), ==, 532);
+    g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).end), ==,
+                    532);
     close_window(window);
 }
 
@@ -115,8 +117,8 @@ static void test_suggested_section(void)
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
     const TlLockOverlay *lock = wait_for_lock(window);
     g_assert_cmpstr(lock->name, ==, "balance_lock");
-    g_assert_cmpint(holder_at(window, window->session->moment.begin), ==,
-                    number(overlaps, 0, "tid_b"));
+    g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).begin),
+                    ==, number(overlaps, 0, "tid_b"));
 
     /* The threads of "race" only begin after a second. */
     press("ctrl+0");
@@ -142,7 +144,7 @@ static void test_suggested_events(void)
                 "400 0 app:put_start n=2\n"
                 "700 0 app:put_done n=2\n");
     TlWindow *window = open_window("trace");
-    g_autoptr(GArray) pairs = tl_section_pairs_find(window->session->trace, NULL);
+    g_autoptr(GArray) pairs = tl_section_pairs_find(tl_session_get_trace(window->session), NULL);
     g_assert_cmpuint(pairs->len, ==, 1);
     choose_from_menu("Analyse", "Race Candidates");
     choose_from_menu("Suggestions", "event == \"app:put_start\" … \"app:put_done\"");
@@ -176,14 +178,14 @@ static void test_lock_lane(void)
     const TlLockOverlay *lock = wait_for_lock(window);
     const TlLockSpan *longest = NULL;
     TL_FOREACH (TlLockSpan, hold, lock->holds) {
-        TlRange seen = tl_range_clip(hold->when, window->session->visible);
+        TlRange seen = tl_range_clip(hold->when, tl_viewport_get_range(window->session->viewport));
         if (tl_range_length(seen) == tl_range_length(hold->when) &&
             (!longest || tl_range_length(seen) > tl_range_length(longest->when)))
             longest = hold;
     }
     g_assert_nonnull(longest);
-    gint64 middle =
-        longest->when.begin + tl_range_length(longest->when) / 2 - window->session->trace->start;
+    gint64 middle = longest->when.begin + tl_range_length(longest->when) / 2 -
+                    tl_session_get_trace(window->session)->start;
     point_at(widget_named("pinned"), x_of(window, middle), TL_THREAD_ROW_HEIGHT / 2.0);
     WAIT_UNTIL(label_with("Holder (inferred from a futex wake): worker-"));
     close_window(window);
@@ -211,8 +213,8 @@ static void test_longest_wait_explained(void)
     /* The table and the lock's row name the same thread, and the question stays. */
     press("alt+4 Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("%s %d", cell(holders, 0, "tid"), waiter)));
-    g_assert_cmpint(holder_at(window, window->session->moment.begin), ==,
-                    number(holders, 0, "tid"));
+    g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).begin),
+                    ==, number(holders, 0, "tid"));
     g_assert_cmpint(sum(shown_table(window), "duration_ns"), ==, longest);
     close_window(window);
 }
@@ -245,7 +247,7 @@ static void test_wait_chain(void)
                         "20,running,260000\n";
     assert_table(wait_for_table(window, "hops"), steps);
     TlRowPane *pane = window->timeline->threads;
-    TlColor chain = tl_palette(window->session->look.dark)->chain;
+    TlColor chain = tl_palette(tl_look_get_dark(window->session->look))->chain;
     WAIT_UNTIL(color_at(pane, x_of(window, 200 * US), y_of(window, 30) - 9) == chain);
     g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 20) - 9), ==, chain);
     g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 30) - 9), !=, chain);

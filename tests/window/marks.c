@@ -1,7 +1,6 @@
 /* Searching and marking, and what comes back when a trace is opened again. */
 #include "driver.h"
 
-#include "session/load.h"
 #include "support/script.h"
 
 static const char *search_text(TlWindow *window)
@@ -13,7 +12,7 @@ static void add_mark(TlWindow *window, const char *note)
 {
     press("m");
     answer_dialog(window, note);
-    WAIT_UNTIL(!tl_job_is_running(&window->session->notes.job));
+    WAIT_UNTIL(!tl_marks_is_busy(window->session->marks));
 }
 
 static void test_search_to_export(void)
@@ -32,13 +31,13 @@ static void test_search_to_export(void)
     answer_dialog(window, "writes");
     press("alt+0 Return f");
     add_mark(window, "slow <i>write</i>");
-    TlRange visible = window->session->visible;
+    TlRange visible = tl_viewport_get_range(window->session->viewport);
     close_window(window);
 
     shell("mv trace moved");
     window = open_window("moved");
-    g_assert_cmpint(window->session->visible.begin, ==, visible.begin);
-    g_assert_cmpint(window->session->visible.end, ==, visible.end);
+    g_assert_cmpint(tl_viewport_get_range(window->session->viewport).begin, ==, visible.begin);
+    g_assert_cmpint(tl_viewport_get_range(window->session->viewport).end, ==, visible.end);
     g_assert_cmpint(selected_tid(window), ==, 11);
     assert_contains(search_text(window), "syscall_entry_write");
     press("alt+5");
@@ -64,10 +63,11 @@ static void test_hits_and_mistakes(void)
     TlWindow *window = open_window("trace");
     press("ctrl+f");
     type_text("next_tdi == 20");
-    WAIT_UNTIL(window->session->search.error && strstr(window->session->search.error, "next_tid"));
+    WAIT_UNTIL(tl_search_get_error(window->session->search) &&
+               strstr(tl_search_get_error(window->session->search), "next_tid"));
     g_assert_nonnull(label_with("column 1"));
     press("ctrl+a");
-    g_assert_cmpint(tl_range_length(window->session->selection), ==, 0);
+    g_assert_cmpint(tl_range_length(tl_selection_get_range(window->session->selection)), ==, 0);
     type_text("next_tid > 10");
     press("Return");
     WAIT_UNTIL(selected_instant(window) == 200 * US && label_with("1 of 2"));
@@ -78,7 +78,7 @@ static void test_hits_and_mistakes(void)
     press("shift+n");
     WAIT_UNTIL(selected_instant(window) == 200 * US);
     press("Escape Escape");
-    WAIT_UNTIL(!widget_named("search") && !window->session->search.hits);
+    WAIT_UNTIL(!widget_named("search") && !tl_search_get_hits(window->session->search));
     close_window(window);
 }
 
@@ -93,11 +93,11 @@ static void test_file_for_a_colleague(void)
     /* The story begins 1 us after WRITER_CLOCK_START. */
     assert_contains(save_as(window, "shared.marks"), "begin_ns=5000301000");
     press("alt+5 Home Delete");
-    WAIT_UNTIL(window->session->notes.all->marks->len == 0);
+    WAIT_UNTIL(tl_marks_get_notes(window->session->marks)->marks->len == 0);
     close_window(window);
 
     window = open_window("trace");
-    g_assert_cmpuint(window->session->notes.all->marks->len, ==, 0);
+    g_assert_cmpuint(tl_marks_get_notes(window->session->marks)->marks->len, ==, 0);
     choose_from_menu("Open", "Load Marks");
     choose_file(window, "shared.marks");
     WAIT_UNTIL(label_with("Loaded 1 mark"));
@@ -122,7 +122,7 @@ static void test_file_of_another_trace(void)
                        GTK_WINDOW(gtk_widget_get_root(label_with("Another Trace?"))));
         press(accept ? "alt+l" : "Escape");
         WAIT_UNTIL(!label_with("Another Trace?") && gtk_window_is_active(window->widget));
-        g_assert_cmpuint(window->session->notes.all->marks->len, ==, accept);
+        g_assert_cmpuint(tl_marks_get_notes(window->session->marks)->marks->len, ==, accept);
     }
     press("alt+5");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
@@ -140,11 +140,11 @@ static void test_mark_follows_its_host(void)
     answer_dialog(window, "300us");
     add_mark(window, "exec");
 
-    tl_session_add_paths(window->session, (const char *[]){"other", NULL});
+    tl_document_add_paths(window->session->document, (const char *[]){"other", NULL});
     wait_for_trace(window);
     press("alt+5");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n301000,exec\n");
-    tl_session_set_offsets(window->session, (const char *[]){"demo=2ms", NULL});
+    tl_document_set_offsets(window->session->document, (const char *[]){"demo=2ms", NULL});
     wait_for_trace(window);
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n2301000,exec\n");
     close_window(window);

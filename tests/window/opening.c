@@ -19,7 +19,7 @@ static void test_folder_dialog_and_recent(void)
     window = start_window(NULL, NULL);
     click_label("<b>a&b");
     wait_for_trace(window);
-    g_assert_cmpuint(window->session->trace->n_events, ==, 14);
+    g_assert_cmpuint(tl_session_get_trace(window->session)->n_events, ==, 14);
     close_window(window);
 }
 
@@ -27,10 +27,10 @@ static void test_chosen_charts_stay(void)
 {
     write_story();
     TlWindow *window = open_window("trace");
-    g_assert_true(window->session->rows.charts);
+    g_assert_true(tl_row_settings_get_charts(window->session->rows));
     g_action_group_activate_action(G_ACTION_GROUP(window->widget), "charts", NULL);
-    tl_session_set_trace(window->session, tl_trace_ref(window->session->trace));
-    g_assert_false(window->session->rows.charts);
+    g_object_notify(G_OBJECT(window->session->document), "trace");
+    g_assert_false(tl_row_settings_get_charts(window->session->rows));
     close_window(window);
 }
 
@@ -56,7 +56,7 @@ static void test_drop(void)
     point_at(target, 80, 200);
     hold_button(GDK_BUTTON_PRIMARY, FALSE);
     wait_for_trace(window);
-    g_assert_cmpuint(window->session->trace->n_events, ==, 14);
+    g_assert_cmpuint(tl_session_get_trace(window->session)->n_events, ==, 14);
     gtk_window_destroy(file_manager);
     close_window(window);
 }
@@ -98,7 +98,7 @@ static void test_cancel(void)
         tl_job_cancel(&jobs[i]);
     tl_jobs_finish();
     press("w");
-    g_assert_null(window->session->trace);
+    g_assert_null(tl_session_get_trace(window->session));
     close_window(window);
 }
 
@@ -111,8 +111,11 @@ static void test_options(void)
                          .filter = g_strdup("ret == 42")};
     TlWindow *window = start_window("trace", &options);
     wait_for_trace(window);
-    g_assert_cmpint(window->session->selection.begin - window->session->trace->start, ==, 200 * US);
-    g_assert_cmpint(tl_range_length(window->session->visible), ==, 300 * US);
+    g_assert_cmpint(tl_selection_get_range(window->session->selection).begin -
+                        tl_session_get_trace(window->session)->start,
+                    ==, 200 * US);
+    g_assert_cmpint(tl_range_length(tl_viewport_get_range(window->session->viewport)), ==,
+                    300 * US);
     g_assert_cmpint(selected_tid(window), ==, 11);
     WAIT_UNTIL(label_with("1 hit"));
     close_window(window);
@@ -134,7 +137,7 @@ static void test_layout_is_remembered(void)
     WAIT_UNTIL(gtk_widget_get_height(window->tabs->widget) == height + 100);
     press("F9 c");
     choose_from_menu("Main Menu", "Dark Style");
-    WAIT_UNTIL(window->session->look.dark);
+    WAIT_UNTIL(tl_look_get_dark(window->session->look));
 
     WAIT_UNTIL(color_at(window->timeline->threads, 2, 200) == tl_palette(TRUE)->background);
     close_window(window);
@@ -142,7 +145,7 @@ static void test_layout_is_remembered(void)
     window = open_window("trace");
     WAIT_UNTIL(gtk_widget_get_height(window->tabs->widget) == height + 100);
     g_assert_null(widget_named("inspector"));
-    g_assert_true(window->session->look.color_by_cpu);
+    g_assert_true(tl_look_get_color_by_cpu(window->session->look));
     close_window(window);
 }
 
@@ -155,7 +158,7 @@ static void test_second_window_and_help(void)
     g_assert_nonnull(label_with("Sample Trace"));
     close_window(second);
     WAIT_UNTIL(gtk_window_is_active(window->widget));
-    g_assert_cmpuint(window->session->trace->n_events, ==, 14);
+    g_assert_cmpuint(tl_session_get_trace(window->session)->n_events, ==, 14);
 
     press("ctrl+question");
     g_assert_cmpstr(gtk_window_get_title(wait_for_dialog(window)), ==, "Keyboard Shortcuts");
@@ -183,7 +186,7 @@ static void test_store_over_the_limit(void)
     g_setenv("THREADLINE_CACHE_LIMIT_MB", "0", TRUE);
     TlWindow *window = open_window("trace");
     WAIT_UNTIL(label_with("over the limit of 0 MB"));
-    g_assert_cmpuint(window->session->trace->n_events, ==, 14);
+    g_assert_cmpuint(tl_session_get_trace(window->session)->n_events, ==, 14);
     close_window(window);
     g_unsetenv("THREADLINE_CACHE_LIMIT_MB");
 }
@@ -193,7 +196,7 @@ static void test_costly_search(void)
     TlOptions options = {.filter = g_strdup("buf ~ \"^(\\\\w+ ?)+\\\\1$|error\"")};
     TlWindow *window = start_window("cases/regex.txt", &options);
     WAIT_UNTIL(label_with("too costly"));
-    g_assert_null(window->session->search.hits);
+    g_assert_null(tl_search_get_hits(window->session->search));
     close_window(window);
 }
 
@@ -205,13 +208,16 @@ static void test_hosts_and_offsets(void)
     TlWindow *window = open_window("north");
     choose_from_menu("Open", "Add a Trace");
     choose_file(window, "south");
-    WAIT_UNTIL(g_str_equal(thread_rows(window), "10 10") && window->session->notes.loaded);
+    WAIT_UNTIL(g_str_equal(thread_rows(window), "10 10") &&
+               tl_marks_is_loaded(window->session->marks));
     choose_from_menu("Main Menu", "Time Offsets");
     wait_for_dialog(window);
     press("Tab");
     answer_dialog(window, "2ms");
     wait_for_trace(window);
-    g_assert_cmpint(window->session->trace->end - window->session->trace->start, ==, 3000 * US);
+    g_assert_cmpint(tl_session_get_trace(window->session)->end -
+                        tl_session_get_trace(window->session)->start,
+                    ==, 3000 * US);
     close_window(window);
 }
 

@@ -4,7 +4,6 @@
 
 #include "report/list.h"
 #include "report/report.h"
-#include "session/load.h"
 #include "support/workload.h"
 
 #include <gdk/x11/gdkx.h>
@@ -131,8 +130,8 @@ static void play_round(GRand *random, TlWindow *window)
 {
     choose_from_menus(random, window);
     /* The input then meets a trace that is loading. */
-    if (one_in(random, 10) && window->session->load.paths)
-        tl_session_set_offsets(window->session, NULL);
+    if (one_in(random, 10) && tl_document_get_paths(window->session->document))
+        tl_document_set_offsets(window->session->document, NULL);
     g_autoptr(GString) chain = g_string_new(NULL);
     for (int i = 0; i < GESTURES_PER_ROUND; i++)
         if (one_in(random, 10))
@@ -161,25 +160,28 @@ static void return_to_timeline(TlWindow *window, const char *paths)
         if (gtk_window_get_transient_for(link->data))
             gtk_window_close(link->data);
     close_menus(GTK_WIDGET(window->widget));
-    if (!window->session->load.paths)
-        tl_session_open(window->session, (const char *const *)split(paths, " "), NULL);
-    WAIT_UNTIL(window->session->notes.loaded);
+    if (!tl_document_get_paths(window->session->document))
+        tl_document_open(window->session->document, (const char *const *)split(paths, " "), NULL);
+    WAIT_UNTIL(tl_marks_is_loaded(window->session->marks));
     gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
 }
 
 static void assert_within_trace(const TlSession *session)
 {
-    TlRange all = tl_trace_everything(session->trace);
-    g_assert_cmpint(session->visible.begin, >=, all.begin);
-    g_assert_cmpint(session->visible.end, <=, all.end);
-    g_assert_cmpint(tl_range_length(session->visible), >=, TL_MIN_VISIBLE_NS);
-    g_assert_cmpint(tl_range_length(session->selection), <=, tl_range_length(all));
-    g_assert_cmpuint(session->focus.thread, <, session->trace->threads->len);
+    TlRange all = tl_trace_everything(tl_session_get_trace(session));
+    g_assert_cmpint(tl_viewport_get_range(session->viewport).begin, >=, all.begin);
+    g_assert_cmpint(tl_viewport_get_range(session->viewport).end, <=, all.end);
+    g_assert_cmpint(tl_range_length(tl_viewport_get_range(session->viewport)), >=,
+                    TL_MIN_VISIBLE_NS);
+    g_assert_cmpint(tl_range_length(tl_selection_get_range(session->selection)), <=,
+                    tl_range_length(all));
+    g_assert_cmpuint(tl_selection_get_focus(session->selection).thread, <,
+                     tl_session_get_trace(session)->threads->len);
 }
 
-static void count_change(gpointer count, TlChanges changes)
+static void count_change(guint *count)
 {
-    ++*(guint *)count;
+    ++*count;
 }
 
 static void play(const char *paths)
@@ -187,9 +189,12 @@ static void play(const char *paths)
     const char *seed = g_getenv("THREADLINE_SEED") ?: "1";
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(seed) + g_str_hash(paths));
     TlWindow *window = open_animated(paths);
-    guint *changes = tl_session_new_part(window->session, sizeof *changes, NULL);
-    tl_session_watch(window->session, TL_CHANGED_VISIBLE | TL_CHANGED_SELECTION | TL_CHANGED_FOCUS,
-                     count_change, changes);
+    guint *changes = keep(g_new0(guint, 1), g_free);
+    g_signal_connect_swapped(window->session->viewport, "moved", G_CALLBACK(count_change), changes);
+    g_signal_connect_swapped(window->session->selection, "notify::range", G_CALLBACK(count_change),
+                             changes);
+    g_signal_connect_swapped(window->session->selection, "notify::focus", G_CALLBACK(count_change),
+                             changes);
     for (int round = 0; round < ROUNDS; round++) {
         play_round(random, window);
         return_to_timeline(window, paths);
@@ -241,7 +246,7 @@ static void test_menu_of_a_replaced_label(void)
     WAIT_UNTIL(label_with("0.000350000"));
     click_at(label_with("0.000350000"), 5, 5, GDK_BUTTON_SECONDARY);
     WAIT_UNTIL(label_with("Select All") || label_with("Copy Link"));
-    tl_session_focus(window->session, TL_NO_FOCUS);
+    tl_selection_set_focus(window->session->selection, TL_NO_FOCUS);
     WAIT_UNTIL(!label_with("0.000350000"));
     WAIT_UNTIL(gtk_window_is_active(window->widget));
     click_thread(window, 20, 600 * US);

@@ -13,7 +13,7 @@ static void select_range(TlWindow *window, const char *from, const char *to)
     press("x ctrl+g");
     answer_dialog(window, to);
     press("x");
-    WAIT_UNTIL(tl_range_length(window->session->selection) > 0);
+    WAIT_UNTIL(tl_range_length(tl_selection_get_range(window->session->selection)) > 0);
 }
 
 static void test_open_zoom_select_export(void)
@@ -25,10 +25,10 @@ static void test_open_zoom_select_export(void)
                                                              "open-write,600000,600000\n"
                                                              "worker,600000,600000\n");
     press("w");
-    WAIT_UNTIL(tl_range_length(window->session->visible) < 700 * US);
+    WAIT_UNTIL(tl_range_length(tl_viewport_get_range(window->session->viewport)) < 700 * US);
     drag(widget_named("threads"), x_of(window, 450 * US), x_of(window, 650 * US), 100,
          GDK_BUTTON_PRIMARY);
-    gint64 length = tl_range_length(window->session->selection);
+    gint64 length = tl_range_length(tl_selection_get_range(window->session->selection));
     g_assert_cmpfloat_with_epsilon(length, 200 * US, 3 * US);
     /* Both CPUs are busy throughout. */
     WAIT_UNTIL(sum(shown_table(window), "cpu_ns") == 2 * length);

@@ -11,12 +11,13 @@ static GtkWidget *threads_of(TlWindow *window)
 
 static gint64 visible_length(TlWindow *window)
 {
-    return tl_range_length(window->session->visible);
+    return tl_range_length(tl_viewport_get_range(window->session->viewport));
 }
 
 static gint64 visible_begin(TlWindow *window)
 {
-    return window->session->visible.begin - window->session->trace->start;
+    return tl_viewport_get_range(window->session->viewport).begin -
+           tl_session_get_trace(window->session)->start;
 }
 
 static void test_zoom_and_pan(void)
@@ -118,7 +119,7 @@ static void test_inspect_and_step(void)
     press("alt+0 Right");
     WAIT_UNTIL(selected_instant(window) == 500 * US);
     press("Left Return");
-    WAIT_UNTIL(tl_range_length(window->session->selection) == 150 * US);
+    WAIT_UNTIL(tl_range_length(tl_selection_get_range(window->session->selection)) == 150 * US);
     WAIT_UNTIL(label_with("Top threads"));
     press("Escape bracketright");
     WAIT_UNTIL(selected_tid(window) == 20);
@@ -131,7 +132,7 @@ static void test_inspect_and_step(void)
     WAIT_UNTIL(selected_tid(window) == 20);
     g_assert_cmpint(selected_instant(window), ==, 400 * US);
     press("x Left x");
-    WAIT_UNTIL(tl_range_length(window->session->selection) == 20 * US);
+    WAIT_UNTIL(tl_range_length(tl_selection_get_range(window->session->selection)) == 20 * US);
     close_window(window);
 }
 
@@ -220,8 +221,8 @@ static void test_rows_by_user_thread(void)
     type_text("525");
     WAIT_UNTIL(window->timeline->threads->rows->n_matching == 1);
     press("Return End e");
-    WAIT_UNTIL(window->session->search.hits);
-    g_assert_cmpint((gint64)window->session->search.count, ==,
+    WAIT_UNTIL(tl_search_get_hits(window->session->search));
+    g_assert_cmpint((gint64)tl_search_get_count(window->session->search), ==,
                     g_ascii_strtoll(shell("babeltrace2 " RECORDED "race/trace/ust | "
                                           "grep -c '[{,] vtid = 525[, ]'"),
                                     NULL, 10));
@@ -284,7 +285,7 @@ static void test_loss(void)
     while (row + 1 < health->rows->len && number(health, row, "count") != 77)
         row++;
     click_table_row(window, row);
-    WAIT_UNTIL(tl_range_length(window->session->selection) > 0);
+    WAIT_UNTIL(tl_range_length(tl_selection_get_range(window->session->selection)) > 0);
     g_assert_cmpint(selected_instant(window), ==, 300 * US);
     g_assert_cmpint(visible_length(window), <, 500 * US);
     close_window(window);

@@ -4,30 +4,29 @@ typedef struct {
     TlJob *job;
     const TlJobClass *class;
     gpointer owner, data;
-    GCancellable *cancellable;
 } Run;
 
+/* Not GTask's own pool, which keeps no order and cannot be waited for. */
 static GThreadPool *pools[TL_QUEUE_COUNT];
 
-static gboolean deliver(gpointer data)
+static void deliver(GObject *unused, GAsyncResult *result, gpointer data)
 {
-    Run *run = data;
-    if (!g_cancellable_is_cancelled(run->cancellable)) {
+    g_autofree Run *run = data;
+    /* FALSE once it is cancelled, when the job and its owner may be gone. */
+    if (g_task_propagate_boolean(G_TASK(result), NULL)) {
         g_clear_object(&run->job->cancellable);
         run->class->done(run->owner, run->data);
     }
     run->class->clear(run->data);
     g_free(run->data);
-    g_object_unref(run->cancellable);
-    g_free(run);
-    return G_SOURCE_REMOVE;
 }
 
 static void work(gpointer data, gpointer unused)
 {
-    Run *run = data;
-    run->class->work(run->data, run->cancellable);
-    g_idle_add_full(G_PRIORITY_DEFAULT, deliver, run, NULL);
+    g_autoptr(GTask) task = data;
+    const Run *run = g_task_get_task_data(task);
+    run->class->work(run->data, g_task_get_cancellable(task));
+    g_task_return_boolean(task, TRUE);
 }
 
 void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data)
@@ -35,13 +34,15 @@ void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer 
     tl_job_cancel(job);
     job->cancellable = g_cancellable_new();
     Run *run = g_new(Run, 1);
-    *run = (Run){job, class, owner, data, g_object_ref(job->cancellable)};
+    *run = (Run){.job = job, .class = class, .owner = owner, .data = data};
+    GTask *task = g_task_new(NULL, job->cancellable, deliver, run);
+    g_task_set_task_data(task, run, NULL);
     GThreadPool **pool = &pools[class->queue];
     if (!*pool)
         *pool = g_thread_pool_new(work, NULL,
                                   class->queue == TL_QUEUE_QUERIES ? TL_MAX_QUERY_THREADS : 1,
                                   class->queue == TL_QUEUE_PAINTING, NULL);
-    g_thread_pool_push(*pool, run, NULL);
+    g_thread_pool_push(*pool, task, NULL);
 }
 
 void tl_job_cancel(TlJob *job)

@@ -1,7 +1,5 @@
 #include "session/navigate.h"
 
-#include "session/overlays.h"
-
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -11,27 +9,30 @@ enum { AROUND_AN_INSTANT_NS = 500000 };
 
 void tl_navigate_scale(TlSession *session, double factor, double anchor)
 {
-    gint64 length = tl_range_length(session->visible);
-    double most = (double)tl_range_length(tl_trace_everything(session->trace));
+    gint64 length = tl_range_length(tl_viewport_get_range(session->viewport));
+    double most = (double)tl_range_length(tl_trace_everything(tl_session_get_trace(session)));
     gint64 wanted = (gint64)MIN((factor > 1 ? ceil : floor)((double)length * factor), most);
     wanted = MAX(wanted, TL_MIN_VISIBLE_NS);
-    gint64 begin = session->visible.begin + llround((double)(length - wanted) * anchor);
-    tl_session_slide(session, (TlRange){begin, begin + wanted});
+    gint64 begin = tl_viewport_get_range(session->viewport).begin +
+                   llround((double)(length - wanted) * anchor);
+    tl_viewport_slide(session->viewport, (TlRange){begin, begin + wanted});
 }
 
 void tl_navigate_shift(TlSession *session, double part)
 {
-    TlRange visible = session->visible;
+    TlRange visible = tl_viewport_get_range(session->viewport);
     gint64 by = llround((double)tl_range_length(visible) * CLAMP(part, -1, 1));
-    tl_session_slide(session, (TlRange){visible.begin + by, visible.end + by});
+    tl_viewport_slide(session->viewport, (TlRange){visible.begin + by, visible.end + by});
 }
 
 void tl_navigate_zoom(TlSession *session, int direction)
 {
-    double anchor = session->pointer;
+    double anchor = tl_viewport_get_pointer(session->viewport);
     if (anchor < 0)
-        anchor = tl_range_contains(session->visible, session->focus.time)
-                     ? tl_axis_x((TlAxis){session->visible, 1}, session->focus.time)
+        anchor = tl_range_contains(tl_viewport_get_range(session->viewport),
+                                   tl_selection_get_focus(session->selection).time)
+                     ? tl_axis_x((TlAxis){tl_viewport_get_range(session->viewport), 1},
+                                 tl_selection_get_focus(session->selection).time)
                      : 0.5;
     tl_navigate_scale(session, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP, anchor);
 }
@@ -44,22 +45,25 @@ void tl_navigate_pan(TlSession *session, int direction)
 static void show_with_margin(TlSession *session, TlRange range)
 {
     gint64 margin = tl_range_length(range) / 20;
-    tl_session_show(session, (TlRange){range.begin - margin, range.end + margin});
+    tl_viewport_show(session->viewport, (TlRange){range.begin - margin, range.end + margin});
 }
 
 void tl_navigate_fit(TlSession *session, int selection)
 {
     TlSpan span;
     if (!selection)
-        tl_session_show(session, tl_trace_everything(session->trace));
-    else if (tl_range_length(session->selection) > 0)
-        show_with_margin(session, session->selection);
-    else if (tl_focus_span(session->trace, session->focus, &span))
+        tl_viewport_show(session->viewport, tl_trace_everything(tl_session_get_trace(session)));
+    else if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
+        show_with_margin(session, tl_selection_get_range(session->selection));
+    else if (tl_focus_span(tl_session_get_trace(session),
+                           tl_selection_get_focus(session->selection), &span))
         show_with_margin(session, span.when);
-    else if (session->focus.thread)
+    else if (tl_selection_get_focus(session->selection).thread)
         show_with_margin(
             session,
-            tl_thread_life(session->trace, tl_trace_thread(session->trace, session->focus.thread)));
+            tl_thread_life(tl_session_get_trace(session),
+                           tl_trace_thread(tl_session_get_trace(session),
+                                           tl_selection_get_focus(session->selection).thread)));
 }
 
 void tl_navigate_to(TlSession *session, TlRange when, guint32 thread)
@@ -67,101 +71,100 @@ void tl_navigate_to(TlSession *session, TlRange when, guint32 thread)
     gboolean is_range = tl_range_length(when) > 0;
     if (is_range)
         show_with_margin(session, when);
-    tl_session_select(session, when);
-    tl_session_focus(session,
-                     (TlFocus){CLAMP(when.begin, session->trace->start, session->trace->end),
-                               thread, -1, TL_NO_EVENT});
+    tl_selection_set_range(session->selection, when);
+    tl_selection_set_focus(
+        session->selection,
+        tl_focus_on_thread(thread, CLAMP(when.begin, tl_session_get_trace(session)->start,
+                                         tl_session_get_trace(session)->end)));
 }
 
 void tl_navigate_to_moment(TlSession *session, TlRange when, guint32 thread)
 {
     gint64 margin = tl_range_length(when) > 1 ? tl_range_length(when) : AROUND_AN_INSTANT_NS;
-    session->moment = when;
-    tl_session_show(session, tl_range_clip((TlRange){when.begin - margin, when.end + margin},
-                                           tl_trace_everything(session->trace)));
-    tl_session_focus(session,
-                     (TlFocus){CLAMP(when.begin, session->trace->start, session->trace->end),
-                               thread >= TL_FIRST_TASK ? thread : TL_NOBODY, -1, TL_NO_EVENT});
-    tl_session_announce(session, TL_CHANGED_BANDS);
+    tl_selection_set_moment(session->selection, when);
+    tl_viewport_show(session->viewport,
+                     tl_range_clip((TlRange){when.begin - margin, when.end + margin},
+                                   tl_trace_everything(tl_session_get_trace(session))));
+    tl_selection_set_focus(
+        session->selection,
+        tl_focus_on_thread(thread >= TL_FIRST_TASK ? thread : TL_NOBODY,
+                           CLAMP(when.begin, tl_session_get_trace(session)->start,
+                                 tl_session_get_trace(session)->end)));
 }
 
 void tl_navigate_to_finding(TlSession *session, TlRange when, const guint32 *threads,
                             guint n_threads)
 {
-    GArray *involved = g_array_set_size(session->rows.involved, 0);
-    for (guint i = 0; i < n_threads && involved->len < TL_MAX_INVOLVED; i++)
-        if (threads[i] >= TL_FIRST_TASK)
-            g_array_append_val(involved, threads[i]);
+    tl_selection_set_involved(session->selection, threads, n_threads);
     tl_navigate_to_moment(session, when, threads[0]);
-    tl_session_announce(session, TL_CHANGED_ROWS);
 }
 
 gboolean tl_navigate_is_at_finding(const TlSession *session)
 {
-    const GArray *involved = session->rows.involved;
-    return involved->len && session->focus.thread == *TL_AT(involved, guint32, 0) &&
-           session->focus.time == session->moment.begin && tl_range_length(session->moment) > 1;
+    const GArray *involved = tl_selection_get_involved(session->selection);
+    return involved->len &&
+           tl_selection_get_focus(session->selection).thread == *TL_AT(involved, guint32, 0) &&
+           tl_selection_get_focus(session->selection).time ==
+               tl_selection_get_moment(session->selection).begin &&
+           tl_range_length(tl_selection_get_moment(session->selection)) > 1;
 }
 
 gboolean tl_navigate_leave_finding(TlSession *session)
 {
-    if (session->moment.begin == TL_UNKNOWN && !tl_overlays_get_lock(session->overlays.shown))
+    if (tl_selection_get_moment(session->selection).begin == TL_UNKNOWN &&
+        !tl_overlays_get_lock(tl_overlay_builder_get_shown(session->overlays)))
         return FALSE;
-    session->moment = (TlRange){TL_UNKNOWN, TL_UNKNOWN};
-    g_array_set_size(session->rows.involved, 0);
-    tl_session_hide(session, &tl_lock_overlay_class);
-    tl_session_announce(session, TL_CHANGED_ROWS | TL_CHANGED_BANDS);
+    tl_selection_clear_finding(session->selection);
+    tl_overlay_builder_hide(session->overlays, &tl_lock_overlay_class);
     return TRUE;
-}
-
-gint64 tl_navigate_origin(const TlSession *session, int direction)
-{
-    if (session->focus.time != TL_UNKNOWN)
-        return session->focus.time;
-    return direction > 0 ? session->visible.begin : session->visible.end;
 }
 
 static void step_cpu(TlSession *session, guint32 lane, int direction, gint32 focused_lane)
 {
     TlChange change;
-    if (tl_follow_cpu_step(session->trace, lane, tl_navigate_origin(session, direction), direction,
+    if (tl_follow_cpu_step(tl_session_get_trace(session), lane,
+                           tl_selection_get_origin(session->selection, direction), direction,
                            &change))
-        tl_session_focus(session,
-                         (TlFocus){change.time, change.subject, focused_lane, TL_NO_EVENT});
+        tl_selection_set_focus(session->selection,
+                               (TlFocus){change.time, change.subject, focused_lane, TL_NO_EVENT});
 }
 
 void tl_navigate_states(TlSession *session, int direction)
 {
-    TlFocus focus = session->focus;
+    TlFocus focus = tl_selection_get_focus(session->selection);
     TlSpan span;
     if (focus.lane >= 0)
         step_cpu(session, (guint32)focus.lane, direction, focus.lane);
-    else if (tl_follow_thread_step(session->trace, focus.thread,
-                                   tl_navigate_origin(session, direction), direction, &span))
-        tl_session_focus(session, (TlFocus){span.when.begin, focus.thread, -1, TL_NO_EVENT});
+    else if (tl_follow_thread_step(tl_session_get_trace(session), focus.thread,
+                                   tl_selection_get_origin(session->selection, direction),
+                                   direction, &span))
+        tl_selection_set_focus(session->selection,
+                               (TlFocus){span.when.begin, focus.thread, -1, TL_NO_EVENT});
 }
 
 void tl_navigate_cpu(TlSession *session, int direction)
 {
     TlSpan span;
-    if (session->focus.lane >= 0)
+    if (tl_selection_get_focus(session->selection).lane >= 0)
         tl_navigate_states(session, direction);
-    else if (tl_focus_span(session->trace, session->focus, &span) &&
+    else if (tl_focus_span(tl_session_get_trace(session),
+                           tl_selection_get_focus(session->selection), &span) &&
              tl_state_is_on_cpu(span.change.state))
         step_cpu(session, span.change.lane, direction, -1);
     else
-        tl_session_tell(session, _("Select a CPU, or a thread while it is running."));
+        tl_document_tell(session->document, _("Select a CPU, or a thread while it is running."));
 }
 
 void tl_navigate_marks(TlSession *session, int direction)
 {
-    GArray *marks = session->notes.all->marks;
-    gint64 start = session->trace->start, from = tl_navigate_origin(session, direction) - start;
+    GArray *marks = tl_marks_get_notes(session->marks)->marks;
+    gint64 start = tl_session_get_trace(session)->start,
+           from = tl_selection_get_origin(session->selection, direction) - start;
     for (guint i = 0; i < marks->len; i++) {
         TlRange when = TL_AT(marks, TlMark, direction > 0 ? i : marks->len - 1 - i)->when;
         if (TL_COMPARE(when.begin, from) == direction) {
             tl_navigate_to(session, (TlRange){start + when.begin, start + when.end},
-                           session->focus.thread);
+                           tl_selection_get_focus(session->selection).thread);
             return;
         }
     }
@@ -170,34 +173,37 @@ void tl_navigate_marks(TlSession *session, int direction)
 void tl_navigate_select_state(TlSession *session, int unused)
 {
     TlSpan span;
-    if (tl_focus_span(session->trace, session->focus, &span))
-        tl_session_select(session, span.when);
+    if (tl_focus_span(tl_session_get_trace(session), tl_selection_get_focus(session->selection),
+                      &span))
+        tl_selection_set_range(session->selection, span.when);
 }
 
 void tl_navigate_span(TlSession *session, int unused)
 {
-    gint64 from = session->span_start, to = session->focus.time;
+    gint64 from = tl_selection_get_anchor(session->selection),
+           to = tl_selection_get_focus(session->selection).time;
     if (to == TL_UNKNOWN) {
-        tl_session_tell(session, _("Select an instant first."));
+        tl_document_tell(session->document, _("Select an instant first."));
     } else if (from == TL_UNKNOWN) {
-        session->span_start = to;
-        tl_session_tell(session, _("Go to the other end of the range, and press X again."));
+        tl_selection_set_anchor(session->selection, to);
+        tl_document_tell(session->document,
+                         _("Go to the other end of the range, and press X again."));
     } else {
-        session->span_start = TL_UNKNOWN;
-        tl_session_select(session, (TlRange){MIN(from, to), MAX(from, to)});
+        tl_selection_set_anchor(session->selection, TL_UNKNOWN);
+        tl_selection_set_range(session->selection, (TlRange){MIN(from, to), MAX(from, to)});
     }
 }
 
 void tl_navigate_select_visible(TlSession *session, int unused)
 {
-    tl_session_select(session, session->visible);
+    tl_selection_set_range(session->selection, tl_viewport_get_range(session->viewport));
 }
 
 void tl_navigate_clear(TlSession *session, int unused)
 {
-    session->span_start = TL_UNKNOWN;
-    if (tl_range_length(session->selection) > 0)
-        tl_session_select(session, (TlRange){0});
+    tl_selection_set_anchor(session->selection, TL_UNKNOWN);
+    if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
+        tl_selection_set_range(session->selection, (TlRange){0});
     else
-        tl_session_focus(session, TL_NO_FOCUS);
+        tl_selection_set_focus(session->selection, TL_NO_FOCUS);
 }

@@ -38,6 +38,3 @@ void tl_navigate_span(TlSession *session, int unused);
 void tl_navigate_select_visible(TlSession *session, int unused);
 /* Drops the selected range; if there is none, the selected instant and thread. */
 void tl_navigate_clear(TlSession *session, int unused);
-
-/* Where a step begins: at the selected instant, or else at the edge of the view. */
-gint64 tl_navigate_origin(const TlSession *session, int direction);

@@ -1,7 +1,6 @@
 #include "session/search.h"
 
-#include "session/load.h"
-#include "session/seek.h"
+#include "session/job.h"
 
 enum { PROGRESS_MS = 100 };
 
@@ -10,94 +9,240 @@ typedef struct {
     TlFilter *filter;
     guint64 count; /* so far; atomic */
     TlHits *hits;
-} Search;
+} Scan;
+
+struct _TlSearch {
+    GObject parent_instance;
+    TlDocument *document;
+    char *text, *error;
+    guint error_column;
+    TlFilter *filter;
+    TlHits *hits;
+    guint64 count;
+    TlJob job;
+    const Scan *scan; /* the job's, while the timer runs */
+    guint progress_timer;
+};
+
+G_DEFINE_FINAL_TYPE(TlSearch, tl_search, G_TYPE_OBJECT)
+
+enum { PROP_TEXT = 1, PROP_ERROR, PROP_COUNT, PROP_RUNNING, PROP_HITS, N_PROPS };
+static GParamSpec *properties[N_PROPS];
+
+const char *tl_search_get_text(TlSearch *self)
+{
+    return self->text;
+}
+
+const char *tl_search_get_error(TlSearch *self)
+{
+    return self->error;
+}
+
+guint tl_search_get_error_column(TlSearch *self)
+{
+    return self->error_column;
+}
+
+TlFilter *tl_search_get_filter(TlSearch *self)
+{
+    return self->filter;
+}
+
+gboolean tl_search_is_running(TlSearch *self)
+{
+    return tl_job_is_running(&self->job);
+}
+
+TlHits *tl_search_get_hits(TlSearch *self)
+{
+    return self->hits;
+}
+
+guint64 tl_search_get_count(TlSearch *self)
+{
+    return self->count;
+}
+
+static void notify_result(TlSearch *self)
+{
+    for (guint id = PROP_ERROR; id <= PROP_HITS; id++)
+        g_object_notify_by_pspec(G_OBJECT(self), properties[id]);
+}
+
+/* Drops the filter and its hits, and keeps the text. */
+static void stop(TlSearch *self)
+{
+    tl_job_cancel(&self->job);
+    g_clear_handle_id(&self->progress_timer, g_source_remove);
+    g_clear_pointer(&self->filter, tl_filter_unref);
+    g_clear_pointer(&self->hits, tl_hits_unref);
+    g_clear_pointer(&self->error, g_free);
+    self->count = 0;
+}
 
 static void note_progress(guint64 hits, gpointer data)
 {
-    __atomic_store_n(&((Search *)data)->count, hits, __ATOMIC_RELAXED);
+    __atomic_store_n(&((Scan *)data)->count, hits, __ATOMIC_RELAXED);
 }
 
 static gboolean show_progress(gpointer data)
 {
-    TlSession *session = data;
-    session->search.count = __atomic_load_n(session->search.progress, __ATOMIC_RELAXED);
-    tl_session_announce(session, TL_CHANGED_SEARCH);
+    TlSearch *self = data;
+    self->count = __atomic_load_n(&self->scan->count, __ATOMIC_RELAXED);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_COUNT]);
     return G_SOURCE_CONTINUE;
 }
 
-static void run_search(gpointer data, GCancellable *cancellable)
+static void run_scan(gpointer data, GCancellable *cancellable)
 {
-    Search *search = data;
-    search->hits = tl_search(search->trace, search->filter, note_progress, search, cancellable);
+    Scan *scan = data;
+    scan->hits = tl_search(scan->trace, scan->filter, note_progress, scan, cancellable);
 }
 
-static void finish_search(gpointer owner, gpointer data)
+static void finish_scan(gpointer owner, gpointer data)
 {
-    TlSession *session = owner;
-    Search *search = data;
-    g_clear_handle_id(&session->search.progress_timer, g_source_remove);
+    TlSearch *self = owner;
+    Scan *scan = data;
+    g_clear_handle_id(&self->progress_timer, g_source_remove);
     g_autoptr(GError) error = NULL;
-    if (!tl_filter_check(search->filter, &session->search.error_column, &error)) {
-        tl_session_stop_search(session);
-        session->search.error = g_utf8_make_valid(error->message, -1);
-        tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
-        return;
+    if (tl_filter_check(scan->filter, &self->error_column, &error)) {
+        self->hits = g_steal_pointer(&scan->hits);
+        self->count = tl_hits_count(self->hits);
+    } else {
+        stop(self);
+        self->error = g_utf8_make_valid(error->message, -1);
     }
-    session->search.hits = g_steal_pointer(&search->hits);
-    session->search.count = tl_hits_count(session->search.hits);
-    tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
-    if (session->search.pending_step)
-        tl_seek_hit(session, session->search.pending_step);
-    tl_session_check_store(session);
+    notify_result(self);
+    tl_document_check_store(self->document);
 }
 
-static void clear_search(gpointer data)
+static void clear_scan(gpointer data)
 {
-    Search *search = data;
-    g_clear_pointer(&search->hits, tl_hits_unref);
-    tl_filter_unref(search->filter);
-    tl_trace_unref(search->trace);
+    Scan *scan = data;
+    g_clear_pointer(&scan->hits, tl_hits_unref);
+    tl_filter_unref(scan->filter);
+    tl_trace_unref(scan->trace);
 }
 
-void tl_session_stop_search(TlSession *session)
+static void restart(TlSearch *self)
 {
-    tl_job_cancel(&session->search.job);
-    g_clear_handle_id(&session->search.progress_timer, g_source_remove);
-    g_clear_pointer(&session->search.filter, tl_filter_unref);
-    g_clear_pointer(&session->search.hits, tl_hits_unref);
-    g_clear_pointer(&session->search.error, g_free);
-    session->search.count = 0;
-    session->search.pending_step = 0;
-}
-
-void tl_session_restart_search(TlSession *session)
-{
-    static const TlJobClass class = {run_search, finish_search, clear_search};
-    tl_session_stop_search(session);
+    static const TlJobClass class = {.work = run_scan, .done = finish_scan, .clear = clear_scan};
+    const TlTrace *trace = tl_document_get_trace(self->document);
+    stop(self);
     g_autoptr(GError) error = NULL;
-    if (session->search.text && tl_session_is_complete(session))
-        session->search.filter = tl_filter_new(session->trace, session->search.text,
-                                               &session->search.error_column, &error);
+    if (self->text && tl_document_is_complete(self->document))
+        self->filter = tl_filter_new(trace, self->text, &self->error_column, &error);
     if (error)
-        session->search.error = g_utf8_make_valid(error->message, -1);
-    if (session->search.filter) {
-        Search *search = g_new(Search, 1);
-        *search = (Search){tl_trace_ref(session->trace), tl_filter_ref(session->search.filter)};
-        session->search.progress = &search->count;
-        session->search.progress_timer = g_timeout_add(PROGRESS_MS, show_progress, session);
-        tl_job_start(&session->search.job, &class, session, search);
+        self->error = g_utf8_make_valid(error->message, -1);
+    if (self->filter) {
+        Scan *scan = g_new(Scan, 1);
+        *scan = (Scan){.trace = tl_trace_ref(trace), .filter = tl_filter_ref(self->filter)};
+        self->scan = scan;
+        self->progress_timer = g_timeout_add(PROGRESS_MS, show_progress, self);
+        tl_job_start(&self->job, &class, self, scan);
     }
-    tl_session_announce(session, TL_CHANGED_SEARCH | TL_CHANGED_HITS);
+    notify_result(self);
 }
 
-void tl_session_search(TlSession *session, const char *text)
+void tl_search_set_text(TlSearch *self, const char *text)
 {
     if (text && text[strspn(text, " ")] == '\0')
         text = NULL;
-    if (g_strcmp0(text, session->search.text) == 0)
+    if (g_strcmp0(text, self->text) == 0)
         return;
-    char *copy = g_strdup(text);
-    g_free(session->search.text);
-    session->search.text = copy;
-    tl_session_restart_search(session);
+    g_autofree char *earlier = self->text;
+    self->text = g_strdup(text);
+    restart(self);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_TEXT]);
+}
+
+static void follow_trace(TlSearch *self)
+{
+    if (!tl_document_get_trace(self->document))
+        restart(self);
+}
+
+static void on_loaded(TlSearch *self, gboolean directed)
+{
+    const char *filter = tl_document_get_options(self->document)->filter;
+    restart(self);
+    if (directed && filter) {
+        g_autofree char *text = g_utf8_make_valid(filter, -1);
+        tl_search_set_text(self, text);
+    }
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+    TlSearch *self = TL_SEARCH(object);
+    switch (id) {
+    case PROP_TEXT:
+        g_value_set_string(value, self->text);
+        break;
+    case PROP_ERROR:
+        g_value_set_string(value, self->error);
+        break;
+    case PROP_COUNT:
+        g_value_set_uint64(value, self->count);
+        break;
+    case PROP_RUNNING:
+        g_value_set_boolean(value, tl_search_is_running(self));
+        break;
+    case PROP_HITS:
+        g_value_set_pointer(value, self->hits);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+    }
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    TlSearch *self = TL_SEARCH(object);
+    switch (id) {
+    case PROP_TEXT:
+        tl_search_set_text(self, g_value_get_string(value));
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+    }
+}
+
+static void dispose(GObject *object)
+{
+    TlSearch *self = TL_SEARCH(object);
+    stop(self);
+    g_clear_pointer(&self->text, g_free);
+    g_clear_object(&self->document);
+    G_OBJECT_CLASS(tl_search_parent_class)->dispose(object);
+}
+
+static void tl_search_class_init(TlSearchClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->dispose = dispose;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    properties[PROP_TEXT] = g_param_spec_string("text", NULL, NULL, NULL, TL_PARAM_READ_WRITE);
+    properties[PROP_ERROR] = g_param_spec_string("error", NULL, NULL, NULL, TL_PARAM_READ_ONLY);
+    properties[PROP_COUNT] =
+        g_param_spec_uint64("count", NULL, NULL, 0, G_MAXUINT64, 0, TL_PARAM_READ_ONLY);
+    properties[PROP_RUNNING] =
+        g_param_spec_boolean("running", NULL, NULL, FALSE, TL_PARAM_READ_ONLY);
+    properties[PROP_HITS] = g_param_spec_pointer("hits", NULL, NULL, TL_PARAM_READ_ONLY);
+    g_object_class_install_properties(object_class, N_PROPS, properties);
+}
+
+static void tl_search_init(TlSearch *self)
+{
+}
+
+TlSearch *tl_search_new(TlDocument *document)
+{
+    TlSearch *self = g_object_new(TL_TYPE_SEARCH, NULL);
+    self->document = g_object_ref(document);
+    tl_document_add_follower(document, self, G_CALLBACK(follow_trace));
+    g_signal_connect_object(document, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+    return self;
 }

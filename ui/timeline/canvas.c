@@ -1,6 +1,5 @@
 #include "timeline/canvas.h"
 
-#include "session/load.h"
 #include "views/widgets.h"
 
 typedef struct {
@@ -9,14 +8,40 @@ typedef struct {
     cairo_surface_t *image;
 } Painting;
 
+static TlScene *scene_of(const TlSession *session, int width, int height, int scale)
+{
+    TlHits *hits = tl_search_get_hits(session->search);
+    const GArray *involved = tl_selection_get_involved(session->selection);
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    TlScene *scene = tl_scene_new(tl_session_get_trace(session),
+                                  tl_viewport_get_range(session->viewport), width);
+    scene->hits = hits ? tl_hits_ref(hits) : NULL;
+    scene->notes = tl_notes_copy(tl_marks_get_notes(session->marks));
+    scene->overlays = tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays));
+    scene->moment = tl_selection_get_moment(session->selection);
+    for (guint i = 0; i < MIN(involved->len, TL_MAX_INVOLVED); i++)
+        scene->involved[i] = *TL_AT(involved, guint32, i);
+    scene->palette = tl_palette(tl_look_get_dark(session->look));
+    scene->selection = tl_selection_get_range(session->selection);
+    scene->cursor = focus.time;
+    scene->thread = focus.thread;
+    scene->lane = focus.lane;
+    scene->height = height;
+    scene->scale = CLAMP(scale, 1, 4);
+    scene->clock = tl_look_get_clock(session->look);
+    scene->color_by_cpu = tl_look_get_color_by_cpu(session->look);
+    scene->arrows = tl_look_get_arrows(session->look);
+    return scene;
+}
+
 TlScene *tl_canvas_scene(TlCanvas *canvas)
 {
     int width = gtk_widget_get_width(canvas->widget),
         height = gtk_widget_get_height(canvas->widget);
-    if (!canvas->session->trace || width <= TL_GUTTER || height <= 0)
+    if (!tl_session_get_trace(canvas->session) || width <= TL_GUTTER || height <= 0)
         return NULL;
-    g_autoptr(TlScene) scene = tl_session_scene(canvas->session, width, height,
-                                                gtk_widget_get_scale_factor(canvas->widget));
+    g_autoptr(TlScene) scene =
+        scene_of(canvas->session, width, height, gtk_widget_get_scale_factor(canvas->widget));
     if (canvas->class->prepare && !canvas->class->prepare(canvas->owner, scene))
         return NULL;
     return g_steal_pointer(&scene);
@@ -37,7 +62,7 @@ static void show_painting(gpointer owner, gpointer data)
     gtk_widget_queue_draw(canvas->widget);
     if (canvas->stale)
         tl_canvas_repaint(canvas);
-    tl_session_check_store(canvas->session);
+    tl_document_check_store(canvas->session->document);
 }
 
 static void clear_painting(gpointer data)
@@ -78,21 +103,28 @@ static void clear_canvas(gpointer data)
     g_clear_pointer(&canvas->image, cairo_surface_destroy);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_trace_changed(TlCanvas *canvas)
 {
-    TlCanvas *canvas = data;
-    if (!canvas->session->trace)
+    if (!tl_session_get_trace(canvas->session))
         clear_canvas(canvas);
-    if (changes & (canvas->class->repaint_on | TL_CHANGED_TRACE | TL_CHANGED_LOOK))
-        tl_canvas_repaint(canvas);
-    if (changes & canvas->class->redraw_on)
-        gtk_widget_queue_draw(canvas->widget);
+    tl_canvas_repaint(canvas);
+}
+
+void tl_canvas_repaint_on(TlCanvas *canvas, gpointer source, const char *signal)
+{
+    tl_widget_follow(canvas->widget, source, signal, G_CALLBACK(tl_canvas_repaint), canvas);
+}
+
+void tl_canvas_redraw_on(TlCanvas *canvas, gpointer source, const char *signal)
+{
+    g_signal_connect_object(source, signal, G_CALLBACK(gtk_widget_queue_draw), canvas->widget,
+                            G_CONNECT_SWAPPED);
 }
 
 TlCanvas *tl_canvas_new(TlSession *session, const TlCanvasClass *class, gpointer owner,
                         const char *id, const char *name)
 {
-    TlCanvas *canvas = tl_session_new_part(session, sizeof *canvas, clear_canvas);
+    TlCanvas *canvas = g_malloc0(sizeof *canvas);
     *canvas = (TlCanvas){
         .widget = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
                                "name", id, "hexpand", TRUE, "margin-end", TL_CANVAS_MARGIN,
@@ -107,9 +139,10 @@ TlCanvas *tl_canvas_new(TlSession *session, const TlCanvasClass *class, gpointer
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_swapped(canvas->widget, "notify::scale-factor", G_CALLBACK(tl_canvas_repaint),
                              canvas);
-    tl_session_watch(session,
-                     class->repaint_on | class->redraw_on | TL_CHANGED_TRACE | TL_CHANGED_LOOK,
-                     on_changed, canvas);
+    tl_widget_own(canvas->widget, session, canvas, clear_canvas);
+    tl_widget_follow(canvas->widget, session->document, "notify::trace",
+                     G_CALLBACK(on_trace_changed), canvas);
+    tl_canvas_repaint_on(canvas, session->look, "notify");
     return canvas;
 }
 
@@ -121,5 +154,6 @@ double tl_canvas_part(const TlCanvas *canvas, double x)
 gint64 tl_canvas_time(const TlCanvas *canvas, double x)
 {
     double part = tl_canvas_part(canvas, x);
-    return tl_axis_time((TlAxis){canvas->session->visible, 1}, CLAMP(part, 0, 1));
+    return tl_axis_time((TlAxis){tl_viewport_get_range(canvas->session->viewport), 1},
+                        CLAMP(part, 0, 1));
 }

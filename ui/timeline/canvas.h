@@ -10,7 +10,7 @@
 enum { TL_CANVAS_MARGIN = 14 };
 
 typedef struct {
-    TlChanges repaint_on, redraw_on;
+
     /* Completes the session's scene; FALSE if there is nothing to paint yet. May be NULL. */
     gboolean (*prepare)(gpointer owner, TlScene *scene);
     cairo_surface_t *(*render)(const TlScene *scene);
@@ -34,6 +34,10 @@ typedef struct {
 TlCanvas *tl_canvas_new(TlSession *session, const TlCanvasClass *class, gpointer owner,
                         const char *id, const char *name);
 void tl_canvas_repaint(TlCanvas *canvas);
+/* On a signal of @source, paints anew, or only draws the overlay again. It always paints anew when
+ * the trace or the look changes. */
+void tl_canvas_repaint_on(TlCanvas *canvas, gpointer source, const char *signal);
+void tl_canvas_redraw_on(TlCanvas *canvas, gpointer source, const char *signal);
 /* What it would paint now, or NULL. */
 TlScene *tl_canvas_scene(TlCanvas *canvas);
 /* Where @x is on the time axis, from 0 to 1; negative in the gutter. */

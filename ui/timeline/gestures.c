@@ -24,32 +24,36 @@ typedef struct {
 static gint64 opposite_edge(const Gestures *gestures, double x)
 {
     const TlSession *session = gestures->canvas->session;
-    if (!session->trace || tl_range_length(session->selection) == 0)
+    if (!tl_session_get_trace(session) ||
+        tl_range_length(tl_selection_get_range(session->selection)) == 0)
         return TL_UNKNOWN;
-    TlAxis axis = tl_timeline_axis(session->visible, tl_font_standard(),
+    TlAxis axis = tl_timeline_axis(tl_viewport_get_range(session->viewport), tl_font_standard(),
                                    gtk_widget_get_width(gestures->canvas->widget));
-    if (fabs(TL_GUTTER + tl_axis_x(axis, session->selection.end) - x) <= EDGE_REACH)
-        return session->selection.begin;
-    if (fabs(TL_GUTTER + tl_axis_x(axis, session->selection.begin) - x) <= EDGE_REACH)
-        return session->selection.end;
+    if (fabs(TL_GUTTER + tl_axis_x(axis, tl_selection_get_range(session->selection).end) - x) <=
+        EDGE_REACH)
+        return tl_selection_get_range(session->selection).begin;
+    if (fabs(TL_GUTTER + tl_axis_x(axis, tl_selection_get_range(session->selection).begin) - x) <=
+        EDGE_REACH)
+        return tl_selection_get_range(session->selection).end;
     return TL_UNKNOWN;
 }
 
 static void on_motion(Gestures *gestures, double x, double y)
 {
-    gestures->canvas->session->pointer = MIN(tl_canvas_part(gestures->canvas, x), 1);
+    tl_viewport_set_pointer(gestures->canvas->session->viewport,
+                            MIN(tl_canvas_part(gestures->canvas, x), 1));
     gtk_widget_set_cursor_from_name(gestures->canvas->widget,
                                     opposite_edge(gestures, x) != TL_UNKNOWN ? "col-resize" : NULL);
 }
 
 static void on_leave(Gestures *gestures)
 {
-    gestures->canvas->session->pointer = -1;
+    tl_viewport_set_pointer(gestures->canvas->session->viewport, -1);
 }
 
 static double zoom_anchor(const Gestures *gestures)
 {
-    double pointer = gestures->canvas->session->pointer;
+    double pointer = tl_viewport_get_pointer(gestures->canvas->session->viewport);
     return pointer < 0 ? 0.5 : pointer;
 }
 
@@ -57,7 +61,7 @@ static gboolean on_scroll(Gestures *gestures, double dx, double dy,
                           GtkEventControllerScroll *controller)
 {
     TlSession *session = gestures->canvas->session;
-    if (!session->trace)
+    if (!tl_session_get_trace(session))
         return FALSE;
     if (gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_SURFACE) {
         dx /= WHEEL_PIXELS / 2.0;
@@ -83,7 +87,7 @@ static void on_pinch_begin(Gestures *gestures)
 
 static void on_pinch(Gestures *gestures, double scale)
 {
-    if (gestures->canvas->session->trace && scale > 0) {
+    if (tl_session_get_trace(gestures->canvas->session) && scale > 0) {
         tl_navigate_scale(gestures->canvas->session, gestures->pinch_scale / scale,
                           zoom_anchor(gestures));
         gestures->pinch_scale = scale;
@@ -95,7 +99,7 @@ static void on_drag_begin(Gestures *gestures, double x, double y)
     gtk_widget_grab_focus(gestures->canvas->widget);
     gestures->dragging = FALSE;
     gestures->start_x = x;
-    gestures->start_visible = gestures->canvas->session->visible;
+    gestures->start_visible = tl_viewport_get_range(gestures->canvas->session->viewport);
     gestures->start_scroll = gestures->rows ? gtk_adjustment_get_value(gestures->rows) : 0;
     gestures->anchor = opposite_edge(gestures, x);
     if (gestures->anchor == TL_UNKNOWN)
@@ -104,7 +108,7 @@ static void on_drag_begin(Gestures *gestures, double x, double y)
 
 static void select_between(TlSession *session, gint64 a, gint64 b)
 {
-    tl_session_select(session, (TlRange){MIN(a, b), MAX(a, b)});
+    tl_selection_set_range(session->selection, (TlRange){MIN(a, b), MAX(a, b)});
 }
 
 static void on_drag(Gestures *gestures, double dx, double dy, GtkGestureSingle *drag)
@@ -112,13 +116,13 @@ static void on_drag(Gestures *gestures, double dx, double dy, GtkGestureSingle *
     TlSession *session = gestures->canvas->session;
     guint button = gtk_gesture_single_get_current_button(drag);
     gestures->dragging |= fabs(dx) > DRAG_THRESHOLD || button == GDK_BUTTON_MIDDLE;
-    if (!session->trace || !gestures->dragging)
+    if (!tl_session_get_trace(session) || !gestures->dragging)
         return;
     if (button == GDK_BUTTON_MIDDLE || tl_controller_modifiers(drag) & GDK_CONTROL_MASK) {
         TlRange from = gestures->start_visible;
         double part = tl_canvas_part(gestures->canvas, TL_GUTTER - dx);
         gint64 by = llround((double)tl_range_length(from) * CLAMP(part, -1, 1));
-        tl_session_slide(session, (TlRange){from.begin + by, from.end + by});
+        tl_viewport_slide(session->viewport, (TlRange){from.begin + by, from.end + by});
         if (gestures->rows)
             gtk_adjustment_set_value(gestures->rows, gestures->start_scroll - dy);
     } else if (button == GDK_BUTTON_PRIMARY && gestures->start_x >= TL_GUTTER) {
@@ -130,30 +134,32 @@ static void on_drag(Gestures *gestures, double dx, double dy, GtkGestureSingle *
 static void on_release(Gestures *gestures, int n_press, double x, double y, GtkGestureClick *click)
 {
     TlSession *session = gestures->canvas->session;
-    if (!session->trace || gestures->dragging)
+    if (!tl_session_get_trace(session) || gestures->dragging)
         return;
     if (x >= TL_GUTTER && tl_controller_modifiers(click) & GDK_SHIFT_MASK &&
-        session->focus.time != TL_UNKNOWN) {
-        select_between(session, session->focus.time, tl_canvas_time(gestures->canvas, x));
+        tl_selection_get_focus(session->selection).time != TL_UNKNOWN) {
+        select_between(session, tl_selection_get_focus(session->selection).time,
+                       tl_canvas_time(gestures->canvas, x));
         return;
     }
     if (x >= TL_GUTTER)
-        tl_session_select(session, (TlRange){0});
+        tl_selection_set_range(session->selection, (TlRange){0});
     gestures->click(gestures->owner, x, y, n_press);
 }
 
 static void on_secondary_press(Gestures *gestures, int n_press, double x, double y)
 {
-    if (gestures->canvas->session->trace)
+    if (tl_session_get_trace(gestures->canvas->session))
         gestures->click(gestures->owner, x, y, 0);
 }
 
 void tl_gestures_add(TlCanvas *canvas, GtkAdjustment *rows,
                      void (*click)(gpointer owner, double x, double y, int n_press), gpointer owner)
 {
-    Gestures *gestures = tl_session_new_part(canvas->session, sizeof *gestures, NULL);
+    Gestures *gestures = g_malloc0(sizeof *gestures);
     *gestures = (Gestures){canvas, rows, click, owner};
     GtkWidget *widget = canvas->widget;
+    tl_widget_own(widget, canvas->session, gestures, NULL);
     gpointer controller = tl_widget_listen(widget, gtk_event_controller_motion_new(), "motion",
                                            G_CALLBACK(on_motion), gestures);
     g_signal_connect_swapped(controller, "enter", G_CALLBACK(on_motion), gestures);

@@ -25,7 +25,7 @@ static int row_at(const TlRowPane *pane, double y)
 
 static int selected_row(const TlRowPane *pane)
 {
-    TlFocus focus = pane->canvas->session->focus;
+    TlFocus focus = tl_selection_get_focus(pane->canvas->session->selection);
     if (!pane->rows)
         return -1;
     return pane->kind == TL_PANE_LANES ? tl_rows_find_lane(pane->rows, (guint32)focus.lane)
@@ -34,7 +34,8 @@ static int selected_row(const TlRowPane *pane)
 
 static TlRowHit hit_row(const TlRowPane *pane, int row, gint64 time)
 {
-    TlRowPoint point = tl_rows_point(pane->rows, (guint)row, pane->canvas->session->trace, time);
+    TlRowPoint point =
+        tl_rows_point(pane->rows, (guint)row, tl_session_get_trace(pane->canvas->session), time);
     return tl_row_hit(&point);
 }
 
@@ -51,7 +52,7 @@ static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
 {
     TlRowPane *pane = owner;
     tl_draw_selection(cr, scene, scene->height);
-    TlFocus focus = pane->canvas->session->focus;
+    TlFocus focus = tl_selection_get_focus(pane->canvas->session->selection);
     int row = selected_row(pane);
     TlSpan span;
     if (row < 0 || (pane->kind == TL_PANE_LANES) != (focus.lane >= 0) ||
@@ -88,7 +89,7 @@ static void reveal_selected(TlRowPane *pane)
     /* A thread is pinned to be compared with others, which must then stay in view. */
     if (row < 0 || (pane->clicking && (int)tl_rows_group_end(pane->rows, (guint)row) > row + 1) ||
         (pane->kind == TL_PANE_THREADS && !gtk_widget_is_focus(pane->canvas->widget) &&
-         tl_rows_is_pinned(session, session->focus.thread)))
+         tl_rows_is_pinned(session, tl_selection_get_focus(session->selection).thread)))
         return;
     int height = tl_rows_height(pane->rows, (guint)row), top = tl_rows_top(pane->rows, (guint)row),
         rows_above = page / height / 2;
@@ -122,7 +123,7 @@ static int scroll_to_keep_place(const TlRowPane *pane, const TlRows *rows)
 
 static void explain_emptiness(TlRowPane *pane)
 {
-    const TlTrace *trace = pane->canvas->session->trace;
+    const TlTrace *trace = tl_session_get_trace(pane->canvas->session);
     gboolean empty = pane->rows && pane->rows->rows->len == 0 && pane->kind == TL_PANE_THREADS;
     gtk_widget_set_visible(pane->empty_label, empty);
     if (!empty)
@@ -140,7 +141,7 @@ static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
     /* What is new among the pinned rows is at their top. */
     int scroll = pane->kind == TL_PANE_PINNED ? 0 : scroll_to_keep_place(pane, rows);
     /* A tree begins with daemons that sleep; what was traced is mostly further down. */
-    if (busiest && scroll == 0 && !pane->canvas->session->focus.thread)
+    if (busiest && scroll == 0 && !tl_selection_get_focus(pane->canvas->session->selection).thread)
         scroll = tl_rows_top(
             rows, (guint)MAX(tl_rows_find_thread(rows, busiest) - ROWS_ABOVE_BUSIEST, 0));
     g_clear_pointer(&pane->rows, tl_rows_unref);
@@ -160,7 +161,8 @@ static void on_rows(gpointer owner, TlRows *rows, guint32 busiest)
 
 static char *describe(const TlSession *session, TlFocus focus)
 {
-    g_auto(TlFacts) facts = tl_facts_new(session->trace, session->look.clock);
+    g_auto(TlFacts) facts =
+        tl_facts_new(tl_session_get_trace(session), tl_look_get_clock(session->look));
     tl_facts_add_state(&facts, focus);
     if (facts.list->len == 0 && focus.thread)
         tl_facts_add_thread(&facts, focus.thread);
@@ -170,18 +172,21 @@ static char *describe(const TlSession *session, TlFocus focus)
 static char *describe_row(const TlRowPane *pane, int row, gint64 time)
 {
     const TlSession *session = pane->canvas->session;
-    TlRowPoint point = tl_rows_point(pane->rows, (guint)row, session->trace, time);
-    g_auto(TlFacts) facts = tl_facts_new(session->trace, session->look.clock);
+    TlRowPoint point = tl_rows_point(pane->rows, (guint)row, tl_session_get_trace(session), time);
+    g_auto(TlFacts) facts =
+        tl_facts_new(tl_session_get_trace(session), tl_look_get_clock(session->look));
     if (point.row->class->describe)
         point.row->class->describe(&point, &facts);
     return tl_facts_to_text(&facts);
 }
 
-static void on_focus_changed(gpointer data, TlChanges changes)
+static void on_focus_changed(TlRowPane *pane)
 {
-    TlRowPane *pane = data;
+    if (!tl_session_get_trace(pane->canvas->session))
+        return;
     reveal_selected(pane);
-    g_autofree char *text = describe(pane->canvas->session, pane->canvas->session->focus);
+    g_autofree char *text =
+        describe(pane->canvas->session, tl_selection_get_focus(pane->canvas->session->selection));
     gtk_accessible_update_property(GTK_ACCESSIBLE(pane->canvas->widget),
                                    GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
@@ -210,11 +215,12 @@ static void on_click(gpointer owner, double x, double y, int n_press)
     TlRowPane *pane = owner;
     TlSession *session = pane->canvas->session;
     int row = row_at(pane, y);
-    gint64 time = x >= TL_GUTTER ? tl_canvas_time(pane->canvas, x) : session->focus.time;
-    if (!tl_range_contains(session->visible, time))
+    gint64 time = x >= TL_GUTTER ? tl_canvas_time(pane->canvas, x)
+                                 : tl_selection_get_focus(session->selection).time;
+    if (!tl_range_contains(tl_viewport_get_range(session->viewport), time))
         time = TL_UNKNOWN;
     if (row < 0) {
-        tl_session_focus(session, (TlFocus){time, TL_NOBODY, -1, TL_NO_EVENT});
+        tl_selection_set_focus(session->selection, (TlFocus){time, TL_NOBODY, -1, TL_NO_EVENT});
         return;
     }
     const TlTimelineRow *clicked = tl_rows_get(pane->rows, (guint)row);
@@ -225,10 +231,10 @@ static void on_click(gpointer owner, double x, double y, int n_press)
     }
     TlRowHit hit = hit_row(pane, row, time);
     pane->clicking = TRUE;
-    tl_session_focus(session, hit.focus);
+    tl_selection_set_focus(session->selection, hit.focus);
     pane->clicking = FALSE;
     if (n_press == 2 && tl_range_length(hit.when) > 0)
-        tl_session_select(session, hit.when);
+        tl_selection_set_range(session->selection, hit.when);
     else if (n_press == 2)
         tl_navigate_select_state(session, 0);
 }
@@ -245,10 +251,13 @@ static void move_rows(TlRowPane *pane, int by)
         target = MIN((int)tl_rows_group_end(pane->rows, (guint)row), last);
     while (target < last && tl_rows_get(pane->rows, (guint)target)->rank == TL_RANK_STANDALONE)
         target++;
-    gint64 time = session->focus.time;
-    tl_session_focus(
-        session,
-        hit_row(pane, target, tl_range_contains(session->visible, time) ? time : TL_UNKNOWN).focus);
+    gint64 time = tl_selection_get_focus(session->selection).time;
+    tl_selection_set_focus(session->selection,
+                           hit_row(pane, target,
+                                   tl_range_contains(tl_viewport_get_range(session->viewport), time)
+                                       ? time
+                                       : TL_UNKNOWN)
+                               .focus);
 }
 
 static gboolean on_key(TlRowPane *pane, guint key, guint code, GdkModifierType modifiers)
@@ -314,17 +323,21 @@ TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
         [TL_PANE_THREADS] = {"threads", N_("Threads over time")},
     };
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_FOCUS | TL_CHANGED_HITS | TL_CHANGED_NOTES |
-                      TL_CHANGED_BANDS,
-        .redraw_on = TL_CHANGED_SELECTION,
         .prepare = prepare,
         .render = tl_pane_render,
         .overlay = overlay,
     };
-    TlRowPane *pane = tl_session_new_part(session, sizeof *pane, clear_pane);
+    TlRowPane *pane = g_malloc0(sizeof *pane);
     pane->kind = kind;
     pane->scroll = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
     pane->canvas = tl_canvas_new(session, &class, pane, names[kind].id, _(names[kind].name));
+    tl_canvas_repaint_on(pane->canvas, session->viewport, "notify::range");
+    tl_canvas_repaint_on(pane->canvas, session->selection, "notify::focus");
+    tl_canvas_repaint_on(pane->canvas, session->search, "notify::hits");
+    tl_canvas_repaint_on(pane->canvas, session->marks, "notify::notes");
+    tl_canvas_repaint_on(pane->canvas, session->overlays, "notify::shown");
+    tl_canvas_repaint_on(pane->canvas, session->selection, "notify::moment");
+    tl_canvas_redraw_on(pane->canvas, session->selection, "notify::range");
     GtkWidget *area = pane->canvas->widget;
     g_object_set(area, "focusable", TRUE, "has-tooltip", TRUE, "content-height", 60, NULL);
     g_signal_connect_swapped(area, "resize", G_CALLBACK(on_resize), pane);
@@ -334,8 +347,8 @@ TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
     tl_widget_listen(area, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key), pane);
     tl_gestures_add(pane->canvas, pane->scroll, on_click, pane);
     tl_widget_add_context_menu(area, context_menu_new());
-    tl_row_source_add(session, kind, on_rows, pane);
-    tl_session_watch(session, TL_CHANGED_FOCUS, on_focus_changed, pane);
+    tl_row_source_add(area, session, kind, on_rows, pane);
+    tl_widget_follow(area, session->selection, "notify::focus", G_CALLBACK(on_focus_changed), pane);
 
     GtkWidget *scrollbar = tl_scrollbar_new(pane->scroll);
     gtk_widget_set_halign(scrollbar, GTK_ALIGN_END);
@@ -348,5 +361,6 @@ TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind)
     gtk_widget_add_css_class(pane->widget, names[kind].id);
     gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), pane->empty_label);
     gtk_overlay_add_overlay(GTK_OVERLAY(pane->widget), scrollbar);
+    tl_widget_own(pane->widget, session, pane, clear_pane);
     return pane;
 }

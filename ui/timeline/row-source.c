@@ -1,5 +1,7 @@
 #include "timeline/row-source.h"
 
+#include "views/widgets.h"
+
 /* Rows that came and went during a zoom would be hard to follow, so they wait for it to end. */
 enum { SETTLE_MS = 250 };
 
@@ -88,22 +90,22 @@ static void rebuild(Source *source)
         return;
     Request *request = g_new(Request, 1);
     *request = (Request){
-        .trace = tl_trace_ref(session->trace),
-        .scope = tl_session_query(session, TRUE),
+        .trace = tl_trace_ref(tl_session_get_trace(session)),
+        .scope = tl_document_query(session->document),
         .kind = source->kind,
-        .pinned = g_array_copy(session->rows.pinned),
-        .involved = g_array_copy(session->rows.involved),
-        .overlays = tl_overlays_ref(session->overlays.shown),
-        .wants_busiest =
-            source->kind == TL_PANE_THREADS && !source->gave_busiest && session->trace->complete,
-        .text = g_strdup(session->rows.text),
-        .options = {.range = session->visible,
-                    .active_only = session->rows.active_only,
-                    .flat = session->rows.flat,
-                    .order = session->rows.order,
-                    .root = session->rows.root,
-                    .kept = session->focus.thread,
-                    .folded = g_array_copy(session->rows.folded)},
+        .pinned = g_array_copy(tl_row_settings_get_pinned(session->rows)),
+        .involved = g_array_copy(tl_selection_get_involved(session->selection)),
+        .overlays = tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays)),
+        .wants_busiest = source->kind == TL_PANE_THREADS && !source->gave_busiest &&
+                         tl_session_get_trace(session)->complete,
+        .text = g_strdup(tl_row_settings_get_text(session->rows)),
+        .options = {.range = tl_viewport_get_range(session->viewport),
+                    .active_only = tl_row_settings_get_active_only(session->rows),
+                    .flat = tl_row_settings_get_flat(session->rows),
+                    .order = tl_row_settings_get_order(session->rows),
+                    .root = tl_row_settings_get_root(session->rows),
+                    .kept = tl_selection_get_focus(session->selection).thread,
+                    .folded = g_array_copy(tl_row_settings_get_folded(session->rows))},
     };
     tl_job_start(&source->job, &class, source, request);
 }
@@ -124,36 +126,54 @@ static void clear_source(gpointer data)
     g_clear_pointer(&source->rows, tl_rows_unref);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_changed(Source *source)
 {
-    Source *source = data;
-    const TlSession *session = source->session;
-    if (!session->trace) {
-        clear_source(source);
-        source->gave_busiest = FALSE;
-        source->changed(source->owner, NULL, TL_NOBODY);
-    } else if (changes == TL_CHANGED_VISIBLE) {
-        g_clear_handle_id(&source->timer, g_source_remove);
-        if (session->rows.active_only || session->rows.order == TL_ROW_ORDER_CPU_TIME)
-            source->timer = g_timeout_add(SETTLE_MS, on_settled, source);
-    } else if (changes != TL_CHANGED_FOCUS ||
-               (session->focus.thread &&
-                (!source->rows || tl_rows_find_thread(source->rows, session->focus.thread) < 0))) {
+    if (tl_session_get_trace(source->session)) {
         rebuild(source);
+        return;
     }
+    clear_source(source);
+    source->gave_busiest = FALSE;
+    source->changed(source->owner, NULL, TL_NOBODY);
 }
 
-void tl_row_source_add(TlSession *session, TlPaneKind kind, TlRowsChanged changed, gpointer owner)
+static void on_moved(Source *source)
 {
-    Source *source = tl_session_new_part(session, sizeof *source, clear_source);
+    const TlSession *session = source->session;
+    g_clear_handle_id(&source->timer, g_source_remove);
+    if (tl_row_settings_get_active_only(session->rows) ||
+        tl_row_settings_get_order(session->rows) == TL_ROW_ORDER_CPU_TIME)
+        source->timer = g_timeout_add(SETTLE_MS, on_settled, source);
+}
+
+static void on_focus_changed(Source *source)
+{
+    guint32 thread = tl_selection_get_focus(source->session->selection).thread;
+    if (thread && (!source->rows || tl_rows_find_thread(source->rows, thread) < 0))
+        rebuild(source);
+}
+
+void tl_row_source_add(GtkWidget *widget, TlSession *session, TlPaneKind kind,
+                       TlRowsChanged changed, gpointer owner)
+{
+    Source *source = g_malloc0(sizeof *source);
     *source = (Source){session, kind, changed, owner};
-    static const TlChanges causes[] = {
-        [TL_PANE_LANES] = TL_CHANGED_SCOPE | TL_CHANGED_BANDS,
-        [TL_PANE_PINNED] = TL_CHANGED_ROWS,
-        [TL_PANE_THREADS] =
-            TL_CHANGED_SCOPE | TL_CHANGED_VISIBLE | TL_CHANGED_ROWS | TL_CHANGED_FOCUS,
-    };
-    tl_session_watch(session, TL_CHANGED_TRACE | causes[kind], on_changed, source);
+    tl_widget_own(widget, session, source, clear_source);
+    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(on_changed), source);
+    if (kind != TL_PANE_PINNED)
+        tl_widget_follow(widget, session->document, "scope-changed", G_CALLBACK(on_changed),
+                         source);
+    tl_widget_follow(widget, session->overlays, "notify::shown", G_CALLBACK(on_changed), source);
+    if (kind != TL_PANE_LANES) {
+        tl_widget_follow(widget, session->rows, "notify", G_CALLBACK(on_changed), source);
+        tl_widget_follow(widget, session->selection, "notify::involved", G_CALLBACK(on_changed),
+                         source);
+    }
+    if (kind == TL_PANE_THREADS) {
+        tl_widget_follow(widget, session->viewport, "moved", G_CALLBACK(on_moved), source);
+        tl_widget_follow(widget, session->selection, "notify::focus", G_CALLBACK(on_focus_changed),
+                         source);
+    }
 }
 
 /* The set's length if it is no member. */
@@ -172,48 +192,35 @@ static gboolean has(GArray *set, guint32 member)
 
 gboolean tl_rows_is_pinned(const TlSession *session, guint32 thread)
 {
-    return has(session->rows.pinned, thread) || has(session->rows.involved, thread);
-}
-
-static void toggle(TlSession *session, GArray *set, guint32 member)
-{
-    guint place = place_in(set, member);
-    if (place < set->len)
-        g_array_remove_index(set, place);
-    else
-        g_array_append_val(set, member);
-    tl_session_announce(session, TL_CHANGED_ROWS);
+    return has(tl_row_settings_get_pinned(session->rows), thread) ||
+           has(tl_selection_get_involved(session->selection), thread);
 }
 
 void tl_rows_toggle_pin(TlSession *session, int unused)
 {
-    if (session->focus.thread)
-        toggle(session, session->rows.pinned, session->focus.thread);
+    if (tl_selection_get_focus(session->selection).thread)
+        tl_row_settings_toggle_pin(session->rows,
+                                   tl_selection_get_focus(session->selection).thread);
 }
 
 void tl_rows_toggle_fold(TlSession *session, guint32 thread)
 {
-    toggle(session, session->rows.folded, tl_trace_thread(session->trace, thread)->process);
+    tl_row_settings_toggle_fold(session->rows,
+                                tl_trace_thread(tl_session_get_trace(session), thread)->process);
 }
 
 void tl_rows_restrict(TlSession *session, int to_process)
 {
-    session->rows.root =
-        to_process ? tl_trace_thread(session->trace, session->focus.thread)->process : TL_NOBODY;
-    if (!to_process) {
-        g_clear_pointer(&session->scope.pids, g_array_unref);
-        g_clear_pointer(&session->scope.tids, g_array_unref);
-        g_clear_pointer(&session->scope.cpus, g_array_unref);
-    }
-    tl_session_announce(session, TL_CHANGED_SCOPE);
+    guint32 root = to_process ? tl_trace_thread(tl_session_get_trace(session),
+                                                tl_selection_get_focus(session->selection).thread)
+                                    ->process
+                              : TL_NOBODY;
+    g_object_set(session->rows, "root", root, NULL);
+    if (!to_process)
+        tl_document_widen_scope(session->document);
 }
 
 void tl_rows_fold_all(TlSession *session, int fold)
 {
-    g_array_set_size(session->rows.folded, 0);
-    for (guint32 process = TL_FIRST_TASK; fold && process < session->trace->processes->len;
-         process++)
-        if (tl_trace_process(session->trace, process)->n_threads > 1)
-            g_array_append_val(session->rows.folded, process);
-    tl_session_announce(session, TL_CHANGED_ROWS);
+    tl_row_settings_fold_all(session->rows, fold);
 }

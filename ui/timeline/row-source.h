@@ -3,13 +3,17 @@
 
 #include "session/session.h"
 
+#include <gtk/gtk.h>
+
 /* From the top of the timeline. */
 typedef enum { TL_PANE_LANES, TL_PANE_PINNED, TL_PANE_THREADS } TlPaneKind;
 
 /* Borrows the new rows, or gets NULL when the trace goes. Once for each trace, when it has loaded,
  * @busiest is the leader of the process that ran longest; otherwise it is TL_NOBODY. */
 typedef void (*TlRowsChanged)(gpointer owner, TlRows *rows, guint32 busiest);
-void tl_row_source_add(TlSession *session, TlPaneKind kind, TlRowsChanged changed, gpointer owner);
+/* It lasts as long as @widget. */
+void tl_row_source_add(GtkWidget *widget, TlSession *session, TlPaneKind kind,
+                       TlRowsChanged changed, gpointer owner);
 
 gboolean tl_rows_is_pinned(const TlSession *session, guint32 thread);
 

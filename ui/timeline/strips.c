@@ -28,7 +28,7 @@ static gboolean show_everything(gpointer owner, TlScene *scene)
 static void draw_visible_range(gpointer owner, cairo_t *cr, const TlScene *scene)
 {
     const TlPalette *palette = scene->palette;
-    TlRange visible = ((Overview *)owner)->canvas->session->visible;
+    TlRange visible = tl_viewport_get_range(((Overview *)owner)->canvas->session->viewport);
     double left = floor(tl_scene_x(scene, visible.begin));
     double right = MIN(MAX(tl_scene_x(scene, visible.end), left + 2), scene->width);
     tl_fill(cr, palette->background, 0.45, TL_GUTTER, 0, left - TL_GUTTER, scene->height);
@@ -49,18 +49,20 @@ static void draw_visible_range(gpointer owner, cairo_t *cr, const TlScene *scene
 static gint64 overview_time(const Overview *overview, double x)
 {
     double part = tl_canvas_part(overview->canvas, x);
-    return tl_axis_time((TlAxis){tl_trace_everything(overview->canvas->session->trace), 1},
-                        CLAMP(part, 0, 1));
+    return tl_axis_time(
+        (TlAxis){tl_trace_everything(tl_session_get_trace(overview->canvas->session)), 1},
+        CLAMP(part, 0, 1));
 }
 
 static void on_overview_press(Overview *overview, double x, double y)
 {
     TlSession *session = overview->canvas->session;
-    if (!session->trace)
+    if (!tl_session_get_trace(session))
         return;
-    TlRange visible = overview->start_visible = session->visible;
-    TlAxis axis = tl_timeline_axis(tl_trace_everything(session->trace), tl_font_standard(),
-                                   gtk_widget_get_width(overview->canvas->widget));
+    TlRange visible = overview->start_visible = tl_viewport_get_range(session->viewport);
+    TlAxis axis =
+        tl_timeline_axis(tl_trace_everything(tl_session_get_trace(session)), tl_font_standard(),
+                         gtk_widget_get_width(overview->canvas->widget));
     double left = TL_GUTTER + tl_axis_x(axis, visible.begin);
     double right = TL_GUTTER + tl_axis_x(axis, visible.end);
     gboolean has_handles = right - left > 3 * HANDLE_REACH;
@@ -79,30 +81,30 @@ static void on_overview_press(Overview *overview, double x, double y)
 static void on_overview_drag(Overview *overview, double dx, double dy)
 {
     TlSession *session = overview->canvas->session;
-    if (!session->trace || overview->start_x < TL_GUTTER - HANDLE_REACH)
+    if (!tl_session_get_trace(session) || overview->start_x < TL_GUTTER - HANDLE_REACH)
         return;
     gint64 time = overview_time(overview, overview->start_x + dx), anchor = overview->anchor;
     gint64 by = time - overview_time(overview, overview->start_x);
     TlRange from = overview->start_visible;
     if (anchor == TL_UNKNOWN)
-        tl_session_slide(session, (TlRange){from.begin + by, from.end + by});
+        tl_viewport_slide(session->viewport, (TlRange){from.begin + by, from.end + by});
     else if (fabs(dx) > HANDLE_REACH)
-        tl_session_slide(session, (TlRange){MIN(anchor, time), MAX(anchor, time)});
+        tl_viewport_slide(session->viewport, (TlRange){MIN(anchor, time), MAX(anchor, time)});
 }
 
 static void on_overview_release(Overview *overview, double dx, double dy)
 {
     TlSession *session = overview->canvas->session;
-    if (!session->trace || overview->start_x < TL_GUTTER || fabs(dx) > HANDLE_REACH ||
-        overview->anchor != overview_time(overview, overview->start_x))
+    if (!tl_session_get_trace(session) || overview->start_x < TL_GUTTER ||
+        fabs(dx) > HANDLE_REACH || overview->anchor != overview_time(overview, overview->start_x))
         return;
     gint64 length = tl_range_length(overview->start_visible), begin = overview->anchor - length / 2;
-    tl_session_show(session, (TlRange){begin, begin + length});
+    tl_viewport_show(session->viewport, (TlRange){begin, begin + length});
 }
 
 static gboolean on_overview_scroll(Overview *overview, double dx, double dy)
 {
-    if (overview->canvas->session->trace)
+    if (tl_session_get_trace(overview->canvas->session))
         tl_navigate_scale(overview->canvas->session, pow(1.35, CLAMP(dy, -1, 1)), 0.5);
     return TRUE;
 }
@@ -110,14 +112,16 @@ static gboolean on_overview_scroll(Overview *overview, double dx, double dy)
 GtkWidget *tl_overview_strip_new(TlSession *session)
 {
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_HITS | TL_CHANGED_NOTES,
-        .redraw_on = TL_CHANGED_VISIBLE | TL_CHANGED_SELECTION,
         .prepare = show_everything,
         .render = tl_overview_render,
         .overlay = draw_visible_range,
     };
-    Overview *overview = tl_session_new_part(session, sizeof *overview, NULL);
+    Overview *overview = g_malloc0(sizeof *overview);
     overview->canvas = tl_canvas_new(session, &class, overview, "overview", _("Overview"));
+    tl_canvas_repaint_on(overview->canvas, session->search, "notify::hits");
+    tl_canvas_repaint_on(overview->canvas, session->marks, "notify::notes");
+    tl_canvas_redraw_on(overview->canvas, session->viewport, "notify::range");
+    tl_canvas_redraw_on(overview->canvas, session->selection, "notify::range");
     GtkWidget *widget = overview->canvas->widget;
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(widget), OVERVIEW_HEIGHT);
     gtk_widget_set_tooltip_text(widget, _("The whole trace: events above, busy CPUs below.\n"
@@ -128,6 +132,7 @@ GtkWidget *tl_overview_strip_new(TlSession *session)
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_overview_release), overview);
     tl_widget_listen(widget, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
                      "scroll", G_CALLBACK(on_overview_scroll), overview);
+    tl_widget_own(widget, session, overview, NULL);
     return widget;
 }
 
@@ -135,19 +140,23 @@ static void on_ruler_click(gpointer owner, double x, double y, int n_press)
 {
     TlCanvas *canvas = owner;
     if (x >= TL_GUTTER)
-        tl_session_focus(
-            canvas->session,
-            (TlFocus){tl_canvas_time(canvas, x), canvas->session->focus.thread, -1, TL_NO_EVENT});
+        tl_selection_set_focus(canvas->session->selection,
+                               (TlFocus){tl_canvas_time(canvas, x),
+                                         tl_selection_get_focus(canvas->session->selection).thread,
+                                         -1, TL_NO_EVENT});
 }
 
 GtkWidget *tl_ruler_strip_new(TlSession *session)
 {
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_VISIBLE | TL_CHANGED_SELECTION | TL_CHANGED_FOCUS |
-                      TL_CHANGED_HITS | TL_CHANGED_NOTES,
         .render = tl_ruler_render,
     };
     TlCanvas *canvas = tl_canvas_new(session, &class, NULL, "ruler", _("Ruler"));
+    tl_canvas_repaint_on(canvas, session->viewport, "notify::range");
+    tl_canvas_repaint_on(canvas, session->selection, "notify::range");
+    tl_canvas_repaint_on(canvas, session->selection, "notify::focus");
+    tl_canvas_repaint_on(canvas, session->search, "notify::hits");
+    tl_canvas_repaint_on(canvas, session->marks, "notify::notes");
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(canvas->widget),
                                         tl_ruler_height(tl_font_standard()));
     tl_gestures_add(canvas, NULL, on_ruler_click, canvas);
@@ -196,12 +205,15 @@ static void clear_legend(gpointer data)
 GtkWidget *tl_legend_strip_new(TlSession *session)
 {
     static const TlCanvasClass class = {
-        .repaint_on = TL_CHANGED_HITS | TL_CHANGED_BANDS,
         .render = render_legend,
         .overlay = check_legend_height,
     };
-    Legend *legend = tl_session_new_part(session, sizeof *legend, clear_legend);
+    Legend *legend = g_malloc0(sizeof *legend);
     legend->canvas = tl_canvas_new(session, &class, legend, "legend", _("Legend"));
+    tl_canvas_repaint_on(legend->canvas, session->search, "notify::hits");
+    tl_canvas_repaint_on(legend->canvas, session->overlays, "notify::shown");
+    tl_canvas_repaint_on(legend->canvas, session->selection, "notify::moment");
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(legend->canvas->widget), 22);
+    tl_widget_own(legend->canvas->widget, session, legend, clear_legend);
     return legend->canvas->widget;
 }

@@ -9,9 +9,7 @@ static void on_row_filter(TlTimeline *timeline, GtkEditable *entry)
 {
     TlSession *session = timeline->session;
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
-    g_free(session->rows.text);
-    session->rows.text = *text ? g_steal_pointer(&text) : NULL;
-    tl_session_announce(session, TL_CHANGED_ROWS);
+    g_object_set(session->rows, "text", *text ? text : NULL, NULL);
 }
 
 static void focus_threads(TlTimeline *timeline)
@@ -86,19 +84,22 @@ static GtkWidget *with_gutter(GtkWidget *strip, GtkWidget *tools)
     return overlay;
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_changed(TlTimeline *timeline)
 {
     static const char *const clocks[] = {N_("From start"), N_("Tracer clock"), N_("Time of day")};
-    TlTimeline *timeline = data;
+
     const TlSession *session = timeline->session;
-    if (changes & TL_CHANGED_LOOK)
-        gtk_menu_button_set_label(GTK_MENU_BUTTON(timeline->clock_button),
-                                  _(clocks[session->look.clock]));
-    gtk_widget_set_visible(timeline->scope_button, session->rows.root || session->scope.pids ||
-                                                       session->scope.tids || session->scope.cpus);
+
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(timeline->clock_button),
+                              _(clocks[tl_look_get_clock(session->look)]));
+    gtk_widget_set_visible(timeline->scope_button,
+                           tl_row_settings_get_root(session->rows) ||
+                               tl_document_get_scope(session->document)->pids ||
+                               tl_document_get_scope(session->document)->tids ||
+                               tl_document_get_scope(session->document)->cpus);
     /* Without threads, the room goes to the CPUs or streams. */
-    if (changes & TL_CHANGED_TRACE && session->trace) {
-        gboolean threads = session->trace->threads->len > TL_FIRST_TASK;
+    if (tl_session_get_trace(session)) {
+        gboolean threads = tl_session_get_trace(session)->threads->len > TL_FIRST_TASK;
         g_object_set(gtk_widget_get_parent(timeline->cpus->widget), "resize-start-child", !threads,
                      "resize-end-child", threads, NULL);
     }
@@ -106,7 +107,7 @@ static void on_changed(gpointer data, TlChanges changes)
 
 TlTimeline *tl_timeline_new(TlSession *session)
 {
-    TlTimeline *timeline = tl_session_new_part(session, sizeof *timeline, NULL);
+    TlTimeline *timeline = g_malloc0(sizeof *timeline);
     timeline->session = session;
     timeline->cpus = tl_row_pane_new(session, TL_PANE_LANES);
     timeline->pinned = tl_row_pane_new(session, TL_PANE_PINNED);
@@ -125,9 +126,15 @@ TlTimeline *tl_timeline_new(TlSession *session)
         with_gutter(tl_overview_strip_new(session), row_tools_new(timeline)),
         with_gutter(tl_ruler_strip_new(session), ruler_tools_new(timeline)), panes,
         gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), tl_legend_strip_new(session), NULL);
-    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_SCOPE | TL_CHANGED_LOOK, on_changed,
+    tl_widget_own(timeline->widget, session, timeline, NULL);
+    tl_widget_follow(timeline->widget, session->document, "notify::trace", G_CALLBACK(on_changed),
                      timeline);
-    on_changed(timeline, TL_CHANGED_LOOK);
+    tl_widget_follow(timeline->widget, session->document, "scope-changed", G_CALLBACK(on_changed),
+                     timeline);
+    tl_widget_follow(timeline->widget, session->rows, "notify::root", G_CALLBACK(on_changed),
+                     timeline);
+    tl_widget_follow(timeline->widget, session->look, "notify", G_CALLBACK(on_changed), timeline);
+    on_changed(timeline);
     return timeline;
 }
 

@@ -31,13 +31,13 @@ const char *tl_call_bar_complete_query(const TlCallBar *bar, TlQuery *query)
     if (scope_of(bar) == SCOPE_THREAD)
         query->thread = bar->subject;
     else
-        query->process = tl_trace_thread(bar->session->trace, bar->subject)->process;
+        query->process = tl_trace_thread(tl_session_get_trace(bar->session), bar->subject)->process;
     return NULL;
 }
 
 static void name_subject(const TlCallBar *bar)
 {
-    const TlTrace *trace = bar->session->trace;
+    const TlTrace *trace = tl_session_get_trace(bar->session);
     g_autofree char *name = NULL;
     if (trace && bar->subject >= TL_FIRST_TASK && scope_of(bar) != SCOPE_ALL) {
         const TlThread *thread = tl_trace_thread(trace, bar->subject);
@@ -60,11 +60,11 @@ static void on_control(TlCallBar *bar)
 static void list_events(TlCallBar *bar)
 {
     const TlSession *session = bar->session;
-    const char *wanted =
-        tl_arguments_text(session->load.options.arguments, &tl_parameter_sampled_event);
+    const char *wanted = tl_arguments_text(tl_document_get_options(session->document)->arguments,
+                                           &tl_parameter_sampled_event);
     g_ptr_array_unref(bar->event_names);
-    bar->event_names = tl_sampled_events(session->trace);
-    if (session->trace->roles & TL_FUNCTION_ROLES)
+    bar->event_names = tl_sampled_events(tl_session_get_trace(session));
+    if (tl_session_get_trace(session)->roles & TL_FUNCTION_ROLES)
         g_ptr_array_insert(bar->event_names, 0, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     const char *meant = wanted ? tl_sampled_event_named(bar->event_names, wanted) : NULL;
@@ -76,17 +76,18 @@ static void list_events(TlCallBar *bar)
             chosen = (int)i;
     }
     if (wanted && chosen < 0)
-        tl_session_warn(bar->session, _("The trace has no samples of “%s”."), wanted);
+        tl_document_warn(bar->session->document, _("The trace has no samples of “%s”."), wanted);
     g_object_set(bar->events, "model", titles, "selected", MAX(chosen, 0), "visible",
                  bar->event_names->len > 1, NULL);
     gtk_check_button_set_active(
         GTK_CHECK_BUTTON(bar->by_process),
-        tl_arguments_has(session->load.options.arguments, &tl_parameter_by_process));
+        tl_arguments_has(tl_document_get_options(session->document)->arguments,
+                         &tl_parameter_by_process));
 }
 
 static void explain_symbols(const TlCallBar *bar)
 {
-    TlSymbolPaths paths = bar->session->scope.symbols;
+    TlSymbolPaths paths = tl_document_get_scope(bar->session->document)->symbols;
     const char *usual = _("beside the trace");
     g_autofree char *bytes = g_strdup_printf(_("Sysroot: %s\nkallsyms: %s"), paths.sysroot ?: usual,
                                              paths.kallsyms ?: usual);
@@ -94,28 +95,29 @@ static void explain_symbols(const TlCallBar *bar)
     gtk_widget_set_tooltip_text(bar->symbols, text);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_trace_changed(TlCallBar *bar)
 {
-    TlCallBar *bar = data;
+    bar->updating = TRUE;
+    bar->subject = tl_selection_get_focus(bar->session->selection).thread;
+    if (tl_document_is_complete(bar->session->document))
+        list_events(bar);
+    name_subject(bar);
+    bar->updating = FALSE;
+}
+
+static void on_focus_changed(TlCallBar *bar)
+{
     const TlSession *session = bar->session;
-    if (changes & TL_CHANGED_SCOPE)
-        explain_symbols(bar);
-    if (changes & TL_CHANGED_TRACE) {
-        bar->updating = TRUE;
-        bar->subject = session->focus.thread;
-        if (tl_session_is_complete(session))
-            list_events(bar);
-        name_subject(bar);
-        bar->updating = FALSE;
-    }
     guint32 old = bar->subject;
-    if (!(changes & TL_CHANGED_FOCUS) || (bar->frozen && scope_of(bar) != SCOPE_ALL) ||
-        !session->focus.thread || session->focus.thread == old)
+    if ((bar->frozen && scope_of(bar) != SCOPE_ALL) ||
+        !tl_selection_get_focus(session->selection).thread ||
+        tl_selection_get_focus(session->selection).thread == old)
         return;
-    bar->subject = session->focus.thread;
+    bar->subject = tl_selection_get_focus(session->selection).thread;
     if (scope_of(bar) == SCOPE_THREAD ||
-        (scope_of(bar) != SCOPE_ALL && tl_trace_thread(session->trace, old)->process !=
-                                           tl_trace_thread(session->trace, bar->subject)->process))
+        (scope_of(bar) != SCOPE_ALL &&
+         tl_trace_thread(tl_session_get_trace(session), old)->process !=
+             tl_trace_thread(tl_session_get_trace(session), bar->subject)->process))
         on_control(bar);
 }
 
@@ -136,7 +138,7 @@ static void clear_bar(gpointer data)
 
 TlCallBar *tl_call_bar_new(TlSession *session, void (*changed)(gpointer owner), gpointer owner)
 {
-    TlCallBar *bar = tl_session_new_part(session, sizeof *bar, clear_bar);
+    TlCallBar *bar = g_malloc0(sizeof *bar);
     *bar = (TlCallBar){
         .search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "name", "function-search", "placeholder-text",
                                _("Find a function"), "width-chars", 8, "max-width-chars", 20, NULL),
@@ -163,7 +165,12 @@ TlCallBar *tl_call_bar_new(TlSession *session, void (*changed)(gpointer owner), 
     bar->widget =
         tl_box_new(GTK_ORIENTATION_HORIZONTAL, 8, "tab-bar", bar->search, bar->scopes,
                    bar->subject_label, bar->events, bar->by_process, bar->jump, bar->symbols, NULL);
-    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_SCOPE | TL_CHANGED_FOCUS, on_changed,
+    tl_widget_own(bar->widget, session, bar, clear_bar);
+    tl_widget_follow(bar->widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed),
+                     bar);
+    tl_widget_follow(bar->widget, session->document, "scope-changed", G_CALLBACK(explain_symbols),
+                     bar);
+    tl_widget_follow(bar->widget, session->selection, "notify::focus", G_CALLBACK(on_focus_changed),
                      bar);
     return bar;
 }

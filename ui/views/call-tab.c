@@ -3,7 +3,6 @@
 
 #include "calls/tree.h"
 #include "report/calls.h"
-#include "session/load.h"
 #include "session/navigate.h"
 #include "views/call-bar.h"
 #include "views/call-tables.h"
@@ -156,7 +155,7 @@ static void show_run(gpointer owner, gpointer data)
         explain_graph(tab, searched);
     tl_table_view_name_range(view);
     follow_cursor(tab);
-    tl_session_check_store(tab->session);
+    tl_document_check_store(tab->session->document);
 }
 
 static void clear_run(gpointer data)
@@ -182,7 +181,7 @@ static void refresh(CallTab *tab)
 {
     static const TlJobClass class = {work, show_run, clear_run};
     TlSession *session = tab->session;
-    if (!tl_session_is_complete(session)) {
+    if (!tl_document_is_complete(session->document)) {
         show_nothing(tab, _("This table appears when the trace has loaded."));
         return;
     }
@@ -190,7 +189,7 @@ static void refresh(CallTab *tab)
     tab->stale = !gtk_widget_get_mapped(tab->view->tab.widget);
     if (tab->stale)
         return;
-    TlQuery query = tl_session_query(session, FALSE);
+    TlQuery query = tl_selection_query(session->selection);
     const char *obstacle = complete_query(&tab->view->tab, &query);
     if (obstacle) {
         tl_query_clear(&query);
@@ -198,7 +197,7 @@ static void refresh(CallTab *tab)
         return;
     }
     Run *run = g_new(Run, 1);
-    *run = (Run){tl_trace_ref(session->trace), query, tab->form,
+    *run = (Run){tl_trace_ref(tl_session_get_trace(session)), query, tab->form,
                  g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(tab->bar->search)))),
                  tab->profile_stale || !tab->profile ? NULL : tl_profile_ref(tab->profile)};
     if (!tab->profile)
@@ -213,11 +212,10 @@ static void rebuild(gpointer owner)
     refresh(tab);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_trace_changed(CallTab *tab)
 {
-    CallTab *tab = data;
-    if (changes & TL_CHANGED_TRACE &&
-        tl_arguments_has(tab->session->load.options.arguments, &tl_parameter_inverted))
+    if (tl_arguments_has(tl_document_get_options(tab->session->document)->arguments,
+                         &tl_parameter_inverted))
         gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->view->tab.chooser), BOTTOM_UP);
     rebuild(tab);
 }
@@ -293,7 +291,7 @@ static void clear_tab(gpointer data)
 
 TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
 {
-    CallTab *tab = tl_session_new_part(session, sizeof *tab, clear_tab);
+    CallTab *tab = g_malloc0(sizeof *tab);
     TlTableView *view = tl_table_view_new(session, kind->id, _(kind->title));
     *tab = (CallTab){session,
                      kind->choices,
@@ -321,8 +319,10 @@ TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     tl_widget_listen(widget, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key),
                      tab);
-    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_SCOPE | TL_CHANGED_SELECTION,
-                     on_changed, tab);
+    tl_widget_own(widget, session, tab, clear_tab);
+    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed), tab);
+    tl_widget_follow(widget, session->document, "scope-changed", G_CALLBACK(rebuild), tab);
+    tl_widget_follow(widget, session->selection, "notify::range", G_CALLBACK(rebuild), tab);
     on_form(tab);
     return &view->tab;
 }

@@ -1,8 +1,6 @@
 #include "views/dialogs.h"
 
 #include "paint/ruler.h"
-#include "session/keep.h"
-#include "session/load.h"
 #include "session/navigate.h"
 #include "views/widgets.h"
 
@@ -36,7 +34,8 @@ static char *entry_text(const Question *question, guint index)
 
 static gboolean is_valid(Question *question)
 {
-    return tl_session_is_complete(question->session) && question->answer(question, FALSE);
+    return tl_document_is_complete(question->session->document) &&
+           question->answer(question, FALSE);
 }
 
 static void check_answer(Question *question)
@@ -102,14 +101,15 @@ static gboolean answer_mark(Question *question, gboolean apply)
     TlMark mark = question->mark;
     mark.note = note;
     if (apply)
-        tl_session_change_mark(question->session, &mark);
+        tl_marks_put(question->session->marks, &mark);
     return TRUE;
 }
 
 void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark)
 {
-    TlTimeText begin = tl_instant_text(session->trace, session->look.clock,
-                                       session->trace->start + mark->when.begin);
+    TlTimeText begin =
+        tl_instant_text(tl_session_get_trace(session), tl_look_get_clock(session->look),
+                        tl_session_get_trace(session)->start + mark->when.begin);
     gint64 length = tl_range_length(mark->when);
     g_autofree char *body =
         length > 0 ? g_strdup_printf(_("%s from %s"), tl_duration_text(length).text, begin.text)
@@ -125,12 +125,12 @@ void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark)
 static gboolean answer_foreign_notes(Question *question, gboolean apply)
 {
     if (apply)
-        tl_session_add_imported(question->session, question->import->foreign,
-                                question->import->foreign_outside);
+        tl_marks_add_imported(question->session->marks, question->import->foreign,
+                              question->import->foreign_outside);
     return TRUE;
 }
 
-void tl_ask_about_foreign_notes(TlSession *session, gpointer parent, TlImport *import)
+void tl_ask_about_foreign_notes(TlSession *session, GtkWidget *parent, TlImport *import)
 {
     guint count = import->foreign->marks->len + import->foreign_outside;
     g_autofree char *body = g_strdup_printf(
@@ -168,15 +168,16 @@ static gboolean answer_time(Question *question, gboolean apply)
     TlSession *session = question->session;
     g_autofree char *text = entry_text(question, 0);
     gint64 time = 0;
-    gboolean valid = parse_pasted_time(session->trace, text, &time);
+    gboolean valid = parse_pasted_time(tl_session_get_trace(session), text, &time);
     if (apply)
-        tl_navigate_to(session, (TlRange){time, time}, session->focus.thread);
+        tl_navigate_to(session, (TlRange){time, time},
+                       tl_selection_get_focus(session->selection).thread);
     return valid;
 }
 
 void tl_ask_for_time(TlSession *session, GtkWidget *parent)
 {
-    const TlTrace *trace = session->trace;
+    const TlTrace *trace = tl_session_get_trace(session);
     gint64 middle = trace->start + (trace->end - trace->start) / 2;
     g_autofree char *body = g_strdup_printf(_("An instant within the trace, such as %s, %s or %s."),
                                             tl_duration_text(middle - trace->start).text,
@@ -193,16 +194,17 @@ static gboolean answer_filter_name(Question *question, gboolean apply)
     g_autofree char *name = entry_text(question, 0);
     if (apply) {
         g_autoptr(TlNotes) changes = tl_notes_new();
-        tl_notes_put_filter(changes, name, question->session->search.text);
-        tl_session_change_notes(question->session, changes);
+        tl_notes_put_filter(changes, name, tl_search_get_text(question->session->search));
+        tl_marks_change(question->session->marks, changes);
     }
-    return *name != '\0' && question->session->search.text;
+    return *name != '\0' && tl_search_get_text(question->session->search);
 }
 
 void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent)
 {
-    Question *question = question_new(session, parent, _("Save Filter"), session->search.text,
-                                      _("_Save"), answer_filter_name);
+    Question *question =
+        question_new(session, parent, _("Save Filter"), tl_search_get_text(session->search),
+                     _("_Save"), answer_filter_name);
     add_entry(question, _("Name"), FALSE, "");
     ask(question);
 }
@@ -231,16 +233,17 @@ static gboolean answer_offsets(Question *question, gboolean apply)
         if (ns != 0)
             g_ptr_array_add(
                 offsets,
-                g_strconcat(offset_name(question->session->trace->catalog, host), "=", text, NULL));
+                g_strconcat(offset_name(tl_session_get_trace(question->session)->catalog, host),
+                            "=", text, NULL));
     }
     if (apply)
-        tl_session_set_offsets(question->session, (const char *const *)offsets->pdata);
+        tl_document_set_offsets(question->session->document, (const char *const *)offsets->pdata);
     return TRUE;
 }
 
 void tl_ask_for_offsets(TlSession *session, GtkWidget *parent)
 {
-    const TlCatalog *catalog = session->trace->catalog;
+    const TlCatalog *catalog = tl_session_get_trace(session)->catalog;
     Question *question =
         question_new(session, parent, _("Time Offsets"),
                      _("Move each host’s events by a duration such as 1.5ms or -200us."),
@@ -249,7 +252,8 @@ void tl_ask_for_offsets(TlSession *session, GtkWidget *parent)
         g_autofree char *prefix = g_strconcat(offset_name(catalog, host), "=", NULL);
         g_autofree char *name = g_utf8_make_valid(offset_name(catalog, host), -1);
         const char *present = "0";
-        for (char **offset = session->load.options.offsets; offset && *offset; offset++)
+        for (char *const *offset = tl_document_get_options(session->document)->offsets;
+             offset && *offset; offset++)
             if (g_str_has_prefix(*offset, prefix))
                 present = *offset + strlen(prefix);
         add_entry(question, name, TRUE, present);

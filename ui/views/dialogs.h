@@ -8,8 +8,8 @@
 
 /* Edits a mark's note; a mark without an id is a new one. */
 void tl_ask_for_mark(TlSession *session, GtkWidget *parent, const TlMark *mark);
-/* Asks whether to add the notes of another trace. It is a TlForeignNotesHandler. */
-void tl_ask_about_foreign_notes(TlSession *session, gpointer parent, TlImport *import);
+/* Asks whether to add the notes of another trace. Takes @import. */
+void tl_ask_about_foreign_notes(TlSession *session, GtkWidget *parent, TlImport *import);
 void tl_ask_for_time(TlSession *session, GtkWidget *parent);
 /* Saves the present search under a name. */
 void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent);

@@ -4,8 +4,6 @@
 
 #include "report/events.h"
 #include "report/list.h"
-#include "session/load.h"
-#include "session/seek.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -36,13 +34,15 @@ typedef struct {
 
 static const TlHits *listed_hits(const EventTab *tab)
 {
-    return gtk_check_button_get_active(GTK_CHECK_BUTTON(tab->only_hits)) ? tab->session->search.hits
-                                                                         : NULL;
+    return gtk_check_button_get_active(GTK_CHECK_BUTTON(tab->only_hits))
+               ? tl_search_get_hits(tab->session->search)
+               : NULL;
 }
 
 static guint64 count_rows(const EventTab *tab)
 {
-    return listed_hits(tab) ? tl_hits_count(listed_hits(tab)) : tab->session->trace->n_events;
+    return listed_hits(tab) ? tl_hits_count(listed_hits(tab))
+                            : tl_session_get_trace(tab->session)->n_events;
 }
 
 static Rows *rows_new(const EventTab *tab, guint64 first, guint64 count)
@@ -50,8 +50,10 @@ static Rows *rows_new(const EventTab *tab, guint64 first, guint64 count)
     const TlSession *session = tab->session;
     Rows *rows = g_new(Rows, 1);
     first = MIN(first, count_rows(tab));
-    *rows = (Rows){tl_trace_ref(session->trace),
-                   session->search.hits ? tl_hits_ref(session->search.hits) : NULL,
+    *rows = (Rows){tl_trace_ref(tl_session_get_trace(session)),
+                   tl_search_get_hits(session->search)
+                       ? tl_hits_ref(tl_search_get_hits(session->search))
+                       : NULL,
                    listed_hits(tab) != NULL, first, MIN(count, count_rows(tab) - first)};
     return rows;
 }
@@ -102,7 +104,7 @@ static void show_rows(gpointer owner, gpointer data)
                                                  count_rows(tab), tab->table->rows->len});
     if (tab->table->rows->len == rows->count)
         fill_view(tab);
-    tl_session_check_store(tab->session);
+    tl_document_check_store(tab->session->document);
 }
 
 static void fill_view(gpointer owner)
@@ -110,7 +112,7 @@ static void fill_view(gpointer owner)
     static const TlJobClass class = {read_rows, show_rows, clear_rows};
     EventTab *tab = owner;
     const TlGrid *grid = tab->tab.grid;
-    if (!tab->session->trace || !gtk_widget_get_mapped(tab->tab.widget) ||
+    if (!tl_session_get_trace(tab->session) || !gtk_widget_get_mapped(tab->tab.widget) ||
         tl_job_is_running(&tab->read))
         return;
     guint64 top = tl_grid_top(grid),
@@ -146,7 +148,8 @@ static void show_time(gpointer owner, gpointer data)
     EventTab *tab = owner;
     const Rows *rows = data;
     reveal(tab, rows->first,
-           rows->time == tab->session->focus.time && rows->first < count_rows(tab));
+           rows->time == tl_selection_get_focus(tab->session->selection).time &&
+               rows->first < count_rows(tab));
 }
 
 static void follow_timeline(EventTab *tab)
@@ -157,8 +160,9 @@ static void follow_timeline(EventTab *tab)
     tab->astray = !gtk_widget_get_mapped(tab->tab.widget);
     if (tab->astray)
         return;
-    gboolean in_view = tl_range_contains(session->visible, session->focus.time);
-    guint64 event = session->focus.event;
+    gboolean in_view = tl_range_contains(tl_viewport_get_range(session->viewport),
+                                         tl_selection_get_focus(session->selection).time);
+    guint64 event = tl_selection_get_focus(session->selection).event;
     const TlHits *hits = listed_hits(tab);
     if (in_view && event != TL_NO_EVENT) {
         reveal(tab, hits ? tl_hits_rank(hits, event) : event,
@@ -166,10 +170,13 @@ static void follow_timeline(EventTab *tab)
         return;
     }
     Rows *rows = rows_new(tab, 0, 0);
-    gboolean selected = tl_range_length(tl_range_clip(session->selection, session->visible)) > 0;
-    rows->time = selected  ? MAX(session->selection.begin, session->visible.begin)
-                 : in_view ? session->focus.time
-                           : session->visible.begin;
+    gboolean selected =
+        tl_range_length(tl_range_clip(tl_selection_get_range(session->selection),
+                                      tl_viewport_get_range(session->viewport))) > 0;
+    rows->time = selected  ? MAX(tl_selection_get_range(session->selection).begin,
+                                 tl_viewport_get_range(session->viewport).begin)
+                 : in_view ? tl_selection_get_focus(session->selection).time
+                           : tl_viewport_get_range(session->viewport).begin;
     tl_job_start(&tab->locate, &class, tab, rows);
 }
 
@@ -198,31 +205,34 @@ static void clear_tab(gpointer data)
     drop_page(tab);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_list_changed(EventTab *tab)
 {
-    EventTab *tab = data;
-    gtk_widget_set_visible(tab->only_hits, tab->session->search.filter != NULL);
-    tab->tab.lists_hits = tab->session->search.filter &&
+    gtk_widget_set_visible(tab->only_hits, tl_search_get_filter(tab->session->search) != NULL);
+    tab->tab.lists_hits = tl_search_get_filter(tab->session->search) &&
                           gtk_check_button_get_active(GTK_CHECK_BUTTON(tab->only_hits));
-    if (!tab->session->trace) {
+    if (!tl_session_get_trace(tab->session)) {
         clear_tab(tab);
         tl_grid_set_page(tab->tab.grid, (TlGridPage){0});
         return;
     }
-    if (changes & (TL_CHANGED_TRACE | TL_CHANGED_HITS))
-        change_list(tab);
-    if (changes != TL_CHANGED_TRACE)
+    change_list(tab);
+}
+
+static void on_moved(EventTab *tab)
+{
+    if (tl_session_get_trace(tab->session))
         follow_timeline(tab);
 }
 
-static void on_only_hits(EventTab *tab)
+static void on_hits_changed(EventTab *tab)
 {
-    on_changed(tab, TL_CHANGED_HITS);
+    on_list_changed(tab);
+    on_moved(tab);
 }
 
 static void on_map(EventTab *tab)
 {
-    if (tab->session->trace && tab->astray)
+    if (tl_session_get_trace(tab->session) && tab->astray)
         follow_timeline(tab);
     fill_view(tab);
 }
@@ -231,7 +241,8 @@ static void on_chosen(gpointer owner, guint64 row)
 {
     EventTab *tab = owner;
     tl_job_cancel(&tab->locate);
-    tl_seek_event(tab->session, listed_hits(tab) ? tl_hits_select(listed_hits(tab), row) : row);
+    tl_seeker_go_to_event(tab->session->seeker,
+                          listed_hits(tab) ? tl_hits_select(listed_hits(tab), row) : row);
 }
 
 static void finish_copy(gpointer owner, gpointer data)
@@ -247,7 +258,8 @@ static void copy_selection(TlTab *base)
     if (base->grid->cursor != TL_NO_ROW)
         tl_grid_selection(base->grid, &first, &count);
     if (count > MAX_COPIED_ROWS)
-        tl_session_tell(tab->session, _("That is too many events to copy. Export them instead."));
+        tl_document_tell(tab->session->document,
+                         _("That is too many events to copy. Export them instead."));
     else
         tl_job_start(&tab->copy, &class, tab, rows_new(tab, first, count));
 }
@@ -255,7 +267,7 @@ static void copy_selection(TlTab *base)
 TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind)
 {
     static const TlGridClass class = {.scrolled = fill_view, .chosen = on_chosen};
-    EventTab *tab = tl_session_new_part(session, sizeof *tab, clear_tab);
+    EventTab *tab = g_malloc0(sizeof *tab);
     TlGrid *grid = tl_grid_new(session, &class, tab, kind->id, _(kind->title));
     tab->session = session;
     tab->count_label = tl_label_new(NULL, "dim-label");
@@ -270,13 +282,17 @@ TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind)
         .copy_selection = copy_selection,
         .follows_selection = TRUE,
     };
-    g_signal_connect_swapped(tab->only_hits, "toggled", G_CALLBACK(on_only_hits), tab);
+    g_signal_connect_swapped(tab->only_hits, "toggled", G_CALLBACK(on_hits_changed), tab);
     g_signal_connect_data(grid->widget, "map", G_CALLBACK(on_map), tab, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     tl_widget_add_context_menu(grid->area, tl_tab_menu_new());
-    tl_session_watch(session,
-                     TL_CHANGED_TRACE | TL_CHANGED_HITS | TL_CHANGED_VISIBLE |
-                         TL_CHANGED_SELECTION | TL_CHANGED_FOCUS,
-                     on_changed, tab);
+    tl_widget_own(grid->widget, session, tab, clear_tab);
+    tl_widget_follow(grid->widget, session->document, "notify::trace", G_CALLBACK(on_list_changed),
+                     tab);
+    tl_widget_follow(grid->widget, session->search, "notify::hits", G_CALLBACK(on_hits_changed),
+                     tab);
+    tl_widget_follow(grid->widget, session->viewport, "moved", G_CALLBACK(on_moved), tab);
+    tl_widget_follow(grid->widget, session->selection, "notify::range", G_CALLBACK(on_moved), tab);
+    tl_widget_follow(grid->widget, session->selection, "notify::focus", G_CALLBACK(on_moved), tab);
     return &tab->tab;
 }

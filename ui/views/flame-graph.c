@@ -70,7 +70,7 @@ static char *name_of(const TlFlameGraph *graph, guint32 index)
     const char *name = function_of(graph->profile, index)->name;
     if (node->parent || !node->totals.process)
         return g_strdup(name);
-    const TlTrace *trace = graph->session->trace;
+    const TlTrace *trace = tl_session_get_trace(graph->session);
     const TlProcess *process = tl_trace_process(trace, node->totals.process);
     return g_strdup_printf("%s %d: %s", tl_process_name(trace, process) ?: "", process->pid, name);
 }
@@ -98,7 +98,8 @@ static void draw_frame(cairo_t *cr, const TlFlameGraph *graph, const Frame *fram
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     const TlFlameGraph *graph = data;
-    tl_fill(cr, tl_palette(graph->session->look.dark)->background, 1, 0, 0, width, height);
+    tl_fill(cr, tl_palette(tl_look_get_dark(graph->session->look))->background, 1, 0, 0, width,
+            height);
     g_autoptr(GArray) frames = lay_out(graph, (guint32)(scroll_of(graph) + height) / FRAME_HEIGHT);
     TL_FOREACH (Frame, frame, frames)
         draw_frame(cr, graph, frame);
@@ -284,7 +285,7 @@ void tl_flame_graph_show(TlFlameGraph *graph, TlProfile *profile, const char *se
 TlFlameGraph *tl_flame_graph_new(TlSession *session, void (*changed)(gpointer owner),
                                  gpointer owner)
 {
-    TlFlameGraph *graph = tl_session_new_part(session, sizeof *graph, clear_graph);
+    TlFlameGraph *graph = g_malloc0(sizeof *graph);
     GtkWidget *area = tl_picture_area_new(session, "flame-graph", _("Flame graph"), draw, graph);
     GtkAdjustment *scroll = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
     *graph = (TlFlameGraph){
@@ -305,5 +306,6 @@ TlFlameGraph *tl_flame_graph_new(TlSession *session, void (*changed)(gpointer ow
                      graph);
     tl_widget_listen(area, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
                      "scroll", G_CALLBACK(on_wheel), graph);
+    tl_widget_own(graph->widget, session, graph, clear_graph);
     return graph;
 }

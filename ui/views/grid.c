@@ -35,7 +35,7 @@ gboolean tl_grid_selection(const TlGrid *grid, guint64 *first, guint64 *count)
 static gboolean is_hidden(const TlGrid *grid, guint column)
 {
     return grid->page.hidden >> column & 1 ||
-           (grid->columns[column].minor && !grid->session->look.all_columns);
+           (grid->columns[column].minor && !tl_look_get_all_columns(grid->session->look));
 }
 
 guint32 tl_grid_empty_columns(const TlTable *table)
@@ -223,7 +223,7 @@ static void draw_row(cairo_t *cr, const TlGrid *grid, const TlPalette *palette, 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     const TlGrid *grid = data;
-    const TlPalette *palette = tl_palette(grid->session->look.dark);
+    const TlPalette *palette = tl_palette(tl_look_get_dark(grid->session->look));
     tl_fill(cr, palette->background, 1, 0, 0, width, height);
     if (!grid->page.table)
         return;
@@ -259,11 +259,6 @@ static void on_view_changed(TlGrid *grid)
         grid->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, follow_view, grid, NULL);
 }
 
-static void on_look_changed(gpointer data, TlChanges changes)
-{
-    tl_grid_update_scrolling(data);
-}
-
 static void clear_grid(gpointer data)
 {
     g_clear_handle_id(&((TlGrid *)data)->idle, g_source_remove);
@@ -272,7 +267,7 @@ static void clear_grid(gpointer data)
 TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner, const char *id,
                     const char *name)
 {
-    TlGrid *grid = tl_session_new_part(session, sizeof *grid, clear_grid);
+    TlGrid *grid = g_malloc0(sizeof *grid);
     *grid = (TlGrid){
         .area = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID,
                              "name", id, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE,
@@ -299,6 +294,8 @@ TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner
     grid->widget = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "grid", rows,
                               tl_scrollbar_new(grid->vertical), NULL);
     tl_grid_add_input(grid);
-    tl_session_watch(session, TL_CHANGED_LOOK, on_look_changed, grid);
+    tl_widget_own(grid->widget, session, grid, clear_grid);
+    tl_widget_follow(grid->widget, session->look, "notify", G_CALLBACK(tl_grid_update_scrolling),
+                     grid);
     return grid;
 }

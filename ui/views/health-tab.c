@@ -5,10 +5,9 @@
 
 #include <glib/gi18n.h>
 
-static void update_badge(gpointer data, TlChanges changes)
+static void update_badge(TlTableView *view)
 {
-    TlTableView *view = data;
-    const TlTrace *trace = view->session->trace;
+    const TlTrace *trace = tl_session_get_trace(view->session);
     GtkWidget *badge = view->tab.badge;
     guint problems = 0, errors = 0;
     if (trace)
@@ -31,6 +30,7 @@ TlTab *tl_health_tab_new(TlSession *session, const TlTabKind *kind)
     tab->badge = g_object_new(GTK_TYPE_LABEL, "name", "health-badge", "valign", GTK_ALIGN_CENTER,
                               "visible", FALSE, NULL);
     ((TlTableView *)tab)->when_empty = _("Nothing is wrong with this trace.");
-    tl_session_watch(session, TL_CHANGED_TRACE, update_badge, tab);
+    tl_widget_follow(tab->widget, session->document, "notify::trace", G_CALLBACK(update_badge),
+                     tab);
     return tab;
 }

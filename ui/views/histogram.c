@@ -57,7 +57,7 @@ static void draw_axis(cairo_t *cr, const TlHistogram *histogram, const TlPalette
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     const TlHistogram *histogram = data;
-    const TlPalette *palette = tl_palette(histogram->session->look.dark);
+    const TlPalette *palette = tl_palette(tl_look_get_dark(histogram->session->look));
     tl_fill(cr, palette->background, 1, 0, 0, width, height);
     guint n_bars = histogram->table ? histogram->table->rows->len : 0;
     if (n_bars == 0)
@@ -138,8 +138,8 @@ void tl_histogram_refresh(TlHistogram *histogram)
 {
     static const TlJobClass class = {count_delays, show_count, clear_count};
     Count *count = g_new(Count, 1);
-    *count = (Count){tl_trace_ref(histogram->session->trace),
-                     tl_session_query(histogram->session, FALSE)};
+    *count = (Count){tl_trace_ref(tl_session_get_trace(histogram->session)),
+                     tl_selection_query(histogram->session->selection)};
     tl_job_start(&histogram->job, &class, histogram, count);
 }
 
@@ -159,12 +159,13 @@ void tl_histogram_empty(TlHistogram *histogram)
 TlHistogram *tl_histogram_new(TlSession *session, void (*clicked)(gpointer, const TlRow *),
                               gpointer owner)
 {
-    TlHistogram *histogram = tl_session_new_part(session, sizeof *histogram, clear_histogram);
+    TlHistogram *histogram = g_malloc0(sizeof *histogram);
     GtkWidget *area =
         tl_picture_area_new(session, "histogram", _("Histogram of the delays"), draw, histogram);
     *histogram = (TlHistogram){area, NULL, session, clicked, owner};
     g_object_set(area, "width-request", LEAST_WIDTH, NULL);
     g_signal_connect_swapped(area, "query-tooltip", G_CALLBACK(on_tooltip), histogram);
     tl_widget_listen(area, gtk_gesture_click_new(), "pressed", G_CALLBACK(on_press), histogram);
+    tl_widget_own(area, session, histogram, clear_histogram);
     return histogram;
 }

@@ -1,7 +1,6 @@
 #include "views/inspector.h"
 
 #include "paint/call-rows.h"
-#include "session/seek.h"
 #include "views/facts.h"
 #include "views/widgets.h"
 
@@ -47,11 +46,11 @@ static gboolean follow_link(Inspector *inspector, const char *uri)
     TlFocus link = TL_AT(inspector->facts, TlFact, g_ascii_strtoull(uri, NULL, 10))->link;
     if (link.event != TL_NO_EVENT) {
         gtk_widget_activate_action(inspector->scroller, "win.report", "s", "events");
-        tl_seek_event(inspector->session, link.event);
+        tl_seeker_go_to_event(inspector->session->seeker, link.event);
     } else {
         if (link.time == TL_UNKNOWN)
-            link.time = inspector->session->focus.time;
-        tl_session_focus(inspector->session, link);
+            link.time = tl_selection_get_focus(inspector->session->selection).time;
+        tl_selection_set_focus(inspector->session->selection, link);
     }
     return TRUE;
 }
@@ -125,19 +124,21 @@ static void refresh(Inspector *inspector)
     static const TlJobClass class = {gather, show_facts, clear_inquiry};
     const TlSession *session = inspector->session;
     inspector->stale = tl_job_is_running(&inspector->job);
-    if (inspector->stale || !session->trace || !gtk_widget_get_mapped(inspector->scroller))
+    if (inspector->stale || !tl_session_get_trace(session) ||
+        !gtk_widget_get_mapped(inspector->scroller))
         return;
     Inquiry *inquiry = g_new(Inquiry, 1);
-    *inquiry = (Inquiry){tl_trace_ref(session->trace), session->focus, session->selection,
-                         tl_facts_new(session->trace, session->look.clock),
-                         tl_overlays_ref(session->overlays.shown)};
+    *inquiry = (Inquiry){
+        tl_trace_ref(tl_session_get_trace(session)), tl_selection_get_focus(session->selection),
+        tl_selection_get_range(session->selection),
+        tl_facts_new(tl_session_get_trace(session), tl_look_get_clock(session->look)),
+        tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays))};
     tl_job_start(&inspector->job, &class, inspector, inquiry);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_changed(Inspector *inspector)
 {
-    Inspector *inspector = data;
-    if (!inspector->session->trace) {
+    if (!tl_session_get_trace(inspector->session)) {
         tl_job_cancel(&inspector->job);
         gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(inspector->scroller), NULL);
     }
@@ -153,7 +154,7 @@ static void clear_inspector(gpointer data)
 
 GtkWidget *tl_inspector_new(TlSession *session)
 {
-    Inspector *inspector = tl_session_new_part(session, sizeof *inspector, clear_inspector);
+    Inspector *inspector = g_malloc0(sizeof *inspector);
     inspector->session = session;
     inspector->scroller =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
@@ -161,8 +162,14 @@ GtkWidget *tl_inspector_new(TlSession *session)
     tl_widget_set_name(inspector->scroller, _("Inspector"));
     g_signal_connect_data(inspector->scroller, "map", G_CALLBACK(refresh), inspector, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_session_watch(session,
-                     TL_CHANGED_TRACE | TL_CHANGED_SELECTION | TL_CHANGED_FOCUS | TL_CHANGED_LOOK,
-                     on_changed, inspector);
+    tl_widget_own(inspector->scroller, session, inspector, clear_inspector);
+    tl_widget_follow(inspector->scroller, session->document, "notify::trace",
+                     G_CALLBACK(on_changed), inspector);
+    tl_widget_follow(inspector->scroller, session->selection, "notify::range",
+                     G_CALLBACK(on_changed), inspector);
+    tl_widget_follow(inspector->scroller, session->selection, "notify::focus",
+                     G_CALLBACK(on_changed), inspector);
+    tl_widget_follow(inspector->scroller, session->look, "notify", G_CALLBACK(on_changed),
+                     inspector);
     return inspector->scroller;
 }

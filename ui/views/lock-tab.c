@@ -4,7 +4,6 @@
 #include "report/latency.h"
 #include "report/overlaps.h"
 #include "session/navigate.h"
-#include "session/overlays.h"
 #include "sync/latency.h"
 #include "views/histogram.h"
 #include "views/section-bar.h"
@@ -40,7 +39,8 @@ static gboolean shows_section(const LockTab *tab)
 
 static TlDelayKind delay_kind(const LockTab *tab)
 {
-    return tl_arguments_choice(tab->session->load.options.arguments, &tl_parameter_delay_kind);
+    return tl_arguments_choice(tl_document_get_options(tab->session->document)->arguments,
+                               &tl_parameter_delay_kind);
 }
 
 static gboolean shows_chain(const LockTab *tab)
@@ -68,14 +68,16 @@ static const char *complete_query(TlTab *base, TlQuery *query)
             return _("Select a thread, and the range in which it waited. Or click a wait on the "
                      "timeline and press Y.");
         query->range = tl_range_clip(
-            query->range, tl_thread_life(tab->session->trace,
-                                         tl_trace_thread(tab->session->trace, tab->subject)));
+            query->range,
+            tl_thread_life(tl_session_get_trace(tab->session),
+                           tl_trace_thread(tl_session_get_trace(tab->session), tab->subject)));
         query->range.end = MAX(query->range.begin, query->range.end);
     }
-    if (!shows_section(tab) || tl_session_query_section(tab->session, query))
+    if (!shows_section(tab) || tl_critical_section_add_to_query(tab->session->section, query))
         return NULL;
-    return tab->session->section.error
-               ? tab->session->section.error
+    const char *error = tl_critical_section_get_error(tab->session->section);
+    return error
+               ? error
                : _("Name a critical section by the events that begin and end it, such as "
                    "msg == \"update begin\" and msg == \"update end\", and press Enter.\n"
                    "Two threads inside it at once, with no lock in common, are a race candidate.");
@@ -102,9 +104,9 @@ static void on_outdated(gpointer owner, const TlQuery *query)
     else
         tl_histogram_empty(tab->histogram);
     if (query && shows_chain(tab))
-        tl_session_show_chain(tab->session, query->thread, query->range);
+        tl_overlay_builder_show_chain(tab->session->overlays, query->thread, query->range);
     else
-        tl_session_hide(tab->session, &tl_chain_overlay_class);
+        tl_overlay_builder_hide(tab->session->overlays, &tl_chain_overlay_class);
 }
 
 static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint n_threads)
@@ -112,14 +114,16 @@ static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint 
     if (row->when.begin == TL_UNKNOWN)
         return;
     if (leads_to(tab, TL_LEADS_TO_HELD_LOCK))
-        tl_session_show_held_lock(tab->session, row->thread, row->other_thread, row->when);
+        tl_overlay_builder_show_held_lock(tab->session->overlays, row->thread, row->other_thread,
+                                          row->when);
     else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX | TL_LEADS_TO_WAIT_CHAIN))
-        tl_session_hide(tab->session, &tl_lock_overlay_class);
+        tl_overlay_builder_hide(tab->session->overlays, &tl_lock_overlay_class);
     tab->navigating = TRUE;
     tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
     if (row->thread < TL_FIRST_TASK && row->lane >= 0)
-        tl_session_focus(tab->session, tl_focus_on_lane(tab->session->trace, (guint32)row->lane,
-                                                        row->when.begin));
+        tl_selection_set_focus(tab->session->selection,
+                               tl_focus_on_lane(tl_session_get_trace(tab->session),
+                                                (guint32)row->lane, row->when.begin));
     tab->navigating = FALSE;
 }
 
@@ -131,7 +135,8 @@ static void go_to_row(gpointer owner, const TlRow *row)
 static void show_lock_of(const LockTab *tab, const TlRow *row)
 {
     if (leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX))
-        tl_session_show_lock(tab->session, (guint32)row->key, leads_to(tab, TL_LEADS_TO_MUTEX));
+        tl_overlay_builder_show_lock(tab->session->overlays, (guint32)row->key,
+                                     leads_to(tab, TL_LEADS_TO_MUTEX));
 }
 
 static void on_activated(TlTableView *view, guint index)
@@ -166,7 +171,8 @@ static void on_chosen(TlTableView *view, guint index)
     if (row->thread < TL_FIRST_TASK)
         return;
     tab->navigating = TRUE;
-    tl_session_focus(tab->session, (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
+    tl_selection_set_focus(tab->session->selection,
+                           (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
     tab->navigating = FALSE;
 }
 
@@ -177,7 +183,7 @@ static void pin_chain(LockTab *tab)
     const TlTable *table = tab->reports->view->table;
     if (!table)
         return;
-    g_autofree gint64 *times = g_new0(gint64, session->trace->threads->len);
+    g_autofree gint64 *times = g_new0(gint64, tl_session_get_trace(session)->threads->len);
     int duration = tl_table_find_column(table, "duration_ns");
     for (guint i = 0; i < table->rows->len; i++)
         times[tl_table_row(table, i)->thread] += tl_table_cells(table, i)[duration].number;
@@ -185,11 +191,12 @@ static void pin_chain(LockTab *tab)
     times[TL_NOBODY] = 0;
     for (guint place = 1; place < TL_MAX_INVOLVED; place++) {
         times[threads[place - 1]] = 0;
-        for (guint32 thread = TL_FIRST_TASK; thread < session->trace->threads->len; thread++)
+        for (guint32 thread = TL_FIRST_TASK; thread < tl_session_get_trace(session)->threads->len;
+             thread++)
             if (times[thread] > times[threads[place]])
                 threads[place] = thread;
     }
-    g_auto(TlQuery) query = tl_session_query(session, FALSE);
+    g_auto(TlQuery) query = tl_selection_query(session->selection);
     complete_query(&tab->reports->view->tab, &query);
     tl_navigate_to_finding(session, query.range, threads, TL_MAX_INVOLVED);
     tl_navigate_fit(session, 1);
@@ -200,21 +207,21 @@ static void on_kind(LockTab *tab)
     TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(tab->kinds));
     if (kind == delay_kind(tab))
         return;
-    tl_arguments_set(&tab->session->load.options.arguments, &tl_parameter_delay_kind,
-                     tl_parameter_delay_kind.choices[kind]);
+    tl_document_set_argument(tab->session->document, &tl_parameter_delay_kind,
+                             tl_parameter_delay_kind.choices[kind]);
     tl_report_tab_refresh(tab->reports);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_section_changed(LockTab *tab)
 {
-    LockTab *tab = data;
-    guint32 thread = tab->session->focus.thread;
-    if (changes & TL_CHANGED_SECTION && shows_section(tab))
+    if (shows_section(tab))
         tl_report_tab_refresh(tab->reports);
-    if (changes & TL_CHANGED_TRACE && !tab->session->trace)
-        tab->subject = TL_NOBODY;
-    if (!(changes & TL_CHANGED_FOCUS) || (tab->navigating && shows_wait(tab)) ||
-        thread == tab->subject)
+}
+
+static void on_focus_changed(LockTab *tab)
+{
+    guint32 thread = tl_selection_get_focus(tab->session->selection).thread;
+    if ((tab->navigating && shows_wait(tab)) || thread == tab->subject)
         return;
     tab->subject = thread;
     if (shows_wait(tab))
@@ -223,7 +230,7 @@ static void on_changed(gpointer data, TlChanges changes)
 
 TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
 {
-    LockTab *tab = tl_session_new_part(session, sizeof *tab, NULL);
+    LockTab *tab = g_malloc0(sizeof *tab);
     tab->session = session;
     tab->reports = tl_report_tab_create(session, kind);
     tab->reports->most_rows = MOST_ROWS;
@@ -249,7 +256,10 @@ TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
     g_signal_connect_swapped(tab->pin_button, "clicked", G_CALLBACK(pin_chain), tab);
     gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->pin_button, view->range_label);
     on_outdated(tab, NULL);
-    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_FOCUS | TL_CHANGED_SECTION, on_changed,
+    tl_widget_own(view->tab.widget, session, tab, NULL);
+    tl_widget_follow(view->tab.widget, session->section, "changed", G_CALLBACK(on_section_changed),
                      tab);
+    tl_widget_follow(view->tab.widget, session->selection, "notify::focus",
+                     G_CALLBACK(on_focus_changed), tab);
     return &view->tab;
 }

@@ -2,24 +2,26 @@
 #include "views/table-view.h"
 
 #include "paint/html-report.h"
-#include "session/keep.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-static void on_changed(gpointer data, TlChanges changes)
+static void on_changed(TlTableView *view)
 {
-    TlTableView *view = data;
     const TlSession *session = view->session;
     tl_table_view_show(
-        view, session->trace ? tl_marks_table_new(session->trace, session->notes.all) : NULL, NULL);
+        view,
+        tl_session_get_trace(session)
+            ? tl_marks_table_new(tl_session_get_trace(session), tl_marks_get_notes(session->marks))
+            : NULL,
+        NULL);
 }
 
 static void edit_mark(TlTableView *view, guint row)
 {
     tl_ask_for_mark(view->session, view->tab.widget,
-                    TL_AT(view->session->notes.all->marks, TlMark, row));
+                    TL_AT(tl_marks_get_notes(view->session->marks)->marks, TlMark, row));
 }
 
 static void edit_selected(TlTableView *view)
@@ -32,9 +34,10 @@ static void remove_selected(TlTableView *view)
 {
     if (tl_table_view_cursor(view) < 0)
         return;
-    TlMark mark = *TL_AT(view->session->notes.all->marks, TlMark, tl_table_view_cursor(view));
+    TlMark mark =
+        *TL_AT(tl_marks_get_notes(view->session->marks)->marks, TlMark, tl_table_view_cursor(view));
     mark.removed = TRUE;
-    tl_session_change_mark(view->session, &mark);
+    tl_marks_put(view->session->marks, &mark);
 }
 
 static gboolean on_key(TlTableView *view, guint key)
@@ -59,6 +62,9 @@ TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind)
                               edit, remove, NULL));
     tl_widget_listen(view->tab.grid->area, gtk_event_controller_key_new(), "key-pressed",
                      G_CALLBACK(on_key), view);
-    tl_session_watch(session, TL_CHANGED_TRACE | TL_CHANGED_NOTES, on_changed, view);
+    tl_widget_follow(view->tab.widget, session->document, "notify::trace", G_CALLBACK(on_changed),
+                     view);
+    tl_widget_follow(view->tab.widget, session->marks, "notify::notes", G_CALLBACK(on_changed),
+                     view);
     return &view->tab;
 }

@@ -52,7 +52,7 @@ TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, 
                                 gpointer owner)
 {
     static const TlGridClass callers = {.activated = on_caller}, callees = {.activated = on_callee};
-    TlNeighbours *neighbours = tl_session_new_part(session, sizeof *neighbours, clear_neighbours);
+    TlNeighbours *neighbours = g_malloc0(sizeof *neighbours);
     *neighbours = (TlNeighbours){
         .callers = tl_grid_new(session, &callers, neighbours, "callers", _("Callers")),
         .callees = tl_grid_new(session, &callees, neighbours, "callees", _("Callees")),
@@ -66,5 +66,6 @@ TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, 
     gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callers->widget);
     gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callees->widget);
     tl_neighbours_show(neighbours, NULL, NULL);
+    tl_widget_own(neighbours->widget, session, neighbours, clear_neighbours);
     return neighbours;
 }

@@ -1,6 +1,6 @@
 #include "views/report-tab.h"
 
-#include "session/load.h"
+#include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -36,7 +36,7 @@ static void show_report(gpointer owner, gpointer data)
     if (run->error)
         tl_table_view_say(tab->view, run->error->message);
     tl_table_view_name_range(tab->view);
-    tl_session_check_store(tab->view->session);
+    tl_document_check_store(tab->view->session->document);
 }
 
 static void clear_run(gpointer data)
@@ -56,11 +56,13 @@ static const TlQuery *start_run(TlReportTab *tab)
     const TlSession *session = tab->view->session;
     TlTab *base = &tab->view->tab;
     tl_job_cancel(&tab->job);
-    gboolean complete = tl_session_is_complete(session);
+    gboolean complete = tl_document_is_complete(session->document);
     tab->stale = complete && !gtk_widget_get_mapped(base->widget);
     if (tab->stale)
         return NULL;
-    TlQuery query = complete ? tl_session_query(session, !base->follows_selection) : (TlQuery){0};
+    TlQuery query = complete ? (!base->follows_selection ? tl_document_query(session->document)
+                                                         : tl_selection_query(session->selection))
+                             : (TlQuery){0};
     query.most_rows = tab->most_rows;
     const char *obstacle = !complete ? _("This table appears when the trace has loaded.")
                            : base->complete_query ? base->complete_query(base, &query)
@@ -74,8 +76,8 @@ static const TlQuery *start_run(TlReportTab *tab)
     if (!tab->view->table)
         tl_table_view_say(tab->view, _("Working…"));
     Run *run = g_new(Run, 1);
-    *run = (Run){base->report, tl_trace_ref(session->trace), query, base->grid->sort_column,
-                 base->grid->descending};
+    *run = (Run){base->report, tl_trace_ref(tl_session_get_trace(session)), query,
+                 base->grid->sort_column, base->grid->descending};
     tl_job_start(&tab->job, &class, tab, run);
     return &run->query;
 }
@@ -96,7 +98,7 @@ static void on_map(TlReportTab *tab)
 static void on_choice(TlReportTab *tab)
 {
     GtkWidget *chooser = tab->view->tab.chooser;
-    const TlTrace *trace = tab->view->session->trace;
+    const TlTrace *trace = tl_session_get_trace(tab->view->session);
     TlTabChoice choice =
         tab->choices[chooser ? gtk_drop_down_get_selected(GTK_DROP_DOWN(chooser)) : 0];
     /* Without the scheduler's events, as in a profile, the busiest are those with most events. */
@@ -109,11 +111,6 @@ static void on_choice(TlReportTab *tab)
     tl_report_tab_refresh(tab);
 }
 
-static void on_changed(gpointer data, TlChanges changes)
-{
-    (changes & TL_CHANGED_TRACE ? on_choice : tl_report_tab_refresh)(data);
-}
-
 static void clear_tab(gpointer data)
 {
     tl_job_cancel(&((TlReportTab *)data)->job);
@@ -121,16 +118,20 @@ static void clear_tab(gpointer data)
 
 TlReportTab *tl_report_tab_create(TlSession *session, const TlTabKind *kind)
 {
-    TlReportTab *tab = tl_session_new_part(session, sizeof *tab, clear_tab);
+    TlReportTab *tab = g_malloc0(sizeof *tab);
     *tab = (TlReportTab){tl_table_view_new(session, kind->id, _(kind->title)),
                          .choices = kind->choices};
     tl_table_view_add_choices(tab->view, kind, G_CALLBACK(on_choice), tab);
     g_signal_connect_data(tab->view->tab.widget, "map", G_CALLBACK(on_map), tab, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_session_watch(session,
-                     TL_CHANGED_TRACE | TL_CHANGED_SCOPE |
-                         (kind->follows_selection ? TL_CHANGED_SELECTION : 0),
-                     on_changed, tab);
+    tl_widget_own(tab->view->tab.widget, session, tab, clear_tab);
+    tl_widget_follow(tab->view->tab.widget, session->document, "notify::trace",
+                     G_CALLBACK(on_choice), tab);
+    tl_widget_follow(tab->view->tab.widget, session->document, "scope-changed",
+                     G_CALLBACK(tl_report_tab_refresh), tab);
+    if (kind->follows_selection)
+        tl_widget_follow(tab->view->tab.widget, session->selection, "notify::range",
+                         G_CALLBACK(tl_report_tab_refresh), tab);
     on_choice(tab);
     return tab;
 }

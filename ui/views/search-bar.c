@@ -1,9 +1,6 @@
 #include "views/search-bar.h"
 
 #include "report/table.h"
-#include "session/keep.h"
-#include "session/search.h"
-#include "session/seek.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
 
@@ -19,7 +16,7 @@ static const char *entry_text(const TlSearchBar *bar)
 static void search_now(TlSearchBar *bar)
 {
     g_clear_handle_id(&bar->timer, g_source_remove);
-    tl_session_search(bar->session, entry_text(bar));
+    tl_search_set_text(bar->session->search, entry_text(bar));
 }
 
 static gboolean on_pause(gpointer data)
@@ -50,7 +47,7 @@ static gboolean awaits_word(const char *text)
 /* The words sit in the bar itself: a popover would take the keyboard or cover the overview. */
 static void offer_words(TlSearchBar *bar)
 {
-    const TlTrace *trace = bar->session->trace;
+    const TlTrace *trace = tl_session_get_trace(bar->session);
     g_clear_pointer(&bar->completions, g_ptr_array_unref);
     tl_box_empty(bar->words);
     if (!trace || !*entry_text(bar) || !gtk_widget_get_focus_child(bar->entry))
@@ -83,8 +80,8 @@ static gboolean on_key(TlSearchBar *bar, guint key, guint code, GdkModifierType 
         complete_with(bar, word);
     } else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) {
         search_now(bar);
-        if (bar->session->trace)
-            tl_seek_hit(bar->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
+        if (tl_session_get_trace(bar->session))
+            tl_seeker_go_to_hit(bar->session->seeker, modifiers & GDK_SHIFT_MASK ? -1 : 1);
     } else if (key == GDK_KEY_Down) {
         search_now(bar);
         gtk_widget_grab_focus(bar->resting_focus);
@@ -105,16 +102,18 @@ static char *count_text(guint64 count)
 
 static char *status_text(const TlSession *session)
 {
-    const TlHits *hits = session->search.hits;
-    if (session->search.error || !session->search.text)
-        return g_strdup(session->search.error);
-    if (!session->search.filter)
+    const TlHits *hits = tl_search_get_hits(session->search);
+    if (tl_search_get_error(session->search) || !tl_search_get_text(session->search))
+        return g_strdup(tl_search_get_error(session->search));
+    if (!tl_search_get_filter(session->search))
         return g_strdup(_("Waiting for the trace"));
-    g_autofree char *count = count_text(session->search.count);
-    if (!hits || session->focus.event == TL_NO_EVENT ||
-        !tl_hits_contains(hits, session->focus.event))
-        return g_strdup_printf(ngettext("%s hit", "%s hits", (gulong)session->search.count), count);
-    g_autofree char *rank = count_text(tl_hits_rank(hits, session->focus.event) + 1);
+    g_autofree char *count = count_text(tl_search_get_count(session->search));
+    if (!hits || tl_selection_get_focus(session->selection).event == TL_NO_EVENT ||
+        !tl_hits_contains(hits, tl_selection_get_focus(session->selection).event))
+        return g_strdup_printf(
+            ngettext("%s hit", "%s hits", (gulong)tl_search_get_count(session->search)), count);
+    g_autofree char *rank =
+        count_text(tl_hits_rank(hits, tl_selection_get_focus(session->selection).event) + 1);
     return g_strdup_printf(_("%s of %s"), rank, count);
 }
 
@@ -122,8 +121,9 @@ static void underline_error(TlSearchBar *bar)
 {
     const char *text = entry_text(bar);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-    if (bar->session->search.error && *text) {
-        glong column = CLAMP((glong)bar->session->search.error_column, 1, g_utf8_strlen(text, -1));
+    if (tl_search_get_error(bar->session->search) && *text) {
+        glong column = CLAMP((glong)tl_search_get_error_column(bar->session->search), 1,
+                             g_utf8_strlen(text, -1));
         const char *at = g_utf8_offset_to_pointer(text, column - 1);
         PangoAttribute *underline = pango_attr_underline_new(PANGO_UNDERLINE_ERROR);
         underline->start_index = (guint)(at - text);
@@ -133,20 +133,21 @@ static void underline_error(TlSearchBar *bar)
     gtk_entry_set_attributes(GTK_ENTRY(bar->entry), attributes);
 }
 
-static void on_search_changed(gpointer data, TlChanges changes)
+static void on_search_changed(TlSearchBar *bar)
 {
-    TlSearchBar *bar = data;
     const TlSession *session = bar->session;
-    if (session->search.text && !bar->timer && !g_str_equal(session->search.text, entry_text(bar)))
-        gtk_editable_set_text(GTK_EDITABLE(bar->entry), session->search.text);
-    if (session->search.text)
+    if (tl_search_get_text(session->search) && !bar->timer &&
+        !g_str_equal(tl_search_get_text(session->search), entry_text(bar)))
+        gtk_editable_set_text(GTK_EDITABLE(bar->entry), tl_search_get_text(session->search));
+    if (tl_search_get_text(session->search))
         gtk_widget_set_visible(bar->widget, TRUE);
     g_autofree char *status = status_text(session);
     gtk_label_set_text(GTK_LABEL(bar->status), status ? status : "");
-    gtk_widget_set_tooltip_text(bar->status, session->search.error);
-    gtk_widget_set_css_classes(bar->status,
-                               (const char *[]){session->search.error ? "error" : "numeric", NULL});
-    gtk_spinner_set_spinning(GTK_SPINNER(bar->spinner), tl_job_is_running(&session->search.job));
+    gtk_widget_set_tooltip_text(bar->status, tl_search_get_error(session->search));
+    gtk_widget_set_css_classes(
+        bar->status,
+        (const char *[]){tl_search_get_error(session->search) ? "error" : "numeric", NULL});
+    gtk_spinner_set_spinning(GTK_SPINNER(bar->spinner), tl_search_is_running(session->search));
     underline_error(bar);
 }
 
@@ -163,7 +164,7 @@ static void remove_saved(TlSearchBar *bar, GtkWidget *button)
     tl_notes_put_filter(
         changes, gtk_button_get_label(GTK_BUTTON(gtk_widget_get_prev_sibling(button))), NULL);
     gtk_menu_button_popdown(GTK_MENU_BUTTON(bar->saved_button));
-    tl_session_change_notes(bar->session, changes);
+    tl_marks_change(bar->session->marks, changes);
 }
 
 static void save_present(TlSearchBar *bar)
@@ -177,7 +178,7 @@ static void list_saved(GtkMenuButton *menu_button, gpointer data)
     TlSearchBar *bar = data;
     search_now(bar);
     tl_box_empty(bar->saved);
-    TL_FOREACH (TlSavedFilter, filter, bar->session->notes.all->filters) {
+    TL_FOREACH (TlSavedFilter, filter, tl_marks_get_notes(bar->session->marks)->filters) {
         GtkWidget *use = g_object_new(GTK_TYPE_BUTTON, "label", filter->name, "tooltip-text",
                                       filter->text, "has-frame", FALSE, "hexpand", TRUE, NULL);
         g_object_set(gtk_button_get_child(GTK_BUTTON(use)), "xalign", 0.0F, "ellipsize",
@@ -189,7 +190,7 @@ static void list_saved(GtkMenuButton *menu_button, gpointer data)
                        tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL, use, remove, NULL));
     }
     GtkWidget *save = gtk_button_new_with_label(_("Save This Filter…"));
-    gtk_widget_set_sensitive(save, bar->session->search.filter != NULL);
+    gtk_widget_set_sensitive(save, tl_search_get_filter(bar->session->search) != NULL);
     g_signal_connect_swapped(save, "clicked", G_CALLBACK(save_present), bar);
     gtk_box_append(GTK_BOX(bar->saved), save);
 }
@@ -217,7 +218,7 @@ static void clear_bar(gpointer data)
 
 TlSearchBar *tl_search_bar_new(TlSession *session, GtkWidget *resting_focus)
 {
-    TlSearchBar *bar = tl_session_new_part(session, sizeof *bar, clear_bar);
+    TlSearchBar *bar = g_malloc0(sizeof *bar);
     *bar = (TlSearchBar){
         .entry = g_object_new(GTK_TYPE_ENTRY, "name", "search", "width-request", 340, "hexpand",
                               TRUE, "primary-icon-name", "edit-find-symbolic", "placeholder-text",
@@ -252,6 +253,9 @@ TlSearchBar *tl_search_bar_new(TlSession *session, GtkWidget *resting_focus)
         tl_icon_button_new("go-down-symbolic", _("Next Hit"), "win.next-hit"), bar->saved_button,
         close, NULL);
     g_object_set(bar->widget, "name", "search-bar", "visible", FALSE, NULL);
-    tl_session_watch(session, TL_CHANGED_SEARCH | TL_CHANGED_FOCUS, on_search_changed, bar);
+    tl_widget_own(bar->widget, session, bar, clear_bar);
+    tl_widget_follow(bar->widget, session->search, "notify", G_CALLBACK(on_search_changed), bar);
+    tl_widget_follow(bar->widget, session->selection, "notify::focus",
+                     G_CALLBACK(on_search_changed), bar);
     return bar;
 }

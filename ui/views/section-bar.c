@@ -1,7 +1,5 @@
 #include "views/section-bar.h"
 
-#include "report/overlaps.h"
-#include "session/overlays.h"
 #include "sync/section-pairs.h"
 #include "views/widgets.h"
 
@@ -29,44 +27,40 @@ static const char *text_of(const Bar *bar, guint entry)
 static void on_activate(Bar *bar, GtkWidget *entry)
 {
     TlSession *session = bar->session;
-    if (!tl_session_is_complete(session))
+    if (!tl_document_is_complete(session->document))
         return;
     /* The entry that Enter was pressed in says which of the two ways is meant. */
     if (entry == bar->entries[FUNCTION] && *text_of(bar, FUNCTION))
-        tl_session_set_section(session, NULL, NULL, text_of(bar, FUNCTION));
+        tl_critical_section_set(session->section, NULL, NULL, text_of(bar, FUNCTION));
     else
-        tl_session_set_section(session, text_of(bar, BEGIN), text_of(bar, END), NULL);
-    if (session->section.error)
-        gtk_widget_grab_focus(bar->entries[tl_arguments_has(session->load.options.arguments,
-                                                            &tl_parameter_section_begin) &&
-                                                   !session->section.begin
-                                               ? BEGIN
-                                               : END]);
-    else if (!session->section.begin != !session->section.end)
-        gtk_widget_grab_focus(bar->entries[session->section.begin ? END : BEGIN]);
+        tl_critical_section_set(session->section, text_of(bar, BEGIN), text_of(bar, END), NULL);
+    TlCriticalSection *section = session->section;
+    gboolean has_begin = tl_critical_section_get_text(section, TL_SECTION_BEGIN) != NULL;
+    gboolean has_end = tl_critical_section_get_text(section, TL_SECTION_END) != NULL;
+    if (tl_critical_section_get_error(section))
+        gtk_widget_grab_focus(
+            bar->entries[tl_critical_section_is_wrong(section, TL_SECTION_BEGIN) ? BEGIN : END]);
+    else if (has_begin != has_end)
+        gtk_widget_grab_focus(bar->entries[has_begin ? END : BEGIN]);
     else
         gtk_widget_grab_focus(bar->next);
 }
 
-static void show_section(gpointer data, TlChanges changes)
+static void show_section(Bar *bar)
 {
-    Bar *bar = data;
     const TlSession *session = bar->session;
-    const TlArguments *arguments = session->load.options.arguments;
-    const char *const texts[] = {tl_arguments_text(arguments, &tl_parameter_section_begin),
-                                 tl_arguments_text(arguments, &tl_parameter_section_end),
-                                 tl_arguments_text(arguments, &tl_parameter_section_function)};
-    const gboolean wrong[N_ENTRIES] = {texts[BEGIN] && !session->section.begin,
-                                       texts[END] && !session->section.end};
     for (guint i = 0; i < N_ENTRIES; i++) {
-        g_autofree char *text = g_utf8_make_valid(texts[i] ? texts[i] : "", -1);
+        g_autofree char *text =
+            g_utf8_make_valid(tl_critical_section_get_text(session->section, i) ?: "", -1);
         if (!g_str_equal(text, text_of(bar, i)))
             gtk_editable_set_text(GTK_EDITABLE(bar->entries[i]), text);
-        (wrong[i] ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(bar->entries[i],
-                                                                            "error");
+        (tl_critical_section_is_wrong(session->section, i)
+             ? gtk_widget_add_css_class
+             : gtk_widget_remove_css_class)(bar->entries[i], "error");
     }
     gtk_widget_set_visible(bar->function_box,
-                           texts[FUNCTION] || session->trace->roles & TL_FUNCTION_ROLES);
+                           tl_critical_section_get_text(session->section, TL_SECTION_FUNCTION) ||
+                               tl_session_get_trace(session)->roles & TL_FUNCTION_ROLES);
 }
 
 static void find_pairs(gpointer data, GCancellable *cancellable)
@@ -102,18 +96,17 @@ static void clear_survey(gpointer data)
 static void survey_once_shown(Bar *bar)
 {
     static const TlJobClass class = {find_pairs, offer_pairs, clear_survey};
-    if (bar->surveyed || !tl_session_is_complete(bar->session) ||
+    if (bar->surveyed || !tl_document_is_complete(bar->session->document) ||
         !gtk_widget_get_mapped(bar->widget))
         return;
     bar->surveyed = TRUE;
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){tl_trace_ref(bar->session->trace)};
+    *survey = (Survey){tl_trace_ref(tl_session_get_trace(bar->session))};
     tl_job_start(&bar->job, &class, bar, survey);
 }
 
-static void on_trace_changed(gpointer data, TlChanges changes)
+static void on_trace_changed(Bar *bar)
 {
-    Bar *bar = data;
     tl_job_cancel(&bar->job);
     bar->surveyed = FALSE;
     gtk_widget_hide(bar->suggestions);
@@ -125,7 +118,7 @@ static void use_pair(GSimpleAction *action, GVariant *pair, gpointer data)
     const Bar *bar = data;
     const char *begin = NULL, *end = NULL;
     g_variant_get(pair, "(&s&s)", &begin, &end);
-    tl_session_set_section(bar->session, begin, end, NULL);
+    tl_critical_section_set(bar->session->section, begin, end, NULL);
     gtk_widget_grab_focus(bar->next);
 }
 
@@ -158,7 +151,7 @@ static void clear_bar(gpointer data)
 
 GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next)
 {
-    Bar *bar = tl_session_new_part(session, sizeof *bar, clear_bar);
+    Bar *bar = g_malloc0(sizeof *bar);
     *bar = (Bar){session, .suggestions = suggestions_new(bar), .next = next};
     bar->function_box =
         field_new(bar, FUNCTION, "section-function", _("or Function"), _("Its name"));
@@ -169,7 +162,9 @@ GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next)
         bar->function_box, bar->suggestions, NULL);
     g_signal_connect_data(bar->widget, "map", G_CALLBACK(survey_once_shown), bar, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_session_watch(session, TL_CHANGED_SECTION, show_section, bar);
-    tl_session_watch(session, TL_CHANGED_TRACE, on_trace_changed, bar);
+    tl_widget_own(bar->widget, session, bar, clear_bar);
+    tl_widget_follow(bar->widget, session->section, "changed", G_CALLBACK(show_section), bar);
+    tl_widget_follow(bar->widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed),
+                     bar);
     return bar->widget;
 }

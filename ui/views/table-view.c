@@ -192,18 +192,20 @@ static void on_chosen(gpointer owner, guint64 number)
     }
     TlRow row = *shown_row(view, number);
     spell_out(view, *TL_AT(view->shown, guint32, number));
-    guint32 thread =
-        row.thread ? row.thread : tl_trace_process(session->trace, row.process)->leader;
-    TlFocus focus = {session->focus.time, thread >= TL_FIRST_TASK ? thread : TL_NOBODY,
+    guint32 thread = row.thread
+                         ? row.thread
+                         : tl_trace_process(tl_session_get_trace(session), row.process)->leader;
+    TlFocus focus = {tl_selection_get_focus(session->selection).time,
+                     thread >= TL_FIRST_TASK ? thread : TL_NOBODY,
                      thread >= TL_FIRST_TASK ? -1 : row.lane, TL_NO_EVENT};
     if (!focus.thread && row.when.begin != TL_UNKNOWN) {
         tl_navigate_to(session, row.when, TL_NOBODY);
-        focus.time = session->focus.time;
+        focus.time = tl_selection_get_focus(session->selection).time;
     }
-    if (!tl_range_contains(session->visible, focus.time))
+    if (!tl_range_contains(tl_viewport_get_range(session->viewport), focus.time))
         focus.time = TL_UNKNOWN;
     if (focus.thread || focus.lane >= 0)
-        tl_session_focus(session, focus);
+        tl_selection_set_focus(session->selection, focus);
 }
 
 static void on_activated(gpointer owner, guint64 row)
@@ -212,7 +214,8 @@ static void on_activated(gpointer owner, guint64 row)
     if (view->activated)
         view->activated(view, *TL_AT(view->shown, guint32, row));
     else if (shown_row(view, row)->when.begin != TL_UNKNOWN)
-        tl_navigate_to(view->session, shown_row(view, row)->when, view->session->focus.thread);
+        tl_navigate_to(view->session, shown_row(view, row)->when,
+                       tl_selection_get_focus(view->session->selection).thread);
 }
 
 static TlTable *copy_rows(TlTab *tab, guint64 first, guint64 count)
@@ -242,9 +245,9 @@ void tl_tab_copy_table(TlTab *tab, const TlTable *table)
 {
     g_autofree char *text = tl_export_table_text(TL_EXPORT_TSV, table, "");
     gdk_clipboard_set_text(gtk_widget_get_clipboard(tab->widget), text);
-    tl_session_tell(tab->grid->session,
-                    ngettext("Copied %u row", "Copied %u rows", table->rows->len),
-                    table->rows->len);
+    tl_document_tell(tab->grid->session->document,
+                     ngettext("Copied %u row", "Copied %u rows", table->rows->len),
+                     table->rows->len);
 }
 
 GMenu *tl_tab_menu_new(void)
@@ -275,7 +278,7 @@ void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice)
 
 void tl_table_view_name_range(TlTableView *view)
 {
-    gint64 length = tl_range_length(view->session->selection);
+    gint64 length = tl_range_length(tl_selection_get_range(view->session->selection));
     g_autofree char *range = length > 0
                                  ? g_strdup_printf(_("Selected %s"), tl_duration_text(length).text)
                                  : g_strdup(_("Whole trace"));
@@ -308,7 +311,7 @@ static void clear_view(gpointer data)
 TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *name)
 {
     static const TlGridClass class = {NULL, on_chosen, on_activated, on_fold, on_sort};
-    TlTableView *view = tl_session_new_part(session, sizeof *view, clear_view);
+    TlTableView *view = g_malloc0(sizeof *view);
     TlGrid *grid = tl_grid_new(session, &class, view, id, name);
     GtkWidget *preface = tl_paragraph_new(NULL, "preface");
     g_object_set(preface, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, NULL);
@@ -339,5 +342,6 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
         .toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
     tl_widget_add_context_menu(grid->area, tl_tab_menu_new());
+    tl_widget_own(view->tab.widget, session, view, clear_view);
     return view;
 }

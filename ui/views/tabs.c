@@ -110,7 +110,7 @@ static void clear_tabs(gpointer data)
 
 TlTabs *tl_tabs_new(TlSession *session)
 {
-    TlTabs *tabs = tl_session_new_part(session, sizeof *tabs, clear_tabs);
+    TlTabs *tabs = g_malloc0(sizeof *tabs);
     *tabs = (TlTabs){
         g_object_new(GTK_TYPE_NOTEBOOK, "show-border", FALSE, "scrollable", TRUE, NULL),
         g_new(TlTab *, G_N_ELEMENTS(kinds)),
@@ -131,5 +131,6 @@ TlTabs *tl_tabs_new(TlSession *session)
         GTK_PACK_END);
     g_signal_connect_object(notebook, "switch-page", G_CALLBACK(on_switch), tabs->tools,
                             G_CONNECT_SWAPPED);
+    tl_widget_own(tabs->widget, session, tabs, clear_tabs);
     return tabs;
 }

@@ -107,9 +107,38 @@ GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll)
     return scrollbar;
 }
 
-static void redraw(gpointer widget, TlChanges changes)
+typedef struct {
+    TlSession *session;
+    gpointer view;
+    GDestroyNotify clear;
+} Owned;
+
+static void free_owned(gpointer data)
 {
-    gtk_widget_queue_draw(widget);
+    g_autofree Owned *owned = data;
+    if (owned->clear)
+        owned->clear(owned->view);
+    g_free(owned->view);
+    g_object_unref(owned->session);
+}
+
+void tl_widget_own(GtkWidget *widget, TlSession *session, gpointer view, GDestroyNotify clear)
+{
+    GPtrArray *owned = g_object_get_data(G_OBJECT(widget), "views");
+    if (!owned) {
+        owned = g_ptr_array_new_with_free_func(free_owned);
+        g_object_set_data_full(G_OBJECT(widget), "views", owned, (GDestroyNotify)g_ptr_array_unref);
+    }
+    Owned entry = {.session = g_object_ref(session), .view = view, .clear = clear};
+    g_ptr_array_add(owned, g_memdup2(&entry, sizeof entry));
+}
+
+void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GCallback callback,
+                      gpointer view)
+{
+    GClosure *closure = g_cclosure_new_swap(callback, view, NULL);
+    g_object_watch_closure(G_OBJECT(widget), closure);
+    g_signal_connect_closure(source, signal, closure, FALSE);
 }
 
 GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
@@ -119,7 +148,8 @@ GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *n
                                    GTK_ACCESSIBLE_ROLE_IMG, "name", id, "has-tooltip", TRUE, NULL);
     tl_widget_set_name(area, name);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, data, NULL);
-    tl_session_watch(session, TL_CHANGED_LOOK, redraw, area);
+    g_signal_connect_object(session->look, "notify", G_CALLBACK(gtk_widget_queue_draw), area,
+                            G_CONNECT_SWAPPED);
     return area;
 }
 

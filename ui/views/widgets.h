@@ -25,6 +25,13 @@ void tl_box_empty(GtkWidget *box);
 /* @titles end with NULL. @on_choice gets @data. */
 GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallback on_choice,
                             gpointer data);
+/* For a view that is still a plain struct: @widget frees @view, after calling @clear if given.
+ * It holds @session until then, since GTK may free a widget later than its window. */
+void tl_widget_own(GtkWidget *widget, TlSession *session, gpointer view, GDestroyNotify clear);
+/* Calls @callback(@view, ...) on a signal of @source, until @widget goes. */
+void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GCallback callback,
+                      gpointer view);
+
 /* A drawing area with tooltips, which is redrawn when the style changes. */
 GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
                                GtkDrawingAreaDrawFunc draw, gpointer data);

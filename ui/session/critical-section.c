@@ -1,0 +1,141 @@
+#include "session/critical-section.h"
+
+#include "report/overlaps.h"
+
+#include <glib/gi18n.h>
+
+struct _TlCriticalSection {
+    GObject parent_instance;
+    TlDocument *document;
+    TlFilter *begin, *end;
+    char *error;
+};
+
+G_DEFINE_FINAL_TYPE(TlCriticalSection, tl_critical_section, G_TYPE_OBJECT)
+
+enum { CHANGED, N_SIGNALS };
+static guint signals[N_SIGNALS];
+
+/* The text of each part is an argument of the document's queries. */
+static const TlParameter *const parameters[] = {
+    [TL_SECTION_BEGIN] = &tl_parameter_section_begin,
+    [TL_SECTION_END] = &tl_parameter_section_end,
+    [TL_SECTION_FUNCTION] = &tl_parameter_section_function,
+};
+
+const char *tl_critical_section_get_text(TlCriticalSection *self, TlSectionPart part)
+{
+    return tl_arguments_text(tl_document_get_options(self->document)->arguments, parameters[part]);
+}
+
+gboolean tl_critical_section_is_named(TlCriticalSection *self)
+{
+    return tl_critical_section_get_text(self, TL_SECTION_BEGIN) ||
+           tl_critical_section_get_text(self, TL_SECTION_END) ||
+           tl_critical_section_get_text(self, TL_SECTION_FUNCTION);
+}
+
+gboolean tl_critical_section_is_wrong(TlCriticalSection *self, TlSectionPart part)
+{
+    return part != TL_SECTION_FUNCTION && tl_critical_section_get_text(self, part) &&
+           !(part == TL_SECTION_BEGIN ? self->begin : self->end);
+}
+
+const char *tl_critical_section_get_error(TlCriticalSection *self)
+{
+    return self->error;
+}
+
+gboolean tl_critical_section_get_rule(TlCriticalSection *self, TlSectionRule *rule)
+{
+    *rule = (TlSectionRule){
+        .function = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_FUNCTION)),
+        .symbols = tl_document_get_scope(self->document)->symbols};
+    if (!rule->function && self->begin && self->end) {
+        rule->begin = tl_filter_ref(self->begin);
+        rule->end = tl_filter_ref(self->end);
+    }
+    return rule->function || rule->begin;
+}
+
+gboolean tl_critical_section_add_to_query(TlCriticalSection *self, TlQuery *query)
+{
+    if (!tl_critical_section_get_text(self, TL_SECTION_FUNCTION))
+        return self->begin && self->end;
+    tl_arguments_set(&query->arguments, &tl_parameter_section_begin, NULL);
+    tl_arguments_set(&query->arguments, &tl_parameter_section_end, NULL);
+    return TRUE;
+}
+
+static void drop_filters(TlCriticalSection *self)
+{
+    g_clear_pointer(&self->begin, tl_filter_unref);
+    g_clear_pointer(&self->end, tl_filter_unref);
+    g_clear_pointer(&self->error, g_free);
+}
+
+static TlFilter *compile_part(TlCriticalSection *self, TlSectionPart part)
+{
+    if (!tl_critical_section_get_text(self, part))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    TlFilter *filter = tl_filter_new(tl_document_get_trace(self->document),
+                                     tl_critical_section_get_text(self, part), NULL, &error);
+    if (error && !self->error) {
+        g_autofree char *message = g_utf8_make_valid(error->message, -1);
+        self->error =
+            g_strdup_printf(part == TL_SECTION_BEGIN ? _("Begin, %s") : _("End, %s"), message);
+    }
+    return filter;
+}
+
+static void compile(TlCriticalSection *self)
+{
+    drop_filters(self);
+    self->begin = compile_part(self, TL_SECTION_BEGIN);
+    self->end = compile_part(self, TL_SECTION_END);
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+void tl_critical_section_set(TlCriticalSection *self, const char *begin, const char *end,
+                             const char *function)
+{
+    const char *const texts[] = {begin, end, function};
+    for (TlSectionPart part = 0; part < TL_SECTION_PART_COUNT; part++) {
+        g_autofree char *stripped = g_strstrip(g_strdup(texts[part] ? texts[part] : ""));
+        tl_document_set_argument(self->document, parameters[part], *stripped ? stripped : NULL);
+    }
+    compile(self);
+}
+
+static void finalize(GObject *object)
+{
+    TlCriticalSection *self = TL_CRITICAL_SECTION(object);
+    drop_filters(self);
+
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tl_critical_section_parent_class)->finalize(object);
+}
+
+static void tl_critical_section_class_init(TlCriticalSectionClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->finalize = finalize;
+    signals[CHANGED] = g_signal_new("changed", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void tl_critical_section_init(TlCriticalSection *self)
+{
+}
+
+TlCriticalSection *tl_critical_section_new(TlDocument *document)
+{
+    TlCriticalSection *self = g_object_new(TL_TYPE_CRITICAL_SECTION, NULL);
+    self->document = g_object_ref(document);
+    g_signal_connect_object(document, "loaded", G_CALLBACK(compile), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "unloading", G_CALLBACK(drop_filters), self,
+                            G_CONNECT_SWAPPED);
+
+    return self;
+}

@@ -1,0 +1,262 @@
+#include "session/overlay-builder.h"
+
+#include "report/advice.h"
+#include "session/job.h"
+#include "sync/locks.h"
+#include "sync/sections.h"
+#include "sync/wait-chain.h"
+
+struct _TlOverlayBuilder {
+    GObject parent_instance;
+    TlDocument *document;
+    TlRowSettings *rows;
+    TlCriticalSection *section;
+    TlOverlays *shown;
+    GHashTable *jobs;  /* a TlJob for each TlOverlayClass that was asked for */
+    TlLocks *locks[2]; /* all, and mutexes only; reused when another lock is shown */
+};
+
+G_DEFINE_FINAL_TYPE(TlOverlayBuilder, tl_overlay_builder, G_TYPE_OBJECT)
+
+enum { PROP_SHOWN = 1, N_PROPS };
+static GParamSpec *properties[N_PROPS];
+
+typedef struct Request Request;
+struct Request {
+    const TlOverlayClass *class;
+    TlOverlay *(*build)(Request *request, GCancellable *cancellable);
+    TlQuery query;
+    guint32 lock;
+    gboolean mutexes_only;
+    guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
+    TlLocks *locks;
+    TlOverlay *result;
+    TlTrace *trace;
+    TlSectionRule section;
+};
+
+static TlOverlay *build_chart(Request *request, GCancellable *cancellable)
+{
+    return tl_call_overlay_new(
+        tl_call_chart_new(request->trace, request->query.symbols, cancellable));
+}
+
+static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange when)
+{
+    guint32 lock = G_MAXUINT32;
+    gint64 longest = 0;
+    TL_FOREACH (TlLockSpan, hold, locks->holds) {
+        gint64 length = tl_range_length(tl_range_clip(hold->when, when));
+        if (length > longest && (hold->thread == holders[0] || hold->thread == holders[1])) {
+            longest = length;
+            lock = hold->lock;
+        }
+    }
+    return lock;
+}
+
+static TlOverlay *build_lock(Request *request, GCancellable *cancellable)
+{
+    if (!request->locks)
+        request->locks = tl_locks_new(request->trace, request->mutexes_only, cancellable);
+    const TlLocks *locks = request->locks;
+    if (request->holders[0])
+        request->lock = find_held(locks, request->holders, request->query.range);
+    if (g_cancellable_is_cancelled(cancellable) || request->lock >= locks->locks->len)
+        return NULL;
+    g_autoptr(TlSymbols) symbols = tl_symbols_new(request->trace, request->query.symbols);
+    return tl_lock_overlay_new(locks, request->lock, symbols);
+}
+
+static TlOverlay *build_sections(Request *request, GCancellable *cancellable)
+{
+    g_autoptr(GArray) sections =
+        tl_sections_find(request->trace, &request->section, cancellable, NULL);
+    return sections ? tl_bands_of_sections(sections) : NULL;
+}
+
+static TlOverlay *build_chain(Request *request, GCancellable *cancellable)
+{
+    g_autoptr(GArray) steps = TL_ARRAY_NEW(TlWaitStep);
+    tl_wait_chain(request->trace, request->query.thread,
+                  tl_trace_clip(request->trace, request->query.range), steps, cancellable);
+    return tl_bands_of_chain(request->query.thread, steps);
+}
+
+static void build(gpointer data, GCancellable *cancellable)
+{
+    Request *request = data;
+    request->result = request->build(request, cancellable);
+}
+
+static void replace(TlOverlayBuilder *self, const TlOverlayClass *class, TlOverlay *overlay)
+{
+    TlOverlays *old = self->shown;
+    if (overlay == tl_overlays_find(old, class))
+        return;
+    self->shown = tl_overlays_replace(old, class, overlay);
+    tl_overlays_unref(old);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SHOWN]);
+}
+
+static void deliver(gpointer owner, gpointer data)
+{
+    TlOverlayBuilder *self = owner;
+    Request *request = data;
+    if (!self->locks[request->mutexes_only])
+        self->locks[request->mutexes_only] = g_steal_pointer(&request->locks);
+    replace(self, request->class, request->result);
+}
+
+static void clear_request(gpointer data)
+{
+    Request *request = data;
+    g_clear_pointer(&request->result, tl_overlay_unref);
+    g_clear_pointer(&request->locks, tl_locks_unref);
+    tl_query_clear(&request->query);
+    g_clear_pointer(&request->section.begin, tl_filter_unref);
+    g_clear_pointer(&request->section.end, tl_filter_unref);
+    tl_trace_unref(request->trace);
+}
+
+static void free_job(gpointer job)
+{
+    tl_job_cancel(job);
+    g_free(job);
+}
+
+static TlJob *job_of(TlOverlayBuilder *self, const TlOverlayClass *class)
+{
+    if (!g_hash_table_contains(self->jobs, class))
+        g_hash_table_insert(self->jobs, (gpointer) class, g_new0(TlJob, 1));
+    return g_hash_table_lookup(self->jobs, class);
+}
+
+/* Takes what @wanted holds, and adds the trace. */
+static void start(TlOverlayBuilder *self, Request wanted)
+{
+    static const TlJobClass class = {.work = build, .done = deliver, .clear = clear_request};
+    wanted.trace = tl_trace_ref(tl_document_get_trace(self->document));
+    tl_job_start(job_of(self, wanted.class), &class, self, g_memdup2(&wanted, sizeof wanted));
+}
+
+void tl_overlay_builder_hide(TlOverlayBuilder *self, const TlOverlayClass *class)
+{
+    tl_job_cancel(job_of(self, class));
+    replace(self, class, NULL);
+}
+
+static void start_lock(TlOverlayBuilder *self, Request wanted)
+{
+    TlLocks *known = self->locks[wanted.mutexes_only];
+    wanted.class = &tl_lock_overlay_class;
+    wanted.build = build_lock;
+    wanted.locks = known ? tl_locks_ref(known) : NULL;
+    start(self, wanted);
+}
+
+void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock, gboolean mutexes_only)
+{
+    start_lock(self, (Request){.query = tl_document_query(self->document),
+                               .lock = lock,
+                               .mutexes_only = mutexes_only});
+}
+
+void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
+                                       TlRange when)
+{
+    TlQuery query = {.range = when, .symbols = tl_document_get_scope(self->document)->symbols};
+    start_lock(self, (Request){.query = query, .mutexes_only = TRUE, .holders = {thread, other}});
+}
+
+void tl_overlay_builder_show_chain(TlOverlayBuilder *self, guint32 thread, TlRange range)
+{
+    start(self, (Request){.class = &tl_chain_overlay_class,
+                          .build = build_chain,
+                          .query = {.range = range, .thread = thread}});
+}
+
+TlOverlays *tl_overlay_builder_get_shown(TlOverlayBuilder *self)
+{
+    return self->shown;
+}
+
+static void find_sections(TlOverlayBuilder *self)
+{
+    Request wanted = {.class = &tl_section_overlay_class, .build = build_sections};
+    if (tl_critical_section_get_rule(self->section, &wanted.section))
+        start(self, wanted);
+    else
+        tl_overlay_builder_hide(self, &tl_section_overlay_class);
+}
+
+static void rebuild_chart(TlOverlayBuilder *self)
+{
+    tl_overlay_builder_hide(self, &tl_call_overlay_class);
+    if (tl_row_settings_get_charts(self->rows) && tl_document_is_complete(self->document) &&
+        tl_document_get_trace(self->document)->roles & TL_FUNCTION_ROLES)
+        start(self, (Request){.class = &tl_call_overlay_class,
+                              .build = build_chart,
+                              .query = tl_document_query(self->document)});
+}
+
+static void drop_all(TlOverlayBuilder *self)
+{
+    g_hash_table_remove_all(self->jobs);
+    g_clear_pointer(&self->shown, tl_overlays_unref);
+    for (guint i = 0; i < G_N_ELEMENTS(self->locks); i++)
+        g_clear_pointer(&self->locks[i], tl_locks_unref);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_SHOWN)
+        g_value_set_pointer(value, TL_OVERLAY_BUILDER(object)->shown);
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void finalize(GObject *object)
+{
+    TlOverlayBuilder *self = TL_OVERLAY_BUILDER(object);
+    drop_all(self);
+    g_hash_table_unref(self->jobs);
+    g_object_unref(self->section);
+    g_object_unref(self->rows);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tl_overlay_builder_parent_class)->finalize(object);
+}
+
+static void tl_overlay_builder_class_init(TlOverlayBuilderClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->get_property = get_property;
+    object_class->finalize = finalize;
+    properties[PROP_SHOWN] =
+        g_param_spec_pointer("shown", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+    g_object_class_install_properties(object_class, N_PROPS, properties);
+}
+
+static void tl_overlay_builder_init(TlOverlayBuilder *self)
+{
+    self->jobs = g_hash_table_new_full(NULL, NULL, NULL, free_job);
+}
+
+TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlRowSettings *rows,
+                                         TlCriticalSection *section)
+{
+    TlOverlayBuilder *self = g_object_new(TL_TYPE_OVERLAY_BUILDER, NULL);
+    self->document = g_object_ref(document);
+    self->rows = g_object_ref(rows);
+    self->section = g_object_ref(section);
+    g_signal_connect_object(document, "unloading", G_CALLBACK(drop_all), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "loaded", G_CALLBACK(rebuild_chart), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "symbols-changed", G_CALLBACK(rebuild_chart), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "symbols-changed", G_CALLBACK(find_sections), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(rows, "notify::charts", G_CALLBACK(rebuild_chart), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(section, "changed", G_CALLBACK(find_sections), self, G_CONNECT_SWAPPED);
+    return self;
+}
