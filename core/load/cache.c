@@ -8,7 +8,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -262,9 +264,8 @@ gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
     if (size > size_limit()) {
         shrink_to(size_limit());
         return tl_fail(error, TL_ERROR_STORE,
-                       "the trace needs %" G_GUINT64_FORMAT
-                       " MB, over the limit of %" G_GUINT64_FORMAT
-                       " MB (THREADLINE_CACHE_LIMIT_MB)",
+                       _("the trace needs %" PRIu64 " MB, over the limit of %" PRIu64
+                         " MB (THREADLINE_CACHE_LIMIT_MB)"),
                        (size >> 20) + 1, size_limit() >> 20);
     }
     return give_name(trace->file, key, footer.stamp, error);

@@ -70,7 +70,7 @@ void tl_notes_put_mark(TlNotes *notes, const TlMark *mark)
 
 void tl_notes_put_filter(TlNotes *notes, const char *name, const char *text)
 {
-    TlSavedFilter copy = {g_strdup(name), g_strdup(text)};
+    TlSavedFilter copy = {.name = g_strdup(name), .text = g_strdup(text)};
     drop_filter(notes, copy.name);
     guint place = notes->filters->len;
     while (place > 0 &&

@@ -5,6 +5,9 @@
 #include "report/cells.h"
 #include "sync/latency.h"
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
 const TlParameter tl_parameter_delay_kind = {
     .name = "kind",
     .type = TL_PARAMETER_CHOICE,
@@ -131,10 +134,9 @@ static void fill_worst(const TlReportRun *run)
     advise(run);
     if (ranking.seen > delays->len)
         tl_table_add_note(run->table, !query->most_rows,
-                          "These are the worst %u of %" G_GUINT64_FORMAT ".", delays->len,
-                          ranking.seen);
+                          _("These are the worst %u of %" PRIu64 "."), delays->len, ranking.seen);
     if (for_cpu && delays->len > EXPLAINED_ROWS)
-        tl_table_add_note(run->table, FALSE, "Who ran meanwhile is given for the worst %d.",
+        tl_table_add_note(run->table, FALSE, _("Who ran meanwhile is given for the worst %d."),
                           EXPLAINED_ROWS);
 }
 

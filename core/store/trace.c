@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <glib/gi18n.h>
+
 static const gsize arrays[] = {
     offsetof(TlTrace, threads),  offsetof(TlTrace, processes),  offsetof(TlTrace, programs),
     offsetof(TlTrace, actors),   offsetof(TlTrace, interrupts), offsetof(TlTrace, tracks),
@@ -123,7 +125,7 @@ guint32 tl_trace_add_program(TlTrace *trace, TlProgram program)
 gboolean tl_trace_check(const TlTrace *trace, GError **error)
 {
     return !tl_store_file_is_damaged(trace->file) ||
-           tl_fail(error, TL_ERROR_STORE, "the trace's store in the cache is damaged");
+           tl_fail(error, TL_ERROR_STORE, _("the trace's store in the cache is damaged"));
 }
 
 TlRange tl_thread_life(const TlTrace *trace, const TlThread *thread)
@@ -235,10 +237,10 @@ gboolean tl_trace_parse_time(const TlTrace *trace, const char *text, gint64 *tim
         return TRUE;
     }
     return parse_time_of_day(trace, text, time) ||
-           tl_fail(
-               error, TL_ERROR_USAGE,
-               "“%s” is not a time; write 1.5s, 200ms, whole nanoseconds, @205.868 or 17:20:09.5",
-               text);
+           tl_fail(error, TL_ERROR_USAGE,
+                   _("“%s” is not a time; write 1.5s, 200ms, whole nanoseconds, @205.868 or "
+                     "17:20:09.5"),
+                   text);
 }
 
 static int compare_spans(gconstpointer a, gconstpointer b)

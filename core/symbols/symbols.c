@@ -6,6 +6,8 @@
 #include "symbols/kernel.h"
 #include "symbols/modules.h"
 
+#include <glib/gi18n.h>
+
 /* A user-space recording lies five folders below its session's. */
 enum { SYSROOT_REACH = 8, KALLSYMS_REACH = 3 };
 
@@ -147,8 +149,8 @@ static Found search(TlSymbols *symbols, const TlMapping *mapping)
         binary = open_with_id(g_strdup(path), id, is_local ? &refused : NULL);
     if (!binary && refused)
         tl_findings_add(symbols->findings, TL_FINDING_SYMBOLS,
-                        "%s is not the binary that was traced (its build id is not %s), and was "
-                        "refused. Give the right one with --sysroot.",
+                        _("%s is not the binary that was traced (its build id is not %s), and was "
+                          "refused. Give the right one with --sysroot."),
                         refused, id);
     return (Found){binary, binary ? find_debug(symbols, path, binary) : NULL};
 }
@@ -293,7 +295,7 @@ static void search_kernel(TlSymbols *symbols, guint32 host, Kernel *kernel)
                        .modules = tl_kernel_modules(symbols->trace, host)};
     if (content && !kernel->symbols->len)
         tl_findings_add(symbols->findings, TL_FINDING_SYMBOLS,
-                        "The kallsyms file has no addresses. Copy /proc/kallsyms as root.");
+                        _("The kallsyms file has no addresses. Copy /proc/kallsyms as root."));
     /* The kernel lies elsewhere in each boot, and perf notes where one symbol was. */
     if (content && image)
         kernel->shift = tl_kernel_shift(kernel->symbols, image->path + strlen(TL_KERNEL_MAPPING),

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "reader/perf/tracing.h"
 
+#include <glib/gi18n.h>
+
 enum { PIPE_HEADER_BYTES = 16, FILE_HEADER_BYTES = 104, SECTION_BYTES = 16, SMALLEST_ATTR = 64 };
 enum { TRACING_DATA = 1, BUILD_IDS = 2, HOSTNAME = 3, RELEASE = 4, MACHINE = 6, EVENT_NAMES = 12 };
 enum { RECORD_ATTR = 64, RECORD_BUILD_ID = 67, RECORD_EVENT_UPDATE = 78, RECORD_FEATURE = 80 };
@@ -172,7 +174,7 @@ void tl_perf_header_add_tracing_data(TlPerfHeader *header, int fd, guint64 offse
     TlBytes bytes;
     g_autofree guint8 *memory = read_part(header, fd, offset, size, &bytes);
     if (bytes.failed || !tl_perf_read_tracing_data(bytes, header->formats))
-        header->fault = "its tracepoint formats are damaged";
+        header->fault = _("its tracepoint formats are damaged");
 }
 
 static void read_features(TlPerfHeader *header, int fd, TlBytes bitmap)
@@ -200,7 +202,8 @@ static void read_features(TlPerfHeader *header, int fd, TlBytes bitmap)
         sound = !bytes.failed;
     }
     if (!sound)
-        header->fault = "the file is cut short, and the names and formats at its end are missing";
+        header->fault =
+            _("the file is cut short, and the names and formats at its end are missing");
 }
 
 static gboolean read_attrs(TlPerfHeader *header, int fd, TlBytes *head, guint64 file_size)
@@ -240,14 +243,14 @@ gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError 
         return TRUE;
     if (got < FILE_HEADER_BYTES || !read_attrs(header, fd, &head, size))
         return tl_fail(error, TL_ERROR_INPUT,
-                       "the list of events in its header is cut short or damaged");
+                       _("the list of events in its header is cut short or damaged"));
     header->data_begin = tl_bytes_integer(&head, 8);
     guint64 data_size = tl_bytes_integer(&head, 8);
     if (header->data_begin > size)
-        return tl_fail(error, TL_ERROR_INPUT, "the file ends before its events begin");
+        return tl_fail(error, TL_ERROR_INPUT, _("the file ends before its events begin"));
     tl_bytes_take(&head, SECTION_BYTES);
     if (data_size == 0)
-        header->fault = "perf was killed before it wrote the names and formats at the end";
+        header->fault = _("perf was killed before it wrote the names and formats at the end");
     else
         header->data_end = header->data_begin + MIN(data_size, size - header->data_begin);
     if (data_size)

@@ -8,6 +8,8 @@
 #include "reader/perf/survey.h"
 
 #include <fcntl.h>
+#include <glib/gi18n.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 typedef struct {
@@ -69,7 +71,7 @@ static gboolean advance(Perf *perf, TlBatch *batch, GError **error)
         tl_perf_cursor_clear(cursor);
         tl_heap_pop(&perf->order);
         return cursor->offset == cursor->end ||
-               tl_fail(error, TL_ERROR_INPUT, "the file changed while it was read");
+               tl_fail(error, TL_ERROR_INPUT, _("the file changed while it was read"));
     }
     if (!tl_perf_record_split(&perf->header, &record)) {
         perf->n_unfit++;
@@ -102,7 +104,7 @@ static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **er
     if (perf->n_unfit)
         add_notice(
             perf, batch, TL_NOTICE_DAMAGE, (gint64)perf->n_unfit,
-            tl_intern_printf("%s: skipped records that do not fit their event.", perf->shown));
+            tl_intern_printf(_("%s: skipped records that do not fit their event."), perf->shown));
     add_notice(perf, batch, TL_NOTICE_END, 0, NULL);
     return TRUE;
 }
@@ -114,15 +116,15 @@ static void report_survey(TlInput *input, const Perf *perf)
                         perf->header.fault);
     if (perf->survey.n_unfit)
         tl_findings_add(input->findings, TL_FINDING_DAMAGE,
-                        "%s: skipped %" G_GUINT64_FORMAT " damaged records.", perf->shown,
+                        _("%s: skipped %" PRIu64 " damaged records."), perf->shown,
                         perf->survey.n_unfit);
     if (perf->survey.lacks_times)
         tl_findings_add(input->findings, TL_FINDING_CLOCK,
-                        "%s: samples have no times (perf record -T adds them).", perf->shown);
+                        _("%s: samples have no times (perf record -T adds them)."), perf->shown);
     if (perf->survey.has_switches_without_cpu)
         tl_findings_add(
             input->findings, TL_FINDING_FORMAT,
-            "%s: switches name no CPU, so they give no states. Record with --sample-cpu.",
+            _("%s: switches name no CPU, so they give no states. Record with --sample-cpu."),
             perf->shown);
 }
 
@@ -137,7 +139,7 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
     if (!tl_perf_survey(input, file, perf->source.channel, &perf->header, &perf->survey, error))
         return FALSE;
     if (!header->attrs->len)
-        return tl_fail(error, TL_ERROR_INPUT, "the recording ends before it names any event");
+        return tl_fail(error, TL_ERROR_INPUT, _("the recording ends before it names any event"));
     TlHost *host =
         tl_catalog_host(input->catalog, tl_catalog_recording(input->catalog, recording)->host);
     host->name = *host->name ? host->name : tl_intern(header->host, -1);

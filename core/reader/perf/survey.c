@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <inttypes.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -57,7 +58,7 @@ static gboolean extend_runs(Surveyor *surveyor, const TlPerfCursor *cursor, guin
     surveyor->time = time;
     surveyor->survey->bytes += cursor->offset - offset;
     return runs->len < MAX_RUNS ||
-           tl_fail(error, TL_ERROR_INPUT, "time steps back more than %d times", MAX_RUNS);
+           tl_fail(error, TL_ERROR_INPUT, _("time steps back more than %d times"), MAX_RUNS);
 }
 
 static gboolean see_kernel_record(Surveyor *surveyor, const TlPerfCursor *cursor, guint64 offset,
@@ -133,7 +134,7 @@ static gboolean unpack(Surveyor *surveyor, TlBytes packed, gboolean *damaged, GE
         if (!tl_write_at(unpacked->fd, out.dst, out.pos, unpacked->end))
             return tl_fail_errno(error, TL_ERROR_OUTPUT, tl_scratch_root());
         if ((unpacked->end += out.pos) > TL_MAX_UNPACKED_BYTES)
-            return tl_fail(error, TL_ERROR_INPUT, "it unpacks to more than %d GiB",
+            return tl_fail(error, TL_ERROR_INPUT, _("it unpacks to more than %d GiB"),
                            (int)(TL_MAX_UNPACKED_BYTES >> 30));
         if (!walk(surveyor, unpacked, error))
             return FALSE;
@@ -189,10 +190,10 @@ static gboolean survey_file(Surveyor *surveyor, int fd, guint64 begin, guint64 e
     gboolean whole = cursor.offset == end && surveyor->unpacked.offset == surveyor->unpacked.end;
     tl_perf_cursor_skip(&surveyor->unpacked, G_MAXUINT64);
     if (!whole)
-        tl_findings_add(surveyor->input->findings, TL_FINDING_DAMAGE,
-                        "%s: at byte %" G_GUINT64_FORMAT
-                        ", the events are cut short or damaged; skipped the rest.",
-                        shown, cursor.offset);
+        tl_findings_add(
+            surveyor->input->findings, TL_FINDING_DAMAGE,
+            _("%s: at byte %" PRIu64 ", the events are cut short or damaged; skipped the rest."),
+            shown, cursor.offset);
     return TRUE;
 }
 
