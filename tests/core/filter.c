@@ -111,8 +111,11 @@ static void test_search(void)
     g_autoptr(GArray) calls = TL_ARRAY_NEW(Call);
     g_autoptr(GArray) switches = TL_ARRAY_NEW(Switch);
     g_autoptr(GArray) times = TL_ARRAY_NEW(gint64);
-    workload_write("trace",
-                   (Workload){{0}, 5, 4, 20, 60000, &(History){spans, calls, switches, times}});
+    workload_write("trace", (Workload){.seed = 5,
+                                       .cpus = 4,
+                                       .threads = 20,
+                                       .events = 60000,
+                                       .history = &(History){spans, calls, switches, times}});
     g_autoptr(TlTrace) trace =
         tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
     g_autoptr(TlFilter) filter = tl_filter_new(trace, "ret < 0", NULL, NULL);

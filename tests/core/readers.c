@@ -90,7 +90,11 @@ static const Variant variants[] = {
 /* Babeltrace reads the same streams under CTF 1.8 metadata. */
 static void test_written_trace(const void *data)
 {
-    Workload workload = {((const Variant *)data)->machine, 7, 3, 10, 5000};
+    Workload workload = {.machine = ((const Variant *)data)->machine,
+                         .seed = 7,
+                         .cpus = 3,
+                         .threads = 10,
+                         .events = 5000};
     workload_write("variant", workload);
     workload.machine.ctf2 = FALSE;
     workload.machine.metadata = IN_PACKETS;

@@ -22,13 +22,43 @@ static const EventType types[FIRST_CALL] = {
     [IRQ_EXIT] = {"irq_handler_exit", {{"irq"}, {"ret"}}},
 };
 
+enum { READ_CALL = 0, FUTEX_CALL = 2, FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
+
+/* The events of instrumented threads, whose ids follow those of the system calls. */
+enum { FUNCTION_ENTRY = FIRST_CALL + 2 * WORKLOAD_CALLS, FUNCTION_EXIT, REQUEST, ACQUIRE, RELEASE };
+
+static const EventType user_space_types[] = {
+    {"lttng_ust_cyg_profile:func_entry", {{"addr", FIELD_LONG}}},
+    {"lttng_ust_cyg_profile:func_exit", {{"addr", FIELD_LONG}}},
+    {"lttng_ust_pthread:pthread_mutex_lock_req", {{"mutex", FIELD_LONG}}},
+    {"lttng_ust_pthread:pthread_mutex_lock_acq", {{"mutex", FIELD_LONG}, {"status"}}},
+    {"lttng_ust_pthread:pthread_mutex_unlock", {{"mutex", FIELD_LONG}, {"status"}}},
+};
+
+/* Each function calls any of a few others, which makes 364 functions in all. */
+enum { MAX_DEPTH = 6, CALLEES = 3, CODE_ADDRESS = 0x400000, FUNCTION_BYTES = 64 };
+enum { MUTEX_ADDRESS = 0x600000 };
+
+typedef struct Mutex Mutex;
+
 typedef struct {
     char name[COMM_BYTES];
     Span span; /* the one that it is in */
     int call;  /* an index into workload_calls, or NO_CALL */
     guint call_record;
     gboolean has_run;
+
+    Mutex *mutex; /* NULL unless it is instrumented */
+    gboolean wants_mutex;
+    guint depth;
+    guint function; /* the callees of n are CALLEES * n + 1 and the following */
 } Thread;
+
+struct Mutex {
+    Thread *holder;
+    Thread *sleepers[WORKLOAD_THREADS_PER_PROCESS];
+    guint n_sleepers;
+};
 
 typedef struct {
     Workload workload;
@@ -37,7 +67,8 @@ typedef struct {
     gint64 now;
     Thread *threads, idle;
     Thread **running; /* by CPU */
-    GPtrArray *runnable, *blocked;
+    GPtrArray *runnable, *blocked, *blocked_instrumented;
+    Mutex *mutexes; /* by process */
 } Kernel;
 
 /* SplitMix64: GRand would be most of the time that a benchmark's trace takes to write. */
@@ -87,6 +118,9 @@ static void enter_or_leave_call(Kernel *kernel, guint cpu)
     History *history = kernel->workload.history;
     if (thread->call == NO_CALL) {
         thread->call = (int)below(kernel, WORKLOAD_CALLS);
+        /* Where there are mutexes, only they use futexes. */
+        if (thread->call == FUTEX_CALL && kernel->workload.instrumented)
+            thread->call = READ_CALL;
         emit(kernel, cpu, FIRST_CALL + 2 * thread->call,
              (Value[]){{below(kernel, 64)}, {below(kernel, 65536)}});
         if (history) {
@@ -95,8 +129,10 @@ static void enter_or_leave_call(Kernel *kernel, guint cpu)
             g_array_append_val(history->calls, call);
         }
     } else {
-        gboolean failed = below(kernel, 10) == 0;
-        emit(kernel, cpu, FIRST_CALL + 2 * thread->call + 1, (Value[]){{failed ? -11 : 1}});
+        gboolean is_for_mutex = thread->mutex && thread->call == FUTEX_CALL;
+        gboolean failed = !is_for_mutex && below(kernel, 10) == 0;
+        gint64 success = is_for_mutex && thread->wants_mutex ? 0 : 1;
+        emit(kernel, cpu, FIRST_CALL + 2 * thread->call + 1, (Value[]){{failed ? -11 : success}});
         if (history) {
             g_array_index(history->calls, Call, thread->call_record).end = kernel->now;
             g_array_index(history->calls, Call, thread->call_record).failed = failed;
@@ -104,6 +140,14 @@ static void enter_or_leave_call(Kernel *kernel, guint cpu)
         thread->call = NO_CALL;
     }
     resume(kernel, thread);
+}
+
+static void block(Kernel *kernel, Thread *thread)
+{
+    if (thread->wants_mutex && thread->mutex->holder)
+        thread->mutex->sleepers[thread->mutex->n_sleepers++] = thread;
+    else
+        g_ptr_array_add(thread->mutex ? kernel->blocked_instrumented : kernel->blocked, thread);
 }
 
 static void reschedule(Kernel *kernel, guint cpu, gboolean preempt)
@@ -125,7 +169,10 @@ static void reschedule(Kernel *kernel, guint cpu, gboolean preempt)
     }
     if (from != &kernel->idle) {
         begin(kernel, from, preempt ? DOING_RUNNABLE : DOING_BLOCKED);
-        g_ptr_array_add(preempt ? kernel->runnable : kernel->blocked, from);
+        if (preempt)
+            g_ptr_array_add(kernel->runnable, from);
+        else
+            block(kernel, from);
     }
     resume(kernel, to);
     to->span.cpu = (gint32)cpu;
@@ -136,15 +183,90 @@ static void reschedule(Kernel *kernel, guint cpu, gboolean preempt)
     to->has_run = TRUE;
 }
 
-static void wake_any(Kernel *kernel, guint cpu)
+static void wake(Kernel *kernel, guint cpu, Thread *thread)
 {
-    Thread *thread = take_any(kernel, kernel->blocked);
     const Value values[] = {{.text = thread->name}, {thread->span.tid}, {PRIORITY}, {cpu}};
     emit(kernel, cpu, WAKING, values);
     begin(kernel, thread, DOING_RUNNABLE);
     g_ptr_array_add(kernel->runnable, thread);
     pass_time(kernel);
     emit(kernel, cpu, WAKEUP, values);
+}
+
+static void wake_any(Kernel *kernel, guint cpu)
+{
+    gboolean instrumented =
+        kernel->blocked_instrumented->len && (!kernel->blocked->len || below(kernel, 2));
+    wake(kernel, cpu,
+         take_any(kernel, instrumented ? kernel->blocked_instrumented : kernel->blocked));
+}
+
+static void enter_or_leave_function(Kernel *kernel, guint cpu)
+{
+    Thread *thread = kernel->running[cpu];
+    gboolean enters = thread->depth < 2 || (thread->depth < MAX_DEPTH && below(kernel, 2));
+    if (enters && thread->depth++ > 0)
+        thread->function = CALLEES * thread->function + 1 + below(kernel, CALLEES);
+    emit(kernel, cpu, enters ? FUNCTION_ENTRY : FUNCTION_EXIT,
+         (Value[]){{CODE_ADDRESS + FUNCTION_BYTES * thread->function}});
+    if (!enters) {
+        thread->depth--;
+        thread->function = (thread->function - 1) / CALLEES;
+    }
+}
+
+static void enter_futex(Kernel *kernel, guint cpu, gint64 operation)
+{
+    kernel->running[cpu]->call = FUTEX_CALL;
+    emit(kernel, cpu, FIRST_CALL + 2 * FUTEX_CALL, (Value[]){{MUTEX_ADDRESS}, {operation}});
+    pass_time(kernel);
+}
+
+static void lock_mutex(Kernel *kernel, guint cpu)
+{
+    Thread *thread = kernel->running[cpu];
+    if (!thread->wants_mutex) {
+        emit(kernel, cpu, REQUEST, (Value[]){{MUTEX_ADDRESS}});
+        pass_time(kernel);
+    }
+    thread->wants_mutex = thread->mutex->holder != NULL;
+    if (thread->wants_mutex) {
+        enter_futex(kernel, cpu, FUTEX_WAIT_PRIVATE);
+        reschedule(kernel, cpu, FALSE);
+    } else {
+        thread->mutex->holder = thread;
+        emit(kernel, cpu, ACQUIRE, (Value[]){{MUTEX_ADDRESS}, {0}});
+    }
+}
+
+static void unlock_mutex(Kernel *kernel, guint cpu)
+{
+    Mutex *mutex = kernel->running[cpu]->mutex;
+    mutex->holder = NULL;
+    if (mutex->n_sleepers) {
+        enter_futex(kernel, cpu, FUTEX_WAKE_PRIVATE);
+        wake(kernel, cpu, mutex->sleepers[--mutex->n_sleepers]);
+        pass_time(kernel);
+        enter_or_leave_call(kernel, cpu);
+        pass_time(kernel);
+    }
+    emit(kernel, cpu, RELEASE, (Value[]){{MUTEX_ADDRESS}, {0}});
+}
+
+/* Several events at a time, so that they are a large part of the trace. */
+static void run_instrumented(Kernel *kernel, guint cpu)
+{
+    Thread *thread = kernel->running[cpu];
+    for (guint n = thread->wants_mutex ? 0 : below(kernel, 8); n > 0; n--) {
+        enter_or_leave_function(kernel, cpu);
+        pass_time(kernel);
+    }
+    if (thread->mutex->holder == thread)
+        unlock_mutex(kernel, cpu);
+    else if (thread->wants_mutex || below(kernel, 2))
+        lock_mutex(kernel, cpu);
+    else
+        enter_or_leave_call(kernel, cpu);
 }
 
 static void interrupt(Kernel *kernel, guint cpu)
@@ -161,7 +283,7 @@ static void step(Kernel *kernel)
     guint cpu = below(kernel, kernel->workload.cpus), dice = below(kernel, 100);
     gboolean idle = kernel->running[cpu] == &kernel->idle;
     pass_time(kernel);
-    if (dice < 12 && kernel->blocked->len)
+    if (dice < 12 && (kernel->blocked->len || kernel->blocked_instrumented->len))
         wake_any(kernel, cpu);
     else if (dice < 20 || (idle && !kernel->runnable->len))
         interrupt(kernel, cpu);
@@ -169,21 +291,26 @@ static void step(Kernel *kernel)
         reschedule(kernel, cpu, FALSE);
     else if (dice < 40 && kernel->runnable->len)
         reschedule(kernel, cpu, TRUE);
+    else if (kernel->running[cpu]->mutex && kernel->running[cpu]->call == NO_CALL)
+        run_instrumented(kernel, cpu);
     else
         enter_or_leave_call(kernel, cpu);
 }
 
-static void declare_types(Writer *writer)
+static void declare_types(Writer *writer, gboolean instrumented)
 {
     for (guint i = 0; i < FIRST_CALL; i++)
         writer_declare(writer, &types[i]);
     for (guint i = 0; i < WORKLOAD_CALLS; i++) {
         g_autofree char *entry = g_strconcat("syscall_entry_", workload_calls[i], NULL);
         g_autofree char *leave = g_strconcat("syscall_exit_", workload_calls[i], NULL);
-        writer_declare(writer,
-                       &(EventType){g_intern_string(entry), {{"fd"}, {"count", FIELD_LONG}}});
+        EventType on_file = {g_intern_string(entry), {{"fd"}, {"count", FIELD_LONG}}};
+        EventType on_futex = {g_intern_string(entry), {{"uaddr", FIELD_LONG}, {"op"}}};
+        writer_declare(writer, instrumented && i == FUTEX_CALL ? &on_futex : &on_file);
         writer_declare(writer, &(EventType){g_intern_string(leave), {{"ret", FIELD_LONG}}});
     }
+    for (guint i = 0; instrumented && i < G_N_ELEMENTS(user_space_types); i++)
+        writer_declare(writer, &user_space_types[i]);
 }
 
 /* At time 0 every thread is known, and every CPU goes idle. */
@@ -193,13 +320,15 @@ static void boot(Kernel *kernel)
         Thread *thread = &kernel->threads[i];
         gint32 tid = WORKLOAD_FIRST_TID + (gint32)i;
         *thread = (Thread){.span = {.tid = tid, .activity = DOING_BLOCKED}, .call = NO_CALL};
+        if (i < kernel->workload.instrumented)
+            thread->mutex = &kernel->mutexes[i / WORKLOAD_THREADS_PER_PROCESS];
         g_snprintf(thread->name, sizeof thread->name, "worker-%u", i);
         emit(kernel, 0, DUMP,
              (Value[]){{tid}, {workload_pid(tid)}, {0}, {.text = thread->name}, {DUMP_WAITING}});
         if (i < kernel->workload.cpus)
             kernel->running[i] = thread;
         else
-            g_ptr_array_add(kernel->blocked, thread);
+            block(kernel, thread);
     }
     for (guint cpu = 0; cpu < kernel->workload.cpus; cpu++)
         reschedule(kernel, cpu, FALSE);
@@ -208,19 +337,25 @@ static void boot(Kernel *kernel)
 gint64 workload_write(const char *folder, Workload workload)
 {
     g_assert(workload.threads >= workload.cpus);
+    g_assert(!workload.instrumented || !workload.history);
+    g_autofree Mutex *mutexes =
+        g_new0(Mutex, workload.instrumented / WORKLOAD_THREADS_PER_PROCESS + 1);
     g_autofree Thread *threads = g_new0(Thread, workload.threads);
     g_autofree Thread **running = g_new0(Thread *, workload.cpus);
     g_autoptr(GPtrArray) runnable = g_ptr_array_new();
     g_autoptr(GPtrArray) blocked = g_ptr_array_new();
-    Kernel kernel = {workload,
-                     writer_new(folder, workload.machine, workload.cpus),
+    g_autoptr(GPtrArray) blocked_instrumented = g_ptr_array_new();
+    Kernel kernel = {.workload = workload,
+                     .writer = writer_new(folder, workload.machine, workload.cpus),
                      .random = workload.seed,
                      .threads = threads,
                      .idle = {"swapper"},
                      .running = running,
                      .runnable = runnable,
-                     .blocked = blocked};
-    declare_types(kernel.writer);
+                     .blocked = blocked,
+                     .blocked_instrumented = blocked_instrumented,
+                     .mutexes = mutexes};
+    declare_types(kernel.writer, workload.instrumented > 0);
     boot(&kernel);
     while (kernel.n_events < workload.events)
         step(&kernel);

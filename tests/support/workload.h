@@ -37,6 +37,9 @@ typedef struct {
     Machine machine;
     guint32 seed;
     guint cpus, threads;
+    /* So many of the threads, in whole processes, also trace their function calls and a mutex for
+     * each process. They get half of the wake-ups. Not with a history. */
+    guint instrumented;
     guint64 events;   /* at least so many, and at most a few more */
     History *history; /* gets what happened; or NULL */
 } Workload;
