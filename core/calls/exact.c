@@ -1,128 +1,151 @@
 #include "calls/exact.h"
 
-#include "calls/frames.h"
+#include <glib/gi18n.h>
 
-/* Time is charged to the top frame at each entry and exit, so no instant counts twice. */
-typedef struct {
-    GArray *open; /* Open */
-    gint64 charged_until;
-    TlTrackCursor cursor;
-} Stack;
-
-/* A frame gets its node only when it has something to show in the range. */
+/* A call gets its node only when it has something to show in the range. */
 typedef struct {
     guint32 function, node;
 } Open;
 
+/* Time is charged to the innermost call at each entry and exit, so no instant counts twice. */
 typedef struct {
     TlProfile *profile;
     const TlTrace *trace;
-    const TlQuery *query;
-    guint8 *threads;
-    Stack **stacks;
-    guint64 n_partial;
+    const TlCalls *calls;
+    TlRange range;
+    const guint8 *threads;
     gboolean by_process;
+    gulong n_partial;
+
+    /* Of the stack that is being replayed. */
+    Open *open;
+    guint depth;
+    gboolean has_begun;
+    gint64 charged_until;
+    TlTrackCursor states;
 } Builder;
 
-static TlCallTotals *top_totals(Builder *builder, Stack *stack, guint32 thread)
+static TlCallTotals *top_totals(Builder *builder, guint32 thread)
 {
-    Open *open = TL_AT(stack->open, Open, 0);
+    Open *open = builder->open;
     guint32 process =
         builder->by_process ? tl_trace_thread(builder->trace, thread)->process : TL_NOBODY;
-    guint depth = stack->open->len;
+    guint depth = builder->depth;
     while (depth > 0 && !open[depth - 1].node)
         depth--;
-    for (; depth < stack->open->len; depth++)
+    for (; depth < builder->depth; depth++)
         open[depth].node = tl_profile_child(builder->profile, depth ? open[depth - 1].node : 0,
                                             open[depth].function, process);
     return &tl_profile_node(builder->profile, open[depth - 1].node)->totals;
 }
 
-static TlCost cost_of(TlTrackCursor *cursor, TlRange when)
+static TlCost cost_of(TlTrackCursor *states, TlRange when)
 {
-    TlCost cost = {tl_range_length(when)};
-    if (cursor->end <= when.begin)
-        tl_track_cursor_seek(cursor, when.begin);
+    TlCost cost = {.weight = tl_range_length(when)};
+    if (states->end <= when.begin)
+        tl_track_cursor_seek(states, when.begin);
     do {
-        gint64 ns =
-            tl_range_length(tl_range_clip((TlRange){cursor->change.time, cursor->end}, when));
-        cost.on_cpu += tl_state_is_on_cpu(cursor->change.state) ? ns : 0;
-        cost.waiting += cursor->change.state >= TL_THREAD_PREEMPTED ? ns : 0;
-    } while (cursor->end < when.end && tl_track_cursor_next(cursor));
+        TlRange state = {.begin = states->change.time, .end = states->end};
+        gint64 ns = tl_range_length(tl_range_clip(state, when));
+        cost.on_cpu += tl_state_is_on_cpu(states->change.state) ? ns : 0;
+        cost.waiting += states->change.state >= TL_THREAD_PREEMPTED ? ns : 0;
+    } while (states->end < when.end && tl_track_cursor_next(states));
     return cost;
 }
 
-static void charge(Builder *builder, Stack *stack, guint32 thread, gint64 time)
+static void charge(Builder *builder, guint32 thread, gint64 time)
 {
-    TlRange when = tl_range_clip((TlRange){stack->charged_until, time}, builder->query->range);
-    stack->charged_until = MAX(time, stack->charged_until);
-    if (stack->open->len && tl_range_length(when)) {
-        TlCost cost = cost_of(&stack->cursor, when);
-        tl_cost_add(&top_totals(builder, stack, thread)->self, &cost);
+    TlRange when =
+        tl_range_clip((TlRange){.begin = builder->charged_until, .end = time}, builder->range);
+    builder->charged_until = MAX(time, builder->charged_until);
+    if (builder->depth && tl_range_length(when)) {
+        TlCost cost = cost_of(&builder->states, when);
+        tl_cost_add(&top_totals(builder, thread)->self, &cost);
     }
 }
 
-static void enter(guint32 index, const TlFrame *frame, gpointer data)
+static gboolean is_chosen(const Builder *builder, const TlSpan *call)
 {
-    Builder *builder = data;
-    if (!builder->threads[frame->thread])
-        return;
-    Stack *stack = builder->stacks[index];
-    if (!stack) {
-        stack = builder->stacks[index] = g_new(Stack, 1);
-        stack->open = TL_ARRAY_NEW(Open);
-        stack->charged_until = frame->when.begin;
-        tl_track_cursor_init(&stack->cursor, &tl_trace_thread(builder->trace, frame->thread)->track,
-                             builder->trace->file, frame->when.begin);
-    }
-    charge(builder, stack, frame->thread, frame->when.begin);
-    TL_APPEND(stack->open, Open, frame->function);
+    return call->thread < builder->trace->threads->len && builder->threads[call->thread];
 }
 
-static void leave(guint32 index, const TlFrame *frame, gpointer data)
+static void enter(const TlSpan *call, gpointer data)
 {
     Builder *builder = data;
-    Stack *stack = builder->stacks[index];
-    TlRange range = builder->query->range;
-    if (!builder->threads[frame->thread])
+    if (!is_chosen(builder, call))
         return;
-    charge(builder, stack, frame->thread, frame->when.end);
-    gboolean begins_inside = tl_range_contains(range, frame->when.begin);
-    if (begins_inside || tl_range_length(tl_range_clip(frame->when, range))) {
-        TlCallTotals *totals = top_totals(builder, stack, frame->thread);
-        totals->calls += begins_inside && !frame->inherited;
-        totals->partial |= frame->partial;
-        builder->n_partial += frame->partial;
-        tl_call_totals_note(totals, tl_range_clip(frame->when, range), frame->thread);
+    if (!builder->has_begun) {
+        builder->has_begun = TRUE;
+        builder->charged_until = MAX(call->when.begin, builder->range.begin);
+        tl_track_cursor_init(&builder->states,
+                             &tl_trace_thread(builder->trace, call->thread)->track,
+                             builder->trace->file, builder->charged_until);
     }
-    g_array_set_size(stack->open, stack->open->len - 1);
+    charge(builder, call->thread, call->when.begin);
+    builder->open[builder->depth++] =
+        (Open){.function = tl_call_function_index(builder->calls, call)};
+}
+
+static void leave(const TlSpan *call, gpointer data)
+{
+    Builder *builder = data;
+    if (!is_chosen(builder, call))
+        return;
+    charge(builder, call->thread, call->when.end);
+    TlRange shown = tl_range_clip(call->when, builder->range);
+    gboolean begins_inside = tl_range_contains(builder->range, call->when.begin);
+    if (begins_inside || tl_range_length(shown)) {
+        TlCallTotals *totals = top_totals(builder, call->thread);
+        gboolean is_partial = (call->flags & TL_CALL_PARTIAL) != 0;
+        totals->calls += begins_inside && !(call->flags & TL_CALL_INHERITED);
+        totals->partial |= is_partial;
+        builder->n_partial += is_partial;
+        tl_call_totals_note(totals, shown, call->thread);
+    }
+    builder->depth--;
+}
+
+/* Returns whether the stack has calls, at any time, that the query's ids may choose. */
+static gboolean add_stack(Builder *builder, guint32 stack, GCancellable *cancellable)
+{
+    const guint8 *threads = builder->threads;
+    gboolean is_wanted = stack < builder->trace->threads->len
+                             ? threads[stack]
+                             : threads[TL_NOBODY] || threads[TL_IDLE];
+    guint32 n_depths = is_wanted ? tl_calls_count_depths(builder->calls, stack) : 0;
+    if (n_depths == 0)
+        return FALSE;
+    builder->open = g_new(Open, n_depths);
+    builder->has_begun = FALSE;
+    TlCallVisitor visitor = {.enter = enter, .leave = leave, .data = builder};
+    tl_calls_replay(builder->calls, stack, builder->range, &visitor, cancellable);
+    g_clear_pointer(&builder->open, g_free);
+    return TRUE;
 }
 
 void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
-                          gboolean by_process, TlFunctions *functions, GCancellable *cancellable)
+                          gboolean by_process, const TlCalls *calls, GCancellable *cancellable)
 {
     g_autofree guint8 *threads = tl_query_threads(query, trace);
-    g_autofree Stack **stacks = g_new0(Stack *, tl_count_stacks(trace));
-    Builder builder = {profile, trace, query, threads, stacks, .by_process = by_process};
+    Builder builder = {.profile = profile,
+                       .trace = trace,
+                       .calls = calls,
+                       .range = query->range,
+                       .threads = threads,
+                       .by_process = by_process};
     profile->weight_is_time = TRUE;
     profile->knows_states = (trace->roles & TL_SWITCH_ROLES) != 0;
-    tl_frames_walk(trace, functions, &(TlFrameVisitor){enter, leave, &builder}, cancellable);
-    gboolean has_strays = FALSE;
-    for (guint32 i = 0; i < tl_count_stacks(trace); i++)
-        if (stacks[i]) {
-            has_strays |= i >= trace->threads->len;
-            g_array_unref(stacks[i]->open);
-            g_free(stacks[i]);
-        }
+    gboolean some_name_no_thread = FALSE;
+    for (guint32 stack = 0; stack < tl_count_stacks(trace); stack++)
+        if (add_stack(&builder, stack, cancellable) && stack >= trace->threads->len)
+            some_name_no_thread = TRUE;
     if (builder.n_partial)
-        g_string_append_printf(
-            profile->note,
-            "Partial calls, whose entry or exit is not in the trace: %" G_GUINT64_FORMAT ". ",
-            builder.n_partial);
-    if (has_strays)
-        g_string_append(
-            profile->note,
-            "Some calls name no thread; record with “lttng add-context --userspace --type vtid”. ");
+        tl_profile_add_note(profile,
+                            _("Partial calls, whose entry or exit is not in the trace: %lu."),
+                            builder.n_partial);
+    if (some_name_no_thread)
+        tl_profile_add_note(profile, _("Some calls name no thread; record with “lttng add-context "
+                                       "--userspace --type vtid”."));
     if (query->filter || query->cpus)
-        g_string_append(profile->note, "A filter or a CPU does not narrow exact calls. ");
+        tl_profile_add_note(profile, _("A filter or a CPU does not narrow exact calls."));
 }

@@ -1,11 +1,22 @@
 #include "calls/frames.h"
 
+#include "calls/sites.h"
 #include "query/scan.h"
+
+#include <glib/gi18n.h>
+
+/* A call that has not returned. */
+typedef struct {
+    TlSpan span;
+    guint64 address;
+} Frame;
 
 typedef struct {
     GArray *frames;
     guint32 program;
     guint32 too_deep; /* entries past the limit that have not returned */
+    gint64 last_entry;
+    guint32 n_simultaneous; /* entries at that instant */
 } Stack;
 
 /* An instant at which a loss makes stacks doubtful. */
@@ -16,8 +27,9 @@ typedef struct {
 
 typedef struct {
     const TlTrace *trace;
-    TlFunctions *functions;
-    const TlFrameVisitor *visitor;
+    const GArray *mains; /* or NULL */
+    TlSites *sites;
+    TlSpanWriter *writer;
     Stack *stacks;
     GArray *used; /* the indexes of the stacks that ever had frames */
     GArray *cuts;
@@ -25,35 +37,43 @@ typedef struct {
     guint32 next_born; /* threads lie in order of birth */
 } Walk;
 
-static TlFrame *top_of(const Stack *stack)
+static guint depth_of(const Stack *stack)
 {
-    return stack->frames && stack->frames->len
-               ? TL_AT(stack->frames, TlFrame, stack->frames->len - 1)
-               : NULL;
+    return stack->frames ? stack->frames->len : 0;
 }
 
-static void push(Walk *walk, guint32 index, TlFrame frame)
+static TlSpan *top_of(const Stack *stack)
+{
+    return depth_of(stack) ? &TL_AT(stack->frames, Frame, stack->frames->len - 1)->span : NULL;
+}
+
+static void push(Walk *walk, guint32 index, Frame frame)
 {
     Stack *stack = &walk->stacks[index];
     if (!stack->frames) {
-        stack->frames = TL_ARRAY_NEW(TlFrame);
+        stack->frames = TL_ARRAY_NEW(Frame);
         g_array_append_val(walk->used, index);
     }
-    frame.depth = stack->frames->len;
-    frame.partial |= frame.thread < TL_FIRST_TASK;
+    if (frame.span.when.begin != stack->last_entry)
+        stack->n_simultaneous = 0;
+    stack->last_entry = frame.span.when.begin;
+    frame.span.detail = stack->n_simultaneous++;
+    if (frame.span.thread < TL_FIRST_TASK)
+        frame.span.flags |= TL_CALL_PARTIAL;
     g_array_append_val(stack->frames, frame);
-    if (walk->visitor->enter)
-        walk->visitor->enter(index, &frame, walk->visitor->data);
 }
 
 static void pop_to(Walk *walk, guint32 index, guint depth, gint64 time, gboolean partial)
 {
     Stack *stack = &walk->stacks[index];
-    for (TlFrame *frame; (frame = top_of(stack)) && frame->depth >= depth;
-         g_array_set_size(stack->frames, frame->depth)) {
-        frame->when.end = MAX(time, frame->when.begin);
-        frame->partial |= partial;
-        walk->visitor->leave(index, frame, walk->visitor->data);
+    while (depth_of(stack) > depth) {
+        TlSpan *call = top_of(stack);
+        TlSeriesTrack track = {.owner = index, .level = depth_of(stack) - 1};
+        call->when.end = MAX(time, call->when.begin);
+        if (partial)
+            call->flags |= TL_CALL_PARTIAL;
+        tl_span_writer_add(walk->writer, track, call);
+        g_array_set_size(stack->frames, track.level);
     }
     stack->too_deep = 0;
 }
@@ -86,7 +106,7 @@ static void apply_cuts(Walk *walk, gint64 time)
         TL_FOREACH (guint32, index, walk->used) {
             if (top_of(&walk->stacks[*index]))
                 close_if_gone(walk, *index, cut->time);
-            const TlFrame *top = top_of(&walk->stacks[*index]);
+            const TlSpan *top = top_of(&walk->stacks[*index]);
             if (top && tl_loss_touches(walk->trace, cut->loss, top->thread))
                 pop_to(walk, *index, 0, cut->time, TRUE);
         }
@@ -107,30 +127,39 @@ static void inherit(Walk *walk, guint32 parent, const TlEvent *event, gint64 tid
                 top_of(&walk->stacks[child]))
                 return;
             close_if_gone(walk, child, event->time);
-            TL_FOREACH (TlFrame, frame, walk->stacks[parent].frames)
+            TL_FOREACH (Frame, frame, walk->stacks[parent].frames)
                 push(walk, child,
-                     (TlFrame){
-                         {event->time}, frame->address, child, frame->function, .inherited = TRUE});
+                     (Frame){.span = {.when.begin = event->time,
+                                      .subject = frame->span.subject,
+                                      .thread = child,
+                                      .flags = TL_CALL_INHERITED},
+                             .address = frame->address});
         }
 }
 
-/* With no kernel trace, only a second "main", of another binary, shows an exec. */
-static gboolean starts_anew(const Walk *walk, const Stack *stack, guint32 function)
+static guint32 main_at(const Walk *walk, guint32 site)
 {
-    const GArray *list = tl_functions_list(walk->functions);
-    const char *name = TL_AT(list, TlFunction, function)->name;
-    guint32 bottom = top_of(stack) ? TL_AT(stack->frames, TlFrame, 0)->function : function;
-    return bottom != function && TL_AT(list, TlFunction, bottom)->name == name &&
-           g_str_equal(name, "main");
+    return walk->mains && site < walk->mains->len ? *TL_AT(walk->mains, guint32, site) : 0;
 }
 
-static void enter(Walk *walk, guint32 index, TlFrame frame)
+/* With no kernel trace, only a second "main", of another binary, shows an exec. */
+static gboolean starts_anew(const Walk *walk, const Stack *stack, guint32 site)
+{
+    guint32 outer = main_at(walk, TL_AT(stack->frames, Frame, 0)->span.subject);
+    guint32 inner = main_at(walk, site);
+    return outer && inner && outer != inner;
+}
+
+static void enter(Walk *walk, guint32 index, Frame frame)
 {
     Stack *stack = &walk->stacks[index];
-    if (starts_anew(walk, stack, frame.function))
-        pop_to(walk, index, 0, frame.when.begin, TRUE);
-    if (stack->frames && stack->frames->len >= TL_MAX_STACK_DEPTH) {
-        top_of(stack)->partial = TRUE;
+    if (top_of(stack)) {
+        TL_AT(tl_sites_list(walk->sites), TlSite, frame.span.subject)->is_nested = TRUE;
+        if (starts_anew(walk, stack, frame.span.subject))
+            pop_to(walk, index, 0, frame.span.when.begin, TRUE);
+    }
+    if (depth_of(stack) >= TL_MAX_STACK_DEPTH) {
+        top_of(stack)->flags |= TL_CALL_PARTIAL;
         stack->too_deep++;
     } else {
         push(walk, index, frame);
@@ -138,28 +167,26 @@ static void enter(Walk *walk, guint32 index, TlFrame frame)
 }
 
 /* An exit with no address ends the top frame. One for a deeper frame follows a longjmp. */
-static void leave(Walk *walk, guint32 index, TlFrame frame)
+static void leave(Walk *walk, guint32 index, Frame frame)
 {
     Stack *stack = &walk->stacks[index];
     if (stack->too_deep) {
         stack->too_deep--;
         return;
     }
-    guint depth = stack->frames ? stack->frames->len : 0;
+    guint depth = depth_of(stack);
     while (depth > 0 && frame.address &&
-           TL_AT(stack->frames, TlFrame, depth - 1)->address != frame.address)
+           TL_AT(stack->frames, Frame, depth - 1)->address != frame.address)
         depth--;
     if (depth == 0 && !frame.address)
         return;
     if (depth == 0) {
-        frame.function = tl_functions_in_program(walk->functions, stack->program, frame.address,
-                                                 frame.when.begin);
-        frame.inherited = frame.partial = TRUE;
+        frame.span.flags = TL_CALL_INHERITED | TL_CALL_PARTIAL;
         push(walk, index, frame);
-        depth = stack->frames->len;
+        depth = depth_of(stack);
     }
-    pop_to(walk, index, depth, frame.when.begin, TRUE);
-    pop_to(walk, index, depth - 1, frame.when.begin, FALSE);
+    pop_to(walk, index, depth, frame.span.when.begin, TRUE);
+    pop_to(walk, index, depth - 1, frame.span.when.begin, FALSE);
 }
 
 static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payload, gpointer data)
@@ -170,10 +197,14 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
             index = thread >= TL_FIRST_TASK ? thread : walk->trace->threads->len + event->lane;
     apply_cuts(walk, event->time);
     close_if_gone(walk, index, event->time);
-    TlFrame frame = {{event->time}, tl_slot_integer(class, TL_SLOT_ADDRESS, payload, 0), thread};
+    Frame frame = {.span = {.when.begin = event->time, .thread = thread},
+                   .address = tl_slot_integer(class, TL_SLOT_ADDRESS, payload, 0)};
+    /* Every exit adds its site too, so that the sites do not depend on how the calls nest. */
+    if (class->role == TL_ROLE_FUNCTION_ENTRY ||
+        (class->role == TL_ROLE_FUNCTION_EXIT && frame.address))
+        frame.span.subject =
+            tl_sites_add(walk->sites, walk->stacks[index].program, frame.address, event->time);
     if (class->role == TL_ROLE_FUNCTION_ENTRY) {
-        frame.function = tl_functions_in_program(walk->functions, walk->stacks[index].program,
-                                                 frame.address, event->time);
         enter(walk, index, frame);
     } else if (class->role == TL_ROLE_FUNCTION_EXIT) {
         leave(walk, index, frame);
@@ -188,26 +219,58 @@ static int compare_cuts(gconstpointer a, gconstpointer b)
     return TL_COMPARE(((const Cut *)a)->time, ((const Cut *)b)->time);
 }
 
-void tl_frames_walk(const TlTrace *trace, TlFunctions *functions, const TlFrameVisitor *visitor,
-                    GCancellable *cancellable)
+static gboolean build_frames(const TlAnalysisBuild *build, GError **error)
 {
+    const TlTrace *trace = build->trace;
     g_autoptr(GArray) losses = tl_losses_of(trace, TL_FUNCTION_ROLES);
     g_autoptr(GArray) cuts = TL_ARRAY_NEW(Cut);
     g_autoptr(GArray) used = TL_ARRAY_NEW(guint32);
     TL_FOREACH (TlLoss, loss, losses) {
-        TL_APPEND(cuts, Cut, loss->when.begin, loss);
-        TL_APPEND(cuts, Cut, loss->when.end - (loss->when.end > loss->when.begin), loss);
+        TL_APPEND(cuts, Cut, .time = loss->when.begin, .loss = loss);
+        TL_APPEND(cuts, Cut, .time = loss->when.end - (loss->when.end > loss->when.begin),
+                  .loss = loss);
     }
     g_array_sort(cuts, compare_cuts);
     g_autofree Stack *stacks = g_new0(Stack, tl_count_stacks(trace));
     g_autofree guint8 *wanted =
         tl_classes_of_roles(trace, TL_FUNCTION_ROLES | TL_ROLE_BIT(TL_ROLE_FORK));
-    Walk walk = {trace, functions, visitor, stacks, used, cuts};
-    tl_scan(trace, TL_MAX_TIME, wanted, see_event, &walk, cancellable);
+    g_autoptr(TlSites) sites = tl_sites_new(trace);
+    Walk walk = {.trace = trace,
+                 .mains = build->arguments,
+                 .sites = sites,
+                 .writer = tl_results_add_spans(build->results, "calls"),
+                 .stacks = stacks,
+                 .used = used,
+                 .cuts = cuts};
+    tl_scan(trace, TL_MAX_TIME, wanted, see_event, &walk, build->cancellable);
     apply_cuts(&walk, trace->end);
     TL_FOREACH (guint32, index, used) {
         close_if_gone(&walk, *index, trace->end + 1);
         pop_to(&walk, *index, 0, trace->end, TRUE);
         g_array_unref(stacks[*index].frames);
     }
+    tl_results_add_table(build->results, "sites", tl_sites_list(sites));
+    return TRUE;
 }
+
+static gboolean open_frames(TlAnalysis *analysis, const TlTrace *trace)
+{
+    TlFrames *frames = (TlFrames *)analysis;
+    frames->spans = tl_results_spans(analysis->results, "calls");
+    frames->sites = tl_results_table(analysis->results, "sites", sizeof(TlSite));
+    TL_FOREACH (TlSite, site, frames->sites)
+        if (site->program >= trace->programs->len)
+            return FALSE;
+    TL_FOREACH (TlSeriesBlock, block, frames->spans->series.blocks)
+        if (block->track.level > TL_MAX_STACK_DEPTH || block->longest_subject >= frames->sites->len)
+            return FALSE;
+    return TRUE;
+}
+
+const TlAnalysisClass tl_frames_class = {
+    .name = "calls",
+    .title = N_("Following function calls"),
+    .size = sizeof(TlFrames),
+    .build = build_frames,
+    .open = open_frames,
+};

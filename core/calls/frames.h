@@ -1,30 +1,29 @@
-/* Follows each thread's stack through a trace of function entries and exits, across fork and
- * exec. */
+/* The analysis that follows each thread's stack through function entries and exits, across fork and
+ * exec, and stores every call. calls.h gives the calls their names. */
 #pragma once
 
-#include "calls/functions.h"
+#include "analysis/class.h"
 
-#include <gio/gio.h>
-
-typedef struct {
-    TlRange when; /* the end is set when it is left */
-    guint64 address;
-    guint32 thread, function, depth;
-    gboolean inherited; /* at a fork, or from before the trace: it is no new call */
-    gboolean partial;   /* its entry or its exit is not in the trace */
-} TlFrame;
+typedef enum {
+    TL_CALL_INHERITED = 1, /* at a fork, or from before the trace: it is no new call */
+    TL_CALL_PARTIAL = 2,   /* its entry or its exit is not in the trace */
+} TlCallFlags;
 
 typedef struct {
-    /* @stack tells stacks apart, and is small. Events of no known thread have one for each CPU. */
-    void (*enter)(guint32 stack, const TlFrame *frame, gpointer data); /* may be NULL */
-    void (*leave)(guint32 stack, const TlFrame *frame, gpointer data);
-    gpointer data;
-} TlFrameVisitor;
+    TlAnalysis analysis;
+    /* By stack and depth. A span's subject is its site, and its flags are TlCallFlags. Its detail
+     * counts the calls that its stack entered before it at the same instant. */
+    const TlSpans *spans;
+    const GArray *sites; /* TlSite */
+} TlFrames;
 
-/* Each stack's frames are entered and left in order of time. Every frame is left. */
-void tl_frames_walk(const TlTrace *trace, TlFunctions *functions, const TlFrameVisitor *visitor,
-                    GCancellable *cancellable);
+/* Its optional argument is an array with a guint32 for each site: 0, unless the site is a "main".
+ * A thread that enters one "main" while in another with a different number has run exec. The
+ * argument does not change the sites' numbers. */
+extern const TlAnalysisClass tl_frames_class;
 
+/* A thread's stack has the thread's index. Then comes one for each lane, with the calls that name
+ * no thread. */
 static inline guint32 tl_count_stacks(const TlTrace *trace)
 {
     return trace->threads->len + trace->tracks->len;

@@ -56,8 +56,10 @@ void tl_functions_free(TlFunctions *functions)
 
 static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolean is_kernel)
 {
-    Key key = {place->path, place->binary, place->symbol ? place->symbol->start : place->address,
-               functions->list->len};
+    Key key = {.path = place->path,
+               .binary = place->binary,
+               .address = place->symbol ? place->symbol->start : place->address,
+               .function = functions->list->len};
     const Key *known = g_hash_table_lookup(functions->known, &key);
     if (known)
         return known->function;
@@ -67,9 +69,9 @@ static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolea
                            ? tl_symbol_name(place->symbol)
                            : tl_intern_printf("%s%s0x%" G_GINT64_MODIFIER "x", object ? object : "",
                                               object ? "+" : "", key.address);
-    TL_APPEND(functions->list, TlFunction, name, object, place->path,
-              place->debug ? place->debug : place->binary, key.address, is_kernel,
-              place->symbol != NULL);
+    TL_APPEND(functions->list, TlFunction, .name = name, .object = object, .path = place->path,
+              .lines = place->debug ? place->debug : place->binary, .address = key.address,
+              .is_kernel = is_kernel, .has_symbol = place->symbol != NULL);
     g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
     return key.function;
 }
@@ -88,7 +90,10 @@ guint32 tl_functions_in_program(TlFunctions *functions, guint32 program, guint64
     if (recent->address != address || recent->space != program ||
         !tl_range_contains(recent->valid, time)) {
         TlPlace place = tl_symbols_user_place(functions->symbols, program, address, time);
-        *recent = (Recent){address, place.valid, program, function_at(functions, &place, FALSE)};
+        *recent = (Recent){.address = address,
+                           .valid = place.valid,
+                           .space = program,
+                           .function = function_at(functions, &place, FALSE)};
     }
     return recent->function;
 }
@@ -98,7 +103,10 @@ guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 add
     Recent *recent = recent_for(functions, ~host, address);
     if (recent->address != address || recent->space != ~host) {
         TlPlace place = tl_symbols_kernel_place(functions->symbols, host, address);
-        *recent = (Recent){address, place.valid, ~host, function_at(functions, &place, TRUE)};
+        *recent = (Recent){.address = address,
+                           .valid = place.valid,
+                           .space = ~host,
+                           .function = function_at(functions, &place, TRUE)};
     }
     return recent->function;
 }

@@ -1,3 +1,5 @@
+#include "calls/profile.h"
+
 #include "base/error.h"
 #include "calls/exact.h"
 #include "calls/samples.h"
@@ -19,27 +21,54 @@ static gboolean has_unnamed_jit_code(const TlProfile *profile)
     return FALSE;
 }
 
+static gboolean has_function(const TlProfile *profile, gboolean is_kernel, gboolean has_symbol)
+{
+    TL_FOREACH (TlFunction, function, profile->functions)
+        if (function->is_kernel == is_kernel && function->has_symbol == has_symbol)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether it has functions of the kernel, or of user space, and none of them has a name. */
+static gboolean lacks_all_names(const TlProfile *profile, gboolean is_kernel)
+{
+    return has_function(profile, is_kernel, FALSE) && !has_function(profile, is_kernel, TRUE);
+}
+
 static void note_symbols(TlProfile *profile, const TlSymbols *symbols)
 {
     const GArray *findings = tl_symbols_findings(symbols);
-    gboolean lacks_kernel = FALSE, has_kernel = FALSE, has_user = FALSE, lacks_user = FALSE;
     TL_FOREACH (TlFinding, finding, findings)
-        g_string_append_printf(profile->note, "%s ", finding->message);
-    TL_FOREACH (TlFunction, function, profile->functions)
-        *(function->is_kernel    ? function->has_symbol ? &has_kernel : &lacks_kernel
-          : function->has_symbol ? &has_user
-                                 : &lacks_user) = TRUE;
-    if (lacks_kernel && !has_kernel)
-        g_string_append(
-            profile->note,
-            "For the kernel's names, give the traced machine's /proc/kallsyms with --kallsyms. ");
+        tl_profile_add_note(profile, "%s", finding->message);
+    if (lacks_all_names(profile, TRUE))
+        tl_profile_add_note(
+            profile,
+            _("For the kernel's names, give the traced machine's /proc/kallsyms with --kallsyms."));
     if (has_unnamed_jit_code(profile))
-        g_string_append(profile->note, _("For the names of JIT code, have the runtime write "
-                                         "/tmp/perf-PID.map, and put that beside the trace. "));
-    if (lacks_user && !has_user && !findings->len)
-        g_string_append(
-            profile->note,
-            "For the programs' names, give the traced machine's binaries with --sysroot. ");
+        tl_profile_add_note(profile, _("For the names of JIT code, have the runtime write "
+                                       "/tmp/perf-PID.map, and put that beside the trace."));
+    if (lacks_all_names(profile, FALSE) && !findings->len)
+        tl_profile_add_note(
+            profile,
+            _("For the programs' names, give the traced machine's binaries with --sysroot."));
+}
+
+static void note_other_events(TlProfile *profile, const char *listed)
+{
+    if (profile->event)
+        tl_profile_add_note(profile, _("This is %s; --event chooses from %s."), profile->event,
+                            listed);
+    else
+        tl_profile_add_note(profile, _("This is exact calls; --event chooses from %s."), listed);
+}
+
+static void refuse_event(const char *event, const char *listed, GError **error)
+{
+    if (*listed)
+        tl_fail(error, TL_ERROR_USAGE, _("--event: “%s” has no samples here; choose from %s"),
+                event, listed);
+    else
+        tl_fail(error, TL_ERROR_USAGE, _("--event: “%s” has no samples here"), event);
 }
 
 TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
@@ -50,25 +79,28 @@ TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileO
     g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     gboolean has_exact = (trace->roles & TL_FUNCTION_ROLES) != 0;
-    profile->event = options.event ? tl_sampled_event_named(events, options.event)
-                     : has_exact   ? NULL
-                                   : events->pdata[0];
+    if (options.event)
+        profile->event = tl_sampled_event_named(events, options.event);
+    else if (!has_exact)
+        profile->event = events->pdata[0];
     if (options.event && !profile->event) {
-        tl_fail(error, TL_ERROR_USAGE, "--event: “%s” has no samples here%s%s", options.event,
-                events->len ? "; choose from " : "", listed);
+        refuse_event(options.event, listed, error);
         return NULL;
     }
-    if (profile->event)
+    if (profile->event) {
         tl_profile_add_samples(profile, trace, query, options.by_process, functions, cancellable);
-    else if (has_exact)
-        tl_profile_add_calls(profile, trace, query, options.by_process, functions, cancellable);
-    else
-        g_string_append(profile->note,
-                        "The trace has no call chains. Record them with “perf record -g”, or with "
-                        "LTTng's lttng_ust_cyg_profile events. ");
+    } else if (has_exact) {
+        g_autoptr(TlCalls) calls = tl_calls_new(trace, functions, cancellable, error);
+        if (!calls)
+            return NULL;
+        tl_profile_add_calls(profile, trace, query, options.by_process, calls, cancellable);
+    } else {
+        tl_profile_add_note(profile,
+                            _("The trace has no call chains. Record them with “perf record -g”, or "
+                              "with LTTng's lttng_ust_cyg_profile events."));
+    }
     if (!options.event && events->len + has_exact > 1)
-        g_string_append_printf(profile->note, "This is %s; --event chooses from %s. ",
-                               profile->event ? profile->event : "exact calls", listed);
+        note_other_events(profile, listed);
     note_symbols(profile, tl_functions_symbols(functions));
     tl_profile_finish(profile);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL

@@ -1,23 +1,25 @@
 #include "calls/samples.h"
 
 #include "calls/printed.h"
+#include "calls/sampled-events.h"
 #include "query/scan.h"
 #include "symbols/unwind.h"
+
+#include <glib/gi18n.h>
 
 typedef struct {
     TlProfile *profile;
     const TlTrace *trace;
-    const TlQuery *query;
     TlFunctions *functions;
     GArray *chain;  /* guint64 */
     GArray *frames; /* guint32 functions, the innermost first */
     const guint8 *classes;
-    guint64 n_cut_short;
+    gulong n_cut_short;
     gboolean by_process;
 } Builder;
 
-/* With a copy of the stack, the user part of the chain comes from that. FALSE if it is cut short.
- */
+/* If the sample has a copy of the stack, the user part of the chain is unwound from that copy.
+ * Returns FALSE if the unwinding stopped early. */
 static gboolean read_chain(Builder *builder, const TlClass *class, TlPayload payload,
                            guint32 program, gint64 time)
 {
@@ -98,7 +100,7 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
     guint64 period = tl_slot_integer(class, TL_SLOT_PERIOD, payload, 1);
     gint64 longest = G_MAXINT64 / 2 / (gint64)(trace->n_events + 1);
     tl_cost_add(&tl_profile_node(builder->profile, node)->totals.self,
-                &(TlCost){(gint64)MIN(period, (guint64)longest), 1});
+                &(TlCost){.weight = (gint64)MIN(period, (guint64)longest), .samples = 1});
     builder->n_cut_short += !whole;
     return TRUE;
 }
@@ -109,12 +111,11 @@ void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQu
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree guint8 *classes = tl_sampled_classes(trace, profile->event);
-    Builder builder = {profile,
-                       trace,
-                       query,
-                       functions,
-                       chain,
-                       frames,
+    Builder builder = {.profile = profile,
+                       .trace = trace,
+                       .functions = functions,
+                       .chain = chain,
+                       .frames = frames,
                        .classes = classes,
                        .by_process = by_process};
     profile->weight_is_time = g_str_has_prefix(profile->event, "cpu-clock") ||
@@ -122,9 +123,11 @@ void tl_profile_add_samples(TlProfile *profile, const TlTrace *trace, const TlQu
                               g_str_has_prefix(profile->event, "offcpu-time");
     tl_query_visit(query, trace, add_sample, &builder, cancellable);
     if (builder.n_cut_short)
-        g_string_append_printf(profile->note,
-                               "%" G_GUINT64_FORMAT
-                               " stacks could not be unwound to their start: a binary is missing, "
-                               "or perf copied too little. ",
-                               builder.n_cut_short);
+        tl_profile_add_note(profile,
+                            ngettext("%lu stack could not be unwound to its start: a binary is "
+                                     "missing, or perf copied too little.",
+                                     "%lu stacks could not be unwound to their start: a binary is "
+                                     "missing, or perf copied too little.",
+                                     builder.n_cut_short),
+                            builder.n_cut_short);
 }

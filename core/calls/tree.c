@@ -7,10 +7,11 @@ G_STATIC_ASSERT(TL_MAX_CALL_NODES < G_MAXINT32 / 4);
 TlProfile *tl_profile_new_empty(GArray *functions)
 {
     TlProfile *profile = g_atomic_rc_box_new(TlProfile);
-    *profile =
-        (TlProfile){g_array_ref(functions), TL_ARRAY_NEW(TlCallNode), .note = g_string_new(NULL),
-                    .slots = g_array_set_size(TL_ARRAY_NEW(guint32), 1024)};
-    TL_APPEND(profile->nodes, TlCallNode, {.longest = {TL_UNKNOWN, TL_UNKNOWN}});
+    *profile = (TlProfile){.functions = g_array_ref(functions),
+                           .nodes = TL_ARRAY_NEW(TlCallNode),
+                           .note = g_string_new(NULL),
+                           .slots = g_array_set_size(TL_ARRAY_NEW(guint32), 1024)};
+    TL_APPEND(profile->nodes, TlCallNode, .totals.longest = {TL_UNKNOWN, TL_UNKNOWN});
     return profile;
 }
 
@@ -31,6 +32,15 @@ TlProfile *tl_profile_ref(TlProfile *profile)
 void tl_profile_unref(TlProfile *profile)
 {
     g_atomic_rc_box_release_full(profile, clear_profile);
+}
+
+void tl_profile_add_note(TlProfile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(profile->note, format, arguments);
+    va_end(arguments);
+    g_string_append_c(profile->note, ' ');
 }
 
 static guint32 *slot_of(const TlProfile *profile, guint32 parent, guint32 function, guint32 process)
@@ -66,8 +76,10 @@ guint32 tl_profile_child(TlProfile *profile, guint32 node, guint32 function, gui
         return node;
     }
     *slot = child;
-    TL_APPEND(profile->nodes, TlCallNode, {function, process, .longest = {TL_UNKNOWN, TL_UNKNOWN}},
-              node, tl_profile_node(profile, node)->depth + 1);
+    TL_APPEND(
+        profile->nodes, TlCallNode,
+        .totals = {.function = function, .process = process, .longest = {TL_UNKNOWN, TL_UNKNOWN}},
+        .parent = node, .depth = tl_profile_node(profile, node)->depth + 1);
     if (child > profile->slots->len / 2)
         grow_slots(profile);
     return child;

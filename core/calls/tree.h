@@ -1,14 +1,64 @@
-/* Builds call trees, and derives other views from them. An inclusive cost counts a sample or an
- * instant once for each function, however often that recurs. */
+/* A call tree with costs, and the views that derive from it. An inclusive cost counts a sample or
+ * an instant once for each function, however often that recurs. */
 #pragma once
 
-#include "calls/profile.h"
+#include "calls/functions.h"
+
+typedef struct {
+    gint64 weight; /* nanoseconds of exact calls, or the periods of samples */
+    gint64 samples;
+    gint64 on_cpu, waiting; /* parts of an exact call's time, where a kernel trace tells */
+} TlCost;
+
+static inline void tl_cost_add(TlCost *sum, const TlCost *cost)
+{
+    sum->weight += cost->weight;
+    sum->samples += cost->samples;
+    sum->on_cpu += cost->on_cpu;
+    sum->waiting += cost->waiting;
+}
+
+/* A node of the tree, or the total of a function. */
+typedef struct {
+    guint32 function;
+    guint32 process; /* TL_NOBODY unless the profile is by process */
+    TlCost self, inclusive;
+    gint64 calls;
+    TlRange longest; /* call, or one of its samples; TL_UNKNOWN if there is none */
+    guint32 longest_thread;
+    gboolean partial;
+} TlCallTotals;
+
+/* Node 0 is the root, which is no function. Parents come before their children. */
+typedef struct {
+    TlCallTotals totals;
+    guint32 parent, depth;
+    guint32 first_child, next_sibling; /* or 0; the costliest first */
+} TlCallNode;
+
+typedef struct {
+    GArray *functions; /* TlFunction */
+    GArray *nodes;     /* TlCallNode */
+    const char *event; /* that was sampled; NULL for exact calls */
+    gboolean weight_is_time, knows_states;
+    gboolean too_large; /* some paths were cut short, at the limit on nodes */
+    GString *note;      /* for people: what is missing or doubtful */
+    GArray *slots;      /* private: finds a child by open addressing */
+} TlProfile;
+
+static inline TlCallNode *tl_profile_node(const TlProfile *profile, guint32 index)
+{
+    return TL_AT(profile->nodes, TlCallNode, index);
+}
 
 /* Takes a reference to @functions. */
 TlProfile *tl_profile_new_empty(GArray *functions);
 TlProfile *tl_profile_ref(TlProfile *profile);
 void tl_profile_unref(TlProfile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfile, tl_profile_unref)
+
+/* Adds a sentence to its note. */
+void tl_profile_add_note(TlProfile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A node's child, added if new; the node itself if the tree is full. */
 guint32 tl_profile_child(TlProfile *profile, guint32 node, guint32 function, guint32 process);

@@ -116,7 +116,7 @@ static void add_changes(const Canvas *shared, const TlChange *changes, guint32 c
         Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
         add_state(canvas, stretch, change->state, owner_of(canvas, change));
         if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
-            TL_APPEND(canvas->spans, TlSpan, .when = tl_range_clip(whole, canvas->life),
+            TL_APPEND(canvas->spans, TlStateSpan, .when = tl_range_clip(whole, canvas->life),
                       .change = *change);
         column = &canvas->columns[stretch.last];
         column_end = canvas->axis.range.begin +

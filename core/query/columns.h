@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     TlRange when;
     TlChange change;
-} TlSpan;
+} TlStateSpan;
 
 /* Fill @axis.count columns, which stay 0 outside the thread's life or the trace. If there is
  * @spans, appends the states that are at least @min_width columns wide, which is above 1. Where a

@@ -4,14 +4,14 @@
 enum { MAX_CONTEXT_STEPS = 1 << 20 };
 
 static gboolean span_at(const TlTrace *trace, const TlTrack *track, TlRange bounds, gint64 time,
-                        TlSpan *span)
+                        TlStateSpan *span)
 {
     if (!tl_range_contains(bounds, time))
         return FALSE;
     TlTrackCursor cursor;
     tl_track_cursor_init(&cursor, track, trace->file, time);
-    *span = (TlSpan){.when = tl_range_clip((TlRange){cursor.change.time, cursor.end}, bounds),
-                     .change = cursor.change};
+    *span = (TlStateSpan){.when = tl_range_clip((TlRange){cursor.change.time, cursor.end}, bounds),
+                          .change = cursor.change};
     return TRUE;
 }
 
@@ -30,20 +30,20 @@ static gboolean step(TlTrackCursor *cursor, int direction)
     return direction > 0 ? tl_track_cursor_next(cursor) : tl_track_cursor_previous(cursor);
 }
 
-gboolean tl_follow_thread_at(const TlTrace *trace, guint32 thread, gint64 time, TlSpan *span)
+gboolean tl_follow_thread_at(const TlTrace *trace, guint32 thread, gint64 time, TlStateSpan *span)
 {
     return thread >= TL_FIRST_TASK && span_at(trace, &tl_trace_thread(trace, thread)->track,
                                               life_of(trace, thread), time, span);
 }
 
-gboolean tl_follow_cpu_at(const TlTrace *trace, guint32 lane, gint64 time, TlSpan *span)
+gboolean tl_follow_cpu_at(const TlTrace *trace, guint32 lane, gint64 time, TlStateSpan *span)
 {
     return tl_trace_cpu(trace, lane) >= 0 && span_at(trace, TL_AT(trace->tracks, TlTrack, lane),
                                                      tl_trace_everything(trace), time, span);
 }
 
 gboolean tl_follow_thread_step(const TlTrace *trace, guint32 thread, gint64 time, int direction,
-                               TlSpan *span)
+                               TlStateSpan *span)
 {
     TlRange life = life_of(trace, thread);
     gint64 target = direction > 0 ? MAX(time, life.begin) : MIN(time, life.end - 1);

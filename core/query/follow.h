@@ -7,12 +7,12 @@
 #define TL_NO_EVENT G_MAXUINT64
 
 /* The state that holds at @time, clipped to the thread's life or the trace. FALSE outside. */
-gboolean tl_follow_thread_at(const TlTrace *trace, guint32 thread, gint64 time, TlSpan *span);
-gboolean tl_follow_cpu_at(const TlTrace *trace, guint32 lane, gint64 time, TlSpan *span);
+gboolean tl_follow_thread_at(const TlTrace *trace, guint32 thread, gint64 time, TlStateSpan *span);
+gboolean tl_follow_cpu_at(const TlTrace *trace, guint32 lane, gint64 time, TlStateSpan *span);
 
 /* The state after (@direction 1) or before (-1) the one at @time. */
 gboolean tl_follow_thread_step(const TlTrace *trace, guint32 thread, gint64 time, int direction,
-                               TlSpan *span);
+                               TlStateSpan *span);
 /* The next or previous switch of a CPU to a thread other than idle. */
 gboolean tl_follow_cpu_step(const TlTrace *trace, guint32 lane, gint64 time, int direction,
                             TlChange *change);

@@ -143,11 +143,12 @@ static void add_notes(TlTable *table, const TlProfile *profile)
     if (profile->note->len)
         tl_table_add_note(table, TRUE, "%.*s", (int)profile->note->len - 1, profile->note->str);
     if (profile->too_large)
-        tl_table_add_note(table, TRUE, "The tree is too large, so some paths are cut short.");
+        tl_table_add_note(table, TRUE, _("The tree is too large, so some paths are cut short."));
     if (profile->nodes->len > 1)
-        tl_table_add_note(table, FALSE,
-                          "Self adds up to 100 %%. Inclusive does not: a cost counts once for each "
-                          "function on its stack.");
+        tl_table_add_note(
+            table, FALSE,
+            _("Self adds up to 100 %%. Inclusive does not: a cost counts once for each "
+              "function on its stack."));
 }
 
 void tl_table_add_functions(TlTable *table, const TlTrace *trace, const TlProfile *profile,

@@ -1,7 +1,7 @@
 /* Profiles as tables, for whoever keeps a profile and shows it in several ways. */
 #pragma once
 
-#include "calls/tree.h"
+#include "calls/profile.h"
 #include "report/table.h"
 
 extern const TlParameter tl_parameter_sampled_event, tl_parameter_by_process, tl_parameter_inverted;

@@ -43,19 +43,17 @@ static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock
     }
 }
 
-/* Returns the number of spans, which is 0 if the file is damaged. */
-static guint unpack(const TlSpans *series, const TlSeriesBlock *block,
-                    TlSpan spans[TL_SERIES_BLOCK])
+guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSpan *read)
 {
     TlSeriesBytes bytes;
-    if (!tl_series_read(&series->series, block, &bytes))
+    if (!tl_series_read(&spans->series, block, &bytes))
         return 0;
     TlSpan span = {.when.begin = block->when.begin};
     for (guint i = 0; i < block->count; i++) {
         guint64 delay = tl_series_take_number(&bytes), length = tl_series_take_number(&bytes);
         guint64 room = (guint64)(block->when.end - span.when.begin);
         if (delay > room || length > room - delay) {
-            tl_store_file_set_damaged(series->series.file);
+            tl_store_file_set_damaged(spans->series.file);
             return 0;
         }
         span.when.begin += (gint64)delay;
@@ -65,7 +63,7 @@ static guint unpack(const TlSpans *series, const TlSeriesBlock *block,
         span.detail ^= (guint32)tl_series_take_number(&bytes);
         span.extra ^= (guint16)tl_series_take_number(&bytes);
         span.flags = (guint16)tl_series_take_number(&bytes);
-        spans[i] = span;
+        read[i] = span;
     }
     return block->count;
 }
@@ -102,7 +100,7 @@ static gboolean visit_block(const TlSpans *spans, const TlSeriesBlock *block, Tl
                             TlSpanVisitor visit, gpointer data)
 {
     TlSpan read[TL_SERIES_BLOCK];
-    guint count = block_touches(block, range) ? unpack(spans, block, read) : 0;
+    guint count = block_touches(block, range) ? tl_spans_read_block(spans, block, read) : 0;
     for (guint i = 0; i < count; i++)
         if (tl_span_touches(&read[i], range) && !visit(&read[i], data))
             return FALSE;
@@ -209,7 +207,7 @@ gboolean tl_spans_step(const TlSpans *spans, TlSeriesTrack track, gint64 time, i
         if (block->earliest_from_here >= side.end || block->latest_so_far < side.begin)
             break;
         TlSpan read[TL_SERIES_BLOCK];
-        guint count = block_touches(block, side) ? unpack(spans, block, read) : 0;
+        guint count = block_touches(block, side) ? tl_spans_read_block(spans, block, read) : 0;
         for (guint i = 0; i < count; i++) {
             if (!tl_range_contains(side, read[i].when.begin))
                 continue;

@@ -49,10 +49,20 @@ const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)
                : NULL;
 }
 
+/* Demangling is slow, and each new selection asks for the same names. */
 const char *tl_symbol_name(const TlSymbol *symbol)
 {
+    static GMutex lock;
+    static GHashTable *names;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!names)
+        names = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *name = g_hash_table_lookup(names, symbol->name);
+    if (name)
+        return name;
     char *plain = cplus_demangle(symbol->name, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
-    const char *name = tl_intern(plain ? plain : symbol->name, -1);
+    name = tl_intern(plain ? plain : symbol->name, -1);
     free(plain);
+    g_hash_table_insert(names, g_strdup(symbol->name), (gpointer)name);
     return name;
 }

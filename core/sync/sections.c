@@ -1,16 +1,14 @@
 #include "sync/sections.h"
 
 #include "base/error.h"
-#include "calls/frames.h"
+#include "calls/outermost.h"
 #include "query/scan.h"
 
 typedef struct {
     const TlTrace *trace;
     const TlSectionRule *rule;
     GArray *sections, *losses;
-    TlFunctions *functions;
-    gint64 *since;  /* by thread; TL_UNKNOWN outside */
-    guint32 *depth; /* by thread, of a function that recurs */
+    gint64 *since; /* by thread; TL_UNKNOWN outside */
 } Finder;
 
 /* An end among lost events must not stretch the section over the next ones. */
@@ -52,28 +50,11 @@ static void find_by_marks(Finder *finder, GCancellable *cancellable)
                         TRUE);
 }
 
-/* A C++ function may be named without its parameters. */
-static gboolean is_wanted(const Finder *finder, const TlFrame *frame)
+static gboolean add_call(const TlSpan *call, gpointer sections)
 {
-    const char *name =
-                   TL_AT(tl_functions_list(finder->functions), TlFunction, frame->function)->name,
-               *wanted = finder->rule->function;
-    return frame->thread >= TL_FIRST_TASK && g_str_has_prefix(name, wanted) &&
-           strchr("(", name[strlen(wanted)]);
-}
-
-static void enter(guint32 stack, const TlFrame *frame, gpointer data)
-{
-    Finder *finder = data;
-    if (is_wanted(finder, frame))
-        finder->depth[frame->thread]++;
-}
-
-static void leave(guint32 stack, const TlFrame *frame, gpointer data)
-{
-    Finder *finder = data;
-    if (is_wanted(finder, frame) && --finder->depth[frame->thread] == 0)
-        TL_APPEND(finder->sections, TlSection, frame->when, frame->thread, frame->partial);
+    TL_APPEND(sections, TlSection, .when = call->when, .thread = call->thread,
+              .partial = (call->flags & TL_CALL_PARTIAL) != 0);
+    return TRUE;
 }
 
 static int compare_sections(gconstpointer a, gconstpointer b)
@@ -92,13 +73,17 @@ GArray *tl_sections_find(const TlTrace *trace, const TlSectionRule *rule, GCance
     g_autoptr(GArray) losses = tl_losses_of(trace, G_MAXUINT64);
     g_autoptr(TlFunctions) functions =
         rule->function ? tl_functions_new(trace, rule->symbols) : NULL;
+    g_autoptr(TlCalls) calls =
+        functions ? tl_calls_new(trace, functions, cancellable, error) : NULL;
+    if (functions && !calls)
+        return NULL;
     g_autofree gint64 *since = g_new(gint64, trace->threads->len);
-    g_autofree guint32 *depth = g_new0(guint32, trace->threads->len);
     for (guint32 i = 0; i < trace->threads->len; i++)
         since[i] = TL_UNKNOWN;
-    Finder finder = {trace, rule, TL_ARRAY_NEW(TlSection), losses, functions, since, depth};
-    if (rule->function)
-        tl_frames_walk(trace, functions, &(TlFrameVisitor){enter, leave, &finder}, cancellable);
+    Finder finder = {trace, rule, TL_ARRAY_NEW(TlSection), losses, since};
+    if (calls)
+        tl_calls_visit_outermost(calls, trace, rule->function, tl_trace_everything(trace), add_call,
+                                 finder.sections, cancellable);
     else
         find_by_marks(&finder, cancellable);
     g_array_sort(finder.sections, compare_sections);

@@ -125,7 +125,7 @@ static void paint_rows(gpointer data)
     g_autofree TlPixelColumn *columns = g_new(TlPixelColumn, frame->axis.count);
     g_autofree guint8 *labelled = g_new(guint8, frame->axis.count);
     g_autofree TlColor *scratch = tl_stack_scratch_new(frame->tallest_row * scene->scale);
-    g_autoptr(GArray) spans = TL_ARRAY_NEW(TlSpan);
+    g_autoptr(GArray) spans = TL_ARRAY_NEW(TlStateSpan);
     g_autoptr(GArray) labels = TL_ARRAY_NEW(TlBarLabel);
     TlBarPainter painter = {.scene = scene,
                             .axis = frame->axis,

@@ -26,7 +26,7 @@ struct TlBarPainter {
 
     /* Room for the row's own use. */
     TlPixelColumn *columns; /* one for each column of the axis */
-    GArray *spans;          /* TlSpan; empty at first */
+    GArray *spans;          /* TlStateSpan; empty at first */
 
     /* Private. */
     guint8 *labelled; /* by column */

@@ -1,14 +1,14 @@
 /* The flame chart under a thread's row: a row for each depth of its stack. */
 #pragma once
 
-#include "calls/chart.h"
+#include "calls/calls.h"
 #include "paint/rows.h"
 
 extern const TlOverlayClass tl_call_overlay_class;
 
-/* Takes @chart. */
-TlOverlay *tl_call_overlay_new(TlCallChart *chart);
-/* The chart among @overlays, or NULL. */
-const TlCallChart *tl_overlays_get_chart(const TlOverlays *overlays);
+/* Takes @calls. */
+TlOverlay *tl_call_overlay_new(TlCalls *calls);
+/* The calls of the flame charts among @overlays, or NULL. */
+const TlCalls *tl_overlays_get_chart(const TlOverlays *overlays);
 
 void tl_add_call_rows(TlRows *rows, const TlTrace *trace, const TlTimelineRow *owner);

@@ -105,7 +105,7 @@ static void paint_columns(const TlBarPainter *painter)
 static void label_interrupts(TlBarPainter *painter)
 {
     const TlPalette *palette = painter->scene->palette;
-    TL_FOREACH (TlSpan, span, painter->spans) {
+    TL_FOREACH (TlStateSpan, span, painter->spans) {
         guint state = span->change.state;
         const char *texts[TL_LABEL_TEXTS] = {
             tl_trace_interrupt(painter->scene->trace, span->change.interrupt)->name};
@@ -155,7 +155,7 @@ static void paint_pixels(TlBarPainter *painter)
 static void hit(const TlRowPoint *point, TlRowHit *hit)
 {
     hit->focus = tl_focus_on_lane(point->trace, (guint32)point->row->lane, point->time);
-    TlSpan span;
+    TlStateSpan span;
     if (tl_focus_span(point->trace, hit->focus, &span))
         hit->when = span.when;
 }

@@ -112,7 +112,7 @@ static void add_cpu_state(TlFacts *facts, guint32 lane, const TlChange *change, 
 
 gboolean tl_facts_add_state(TlFacts *facts, TlFocus focus)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (!tl_focus_span(facts->trace, focus, &span))
         return FALSE;
     if (focus.lane >= 0)

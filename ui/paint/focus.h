@@ -26,4 +26,4 @@ static inline gboolean tl_trace_has_states(const TlTrace *trace)
 /* The focus for a CPU's row at @time: it includes the thread that runs there. Reads the store. */
 TlFocus tl_focus_on_lane(const TlTrace *trace, guint32 lane, gint64 time);
 /* The state under a focus; FALSE if there is none. Reads the store. */
-gboolean tl_focus_span(const TlTrace *trace, TlFocus focus, TlSpan *span);
+gboolean tl_focus_span(const TlTrace *trace, TlFocus focus, TlStateSpan *span);

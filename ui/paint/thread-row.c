@@ -47,7 +47,7 @@ static void paint_columns(const TlBarPainter *painter)
 static void label_spans(TlBarPainter *painter)
 {
     const TlTrace *trace = painter->scene->trace;
-    TL_FOREACH (TlSpan, span, painter->spans) {
+    TL_FOREACH (TlStateSpan, span, painter->spans) {
         TlChange change = span->change;
         const char *what = NULL;
         if (change.state == TL_THREAD_SYSCALL)
@@ -98,7 +98,7 @@ static void paint_pixels(TlBarPainter *painter)
 
 static void hit(const TlRowPoint *point, TlRowHit *hit)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (tl_focus_span(point->trace, hit->focus, &span))
         hit->when = span.when;
 }
@@ -111,7 +111,7 @@ static void describe(const TlRowPoint *point, TlFacts *facts)
 
 static gboolean step(const TlRowPoint *point, int direction, TlFocus *focus)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (!tl_follow_thread_step(point->trace, point->row->thread, point->time, direction, &span))
         return FALSE;
     *focus = tl_focus_on_thread(point->row->thread, span.when.begin);

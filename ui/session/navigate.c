@@ -50,7 +50,7 @@ static void show_with_margin(TlSession *session, TlRange range)
 
 void tl_navigate_fit(TlSession *session, int selection)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (!selection)
         tl_viewport_show(session->viewport, tl_trace_everything(tl_session_get_trace(session)));
     else if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
@@ -132,7 +132,7 @@ static void step_cpu(TlSession *session, guint32 lane, int direction, gint32 foc
 void tl_navigate_states(TlSession *session, int direction)
 {
     TlFocus focus = tl_selection_get_focus(session->selection);
-    TlSpan span;
+    TlStateSpan span;
     if (focus.lane >= 0)
         step_cpu(session, (guint32)focus.lane, direction, focus.lane);
     else if (tl_follow_thread_step(tl_session_get_trace(session), focus.thread,
@@ -144,7 +144,7 @@ void tl_navigate_states(TlSession *session, int direction)
 
 void tl_navigate_cpu(TlSession *session, int direction)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (tl_selection_get_focus(session->selection).lane >= 0)
         tl_navigate_states(session, direction);
     else if (tl_focus_span(tl_session_get_trace(session),
@@ -172,7 +172,7 @@ void tl_navigate_marks(TlSession *session, int direction)
 
 void tl_navigate_select_state(TlSession *session, int unused)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (tl_focus_span(tl_session_get_trace(session), tl_selection_get_focus(session->selection),
                       &span))
         tl_selection_set_range(session->selection, span.when);

@@ -37,8 +37,9 @@ struct Request {
 
 static TlOverlay *build_chart(Request *request, GCancellable *cancellable)
 {
-    return tl_call_overlay_new(
-        tl_call_chart_new(request->trace, request->query.symbols, cancellable));
+    g_autoptr(TlFunctions) functions = tl_functions_new(request->trace, request->query.symbols);
+    TlCalls *calls = tl_calls_new(request->trace, functions, cancellable, NULL);
+    return calls ? tl_call_overlay_new(calls) : NULL;
 }
 
 static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange when)

@@ -1,8 +1,6 @@
 #include "session/row-settings.h"
 
 enum { MANY_THREADS = 40 };
-/* Flame charts keep every call in memory, so a larger trace gets them only when asked. */
-enum { MAX_CHARTED_EVENTS = 5000000 };
 
 /* A switch that has a default for each trace, until the user chooses. */
 typedef struct {
@@ -15,7 +13,8 @@ struct _TlRowSettings {
     char *text;
     TlRowOrder order;
     gboolean flat;
-    Switch active_only, charts;
+    Switch active_only;
+    gboolean charts;
     guint32 root;
     GArray *pinned, *folded;
 };
@@ -57,7 +56,7 @@ gboolean tl_row_settings_get_active_only(TlRowSettings *self)
 
 gboolean tl_row_settings_get_charts(TlRowSettings *self)
 {
-    return self->charts.on;
+    return self->charts;
 }
 
 guint32 tl_row_settings_get_root(TlRowSettings *self)
@@ -128,8 +127,6 @@ static void follow_trace(TlRowSettings *self)
     }
     if (set_default(&self->active_only, trace->threads->len > MANY_THREADS))
         g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_ACTIVE_ONLY]);
-    if (set_default(&self->charts, trace->n_events <= MAX_CHARTED_EVENTS))
-        g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_CHARTS]);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -149,7 +146,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
         g_value_set_boolean(value, self->active_only.on);
         break;
     case PROP_CHARTS:
-        g_value_set_boolean(value, self->charts.on);
+        g_value_set_boolean(value, self->charts);
         break;
     case PROP_ROOT:
         g_value_set_uint(value, self->root);
@@ -183,7 +180,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
         self->active_only = (Switch){.on = g_value_get_boolean(value), .chosen = TRUE};
         break;
     case PROP_CHARTS:
-        self->charts = (Switch){.on = g_value_get_boolean(value), .chosen = TRUE};
+        self->charts = g_value_get_boolean(value);
         break;
     case PROP_ROOT:
         self->root = g_value_get_uint(value);
@@ -218,7 +215,7 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
         g_param_spec_boolean("flat", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ACTIVE_ONLY] = g_param_spec_boolean("active-only", NULL, NULL, FALSE,
                                                         G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
-    properties[PROP_CHARTS] = g_param_spec_boolean("charts", NULL, NULL, FALSE,
+    properties[PROP_CHARTS] = g_param_spec_boolean("charts", NULL, NULL, TRUE,
                                                    G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ROOT] = g_param_spec_uint("root", NULL, NULL, 0, G_MAXUINT32, TL_NOBODY,
                                               G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
@@ -231,6 +228,7 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
 
 static void tl_row_settings_init(TlRowSettings *self)
 {
+    self->charts = TRUE;
     self->pinned = TL_ARRAY_NEW(guint32);
     self->folded = TL_ARRAY_NEW(guint32);
 }

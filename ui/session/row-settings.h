@@ -1,7 +1,7 @@
 /* Which threads the timeline has rows for, and in what order.
  *
  * Writable properties: "text", "order" (a TlRowOrder), "flat", "active-only", "charts" and "root".
- * Until they are set, "active-only" and "charts" go by the size of the trace.
+ * Until it is set, "active-only" goes by the size of the trace.
  * Other properties: "pinned", "folded". */
 #pragma once
 

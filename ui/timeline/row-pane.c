@@ -54,7 +54,7 @@ static void overlay(gpointer owner, cairo_t *cr, const TlScene *scene)
     tl_draw_selection(cr, scene, scene->height);
     TlFocus focus = tl_selection_get_focus(pane->canvas->session->selection);
     int row = selected_row(pane);
-    TlSpan span;
+    TlStateSpan span;
     if (row < 0 || (pane->kind == TL_PANE_LANES) != (focus.lane >= 0) ||
         !tl_focus_span(scene->trace, focus, &span))
         return;

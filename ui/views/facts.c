@@ -1,6 +1,5 @@
 #include "views/facts.h"
 
-#include "paint/stretches.h"
 #include "report/table.h"
 
 #include <glib/gi18n.h>
@@ -32,7 +31,7 @@ static void add_event_link(TlFacts *facts, TlLogReader *reader, const char *name
 
 void tl_facts_add_evidence(TlFacts *facts, TlFocus focus)
 {
-    TlSpan span;
+    TlStateSpan span;
     if (!tl_focus_span(facts->trace, focus, &span))
         return;
     g_auto(TlLogReader) reader = {facts->trace};
@@ -132,19 +131,18 @@ void tl_facts_add_trace(TlFacts *facts)
             tl_facts_add(facts, _("Host"), "%s", host->name);
 }
 
-void tl_facts_add_stack(TlFacts *facts, const TlCallChart *chart, TlFocus focus)
+void tl_facts_add_stack(TlFacts *facts, const TlCalls *calls, TlFocus focus)
 {
     enum { MAX_CALLS = 8 };
-    const GPtrArray *depths =
-        focus.thread < chart->threads->len ? chart->threads->pdata[focus.thread] : NULL;
-    for (guint depth = depths ? depths->len : 0, count = 0; depth-- > 0 && count < MAX_CALLS;) {
-        const TlCallSpan *call = tl_stretch_at(tl_stretches_of(depths->pdata[depth]), focus.time);
-        if (!call)
+    for (guint depth = tl_calls_count_depths(calls, focus.thread), count = 0;
+         depth-- > 0 && count < MAX_CALLS;) {
+        TlSpan call;
+        if (!tl_calls_find(calls, focus.thread, depth, focus.time, &call))
             continue;
         if (count == 0)
             tl_facts_add(facts, NULL, _("Calls"));
         tl_facts_add(facts, count++ ? _("From") : _("In"), "%s, %s",
-                     TL_AT(chart->functions, TlFunction, call->function)->name,
-                     tl_duration_text(tl_range_length(call->when)).text);
+                     tl_call_function(calls, &call)->name,
+                     tl_duration_text(tl_range_length(call.when)).text);
     }
 }

@@ -30,9 +30,9 @@ static void gather(gpointer data, GCancellable *cancellable)
         tl_facts_add_range(facts, inquiry->selection, cancellable);
     if (inquiry->focus.event != TL_NO_EVENT)
         tl_facts_add_event(facts, inquiry->focus.event);
-    const TlCallChart *chart = tl_overlays_get_chart(inquiry->overlays);
-    if (chart)
-        tl_facts_add_stack(facts, chart, inquiry->focus);
+    const TlCalls *calls = tl_overlays_get_chart(inquiry->overlays);
+    if (calls)
+        tl_facts_add_stack(facts, calls, inquiry->focus);
     tl_facts_add_state(facts, inquiry->focus);
     tl_facts_add_evidence(facts, inquiry->focus);
     if (inquiry->focus.thread >= TL_FIRST_TASK)

@@ -1,0 +1,89 @@
+#include "calls/sites.h"
+
+#include "symbols/jit.h"
+#include "symbols/maps.h"
+
+enum { RECENT_BITS = 15 };
+
+/* Saves the search of the mappings for an address that comes again. */
+typedef struct {
+    guint64 address;
+    TlRange valid;
+    guint32 program, site;
+} Recent;
+
+typedef struct {
+    const TlMapping *mapping;
+    guint64 address;
+    guint32 program; /* 0 if the mapping alone decides the name */
+    guint32 site;
+} Key;
+
+struct TlSites {
+    TlMaps *maps;
+    GArray *list;
+    GHashTable *known; /* of Key */
+    Recent recent[1 << RECENT_BITS];
+};
+
+static guint hash_key(gconstpointer data)
+{
+    const Key *key = data;
+    return (g_direct_hash(key->mapping) + key->program) * 2654435761U + g_int64_hash(&key->address);
+}
+
+static gboolean keys_equal(gconstpointer first, gconstpointer second)
+{
+    const Key *a = first, *b = second;
+    return a->mapping == b->mapping && a->address == b->address && a->program == b->program;
+}
+
+TlSites *tl_sites_new(const TlTrace *trace)
+{
+    TlSites *sites = g_new0(TlSites, 1);
+    sites->maps = tl_maps_new(trace);
+    sites->list = TL_ARRAY_NEW(TlSite);
+    sites->known = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
+    return sites;
+}
+
+void tl_sites_free(TlSites *sites)
+{
+    tl_maps_free(sites->maps);
+    g_array_unref(sites->list);
+    g_hash_table_unref(sites->known);
+    g_free(sites);
+}
+
+static Recent look_up(TlSites *sites, guint32 program, guint64 address, gint64 time)
+{
+    Recent found = {.address = address, .program = program};
+    const TlMapping *mapping = tl_maps_find(sites->maps, program, address, time, &found.valid);
+    gboolean may_be_jit_code = !mapping || tl_jit_may_use(mapping->path);
+    Key key = {.mapping = mapping,
+               .address = address,
+               .program = may_be_jit_code ? program : 0,
+               .site = sites->list->len};
+    const Key *known = g_hash_table_lookup(sites->known, &key);
+    if (!known) {
+        TL_APPEND(sites->list, TlSite, .address = address, .time = time, .program = program);
+        g_hash_table_add(sites->known, g_memdup2(&key, sizeof key));
+    }
+    found.site = known ? known->site : key.site;
+    return found;
+}
+
+guint32 tl_sites_add(TlSites *sites, guint32 program, guint64 address, gint64 time)
+{
+    guint64 hash = (address + ((guint64)program << 40)) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    Recent *recent = &sites->recent[hash >> (64 - RECENT_BITS)];
+    if (recent->address != address || recent->program != program ||
+        !tl_range_contains(recent->valid, time))
+        *recent = look_up(sites, program, address, time);
+    return recent->site;
+}
+
+GArray *tl_sites_list(const TlSites *sites)
+{
+    return sites->list;
+}
