@@ -204,13 +204,20 @@ core_sources = files(
   'sync/inversions.c',
   'sync/kernel-locks.c',
   'sync/latency.c',
+  'sync/lock.c',
   'sync/lock-order.c',
+  'sync/lock-queues.c',
+  'sync/lock-series.c',
+  'sync/lock-totals.c',
   'sync/locks.c',
   'sync/mutexes.c',
   'sync/overlaps.c',
+  'sync/percentiles.c',
   'sync/section-pairs.c',
   'sync/sections.c',
+  'sync/tracker.c',
   'sync/wait-chain.c',
+  'sync/wait-steps.c',
 )
 
 core_public = [

@@ -35,6 +35,8 @@ typedef struct {
 typedef struct {
     const char *key; /* any text that differs whenever the results would */
     gconstpointer arguments;
+    /* Its file is not left in the cache, because the same question is unlikely to come again. */
+    gboolean is_temporary;
 } TlAnalysisVariant;
 
 /* Both take NULL. */

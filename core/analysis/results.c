@@ -160,27 +160,44 @@ GArray *tl_results_table(TlResults *results, const char *name, gsize record_size
     return read_records(results, NULL, record_size);
 }
 
-static const void *read_series(TlResults *results, const char *name)
+static TlSeries read_series(TlResults *results, const char *name)
 {
-    TlSeries *series = g_new(TlSeries, 1);
-    *series = (TlSeries){.file = results->file,
-                         .blocks = tl_results_table(results, name, sizeof(TlSeriesBlock))};
-    g_ptr_array_add(results->series, series);
-    if (!tl_series_is_sound(series)) {
+    TlSeries series = {.file = results->file,
+                       .blocks = tl_results_table(results, name, sizeof(TlSeriesBlock))};
+    if (!tl_series_is_sound(&series)) {
         tl_store_file_set_damaged(results->file);
-        g_array_set_size(series->blocks, 0);
+        g_array_set_size(series.blocks, 0);
     }
     return series;
 }
 
+static TlSpans *read_spans(TlResults *results, const char *name)
+{
+    TlSpans *spans = g_new0(TlSpans, 1);
+    spans->series = read_series(results, name);
+    g_ptr_array_add(results->series, spans);
+    return spans;
+}
+
 const TlSpans *tl_results_spans(TlResults *results, const char *name)
 {
-    return read_series(results, name);
+    return read_spans(results, name);
+}
+
+const TlSpans *tl_results_spans_within(TlResults *results, const char *name, TlSpanLimits limits)
+{
+    TlSpans *spans = read_spans(results, name);
+    spans->has_limits = TRUE;
+    spans->limits = limits;
+    return spans;
 }
 
 const TlCounters *tl_results_counters(TlResults *results, const char *name)
 {
-    return read_series(results, name);
+    TlCounters *counters = g_new(TlCounters, 1);
+    counters->series = read_series(results, name);
+    g_ptr_array_add(results->series, counters);
+    return counters;
 }
 
 GPtrArray *tl_results_texts(TlResults *results, const char *name)

@@ -30,6 +30,8 @@ void tl_results_free(TlResults *results);
 /* What these return lasts as long as @results. A part that is missing or unsound is empty, and the
  * file then counts as damaged. */
 const TlSpans *tl_results_spans(TlResults *results, const char *name);
+/* For spans whose members are used as indexes. */
+const TlSpans *tl_results_spans_within(TlResults *results, const char *name, TlSpanLimits limits);
 const TlCounters *tl_results_counters(TlResults *results, const char *name);
 GArray *tl_results_table(TlResults *results, const char *name, gsize record_size);
 /* The texts are interned. */

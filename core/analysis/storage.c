@@ -55,7 +55,7 @@ static TlAnalysis *build_in(gboolean in_cache, const TlAnalysisClass *class, con
     g_autofree char *name = file_name(class, variant->key);
     if (!analysis)
         tl_fail(error, TL_ERROR_STORE, _("what was written cannot be read back"));
-    else if (in_cache && !tl_store_file_is_damaged(trace->file))
+    else if (in_cache && !variant->is_temporary && !tl_store_file_is_damaged(trace->file))
         tl_cache_publish_beside(trace, name, file, contents);
     return analysis;
 }

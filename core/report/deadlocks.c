@@ -1,6 +1,6 @@
 #include "query/usage.h"
 #include "report/cells.h"
-#include "sync/cycles.h"
+#include "sync/locks.h"
 
 enum { CYCLE, KIND, PID, TID, NAME, HOLDS, HOLDS_SYMBOL, WANTS, WANTS_SYMBOL, TIME };
 
@@ -76,9 +76,12 @@ static void add_cycle(const TlReportRun *run, const Cycle *cycle, guint number,
 
 static void fill(const TlReportRun *run)
 {
-    gboolean complete;
-    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, TRUE, run->cancellable);
-    g_autoptr(GArray) members = tl_lock_cycles(locks, &complete);
+    if (!(run->trace->roles & TL_MUTEX_ROLES))
+        return;
+    g_autoptr(TlLocks) locks = tl_locks_get(run->trace, run->cancellable, run->error);
+    if (!locks)
+        return;
+    const GArray *members = locks->cycles;
     g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
     for (guint first = 0, number = 0; first < members->len;) {
@@ -87,7 +90,7 @@ static void fill(const TlReportRun *run)
             add_cycle(run, &cycle, ++number, locks, symbols);
         first += cycle.length;
     }
-    if (!complete)
+    if (locks->caveats.may_miss_cycles)
         tl_table_add_note(
             run->table, TRUE,
             "The locks nest in too many ways to search them all; there may be more cycles.");
@@ -99,7 +102,7 @@ const TlReport tl_report_deadlocks = {
     TL_COLUMNS(columns),
     .fill = fill,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
-                    TL_LEADS_TO_MUTEX,
+                    TL_LEADS_TO_LOCK,
               .group_column = "cycle"},
     .needs = TL_MUTEX_ROLES,
     .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,

@@ -28,10 +28,9 @@ typedef enum {
     TL_LEADS_TO_OTHER_THREAD = 1 << 3, /* other_thread */
     TL_LEADS_TO_CPU = 1 << 4,          /* lane */
     TL_LEADS_TO_LOCK = 1 << 5,         /* key is the index of a lock */
-    TL_LEADS_TO_MUTEX = 1 << 6,        /* key is the index of a lock, counting only mutexes */
-    TL_LEADS_TO_HELD_LOCK = 1 << 7,    /* the mutex that either thread holds longest during when */
-    TL_LEADS_TO_FUNCTION = 1 << 8,     /* when and thread are those of its longest call */
-    TL_LEADS_TO_WAIT_CHAIN = 1 << 9,   /* the rows are parts of the query's thread's wait chain */
+    TL_LEADS_TO_HELD_LOCK = 1 << 6,    /* the mutex that either thread holds longest during when */
+    TL_LEADS_TO_FUNCTION = 1 << 7,     /* when and thread are those of its longest call */
+    TL_LEADS_TO_WAIT_CHAIN = 1 << 8,   /* the rows are parts of the query's thread's wait chain */
 } TlLead;
 
 typedef struct {

@@ -76,7 +76,9 @@ char *tl_holders_sentence(const TlReportRun *run, guint32 thread)
 {
     if (!tl_may_have_holders(run->trace, thread, run->query->range))
         return NULL;
-    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, FALSE, run->cancellable);
+    g_autoptr(TlLocks) locks = tl_locks_get(run->trace, run->cancellable, run->error);
+    if (!locks)
+        return NULL;
     g_autoptr(GArray) holders = tl_holders_find(locks, thread, run->query->range);
     if (!holders->len || !TL_AT(holders, TlHolder, 0)->thread)
         return NULL;
@@ -113,7 +115,9 @@ static void fill(const TlReportRun *run)
     guint32 waiter = tl_choose_waiter(run);
     if (!waiter)
         return;
-    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, FALSE, run->cancellable);
+    g_autoptr(TlLocks) locks = tl_locks_get(run->trace, run->cancellable, run->error);
+    if (!locks)
+        return;
     g_autoptr(GArray) holders = tl_holders_find(locks, waiter, run->query->range);
     if (!holders->len) {
         tl_table_add_note(run->table, FALSE, "%s",

@@ -37,12 +37,12 @@ static const TlColumn columns[] = {
 static void add_row(const TlReportRun *run, const TlInversion *inversion, const TlLock *lock,
                     TlSymbols *symbols)
 {
-    const TlLockSpan *wait = inversion->wait, *hold = inversion->hold;
+    const TlSpan *wait = &inversion->wait, *hold = &inversion->hold;
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
     tl_row_place(row, run->trace, wait->thread, inversion->when);
     row->other_thread = hold->thread;
-    row->key = wait->lock;
+    row->key = wait->subject;
     cells[BEGIN].number = tl_cell_instant(run->trace, inversion->when.begin);
     cells[END].number = tl_cell_instant(run->trace, inversion->when.end);
     cells[RUNNABLE].number = inversion->runnable_ns;
@@ -50,15 +50,17 @@ static void add_row(const TlReportRun *run, const TlInversion *inversion, const 
     cells[SYMBOL].text = tl_lock_symbol(lock, symbols);
     cells[PID].number = tl_cell_pid(run->trace, wait->thread);
     tl_cells_name_thread(&cells[TID], run->trace, wait->thread, inversion->when.begin);
-    cells[PRIORITY].number = wait->priority;
+    cells[PRIORITY].number = tl_lock_span_priority(wait);
     tl_cells_name_thread(&cells[HOLDER_TID], run->trace, hold->thread, inversion->when.begin);
-    cells[HOLDER_PRIORITY].number = hold->priority;
-    cells[EVIDENCE].text = hold->inferred ? "inferred" : "recorded";
+    cells[HOLDER_PRIORITY].number = tl_lock_span_priority(hold);
+    cells[EVIDENCE].text = hold->flags & TL_LOCK_INFERRED ? "inferred" : "recorded";
 }
 
 static void fill(const TlReportRun *run)
 {
-    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, FALSE, run->cancellable);
+    g_autoptr(TlLocks) locks = tl_locks_get(run->trace, run->cancellable, run->error);
+    if (!locks)
+        return;
     g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
     guint64 most = MIN(run->query->most_rows, G_MAXINT);
     g_autoptr(GArray) found = tl_inversions_find(run->trace, locks, run->query->range, threads,
@@ -70,7 +72,7 @@ static void fill(const TlReportRun *run)
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
     TL_FOREACH (TlInversion, inversion, found)
         if (tl_run_goes_on(run))
-            add_row(run, inversion, tl_lock(locks, inversion->wait->lock), symbols);
+            add_row(run, inversion, tl_lock(locks, inversion->wait.subject), symbols);
     if (found->len)
         tl_table_add_note(run->table, FALSE,
                           "These rows follow holders, not wake-ups. Priorities are the kernel’s: a "

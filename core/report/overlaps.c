@@ -124,48 +124,48 @@ static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
     }
     cells[COMMON].number = overlap->common ? (gint64)overlap->common->address : TL_UNKNOWN;
     cells[PARTIAL].text =
-        overlap->sections[0]->partial || overlap->sections[1]->partial ? "partial" : NULL;
+        (overlap->sections[0]->flags | overlap->sections[1]->flags) & TL_SECTION_PARTIAL ? "partial"
+                                                                                         : NULL;
     return tl_run_goes_on(run);
 }
 
-static GArray *find_sections(const TlReportRun *run)
+static TlSections *get_sections(const TlReportRun *run)
 {
     const TlArguments *arguments = run->query->arguments;
-    g_autoptr(TlFilter) begin = NULL;
-    g_autoptr(TlFilter) end = NULL;
-    if (!tl_arguments_filter(arguments, &tl_parameter_section_begin, run->trace, &begin,
-                             run->error) ||
-        !tl_arguments_filter(arguments, &tl_parameter_section_end, run->trace, &end, run->error))
+    if (!tl_arguments_check(arguments, &tl_parameter_section_begin, run->trace, run->error) ||
+        !tl_arguments_check(arguments, &tl_parameter_section_end, run->trace, run->error))
         return NULL;
-    TlSectionRule rule = {.begin = begin,
-                          .end = end,
+    TlSectionRule rule = {.begin = tl_arguments_text(arguments, &tl_parameter_section_begin),
+                          .end = tl_arguments_text(arguments, &tl_parameter_section_end),
                           .function = tl_arguments_text(arguments, &tl_parameter_section_function),
                           .symbols = run->query->symbols};
-    g_autoptr(GArray) sections = tl_sections_find(run->trace, &rule, run->cancellable, run->error);
-    if (sections && begin &&
-        !(tl_filter_check(begin, NULL, run->error) && tl_filter_check(end, NULL, run->error)))
-        return NULL;
-    return g_steal_pointer(&sections);
+    return tl_sections_get(run->trace, &rule, run->cancellable, run->error);
 }
 
 static void fill(const TlReportRun *run)
 {
-    g_autoptr(GArray) sections = find_sections(run);
+    g_autoptr(TlSections) sections = get_sections(run);
     if (!sections)
         return;
-    g_autoptr(TlLocks) locks = tl_locks_new(run->trace, TRUE, run->cancellable);
+    g_autoptr(TlLocks) locks = NULL;
+    if (run->trace->roles & TL_MUTEX_ROLES) {
+        locks = tl_locks_get(run->trace, run->cancellable, run->error);
+        if (!locks)
+            return;
+    }
     g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
-    tl_overlaps_visit(run->trace, sections, locks, add_overlap,
+    tl_overlaps_visit(run->trace, sections, locks, run->query->range, add_overlap,
                       &(Lister){run, locks, threads, symbols});
-    if (!sections->len)
+    if (!sections->count)
         tl_table_add_note(run->table, TRUE, "No thread enters that section in this trace.");
     else
         tl_table_add_note(run->table, FALSE,
-                          "The section was entered %u times. A trace does not show memory: an "
+                          "The section was entered %" G_GUINT64_FORMAT
+                          " times. A trace does not show memory: an "
                           "overlap proves no race, as the threads may touch different data "
                           "or use atomics, and a run without one proves no safety.",
-                          sections->len);
+                          sections->count);
 }
 
 const TlReport tl_report_overlaps = {

@@ -27,18 +27,18 @@ static const TlColumn summary_columns[] = {
     {"steps", N_("Steps"), TL_COLUMN_COUNT},
 };
 
-static GArray *find_steps(const TlReportRun *run, guint32 thread)
+/* NULL if there is no @waiter, or after an error. */
+static TlWaitChain *get_chain(const TlReportRun *run, guint32 waiter)
 {
-    GArray *steps = TL_ARRAY_NEW(TlWaitStep);
-    if (!thread)
-        return steps;
-    g_autofree char *holders = tl_holders_sentence(run, thread);
+    if (!waiter)
+        return NULL;
+    g_autofree char *holders = tl_holders_sentence(run, waiter);
+    if (*run->error)
+        return NULL;
     run->table->preface = g_strdup_printf("%s%s%s", holders ? holders : "", holders ? "\n" : "",
                                           _("These steps follow wake-ups, not holders: each sleep "
                                             "leads to the thread that ended it."));
-    tl_wait_chain(run->trace, thread, tl_trace_clip(run->trace, run->query->range), steps,
-                  run->cancellable);
-    return steps;
+    return tl_wait_chain_get(run->trace, waiter, run->query->range, run->cancellable, run->error);
 }
 
 static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 asked)
@@ -53,18 +53,29 @@ static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 
     return cells;
 }
 
+typedef struct {
+    const TlReportRun *run;
+    guint32 waiter;
+} Lister;
+
+static gboolean list_step(const TlWaitStep *step, gpointer data)
+{
+    const Lister *lister = data;
+    const TlReportRun *run = lister->run;
+    TlCell *cells = add_step(run, step, lister->waiter);
+    cells[DURATION].number = tl_range_length(step->when);
+    cells[BEGIN].number = tl_cell_instant(run->trace, step->when.begin);
+    cells[END].number = tl_cell_instant(run->trace, step->when.end);
+    cells[DEPTH].number = step->depth;
+    return tl_run_goes_on(run);
+}
+
 static void fill_steps(const TlReportRun *run)
 {
-    guint32 thread = tl_choose_waiter(run);
-    g_autoptr(GArray) steps = find_steps(run, thread);
-    for (guint i = 0; i < steps->len && tl_run_goes_on(run); i++) {
-        const TlWaitStep *step = TL_AT(steps, TlWaitStep, i);
-        TlCell *cells = add_step(run, step, thread);
-        cells[DURATION].number = tl_range_length(step->when);
-        cells[BEGIN].number = tl_cell_instant(run->trace, step->when.begin);
-        cells[END].number = tl_cell_instant(run->trace, step->when.end);
-        cells[DEPTH].number = step->depth;
-    }
+    Lister lister = {.run = run, .waiter = tl_choose_waiter(run)};
+    g_autoptr(TlWaitChain) chain = get_chain(run, lister.waiter);
+    if (chain)
+        tl_wait_chain_visit(chain, list_step, &lister);
 }
 
 typedef struct {
@@ -91,23 +102,39 @@ static int compare_causes(gconstpointer first, gconstpointer second)
     return absent_last ? absent_last : TL_COMPARE(b->ns, a->ns);
 }
 
+typedef struct {
+    GPtrArray *causes;
+    GHashTable *known;
+    GCancellable *cancellable;
+} Summary;
+
+static gboolean add_to_summary(const TlWaitStep *step, gpointer data)
+{
+    const Summary *summary = data;
+    Cause *cause = g_hash_table_lookup(summary->known, step);
+    if (!cause) {
+        cause = g_memdup2(&(Cause){.longest = *step}, sizeof *cause);
+        g_ptr_array_add(summary->causes, cause);
+        g_hash_table_add(summary->known, cause);
+    }
+    if (tl_range_length(step->when) > tl_range_length(cause->longest.when))
+        cause->longest = *step;
+    cause->ns += tl_range_length(step->when);
+    cause->steps++;
+    return !g_cancellable_is_cancelled(summary->cancellable);
+}
+
 static void fill_summary(const TlReportRun *run)
 {
     guint32 thread = tl_choose_waiter(run);
-    g_autoptr(GArray) steps = find_steps(run, thread);
+    g_autoptr(TlWaitChain) chain = get_chain(run, thread);
+    if (!chain)
+        return;
     g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) known = g_hash_table_new(hash_cause, causes_equal);
-    TL_FOREACH (TlWaitStep, step, steps) {
-        Cause *cause = g_hash_table_lookup(known, step);
-        if (!cause) {
-            g_ptr_array_add(causes, cause = g_memdup2(&(Cause){*step}, sizeof *cause));
-            g_hash_table_add(known, cause);
-        }
-        if (tl_range_length(step->when) > tl_range_length(cause->longest.when))
-            cause->longest = *step;
-        cause->ns += tl_range_length(step->when);
-        cause->steps++;
-    }
+    tl_wait_chain_visit(
+        chain, add_to_summary,
+        &(Summary){.causes = causes, .known = known, .cancellable = run->cancellable});
     g_ptr_array_sort(causes, compare_causes);
     for (guint i = 0; i < causes->len; i++) {
         const Cause *cause = causes->pdata[i];

@@ -153,4 +153,8 @@ void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange rang
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
         sweep_block(&sweep, counters, block);
     advance_to(&sweep, G_MAXINT64);
+    /* With more columns than nanoseconds, several begin at one instant. The last has its value. */
+    for (guint column = count - 1; column-- > 0;)
+        if (start_of(&sweep, column) == start_of(&sweep, column + 1))
+            columns[column] = columns[column + 1];
 }

@@ -43,6 +43,12 @@ static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock
     }
 }
 
+static gboolean is_within(const TlSpan *span, TlSpanLimits limits)
+{
+    return span->subject < limits.subject && span->thread < limits.thread &&
+           span->detail < limits.detail;
+}
+
 guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSpan *read)
 {
     TlSeriesBytes bytes;
@@ -63,6 +69,10 @@ guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSp
         span.detail ^= (guint32)tl_series_take_number(&bytes);
         span.extra ^= (guint16)tl_series_take_number(&bytes);
         span.flags = (guint16)tl_series_take_number(&bytes);
+        if (spans->has_limits && !is_within(&span, spans->limits)) {
+            tl_store_file_set_damaged(spans->series.file);
+            return 0;
+        }
         read[i] = span;
     }
     return block->count;

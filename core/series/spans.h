@@ -29,8 +29,15 @@ static inline TlSeriesWriter *tl_span_writer_series(TlSpanWriter *writer)
     return (TlSeriesWriter *)writer;
 }
 
+/* Each of these is more than the member of that name in any span. */
+typedef struct {
+    guint32 subject, thread, detail;
+} TlSpanLimits;
+
 typedef struct {
     TlSeries series;
+    gboolean has_limits; /* a span beyond them is damage, and is not given out */
+    TlSpanLimits limits;
 } TlSpans;
 
 #define TL_ALL_TIME ((TlRange){.begin = G_MININT64, .end = G_MAXINT64})

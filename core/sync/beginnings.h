@@ -4,6 +4,8 @@
 #include "query/query.h"
 #include "sync/locks.h"
 
-/* NULL if @query has neither. */
-GArray *tl_beginnings_chosen(const TlTrace *trace, const TlQuery *query, GCancellable *cancellable);
-gboolean tl_beginnings_have(const GArray *beginnings, const TlLockSpan *span);
+/* The chosen events that may have begun a span in the query's range. NULL if @query has neither a
+ * filter nor CPUs. */
+GArray *tl_beginnings_chosen(const TlTrace *trace, const TlLocks *locks, const TlQuery *query,
+                             GCancellable *cancellable);
+gboolean tl_beginnings_have(const GArray *beginnings, const TlSpan *span);

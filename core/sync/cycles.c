@@ -1,14 +1,12 @@
 #include "sync/cycles.h"
 
-#include "sync/lock-order.h"
-
 #include <stdlib.h>
 
 /* The search may take this many steps, and some more for each pair of locks. */
 enum { BASE_STEPS = 5000000, STEPS_PER_EDGE = 100, STEPS_PER_REPORT = 50 };
 
 typedef struct {
-    const TlLocks *locks;
+    const TlLockNesting *nesting;
     const TlLockOrder *order;
     const TlOrderEdge *edges[TL_LONGEST_INVERSION]; /* the cycle of locks that is being built */
     guint length;                                   /* of the cycles that are looked for */
@@ -19,15 +17,15 @@ typedef struct {
     gint64 steps_left;
 } Search;
 
-static const guint32 *held_by(const TlLocks *locks, const TlNestedRequest *request)
+static const guint32 *held_by(const TlLockNesting *nesting, const TlNestedRequest *request)
 {
-    return TL_AT(locks->held, guint32, request->first_held);
+    return TL_AT(nesting->held, guint32, request->first_held);
 }
 
-static gboolean holds(const TlLocks *locks, const TlNestedRequest *request, guint32 lock)
+static gboolean holds(const TlLockNesting *nesting, const TlNestedRequest *request, guint32 lock)
 {
     for (guint32 i = 0; i < request->n_held; i++)
-        if (held_by(locks, request)[i] == lock)
+        if (held_by(nesting, request)[i] == lock)
             return TRUE;
     return FALSE;
 }
@@ -40,7 +38,7 @@ static gboolean can_join(const Search *search, const TlNestedRequest *request)
         if (other->thread == request->thread)
             return FALSE;
         for (guint32 k = 0; k < other->n_held; k++)
-            if (holds(search->locks, request, held_by(search->locks, other)[k]))
+            if (holds(search->nesting, request, held_by(search->nesting, other)[k]))
                 return FALSE;
     }
     return TRUE;
@@ -77,16 +75,15 @@ static void report(Search *search)
 }
 
 /* A mutex has one holder, so a deadlock's path never forks, and no request is followed twice. */
-static void find_deadlocks(Search *search)
+static void find_deadlocks(Search *search, guint32 n_locks)
 {
-    const TlLocks *locks = search->locks;
-    g_autofree const TlNestedRequest **stuck_holder =
-        g_new0(const TlNestedRequest *, locks->locks->len + 1);
+    const TlLockNesting *nesting = search->nesting;
+    g_autofree const TlNestedRequest **stuck_holder = g_new0(const TlNestedRequest *, n_locks + 1);
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
-    TL_FOREACH (TlNestedRequest, request, locks->requests)
+    TL_FOREACH (TlNestedRequest, request, nesting->requests)
         for (guint32 i = 0; request->never_got_it && i < request->n_held; i++)
-            stuck_holder[held_by(locks, request)[i]] = request;
-    TL_FOREACH (TlNestedRequest, first, locks->requests) {
+            stuck_holder[held_by(nesting, request)[i]] = request;
+    TL_FOREACH (TlNestedRequest, first, nesting->requests) {
         const TlNestedRequest *request = first;
         for (; request && request->never_got_it && g_hash_table_add(followed, (gpointer)request);
              request = stuck_holder[request->wanted])
@@ -141,19 +138,19 @@ static void extend_cycle(Search *search, guint count)
     }
 }
 
-GArray *tl_lock_cycles(const TlLocks *locks, gboolean *complete)
+GArray *tl_lock_cycles(const TlLockNesting *nesting, guint32 n_locks, gboolean *complete)
 {
-    g_autoptr(TlLockOrder) order = tl_lock_order_new(locks);
+    g_autoptr(TlLockOrder) order = tl_lock_order_new(nesting, n_locks);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     g_autoptr(GHashTable) reported =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Search search = {.locks = locks,
+    Search search = {.nesting = nesting,
                      .order = order,
                      .path = path,
                      .reported = reported,
                      .members = TL_ARRAY_NEW(TlCycleMember),
                      .steps_left = BASE_STEPS + (gint64)STEPS_PER_EDGE * order->edges->len};
-    find_deadlocks(&search);
+    find_deadlocks(&search, n_locks);
     /* The shortest first, as they are the likeliest to hang and the cheapest to find. */
     for (search.length = 2; search.length <= TL_LONGEST_INVERSION; search.length++)
         TL_FOREACH (TlOrderEdge, edge, order->edges) {

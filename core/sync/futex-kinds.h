@@ -2,7 +2,7 @@
  * so the kind follows from all the calls that were made on it. */
 #pragma once
 
-#include "sync/locks.h"
+#include "sync/lock.h"
 
 /* Zeroed before the first call. */
 typedef struct {

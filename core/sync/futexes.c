@@ -1,5 +1,4 @@
-/* What the kernel sees of a program's locks: futex calls. */
-#include "sync/tracker.h"
+#include "sync/futexes.h"
 
 #include <linux/futex.h>
 
@@ -104,10 +103,12 @@ static void note_part(TlLockTracker *tracker, guint32 lock, guint32 thread, GHas
 static void infer_hold(TlLockTracker *tracker, const TlLockEvent *event, guint32 lock)
 {
     TlLockState *state = tl_tracker_state(tracker, lock);
-    if (state->n_waiting)
-        TL_APPEND(tracker->locks->holds, TlLockSpan,
-                  {MAX(state->waited_since, state->last_wake), event->time}, lock, event->thread,
-                  .priority = tracker->users[event->thread].priority, .inferred = TRUE);
+    if (state->n_waiting && !tl_tracker_lock(tracker, lock)->has_holds) {
+        TlRange when = {.begin = MAX(state->waited_since, state->last_wake), .end = event->time};
+        TlSpan hold = tl_tracker_span(tracker, lock, event->thread, when);
+        hold.flags = TL_LOCK_INFERRED;
+        tl_span_writer_add(tracker->inferred_holds, (TlSeriesTrack){.owner = lock}, &hold);
+    }
     state->last_waker = event->thread;
     state->last_wake = event->time;
 }
@@ -121,7 +122,7 @@ static void leave_queue(TlLockTracker *tracker, const TlPending *pending)
 static void begin_wait(TlLockTracker *tracker, const TlLockEvent *event, Call call)
 {
     TlLockUser *user = &tracker->users[event->thread];
-    guint32 lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+    guint32 lock = tl_tracker_find_lock(tracker, event, call.address, TL_LOCK_FUTEX);
     if (user->was_woken)
         tl_tracker_state(tracker, user->futex.lock)->use.signs |= TL_FUTEX_LEFT;
     user->was_woken = FALSE;
@@ -156,13 +157,13 @@ void tl_track_futex_call(TlLockTracker *tracker, const TlLockEvent *event)
     case FUTEX_WAKE_BITSET:
     case FUTEX_WAKE_OP:
     case FUTEX_UNLOCK_PI:
-        lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+        lock = tl_tracker_find_lock(tracker, event, call.address, TL_LOCK_FUTEX);
         infer_hold(tracker, event, lock);
         note_part(tracker, lock, event->thread, tracker->wakers, tracker->waiters);
         break;
     case FUTEX_REQUEUE:
     case FUTEX_CMP_REQUEUE:
-        lock = tl_tracker_lock(tracker, event, call.address, TL_LOCK_FUTEX);
+        lock = tl_tracker_find_lock(tracker, event, call.address, TL_LOCK_FUTEX);
         tl_tracker_state(tracker, lock)->use.signs |= TL_FUTEX_REQUEUED;
         break;
     default:
@@ -174,40 +175,48 @@ void tl_track_futex_return(TlLockTracker *tracker, const TlLockEvent *event)
 {
     TlLockUser *user = &tracker->users[event->thread];
     leave_queue(tracker, &user->futex);
-    TlLockSpan *wait = tl_tracker_end_wait(tracker, event->thread, &user->futex, event->time);
-    if (!wait || tl_slot_integer(event->class, TL_SLOT_RESULT, event->payload, 0))
+    TlSpan wait;
+    if (!tl_tracker_end_wait(tracker, event->thread, &user->futex, event->time, &wait))
         return;
-    user->was_woken = TRUE;
-    const TlLockState *state = tl_tracker_state(tracker, wait->lock);
-    if (!(tracker->trace->roles & TL_WAKE_ROLES))
-        wait->waker = state->last_wake >= wait->when.begin ? state->last_waker : TL_NOBODY;
+    if (tl_slot_integer(event->class, TL_SLOT_RESULT, event->payload, 0) == 0) {
+        user->was_woken = TRUE;
+        const TlLockState *state = tl_tracker_state(tracker, wait.subject);
+        if (!(tracker->trace->roles & TL_WAKE_ROLES))
+            wait.detail = state->last_wake >= wait.when.begin ? state->last_waker : TL_NOBODY;
+    }
+    tl_lock_series_add_wait(&tracker->waits, &wait);
 }
 
 /* The waker ended, with no futex call after this wake, and the waiter lived on. */
-static gboolean is_woken_by_exit(const TlLockTracker *tracker, const TlLockSpan *wait)
+static gboolean is_woken_by_exit(const TlLockTracker *tracker, const TlSpan *wait)
 {
-    gint64 waker_end = tl_trace_thread(tracker->trace, wait->waker)->end;
+    guint32 waker = tl_wait_waker(wait);
+    gint64 waker_end = tl_trace_thread(tracker->trace, waker)->end;
     gint64 waiter_end = tl_trace_thread(tracker->trace, wait->thread)->end;
-    return wait->waker >= TL_FIRST_TASK && !wait->unfinished && waker_end != TL_UNKNOWN &&
+    return !(wait->flags & TL_LOCK_UNFINISHED) && waker_end != TL_UNKNOWN &&
            (waiter_end == TL_UNKNOWN || waiter_end > waker_end) &&
-           tracker->users[wait->waker].last_futex_call <= wait->when.end;
+           tracker->users[waker].last_futex_call <= wait->when.end;
 }
 
-void tl_finish_futexes(TlLockTracker *tracker)
+/* The sign stays only if every known waker was ending. */
+static gboolean note_exit(const TlSpan *wait, gpointer data)
 {
-    guint32 n_locks = tracker->locks->locks->len;
-    g_autofree guint8 *otherwise_woken = g_new0(guint8, n_locks + 1);
-    TL_FOREACH (TlLockSpan, wait, tracker->locks->waits)
-        if (is_woken_by_exit(tracker, wait))
-            tl_tracker_state(tracker, wait->lock)->use.signs |= TL_FUTEX_WOKEN_BY_EXIT;
-        else if (wait->waker >= TL_FIRST_TASK)
-            otherwise_woken[wait->lock] = TRUE;
-    for (guint32 i = 0; i < n_locks; i++) {
-        TlLock *lock = tl_lock(tracker->locks, i);
-        TlFutexUse *use = &tl_tracker_state(tracker, i)->use;
-        if (otherwise_woken[i])
-            use->signs &= ~(guint32)TL_FUTEX_WOKEN_BY_EXIT;
-        if (lock->kind == TL_LOCK_FUTEX)
-            lock->kind = tl_futex_kind(use);
+    const TlLockTracker *tracker = data;
+    TlFutexUse *use = &tl_tracker_state(tracker, wait->subject)->use;
+    if (tl_wait_waker(wait) < TL_FIRST_TASK)
+        return TRUE;
+    if (is_woken_by_exit(tracker, wait)) {
+        use->signs |= TL_FUTEX_WOKEN_BY_EXIT;
+        return TRUE;
     }
+    use->signs &= ~(guint32)TL_FUTEX_WOKEN_BY_EXIT;
+    return FALSE;
+}
+
+void tl_classify_futex(TlLockTracker *tracker, guint32 lock, const TlSpans *waits)
+{
+    if (tl_tracker_lock(tracker, lock)->kind != TL_LOCK_FUTEX)
+        return;
+    tl_spans_visit_owner(waits, lock, TL_ALL_TIME, note_exit, tracker);
+    tl_tracker_lock(tracker, lock)->kind = tl_futex_kind(&tl_tracker_state(tracker, lock)->use);
 }

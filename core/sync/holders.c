@@ -1,20 +1,23 @@
 #include "sync/holders.h"
 
+#include "sync/futexes.h"
+
 typedef struct {
     GArray *holders;
     GHashTable *places; /* from a thread to 1 + its last index in @holders */
+    TlRange left;       /* the part of the present wait that is not yet added */
 } Tally;
 
 /* Waits come lock by lock, so only a thread's last entry can be of the same lock. */
-static void add_time(Tally *tally, const TlLockSpan *hold, TlRange when)
+static void add_time(Tally *tally, const TlSpan *hold, TlRange when)
 {
     if (!tl_range_length(when))
         return;
     gpointer key = GUINT_TO_POINTER(hold->thread);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(tally->places, key));
-    if (!place || TL_AT(tally->holders, TlHolder, place - 1)->lock != hold->lock) {
-        TL_APPEND(tally->holders, TlHolder, .lock = hold->lock, .thread = hold->thread,
-                  .inferred = hold->inferred);
+    if (!place || TL_AT(tally->holders, TlHolder, place - 1)->lock != hold->subject) {
+        TL_APPEND(tally->holders, TlHolder, .lock = hold->subject, .thread = hold->thread,
+                  .inferred = (hold->flags & TL_LOCK_INFERRED) != 0);
         place = tally->holders->len;
         g_hash_table_insert(tally->places, key, GUINT_TO_POINTER(place));
     }
@@ -25,21 +28,50 @@ static void add_time(Tally *tally, const TlLockSpan *hold, TlRange when)
         holder->longest = when;
 }
 
-static void add_wait(Tally *tally, const TlLocks *locks, const TlLockSpan *wait, TlRange left)
+static void add_unheld(Tally *tally, guint32 lock, gint64 end)
 {
-    const TlLockSpan no_hold = {.lock = wait->lock, .thread = TL_NOBODY};
-    guint count;
-    const TlLockSpan *holds = tl_lock_spans(locks->holds, wait->lock, &count);
-    for (guint i = tl_first_hold_after(holds, count, left.begin);
-         i < count && holds[i].when.begin < left.end; i++) {
-        TlRange held = tl_range_clip(holds[i].when, left);
-        if (!tl_range_length(held))
-            continue;
-        add_time(tally, &no_hold, (TlRange){.begin = left.begin, .end = held.begin});
-        add_time(tally, &holds[i], held);
-        left.begin = held.end;
+    add_time(tally, &(TlSpan){.subject = lock, .thread = TL_NOBODY},
+             (TlRange){.begin = tally->left.begin, .end = end});
+}
+
+static gboolean add_hold(const TlSpan *hold, gpointer data)
+{
+    Tally *tally = data;
+    TlRange held = tl_range_clip(hold->when, tally->left);
+    if (tl_range_length(held)) {
+        add_unheld(tally, hold->subject, held.begin);
+        add_time(tally, hold, held);
+        tally->left.begin = held.end;
     }
-    add_time(tally, &no_hold, left);
+    return TRUE;
+}
+
+static void add_wait(Tally *tally, const TlLocks *locks, guint32 lock, TlRange when)
+{
+    const TlSpans *holds = tl_locks_holds(locks, lock);
+    tally->left = when;
+    if (holds)
+        tl_spans_visit(holds, (TlSeriesTrack){.owner = lock}, when, add_hold, tally);
+    add_unheld(tally, lock, when.end);
+}
+
+typedef struct {
+    guint32 thread;
+    GArray *waits;
+} Waiter;
+
+static gboolean take_own_wait(const TlSpan *wait, gpointer data)
+{
+    const Waiter *waiter = data;
+    if (wait->thread == waiter->thread)
+        g_array_append_vals(waiter->waits, wait, 1);
+    return TRUE;
+}
+
+static int compare_waits(gconstpointer first, gconstpointer second)
+{
+    const TlSpan *a = first, *b = second;
+    return a->subject != b->subject ? TL_COMPARE(a->subject, b->subject) : tl_spans_compare(a, b);
 }
 
 static int compare_holders(gconstpointer first, gconstpointer second)
@@ -53,9 +85,13 @@ GArray *tl_holders_find(const TlLocks *locks, guint32 thread, TlRange range)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     Tally tally = {.holders = TL_ARRAY_NEW(TlHolder), .places = places};
-    TL_FOREACH (TlLockSpan, wait, locks->waits)
-        if (wait->thread == thread && !tl_lock_is_idle(tl_lock(locks, wait->lock)))
-            add_wait(&tally, locks, wait, tl_range_clip(wait->when, range));
+    g_autoptr(GArray) waits = TL_ARRAY_NEW(TlSpan);
+    tl_lock_series_visit(&locks->waits, range, take_own_wait,
+                         &(Waiter){.thread = thread, .waits = waits});
+    g_array_sort(waits, compare_waits);
+    TL_FOREACH (TlSpan, wait, waits)
+        if (!tl_lock_is_idle(tl_lock(locks, wait->subject)))
+            add_wait(&tally, locks, wait->subject, tl_range_clip(wait->when, range));
     g_array_sort(tally.holders, compare_holders);
     return tally.holders;
 }

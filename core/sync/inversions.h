@@ -5,7 +5,7 @@
 #include "sync/locks.h"
 
 typedef struct {
-    const TlLockSpan *wait, *hold;
+    TlSpan wait, hold;
     TlRange when;       /* in which both last */
     gint64 runnable_ns; /* of the holder, in that time */
 } TlInversion;

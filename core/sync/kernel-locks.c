@@ -1,5 +1,4 @@
-/* Contention on the kernel's own locks. */
-#include "sync/tracker.h"
+#include "sync/kernel-locks.h"
 
 enum { SPIN = 1, READ = 2, WRITE = 4, REAL_TIME = 8, PER_CPU = 16, MUTEX = 32 };
 
@@ -20,23 +19,23 @@ static gint64 flags_of(const TlLockEvent *event)
     return flags || !text.size ? flags : -1;
 }
 
-static const char *kernel_kind(gint64 flags)
+static TlKernelLockKind kernel_kind(gint64 flags)
 {
     if (flags < 0)
-        return NULL;
+        return TL_KERNEL_LOCK_UNKNOWN;
     if (flags & (READ | WRITE | PER_CPU))
-        return flags & (SPIN | REAL_TIME) ? "kernel-rwlock" : "kernel-rwsem";
+        return flags & (SPIN | REAL_TIME) ? TL_KERNEL_RWLOCK : TL_KERNEL_RWSEM;
     if (flags & (MUTEX | REAL_TIME))
-        return "kernel-mutex";
+        return TL_KERNEL_MUTEX;
     if (flags & SPIN)
-        return "kernel-spinlock";
-    return flags ? NULL : "kernel-semaphore";
+        return TL_KERNEL_SPINLOCK;
+    return flags ? TL_KERNEL_LOCK_UNKNOWN : TL_KERNEL_SEMAPHORE;
 }
 
 void tl_track_contention(TlLockTracker *tracker, const TlLockEvent *event)
 {
     TlLockUser *user = &tracker->users[event->thread];
-    guint32 lock = tl_tracker_lock(
+    guint32 lock = tl_tracker_find_lock(
         tracker, event, tl_slot_integer(event->class, TL_SLOT_ADDRESS, event->payload, 0),
         TL_LOCK_KERNEL);
     if (!user->contending)
@@ -48,14 +47,16 @@ void tl_track_contention(TlLockTracker *tracker, const TlLockEvent *event)
         at++;
     gboolean is_open = at < user->contending->len;
     if (event->class->role == TL_ROLE_CONTENTION_END && is_open) {
-        tl_tracker_end_wait(tracker, event->thread, TL_AT(user->contending, TlPending, at),
-                            event->time);
+        TlSpan wait;
+        if (tl_tracker_end_wait(tracker, event->thread, TL_AT(user->contending, TlPending, at),
+                                event->time, &wait))
+            tl_lock_series_add_wait(&tracker->waits, &wait);
         g_array_remove_index(user->contending, at);
     } else if (event->class->role == TL_ROLE_CONTENTION_BEGIN &&
                (!is_open || event->thread < TL_FIRST_TASK)) {
         if (user->contending->len == TL_MAX_HELD_LOCKS)
             g_array_remove_index(user->contending, 0);
         TL_APPEND(user->contending, TlPending, event->time, lock);
-        tl_lock(tracker->locks, lock)->kernel_kind = kernel_kind(flags_of(event));
+        tl_tracker_lock(tracker, lock)->kernel_kind = kernel_kind(flags_of(event));
     }
 }

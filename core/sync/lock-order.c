@@ -12,13 +12,13 @@ static int compare_nestings(gconstpointer first, gconstpointer second)
                               : TL_COMPARE(a->request->wanted, b->request->wanted);
 }
 
-static void add_edges(TlLockOrder *order, const TlLocks *locks)
+static void add_edges(TlLockOrder *order, const TlLockNesting *all)
 {
     g_autoptr(GArray) nestings = TL_ARRAY_NEW(Nesting);
-    TL_FOREACH (TlNestedRequest, request, locks->requests)
+    TL_FOREACH (TlNestedRequest, request, all->requests)
         for (guint32 i = 0; !request->never_got_it && i < request->n_held; i++)
             TL_APPEND(nestings, Nesting,
-                      .held = *TL_AT(locks->held, guint32, request->first_held + i),
+                      .held = *TL_AT(all->held, guint32, request->first_held + i),
                       .request = request);
     g_array_sort(nestings, compare_nestings);
     order->requests = g_new(const TlNestedRequest *, nestings->len);
@@ -85,12 +85,12 @@ static void find_components(const TlLockOrder *order, Node *nodes, guint32 root,
     }
 }
 
-TlLockOrder *tl_lock_order_new(const TlLocks *locks)
+TlLockOrder *tl_lock_order_new(const TlLockNesting *nesting, guint32 n_locks)
 {
     TlLockOrder *order = g_new(TlLockOrder, 1);
     *order = (TlLockOrder){.edges = TL_ARRAY_NEW(TlOrderEdge)};
-    add_edges(order, locks);
-    g_autofree Node *nodes = g_new0(Node, locks->locks->len + 1);
+    add_edges(order, nesting);
+    g_autofree Node *nodes = g_new0(Node, n_locks + 1);
     guint32 n_visits = 0;
     TL_FOREACH (TlOrderEdge, edge, order->edges)
         if (!nodes[edge->held].visit)

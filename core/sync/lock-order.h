@@ -2,7 +2,20 @@
  * A program that keeps to one order leaves none. */
 #pragma once
 
-#include "sync/locks.h"
+#include "base/array.h"
+
+/* A thread asked for a mutex while it held others. */
+typedef struct {
+    gint64 time;
+    guint32 thread, wanted;
+    guint32 first_held, n_held; /* in TlLockNesting.held */
+    gboolean never_got_it;
+} TlNestedRequest;
+
+typedef struct {
+    GArray *requests; /* TlNestedRequest, without repeats */
+    GArray *held;     /* guint32 locks */
+} TlLockNesting;
 
 typedef struct {
     guint32 held, wanted;
@@ -17,7 +30,7 @@ typedef struct {
     const TlNestedRequest **requests;
 } TlLockOrder;
 
-TlLockOrder *tl_lock_order_new(const TlLocks *locks);
+TlLockOrder *tl_lock_order_new(const TlLockNesting *nesting, guint32 n_locks);
 void tl_lock_order_free(TlLockOrder *order);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlLockOrder, tl_lock_order_free)
 

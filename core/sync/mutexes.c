@@ -1,7 +1,4 @@
-/* What LTTng's pthread wrapper sees of locks. A thread may get a mutex that another still seems to
- * hold, for two reasons: the wrapper records a release after making it, and it does not see a
- * condition wait release the mutex and take it back. */
-#include "sync/tracker.h"
+#include "sync/mutexes.h"
 
 /* A request that is granted this soon, and this many times sooner than the mutex had seemed to be
  * held, found it free. */
@@ -19,19 +16,27 @@ typedef struct {
     gint64 since;
     guint32 lock;
     Possession possession;
-    /* Unless HELD: */
-    gint64 lost_at;
-    guint hold; /* the index of the hold that ended then */
+    gint64 lost_at; /* unless HELD */
 } Locked;
 
-static void end_hold(TlLockTracker *tracker, guint32 lock, gint64 time, gboolean unfinished)
+void tl_store_provisional_hold(TlLockTracker *tracker, guint32 lock)
+{
+    TlSpan *hold = &tl_tracker_state(tracker, lock)->provisional_hold;
+    if (hold->thread)
+        tl_lock_series_add_hold(&tracker->recorded_holds, hold);
+    hold->thread = TL_NOBODY;
+}
+
+static void end_hold(TlLockTracker *tracker, guint32 lock, gint64 time, guint16 flags)
 {
     TlLockState *state = tl_tracker_state(tracker, lock);
-    TlRange when = {state->held_since, MAX(time, state->held_since)};
-    gint64 lost = tl_first_loss(tracker->trace, tracker->losses, state->holder, when);
-    when.end = lost == TL_UNKNOWN ? when.end : lost;
-    TL_APPEND(tracker->locks->holds, TlLockSpan, when, lock, state->holder,
-              .priority = tracker->users[state->holder].priority, .unfinished = unfinished);
+    TlRange when = {.begin = state->held_since, .end = MAX(time, state->held_since)};
+    gint64 lost = tl_first_loss(tracker->trace, tracker->mutex_losses, state->holder, when);
+    if (lost != TL_UNKNOWN)
+        when.end = lost;
+    tl_store_provisional_hold(tracker, lock);
+    state->provisional_hold = tl_tracker_span(tracker, lock, state->holder, when);
+    state->provisional_hold.flags = flags;
     state->holder = TL_NOBODY;
 }
 
@@ -40,14 +45,14 @@ static void forget_doubtful(TlLockTracker *tracker, guint32 thread, gint64 time)
 {
     GArray *held = tracker->users[thread].held;
     for (guint i = held->len; i-- > 0;)
-        if (tl_first_loss(tracker->trace, tracker->losses, thread,
+        if (tl_first_loss(tracker->trace, tracker->mutex_losses, thread,
                           (TlRange){TL_AT(held, Locked, i)->since, time}) != TL_UNKNOWN)
             g_array_remove_index(held, i);
 }
 
 static void add_request(TlLockTracker *tracker, guint32 thread, gboolean never_got_it)
 {
-    TlLocks *locks = tracker->locks;
+    TlLockNesting *nesting = &tracker->nesting;
     const TlLockUser *user = &tracker->users[thread];
     guint64 fingerprint = ((guint64)thread << 32 | user->mutex.lock) * 2 + never_got_it;
     TL_FOREACH (Locked, each, user->held)
@@ -56,19 +61,19 @@ static void add_request(TlLockTracker *tracker, guint32 thread, gboolean never_g
     if (!user->held->len ||
         !g_hash_table_add(tracker->known_requests, g_memdup2(&fingerprint, sizeof fingerprint)))
         return;
-    TL_APPEND(locks->requests, TlNestedRequest, user->mutex.since, thread, user->mutex.lock,
-              locks->held->len, user->held->len, never_got_it);
+    TL_APPEND(nesting->requests, TlNestedRequest, .time = user->mutex.since, .thread = thread,
+              .wanted = user->mutex.lock, .first_held = nesting->held->len,
+              .n_held = user->held->len, .never_got_it = never_got_it);
     TL_FOREACH (Locked, each, user->held)
-        g_array_append_val(locks->held, each->lock);
+        g_array_append_val(nesting->held, each->lock);
 }
 
-/* Where the futex calls are recorded, they are the waits. */
-static TlLockSpan *end_request(TlLockTracker *tracker, guint32 thread, gint64 time)
+/* A request is no wait if the mutex was free. Where the futex calls are recorded, they are the
+ * waits. */
+static void drop_request_unless_waiting(const TlLockTracker *tracker, TlLockUser *user)
 {
-    TlLockUser *user = &tracker->users[thread];
     if (tracker->has_futexes || !user->mutex_was_held)
         user->mutex.since = TL_UNKNOWN;
-    return tl_tracker_end_wait(tracker, thread, &user->mutex, time);
 }
 
 /* The last sleep of @thread that touches @range, up to when it ran again. It begins at TL_UNKNOWN
@@ -113,15 +118,14 @@ static gint64 take_over(TlLockTracker *tracker, guint32 lock, TlRange request)
         possession = MAYBE_WAITING;
         end = state->held_since;
     }
-    tracker->locks->n_condition_waits += possession != HANDED_OVER;
+    tracker->n_condition_waits += possession != HANDED_OVER;
     TL_FOREACH (Locked, each, tracker->users[state->holder].held)
         if (each->lock == lock) {
             each->possession = possession;
             each->lost_at = request.end;
-            each->hold = tracker->locks->holds->len;
         }
     state->last_waker = state->holder;
-    end_hold(tracker, lock, end, FALSE);
+    end_hold(tracker, lock, end, 0);
     return end;
 }
 
@@ -135,14 +139,15 @@ static void take_back(TlLockTracker *tracker, const TlLockEvent *event, Locked *
     TlRange away = {.begin = locked->lost_at, .end = event->time};
     TlRange sleep = last_sleep(tracker->trace, event->thread, away);
     locked->possession = HELD;
-    if (tl_first_loss(tracker->trace, tracker->losses, event->thread,
+    if (tl_first_loss(tracker->trace, tracker->mutex_losses, event->thread,
                       (TlRange){.begin = locked->since, .end = away.end}) != TL_UNKNOWN)
         return;
     if (is_unlock && possession == MAYBE_WAITING && state->holder &&
         state->held_since == away.begin) {
         /* The next holder still has it, so this is only a late record. */
-        TL_AT(tracker->locks->holds, TlLockSpan, locked->hold)->when.end = away.begin;
-        tracker->locks->n_condition_waits--;
+        if (state->provisional_hold.thread == event->thread)
+            state->provisional_hold.when.end = away.begin;
+        tracker->n_condition_waits--;
     }
     if (is_unlock && (state->holder || (possession == HANDED_OVER && sleep.begin == TL_UNKNOWN)))
         return;
@@ -168,14 +173,17 @@ static void acquire(TlLockTracker *tracker, const TlLockEvent *event, guint32 lo
         user->mutex_was_held = FALSE;
     if (state->last_release > request.begin)
         user->mutex_was_held = TRUE;
-    TlLockSpan *wait = end_request(tracker, event->thread, event->time);
-    if (wait)
-        wait->waker = state->last_waker;
+    drop_request_unless_waiting(tracker, user);
+    TlSpan wait;
+    if (tl_tracker_end_wait(tracker, event->thread, &user->mutex, event->time, &wait)) {
+        wait.detail = state->last_waker;
+        tl_lock_series_add_wait(&tracker->waits, &wait);
+    }
     if (!state->holder) {
         state->holder = event->thread;
         state->held_since = event->time;
     }
-    tl_lock(tracker->locks, lock)->has_holds = TRUE;
+    tl_tracker_lock(tracker, lock)->has_holds = TRUE;
     if (user->held->len == TL_MAX_HELD_LOCKS)
         g_array_remove_index(user->held, 0);
     TL_APPEND(user->held, Locked, .since = event->time, .lock = lock);
@@ -192,14 +200,14 @@ static void release(TlLockTracker *tracker, const TlLockEvent *event, guint32 lo
     if (found <= 1 && state->holder == event->thread) {
         state->last_waker = event->thread;
         state->last_release = event->time;
-        end_hold(tracker, lock, event->time, FALSE);
+        end_hold(tracker, lock, event->time, 0);
     }
 }
 
 void tl_track_mutex(TlLockTracker *tracker, const TlLockEvent *event)
 {
     TlLockUser *user = &tracker->users[event->thread];
-    guint32 lock = tl_tracker_lock(
+    guint32 lock = tl_tracker_find_lock(
         tracker, event, tl_slot_integer(event->class, TL_SLOT_ADDRESS, event->payload, 0),
         TL_LOCK_MUTEX);
     if (!user->held)
@@ -229,13 +237,12 @@ void tl_finish_mutexes(TlLockTracker *tracker, guint32 thread, gint64 end)
     if (!user->held)
         return;
     if (user->mutex.since != TL_UNKNOWN &&
-        tl_first_loss(tracker->trace, tracker->losses, thread, (TlRange){user->mutex.since, end}) ==
-            TL_UNKNOWN)
+        tl_first_loss(tracker->trace, tracker->mutex_losses, thread,
+                      (TlRange){user->mutex.since, end}) == TL_UNKNOWN)
         add_request(tracker, thread, TRUE);
-    TlLockSpan *wait = end_request(tracker, thread, MAX(end, user->mutex.since));
-    if (wait)
-        wait->unfinished = TRUE;
+    drop_request_unless_waiting(tracker, user);
+    tl_tracker_abandon_wait(tracker, thread, &user->mutex, end);
     TL_FOREACH (Locked, each, user->held)
         if (tl_tracker_state(tracker, each->lock)->holder == thread)
-            end_hold(tracker, each->lock, end, TRUE);
+            end_hold(tracker, each->lock, end, TL_LOCK_UNFINISHED);
 }

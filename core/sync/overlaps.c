@@ -4,7 +4,8 @@ typedef struct {
     const TlTrace *trace;
     const GArray *sections;
     const TlLocks *locks;
-    GArray **held; /* by section */
+    GArray **by_thread; /* the indexes of its sections */
+    GArray **held;      /* by section: its locks, in order */
     gboolean (*visit)(const TlOverlap *overlap, gpointer data);
     gpointer data;
 } Sweep;
@@ -21,14 +22,28 @@ static void free_lists(GArray **lists, guint count)
     g_free((gpointer)lists);
 }
 
-static const TlSection *section_of(const Sweep *sweep, const GArray *indexes, guint position)
+static const TlSpan *section_of(const Sweep *sweep, const GArray *indexes, guint position)
 {
-    return TL_AT(sweep->sections, TlSection, *TL_AT(indexes, guint32, position));
+    return TL_AT(sweep->sections, TlSpan, *TL_AT(indexes, guint32, position));
 }
 
-/* Holds come lock by lock, so a repeat is always of the last one. */
-static void add_hold(Sweep *sweep, const GArray *own, const TlLockSpan *hold)
+static void insert_in_order(GArray **set, guint32 lock)
 {
+    if (!*set)
+        *set = TL_ARRAY_NEW(guint32);
+    guint at = (*set)->len;
+    while (at > 0 && *TL_AT(*set, guint32, at - 1) > lock)
+        at--;
+    if (at == 0 || *TL_AT(*set, guint32, at - 1) != lock)
+        g_array_insert_val(*set, at, lock);
+}
+
+static gboolean add_hold(const TlSpan *hold, gpointer data)
+{
+    Sweep *sweep = data;
+    const GArray *own = sweep->by_thread[hold->thread];
+    if (!own)
+        return TRUE;
     guint low = 0, high = own->len;
     while (low < high) {
         guint middle = (low + high) / 2;
@@ -37,22 +52,24 @@ static void add_hold(Sweep *sweep, const GArray *own, const TlLockSpan *hold)
         else
             high = middle;
     }
-    for (; low < own->len && section_of(sweep, own, low)->when.begin < hold->when.end; low++) {
-        GArray **held = &sweep->held[*TL_AT(own, guint32, low)];
-        if (!*held || *TL_AT(*held, guint32, (*held)->len - 1) != hold->lock)
-            append_index(held, hold->lock);
-    }
+    for (; low < own->len && section_of(sweep, own, low)->when.begin < hold->when.end; low++)
+        insert_in_order(&sweep->held[*TL_AT(own, guint32, low)], hold->subject);
+    return TRUE;
 }
 
+/* A section may have held its locks outside the range, so the holds are read for all its time. */
 static void find_held(Sweep *sweep)
 {
-    GArray **by_thread = g_new0(GArray *, sweep->trace->threads->len);
-    for (guint32 i = 0; i < sweep->sections->len; i++)
-        append_index(&by_thread[TL_AT(sweep->sections, TlSection, i)->thread], i);
-    TL_FOREACH (TlLockSpan, hold, sweep->locks->holds)
-        if (by_thread[hold->thread])
-            add_hold(sweep, by_thread[hold->thread], hold);
-    free_lists(by_thread, sweep->trace->threads->len);
+    TlRange extent = {.begin = TL_MAX_TIME, .end = -TL_MAX_TIME};
+    sweep->by_thread = g_new0(GArray *, sweep->trace->threads->len);
+    for (guint32 i = 0; i < sweep->sections->len; i++) {
+        const TlSpan *section = TL_AT(sweep->sections, TlSpan, i);
+        append_index(&sweep->by_thread[section->thread], i);
+        extent.begin = MIN(extent.begin, section->when.begin);
+        extent.end = MAX(extent.end, section->when.end);
+    }
+    tl_lock_series_visit(&sweep->locks->recorded_holds, extent, add_hold, sweep);
+    free_lists(sweep->by_thread, sweep->trace->threads->len);
 }
 
 static const TlLock *common_lock(const TlLocks *locks, const GArray *a, const GArray *b)
@@ -70,11 +87,11 @@ static const TlLock *common_lock(const TlLocks *locks, const GArray *a, const GA
 /* Drops from @inside those that have ended. */
 static gboolean meet(const Sweep *sweep, GArray *inside, guint32 index, gboolean protected)
 {
-    const TlSection *section = TL_AT(sweep->sections, TlSection, index);
+    const TlSpan *section = TL_AT(sweep->sections, TlSpan, index);
     guint kept = 0;
     TL_FOREACH (guint32, other, inside) {
-        TlOverlap overlap = {{TL_AT(sweep->sections, TlSection, *other), section},
-                             {sweep->held[*other], sweep->held[index]}};
+        TlOverlap overlap = {.sections = {TL_AT(sweep->sections, TlSpan, *other), section},
+                             .locks = {sweep->held[*other], sweep->held[index]}};
         if (overlap.sections[0]->when.end <= section->when.begin)
             continue;
         *TL_AT(inside, guint32, kept++) = *other;
@@ -94,7 +111,7 @@ static gboolean sweep_once(const Sweep *sweep, gboolean protected)
     GArray **inside = g_new0(GArray *, n_spaces + 1);
     gboolean goes_on = TRUE;
     for (guint32 i = 0; goes_on && i < sweep->sections->len; i++) {
-        guint32 thread = TL_AT(sweep->sections, TlSection, i)->thread;
+        guint32 thread = TL_AT(sweep->sections, TlSpan, i)->thread;
         GArray **list = &inside[tl_address_space(trace, tl_trace_thread(trace, thread))];
         goes_on = !*list || meet(sweep, *list, i, protected);
         append_index(list, i);
@@ -103,12 +120,28 @@ static gboolean sweep_once(const Sweep *sweep, gboolean protected)
     return goes_on;
 }
 
-void tl_overlaps_visit(const TlTrace *trace, const GArray *sections, const TlLocks *locks,
-                       gboolean (*visit)(const TlOverlap *overlap, gpointer data), gpointer data)
+static int compare_sections(gconstpointer first, gconstpointer second)
 {
-    Sweep sweep = {trace, sections, locks, g_new0(GArray *, sections->len + 1), visit, data};
-    find_held(&sweep);
-    if (sweep_once(&sweep, FALSE) && locks->holds->len)
+    const TlSpan *a = first, *b = second;
+    return a->when.begin != b->when.begin ? TL_COMPARE(a->when.begin, b->when.begin)
+                                          : TL_COMPARE(a->detail, b->detail);
+}
+
+void tl_overlaps_visit(const TlTrace *trace, const TlSections *sections, const TlLocks *locks,
+                       TlRange range, gboolean (*visit)(const TlOverlap *overlap, gpointer data),
+                       gpointer data)
+{
+    g_autoptr(GArray) in_range = tl_spans_collect(sections->by_time, 0, range);
+    g_array_sort(in_range, compare_sections);
+    Sweep sweep = {.trace = trace,
+                   .sections = in_range,
+                   .locks = locks,
+                   .held = g_new0(GArray *, in_range->len + 1),
+                   .visit = visit,
+                   .data = data};
+    if (locks)
+        find_held(&sweep);
+    if (sweep_once(&sweep, FALSE) && locks)
         sweep_once(&sweep, TRUE);
-    free_lists(sweep.held, sections->len);
+    free_lists(sweep.held, in_range->len);
 }

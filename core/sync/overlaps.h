@@ -5,13 +5,14 @@
 #include "sync/sections.h"
 
 typedef struct {
-    const TlSection *sections[2]; /* in order of beginning */
-    const GArray *locks[2];       /* guint32: those held at any time in each; NULL if none */
-    const TlLock *common;         /* or NULL */
+    const TlSpan *sections[2]; /* in order of beginning */
+    const GArray *locks[2];    /* guint32: those held at any time in each; NULL if none */
+    const TlLock *common;      /* or NULL */
     TlRange when;
 } TlOverlap;
 
-/* Visits those with no lock in common, in order of time, and then the others. Return FALSE to
- * stop. */
-void tl_overlaps_visit(const TlTrace *trace, const GArray *sections, const TlLocks *locks,
-                       gboolean (*visit)(const TlOverlap *overlap, gpointer data), gpointer data);
+/* Visits the overlaps of the sections that touch @range: those with no lock in common, in order of
+ * time, and then the others. @locks is NULL if the trace records no holds. Return FALSE to stop. */
+void tl_overlaps_visit(const TlTrace *trace, const TlSections *sections, const TlLocks *locks,
+                       TlRange range, gboolean (*visit)(const TlOverlap *overlap, gpointer data),
+                       gpointer data);

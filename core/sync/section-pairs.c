@@ -2,6 +2,8 @@
 
 #include "query/scan.h"
 
+#include <glib/gi18n.h>
+
 enum { MAX_PAIRS = 12, MAX_MESSAGES = 200000, MAX_TEXTS = 10000, MAX_TEXT_BYTES = 100 };
 
 /* The fields of LTTng's tracef and of ftrace's trace_marker, whose text may end in a newline. */
@@ -13,6 +15,7 @@ typedef struct {
     const TlTrace *trace;
     guint8 *kinds;      /* by class: an index into message_kinds, plus 1; or 0 */
     GHashTable *counts; /* from a filter to the number of its events */
+    gboolean has_messages;
     guint n_messages;
 } Census;
 
@@ -58,8 +61,10 @@ static void survey_class(Census *census, guint id)
         count(census, "event ==", class->name, n_events);
     for (guint kind = 0; kind < G_N_ELEMENTS(message_kinds); kind++) {
         int field = tl_class_find_field(class, message_kinds[kind].field);
-        if (field >= 0 && class->fields[field].kind == TL_FIELD_TEXT)
+        if (field >= 0 && class->fields[field].kind == TL_FIELD_TEXT) {
             census->kinds[id] = kind + 1;
+            census->has_messages = TRUE;
+        }
     }
 }
 
@@ -81,36 +86,79 @@ static char *find_end(GHashTable *counts, const char *begin)
     return NULL;
 }
 
+typedef struct {
+    char *begin, *end;
+    guint64 count; /* of the beginnings that were seen */
+} Pair;
+
 static int compare_pairs(gconstpointer a, gconstpointer b)
 {
-    const TlSectionPair *first = a, *second = b;
+    const Pair *first = a, *second = b;
     return TL_COMPARE(second->count, first->count) ?: strcmp(first->begin, second->begin);
 }
 
 static void clear_pair(gpointer data)
 {
-    g_free(((TlSectionPair *)data)->begin);
-    g_free(((TlSectionPair *)data)->end);
+    g_free(((Pair *)data)->begin);
+    g_free(((Pair *)data)->end);
 }
 
-GArray *tl_section_pairs_find(const TlTrace *trace, GCancellable *cancellable)
+static GArray *find_pairs(const TlTrace *trace, GCancellable *cancellable)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint8 *kinds = g_new0(guint8, trace->n_classes);
     Census census = {trace, kinds, counts};
     for (guint id = 0; id < MIN(trace->n_classes, trace->class_counts->len); id++)
         survey_class(&census, id);
-    tl_scan(trace, TL_MAX_TIME, kinds, count_message, &census, cancellable);
+    if (census.has_messages)
+        tl_scan(trace, TL_MAX_TIME, kinds, count_message, &census, cancellable);
 
-    GArray *pairs = TL_ARRAY_NEW(TlSectionPair);
+    GArray *pairs = TL_ARRAY_NEW(Pair);
     g_array_set_clear_func(pairs, clear_pair);
     GHashTableIter each;
     g_hash_table_iter_init(&each, counts);
     for (gpointer begin = NULL, seen = NULL; g_hash_table_iter_next(&each, &begin, &seen);) {
         char *end = find_end(counts, begin);
         if (end)
-            TL_APPEND(pairs, TlSectionPair, g_strdup(begin), end, GPOINTER_TO_SIZE(seen));
+            TL_APPEND(pairs, Pair, g_strdup(begin), end, GPOINTER_TO_SIZE(seen));
     }
     g_array_sort(pairs, compare_pairs);
     return g_array_set_size(pairs, MIN(pairs->len, MAX_PAIRS));
+}
+
+static gboolean build_pairs(const TlAnalysisBuild *build, GError **error)
+{
+    g_autoptr(GArray) pairs = find_pairs(build->trace, build->cancellable);
+    g_autoptr(GPtrArray) begins = g_ptr_array_new();
+    g_autoptr(GPtrArray) ends = g_ptr_array_new();
+    TL_FOREACH (Pair, pair, pairs) {
+        g_ptr_array_add(begins, pair->begin);
+        g_ptr_array_add(ends, pair->end);
+    }
+    tl_results_add_texts(build->results, "begins", begins);
+    tl_results_add_texts(build->results, "ends", ends);
+    return TRUE;
+}
+
+static gboolean open_pairs(TlAnalysis *analysis, const TlTrace *trace)
+{
+    TlSectionPairs *pairs = (TlSectionPairs *)analysis;
+    pairs->begins = tl_results_texts(analysis->results, "begins");
+    pairs->ends = tl_results_texts(analysis->results, "ends");
+    return pairs->begins->len == pairs->ends->len && !g_ptr_array_find(pairs->begins, NULL, NULL) &&
+           !g_ptr_array_find(pairs->ends, NULL, NULL);
+}
+
+static const TlAnalysisClass pairs_class = {
+    .name = "section-pairs",
+    .title = N_("Looking for critical sections to suggest"),
+    .size = sizeof(TlSectionPairs),
+    .build = build_pairs,
+    .open = open_pairs,
+};
+
+TlSectionPairs *tl_section_pairs_get(const TlTrace *trace, GCancellable *cancellable,
+                                     GError **error)
+{
+    return tl_analysis_get(&pairs_class, trace, NULL, cancellable, error);
 }

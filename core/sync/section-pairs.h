@@ -2,12 +2,15 @@
  * such as "update begin" and "update end". */
 #pragma once
 
-#include "query/query.h"
+#include "analysis/analysis.h"
 
+/* A few pairs, the most frequent first. */
 typedef struct {
-    char *begin, *end; /* filters, in UTF-8 */
-    guint64 count;     /* of the beginnings that were seen */
-} TlSectionPair;
+    TlAnalysis analysis;
+    GPtrArray *begins, *ends; /* equally many filters, in UTF-8 */
+} TlSectionPairs;
 
-/* A few TlSectionPair, the most frequent first. */
-GArray *tl_section_pairs_find(const TlTrace *trace, GCancellable *cancellable);
+/* See tl_analysis_get(). */
+TlSectionPairs *tl_section_pairs_get(const TlTrace *trace, GCancellable *cancellable,
+                                     GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSectionPairs, tl_analysis_unref)

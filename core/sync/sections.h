@@ -1,23 +1,28 @@
-/* Critical sections as the user names them, and the times that threads were inside. */
+/* The analysis of a critical section as the user names it: the times that threads were inside. */
 #pragma once
 
-#include "query/query.h"
+#include "analysis/analysis.h"
+#include "symbols/symbols.h"
 
+/* What a section is: from an event that matches the filter @begin to one that matches @end, or else
+ * each call of @function. */
 typedef struct {
-    TlRange when;
-    guint32 thread;
-    gboolean partial; /* its end is not in the trace */
-} TlSection;
-
-/* What a section is: from an event that matches @begin to one that matches @end, or else each call
- * of @function. */
-typedef struct {
-    TlFilter *begin, *end;
+    const char *begin, *end;
     const char *function;
     TlSymbolPaths symbols;
 } TlSectionRule;
 
-/* An array of TlSection over the whole trace, in order of beginning. A thread's sections do not
- * overlap. */
-GArray *tl_sections_find(const TlTrace *trace, const TlSectionRule *rule, GCancellable *cancellable,
-                         GError **error);
+/* The flag of a section whose end is not in the trace. */
+enum { TL_SECTION_PARTIAL = 1 };
+
+typedef struct {
+    TlAnalysis analysis;
+    const TlSpans *by_thread; /* a thread's sections follow one another on its level 0 */
+    const TlSpans *by_time;   /* the same, with the owner 0; the detail is the order of finding */
+    guint64 count;
+} TlSections;
+
+/* See tl_analysis_get(). */
+TlSections *tl_sections_get(const TlTrace *trace, const TlSectionRule *rule,
+                            GCancellable *cancellable, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSections, tl_analysis_unref)

@@ -1,132 +1,161 @@
 #include "sync/wait-chain.h"
 
-#include "base/text.h"
+#include <glib/gi18n.h>
 
-/* Wake-ups at one instant could lead in a circle. */
-enum { MAX_DEPTH = 4096 };
-
-typedef struct {
-    guint32 thread;
-    gint64 until;
-    TlTrackCursor cursor;
-} Level;
+/* The subject of a span is its reason. A step has its depth as the extra, and its state as the
+ * flags. A part has the thread before it as the thread, and the one after it as the detail. With
+ * this flag, its thread is instead the one that is awaited. */
+enum { PART_AWAITS = 1 };
 
 typedef struct {
-    const TlTrace *trace;
-    GArray *steps;
-    GPtrArray *levels; /* kept for reuse; the first @depth + 1 are in use */
-    guint depth;
-    gint64 now;
-} Chain;
+    guint32 waiter;
+    TlRange range;
+} Question;
 
-const char *tl_step_state_name(TlStepState state)
+/* A part that the next step may lengthen. */
+typedef struct {
+    guint32 owner; /* TL_NOBODY if there is none */
+    TlSpan span;
+} OpenPart;
+
+typedef struct {
+    guint32 waiter;
+    TlSpanWriter *steps, *parts;
+    GPtrArray *reasons;
+    GHashTable *reason_indexes;
+    OpenPart own, awaiting;
+} Builder;
+
+static guint32 index_of_reason(Builder *builder, const char *reason)
 {
-    static const char *const names[] = {"running", "interrupted", "runnable",
-                                        "blocked", "unknown",     "absent"};
-    return names[state];
+    guint32 index = GPOINTER_TO_UINT(g_hash_table_lookup(builder->reason_indexes, reason));
+    if (index || !reason)
+        return index;
+    index = builder->reasons->len;
+    g_ptr_array_add(builder->reasons, (gpointer)reason);
+    g_hash_table_insert(builder->reason_indexes, (gpointer)reason, GUINT_TO_POINTER(index));
+    return index;
 }
 
-static void add_step(Chain *chain, gint64 end, TlStepState state, const char *reason)
+static void close_part(Builder *builder, OpenPart *part)
 {
-    const Level *level = chain->levels->pdata[chain->depth];
-    TlWaitStep *last =
-        chain->steps->len ? TL_AT(chain->steps, TlWaitStep, chain->steps->len - 1) : NULL;
-    reason = tl_intern_string(reason);
-    if (last && last->thread == level->thread && last->state == state && last->reason == reason &&
-        last->when.end == chain->now)
-        last->when.end = end;
-    else
-        TL_APPEND(chain->steps, TlWaitStep, {chain->now, end}, level->thread, chain->depth, state,
-                  reason);
-    chain->now = end;
+    if (part->owner)
+        tl_span_writer_add(builder->parts, (TlSeriesTrack){.owner = part->owner}, &part->span);
+    part->owner = TL_NOBODY;
 }
 
-static void begin_level(Chain *chain, guint depth, guint32 thread, gint64 until)
+/* @thread is TL_NOBODY for a step in which its thread did not exist. */
+static void add_to_parts(Builder *builder, guint32 thread, guint32 reason, TlRange when)
 {
-    if (depth == chain->levels->len)
-        g_ptr_array_add(chain->levels, g_new0(Level, 1));
-    Level *level = chain->levels->pdata[chain->depth = depth];
-    if (level->thread != thread)
-        tl_track_cursor_init(&level->cursor, &tl_trace_thread(chain->trace, thread)->track,
-                             chain->trace->file, chain->now);
-    level->thread = thread;
-    level->until = until;
-}
-
-static const char *cause_of(const TlTrace *trace, const TlChange *wake)
-{
-    if (wake->state != TL_THREAD_WOKEN)
-        return "no wake-up is recorded";
-    switch (tl_change_wake_source(wake)) {
-    case TL_WAKE_TIMER:
-        return "timer";
-    case TL_WAKE_BLOCK_IO:
-        return "block I/O";
-    case TL_WAKE_INTERRUPT:
-        return tl_trace_interrupt(trace, wake->subject)->name;
-    default:
-        return "the waker is unknown";
+    OpenPart *own = &builder->own, *awaiting = &builder->awaiting;
+    guint32 previous = own->owner;
+    if (thread != previous || reason != own->span.subject) {
+        own->span.detail = thread;
+        close_part(builder, own);
+        *own = (OpenPart){.owner = thread,
+                          .span = {.when = when, .subject = reason, .thread = previous}};
     }
-}
-
-/* The change that ends a sleep, or begins a life. */
-static TlChange next_change(TlTrackCursor *cursor)
-{
-    TlChange current = cursor->change;
-    return tl_track_cursor_next(cursor) ? cursor->change : current;
-}
-
-static void follow_sleep(Chain *chain, Level *level, gint64 end, gboolean unborn)
-{
-    TlChange wake = next_change(&level->cursor);
-    guint32 waker = tl_change_waker(&wake);
-    /* An event that may have run on the wakee's own CPU names only who was running there. */
-    gboolean trusted =
-        !(wake.flags & TL_CHANGE_INFERRED) || !(chain->trace->roles & TL_ROLE_BIT(TL_ROLE_WAKING));
-    if (waker >= TL_FIRST_TASK && waker != level->thread && trusted && chain->depth < MAX_DEPTH)
-        begin_level(chain, chain->depth + 1, waker, end);
-    else
-        add_step(chain, end, unborn ? TL_STEP_ABSENT : TL_STEP_BLOCKED,
-                 unborn ? "not yet born" : cause_of(chain->trace, &wake));
-}
-
-static void advance(Chain *chain, Level *level)
-{
-    const TlTrace *trace = chain->trace;
-    TlRange life = tl_thread_life(trace, tl_trace_thread(trace, level->thread));
-    tl_track_cursor_seek(&level->cursor, chain->now);
-    TlChange change = level->cursor.change;
-    gint64 end = MIN(level->cursor.end, level->until);
-    if (chain->now >= life.end)
-        add_step(chain, level->until, TL_STEP_ABSENT, "ended");
-    else if (chain->now < life.begin && chain->depth == 0)
-        add_step(chain, MIN(life.begin, level->until), TL_STEP_ABSENT, "not yet born");
-    else if (chain->now < life.begin)
-        follow_sleep(chain, level, MIN(life.begin, level->until), TRUE);
-    else if (change.state == TL_THREAD_UNKNOWN)
-        add_step(chain, MIN(end, life.end), TL_STEP_UNKNOWN, NULL);
-    else if (change.state == TL_THREAD_INTERRUPTED)
-        add_step(chain, end, TL_STEP_INTERRUPTED, tl_change_detail(trace, &change));
-    else if (tl_state_is_on_cpu(change.state))
-        add_step(chain, end, TL_STEP_RUNNING, NULL);
-    else if (change.state < TL_THREAD_SLEEPING)
-        add_step(chain, end, TL_STEP_RUNNABLE,
-                 change.state == TL_THREAD_WOKEN ? "waiting for a CPU" : "preempted");
-    else
-        follow_sleep(chain, level, end, FALSE);
-}
-
-void tl_wait_chain(const TlTrace *trace, guint32 thread, TlRange range, GArray *steps,
-                   GCancellable *cancellable)
-{
-    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
-    Chain chain = {trace, steps, levels, 0, range.begin};
-    begin_level(&chain, 0, thread, range.end);
-    while (chain.now < range.end && !g_cancellable_is_cancelled(cancellable)) {
-        Level *level = levels->pdata[chain.depth];
-        if (chain.now < level->until)
-            advance(&chain, level);
-        else
-            chain.depth--;
+    if (thread != previous) {
+        close_part(builder, awaiting);
+        if (thread && thread != builder->waiter)
+            *awaiting = (OpenPart){.owner = builder->waiter,
+                                   .span = {.when = when, .thread = thread, .flags = PART_AWAITS}};
     }
+    own->span.when.end = when.end;
+    awaiting->span.when.end = when.end;
+}
+
+static void store_step(const TlWaitStep *step, gpointer data)
+{
+    Builder *builder = data;
+    TlSpan span = {.when = step->when,
+                   .subject = index_of_reason(builder, step->reason),
+                   .thread = step->thread,
+                   .extra = (guint16)step->depth,
+                   .flags = step->state};
+    tl_span_writer_add(builder->steps, (TlSeriesTrack){0}, &span);
+    add_to_parts(builder, step->state == TL_STEP_ABSENT ? TL_NOBODY : step->thread,
+                 step->state == TL_STEP_BLOCKED ? span.subject : 0, step->when);
+}
+
+static gboolean build_chain(const TlAnalysisBuild *build, GError **error)
+{
+    const Question *question = build->arguments;
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    g_autoptr(GHashTable) reason_indexes = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(reasons, NULL);
+    Builder builder = {.waiter = question->waiter,
+                       .steps = tl_results_add_spans(build->results, "steps"),
+                       .parts = tl_results_add_spans(build->results, "parts"),
+                       .reasons = reasons,
+                       .reason_indexes = reason_indexes};
+    tl_wait_steps_find(build->trace, question->waiter, question->range, store_step, &builder,
+                       build->cancellable);
+    close_part(&builder, &builder.own);
+    close_part(&builder, &builder.awaiting);
+    tl_results_add_texts(build->results, "reasons", reasons);
+    return TRUE;
+}
+
+static gboolean open_chain(TlAnalysis *analysis, const TlTrace *trace)
+{
+    TlWaitChain *chain = (TlWaitChain *)analysis;
+    chain->reasons = tl_results_texts(analysis->results, "reasons");
+    TlSpanLimits limits = {.subject = chain->reasons->len,
+                           .thread = trace->threads->len,
+                           .detail = trace->threads->len};
+    chain->steps = tl_results_spans_within(analysis->results, "steps", limits);
+    chain->parts = tl_results_spans_within(analysis->results, "parts", limits);
+    return TRUE;
+}
+
+static const TlAnalysisClass chain_class = {
+    .name = "wait-chain",
+    .title = N_("Following the wake-ups"),
+    .size = sizeof(TlWaitChain),
+    .build = build_chain,
+    .open = open_chain,
+    .stops_with_caller = TRUE,
+};
+
+TlWaitChain *tl_wait_chain_get(const TlTrace *trace, guint32 waiter, TlRange range,
+                               GCancellable *cancellable, GError **error)
+{
+    Question question = {.waiter = waiter, .range = tl_trace_clip(trace, range)};
+    g_autofree char *key = g_strdup_printf("%u %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, waiter,
+                                           question.range.begin, question.range.end);
+    TlAnalysisVariant variant = {.key = key, .arguments = &question, .is_temporary = TRUE};
+    return tl_analysis_get(&chain_class, trace, &variant, cancellable, error);
+}
+
+typedef struct {
+    const TlWaitChain *chain;
+    gboolean (*visit)(const TlWaitStep *step, gpointer data);
+    gpointer data;
+} StepVisitor;
+
+static gboolean visit_step(const TlSpan *span, gpointer data)
+{
+    const StepVisitor *visitor = data;
+    TlWaitStep step = {.when = span->when,
+                       .thread = span->thread,
+                       .depth = span->extra,
+                       .state = span->flags,
+                       .reason = visitor->chain->reasons->pdata[span->subject]};
+    return visitor->visit(&step, visitor->data);
+}
+
+void tl_wait_chain_visit(const TlWaitChain *chain,
+                         gboolean (*visit)(const TlWaitStep *step, gpointer data), gpointer data)
+{
+    StepVisitor visitor = {.chain = chain, .visit = visit, .data = data};
+    tl_spans_visit(chain->steps, (TlSeriesTrack){0}, TL_ALL_TIME, visit_step, &visitor);
+}
+
+TlChainPart tl_wait_chain_part(const TlWaitChain *chain, const TlSpan *part)
+{
+    if (part->flags & PART_AWAITS)
+        return (TlChainPart){.awaited = part->thread};
+    return (TlChainPart){
+        .from = part->thread, .to = part->detail, .reason = chain->reasons->pdata[part->subject]};
 }

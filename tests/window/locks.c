@@ -144,8 +144,9 @@ static void test_suggested_events(void)
                 "400 0 app:put_start n=2\n"
                 "700 0 app:put_done n=2\n");
     TlWindow *window = open_window("trace");
-    g_autoptr(GArray) pairs = tl_section_pairs_find(tl_session_get_trace(window->session), NULL);
-    g_assert_cmpuint(pairs->len, ==, 1);
+    g_autoptr(TlSectionPairs) pairs =
+        tl_section_pairs_get(tl_session_get_trace(window->session), NULL, NULL);
+    g_assert_cmpuint(pairs->begins->len, ==, 1);
     choose_from_menu("Analyse", "Race Candidates");
     choose_from_menu("Suggestions", "event == \"app:put_start\" … \"app:put_done\"");
     WAIT_UNTIL(label_with("entered 2 times"));
@@ -171,13 +172,18 @@ static void test_lock_lane(void)
     g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
     g_assert_cmpint(number(locks, 0, "wait_ns"), ==, 45204023560);
     click_table_row(window, 0);
-    g_assert_cmpuint(wait_for_lock(window)->waits->len, ==, 298);
+    const TlLockOverlay *lock = wait_for_lock(window);
+    g_autoptr(GArray) waits =
+        tl_spans_collect(lock->locks->waits.by_lock, lock->index, TL_ALL_TIME);
+    g_assert_cmpuint(waits->len, ==, 298);
 
     press("Return");
     WAIT_UNTIL(*pinned_rows(window));
-    const TlLockOverlay *lock = wait_for_lock(window);
-    const TlLockSpan *longest = NULL;
-    TL_FOREACH (TlLockSpan, hold, lock->holds) {
+    lock = wait_for_lock(window);
+    g_autoptr(GArray) holds =
+        tl_spans_collect(tl_locks_holds(lock->locks, lock->index), lock->index, TL_ALL_TIME);
+    const TlSpan *longest = NULL;
+    TL_FOREACH (TlSpan, hold, holds) {
         TlRange seen = tl_range_clip(hold->when, tl_viewport_get_range(window->session->viewport));
         if (tl_range_length(seen) == tl_range_length(hold->when) &&
             (!longest || tl_range_length(seen) > tl_range_length(longest->when)))

@@ -2,8 +2,6 @@
 
 #include "paint/stretches.h"
 #include "paint/text.h"
-#include "sync/sections.h"
-#include "sync/wait-chain.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -11,74 +9,39 @@
 enum { EDGE = 2 };
 
 typedef struct {
-    TlRange when;
-    guint32 from, to;   /* the threads that the chain comes from and goes to, or TL_NOBODY */
-    const char *reason; /* interned, or NULL */
-    guint32 awaited;    /* on the row of the chain's subject, whose step this is */
-} Band;
-
-typedef struct {
     TlOverlay overlay;
-    GHashTable *by_thread; /* a GArray of Band for each thread that has any */
+    TlAnalysis *analysis;
+    const TlSpans *by_thread;
+    const TlWaitChain *chain; /* the same analysis, if it is one */
 } Bands;
-
-static Bands *bands_new(const TlOverlayClass *class)
-{
-    Bands *bands = tl_overlay_new(class);
-    bands->by_thread = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    return bands;
-}
 
 static void clear_bands(TlOverlay *overlay)
 {
-    g_hash_table_unref(((Bands *)overlay)->by_thread);
+    tl_analysis_unref(((Bands *)overlay)->analysis);
 }
 
-static void add_band(Bands *bands, guint32 thread, Band band)
+TlOverlay *tl_bands_of_sections(const TlSections *sections)
 {
-    GArray *own = g_hash_table_lookup(bands->by_thread, GUINT_TO_POINTER(thread));
-    if (!own) {
-        own = TL_ARRAY_NEW(Band);
-        g_hash_table_insert(bands->by_thread, GUINT_TO_POINTER(thread), own);
-    }
-    Band *last = own->len ? TL_AT(own, Band, own->len - 1) : NULL;
-    if (last && band.from == thread && last->reason == band.reason &&
-        last->awaited == band.awaited && last->when.end == band.when.begin) {
-        last->when.end = band.when.end;
-        last->to = band.to;
-    } else {
-        g_array_append_val(own, band);
-    }
-}
-
-TlOverlay *tl_bands_of_sections(const GArray *sections)
-{
-    Bands *bands = bands_new(&tl_section_overlay_class);
-    TL_FOREACH (TlSection, section, sections)
-        add_band(bands, section->thread, (Band){section->when});
+    Bands *bands = tl_overlay_new(&tl_section_overlay_class);
+    bands->analysis = tl_analysis_ref(sections);
+    bands->by_thread = sections->by_thread;
     return &bands->overlay;
 }
 
-static guint32 thread_of_step(const GArray *steps, guint index)
+TlOverlay *tl_bands_of_chain(const TlWaitChain *chain)
 {
-    const TlWaitStep *step = index < steps->len ? TL_AT(steps, TlWaitStep, index) : NULL;
-    return step && step->state != TL_STEP_ABSENT ? step->thread : TL_NOBODY;
+    Bands *bands = tl_overlay_new(&tl_chain_overlay_class);
+    bands->analysis = tl_analysis_ref(chain);
+    bands->by_thread = chain->parts;
+    bands->chain = chain;
+    return &bands->overlay;
 }
 
-TlOverlay *tl_bands_of_chain(guint32 subject, const GArray *steps)
+/* A section has neither links nor a label, and nor has the summary of many parts of a chain. */
+static TlChainPart part_of(const Bands *bands, const TlSpanSummary *summary)
 {
-    Bands *bands = bands_new(&tl_chain_overlay_class);
-    for (guint i = 0; i < steps->len; i++) {
-        const TlWaitStep *step = TL_AT(steps, TlWaitStep, i);
-        if (!thread_of_step(steps, i))
-            continue;
-        add_band(bands, step->thread,
-                 (Band){step->when, thread_of_step(steps, i - 1), thread_of_step(steps, i + 1),
-                        step->state == TL_STEP_BLOCKED ? step->reason : NULL});
-        if (step->thread != subject)
-            add_band(bands, subject, (Band){step->when, subject, subject, NULL, step->thread});
-    }
-    return &bands->overlay;
+    return bands->chain && summary->count == 1 ? tl_wait_chain_part(bands->chain, &summary->span)
+                                               : (TlChainPart){0};
 }
 
 /* A line to the other thread's row, or a stub if this pane has none. */
@@ -94,10 +57,11 @@ static void draw_link(cairo_t *cr, const TlScene *scene, TlColor color, double x
     tl_fill(cr, color, 1, x, MIN(area.top, to), 1, ABS(to - area.top) + area.height);
 }
 
-static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const TlBox *box,
-                      TlRowArea area)
+static void draw_band(cairo_t *cr, const TlScene *scene, const Bands *bands, TlColor color,
+                      const TlBox *box, TlRowArea area)
 {
-    const Band *first = box->first, *last = first + box->count - 1;
+    const TlSpanSummary *first = box->first, *last = box->last;
+    TlChainPart part = part_of(bands, first);
     int top = area.top, height = area.height;
     double width = box->right - box->left;
     tl_fill(cr, color, TL_BAND_OPACITY, box->left, top, width, height);
@@ -107,24 +71,24 @@ static void draw_band(cairo_t *cr, const TlScene *scene, TlColor color, const Tl
                 side ? top + height - EDGE - 1 : top + EDGE, width, 1);
         tl_fill(cr, color, 1, box->left, side ? top + height - EDGE : top, width, EDGE);
     }
-    gboolean labelled = first->reason || first->awaited;
+    gboolean labelled = part.reason || part.awaited;
     double post = width > 6 * EDGE && !labelled ? EDGE : 1;
-    if (first->when.begin >= scene->range.begin) {
+    if (first->span.when.begin >= scene->range.begin) {
         tl_fill(cr, color, 1, box->left, top, post, height);
-        draw_link(cr, scene, color, box->left, area, first->from);
+        draw_link(cr, scene, color, box->left, area, part.from);
     }
-    if (last->when.end <= scene->range.end) {
+    if (last->span.when.end <= scene->range.end) {
         tl_fill(cr, color, 1, box->right - post, top, post, height);
-        draw_link(cr, scene, color, box->right, area, last->to);
+        draw_link(cr, scene, color, box->right, area, part_of(bands, last).to);
     }
     if (labelled && box->count == 1 && width > 3 * EDGE) {
         tl_fill(cr, tl_color_mix(scene->palette->background, color, TL_BAND_OPACITY), 1,
                 box->left + 1, top + EDGE, width - 2, height - 2 * EDGE);
-        if (first->reason)
-            tl_box_label(cr, scene->font, box, scene->palette->text, first->reason,
+        if (part.reason)
+            tl_box_label(cr, scene->font, box, scene->palette->text, part.reason,
                          top + height / 2.0);
         else
-            tl_box_label_thread(cr, scene, box, scene->palette->text, first->awaited,
+            tl_box_label_thread(cr, scene, box, scene->palette->text, part.awaited,
                                 _("(by wake-ups)"), top + height / 2.0);
     }
 }
@@ -149,16 +113,17 @@ static void draw_title(cairo_t *cr, const TlScene *scene, TlColor color, const T
 static void draw_bands(const TlOverlay *overlay, cairo_t *cr, const TlScene *scene,
                        const char *title)
 {
-    GHashTable *by_thread = ((const Bands *)overlay)->by_thread;
+    const Bands *bands = (const Bands *)overlay;
     TlColor color = overlay->class->color(scene->palette);
     for (guint i = tl_scene_first_row(scene), end = tl_scene_end_row(scene); i < end; i++) {
         TlRowArea area = tl_scene_row_area(scene, i);
-        GArray *own = g_hash_table_lookup(by_thread, GUINT_TO_POINTER(area.row->thread));
-        if (!own || !tl_row_is_thread(area.row))
+        if (!tl_row_is_thread(area.row))
             continue;
-        g_autoptr(GArray) boxes = tl_stretches_in_view(tl_stretches_of(own), scene);
+        g_autoptr(GArray) summaries = TL_ARRAY_NEW(TlSpanSummary);
+        g_autoptr(GArray) boxes = tl_spans_in_view(
+            bands->by_thread, (TlSeriesTrack){.owner = area.row->thread}, scene, summaries);
         TL_FOREACH (TlBox, box, boxes) {
-            draw_band(cr, scene, color, box, area);
+            draw_band(cr, scene, bands, color, box, area);
             if (title)
                 draw_title(cr, scene, color, box, area, title);
         }

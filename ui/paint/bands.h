@@ -2,12 +2,13 @@
 #pragma once
 
 #include "paint/scene.h"
+#include "sync/sections.h"
+#include "sync/wait-chain.h"
 
 #define TL_BAND_OPACITY 0.15
 
 extern const TlOverlayClass tl_section_overlay_class, tl_chain_overlay_class;
 
-/* From arrays of TlSection and of TlWaitStep, in order of time. */
-TlOverlay *tl_bands_of_sections(const GArray *sections);
-/* The row of @subject, the thread that waited, also names whom it waited for. */
-TlOverlay *tl_bands_of_chain(guint32 subject, const GArray *steps);
+TlOverlay *tl_bands_of_sections(const TlSections *sections);
+/* The row of the thread that waited also names whom it waited for. */
+TlOverlay *tl_bands_of_chain(const TlWaitChain *chain);

@@ -3,56 +3,13 @@
 #include "paint/stretches.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum { MARGIN = 2, MAX_NAMED_WAITERS = 8 };
 
-typedef struct {
-    TlRange when;
-    guint waiters;
-} QueueStep;
-
-typedef struct {
-    gint64 time;
-    int change;
-} Edge;
-
-static int compare_edges(gconstpointer a, gconstpointer b)
-{
-    return TL_COMPARE(((const Edge *)a)->time, ((const Edge *)b)->time);
-}
-
-static void count_waiters(TlLockOverlay *lock)
-{
-    g_autoptr(GArray) edges = TL_ARRAY_NEW(Edge);
-    TL_FOREACH (TlLockSpan, wait, lock->waits) {
-        TL_APPEND(edges, Edge, wait->when.begin, 1);
-        TL_APPEND(edges, Edge, wait->when.end, -1);
-    }
-    g_array_sort(edges, compare_edges);
-    int waiters = 0;
-    for (guint i = 0; i + 1 < edges->len; i++) {
-        const Edge *edge = TL_AT(edges, Edge, i);
-        waiters += edge->change;
-        if (waiters <= 0 || edge[1].time == edge->time)
-            continue;
-        TL_APPEND(lock->queue, QueueStep, {edge->time, edge[1].time}, (guint)waiters);
-        lock->longest_queue = MAX(lock->longest_queue, (guint)waiters);
-    }
-}
-
-static GArray *copy_spans(const GArray *spans, guint32 lock)
-{
-    guint count = 0;
-    const TlLockSpan *first = tl_lock_spans(spans, lock, &count);
-    return g_array_append_vals(TL_ARRAY_NEW(TlLockSpan), first, count);
-}
-
 static void clear_overlay(TlOverlay *overlay)
 {
-    TlLockOverlay *lock = (TlLockOverlay *)overlay;
-    g_array_unref(lock->holds);
-    g_array_unref(lock->waits);
-    g_array_unref(lock->queue);
+    tl_analysis_unref(((TlLockOverlay *)overlay)->locks);
 }
 
 const TlOverlayClass tl_lock_overlay_class = {.size = sizeof(TlLockOverlay),
@@ -62,18 +19,16 @@ TlOverlay *tl_lock_overlay_new(const TlLocks *locks, guint32 index, TlSymbols *s
 {
     TlLockOverlay *lock = tl_overlay_new(&tl_lock_overlay_class);
     lock->name = tl_lock_name(tl_lock(locks, index), symbols);
-    lock->holds = copy_spans(locks->holds, index);
-    lock->waits = copy_spans(locks->waits, index);
-    lock->inferred = !tl_lock(locks, index)->has_holds;
-    lock->queue = TL_ARRAY_NEW(QueueStep);
-    count_waiters(lock);
+    lock->locks = tl_analysis_ref(locks);
+    lock->index = index;
     return &lock->overlay;
 }
 
-static const TlLockSpan *hold_at(const TlRowPoint *point)
+static gboolean find_hold(const TlRowPoint *point, TlSpan *hold)
 {
-    return tl_stretch_at(tl_stretches_of(tl_overlays_get_lock(point->overlays)->holds),
-                         point->time);
+    const TlLockOverlay *lock = tl_overlays_get_lock(point->overlays);
+    const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
+    return holds && tl_spans_find(holds, (TlSeriesTrack){.owner = lock->index}, point->time, hold);
 }
 
 /* Both rows tell who holds the lock and who waits for it. */
@@ -81,16 +36,19 @@ static void describe(const TlRowPoint *point, TlFacts *facts)
 {
     const TlLockOverlay *lock = tl_overlays_get_lock(point->overlays);
     tl_facts_add(facts, NULL, "%s", lock->name);
-    const TlLockSpan *hold = hold_at(point);
-    if (hold) {
+    TlSpan hold;
+    if (find_hold(point, &hold)) {
         tl_facts_add_actor(facts,
-                           hold->inferred ? _("Holder (inferred from a futex wake)") : _("Holder"),
-                           hold->thread, point->time);
-        tl_facts_add(facts, _("Held for"), "%s",
-                     tl_duration_text(tl_range_length(hold->when)).text);
+                           hold.flags & TL_LOCK_INFERRED ? _("Holder (inferred from a futex wake)")
+                                                         : _("Holder"),
+                           hold.thread, point->time);
+        tl_facts_add(facts, _("Held for"), "%s", tl_duration_text(tl_range_length(hold.when)).text);
     }
     guint waiters = 0;
-    TL_FOREACH (TlLockSpan, wait, lock->waits)
+    g_autoptr(GArray) waits =
+        tl_spans_collect(lock->locks->waits.by_lock, lock->index,
+                         (TlRange){.begin = point->time, .end = point->time + 1});
+    TL_FOREACH (TlSpan, wait, waits)
         if (tl_range_contains(wait->when, point->time) && waiters++ < MAX_NAMED_WAITERS)
             tl_facts_add_actor(facts, _("Waiting"), wait->thread, point->time);
     if (waiters > MAX_NAMED_WAITERS)
@@ -100,36 +58,44 @@ static void describe(const TlRowPoint *point, TlFacts *facts)
 static TlRowLabel label_holders(const TlScene *scene, const TlTimelineRow *row)
 {
     const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
-    const char *remark = lock->inferred ? _("inferred holder") : _("holder");
-    return (TlRowLabel){.name = g_strdup(lock->name),
-                        .remark = g_strdup(lock->holds->len ? remark : _("holder unknown"))};
+    const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
+    const char *remark = _("holder unknown");
+    if (holds && tl_spans_count_levels(holds, lock->index) > 0)
+        remark = tl_lock(lock->locks, lock->index)->has_holds ? _("holder") : _("inferred holder");
+    return (TlRowLabel){.name = g_strdup(lock->name), .remark = g_strdup(remark)};
 }
 
-static void draw_hold(cairo_t *cr, const TlScene *scene, const TlBox *box, TlRowArea area)
+static void draw_hold(cairo_t *cr, const TlScene *scene, const TlBox *box, gboolean inferred,
+                      TlRowArea area)
 {
-    const TlLockSpan *hold = box->first;
+    const TlSpan *hold = &((const TlSpanSummary *)box->first)->span;
     TlColor color = box->count > 1 ? scene->palette->busy : tl_series_color(hold->thread);
-    if (hold->inferred)
+    if (inferred)
         color = tl_color_mix(color, scene->palette->background, 0.45);
     tl_fill(cr, color, 1, box->left, area.top + MARGIN, box->right - box->left,
             area.height - 2 * MARGIN);
     tl_box_label_thread(cr, scene, box, tl_color_contrast(color), hold->thread,
-                        hold->inferred ? _("(inferred)") : NULL, tl_row_middle(area));
+                        inferred ? _("(inferred)") : NULL, tl_row_middle(area));
 }
 
 static void paint_holders(cairo_t *cr, const TlScene *scene, TlRowArea area)
 {
     const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
-    g_autoptr(GArray) boxes = tl_stretches_in_view(tl_stretches_of(lock->holds), scene);
+    const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
+    if (!holds)
+        return;
+    g_autoptr(GArray) summaries = TL_ARRAY_NEW(TlSpanSummary);
+    g_autoptr(GArray) boxes =
+        tl_spans_in_view(holds, (TlSeriesTrack){.owner = lock->index}, scene, summaries);
     TL_FOREACH (TlBox, box, boxes)
-        draw_hold(cr, scene, box, area);
+        draw_hold(cr, scene, box, !tl_lock(lock->locks, lock->index)->has_holds, area);
 }
 
 static void hit_holder(const TlRowPoint *point, TlRowHit *hit)
 {
-    const TlLockSpan *hold = hold_at(point);
-    if (hold)
-        hit->focus.thread = hold->thread;
+    TlSpan hold;
+    if (find_hold(point, &hold))
+        hit->focus.thread = hold.thread;
 }
 
 static const TlRowClass holder_row_class = {
@@ -140,19 +106,29 @@ static const TlRowClass holder_row_class = {
     .describe = describe,
 };
 
+/* A counter is NAN before its first value, when nobody has waited yet. */
+static guint count_of(double waiters)
+{
+    return (guint)fmin(fmax(waiters, 0), G_MAXINT);
+}
+
+static guint longest_queue(const TlLockOverlay *lock)
+{
+    return count_of(tl_counters_bounds(lock->locks->queues, lock->index).max);
+}
+
 static TlRowLabel label_queue(const TlScene *scene, const TlTimelineRow *row)
 {
     const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
     return (TlRowLabel){.name = g_strdup(lock->name),
-                        .remark = g_strdup_printf(_("queue, up to %u"), lock->longest_queue)};
+                        .remark = g_strdup_printf(_("queue, up to %u"), longest_queue(lock))};
 }
 
-static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, TlBox box,
+static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, guint longest, TlBox box,
                          TlRowArea area)
 {
     guint room = (guint)(area.height - 2 * MARGIN);
-    int height =
-        MAX((int)(room * waiters / tl_overlays_get_lock(scene->overlays)->longest_queue), 2);
+    int height = MAX((int)(room * waiters / MAX(longest, waiters)), 2);
     tl_fill(cr, scene->palette->states[TL_THREAD_PREEMPTED], 0.75, box.left,
             area.top + area.height - MARGIN - height, box.right - box.left, height);
     char count[16];
@@ -160,21 +136,23 @@ static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, TlBox
     tl_box_label(cr, scene->font, &box, scene->palette->text, count, tl_row_middle(area));
 }
 
+/* Each pixel shows the longest queue in it. A stretch of one length says what that is. */
 static void paint_queue(cairo_t *cr, const TlScene *scene, TlRowArea area)
 {
     const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
-    g_autoptr(GArray) boxes = tl_stretches_in_view(tl_stretches_of(lock->queue), scene);
-    TL_FOREACH (TlBox, box, boxes) {
-        /* Each pixel of a run shows the longest queue that begins in it. */
-        const QueueStep *step = box->first, *end = step + box->count;
-        for (int x = (int)box->left; box->count > 1 && x < box->right; x++) {
-            guint waiters = MIN(step, end - 1)->waiters;
-            for (; step < end && tl_scene_x(scene, step->when.begin) < x + 1; step++)
-                waiters = MAX(waiters, step->waiters);
-            draw_waiters(cr, scene, waiters, (TlBox){.left = x, .right = x + 1}, area);
-        }
-        if (box->count == 1)
-            draw_waiters(cr, scene, step->waiters, *box, area);
+    guint width = tl_scene_axis(scene).count, longest = longest_queue(lock);
+    int gutter = tl_gutter_width(scene->font);
+    g_autofree TlCounterBounds *pixels = g_new(TlCounterBounds, width);
+    tl_counters_columns(lock->locks->queues, lock->index, scene->range, width, pixels);
+    for (guint left = 0, right = 0; left < width; left = right) {
+        guint waiters = count_of(pixels[left].max);
+        right = left + 1;
+        while (right < width && count_of(pixels[right].max) == waiters &&
+               count_of(pixels[right].min) == waiters)
+            right++;
+        if (waiters > 0)
+            draw_waiters(cr, scene, waiters, longest,
+                         (TlBox){.count = 1, .left = gutter + left, .right = gutter + right}, area);
     }
 }
 

@@ -7,13 +7,8 @@
 typedef struct {
     TlOverlay overlay;
     const char *name; /* interned */
-    GArray *holds;    /* TlLockSpan */
-    GArray *waits;    /* TlLockSpan, which overlap */
-    gboolean inferred;
-
-    /* Private. */
-    GArray *queue;
-    guint longest_queue;
+    TlLocks *locks;
+    guint32 index; /* of the lock that is shown */
 } TlLockOverlay;
 
 extern const TlOverlayClass tl_lock_overlay_class;

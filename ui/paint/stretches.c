@@ -47,12 +47,26 @@ GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene)
         next = MAX(next, i + 1);
         if (narrow && run && run->right >= left) {
             run->count += next - i;
+            run->last = item(list, next - 1);
             run->right = right;
             continue;
         }
-        TL_APPEND(boxes, TlBox, item(list, i), next - i, left, right);
+        TL_APPEND(boxes, TlBox, .first = item(list, i), .last = item(list, next - 1),
+                  .count = next - i, .left = left, .right = right);
         run = narrow ? TL_AT(boxes, TlBox, boxes->len - 1) : NULL;
     }
+    return boxes;
+}
+
+GArray *tl_spans_in_view(const TlSpans *spans, TlSeriesTrack track, const TlScene *scene,
+                         GArray *summaries)
+{
+    gint64 pixel_ns = tl_range_length(scene->range) / tl_scene_axis(scene).count;
+    tl_spans_summarize(spans, track, scene->range, pixel_ns, summaries);
+    GArray *boxes = tl_stretches_in_view(tl_stretches_of(summaries), scene);
+    TL_FOREACH (TlBox, box, boxes)
+        for (const TlSpanSummary *each = box->first, *last = box->last; each <= last; each++)
+            box->count += each->count - 1;
     return boxes;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paint/scene.h"
+#include "series/spans.h"
 
 /* Structs that each begin with a TlRange, in order and without overlap. */
 typedef struct {
@@ -20,13 +21,17 @@ const void *tl_stretch_at(TlStretches list, gint64 time);
 
 /* One stretch, or a run of them that are each too narrow to tell apart. */
 typedef struct {
-    const void *first;
+    const void *first, *last;
     guint count;
     double left, right; /* whole pixels within the axis; at least one apart */
 } TlBox;
 
 /* The TlBox that are in view, from the left. */
 GArray *tl_stretches_in_view(TlStretches list, const TlScene *scene);
+/* The same for a track of stored spans. The boxes point into @summaries, an empty array of
+ * TlSpanSummary that this fills; their counts are of spans. */
+GArray *tl_spans_in_view(const TlSpans *spans, TlSeriesTrack track, const TlScene *scene,
+                         GArray *summaries);
 /* Writes into a box, if there is room. */
 void tl_box_label(cairo_t *cr, const TlFont *font, const TlBox *box, TlColor color,
                   const char *text, double middle);

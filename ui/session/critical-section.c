@@ -52,8 +52,8 @@ gboolean tl_critical_section_get_rule(TlCriticalSection *self, TlSectionRule *ru
         .function = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_FUNCTION)),
         .symbols = tl_document_get_scope(self->document)->symbols};
     if (!rule->function && self->begin && self->end) {
-        rule->begin = tl_filter_ref(self->begin);
-        rule->end = tl_filter_ref(self->end);
+        rule->begin = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_BEGIN));
+        rule->end = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_END));
     }
     return rule->function || rule->begin;
 }

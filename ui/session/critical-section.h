@@ -31,7 +31,7 @@ gboolean tl_critical_section_is_named(TlCriticalSection *self);
 gboolean tl_critical_section_is_wrong(TlCriticalSection *self, TlSectionPart part);
 /* Why the first such filter does not, or NULL. */
 const char *tl_critical_section_get_error(TlCriticalSection *self);
-/* FALSE if no section is named, or wrongly. The caller must release the rule's filters. */
+/* FALSE if no section is named, or wrongly. The rule's texts are interned. */
 gboolean tl_critical_section_get_rule(TlCriticalSection *self, TlSectionRule *rule);
 /* Leaves @query one way of naming the section. FALSE if none is named, or wrongly. */
 gboolean tl_critical_section_add_to_query(TlCriticalSection *self, TlQuery *query);

@@ -12,8 +12,7 @@ struct _TlOverlayBuilder {
     TlRowSettings *rows;
     TlCriticalSection *section;
     TlOverlays *shown;
-    GHashTable *jobs;  /* a TlJob for each TlOverlayClass that was asked for */
-    TlLocks *locks[2]; /* all, and mutexes only; reused when another lock is shown */
+    GHashTable *jobs; /* a TlJob for each TlOverlayClass that was asked for */
 };
 
 G_DEFINE_FINAL_TYPE(TlOverlayBuilder, tl_overlay_builder, G_TYPE_OBJECT)
@@ -27,9 +26,7 @@ struct Request {
     TlOverlay *(*build)(Request *request, GCancellable *cancellable);
     TlQuery query;
     guint32 lock;
-    gboolean mutexes_only;
     guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
-    TlLocks *locks;
     TlOverlay *result;
     TlTrace *trace;
     TlSectionRule section;
@@ -42,28 +39,13 @@ static TlOverlay *build_chart(Request *request, GCancellable *cancellable)
     return calls ? tl_call_overlay_new(calls) : NULL;
 }
 
-static guint32 find_held(const TlLocks *locks, const guint32 holders[2], TlRange when)
-{
-    guint32 lock = G_MAXUINT32;
-    gint64 longest = 0;
-    TL_FOREACH (TlLockSpan, hold, locks->holds) {
-        gint64 length = tl_range_length(tl_range_clip(hold->when, when));
-        if (length > longest && (hold->thread == holders[0] || hold->thread == holders[1])) {
-            longest = length;
-            lock = hold->lock;
-        }
-    }
-    return lock;
-}
-
 static TlOverlay *build_lock(Request *request, GCancellable *cancellable)
 {
-    if (!request->locks)
-        request->locks = tl_locks_new(request->trace, request->mutexes_only, cancellable);
-    const TlLocks *locks = request->locks;
-    if (request->holders[0])
-        request->lock = find_held(locks, request->holders, request->query.range);
-    if (g_cancellable_is_cancelled(cancellable) || request->lock >= locks->locks->len)
+    g_autoptr(TlLocks) locks = tl_locks_get(request->trace, cancellable, NULL);
+    if (!locks ||
+        (request->holders[0] &&
+         !tl_locks_find_held(locks, request->holders, request->query.range, &request->lock)) ||
+        request->lock >= locks->locks->len)
         return NULL;
     g_autoptr(TlSymbols) symbols = tl_symbols_new(request->trace, request->query.symbols);
     return tl_lock_overlay_new(locks, request->lock, symbols);
@@ -71,17 +53,16 @@ static TlOverlay *build_lock(Request *request, GCancellable *cancellable)
 
 static TlOverlay *build_sections(Request *request, GCancellable *cancellable)
 {
-    g_autoptr(GArray) sections =
-        tl_sections_find(request->trace, &request->section, cancellable, NULL);
+    g_autoptr(TlSections) sections =
+        tl_sections_get(request->trace, &request->section, cancellable, NULL);
     return sections ? tl_bands_of_sections(sections) : NULL;
 }
 
 static TlOverlay *build_chain(Request *request, GCancellable *cancellable)
 {
-    g_autoptr(GArray) steps = TL_ARRAY_NEW(TlWaitStep);
-    tl_wait_chain(request->trace, request->query.thread,
-                  tl_trace_clip(request->trace, request->query.range), steps, cancellable);
-    return tl_bands_of_chain(request->query.thread, steps);
+    g_autoptr(TlWaitChain) chain = tl_wait_chain_get(request->trace, request->query.thread,
+                                                     request->query.range, cancellable, NULL);
+    return chain ? tl_bands_of_chain(chain) : NULL;
 }
 
 static void build(gpointer data, GCancellable *cancellable)
@@ -104,8 +85,6 @@ static void deliver(gpointer owner, gpointer data)
 {
     TlOverlayBuilder *self = owner;
     Request *request = data;
-    if (!self->locks[request->mutexes_only])
-        self->locks[request->mutexes_only] = g_steal_pointer(&request->locks);
     replace(self, request->class, request->result);
 }
 
@@ -113,10 +92,7 @@ static void clear_request(gpointer data)
 {
     Request *request = data;
     g_clear_pointer(&request->result, tl_overlay_unref);
-    g_clear_pointer(&request->locks, tl_locks_unref);
     tl_query_clear(&request->query);
-    g_clear_pointer(&request->section.begin, tl_filter_unref);
-    g_clear_pointer(&request->section.end, tl_filter_unref);
     tl_trace_unref(request->trace);
 }
 
@@ -149,25 +125,21 @@ void tl_overlay_builder_hide(TlOverlayBuilder *self, const TlOverlayClass *class
 
 static void start_lock(TlOverlayBuilder *self, Request wanted)
 {
-    TlLocks *known = self->locks[wanted.mutexes_only];
     wanted.class = &tl_lock_overlay_class;
     wanted.build = build_lock;
-    wanted.locks = known ? tl_locks_ref(known) : NULL;
     start(self, wanted);
 }
 
-void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock, gboolean mutexes_only)
+void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock)
 {
-    start_lock(self, (Request){.query = tl_document_query(self->document),
-                               .lock = lock,
-                               .mutexes_only = mutexes_only});
+    start_lock(self, (Request){.query = tl_document_query(self->document), .lock = lock});
 }
 
 void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
                                        TlRange when)
 {
     TlQuery query = {.range = when, .symbols = tl_document_get_scope(self->document)->symbols};
-    start_lock(self, (Request){.query = query, .mutexes_only = TRUE, .holders = {thread, other}});
+    start_lock(self, (Request){.query = query, .holders = {thread, other}});
 }
 
 void tl_overlay_builder_show_chain(TlOverlayBuilder *self, guint32 thread, TlRange range)
@@ -205,8 +177,6 @@ static void drop_all(TlOverlayBuilder *self)
 {
     g_hash_table_remove_all(self->jobs);
     g_clear_pointer(&self->shown, tl_overlays_unref);
-    for (guint i = 0; i < G_N_ELEMENTS(self->locks); i++)
-        g_clear_pointer(&self->locks[i], tl_locks_unref);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)

@@ -17,8 +17,8 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlRowSettings *ro
                                          TlCriticalSection *section);
 
 TlOverlays *tl_overlay_builder_get_shown(TlOverlayBuilder *self);
-/* @lock is an index of the TlLocks that tl_locks_new() gives for @mutexes_only. */
-void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock, gboolean mutexes_only);
+/* @lock is an index into the locks of tl_locks_get(). */
+void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock);
 /* The mutex that either thread held longest during @when; no lock, if they held none. */
 void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
                                        TlRange when);

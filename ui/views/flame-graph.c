@@ -87,7 +87,9 @@ static void draw_frame(cairo_t *cr, const TlFlameGraph *graph, const Frame *fram
         color = MATCH_COLOR;
     else if (graph->matches || node->depth < node_of(graph, graph->zoomed)->depth)
         color = tl_color_mix(color, 0xe8e8e8, 0.6);
-    TlBox box = {NULL, 1, floor(frame->left), MAX(floor(frame->right), floor(frame->left) + 1)};
+    TlBox box = {.count = 1,
+                 .left = floor(frame->left),
+                 .right = MAX(floor(frame->right), floor(frame->left) + 1)};
     double width = box.right - box.left;
     tl_fill(cr, color, 1, box.left, top, width - (width > 2), FRAME_HEIGHT - 1);
     g_autofree char *name = width > FRAME_HEIGHT ? name_of(graph, frame->node) : NULL;

@@ -116,7 +116,7 @@ static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint 
     if (leads_to(tab, TL_LEADS_TO_HELD_LOCK))
         tl_overlay_builder_show_held_lock(tab->session->overlays, row->thread, row->other_thread,
                                           row->when);
-    else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX | TL_LEADS_TO_WAIT_CHAIN))
+    else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_WAIT_CHAIN))
         tl_overlay_builder_hide(tab->session->overlays, &tl_lock_overlay_class);
     tab->navigating = TRUE;
     tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
@@ -134,9 +134,8 @@ static void go_to_row(gpointer owner, const TlRow *row)
 
 static void show_lock_of(const LockTab *tab, const TlRow *row)
 {
-    if (leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_MUTEX))
-        tl_overlay_builder_show_lock(tab->session->overlays, (guint32)row->key,
-                                     leads_to(tab, TL_LEADS_TO_MUTEX));
+    if (leads_to(tab, TL_LEADS_TO_LOCK))
+        tl_overlay_builder_show_lock(tab->session->overlays, (guint32)row->key);
 }
 
 static void on_activated(TlTableView *view, guint index)

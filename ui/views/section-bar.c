@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     TlTrace *trace;
-    GArray *pairs;
+    TlSectionPairs *pairs; /* NULL after an error */
 } Survey;
 
 static const char *text_of(const Bar *bar, guint entry)
@@ -66,7 +66,7 @@ static void show_section(Bar *bar)
 static void find_pairs(gpointer data, GCancellable *cancellable)
 {
     Survey *survey = data;
-    survey->pairs = tl_section_pairs_find(survey->trace, cancellable);
+    survey->pairs = tl_section_pairs_get(survey->trace, cancellable, NULL);
 }
 
 static void offer_pairs(gpointer owner, gpointer data)
@@ -74,22 +74,24 @@ static void offer_pairs(gpointer owner, gpointer data)
     const Bar *bar = owner;
     const Survey *survey = data;
     g_autoptr(GMenu) menu = g_menu_new();
-    TL_FOREACH (TlSectionPair, pair, survey->pairs) {
+    guint count = survey->pairs ? survey->pairs->begins->len : 0;
+    for (guint i = 0; i < count; i++) {
+        const char *begin = survey->pairs->begins->pdata[i], *end = survey->pairs->ends->pdata[i];
         g_autoptr(GString) label = g_string_new(NULL);
-        g_string_printf(label, "%s … %s", pair->begin, strchr(pair->end, '"'));
+        g_string_printf(label, "%s … %s", begin, strchr(end, '"'));
         /* In a menu, an underscore alone marks a mnemonic. */
         g_string_replace(label, "_", "__", 0);
         g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
-        g_menu_item_set_action_and_target(item, "section.use", "(ss)", pair->begin, pair->end);
+        g_menu_item_set_action_and_target(item, "section.use", "(ss)", begin, end);
         g_menu_append_item(menu, item);
     }
-    g_object_set(bar->suggestions, "menu-model", menu, "visible", survey->pairs->len > 0, NULL);
+    g_object_set(bar->suggestions, "menu-model", menu, "visible", count > 0, NULL);
 }
 
 static void clear_survey(gpointer data)
 {
     Survey *survey = data;
-    g_array_unref(survey->pairs);
+    tl_analysis_unref(survey->pairs);
     tl_trace_unref(survey->trace);
 }
 

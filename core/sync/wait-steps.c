@@ -1,0 +1,148 @@
+#include "sync/wait-steps.h"
+
+#include "base/progress.h"
+#include "base/text.h"
+
+/* Wake-ups at one instant could lead in a circle. */
+enum { MAX_DEPTH = 4096 };
+enum { TURNS_PER_PROGRESS = 4096 };
+
+typedef struct {
+    guint32 thread;
+    gint64 until;
+    TlTrackCursor cursor;
+} Level;
+
+typedef struct {
+    const TlTrace *trace;
+    void (*visit)(const TlWaitStep *step, gpointer data);
+    gpointer data;
+    TlWaitStep last;   /* which the next may lengthen; its thread is TL_NOBODY before the first */
+    GPtrArray *levels; /* kept for reuse; the first @depth + 1 are in use */
+    guint depth;
+    gint64 now;
+} Chain;
+
+const char *tl_step_state_name(TlStepState state)
+{
+    static const char *const names[] = {"running", "interrupted", "runnable",
+                                        "blocked", "unknown",     "absent"};
+    return names[state];
+}
+
+static void add_step(Chain *chain, gint64 end, TlStepState state, const char *reason)
+{
+    const Level *level = chain->levels->pdata[chain->depth];
+    TlWaitStep *last = &chain->last;
+    reason = tl_intern_string(reason);
+    if (last->thread == level->thread && last->state == state && last->reason == reason) {
+        last->when.end = end;
+    } else {
+        if (last->thread)
+            chain->visit(last, chain->data);
+        *last = (TlWaitStep){.when = {.begin = chain->now, .end = end},
+                             .thread = level->thread,
+                             .depth = chain->depth,
+                             .state = state,
+                             .reason = reason};
+    }
+    chain->now = end;
+}
+
+static void begin_level(Chain *chain, guint depth, guint32 thread, gint64 until)
+{
+    if (depth == chain->levels->len)
+        g_ptr_array_add(chain->levels, g_new0(Level, 1));
+    Level *level = chain->levels->pdata[chain->depth = depth];
+    if (level->thread != thread)
+        tl_track_cursor_init(&level->cursor, &tl_trace_thread(chain->trace, thread)->track,
+                             chain->trace->file, chain->now);
+    level->thread = thread;
+    level->until = until;
+}
+
+static const char *cause_of(const TlTrace *trace, const TlChange *wake)
+{
+    if (wake->state != TL_THREAD_WOKEN)
+        return "no wake-up is recorded";
+    switch (tl_change_wake_source(wake)) {
+    case TL_WAKE_TIMER:
+        return "timer";
+    case TL_WAKE_BLOCK_IO:
+        return "block I/O";
+    case TL_WAKE_INTERRUPT:
+        return tl_trace_interrupt(trace, wake->subject)->name;
+    default:
+        return "the waker is unknown";
+    }
+}
+
+/* The change that ends a sleep, or begins a life. */
+static TlChange next_change(TlTrackCursor *cursor)
+{
+    TlChange current = cursor->change;
+    return tl_track_cursor_next(cursor) ? cursor->change : current;
+}
+
+static void follow_sleep(Chain *chain, Level *level, gint64 end, gboolean unborn)
+{
+    TlChange wake = next_change(&level->cursor);
+    guint32 waker = tl_change_waker(&wake);
+    /* An event that may have run on the wakee's own CPU names only who was running there. */
+    gboolean trusted =
+        !(wake.flags & TL_CHANGE_INFERRED) || !(chain->trace->roles & TL_ROLE_BIT(TL_ROLE_WAKING));
+    if (waker >= TL_FIRST_TASK && waker != level->thread && trusted && chain->depth < MAX_DEPTH)
+        begin_level(chain, chain->depth + 1, waker, end);
+    else
+        add_step(chain, end, unborn ? TL_STEP_ABSENT : TL_STEP_BLOCKED,
+                 unborn ? "not yet born" : cause_of(chain->trace, &wake));
+}
+
+static void advance(Chain *chain, Level *level)
+{
+    const TlTrace *trace = chain->trace;
+    TlRange life = tl_thread_life(trace, tl_trace_thread(trace, level->thread));
+    tl_track_cursor_seek(&level->cursor, chain->now);
+    TlChange change = level->cursor.change;
+    gint64 end = MIN(level->cursor.end, level->until);
+    if (chain->now >= life.end)
+        add_step(chain, level->until, TL_STEP_ABSENT, "ended");
+    else if (chain->now < life.begin && chain->depth == 0)
+        add_step(chain, MIN(life.begin, level->until), TL_STEP_ABSENT, "not yet born");
+    else if (chain->now < life.begin)
+        follow_sleep(chain, level, MIN(life.begin, level->until), TRUE);
+    else if (change.state == TL_THREAD_UNKNOWN)
+        add_step(chain, MIN(end, life.end), TL_STEP_UNKNOWN, NULL);
+    else if (change.state == TL_THREAD_INTERRUPTED)
+        add_step(chain, end, TL_STEP_INTERRUPTED, tl_change_detail(trace, &change));
+    else if (tl_state_is_on_cpu(change.state))
+        add_step(chain, end, TL_STEP_RUNNING, NULL);
+    else if (change.state < TL_THREAD_SLEEPING)
+        add_step(chain, end, TL_STEP_RUNNABLE,
+                 change.state == TL_THREAD_WOKEN ? "waiting for a CPU" : "preempted");
+    else
+        follow_sleep(chain, level, end, FALSE);
+}
+
+void tl_wait_steps_find(const TlTrace *trace, guint32 thread, TlRange range,
+                        void (*visit)(const TlWaitStep *step, gpointer data), gpointer data,
+                        GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
+    Chain chain = {
+        .trace = trace, .visit = visit, .data = data, .levels = levels, .now = range.begin};
+    begin_level(&chain, 0, thread, range.end);
+    for (guint turn = 0; chain.now < range.end && !g_cancellable_is_cancelled(cancellable);
+         turn++) {
+        if (turn % TURNS_PER_PROGRESS == 0)
+            tl_progress_report(cancellable,
+                               (double)(chain.now - range.begin) / (double)tl_range_length(range));
+        Level *level = levels->pdata[chain.depth];
+        if (chain.now < level->until)
+            advance(&chain, level);
+        else
+            chain.depth--;
+    }
+    if (chain.last.thread)
+        visit(&chain.last, data);
+}
