@@ -25,7 +25,8 @@ typedef struct {
 
 static Cycle cycle_at(const GArray *members, guint first)
 {
-    Cycle cycle = {TL_AT(members, TlCycleMember, first), 0, {TL_MAX_TIME, -TL_MAX_TIME}};
+    Cycle cycle = {.members = TL_AT(members, TlCycleMember, first),
+                   .when = {.begin = TL_MAX_TIME, .end = -TL_MAX_TIME}};
     for (; first + cycle.length < members->len &&
            cycle.members[cycle.length].cycle == cycle.members->cycle;
          cycle.length++) {
@@ -93,7 +94,7 @@ static void fill(const TlReportRun *run)
     if (locks->caveats.may_miss_cycles)
         tl_table_add_note(
             run->table, TRUE,
-            "The locks nest in too many ways to search them all; there may be more cycles.");
+            _("The locks nest in too many ways to search them all; there may be more cycles."));
 }
 
 const TlReport tl_report_deadlocks = {

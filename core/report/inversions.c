@@ -2,6 +2,8 @@
 #include "query/usage.h"
 #include "report/cells.h"
 
+#include <inttypes.h>
+
 enum {
     BEGIN,
     END,
@@ -67,16 +69,17 @@ static void fill(const TlReportRun *run)
                                                  most ? most + 1 : 0, run->cancellable);
     if (most && found->len > most) {
         g_array_set_size(found, (guint)most);
-        tl_table_add_note(run->table, FALSE, "These are the longest %" G_GUINT64_FORMAT ".", most);
+        tl_table_add_note(run->table, FALSE, _("These are the longest %" PRIu64 "."), most);
     }
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
     TL_FOREACH (TlInversion, inversion, found)
         if (tl_run_goes_on(run))
             add_row(run, inversion, tl_lock(locks, inversion->wait.subject), symbols);
     if (found->len)
-        tl_table_add_note(run->table, FALSE,
-                          "These rows follow holders, not wake-ups. Priorities are the kernel’s: a "
-                          "lower number is more urgent.");
+        tl_table_add_note(
+            run->table, FALSE,
+            _("These rows follow holders, not wake-ups. Priorities are the kernel’s: a "
+              "lower number is more urgent."));
 }
 
 const TlReport tl_report_inversions = {

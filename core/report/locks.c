@@ -2,6 +2,8 @@
 #include "report/cells.h"
 #include "sync/lock-totals.h"
 
+#include <inttypes.h>
+
 enum {
     ADDRESS,
     SYMBOL,
@@ -116,24 +118,23 @@ static void fill(const TlReportRun *run)
         add_row(run, tl_lock(locks, totals->lock), totals, symbols);
     if (locks->caveats.n_doubtful)
         tl_table_add_note(run->table, TRUE,
-                          "Waits during which events were lost are left out: %" G_GUINT64_FORMAT
-                          ".",
+                          _("Waits during which events were lost are left out: %" PRIu64 "."),
                           locks->caveats.n_doubtful);
     if (locks->caveats.n_condition_waits)
-        tl_table_add_note(run->table, FALSE,
-                          "The pthread wrapper does not see a condition wait release its mutex, so "
-                          "the time held is estimated around %" G_GUINT64_FORMAT " of them.",
-                          locks->caveats.n_condition_waits);
+        tl_table_add_note(
+            run->table, FALSE,
+            _("The pthread wrapper does not see a condition wait release its mutex, so "
+              "the time held is estimated around %" PRIu64 " of them."),
+            locks->caveats.n_condition_waits);
     g_autofree char *unnamed =
         trace->roles & TL_SYSCALL_ROLES ? tl_advice_for_missing(trace, TL_SYSCALL_ROLES) : NULL;
     if (unnamed)
         tl_table_add_note(run->table, TRUE, "%s", unnamed);
     if (!locks->locks->len && !(trace->roles & TL_SYSCALL_ROLES))
-        tl_table_add_note(
-            run->table, TRUE,
-            "The trace has no futex calls and no lock events. Record them with “lttng enable-event "
-            "--kernel --syscall futex”, "
-            "“perf record -a -e 'raw_syscalls:*'” or “trace-cmd record -e raw_syscalls”.");
+        tl_table_add_note(run->table, TRUE,
+                          _("The trace has no futex calls and no lock events. Record them with "
+                            "“lttng enable-event --kernel --syscall futex”, “perf record -a -e "
+                            "'raw_syscalls:*'” or “trace-cmd record -e raw_syscalls”."));
 }
 
 const TlReport tl_report_locks = {

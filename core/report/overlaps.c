@@ -4,6 +4,8 @@
 #include "report/cells.h"
 #include "sync/overlaps.h"
 
+#include <inttypes.h>
+
 const TlParameter tl_parameter_section_begin = {
     .name = "begin",
     .type = TL_PARAMETER_FILTER,
@@ -97,7 +99,7 @@ static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
           lister->threads[overlap->sections[1]->thread]))
         return tl_run_goes_on(run);
     if (run->query->most_rows && lister->n_rows++ == run->query->most_rows) {
-        tl_table_add_note(run->table, FALSE, "These are the first %" G_GUINT64_FORMAT ".",
+        tl_table_add_note(run->table, FALSE, _("These are the first %" PRIu64 "."),
                           run->query->most_rows);
         return FALSE;
     }
@@ -155,17 +157,18 @@ static void fill(const TlReportRun *run)
     }
     g_autofree guint8 *threads = tl_usage_threads(run->query, run->trace, run->cancellable);
     g_autoptr(TlSymbols) symbols = tl_symbols_new(run->trace, run->query->symbols);
-    tl_overlaps_visit(run->trace, sections, locks, run->query->range, add_overlap,
-                      &(Lister){run, locks, threads, symbols});
+    tl_overlaps_visit(
+        run->trace, sections, locks, run->query->range, add_overlap,
+        &(Lister){.run = run, .locks = locks, .threads = threads, .symbols = symbols});
     if (!sections->count)
-        tl_table_add_note(run->table, TRUE, "No thread enters that section in this trace.");
+        tl_table_add_note(run->table, TRUE, _("No thread enters that section in this trace."));
     else
-        tl_table_add_note(run->table, FALSE,
-                          "The section was entered %" G_GUINT64_FORMAT
-                          " times. A trace does not show memory: an "
-                          "overlap proves no race, as the threads may touch different data "
-                          "or use atomics, and a run without one proves no safety.",
-                          sections->count);
+        tl_table_add_note(
+            run->table, FALSE,
+            _("The section was entered %" PRIu64
+              " times. A trace does not show memory: an overlap proves no race, as the threads may "
+              "touch different data or use atomics, and a run without one proves no safety."),
+            sections->count);
 }
 
 const TlReport tl_report_overlaps = {

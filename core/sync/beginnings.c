@@ -19,7 +19,8 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
     const TlClass *class = tl_trace_class(search->trace, event->class_id);
     if (TL_ROLE_BIT(class->role) & (TL_MUTEX_ROLES | TL_CONTENTION_ROLES) ||
         tl_class_is_futex(class))
-        TL_APPEND(search->found, Beginning, event->time, tl_event_thread(search->trace, event));
+        TL_APPEND(search->found, Beginning, .time = event->time,
+                  .thread = tl_event_thread(search->trace, event));
     return TRUE;
 }
 
@@ -71,6 +72,7 @@ GArray *tl_beginnings_chosen(const TlTrace *trace, const TlLocks *locks, const T
 
 gboolean tl_beginnings_have(const GArray *beginnings, const TlSpan *span)
 {
-    return g_array_binary_search((GArray *)beginnings, &(Beginning){span->when.begin, span->thread},
+    return g_array_binary_search((GArray *)beginnings,
+                                 &(Beginning){.time = span->when.begin, .thread = span->thread},
                                  compare_beginnings, NULL);
 }

@@ -56,7 +56,7 @@ void tl_track_contention(TlLockTracker *tracker, const TlLockEvent *event)
                (!is_open || event->thread < TL_FIRST_TASK)) {
         if (user->contending->len == TL_MAX_HELD_LOCKS)
             g_array_remove_index(user->contending, 0);
-        TL_APPEND(user->contending, TlPending, event->time, lock);
+        TL_APPEND(user->contending, TlPending, .since = event->time, .lock = lock);
         tl_tracker_lock(tracker, lock)->kernel_kind = kernel_kind(flags_of(event));
     }
 }

@@ -34,11 +34,11 @@ static void visit_waits(const Search *search, guint32 thread)
          before.time < search->range.end && tl_track_cursor_next(&cursor); before = cursor.change)
         if ((before.state == TL_THREAD_WOKEN || before.state == TL_THREAD_PREEMPTED) &&
             tl_state_is_on_cpu(cursor.change.state))
-            offer(search, (TlDelay){{before.time, cursor.change.time},
-                                    thread,
-                                    tl_change_waker(&before),
-                                    cursor.change.lane,
-                                    tl_thread_state_name(before.state)});
+            offer(search, (TlDelay){.when = {before.time, cursor.change.time},
+                                    .thread = thread,
+                                    .waker = tl_change_waker(&before),
+                                    .lane = cursor.change.lane,
+                                    .cause = tl_thread_state_name(before.state)});
 }
 
 /* A handler's time includes that of those nested in it. */
@@ -65,20 +65,24 @@ static void visit_handlers(const Search *search, guint32 lane)
         }
         for (; depth > kept; depth--)
             if (!lost)
-                offer(search,
-                      (TlDelay){{open[depth - 1].time, change->time},
-                                open[depth - 1].subject,
-                                TL_NOBODY,
-                                (gint32)lane,
-                                tl_trace_interrupt(trace, open[depth - 1].interrupt)->name});
+                offer(
+                    search,
+                    (TlDelay){.when = {open[depth - 1].time, change->time},
+                              .thread = open[depth - 1].subject,
+                              .waker = TL_NOBODY,
+                              .lane = (gint32)lane,
+                              .cause = tl_trace_interrupt(trace, open[depth - 1].interrupt)->name});
     }
 }
 
 static void offer_call(const Search *search, TlRange when, guint32 actor, guint class_id,
                        gint32 lane)
 {
-    offer(search, (TlDelay){when, tl_trace_actor(search->trace, actor)->thread, TL_NOBODY, lane,
-                            tl_trace_class(search->trace, class_id)->detail});
+    offer(search, (TlDelay){.when = when,
+                            .thread = tl_trace_actor(search->trace, actor)->thread,
+                            .waker = TL_NOBODY,
+                            .lane = lane,
+                            .cause = tl_trace_class(search->trace, class_id)->detail});
 }
 
 static gint32 lane_at(const TlTrace *trace, guint32 actor, gint64 time)
@@ -94,7 +98,7 @@ static void visit_calls(const Search *search, GCancellable *cancellable)
 {
     const TlTrace *trace = search->trace;
     g_autofree TlEvent *entries = g_new0(TlEvent, trace->actors->len);
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     g_auto(TlSummary) summary = {0};
     for (guint32 index = tl_log_block_at_time(trace, search->range.begin);
          index < trace->blocks->len && !g_cancellable_is_cancelled(cancellable); index++) {
@@ -125,7 +129,13 @@ void tl_delays_visit(const TlTrace *trace, const TlQuery *query, TlDelayKind kin
 {
     g_autofree guint8 *threads = tl_query_threads(query, trace);
     g_autofree guint8 *lanes = tl_query_lanes(query, trace);
-    Search search = {trace, query->range, threads, lanes, !query->cpus, visit, data};
+    Search search = {.trace = trace,
+                     .range = query->range,
+                     .threads = threads,
+                     .lanes = lanes,
+                     .any_lane = !query->cpus,
+                     .visit = visit,
+                     .data = data};
     if (kind == TL_DELAY_SYSCALL)
         visit_calls(&search, cancellable);
     for (guint32 i = TL_FIRST_TASK; kind == TL_DELAY_CPU && i < trace->threads->len &&

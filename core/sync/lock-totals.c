@@ -8,7 +8,7 @@ typedef struct {
     guint32 last_waited; /* the last lock that it waited for, plus 1 */
     guint64 wakes;
     TlRange first_woken; /* the earliest wait that it ended */
-} Part;
+} ThreadUse;
 
 typedef struct {
     const TlTrace *trace;
@@ -16,8 +16,8 @@ typedef struct {
     const guint8 *threads;
     const GArray *beginnings; /* or NULL for all */
     GCancellable *cancellable;
-    Part *parts;    /* by thread */
-    GArray *wakers; /* guint32 */
+    ThreadUse *uses; /* by thread */
+    GArray *wakers;  /* guint32 */
     TlPercentiles *percentiles;
     TlLockTotals totals;
 } Summing;
@@ -52,11 +52,11 @@ static gboolean is_longest(const Summing *summing, const TlSpan *wait)
 
 static void add_wake(Summing *summing, guint32 waker, TlRange wait)
 {
-    Part *part = &summing->parts[waker];
-    if (part->wakes++ == 0)
+    ThreadUse *use = &summing->uses[waker];
+    if (use->wakes++ == 0)
         g_array_append_val(summing->wakers, waker);
-    if (part->wakes == 1 || compare_ranges(wait, part->first_woken) < 0)
-        part->first_woken = wait;
+    if (use->wakes == 1 || compare_ranges(wait, use->first_woken) < 0)
+        use->first_woken = wait;
 }
 
 static gboolean add_wait(const TlSpan *wait, gpointer data)
@@ -75,8 +75,8 @@ static gboolean add_wait(const TlSpan *wait, gpointer data)
     }
     totals->waits++;
     totals->wait_ns += length;
-    totals->waiters += summing->parts[wait->thread].last_waited != totals->lock + 1;
-    summing->parts[wait->thread].last_waited = totals->lock + 1;
+    totals->waiters += summing->uses[wait->thread].last_waited != totals->lock + 1;
+    summing->uses[wait->thread].last_waited = totals->lock + 1;
     tl_percentiles_add(summing->percentiles, length);
     if (tl_wait_waker(wait) >= TL_FIRST_TASK)
         add_wake(summing, tl_wait_waker(wait), wait->when);
@@ -103,8 +103,8 @@ static gboolean add_hold(const TlSpan *hold, gpointer data)
 
 static int compare_wakers(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const Part *parts = data;
-    const Part *a = &parts[*(const guint32 *)first], *b = &parts[*(const guint32 *)second];
+    const ThreadUse *uses = data;
+    const ThreadUse *a = &uses[*(const guint32 *)first], *b = &uses[*(const guint32 *)second];
     if (a->wakes != b->wakes)
         return TL_COMPARE(b->wakes, a->wakes);
     int earlier = compare_ranges(a->first_woken, b->first_woken);
@@ -115,12 +115,12 @@ static char *take_wakers(Summing *summing)
 {
     if (summing->wakers->len == 0)
         return NULL;
-    g_array_sort_with_data(summing->wakers, compare_wakers, summing->parts);
+    g_array_sort_with_data(summing->wakers, compare_wakers, summing->uses);
     GString *text = g_string_new(NULL);
     TL_FOREACH (guint32, waker, summing->wakers) {
         g_string_append_printf(text, "%s%d", text->len ? " " : "",
                                tl_trace_thread(summing->trace, *waker)->tid);
-        summing->parts[*waker].wakes = 0;
+        summing->uses[*waker].wakes = 0;
     }
     g_array_set_size(summing->wakers, 0);
     return g_string_free(text, FALSE);
@@ -138,7 +138,7 @@ GArray *tl_lock_totals(const TlTrace *trace, const TlLocks *locks, const TlQuery
     g_autoptr(TlLockSlice) holds = tl_lock_slice_new(&locks->recorded_holds, query->range);
     g_autofree guint8 *threads = tl_query_threads(query, trace);
     g_autoptr(GArray) beginnings = tl_beginnings_chosen(trace, locks, query, cancellable);
-    g_autofree Part *parts = g_new0(Part, trace->threads->len);
+    g_autofree ThreadUse *uses = g_new0(ThreadUse, trace->threads->len);
     g_autoptr(GArray) wakers = TL_ARRAY_NEW(guint32);
     g_autoptr(TlPercentiles) percentiles = tl_percentiles_new();
     Summing summing = {.trace = trace,
@@ -146,7 +146,7 @@ GArray *tl_lock_totals(const TlTrace *trace, const TlLocks *locks, const TlQuery
                        .threads = threads,
                        .beginnings = beginnings,
                        .cancellable = cancellable,
-                       .parts = parts,
+                       .uses = uses,
                        .wakers = wakers,
                        .percentiles = percentiles};
     TlLockTotals *totals = &summing.totals;

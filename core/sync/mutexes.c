@@ -218,7 +218,7 @@ void tl_track_mutex(TlLockTracker *tracker, const TlLockEvent *event)
                       event->class->role == TL_ROLE_MUTEX_RELEASE && each->lock == lock);
     if (event->class->role == TL_ROLE_MUTEX_REQUEST) {
         guint32 holder = tl_tracker_state(tracker, lock)->holder;
-        user->mutex = (TlPending){event->time, lock};
+        user->mutex = (TlPending){.since = event->time, .lock = lock};
         user->mutex_was_held = holder && holder != event->thread;
         forget_doubtful(tracker, event->thread, event->time);
         add_request(tracker, event->thread, FALSE);

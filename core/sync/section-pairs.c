@@ -9,7 +9,7 @@ enum { MAX_PAIRS = 12, MAX_MESSAGES = 200000, MAX_TEXTS = 10000, MAX_TEXT_BYTES 
 /* The fields of LTTng's tracef and of ftrace's trace_marker, whose text may end in a newline. */
 static const struct {
     const char *field, *test;
-} message_kinds[] = {{"msg", "msg =="}, {"buf", "buf contains"}};
+} message_kinds[] = {{.field = "msg", .test = "msg =="}, {.field = "buf", .test = "buf contains"}};
 
 typedef struct {
     const TlTrace *trace;
@@ -107,7 +107,7 @@ static GArray *find_pairs(const TlTrace *trace, GCancellable *cancellable)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint8 *kinds = g_new0(guint8, trace->n_classes);
-    Census census = {trace, kinds, counts};
+    Census census = {.trace = trace, .kinds = kinds, .counts = counts};
     for (guint id = 0; id < MIN(trace->n_classes, trace->class_counts->len); id++)
         survey_class(&census, id);
     if (census.has_messages)
@@ -120,7 +120,8 @@ static GArray *find_pairs(const TlTrace *trace, GCancellable *cancellable)
     for (gpointer begin = NULL, seen = NULL; g_hash_table_iter_next(&each, &begin, &seen);) {
         char *end = find_end(counts, begin);
         if (end)
-            TL_APPEND(pairs, Pair, g_strdup(begin), end, GPOINTER_TO_SIZE(seen));
+            TL_APPEND(pairs, Pair, .begin = g_strdup(begin), .end = end,
+                      .count = GPOINTER_TO_SIZE(seen));
     }
     g_array_sort(pairs, compare_pairs);
     return g_array_set_size(pairs, MIN(pairs->len, MAX_PAIRS));

@@ -67,6 +67,12 @@ static gboolean shares_time(const TlSpan *span, TlRange range)
                : tl_range_length(tl_range_clip(span->when, range)) > 0;
 }
 
+static gboolean append_span(const TlSpan *span, gpointer array)
+{
+    g_array_append_vals(array, span, 1);
+    return TRUE;
+}
+
 static void test_overlapping_spans(void)
 {
     Fixture fixture = begin();
@@ -93,6 +99,10 @@ static void test_overlapping_spans(void)
             unmatched -= span->subject + 1;
         }
         g_assert_cmpint(unmatched, ==, 0);
+        g_autoptr(GArray) visited = TL_ARRAY_NEW(TlSpan);
+        tl_spans_visit_in_order(spans, owner, range, append_span, visited);
+        g_assert_cmpmem(visited->data, visited->len * sizeof(TlSpan), got->data,
+                        got->len * sizeof(TlSpan));
     }
 }
 
@@ -239,6 +249,35 @@ static void test_counters(void)
     }
 }
 
+static void test_columns_within_a_nanosecond(void)
+{
+    Fixture fixture = begin();
+    TlCounterWriter *writer = tl_results_add_counters(fixture.writer, "counters");
+    tl_counter_writer_add(writer, 0, (TlCounterPoint){.time = 0, .value = 3});
+    tl_counter_writer_add(writer, 0, (TlCounterPoint){.time = 1, .value = 5});
+    TlCounterBounds columns[8];
+    tl_counters_columns(tl_results_counters(finish(&fixture), "counters"), 0,
+                        (TlRange){.begin = 0, .end = 2}, G_N_ELEMENTS(columns), columns);
+    for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+        assert_same_number(columns[i].max, i < 4 ? 3 : 5);
+}
+
+static void test_span_beyond_limits(void)
+{
+    Fixture fixture = begin();
+    tl_span_writer_add(tl_results_add_spans(fixture.writer, "spans"), (TlSeriesTrack){0},
+                       &(TlSpan){.when = {.begin = 5, .end = 9}, .thread = 7});
+    TlResults *results = finish(&fixture);
+    TlSpanLimits limits = {.subject = 1, .thread = 8, .detail = 1};
+    TlSpan span;
+    g_assert_true(tl_spans_find(tl_results_spans_within(results, "spans", limits),
+                                (TlSeriesTrack){0}, 6, &span));
+    limits.thread = 7;
+    g_assert_false(tl_spans_find(tl_results_spans_within(results, "spans", limits),
+                                 (TlSeriesTrack){0}, 6, &span));
+    g_assert_true(tl_store_file_is_damaged(fixture.file));
+}
+
 static void test_damaged_block(void)
 {
     Fixture fixture = begin();
@@ -277,6 +316,8 @@ int main(int argc, char **argv)
     add_case("/series/spans/nested", test_nested_spans);
     add_case("/series/spans/many-tracks", test_many_tracks);
     add_case("/series/counters", test_counters);
+    add_case("/series/narrow-columns", test_columns_within_a_nanosecond);
+    add_case("/series/beyond-limits", test_span_beyond_limits);
     add_case("/series/damaged-block", test_damaged_block);
     add_case("/series/texts", test_texts_and_missing_parts);
     return g_test_run();

@@ -1,6 +1,9 @@
 /* Locks, wait chains, latency, deadlocks and overlaps. */
+#include "load/load.h"
 #include "support/script.h"
 #include "support/table.h"
+#include "sync/locks.h"
+#include "sync/wait-chain.h"
 
 #define RECORDED "corpus/recorded/"
 #define UPDATES " --begin 'msg == \"update begin\"' --end 'msg == \"update end\"'"
@@ -59,9 +62,62 @@ static void test_holds(void)
     assert_report("locks trace", "address,waits,wait_ns,hold_ns,wakers\n0x10,1,20,25,1\n");
 }
 
-static void test_wait_chain(void)
+static const TlTrace *load_trace(void)
 {
-    /* a waits for b, which waits for c, which sleeps until a timer. */
+    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
+    g_assert_nonnull(trace);
+    return keep(trace, (GDestroyNotify)tl_trace_unref);
+}
+
+/* At 30, one thread leaves the queue as another joins it. The last wait never ends. */
+static void test_queue(void)
+{
+    write_trace(THREE_THREADS "10 0 " WAIT "16\n20 1 " WAIT "16\n30 2 " WAIT "16\n30 0 " RETURN
+                              "40 2 " RETURN "50 1 " RETURN "60 0 " WAIT "16\n80 1 tick id=1\n");
+    const TlTrace *trace = load_trace();
+    g_autoptr(TlLocks) locks = tl_locks_get(trace, NULL, NULL);
+    static const double waiters[] = {1, 2, 2, 1, 0, 1, 1}; /* from 10, from 20, and so on */
+    for (gint64 time = 10; time < 80; time++)
+        g_assert_cmpfloat(tl_counters_value_at(locks->queues, 0, trace->start + time), ==,
+                          waiters[time / 10 - 1]);
+    g_assert_cmpfloat(tl_counters_bounds(locks->queues, 0).max, ==, 2);
+}
+
+/* More waits than are held in memory or sorted: 270 each of 100, 200, ... 100,000 ns. */
+static void test_many_waits(void)
+{
+    g_autoptr(GString) script = g_string_new(THREE_THREADS);
+    for (gint64 i = 0; i < 270000; i++)
+        g_string_append_printf(script,
+                               "%" G_GINT64_FORMAT " 0 " WAIT "16\n%" G_GINT64_FORMAT " 0 " RETURN,
+                               i * 200000, i * 200000 + (i * 7 % 1000 + 1) * 100);
+    write_trace(script->str);
+    assert_report("locks trace", "waits,wait_ns,median_wait_ns,p99_wait_ns,max_wait_ns\n"
+                                 "270000,13513500000,50000,99000,100000\n");
+    assert_report("locks trace --from 20s --to 20200ms",
+                  "waits,wait_ns,median_wait_ns,p99_wait_ns\n1000,50050000,50000,99000\n");
+}
+
+/* A lock's report reads what the first one stored, and each section has results of its own. */
+static void test_stored_results(void)
+{
+    write_trace(THREE_THREADS "10 0 app:in n=1\n20 1 app:in n=2\n30 0 app:out n=1\n"
+                              "40 1 app:out n=2\n50 0 " WAIT "16\n70 0 " RETURN);
+    assert_report("locks trace", "waits,wait_ns\n1,20\n");
+    const char *file = shell("ls -i cache/threadline/*-locks-*");
+    assert_report("locks trace --from 65", "waits,wait_ns\n1,5\n");
+    assert_report("overlaps trace" SECTION, "begin_ns,end_ns\n20,30\n");
+    assert_report("overlaps trace --begin 'event == app:in' --end 'event == app:out and n == 2'",
+                  "begin_ns,end_ns\n20,40\n");
+    assert_report("overlaps trace --from 25" SECTION, "begin_ns,end_ns\n25,30\n");
+    report("wait-chain trace --tid 1");
+    g_assert_cmpstr(shell("ls -i cache/threadline/*-locks-*"), ==, file);
+    assert_lacks(shell("ls cache/threadline"), "wait-chain");
+}
+
+/* a waits for b, which waits for c, which sleeps until a timer. */
+static void write_chain(void)
+{
     write_trace(THREE_THREADS "10 0 switch a:1 S idle\n"
                               "20 1 switch b:2 S idle\n"
                               "30 2 switch c:3 S idle\n"
@@ -74,6 +130,11 @@ static void test_wait_chain(void)
                               "140 1 waking a:1\n"
                               "143 0 switch idle 0 a:1\n"
                               "150 0 tick id=1\n");
+}
+
+static void test_wait_chain(void)
+{
+    write_chain();
     assert_report("wait-chain trace --tid 1 --sort begin_ns",
                   "begin_ns,end_ns,tid,state,reason\n"
                   "0,10,1,running,\n10,20,2,running,\n20,30,3,running,\n"
@@ -86,6 +147,47 @@ static void test_wait_chain(void)
                   "tid,state,duration_ns,steps\n3,blocked,70,1\n3,running,25,2\n");
     assert_refused("wait-chain trace", 2, "one --tid");
     assert_refused("wait-chain trace --tid 9", 2, "no thread 9");
+}
+
+static guint32 find_thread(const TlTrace *trace, gint32 tid)
+{
+    guint32 thread = TL_FIRST_TASK;
+    while (tl_trace_thread(trace, thread)->tid != tid)
+        thread++;
+    return thread;
+}
+
+static const char *name_of(const TlTrace *trace, guint32 thread)
+{
+    return thread ? text("%d", tl_trace_thread(trace, thread)->tid) : "";
+}
+
+static const char *list_parts(const TlTrace *trace, const TlWaitChain *chain, gint32 tid)
+{
+    const char *list = "";
+    g_autoptr(GArray) spans = tl_spans_collect(chain->parts, find_thread(trace, tid), TL_ALL_TIME);
+    TL_FOREACH (TlSpan, span, spans) {
+        TlChainPart part = tl_wait_chain_part(chain, span);
+        list = text("%s%d,%d,%s,%s,%s,%s\n", list, (int)(span->when.begin - trace->start),
+                    (int)(span->when.end - trace->start), name_of(trace, part.from),
+                    name_of(trace, part.to), name_of(trace, part.awaited), part.reason ?: "");
+    }
+    return list;
+}
+
+/* What the timeline frames. The columns are begin, end, from, to, awaited and reason. */
+static void test_parts_of_chain(void)
+{
+    write_chain();
+    const TlTrace *trace = load_trace();
+    TlRange range = {.begin = trace->start, .end = trace->start + 150};
+    g_autoptr(TlWaitChain) chain =
+        tl_wait_chain_get(trace, find_thread(trace, 1), range, NULL, NULL);
+    g_assert_cmpstr(list_parts(trace, chain, 1), ==,
+                    "0,10,,2,,\n10,20,,,2,\n20,120,,,3,\n120,140,,,2,\n140,150,2,,,\n");
+    g_assert_cmpstr(list_parts(trace, chain, 2), ==, "10,20,1,3,,\n120,140,3,1,,\n");
+    g_assert_cmpstr(list_parts(trace, chain, 3), ==,
+                    "20,30,2,3,,\n30,100,3,3,,timer\n100,120,3,2,,\n");
 }
 
 static void test_wait_for_devices(void)
@@ -275,7 +377,11 @@ int main(int argc, char **argv)
     add_case("/sync/futex-waits", test_futex_waits);
     add_case("/sync/wait-across-loss", test_wait_across_loss);
     add_case("/sync/holds", test_holds);
+    add_case("/sync/queue", test_queue);
+    add_case("/sync/many-waits", test_many_waits);
+    add_case("/sync/stored-results", test_stored_results);
     add_case("/sync/wait-chain", test_wait_chain);
+    add_case("/sync/parts-of-chain", test_parts_of_chain);
     add_case("/sync/wait-for-devices", test_wait_for_devices);
     add_case("/sync/latency", test_latency);
     add_case("/sync/priority-inversion", test_priority_inversion);
