@@ -83,9 +83,9 @@ static gboolean build_locks(const TlAnalysisBuild *build, GError **error)
 {
     TlResultsWriter *results = build->results;
     g_autoptr(TlLockTracker) tracker = tl_tracker_new(build->trace);
-    tracker->waits = add_series(results, "waits by lock", "waits by time");
-    tracker->recorded_holds = add_series(results, "holds by lock", "holds by time");
-    tracker->inferred_holds = tl_results_add_spans(results, "inferred holds");
+    tracker->waits = add_series(results, "waits-by-lock", "waits-by-time");
+    tracker->recorded_holds = add_series(results, "holds-by-lock", "holds-by-time");
+    tracker->inferred_holds = tl_results_add_spans(results, "inferred-holds");
     scan(tracker, build->cancellable);
     for (guint32 thread = 0; thread < build->trace->threads->len; thread++)
         finish_thread(tracker, thread);
@@ -133,9 +133,9 @@ static gboolean open_locks(TlAnalysis *analysis, const TlTrace *trace)
     locks->locks = tl_results_table(results, "locks", sizeof(TlLock));
     TlSpanLimits limits = {
         .subject = locks->locks->len, .thread = trace->threads->len, .detail = trace->threads->len};
-    locks->waits = open_series(results, "waits by lock", "waits by time", limits);
-    locks->recorded_holds = open_series(results, "holds by lock", "holds by time", limits);
-    locks->inferred_holds = tl_results_spans_within(results, "inferred holds", limits);
+    locks->waits = open_series(results, "waits-by-lock", "waits-by-time", limits);
+    locks->recorded_holds = open_series(results, "holds-by-lock", "holds-by-time", limits);
+    locks->inferred_holds = tl_results_spans_within(results, "inferred-holds", limits);
     locks->queues = tl_results_counters(results, "queues");
     locks->cycles = tl_results_table(results, "cycles", sizeof(TlCycleMember));
     const GArray *caveats = tl_results_table(results, "caveats", sizeof(TlLockCaveats));

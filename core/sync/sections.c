@@ -95,8 +95,8 @@ static gboolean build_sections(const TlAnalysisBuild *build, GError **error)
     const Arguments *arguments = build->arguments;
     Finder finder = {.trace = build->trace,
                      .rule = arguments->rule,
-                     .by_thread = tl_results_add_spans(build->results, "by thread"),
-                     .by_time = tl_results_add_spans(build->results, "by time")};
+                     .by_thread = tl_results_add_spans(build->results, "by-thread"),
+                     .by_time = tl_results_add_spans(build->results, "by-time")};
     if (!arguments->calls)
         return find_by_marks(&finder, build->cancellable, error);
     tl_calls_visit_outermost(arguments->calls, build->trace, finder.rule->function,
@@ -109,8 +109,8 @@ static gboolean open_sections(TlAnalysis *analysis, const TlTrace *trace)
 {
     TlSections *sections = (TlSections *)analysis;
     TlSpanLimits limits = {.subject = 1, .thread = trace->threads->len, .detail = G_MAXUINT32};
-    sections->by_thread = tl_results_spans_within(analysis->results, "by thread", limits);
-    sections->by_time = tl_results_spans_within(analysis->results, "by time", limits);
+    sections->by_thread = tl_results_spans_within(analysis->results, "by-thread", limits);
+    sections->by_time = tl_results_spans_within(analysis->results, "by-time", limits);
     TL_FOREACH (TlSeriesBlock, block, sections->by_time->series.blocks)
         sections->count += block->count;
     return TRUE;
