@@ -8,7 +8,7 @@
 #include "saving.h"
 #include "session/navigate.h"
 #include "shortcuts.h"
-#include "timeline/row-source.h"
+#include "timeline/row-commands.h"
 #include "toggles.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
@@ -116,12 +116,12 @@ static void fold_table(TlWindow *window, int fold)
 static void focus_timeline(TlWindow *window, int cpus)
 {
     gtk_widget_grab_focus(
-        (cpus ? window->timeline->cpus : window->timeline->threads)->canvas->widget);
+        tl_timeline_get_rows(window->timeline, cpus ? TL_PANE_LANES : TL_PANE_THREADS));
 }
 
 static void filter_rows(TlWindow *window, int unused)
 {
-    gtk_widget_grab_focus(window->timeline->row_filter);
+    tl_timeline_focus_row_filter(window->timeline);
 }
 
 static void open_search(TlWindow *window, int unused)

@@ -68,7 +68,7 @@ static GtkWidget *paned_new(GtkOrientation orientation, GtkWidget *start, GtkWid
 GtkWidget *tl_layout_panes_new(TlWindow *window)
 {
     GtkWidget *tabs = window->tabs->widget;
-    window->tabs_paned = paned_new(GTK_ORIENTATION_VERTICAL, window->timeline->widget, tabs);
+    window->tabs_paned = paned_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(window->timeline), tabs);
     window->inspector_paned =
         paned_new(GTK_ORIENTATION_HORIZONTAL, window->tabs_paned, window->inspector);
     g_signal_connect_swapped(tabs, "map", G_CALLBACK(restore_dividers), window);

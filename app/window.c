@@ -18,7 +18,8 @@ static GtkWidget *trace_page_new(TlWindow *window)
     window->timeline = tl_timeline_new(session);
     window->tabs = tl_tabs_new(session);
     window->inspector = tl_inspector_new(session);
-    window->search = tl_search_bar_new(session, window->timeline->threads->canvas->widget);
+    window->search =
+        tl_search_bar_new(session, tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
     return tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, window->search->widget,
                       tl_layout_panes_new(window), NULL);
 }
@@ -54,7 +55,7 @@ static void show_page(TlWindow *window)
     tl_layout_note_dividers(window);
     gtk_stack_set_visible_child_name(pages, page);
     if (tl_session_get_trace(session))
-        gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
+        gtk_widget_grab_focus(tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
 }
 
 static GtkWidget *pages_new(TlWindow *window)

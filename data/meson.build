@@ -13,7 +13,7 @@ endif
 
 id = 'org.threadline.Threadline'
 gnome = import('gnome')
-resources = gnome.compile_resources('resources', 'resources.xml')
+resources = gnome.compile_resources('resources', 'resources.xml', source_dir: '../ui')
 # The program's own copy serves a build folder, and a tree that was staged or moved.
 schemas = custom_target(
   input: id + '.gschema.xml',

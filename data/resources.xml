@@ -3,5 +3,7 @@
   <gresource prefix="/org/threadline/Threadline">
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.threadline.Threadline.svg">org.threadline.Threadline.svg</file>
+    <file>timeline/row-pane.ui</file>
+    <file>timeline/timeline.ui</file>
   </gresource>
 </gresources>

@@ -27,8 +27,8 @@ static void search_for(const char *part)
 
 static void select_thread(TlWindow *window, gint32 tid)
 {
-    const TlRowPane *pane = window->timeline->threads;
-    WAIT_UNTIL(tl_overlays_get_chart(pane->rows->overlays));
+    TlRowCanvas *pane = thread_pane(window);
+    WAIT_UNTIL(tl_overlays_get_chart(rows_in(pane)->overlays));
     press("alt+0");
     /* One key passes over a thread's whole flame chart. */
     while (selected_tid(window) != tid) {
@@ -69,7 +69,7 @@ static void test_scopes(void)
 
 static const char *function_at(TlWindow *window, guint level)
 {
-    const TlRows *rows = window->timeline->threads->rows;
+    const TlRows *rows = rows_in(thread_pane(window));
     TlFocus focus = tl_selection_get_focus(window->session->selection);
     int row = tl_rows_find_thread(rows, focus.thread);
     if (row < 0 || row + level >= tl_rows_group_end(rows, row))
@@ -99,15 +99,15 @@ static void test_longest_call_and_chart(void)
     WAIT_UNTIL(label_with("f_parent, "));
 
     /* The call is in the middle of the view, two rows under its thread. */
-    TlRowPane *pane = window->timeline->threads;
+    TlRowCanvas *pane = thread_pane(window);
     double x = x_of(window, selected_instant(window) + longest * 9 / 10);
     WAIT_UNTIL(color_at(pane, x, y_of(window, 295) + 2 * TL_THREAD_ROW_HEIGHT - 8) >> 16 == 0xf7);
-    drag(pane->canvas->widget, x - 100, x, 10, GDK_BUTTON_PRIMARY);
+    drag(GTK_WIDGET(pane), x - 100, x, 10, GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(total(window, "f_parent", "inclusive_ns") ==
                tl_range_length(tl_selection_get_range(window->session->selection)));
 
     choose_from_menu("Rows", "Flame Charts");
-    WAIT_UNTIL(!tl_overlays_get_chart(pane->rows->overlays));
+    WAIT_UNTIL(!tl_overlays_get_chart(rows_in(pane)->overlays));
     close_window(window);
 }
 
@@ -179,7 +179,7 @@ static void test_flame_graph(void)
 static void test_sample_ticks(void)
 {
     TlWindow *window = open_window(SAMPLED);
-    TlRowPane *pane = window->timeline->threads;
+    TlRowCanvas *pane = thread_pane(window);
     TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
     /* The last worker is sampled until the end, long after the first has gone. */
     double x = x_of(window, 2 * TL_SECOND);

@@ -67,7 +67,7 @@ void wait_for_trace(TlWindow *window)
                tl_document_get_error(window->session->document));
     if (tl_document_get_error(window->session->document))
         g_error("%s", tl_document_get_error(window->session->document));
-    WAIT_UNTIL(window->timeline->threads->canvas->image && !window->placing);
+    WAIT_UNTIL(tl_canvas_get_image(TL_CANVAS(thread_pane(window))) && !window->placing);
 }
 
 TlWindow *open_window(const char *paths)
@@ -319,34 +319,47 @@ static const char *list_threads(TlWindow *window, const TlRows *rows)
     return keep(g_string_free(ids, FALSE), g_free);
 }
 
+TlRowCanvas *cpu_pane(TlWindow *window)
+{
+    return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_LANES));
+}
+
+TlRowCanvas *pinned_pane(TlWindow *window)
+{
+    return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_PINNED));
+}
+
+TlRowCanvas *thread_pane(TlWindow *window)
+{
+    return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
+}
+
 const char *thread_rows(TlWindow *window)
 {
-    return list_threads(window, window->timeline->threads->rows);
+    return list_threads(window, rows_in(thread_pane(window)));
 }
 
 const char *pinned_rows(TlWindow *window)
 {
-    return list_threads(window, window->timeline->pinned->rows);
+    return list_threads(window, rows_in(pinned_pane(window)));
 }
 
 double x_of(TlWindow *window, gint64 instant)
 {
     const TlSession *session = window->session;
-    int width = gtk_widget_get_width(window->timeline->threads->canvas->widget);
-    return TL_GUTTER + tl_axis_x(tl_timeline_axis(tl_viewport_get_range(session->viewport),
-                                                  tl_font_standard(), width),
-                                 tl_session_get_trace(session)->start + instant);
+    return tl_canvas_x_of(TL_CANVAS(thread_pane(window)), tl_viewport_get_range(session->viewport),
+                          tl_session_get_trace(session)->start + instant);
 }
 
 double y_of(TlWindow *window, gint32 tid)
 {
-    const TlRowPane *pane = window->timeline->threads;
-    for (guint i = 0; i < pane->rows->rows->len; i++)
+    TlRowCanvas *pane = thread_pane(window);
+    for (guint i = 0; i < rows_in(pane)->rows->len; i++)
         if (tl_trace_thread(tl_session_get_trace(window->session),
-                            tl_rows_get(pane->rows, i)->thread)
+                            tl_rows_get(rows_in(pane), i)->thread)
                 ->tid == tid)
-            return tl_rows_top(pane->rows, i) + tl_rows_height(pane->rows, i) / 2.0 -
-                   gtk_adjustment_get_value(pane->scroll);
+            return tl_rows_top(rows_in(pane), i) + tl_rows_height(rows_in(pane), i) / 2.0 -
+                   gtk_adjustment_get_value(tl_row_canvas_get_scroll(pane));
     g_error("thread %d has no row", tid);
 }
 
@@ -371,16 +384,16 @@ gint64 selected_instant(TlWindow *window)
 
 void click_thread(TlWindow *window, gint32 tid, gint64 instant)
 {
-    click_at(window->timeline->threads->canvas->widget, x_of(window, instant), y_of(window, tid),
+    click_at(GTK_WIDGET(thread_pane(window)), x_of(window, instant), y_of(window, tid),
              GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(selected_tid(window) == tid);
 }
 
-TlColor color_at(TlRowPane *pane, double x, double y)
+TlColor color_at(TlRowCanvas *pane, double x, double y)
 {
-    WAIT_UNTIL(pane->canvas->image && !tl_job_is_running(&pane->canvas->job));
-    cairo_surface_t *image = pane->canvas->image;
-    int scale = gtk_widget_get_scale_factor(pane->widget);
+    WAIT_UNTIL(tl_canvas_get_image(TL_CANVAS(pane)) && !tl_canvas_is_painting(TL_CANVAS(pane)));
+    cairo_surface_t *image = tl_canvas_get_image(TL_CANVAS(pane));
+    int scale = gtk_widget_get_scale_factor(GTK_WIDGET(pane));
     TlColor color = 0;
     memcpy(&color,
            cairo_image_surface_get_data(image) +

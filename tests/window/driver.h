@@ -50,6 +50,10 @@ const Table *wait_for_table(TlWindow *window, const char *column);
 void click_table_row(TlWindow *window, guint64 row);
 const char *clipboard_text(void);
 
+TlRowCanvas *cpu_pane(TlWindow *window);
+TlRowCanvas *pinned_pane(TlWindow *window);
+TlRowCanvas *thread_pane(TlWindow *window);
+#define rows_in tl_row_canvas_get_rows
 /* The ids of the timeline's threads, from the top, with spaces between. */
 const char *thread_rows(TlWindow *window);
 const char *pinned_rows(TlWindow *window);
@@ -60,7 +64,7 @@ void click_thread(TlWindow *window, gint32 tid, gint64 instant);
 gint32 selected_tid(TlWindow *window);
 gint64 selected_instant(TlWindow *window);
 /* As painted last, once no paint is under way. */
-TlColor color_at(TlRowPane *pane, double x, double y);
+TlColor color_at(TlRowCanvas *pane, double x, double y);
 
 /* Writes the folder "trace", 1 ms long, of which every number is known:
  *

@@ -70,8 +70,8 @@ static gint64 anonymous_kb(void)
 
 static gboolean is_painted(TlWindow *window)
 {
-    return !tl_job_is_running(&window->timeline->threads->canvas->job) &&
-           !tl_job_is_running(&window->timeline->cpus->canvas->job);
+    return !tl_canvas_is_painting(TL_CANVAS(thread_pane(window))) &&
+           !tl_canvas_is_painting(TL_CANVAS(cpu_pane(window)));
 }
 
 static void reopen(TlWindow *window, int times)

@@ -22,9 +22,9 @@ static void choose_report(const char *title)
 
 static const TlLockOverlay *wait_for_lock(TlWindow *window)
 {
-    const TlRowPane *pane = window->timeline->pinned;
-    WAIT_UNTIL(pane->rows && tl_overlays_get_lock(pane->rows->overlays));
-    return tl_overlays_get_lock(pane->rows->overlays);
+    TlRowCanvas *pane = pinned_pane(window);
+    WAIT_UNTIL(rows_in(pane) && tl_overlays_get_lock(rows_in(pane)->overlays));
+    return tl_overlays_get_lock(rows_in(pane)->overlays);
 }
 
 /* The id of the thread that a click on the lock's row of holders selects. */
@@ -32,7 +32,7 @@ static gint32 holder_at(TlWindow *window, gint64 time)
 {
     wait_for_lock(window);
     const TlTrace *trace = tl_session_get_trace(window->session);
-    TlRowPoint point = tl_rows_point(window->timeline->pinned->rows, 0, trace, time);
+    TlRowPoint point = tl_rows_point(rows_in(pinned_pane(window)), 0, trace, time);
     guint32 holder = tl_row_hit(&point).focus.thread;
     g_assert_cmpuint(holder, !=, TL_NOBODY);
     return tl_trace_thread(trace, holder)->tid;
@@ -69,9 +69,9 @@ static void test_first_overlap(void)
     /* Under the two rows of the lock that the careful thread holds. */
     wait_for_lock(window);
     for (int row = 2; row < 4; row++) {
-        WAIT_UNTIL(color_at(window->timeline->pinned, x_of(window, begin + length / 2),
+        WAIT_UNTIL(color_at(pinned_pane(window), x_of(window, begin + length / 2),
                             row * TL_THREAD_ROW_HEIGHT) == palette->section);
-        WAIT_UNTIL(color_at(window->timeline->pinned, 1, row * TL_THREAD_ROW_HEIGHT) ==
+        WAIT_UNTIL(color_at(pinned_pane(window), 1, row * TL_THREAD_ROW_HEIGHT) ==
                    palette->involved);
     }
 
@@ -122,15 +122,15 @@ static void test_suggested_section(void)
 
     /* The threads of "race" only begin after a second. */
     press("ctrl+0");
-    drag(window->timeline->threads->canvas->widget, x_of(window, TL_SECOND / 2),
-         x_of(window, TL_SECOND), 10, GDK_BUTTON_PRIMARY);
+    drag(GTK_WIDGET(thread_pane(window)), x_of(window, TL_SECOND / 2), x_of(window, TL_SECOND), 10,
+         GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(label_with("No two threads"));
 
     /* A delay has nothing to do with that lock. */
     choose_from_menu("Analyse", "Longest Delays");
     wait_for_table(window, "latency_ns");
     click_table_row(window, 0);
-    WAIT_UNTIL(!tl_overlays_get_lock(window->timeline->pinned->rows->overlays));
+    WAIT_UNTIL(!tl_overlays_get_lock(rows_in(pinned_pane(window))->overlays));
     close_window(window);
 }
 
@@ -252,7 +252,7 @@ static void test_wait_chain(void)
                         "20,runnable,40000\n"
                         "20,running,260000\n";
     assert_table(wait_for_table(window, "hops"), steps);
-    TlRowPane *pane = window->timeline->threads;
+    TlRowCanvas *pane = thread_pane(window);
     TlColor chain = tl_palette(tl_look_get_dark(window->session->look))->chain;
     WAIT_UNTIL(color_at(pane, x_of(window, 200 * US), y_of(window, 30) - 9) == chain);
     g_assert_cmphex(color_at(pane, x_of(window, 500 * US), y_of(window, 20) - 9), ==, chain);

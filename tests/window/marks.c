@@ -71,8 +71,7 @@ static void test_hits_and_mistakes(void)
     type_text("next_tid > 10");
     press("Return");
     WAIT_UNTIL(selected_instant(window) == 200 * US && label_with("1 of 2"));
-    WAIT_UNTIL(color_at(window->timeline->cpus, x_of(window, 400 * US), 2) ==
-               tl_palette(FALSE)->hit);
+    WAIT_UNTIL(color_at(cpu_pane(window), x_of(window, 400 * US), 2) == tl_palette(FALSE)->hit);
     press("Down n");
     WAIT_UNTIL(selected_instant(window) == 400 * US);
     press("shift+n");

@@ -7,7 +7,9 @@ window_driver = static_library(
   include_directories: '../../app',
 )
 
-foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large', 'random']
+count_store_reads = ['-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among']
+
+foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large', 'painting', 'random']
   test(
     'window-' + name,
     find_program('with-desktop'),
@@ -16,6 +18,7 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'lar
         'test-window-' + name,
         name + '.c',
         link_with: [window_driver, test_support],
+        link_args: name == 'painting' ? count_store_reads : [],
         dependencies: [trace_writer_dep, app_dep],
       ),
       '--keep-going',

@@ -139,7 +139,7 @@ static void test_layout_is_remembered(void)
     choose_from_menu("Main Menu", "Dark Style");
     WAIT_UNTIL(tl_look_get_dark(window->session->look));
 
-    WAIT_UNTIL(color_at(window->timeline->threads, 2, 200) == tl_palette(TRUE)->background);
+    WAIT_UNTIL(color_at(thread_pane(window), 2, 200) == tl_palette(TRUE)->background);
     close_window(window);
 
     window = open_window("trace");

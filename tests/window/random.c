@@ -163,7 +163,7 @@ static void return_to_timeline(TlWindow *window, const char *paths)
     if (!tl_document_get_paths(window->session->document))
         tl_document_open(window->session->document, (const char *const *)split(paths, " "), NULL);
     WAIT_UNTIL(tl_marks_is_loaded(window->session->marks));
-    gtk_widget_grab_focus(window->timeline->threads->canvas->widget);
+    gtk_widget_grab_focus(GTK_WIDGET(thread_pane(window)));
 }
 
 static void assert_within_trace(const TlSession *session)

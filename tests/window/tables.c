@@ -134,7 +134,7 @@ static void test_fork_exec(void)
     assert_table(where(processes, "pid", "5000"), "name\nfirst\nsecond\n");
     press("ctrl+l");
     type_text("5200");
-    WAIT_UNTIL(window->timeline->threads->rows->n_matching == 1);
+    WAIT_UNTIL(rows_in(thread_pane(window))->n_matching == 1);
     press("Return End");
     WAIT_UNTIL(label_with("<b>a&b</b>"));
 

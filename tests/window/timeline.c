@@ -6,7 +6,7 @@
 
 static GtkWidget *threads_of(TlWindow *window)
 {
-    return window->timeline->threads->canvas->widget;
+    return GTK_WIDGET(thread_pane(window));
 }
 
 static gint64 visible_length(TlWindow *window)
@@ -81,7 +81,7 @@ static void test_colors_and_highlight(void)
 {
     write_story();
     TlWindow *window = open_window("trace");
-    TlRowPane *threads = window->timeline->threads, *cpus = window->timeline->cpus;
+    TlRowCanvas *threads = thread_pane(window), *cpus = cpu_pane(window);
     const TlPalette *palette = tl_palette(FALSE);
     /* Near a bar's top, where only a running state reaches and no label does. */
     double y = y_of(window, 11) - 7;
@@ -97,7 +97,7 @@ static void test_colors_and_highlight(void)
 
     click_thread(window, 11, 600 * US);
     WAIT_UNTIL(color_at(cpus, x_of(window, 650 * US), TL_LANE_ROW_HEIGHT + 2) == palette->accent);
-    click_at(cpus->canvas->widget, x_of(window, 900 * US), 8, GDK_BUTTON_PRIMARY);
+    click_at(GTK_WIDGET(cpus), x_of(window, 900 * US), 8, GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(selected_tid(window) == 20);
     close_window(window);
 }
@@ -187,7 +187,7 @@ static void test_arrows_and_ticks(void)
 {
     write_story();
     TlWindow *window = open_window("trace");
-    TlRowPane *threads = window->timeline->threads;
+    TlRowCanvas *threads = thread_pane(window);
     const TlPalette *palette = tl_palette(FALSE);
     wait_for_rows(window, "10 11 20");
     /* The exec is a tick at the foot of its row; the wake-up crosses into the row below. */
@@ -204,7 +204,7 @@ static void test_rows_by_stream(void)
 {
     write_trace("0 0 app:begin n=1\n500000 1 app:step n=2\n1000000 0 app:end n=3\n");
     TlWindow *window = open_window("trace");
-    TlRowPane *streams = window->timeline->cpus;
+    TlRowCanvas *streams = cpu_pane(window);
     TlColor event = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];
     WAIT_UNTIL(color_at(streams, x_of(window, 500 * US), 1.5 * TL_LANE_ROW_HEIGHT) == event);
     g_assert_cmphex(color_at(streams, x_of(window, 500 * US), 0.5 * TL_LANE_ROW_HEIGHT), !=, event);
@@ -219,7 +219,7 @@ static void test_rows_by_user_thread(void)
     TlWindow *window = open_window(RECORDED "race/trace/ust");
     press("ctrl+l");
     type_text("525");
-    WAIT_UNTIL(window->timeline->threads->rows->n_matching == 1);
+    WAIT_UNTIL(rows_in(thread_pane(window))->n_matching == 1);
     press("Return End e");
     WAIT_UNTIL(tl_search_get_hits(window->session->search));
     g_assert_cmpint((gint64)tl_search_get_count(window->session->search), ==,
@@ -230,11 +230,11 @@ static void test_rows_by_user_thread(void)
 }
 
 /* Of the rows in view, those whose bar has its full height at @x. */
-static guint count_running(TlRowPane *pane, double x)
+static guint count_running(TlRowCanvas *pane, double x)
 {
     const TlPalette *palette = tl_palette(FALSE);
     guint running = 0;
-    for (int top = 0; top + TL_THREAD_ROW_HEIGHT <= gtk_widget_get_height(pane->widget);
+    for (int top = 0; top + TL_THREAD_ROW_HEIGHT <= gtk_widget_get_height(GTK_WIDGET(pane));
          top += TL_THREAD_ROW_HEIGHT) {
         TlColor color = color_at(pane, x, top + 2);
         running += color != palette->background && color != palette->stripe;
@@ -254,13 +254,13 @@ static void test_no_more_running_than_cpus(void)
     TlOptions options = {.from = g_strdup("1s"), .to = g_strdup("1.2s")};
     TlWindow *window = start_window(RECORDED "contention", &options);
     wait_for_trace(window);
-    TlRowPane *pane = window->timeline->threads;
+    TlRowCanvas *pane = thread_pane(window);
     press("ctrl+l");
     type_text("worker-");
-    WAIT_UNTIL(pane->rows->n_matching <= WORKERS &&
-               gtk_widget_get_height(pane->widget) >= WORKERS * TL_THREAD_ROW_HEIGHT);
+    WAIT_UNTIL(rows_in(pane)->n_matching <= WORKERS &&
+               gtk_widget_get_height(GTK_WIDGET(pane)) >= WORKERS * TL_THREAD_ROW_HEIGHT);
     guint most = 0;
-    for (int x = TL_GUTTER; x < gtk_widget_get_width(pane->canvas->widget); x++)
+    for (int x = TL_GUTTER; x < gtk_widget_get_width(GTK_WIDGET(pane)); x++)
         most = MAX(most, count_running(pane, x));
     g_assert_cmpuint(most, <=, CPUS);
     g_assert_cmpuint(most, >, 1);
@@ -272,7 +272,7 @@ static void test_loss(void)
     write_trace("0 0 switch idle R a:10\n300000 0 enter read\n300000 0 lose 600000 77\n"
                 "700000 0 switch a:10 S idle\n1000000 0 switch idle R a:10\n");
     TlWindow *window = open_window("trace");
-    TlRowPane *cpus = window->timeline->cpus;
+    TlRowCanvas *cpus = cpu_pane(window);
     WAIT_UNTIL(color_at(cpus, x_of(window, 450 * US), 0) !=
                color_at(cpus, x_of(window, 150 * US), 0));
     click_thread(window, 10, 450 * US);

@@ -3,11 +3,16 @@
 
 #include "query/follow.h"
 
+typedef struct TlRowClass TlRowClass;
+
 typedef struct {
     gint64 time;    /* or TL_UNKNOWN */
     guint32 thread; /* or TL_NOBODY */
     gint32 lane;    /* -1 unless a CPU's row is selected */
     guint64 event;  /* or TL_NO_EVENT */
+    /* These name the selected row, unless it is the thread's or CPU's own. */
+    const TlRowClass *row_class;
+    guint32 row_item;
 } TlFocus;
 
 static inline TlFocus tl_focus_on_thread(guint32 thread, gint64 time)

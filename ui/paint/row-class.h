@@ -4,7 +4,6 @@
 #include "paint/facts.h"
 #include "paint/overlay.h"
 
-typedef struct TlRowClass TlRowClass;
 typedef struct TlBarPainter TlBarPainter;
 
 /* The heights of the usual rows, for the standard font. */
@@ -57,10 +56,11 @@ typedef struct {
     TlRange when;  /* of the state, call or other item there; or empty */
 } TlRowHit;
 
-/* Every function runs on a worker, and may read the store. Only @label is required. */
+/* Each function may read the store. @hit and @step answer a click or a key on the main thread, so
+ * they read only a block or two; the others run on a worker. Only @label is required. */
 struct TlRowClass {
     int height;            /* for the standard font */
-    gboolean takes_cursor; /* the Up and Down keys stop on it */
+    gboolean takes_cursor; /* it can be selected, and the Up and Down keys stop on it */
 
     TlRowLabel (*label)(const TlScene *scene, const TlTimelineRow *row);
     /* Draws with cairo, clipped to the time axis. */
@@ -87,6 +87,10 @@ static inline TlRowHit tl_row_hit(const TlRowPoint *point)
     const TlTimelineRow *row = point->row;
     TlRowHit hit = {.focus = tl_focus_on_thread(row->thread, point->time)};
     hit.focus.lane = row->lane;
+    if (row->rank != TL_RANK_MAIN && row->class->takes_cursor) {
+        hit.focus.row_class = row->class;
+        hit.focus.row_item = row->item;
+    }
     if (row->class->hit)
         row->class->hit(point, &hit);
     return hit;

@@ -137,3 +137,15 @@ int tl_rows_find(const TlRows *rows, const TlTimelineRow *row)
             return (int)i;
     return -1;
 }
+
+int tl_rows_find_focus(const TlRows *rows, TlFocus focus)
+{
+    gboolean has_owner = focus.lane >= 0 || focus.thread;
+    TlTimelineRow row = {.class = focus.row_class,
+                         .thread = focus.lane >= 0 ? TL_NOBODY : focus.thread,
+                         .lane = focus.lane,
+                         .item = focus.row_item,
+                         .rank = has_owner ? TL_RANK_ATTACHED : TL_RANK_STANDALONE};
+    int index = focus.row_class ? tl_rows_find(rows, &row) : -1;
+    return index < 0 && has_owner ? tl_rows_find_owner(rows, &row) : index;
+}

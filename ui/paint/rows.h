@@ -67,6 +67,8 @@ int tl_rows_find_thread(const TlRows *rows, guint32 thread);
 int tl_rows_find_lane(const TlRows *rows, guint32 lane);
 /* The index of the row that shows the same as @row, or -1. */
 int tl_rows_find(const TlRows *rows, const TlTimelineRow *row);
+/* The row that @focus selects, or -1. */
+int tl_rows_find_focus(const TlRows *rows, TlFocus focus);
 /* The main row of @row's thread or CPU, or -1. */
 int tl_rows_find_owner(const TlRows *rows, const TlTimelineRow *row);
 

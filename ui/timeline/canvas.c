@@ -1,12 +1,50 @@
 #include "timeline/canvas.h"
 
-#include "views/widgets.h"
+/* Every canvas leaves room at its right, where the panes have their scroll bars. */
+enum { SCROLLBAR_MARGIN = 14, LEAST_AXIS_WIDTH = 100 };
+
+enum { PROP_SESSION = 1 };
+
+typedef struct {
+    TlSession *session;
+    cairo_surface_t *image;
+    TlJob job;
+    gboolean stale; /* something changed while the job ran */
+} TlCanvasPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlCanvas, tl_canvas, GTK_TYPE_DRAWING_AREA)
 
 typedef struct {
     cairo_surface_t *(*render)(const TlScene *scene);
     TlScene *scene;
     cairo_surface_t *image;
 } Painting;
+
+static TlCanvasPrivate *private_of(TlCanvas *self)
+{
+    return tl_canvas_get_instance_private(self);
+}
+
+TlSession *tl_canvas_get_session(TlCanvas *self)
+{
+    return private_of(self)->session;
+}
+
+TlTrace *tl_canvas_get_trace(TlCanvas *self)
+{
+    TlSession *session = tl_canvas_get_session(self);
+    return session ? tl_session_get_trace(session) : NULL;
+}
+
+const TlFont *tl_canvas_get_font(TlCanvas *self)
+{
+    return tl_font_for_context(gtk_widget_get_pango_context(GTK_WIDGET(self)));
+}
+
+int tl_canvas_get_gutter(TlCanvas *self)
+{
+    return tl_gutter_width(tl_canvas_get_font(self));
+}
 
 static TlScene *scene_of(const TlSession *session, int width, int height, int scale)
 {
@@ -26,6 +64,8 @@ static TlScene *scene_of(const TlSession *session, int width, int height, int sc
     scene->cursor = focus.time;
     scene->thread = focus.thread;
     scene->lane = focus.lane;
+    scene->row_class = focus.row_class;
+    scene->row_item = focus.row_item;
     scene->height = height;
     scene->scale = CLAMP(scale, 1, 4);
     scene->clock = tl_look_get_clock(session->look);
@@ -34,15 +74,17 @@ static TlScene *scene_of(const TlSession *session, int width, int height, int sc
     return scene;
 }
 
-TlScene *tl_canvas_scene(TlCanvas *canvas)
+TlScene *tl_canvas_make_scene(TlCanvas *self)
 {
-    int width = gtk_widget_get_width(canvas->widget),
-        height = gtk_widget_get_height(canvas->widget);
-    if (!tl_session_get_trace(canvas->session) || width <= TL_GUTTER || height <= 0)
+    GtkWidget *widget = GTK_WIDGET(self);
+    int width = gtk_widget_get_width(widget), height = gtk_widget_get_height(widget);
+    if (!tl_canvas_get_trace(self) || width <= tl_canvas_get_gutter(self) || height <= 0)
         return NULL;
     g_autoptr(TlScene) scene =
-        scene_of(canvas->session, width, height, gtk_widget_get_scale_factor(canvas->widget));
-    if (canvas->class->prepare && !canvas->class->prepare(canvas->owner, scene))
+        scene_of(tl_canvas_get_session(self), width, height, gtk_widget_get_scale_factor(widget));
+    scene->font = tl_canvas_get_font(self);
+    const TlCanvasClass *class = TL_CANVAS_GET_CLASS(self);
+    if (class->prepare && !class->prepare(self, scene))
         return NULL;
     return g_steal_pointer(&scene);
 }
@@ -55,14 +97,14 @@ static void paint(gpointer data, GCancellable *cancellable)
 
 static void show_painting(gpointer owner, gpointer data)
 {
-    TlCanvas *canvas = owner;
+    TlCanvasPrivate *priv = private_of(owner);
     Painting *painting = data;
-    cairo_surface_destroy(canvas->image);
-    canvas->image = g_steal_pointer(&painting->image);
-    gtk_widget_queue_draw(canvas->widget);
-    if (canvas->stale)
-        tl_canvas_repaint(canvas);
-    tl_document_check_store(canvas->session->document);
+    cairo_surface_destroy(priv->image);
+    priv->image = g_steal_pointer(&painting->image);
+    gtk_widget_queue_draw(owner);
+    if (priv->stale)
+        tl_canvas_repaint(owner);
+    tl_document_check_store(priv->session->document);
 }
 
 static void clear_painting(gpointer data)
@@ -72,88 +114,146 @@ static void clear_painting(gpointer data)
     tl_scene_free(painting->scene);
 }
 
-void tl_canvas_repaint(TlCanvas *canvas)
+void tl_canvas_repaint(TlCanvas *self)
 {
-    static const TlJobClass class = {paint, show_painting, clear_painting, TL_QUEUE_PAINTING};
-    canvas->stale = tl_job_is_running(&canvas->job);
-    TlScene *scene = canvas->stale ? NULL : tl_canvas_scene(canvas);
+    static const TlJobClass class = {
+        .work = paint, .done = show_painting, .clear = clear_painting, .queue = TL_QUEUE_PAINTING};
+    TlCanvasPrivate *priv = private_of(self);
+    priv->stale = tl_job_is_running(&priv->job);
+    TlScene *scene = priv->stale ? NULL : tl_canvas_make_scene(self);
     if (!scene)
         return;
     Painting *painting = g_new(Painting, 1);
-    *painting = (Painting){canvas->class->render, scene};
-    tl_job_start(&canvas->job, &class, canvas, painting);
+    *painting = (Painting){.render = TL_CANVAS_GET_CLASS(self)->render, .scene = scene};
+    tl_job_start(&priv->job, &class, self, painting);
 }
 
-static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+void tl_canvas_repaint_on(TlCanvas *self, gpointer source, const char *signal)
 {
-    TlCanvas *canvas = data;
-    if (!canvas->image)
-        return;
-    cairo_set_source_surface(cr, canvas->image, 0, 0);
-    cairo_paint(cr);
-    g_autoptr(TlScene) scene = canvas->class->overlay ? tl_canvas_scene(canvas) : NULL;
-    if (scene)
-        canvas->class->overlay(canvas->owner, cr, scene);
+    g_signal_connect_object(source, signal, G_CALLBACK(tl_canvas_repaint), self, G_CONNECT_SWAPPED);
 }
 
-static void clear_canvas(gpointer data)
+void tl_canvas_redraw_on(TlCanvas *self, gpointer source, const char *signal)
 {
-    TlCanvas *canvas = data;
-    tl_job_cancel(&canvas->job);
-    g_clear_pointer(&canvas->image, cairo_surface_destroy);
-}
-
-static void on_trace_changed(TlCanvas *canvas)
-{
-    if (!tl_session_get_trace(canvas->session))
-        clear_canvas(canvas);
-    tl_canvas_repaint(canvas);
-}
-
-void tl_canvas_repaint_on(TlCanvas *canvas, gpointer source, const char *signal)
-{
-    tl_widget_follow(canvas->widget, source, signal, G_CALLBACK(tl_canvas_repaint), canvas);
-}
-
-void tl_canvas_redraw_on(TlCanvas *canvas, gpointer source, const char *signal)
-{
-    g_signal_connect_object(source, signal, G_CALLBACK(gtk_widget_queue_draw), canvas->widget,
+    g_signal_connect_object(source, signal, G_CALLBACK(gtk_widget_queue_draw), self,
                             G_CONNECT_SWAPPED);
 }
 
-TlCanvas *tl_canvas_new(TlSession *session, const TlCanvasClass *class, gpointer owner,
-                        const char *id, const char *name)
+gboolean tl_canvas_is_painting(TlCanvas *self)
 {
-    TlCanvas *canvas = g_malloc0(sizeof *canvas);
-    *canvas = (TlCanvas){
-        .widget = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                               "name", id, "hexpand", TRUE, "margin-end", TL_CANVAS_MARGIN,
-                               "content-width", TL_GUTTER + 100, NULL),
-        .session = session,
-        .class = class,
-        .owner = owner,
-    };
-    tl_widget_set_name(canvas->widget, name);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(canvas->widget), draw, canvas, NULL);
-    g_signal_connect_data(canvas->widget, "resize", G_CALLBACK(tl_canvas_repaint), canvas, NULL,
-                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    g_signal_connect_swapped(canvas->widget, "notify::scale-factor", G_CALLBACK(tl_canvas_repaint),
-                             canvas);
-    tl_widget_own(canvas->widget, session, canvas, clear_canvas);
-    tl_widget_follow(canvas->widget, session->document, "notify::trace",
-                     G_CALLBACK(on_trace_changed), canvas);
-    tl_canvas_repaint_on(canvas, session->look, "notify");
-    return canvas;
+    return tl_job_is_running(&private_of(self)->job);
 }
 
-double tl_canvas_part(const TlCanvas *canvas, double x)
+cairo_surface_t *tl_canvas_get_image(TlCanvas *self)
 {
-    return (x - TL_GUTTER) / MAX(gtk_widget_get_width(canvas->widget) - TL_GUTTER, 1);
+    return private_of(self)->image;
 }
 
-gint64 tl_canvas_time(const TlCanvas *canvas, double x)
+double tl_canvas_fraction_at(TlCanvas *self, double x)
 {
-    double part = tl_canvas_part(canvas, x);
-    return tl_axis_time((TlAxis){tl_viewport_get_range(canvas->session->viewport), 1},
-                        CLAMP(part, 0, 1));
+    int gutter = tl_canvas_get_gutter(self);
+    return (x - gutter) / MAX(gtk_widget_get_width(GTK_WIDGET(self)) - gutter, 1);
+}
+
+gint64 tl_canvas_time_at(TlCanvas *self, TlRange range, double x)
+{
+    double fraction = tl_canvas_fraction_at(self, x);
+    return tl_axis_time((TlAxis){.range = range, .count = 1}, CLAMP(fraction, 0, 1));
+}
+
+double tl_canvas_x_of(TlCanvas *self, TlRange range, gint64 time)
+{
+    const TlFont *font = tl_canvas_get_font(self);
+    TlAxis axis = tl_timeline_axis(range, font, gtk_widget_get_width(GTK_WIDGET(self)));
+    return tl_gutter_width(font) + tl_axis_x(axis, time);
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer unused)
+{
+    TlCanvas *self = TL_CANVAS(area);
+    if (!tl_canvas_get_image(self))
+        return;
+    cairo_set_source_surface(cr, tl_canvas_get_image(self), 0, 0);
+    cairo_paint(cr);
+    const TlCanvasClass *class = TL_CANVAS_GET_CLASS(self);
+    g_autoptr(TlScene) scene = class->draw_over ? tl_canvas_make_scene(self) : NULL;
+    if (scene)
+        class->draw_over(self, cr, scene);
+}
+
+static void forget_picture(TlCanvas *self)
+{
+    tl_job_cancel(&private_of(self)->job);
+    g_clear_pointer(&private_of(self)->image, cairo_surface_destroy);
+}
+
+static void on_trace_changed(TlCanvas *self)
+{
+    if (!tl_canvas_get_trace(self))
+        forget_picture(self);
+    tl_canvas_repaint(self);
+}
+
+static void resize(GtkDrawingArea *area, int width, int height)
+{
+    tl_canvas_repaint(TL_CANVAS(area));
+}
+
+/* The content height is given for the standard font. */
+static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                    int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    TlCanvas *self = TL_CANVAS(widget);
+    int height = gtk_drawing_area_get_content_height(GTK_DRAWING_AREA(widget));
+    *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL
+                              ? tl_canvas_get_gutter(self) + LEAST_AXIS_WIDTH
+                              : tl_font_scale(tl_canvas_get_font(self), height);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    TlCanvas *self = TL_CANVAS(object);
+    TlSession *session = g_value_get_object(value);
+    if (!session || tl_canvas_get_session(self))
+        return;
+    private_of(self)->session = g_object_ref(session);
+    g_signal_connect_object(session->document, "notify::trace", G_CALLBACK(on_trace_changed), self,
+                            G_CONNECT_SWAPPED);
+    tl_canvas_repaint_on(self, session->look, "notify");
+    TL_CANVAS_GET_CLASS(self)->follow_session(self, session);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_object(value, tl_canvas_get_session(TL_CANVAS(object)));
+}
+
+static void dispose(GObject *object)
+{
+    forget_picture(TL_CANVAS(object));
+    g_clear_object(&private_of(TL_CANVAS(object))->session);
+    G_OBJECT_CLASS(tl_canvas_parent_class)->dispose(object);
+}
+
+static void tl_canvas_class_init(TlCanvasClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->set_property = set_property;
+    object_class->get_property = get_property;
+    object_class->dispose = dispose;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, TL_TYPE_SESSION,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+    GTK_WIDGET_CLASS(class)->measure = measure;
+    GTK_DRAWING_AREA_CLASS(class)->resize = resize;
+    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "canvas");
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void tl_canvas_init(TlCanvas *self)
+{
+    g_object_set(self, "hexpand", TRUE, "margin-end", SCROLLBAR_MARGIN, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
+    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(tl_canvas_repaint), NULL);
 }

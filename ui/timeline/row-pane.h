@@ -1,20 +1,14 @@
-/* A pane of the timeline that scrolls: the CPUs, the pinned threads or all threads. */
+/* A pane of the timeline: the CPUs, the pinned threads or all threads, with a scroll bar and a
+ * context menu. */
 #pragma once
 
-#include "timeline/canvas.h"
-#include "timeline/row-source.h"
+#include "timeline/row-canvas.h"
 
-typedef struct {
-    GtkWidget *widget;
-    TlCanvas *canvas;
-    TlRows *rows; /* or NULL */
+#include <adwaita.h>
 
-    /* Private. */
-    GtkAdjustment *scroll;
-    GtkWidget *empty_label;
-    TlPaneKind kind;
-    gboolean owes_reveal; /* the selected thread has no row yet */
-    gboolean clicking;
-} TlRowPane;
+#define TL_TYPE_ROW_PANE (tl_row_pane_get_type())
+G_DECLARE_FINAL_TYPE(TlRowPane, tl_row_pane, TL, ROW_PANE, AdwBin)
 
-TlRowPane *tl_row_pane_new(TlSession *session, TlPaneKind kind);
+/* Call it once. */
+void tl_row_pane_set_up(TlRowPane *self, TlSession *session, TlPaneKind kind);
+TlRowCanvas *tl_row_pane_get_canvas(TlRowPane *self);

@@ -1,20 +1,21 @@
 #include "timeline/row-source.h"
 
-#include "views/widgets.h"
-
 /* Rows that came and went during a zoom would be hard to follow, so they wait for it to end. */
 enum { SETTLE_MS = 250 };
 
-typedef struct {
+struct _TlRowSource {
+    GObject parent_instance;
     TlSession *session;
     TlPaneKind kind;
-    TlRowsChanged changed;
-    gpointer owner;
     TlRows *rows;
     gboolean stale, gave_busiest;
     guint timer;
     TlJob job;
-} Source;
+};
+
+G_DEFINE_FINAL_TYPE(TlRowSource, tl_row_source, G_TYPE_OBJECT)
+
+static guint changed_signal;
 
 typedef struct {
     TlTrace *trace;
@@ -54,18 +55,18 @@ static void build(gpointer data, GCancellable *cancellable)
     }
 }
 
-static void rebuild(Source *source);
+static void rebuild(TlRowSource *self);
 
 static void deliver(gpointer owner, gpointer data)
 {
-    Source *source = owner;
+    TlRowSource *self = owner;
     const Request *request = data;
-    g_clear_pointer(&source->rows, tl_rows_unref);
-    source->rows = tl_rows_ref(request->rows);
-    source->gave_busiest |= request->wants_busiest;
-    source->changed(source->owner, source->rows, request->busiest);
-    if (source->stale)
-        rebuild(source);
+    g_clear_pointer(&self->rows, tl_rows_unref);
+    self->rows = tl_rows_ref(request->rows);
+    self->gave_busiest |= request->wants_busiest;
+    g_signal_emit(self, changed_signal, 0, self->rows, request->busiest);
+    if (self->stale)
+        rebuild(self);
 }
 
 static void clear_request(gpointer data)
@@ -81,22 +82,22 @@ static void clear_request(gpointer data)
     tl_trace_unref(request->trace);
 }
 
-static void rebuild(Source *source)
+static void rebuild(TlRowSource *self)
 {
-    static const TlJobClass class = {build, deliver, clear_request};
-    const TlSession *session = source->session;
-    source->stale = tl_job_is_running(&source->job);
-    if (source->stale)
+    static const TlJobClass class = {.work = build, .done = deliver, .clear = clear_request};
+    const TlSession *session = self->session;
+    self->stale = tl_job_is_running(&self->job);
+    if (self->stale)
         return;
     Request *request = g_new(Request, 1);
     *request = (Request){
         .trace = tl_trace_ref(tl_session_get_trace(session)),
         .scope = tl_document_query(session->document),
-        .kind = source->kind,
+        .kind = self->kind,
         .pinned = g_array_copy(tl_row_settings_get_pinned(session->rows)),
         .involved = g_array_copy(tl_selection_get_involved(session->selection)),
         .overlays = tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays)),
-        .wants_busiest = source->kind == TL_PANE_THREADS && !source->gave_busiest &&
+        .wants_busiest = self->kind == TL_PANE_THREADS && !self->gave_busiest &&
                          tl_session_get_trace(session)->complete,
         .text = g_strdup(tl_row_settings_get_text(session->rows)),
         .options = {.range = tl_viewport_get_range(session->viewport),
@@ -107,120 +108,94 @@ static void rebuild(Source *source)
                     .kept = tl_selection_get_focus(session->selection).thread,
                     .folded = g_array_copy(tl_row_settings_get_folded(session->rows))},
     };
-    tl_job_start(&source->job, &class, source, request);
+    tl_job_start(&self->job, &class, self, request);
 }
 
 static gboolean on_settled(gpointer data)
 {
-    Source *source = data;
-    source->timer = 0;
-    rebuild(source);
+    TlRowSource *self = data;
+    self->timer = 0;
+    rebuild(self);
     return G_SOURCE_REMOVE;
 }
 
-static void clear_source(gpointer data)
+static void forget_rows(TlRowSource *self)
 {
-    Source *source = data;
-    tl_job_cancel(&source->job);
-    g_clear_handle_id(&source->timer, g_source_remove);
-    g_clear_pointer(&source->rows, tl_rows_unref);
+    tl_job_cancel(&self->job);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_pointer(&self->rows, tl_rows_unref);
 }
 
-static void on_changed(Source *source)
+static void on_changed(TlRowSource *self)
 {
-    if (tl_session_get_trace(source->session)) {
-        rebuild(source);
+    if (tl_session_get_trace(self->session)) {
+        rebuild(self);
         return;
     }
-    clear_source(source);
-    source->gave_busiest = FALSE;
-    source->changed(source->owner, NULL, TL_NOBODY);
+    forget_rows(self);
+    self->gave_busiest = FALSE;
+    g_signal_emit(self, changed_signal, 0, NULL, TL_NOBODY);
 }
 
-static void on_moved(Source *source)
+static void on_moved(TlRowSource *self)
 {
-    const TlSession *session = source->session;
-    g_clear_handle_id(&source->timer, g_source_remove);
+    const TlSession *session = self->session;
+    g_clear_handle_id(&self->timer, g_source_remove);
     if (tl_row_settings_get_active_only(session->rows) ||
         tl_row_settings_get_order(session->rows) == TL_ROW_ORDER_CPU_TIME)
-        source->timer = g_timeout_add(SETTLE_MS, on_settled, source);
+        self->timer = g_timeout_add(SETTLE_MS, on_settled, self);
 }
 
-static void on_focus_changed(Source *source)
+static void on_focus_changed(TlRowSource *self)
 {
-    guint32 thread = tl_selection_get_focus(source->session->selection).thread;
-    if (thread && (!source->rows || tl_rows_find_thread(source->rows, thread) < 0))
-        rebuild(source);
+    guint32 thread = tl_selection_get_focus(self->session->selection).thread;
+    if (thread && (!self->rows || tl_rows_find_thread(self->rows, thread) < 0))
+        rebuild(self);
 }
 
-void tl_row_source_add(GtkWidget *widget, TlSession *session, TlPaneKind kind,
-                       TlRowsChanged changed, gpointer owner)
+static void dispose(GObject *object)
 {
-    Source *source = g_malloc0(sizeof *source);
-    *source = (Source){session, kind, changed, owner};
-    tl_widget_own(widget, session, source, clear_source);
-    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(on_changed), source);
+    TlRowSource *self = TL_ROW_SOURCE(object);
+    forget_rows(self);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(tl_row_source_parent_class)->dispose(object);
+}
+
+static void tl_row_source_class_init(TlRowSourceClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    changed_signal = g_signal_new("changed", TL_TYPE_ROW_SOURCE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
+}
+
+static void tl_row_source_init(TlRowSource *self)
+{
+}
+
+static void follow(TlRowSource *self, gpointer source, const char *signal,
+                   void (*handler)(TlRowSource *))
+{
+    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED);
+}
+
+TlRowSource *tl_row_source_new(TlSession *session, TlPaneKind kind)
+{
+    TlRowSource *self = g_object_new(TL_TYPE_ROW_SOURCE, NULL);
+    self->session = g_object_ref(session);
+    self->kind = kind;
+    follow(self, session->document, "notify::trace", on_changed);
+    follow(self, session->overlays, "notify::shown", on_changed);
     if (kind != TL_PANE_PINNED)
-        tl_widget_follow(widget, session->document, "scope-changed", G_CALLBACK(on_changed),
-                         source);
-    tl_widget_follow(widget, session->overlays, "notify::shown", G_CALLBACK(on_changed), source);
+        follow(self, session->document, "scope-changed", on_changed);
     if (kind != TL_PANE_LANES) {
-        tl_widget_follow(widget, session->rows, "notify", G_CALLBACK(on_changed), source);
-        tl_widget_follow(widget, session->selection, "notify::involved", G_CALLBACK(on_changed),
-                         source);
+        follow(self, session->rows, "notify", on_changed);
+        follow(self, session->selection, "notify::involved", on_changed);
     }
     if (kind == TL_PANE_THREADS) {
-        tl_widget_follow(widget, session->viewport, "moved", G_CALLBACK(on_moved), source);
-        tl_widget_follow(widget, session->selection, "notify::focus", G_CALLBACK(on_focus_changed),
-                         source);
+        follow(self, session->viewport, "moved", on_moved);
+        follow(self, session->selection, "notify::focus", on_focus_changed);
     }
-}
-
-/* The set's length if it is no member. */
-static guint place_in(GArray *set, guint32 member)
-{
-    guint place = 0;
-    while (place < set->len && *TL_AT(set, guint32, place) != member)
-        place++;
-    return place;
-}
-
-static gboolean has(GArray *set, guint32 member)
-{
-    return place_in(set, member) < set->len;
-}
-
-gboolean tl_rows_is_pinned(const TlSession *session, guint32 thread)
-{
-    return has(tl_row_settings_get_pinned(session->rows), thread) ||
-           has(tl_selection_get_involved(session->selection), thread);
-}
-
-void tl_rows_toggle_pin(TlSession *session, int unused)
-{
-    if (tl_selection_get_focus(session->selection).thread)
-        tl_row_settings_toggle_pin(session->rows,
-                                   tl_selection_get_focus(session->selection).thread);
-}
-
-void tl_rows_toggle_fold(TlSession *session, guint32 thread)
-{
-    tl_row_settings_toggle_fold(session->rows,
-                                tl_trace_thread(tl_session_get_trace(session), thread)->process);
-}
-
-void tl_rows_restrict(TlSession *session, int to_process)
-{
-    guint32 root = to_process ? tl_trace_thread(tl_session_get_trace(session),
-                                                tl_selection_get_focus(session->selection).thread)
-                                    ->process
-                              : TL_NOBODY;
-    g_object_set(session->rows, "root", root, NULL);
-    if (!to_process)
-        tl_document_widen_scope(session->document);
-}
-
-void tl_rows_fold_all(TlSession *session, int fold)
-{
-    tl_row_settings_fold_all(session->rows, fold);
+    if (tl_session_get_trace(session))
+        rebuild(self);
+    return self;
 }

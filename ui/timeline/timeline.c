@@ -1,150 +1,99 @@
 #include "timeline/timeline.h"
 
-#include "timeline/strips.h"
-#include "views/widgets.h"
+#include "timeline/legend-strip.h"
+#include "timeline/overview-strip.h"
+#include "timeline/row-pane.h"
+#include "timeline/ruler-strip.h"
 
 #include <glib/gi18n.h>
 
-static void on_row_filter(TlTimeline *timeline, GtkEditable *entry)
+enum { PROP_SESSION = 1 };
+
+struct _TlTimeline {
+    GtkBox parent_instance;
+    TlSession *session;
+    TlCanvas *overview, *ruler, *legend;
+    TlRowPane *cpus, *pinned, *threads;
+    GtkWidget *panes, *row_filter, *rows_button, *clock_button, *scope_button;
+};
+
+G_DEFINE_FINAL_TYPE(TlTimeline, tl_timeline, GTK_TYPE_BOX)
+
+static TlRowPane *pane_of(TlTimeline *self, TlPaneKind kind)
 {
-    TlSession *session = timeline->session;
+    TlRowPane *const panes[] = {[TL_PANE_LANES] = self->cpus,
+                                [TL_PANE_PINNED] = self->pinned,
+                                [TL_PANE_THREADS] = self->threads};
+    return panes[kind];
+}
+
+GtkWidget *tl_timeline_get_rows(TlTimeline *self, TlPaneKind kind)
+{
+    return GTK_WIDGET(tl_row_pane_get_canvas(pane_of(self, kind)));
+}
+
+void tl_timeline_focus_row_filter(TlTimeline *self)
+{
+    gtk_widget_grab_focus(self->row_filter);
+}
+
+static void on_row_filter(TlTimeline *self, GtkEditable *entry)
+{
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
-    g_object_set(session->rows, "text", *text ? text : NULL, NULL);
+    g_object_set(self->session->rows, "text", *text ? text : NULL, NULL);
 }
 
-static void focus_threads(TlTimeline *timeline)
+static void focus_threads(TlTimeline *self)
 {
-    gtk_widget_grab_focus(timeline->threads->canvas->widget);
+    gtk_widget_grab_focus(tl_timeline_get_rows(self, TL_PANE_THREADS));
 }
 
-static void stop_row_filter(TlTimeline *timeline)
+static void stop_row_filter(TlTimeline *self)
 {
-    gtk_editable_set_text(GTK_EDITABLE(timeline->row_filter), "");
-    focus_threads(timeline);
+    gtk_editable_set_text(GTK_EDITABLE(self->row_filter), "");
+    focus_threads(self);
 }
 
-static GtkWidget *row_tools_new(TlTimeline *timeline)
+/* The tools lie over a strip's gutter, whose width follows the font. */
+static gboolean place_in_gutter(GtkOverlay *overlay, GtkWidget *tools, GdkRectangle *place)
 {
-    static const TlMenuItem items[] = {
-        {N_("Only Threads Active in View"), "win.active-only"},
-        {N_("Flat List"), "win.flat"},
-        {0},
-        {N_("Sort by Birth"), "win.order(0)"},
-        {N_("Sort by Name"), "win.order(1)"},
-        {N_("Sort by CPU Time in View"), "win.order(2)"},
-        {0},
-        {N_("Fold Threads into Processes"), "win.fold-rows"},
-        {N_("Unfold All"), "win.unfold-rows"},
-        {0},
-        {N_("Colour by CPU"), "win.color-by-cpu", "c"},
-        {N_("Wake-up Arrows"), "win.arrows"},
-        {N_("Flame Charts"), "win.charts"},
-    };
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Name or id"), "hexpand", TRUE,
-                     "name", "row-filter", "width-chars", 8, "max-width-chars", 8, NULL);
-    tl_widget_explain(entry, _("Filter the rows by name or id"));
-    g_signal_connect_swapped(entry, "search-changed", G_CALLBACK(on_row_filter), timeline);
-    g_signal_connect_swapped(entry, "activate", G_CALLBACK(focus_threads), timeline);
-    g_signal_connect_swapped(entry, "stop-search", G_CALLBACK(stop_row_filter), timeline);
-    timeline->row_filter = entry;
-    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", entry,
-                      tl_menu_button_new("view-list-symbolic", _("Rows"),
-                                         tl_menu_new(items, G_N_ELEMENTS(items))),
-                      NULL);
+    int least_width, height;
+    gtk_widget_measure(tools, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+    gtk_widget_measure(tools, GTK_ORIENTATION_VERTICAL, -1, NULL, &height, NULL, NULL);
+    int gutter = tl_canvas_get_gutter(TL_CANVAS(gtk_overlay_get_child(overlay)));
+    *place = (GdkRectangle){.y = (gtk_widget_get_height(GTK_WIDGET(overlay)) - height) / 2,
+                            .width = MAX(gutter, least_width),
+                            .height = height};
+    return TRUE;
 }
 
-static GtkWidget *ruler_tools_new(TlTimeline *timeline)
+static void update_tools(TlTimeline *self)
 {
-    static const TlMenuItem items[] = {
-        {N_("Time from the Start"), "win.clock(0)"},
-        {N_("Tracer’s Clock"), "win.clock(1)"},
-        {N_("Time of Day"), "win.clock(2)"},
-        {0},
-        {N_("Go to Time…"), "win.go-to", "<Control>g"},
-        {N_("Time Offsets…"), "win.offsets"},
-    };
-    timeline->clock_button =
-        tl_menu_button_new(NULL, _("Clock"), tl_menu_new(items, G_N_ELEMENTS(items)));
-    timeline->scope_button = g_object_new(GTK_TYPE_BUTTON, "label", _("Show All"), "action-name",
-                                          "win.all-processes", NULL);
-    gtk_widget_add_css_class(timeline->scope_button, "suggested-action");
-    gtk_widget_set_tooltip_text(timeline->scope_button, _("Some processes or CPUs are hidden"));
-    g_object_set(timeline->clock_button, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
-    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", timeline->clock_button,
-                      timeline->scope_button, NULL);
-}
-
-static GtkWidget *with_gutter(GtkWidget *strip, GtkWidget *tools)
-{
-    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", strip, NULL);
-    g_object_set(tools, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_CENTER, "width-request",
-                 TL_GUTTER, NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), tools);
-    return overlay;
-}
-
-static void on_changed(TlTimeline *timeline)
-{
-    static const char *const clocks[] = {N_("From start"), N_("Tracer clock"), N_("Time of day")};
-
-    const TlSession *session = timeline->session;
-
-    gtk_menu_button_set_label(GTK_MENU_BUTTON(timeline->clock_button),
+    static const char *const clocks[] = {[TL_CLOCK_START] = N_("From start"),
+                                         [TL_CLOCK_TRACER] = N_("Tracer clock"),
+                                         [TL_CLOCK_DAY] = N_("Time of day")};
+    const TlSession *session = self->session;
+    const TlQuery *scope = tl_document_get_scope(session->document);
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(self->clock_button),
                               _(clocks[tl_look_get_clock(session->look)]));
-    gtk_widget_set_visible(timeline->scope_button,
-                           tl_row_settings_get_root(session->rows) ||
-                               tl_document_get_scope(session->document)->pids ||
-                               tl_document_get_scope(session->document)->tids ||
-                               tl_document_get_scope(session->document)->cpus);
+    gtk_widget_set_visible(self->scope_button, tl_row_settings_get_root(session->rows) ||
+                                                   scope->pids || scope->tids || scope->cpus);
     /* Without threads, the room goes to the CPUs or streams. */
-    if (tl_session_get_trace(session)) {
-        gboolean threads = tl_session_get_trace(session)->threads->len > TL_FIRST_TASK;
-        g_object_set(gtk_widget_get_parent(timeline->cpus->widget), "resize-start-child", !threads,
-                     "resize-end-child", threads, NULL);
+    const TlTrace *trace = tl_session_get_trace(session);
+    if (trace) {
+        gboolean threads = trace->threads->len > TL_FIRST_TASK;
+        g_object_set(self->panes, "resize-start-child", !threads, "resize-end-child", threads,
+                     NULL);
     }
 }
 
-TlTimeline *tl_timeline_new(TlSession *session)
-{
-    TlTimeline *timeline = g_malloc0(sizeof *timeline);
-    timeline->session = session;
-    timeline->cpus = tl_row_pane_new(session, TL_PANE_LANES);
-    timeline->pinned = tl_row_pane_new(session, TL_PANE_PINNED);
-    timeline->threads = tl_row_pane_new(session, TL_PANE_THREADS);
-    GtkWidget *threads = tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, timeline->pinned->widget,
-                                    timeline->threads->widget, NULL);
-    /* The keys must not go nowhere when the last thread is unpinned. */
-    g_signal_connect_object(timeline->pinned->widget, "hide", G_CALLBACK(gtk_widget_grab_focus),
-                            timeline->threads->canvas->widget, G_CONNECT_SWAPPED);
-    GtkWidget *panes =
-        g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
-                     timeline->cpus->widget, "end-child", threads, "resize-start-child", FALSE,
-                     "shrink-end-child", FALSE, "wide-handle", TRUE, "vexpand", TRUE, NULL);
-    timeline->widget = tl_box_new(
-        GTK_ORIENTATION_VERTICAL, 0, "timeline",
-        with_gutter(tl_overview_strip_new(session), row_tools_new(timeline)),
-        with_gutter(tl_ruler_strip_new(session), ruler_tools_new(timeline)), panes,
-        gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), tl_legend_strip_new(session), NULL);
-    tl_widget_own(timeline->widget, session, timeline, NULL);
-    tl_widget_follow(timeline->widget, session->document, "notify::trace", G_CALLBACK(on_changed),
-                     timeline);
-    tl_widget_follow(timeline->widget, session->document, "scope-changed", G_CALLBACK(on_changed),
-                     timeline);
-    tl_widget_follow(timeline->widget, session->rows, "notify::root", G_CALLBACK(on_changed),
-                     timeline);
-    tl_widget_follow(timeline->widget, session->look, "notify", G_CALLBACK(on_changed), timeline);
-    on_changed(timeline);
-    return timeline;
-}
-
-TlPicture tl_timeline_picture(TlTimeline *timeline)
+TlPicture tl_timeline_picture(TlTimeline *self)
 {
     TlPicture picture = {0};
-    TlRowPane *panes[] = {timeline->cpus, timeline->pinned, timeline->threads};
-    for (guint i = 0; i < G_N_ELEMENTS(panes); i++) {
-        TlScene *scene =
-            gtk_widget_get_visible(panes[i]->widget) ? tl_canvas_scene(panes[i]->canvas) : NULL;
+    for (TlPaneKind kind = 0; kind < TL_PANE_COUNT; kind++) {
+        if (!gtk_widget_get_visible(GTK_WIDGET(pane_of(self, kind))))
+            continue;
+        TlScene *scene = tl_canvas_make_scene(TL_CANVAS(tl_timeline_get_rows(self, kind)));
         if (!scene)
             continue;
         /* Whole rows only. */
@@ -154,4 +103,97 @@ TlPicture tl_timeline_picture(TlTimeline *timeline)
         picture.panes[picture.n_panes++] = scene;
     }
     return picture;
+}
+
+static void update_tools_on(TlTimeline *self, gpointer source, const char *signal)
+{
+    g_signal_connect_object(source, signal, G_CALLBACK(update_tools), self, G_CONNECT_SWAPPED);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    TlTimeline *self = TL_TIMELINE(object);
+    TlSession *session = g_value_get_object(value);
+    if (!session || self->session)
+        return;
+    self->session = g_object_ref(session);
+    for (TlPaneKind kind = 0; kind < TL_PANE_COUNT; kind++)
+        tl_row_pane_set_up(pane_of(self, kind), session, kind);
+    g_object_set(self->overview, "session", session, NULL);
+    g_object_set(self->ruler, "session", session, NULL);
+    g_object_set(self->legend, "session", session, NULL);
+    update_tools_on(self, session->document, "notify::trace");
+    update_tools_on(self, session->document, "scope-changed");
+    update_tools_on(self, session->rows, "notify::root");
+    update_tools_on(self, session->look, "notify::clock");
+    update_tools(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_object(value, TL_TIMELINE(object)->session);
+}
+
+static void dispose(GObject *object)
+{
+    gtk_widget_dispose_template(GTK_WIDGET(object), TL_TYPE_TIMELINE);
+    g_clear_object(&TL_TIMELINE(object)->session);
+    G_OBJECT_CLASS(tl_timeline_parent_class)->dispose(object);
+}
+
+static void tl_timeline_class_init(TlTimelineClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->set_property = set_property;
+    object_class->get_property = get_property;
+    object_class->dispose = dispose;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, TL_TYPE_SESSION,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+
+    g_type_ensure(TL_TYPE_LEGEND_STRIP);
+    g_type_ensure(TL_TYPE_OVERVIEW_STRIP);
+    g_type_ensure(TL_TYPE_ROW_PANE);
+    g_type_ensure(TL_TYPE_RULER_STRIP);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/threadline/Threadline/timeline/timeline.ui");
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, overview);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, ruler);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, legend);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, cpus);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, pinned);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, threads);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, panes);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, row_filter);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, rows_button);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, clock_button);
+    gtk_widget_class_bind_template_child(widget_class, TlTimeline, scope_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_filter);
+    gtk_widget_class_bind_template_callback(widget_class, focus_threads);
+    gtk_widget_class_bind_template_callback(widget_class, stop_row_filter);
+    gtk_widget_class_bind_template_callback(widget_class, place_in_gutter);
+}
+
+/* The tooltip would cover the first item of the open menu. */
+static void hide_tooltip_while_open(GtkWidget *menu_button)
+{
+    g_object_bind_property(gtk_widget_get_first_child(menu_button), "active", menu_button,
+                           "has-tooltip", G_BINDING_INVERT_BOOLEAN);
+}
+
+static void tl_timeline_init(TlTimeline *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    hide_tooltip_while_open(self->rows_button);
+    hide_tooltip_while_open(self->clock_button);
+    /* The keys must not go nowhere when the last thread is unpinned. */
+    g_signal_connect_object(self->pinned, "hide", G_CALLBACK(gtk_widget_grab_focus),
+                            tl_timeline_get_rows(self, TL_PANE_THREADS), G_CONNECT_SWAPPED);
+}
+
+TlTimeline *tl_timeline_new(TlSession *session)
+{
+    return g_object_new(TL_TYPE_TIMELINE, "session", session, NULL);
 }

@@ -1,0 +1,97 @@
+/* Where the timeline is painted, and in what size. */
+#include "driver.h"
+#include "support/script.h"
+
+#include <stdatomic.h>
+
+static GThread *main_thread;
+static atomic_uint main_thread_reads, worker_reads;
+
+static void count_read(void)
+{
+    if (g_thread_self() == main_thread)
+        main_thread_reads++;
+    else
+        worker_reads++;
+}
+
+/* The linker sends the store's reads through these. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+typeof(tl_store_file_read) __real_tl_store_file_read, __wrap_tl_store_file_read,
+    __real_tl_store_file_read_among, __wrap_tl_store_file_read_among;
+
+gboolean __wrap_tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
+{
+    count_read();
+    return __real_tl_store_file_read(file, extent, bytes);
+}
+
+gboolean __wrap_tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *bytes)
+{
+    count_read();
+    return __real_tl_store_file_read_among(file, extent, bytes);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
+/* Thread 7 runs for 10 of every 20 us, often enough to fill blocks on the disk. */
+static void write_long_story(void)
+{
+    enum { RUNS = 5000 };
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (int run = 0; run < RUNS; run++)
+        g_string_append_printf(script, "%d 0 switch idle 0 cat:7\n%d 0 switch cat:7 S idle\n",
+                               run * 20 * US, (run * 20 + 10) * US);
+    write_trace(script->str);
+}
+
+static void test_no_reads_on_main_thread(void)
+{
+    write_long_story();
+    TlWindow *window = open_window("trace");
+    click_thread(window, 7, 30000 * US);
+    main_thread_reads = worker_reads = 0;
+
+    GtkWidget *threads = GTK_WIDGET(thread_pane(window));
+    point_at(threads, x_of(window, 60000 * US), y_of(window, 7));
+    WAIT_UNTIL(label_with("Lasts: 10"));
+    turn_wheel(12, "ctrl");
+    drag(threads, 400, 600, y_of(window, 7), GDK_BUTTON_PRIMARY);
+    point_at(GTK_WIDGET(cpu_pane(window)), 500, 8);
+    WAIT_UNTIL(!tl_canvas_is_painting(TL_CANVAS(threads)) && label_with("Lasts: 10"));
+    g_assert_cmpuint(worker_reads, >, 0);
+    g_assert_cmpuint(main_thread_reads, ==, 0);
+    close_window(window);
+}
+
+static void test_large_text(void)
+{
+    write_story();
+    TlWindow *window = open_window("trace");
+    TlRowCanvas *threads = thread_pane(window);
+    g_assert_cmpint(tl_rows_height(rows_in(threads), 0), ==, TL_THREAD_ROW_HEIGHT);
+
+    GtkSettings *settings = gtk_settings_get_default();
+    g_object_set(settings, "gtk-font-name", "Cantarell 16.5", NULL);
+    WAIT_UNTIL(tl_rows_height(rows_in(threads), 0) == TL_THREAD_ROW_HEIGHT * 3 / 2);
+    g_assert_cmpint(tl_canvas_get_gutter(TL_CANVAS(threads)), ==, TL_GUTTER * 3 / 2);
+    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(cpu_pane(window))) ==
+               2 * TL_LANE_ROW_HEIGHT * 3 / 2);
+
+    /* The pointer finds what is painted under it: worker 20 runs from 400 us. */
+    click_thread(window, 20, 700 * US);
+    g_assert_cmpint(selected_tid(window), ==, 20);
+    g_assert_cmpint(ABS(selected_instant(window) - 700 * US), <, 5 * US);
+    g_assert_cmphex(color_at(threads, x_of(window, 900 * US), y_of(window, 20)), ==,
+                    tl_palette(FALSE)->states[TL_THREAD_USER]);
+    close_window(window);
+    gtk_settings_reset_property(settings, "gtk-font-name");
+}
+
+int main(int argc, char **argv)
+{
+    main_thread = g_thread_self();
+    driver_init(&argc, &argv);
+    add_case("/painting/no-reads-on-main-thread", test_no_reads_on_main_thread);
+    add_case("/painting/large-text", test_large_text);
+    return g_test_run();
+}

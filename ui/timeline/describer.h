@@ -1,0 +1,19 @@
+/* Puts a row at an instant into words, for a tooltip or a screen reader. That may read the store,
+ * so it is done on a worker.
+ *
+ * Properties: "text", which is the last answer until the next is ready. */
+#pragma once
+
+#include "session/session.h"
+
+#define TL_TYPE_DESCRIBER (tl_describer_get_type())
+G_DECLARE_FINAL_TYPE(TlDescriber, tl_describer, TL, DESCRIBER, GObject)
+
+TlDescriber *tl_describer_new(TlSession *session);
+
+/* Does nothing if that is what it last was asked. The session must have a trace. */
+void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time);
+/* Drops the question and the answer. */
+void tl_describer_clear(TlDescriber *self);
+/* Empty if there is nothing to say. */
+const char *tl_describer_get_text(TlDescriber *self);
