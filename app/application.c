@@ -2,13 +2,18 @@
 
 #include "compat.h"
 #include "settings.h"
-#include "window.h"
 
 #include <glib/gi18n.h>
 
+struct _TlApplication {
+    AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(TlApplication, tl_application, ADW_TYPE_APPLICATION)
+
 static void new_window(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-    tl_window_new(application, NULL, NULL);
+    tl_application_open_window(application, NULL, NULL);
 }
 
 static void quit(GSimpleAction *action, GVariant *parameter, gpointer application)
@@ -51,32 +56,51 @@ static void use_desktop_font(void)
         g_object_set(gtk_settings_get_default(), "gtk-font-name", "Cantarell,Sans 11", NULL);
 }
 
-static void on_startup(GActionMap *application)
+static void startup(GApplication *application)
 {
     static const GActionEntry actions[] = {
-        {"new-window", new_window},
-        {"quit", quit},
-        {"about", show_about},
+        {.name = "new-window", .activate = new_window},
+        {.name = "quit", .activate = quit},
+        {.name = "about", .activate = show_about},
     };
-    g_action_map_add_action_entries(application, actions, G_N_ELEMENTS(actions), application);
-    follow_style(application);
+    G_APPLICATION_CLASS(tl_application_parent_class)->startup(application);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                    application);
+    follow_style(G_ACTION_MAP(application));
     gtk_window_set_default_icon_name(TL_APPLICATION_ID);
     use_desktop_font();
     tl_close_menus_with_their_widgets();
 }
 
-GtkApplication *tl_application_new(const char *data_folder)
+static void tl_application_class_init(TlApplicationClass *class)
+{
+    G_APPLICATION_CLASS(class)->startup = startup;
+}
+
+static void tl_application_init(TlApplication *self)
+{
+}
+
+TlApplication *tl_application_new(void)
 {
     g_set_application_name("Threadline");
     /* A process for each command, so that its options, folder and exit status are its own. */
-    AdwApplication *application = adw_application_new(TL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
-    g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
-    g_object_set_data_full(G_OBJECT(application), "sample",
-                           g_build_filename(data_folder, "sample.tar.xz", NULL), g_free);
-    return GTK_APPLICATION(application);
+    return g_object_new(TL_TYPE_APPLICATION, "application-id", TL_APPLICATION_ID, "flags",
+                        G_APPLICATION_NON_UNIQUE, NULL);
 }
 
-const char *tl_application_sample(void)
+TlWindow *tl_application_open_window(TlApplication *self, const char *const *paths,
+                                     TlOptions *options)
 {
-    return g_object_get_data(G_OBJECT(g_application_get_default()), "sample");
+    g_autoptr(TlLook) look = tl_look_new();
+    g_object_bind_property(adw_style_manager_get_default(), "dark", look, "dark",
+                           G_BINDING_SYNC_CREATE);
+    g_autoptr(TlSession) session = tl_session_new(look);
+    tl_settings_restore_choices(session);
+    /* First, so that the trace loads while the widgets are built. */
+    if (paths)
+        tl_document_open(session->document, paths, options);
+    TlWindow *window = tl_window_new(GTK_APPLICATION(self), tl_document_view_new(session));
+    gtk_window_present(GTK_WINDOW(window));
+    return window;
 }

@@ -1,11 +1,14 @@
-/* The application: its styles, and the actions that belong to no window. */
+/* The application: its style, and the actions that belong to no window. */
 #pragma once
 
-#include <gtk/gtk.h>
+#include "window.h"
 
-#define TL_APPLICATION_ID "org.threadline.Threadline"
+#define TL_TYPE_APPLICATION (tl_application_get_type())
+G_DECLARE_FINAL_TYPE(TlApplication, tl_application, TL, APPLICATION, AdwApplication)
 
 /* It opens no window by itself. Call tl_settings_init() first. */
-GtkApplication *tl_application_new(const char *data_folder);
-/* The path of the sample trace. */
-const char *tl_application_sample(void);
+TlApplication *tl_application_new(void);
+/* Shows a window on @paths, or on the start page if that is NULL. Takes what @options holds, if
+ * given. */
+TlWindow *tl_application_open_window(TlApplication *self, const char *const *paths,
+                                     TlOptions *options);

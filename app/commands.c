@@ -1,17 +1,14 @@
 #include "commands.h"
 
-#include "chore.h"
 #include "load/cache.h"
 #include "notes/placement.h"
 #include "opening.h"
+#include "operation.h"
 #include "paint/ruler.h"
 #include "saving.h"
 #include "session/navigate.h"
-#include "shortcuts.h"
 #include "timeline/row-commands.h"
-#include "toggles.h"
 #include "views/dialogs.h"
-#include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -35,126 +32,126 @@ static void go_to_wake_up(TlSession *session, int direction)
     tl_seeker_go_to_wake_up(session->seeker, direction);
 }
 
-static void close_window(TlWindow *window, int unused)
+static void cancel_analysis(TlSession *session, int unused)
 {
-    gtk_window_close(window->widget);
+    tl_analysis_monitor_cancel(session->analyses);
 }
 
-static void go_to_time(TlWindow *window, int unused)
+static void retry_analysis(TlSession *session, int unused)
 {
-    tl_ask_for_time(window->session, GTK_WIDGET(window->widget));
+    tl_analysis_monitor_retry(session->analyses);
 }
 
-static void edit_offsets(TlWindow *window, int unused)
+static void go_to_time(TlTraceView *view, int unused)
 {
-    tl_ask_for_offsets(window->session, GTK_WIDGET(window->widget));
+    tl_ask_for_time(tl_trace_view_get_session(view), GTK_WIDGET(view));
+}
+
+static void edit_offsets(TlTraceView *view, int unused)
+{
+    tl_ask_for_offsets(tl_trace_view_get_session(view), GTK_WIDGET(view));
 }
 
 static int selected_host(const TlSession *session)
 {
-    if (tl_selection_get_focus(session->selection).lane >= 0)
-        return (int)tl_session_get_trace(session)
-            ->catalog->lanes[tl_selection_get_focus(session->selection).lane]
-            .host;
-    if (tl_selection_get_focus(session->selection).thread >= TL_FIRST_TASK)
-        return (int)tl_trace_thread(tl_session_get_trace(session),
-                                    tl_selection_get_focus(session->selection).thread)
-            ->host;
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    if (focus.lane >= 0)
+        return (int)tl_session_get_trace(session)->catalog->lanes[focus.lane].host;
+    if (focus.thread >= TL_FIRST_TASK)
+        return (int)tl_trace_thread(tl_session_get_trace(session), focus.thread)->host;
     return TL_ANY_HOST;
 }
 
-static void add_mark(TlWindow *window, int unused)
+static void add_mark(TlTraceView *view, int unused)
 {
-    TlSession *session = window->session;
-    TlRange when = tl_range_length(tl_selection_get_range(session->selection)) > 0
-                       ? tl_selection_get_range(session->selection)
-                       : (TlRange){tl_selection_get_focus(session->selection).time,
-                                   tl_selection_get_focus(session->selection).time};
+    TlSession *session = tl_trace_view_get_session(view);
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    TlRange range = tl_selection_get_range(session->selection);
+    TlRange when = tl_range_length(range) > 0 ? range : (TlRange){focus.time, focus.time};
     if (when.begin == TL_UNKNOWN) {
         tl_document_tell(session->document, _("Click an instant or drag over a range first."));
         return;
     }
     TlMark mark = {.when = tl_range_moved(when, -tl_session_get_trace(session)->start)};
     tl_mark_attach(&mark, tl_session_get_trace(session), selected_host(session));
-    tl_ask_for_mark(session, GTK_WIDGET(window->widget), &mark);
+    tl_ask_for_mark(session, GTK_WIDGET(view), &mark);
 }
 
 /* GTK 4.8 hands Ctrl+A on to the window, even when an entry has used it. */
-static void select_visible(TlWindow *window, int unused)
+static void select_visible(TlTraceView *view, int unused)
 {
-    if (!GTK_IS_EDITABLE(gtk_window_get_focus(window->widget)))
-        tl_navigate_select_visible(window->session, 0);
+    if (!GTK_IS_EDITABLE(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(view)))))
+        tl_navigate_select_visible(tl_trace_view_get_session(view), 0);
 }
 
-static void copy_time(TlWindow *window, int unused)
+static void copy_time(TlTraceView *view, int unused)
 {
-    TlSession *session = window->session;
-    if (tl_selection_get_focus(session->selection).time == TL_UNKNOWN)
+    TlSession *session = tl_trace_view_get_session(view);
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    if (focus.time == TL_UNKNOWN)
         return;
-    TlTimeText time =
-        tl_instant_text(tl_session_get_trace(session), tl_look_get_clock(session->look),
-                        tl_selection_get_focus(session->selection).time);
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(window->widget)), time.text);
+    TlTimeText time = tl_instant_text(tl_session_get_trace(session),
+                                      tl_look_get_clock(session->look), focus.time);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(view)), time.text);
     tl_document_tell(session->document, _("Copied %s"), time.text);
 }
 
-static void copy_rows(TlWindow *window, int all)
+static void copy_rows(TlTraceView *view, int all)
 {
-    TlTab *tab = tl_tabs_current(window->tabs);
+    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
     if (all)
         tl_grid_set_cursor(tab->grid, TL_NO_ROW);
     tab->copy_selection(tab);
 }
 
-static void fold_table(TlWindow *window, int fold)
+static void fold_table(TlTraceView *view, int fold)
 {
-    TlTab *tab = tl_tabs_current(window->tabs);
+    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
     if (tab->fold_all)
         tab->fold_all(tab, fold);
 }
 
-static void focus_timeline(TlWindow *window, int cpus)
+static void focus_timeline(TlTraceView *view, int cpus)
 {
-    gtk_widget_grab_focus(
-        tl_timeline_get_rows(window->timeline, cpus ? TL_PANE_LANES : TL_PANE_THREADS));
+    gtk_widget_grab_focus(tl_timeline_get_rows(tl_trace_view_get_timeline(view),
+                                               cpus ? TL_PANE_LANES : TL_PANE_THREADS));
 }
 
-static void filter_rows(TlWindow *window, int unused)
+static void filter_rows(TlTraceView *view, int unused)
 {
-    tl_timeline_focus_row_filter(window->timeline);
+    tl_timeline_focus_row_filter(tl_trace_view_get_timeline(view));
 }
 
-static void open_search(TlWindow *window, int unused)
+static void open_search(TlTraceView *view, int unused)
 {
-    tl_search_bar_open(window->search);
+    tl_search_bar_open(tl_trace_view_get_search_bar(view));
 }
 
-static void search_thread(TlWindow *window, int unused)
+static void search_thread(TlTraceView *view, int unused)
 {
-    TlSession *session = window->session;
+    TlSession *session = tl_trace_view_get_session(view);
+    TlFocus focus = tl_selection_get_focus(session->selection);
     g_autofree char *text = g_strdup_printf(
-        "tid == %d", tl_trace_thread(tl_session_get_trace(session),
-                                     tl_selection_get_focus(session->selection).thread)
-                         ->tid);
+        "tid == %d", tl_trace_thread(tl_session_get_trace(session), focus.thread)->tid);
     tl_search_set_text(session->search, text);
-    tl_tabs_show_report(window->tabs, "events");
+    tl_tabs_show_report(tl_trace_view_get_tabs(view), "events");
 }
 
-static void explain_wait(TlWindow *window, int unused)
+static void explain_wait(TlTraceView *view, int unused)
 {
-    TlSession *session = window->session;
-    const TlReport *shown = tl_tabs_current(window->tabs)->report;
+    TlSession *session = tl_trace_view_get_session(view);
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    TlRange range = tl_selection_get_range(session->selection);
+    const TlReport *shown = tl_tabs_current(tl_trace_view_get_tabs(view))->report;
     /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
      * part of the range that was asked about. */
     if (tl_navigate_is_at_finding(session) && !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
         tl_selection_set_range(session->selection, tl_selection_get_moment(session->selection));
-    else if (tl_selection_get_focus(session->selection).thread &&
-             !tl_range_contains(tl_selection_get_range(session->selection),
-                                tl_selection_get_focus(session->selection).time))
+    else if (focus.thread && !tl_range_contains(range, focus.time))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
     tl_selection_set_focus(session->selection, tl_selection_get_focus(session->selection));
-    tl_tabs_show_report(window->tabs, "wait-chain");
+    tl_tabs_show_report(tl_trace_view_get_tabs(view), "wait-chain");
 }
 
 static void use_usual_symbols(TlSession *session, int unused)
@@ -163,16 +160,15 @@ static void use_usual_symbols(TlSession *session, int unused)
 }
 
 /* One thing at a time: the range, the instant and thread, a finding's rows, and the search. */
-static void clear(TlWindow *window, int unused)
+static void clear(TlTraceView *view, int unused)
 {
-    TlSession *session = window->session;
-    if (tl_range_length(tl_selection_get_range(session->selection)) > 0 ||
-        tl_selection_get_focus(session->selection).time != TL_UNKNOWN ||
-        tl_selection_get_focus(session->selection).thread ||
-        tl_selection_get_focus(session->selection).lane >= 0)
+    TlSession *session = tl_trace_view_get_session(view);
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    TlRange range = tl_selection_get_range(session->selection);
+    if (tl_range_length(range) > 0 || focus.time != TL_UNKNOWN || focus.thread || focus.lane >= 0)
         tl_navigate_clear(session, 0);
     else if (!tl_navigate_leave_finding(session))
-        tl_search_bar_close(window->search);
+        tl_search_bar_close(tl_trace_view_get_search_bar(view));
 }
 
 static char *empty_cache(gpointer data, GCancellable *cancellable, GError **error)
@@ -181,213 +177,208 @@ static char *empty_cache(gpointer data, GCancellable *cancellable, GError **erro
     return tl_cache_clear(error) ? g_strdup_printf(_("Cleared %s from the cache"), size) : NULL;
 }
 
-static void clear_cache(TlWindow *window, int unused)
+static void clear_cache(TlTraceView *view, int unused)
 {
-    static const TlChoreClass class = {empty_cache};
-    tl_chore_start(window, &class, _("Clearing the cache…"), NULL);
+    static const TlOperationClass class = {.work = empty_cache};
+    tl_operation_start(view, &class, _("Clearing the cache…"), NULL);
 }
 
-static void show_shortcuts(TlWindow *window, int unused);
+/* When an action is enabled. */
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_TRACE,
+    NEEDS_LOADED,
+    NEEDS_THREAD,
+    NEEDS_EARLIER_VIEW,
+    NEEDS_LATER_VIEW,
+    NEEDS_RUNNING_ANALYSIS,
+    NEEDS_CANCELLED_ANALYSIS,
+} Needs;
 
-#define SESSION(function, argument, needs) function, NULL, argument, TL_NEEDS_##needs
-#define WINDOW(function, argument, needs) NULL, function, argument, TL_NEEDS_##needs
+typedef struct {
+    const char *name;
+    void (*run)(TlSession *session, int argument);
+    int argument;
+    Needs needs;
+} SessionCommand;
 
-static const TlCommand commands[] = {
-    {N_("Zoom and Pan")},
-    {N_("Zoom in"), "w plus", "win.zoom-in", SESSION(tl_navigate_zoom, 1, TRACE)},
-    {N_("Zoom out"), "s minus", "win.zoom-out", SESSION(tl_navigate_zoom, -1, TRACE)},
-    {NULL, "equal KP_Add <Control>plus <Control>equal", "win.zoom-in"},
-    {NULL, "KP_Subtract <Control>minus", "win.zoom-out"},
-    {N_("Pan left"), "a", "win.pan-left", SESSION(tl_navigate_pan, -1, TRACE)},
-    {N_("Pan right"), "d", "win.pan-right", SESSION(tl_navigate_pan, 1, TRACE)},
-    {N_("Fit the selection"), "f z", "win.fit-selection", SESSION(tl_navigate_fit, 1, TRACE)},
-    {N_("Show the whole trace"), "<Control>0", "win.fit-all", SESSION(tl_navigate_fit, 0, TRACE)},
-    {N_("Go to a time"), "<Control>g", "win.go-to", WINDOW(go_to_time, 0, LOADED)},
-    {N_("Earlier view"), "<Alt>Left", "win.back", SESSION(travel, -1, TRACE)},
-    {N_("Later view"), "<Alt>Right", "win.forward", SESSION(travel, 1, TRACE)},
+typedef struct {
+    const char *name;
+    void (*run)(TlTraceView *view, int argument);
+    int argument;
+    Needs needs;
+} ViewCommand;
 
-    {N_("Select")},
-    {N_("Previous or next row"), "Up Down"},
-    {N_("Previous or next state"), "Left Right"},
-    {N_("Follow the CPU from thread to thread"), "<Shift>Right"},
-    {N_("Select the state’s range"), "Return"},
-    {NULL, NULL, "win.select-state", SESSION(tl_navigate_select_state, 0, TRACE)},
-    {N_("Begin or end a range here"), "x", "win.span", SESSION(tl_navigate_span, 0, TRACE)},
-    {N_("Select all that is in view"), "<Control>a", "win.select-visible",
-     WINDOW(select_visible, 0, TRACE)},
-    {N_("Go to the waker"), "bracketleft", "win.waker", SESSION(go_to_wake_up, -1, THREAD)},
-    {N_("Go to the next wakee"), "bracketright", "win.wakee", SESSION(go_to_wake_up, 1, THREAD)},
-    {N_("Why was it waiting?"), "y", "win.wait-chain", WINDOW(explain_wait, 0, TRACE)},
-    {N_("Copy the time"), "t", "win.copy-time", WINDOW(copy_time, 0, TRACE)},
-    {N_("Clear"), "Escape", "win.clear", WINDOW(clear, 0, TRACE)},
-
-    {N_("Search and Mark")},
-    {N_("Search events"), "slash <Control>f", "win.search", WINDOW(open_search, 0, TRACE)},
-    {N_("Next hit"), "n F3", "win.next-hit", SESSION(go_to_hit, 1, LOADED)},
-    {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit", SESSION(go_to_hit, -1, LOADED)},
-    {N_("Find the thread’s events"), "e", "win.search-thread", WINDOW(search_thread, 0, THREAD)},
-    {N_("Add a mark"), "m", "win.mark", WINDOW(add_mark, 0, LOADED)},
-    {N_("Previous mark"), "comma", "win.previous-mark", SESSION(tl_navigate_marks, -1, LOADED)},
-    {N_("Next mark"), "period", "win.next-mark", SESSION(tl_navigate_marks, 1, LOADED)},
-
-    {N_("Rows")},
-    {N_("Filter the rows"), "<Control>l", "win.filter-rows", WINDOW(filter_rows, 0, TRACE)},
-    {N_("Fold or unfold"), "space"},
-    {N_("Pin the thread"), "p", "win.pin", SESSION(tl_rows_toggle_pin, 0, THREAD)},
-    {N_("Only this process and descendants"), "o", "win.only-process",
-     SESSION(tl_rows_restrict, 1, THREAD)},
-    {N_("All processes"), "<Shift>o", "win.all-processes", SESSION(tl_rows_restrict, 0, TRACE)},
-    {N_("Colour by CPU"), "c", "win.color-by-cpu"},
-    {NULL, NULL, "win.fold-rows", SESSION(tl_rows_fold_all, 1, TRACE)},
-    {NULL, NULL, "win.unfold-rows", SESSION(tl_rows_fold_all, 0, TRACE)},
-
-    {N_("Tables")},
-    {N_("Go to a tab"), "<Alt>1...9"},
-    {N_("Go to the threads"), "<Alt>0", "win.focus-threads", WINDOW(focus_timeline, 0, TRACE)},
-    {N_("Go to the CPUs"), "<Alt>c", "win.focus-cpus", WINDOW(focus_timeline, 1, TRACE)},
-    {N_("Sort by the next column"), "<Control>Right"},
-    {N_("Reverse the order"), "<Control>Down"},
-    {N_("Go to a function’s longest call"), "l"},
-    {N_("Unfold all"), "asterisk", "win.unfold-table", WINDOW(fold_table, FALSE, LOADED)},
-    {N_("Copy rows"), "<Control>c", "win.copy", WINDOW(copy_rows, FALSE, LOADED)},
-    {N_("Copy the table"), "<Control><Shift>c", "win.copy-table", WINDOW(copy_rows, TRUE, LOADED)},
-    {NULL, NULL, "win.fold-table", WINDOW(fold_table, TRUE, LOADED)},
-
-    {N_("Files and Windows")},
-    {N_("Open a folder"), "<Control>o", "win.open",
-     WINDOW(tl_ask_to_open, TL_OPEN_FOLDER, NOTHING)},
-    {N_("Open a file or archive"), "<Control><Shift>o", "win.open-file",
-     WINDOW(tl_ask_to_open, TL_OPEN_FILE, NOTHING)},
-    {N_("Export the table"), "<Control>e", "win.export::csv"},
-    {N_("Export the timeline"), "<Control><Shift>e", "win.export::png"},
-    {N_("Export a report"), "<Control>r", "win.export::report"},
-    {N_("Export the marks"), "<Control>s", "win.export::marks"},
-    {N_("Show the inspector"), "F9", "win.inspector"},
-    {N_("Show the tables"), "<Control>F9", "win.tables"},
-    {N_("New window"), "<Control>n", "app.new-window"},
-    {N_("Close the window"), "<Control>w", "win.close", WINDOW(close_window, 0, NOTHING)},
-    {N_("Quit"), "<Control>q", "app.quit"},
-    {NULL, "<Control>question question", "win.shortcuts", WINDOW(show_shortcuts, 0, NOTHING)},
-    {NULL, NULL, "win.add-trace", WINDOW(tl_ask_to_open, TL_OPEN_ANOTHER, LOADED)},
-    {NULL, NULL, "win.add-trace-file", WINDOW(tl_ask_to_open, TL_OPEN_ANOTHER_FILE, LOADED)},
-    {NULL, NULL, "win.sysroot", WINDOW(tl_ask_to_open, TL_OPEN_SYSROOT, LOADED)},
-    {NULL, NULL, "win.kallsyms", WINDOW(tl_ask_to_open, TL_OPEN_KALLSYMS, LOADED)},
-    {NULL, NULL, "win.usual-symbols", SESSION(use_usual_symbols, 0, LOADED)},
-    {NULL, NULL, "win.load-config", WINDOW(tl_ask_to_open, TL_OPEN_CONFIG, LOADED)},
-    {NULL, NULL, "win.load-marks", WINDOW(tl_ask_to_open, TL_OPEN_MARKS, LOADED)},
-    {NULL, NULL, "win.close-trace", SESSION(close_trace, 0, NOTHING)},
-    {NULL, NULL, "win.offsets", WINDOW(edit_offsets, 0, LOADED)},
-    {NULL, NULL, "win.clear-cache", WINDOW(clear_cache, 0, NOTHING)},
+static const SessionCommand session_commands[] = {
+    {"zoom-in", tl_navigate_zoom, 1, NEEDS_TRACE},
+    {"zoom-out", tl_navigate_zoom, -1, NEEDS_TRACE},
+    {"pan-left", tl_navigate_pan, -1, NEEDS_TRACE},
+    {"pan-right", tl_navigate_pan, 1, NEEDS_TRACE},
+    {"fit-selection", tl_navigate_fit, 1, NEEDS_TRACE},
+    {"fit-all", tl_navigate_fit, 0, NEEDS_TRACE},
+    {"back", travel, -1, NEEDS_EARLIER_VIEW},
+    {"forward", travel, 1, NEEDS_LATER_VIEW},
+    {"select-state", tl_navigate_select_state, 0, NEEDS_TRACE},
+    {"span", tl_navigate_span, 0, NEEDS_TRACE},
+    {"waker", go_to_wake_up, -1, NEEDS_THREAD},
+    {"wakee", go_to_wake_up, 1, NEEDS_THREAD},
+    {"next-hit", go_to_hit, 1, NEEDS_LOADED},
+    {"previous-hit", go_to_hit, -1, NEEDS_LOADED},
+    {"previous-mark", tl_navigate_marks, -1, NEEDS_LOADED},
+    {"next-mark", tl_navigate_marks, 1, NEEDS_LOADED},
+    {"pin", tl_rows_toggle_pin, 0, NEEDS_THREAD},
+    {"only-process", tl_rows_restrict, 1, NEEDS_THREAD},
+    {"all-processes", tl_rows_restrict, 0, NEEDS_TRACE},
+    {"fold-rows", tl_rows_fold_all, 1, NEEDS_TRACE},
+    {"unfold-rows", tl_rows_fold_all, 0, NEEDS_TRACE},
+    {"usual-symbols", use_usual_symbols, 0, NEEDS_LOADED},
+    {"close-trace", close_trace, 0, NEEDS_NOTHING},
+    {"cancel-analysis", cancel_analysis, 0, NEEDS_RUNNING_ANALYSIS},
+    {"retry-analysis", retry_analysis, 0, NEEDS_CANCELLED_ANALYSIS},
 };
 
-static void show_shortcuts(TlWindow *window, int unused)
+static const ViewCommand view_commands[] = {
+    {"go-to", go_to_time, 0, NEEDS_LOADED},
+    {"select-visible", select_visible, 0, NEEDS_TRACE},
+    {"wait-chain", explain_wait, 0, NEEDS_TRACE},
+    {"copy-time", copy_time, 0, NEEDS_TRACE},
+    {"clear", clear, 0, NEEDS_TRACE},
+    {"search", open_search, 0, NEEDS_TRACE},
+    {"search-thread", search_thread, 0, NEEDS_THREAD},
+    {"mark", add_mark, 0, NEEDS_LOADED},
+    {"filter-rows", filter_rows, 0, NEEDS_TRACE},
+    {"focus-threads", focus_timeline, 0, NEEDS_TRACE},
+    {"focus-cpus", focus_timeline, 1, NEEDS_TRACE},
+    {"unfold-table", fold_table, FALSE, NEEDS_LOADED},
+    {"copy", copy_rows, FALSE, NEEDS_LOADED},
+    {"copy-table", copy_rows, TRUE, NEEDS_LOADED},
+    {"fold-table", fold_table, TRUE, NEEDS_LOADED},
+    {"open", tl_ask_to_open, TL_OPEN_FOLDER, NEEDS_NOTHING},
+    {"open-file", tl_ask_to_open, TL_OPEN_FILE, NEEDS_NOTHING},
+    {"add-trace", tl_ask_to_open, TL_OPEN_ANOTHER, NEEDS_LOADED},
+    {"add-trace-file", tl_ask_to_open, TL_OPEN_ANOTHER_FILE, NEEDS_LOADED},
+    {"sysroot", tl_ask_to_open, TL_OPEN_SYSROOT, NEEDS_LOADED},
+    {"kallsyms", tl_ask_to_open, TL_OPEN_KALLSYMS, NEEDS_LOADED},
+    {"load-config", tl_ask_to_open, TL_OPEN_CONFIG, NEEDS_LOADED},
+    {"load-marks", tl_ask_to_open, TL_OPEN_MARKS, NEEDS_LOADED},
+    {"offsets", edit_offsets, 0, NEEDS_LOADED},
+    {"clear-cache", clear_cache, 0, NEEDS_NOTHING},
+};
+
+static void run_on_session(GObject *action, GVariant *parameter, TlTraceView *view)
 {
-    tl_shortcuts_show(window->widget, commands, G_N_ELEMENTS(commands));
+    const SessionCommand *command = g_object_get_data(action, "command");
+    command->run(tl_trace_view_get_session(view), command->argument);
 }
 
-static void run_command(GObject *action, GVariant *parameter, TlWindow *window)
+static void run_on_view(GObject *action, GVariant *parameter, TlTraceView *view)
 {
-    const TlCommand *command = g_object_get_data(action, "command");
-    if (command->on_session)
-        command->on_session(window->session, command->argument);
-    else
-        command->on_window(window, command->argument);
+    const ViewCommand *command = g_object_get_data(action, "command");
+    command->run(view, command->argument);
 }
 
-/* NULL if the command does not define one. */
-static const char *own_action(const TlCommand *command)
+static void on_export(GSimpleAction *action, GVariant *kind, TlTraceView *view)
 {
-    return command->on_session || command->on_window ? command->action + strlen("win.") : NULL;
+    tl_ask_to_save(view, g_variant_get_string(kind, NULL));
 }
 
-static void enable(TlWindow *window, const char *name, gboolean enabled)
+static void on_tab(GSimpleAction *action, GVariant *index, TlTraceView *view)
 {
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window->widget), name)), enabled);
+    tl_tabs_show(tl_trace_view_get_tabs(view), (guint)g_variant_get_int32(index));
 }
 
-static void update_actions(TlWindow *window)
+static void on_report(GSimpleAction *action, GVariant *name, TlTraceView *view)
 {
-    const TlSession *session = window->session;
-    const gboolean met[] = {
-        [TL_NEEDS_NOTHING] = TRUE,
-        [TL_NEEDS_TRACE] = tl_session_get_trace(session) != NULL,
-        [TL_NEEDS_LOADED] = tl_document_is_complete(session->document),
-        [TL_NEEDS_THREAD] = tl_selection_get_focus(session->selection).thread >= TL_FIRST_TASK,
+    tl_tabs_show_report(tl_trace_view_get_tabs(view), g_variant_get_string(name, NULL));
+}
+
+static gboolean has_trace(GBinding *binding, const GValue *trace, GValue *enabled, gpointer unused)
+{
+    g_value_set_boolean(enabled, g_value_get_boxed(trace) != NULL);
+    return TRUE;
+}
+
+static gboolean is_loaded(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
+{
+    const TlTrace *trace = g_value_get_boxed(value);
+    g_value_set_boolean(enabled, trace && trace->complete);
+    return TRUE;
+}
+
+static gboolean has_thread(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
+{
+    const TlFocus *focus = g_value_get_boxed(value);
+    g_value_set_boolean(enabled, focus->thread >= TL_FIRST_TASK);
+    return TRUE;
+}
+
+static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs needs)
+{
+    const struct {
+        gpointer source;
+        const char *property;
+        GBindingTransformFunc test;
+    } conditions[] = {
+        [NEEDS_TRACE] = {session->document, "trace", has_trace},
+        [NEEDS_LOADED] = {session->document, "trace", is_loaded},
+        [NEEDS_THREAD] = {session->selection, "focus", has_thread},
+        [NEEDS_EARLIER_VIEW] = {session->viewport, "can-go-back", NULL},
+        [NEEDS_LATER_VIEW] = {session->viewport, "can-go-forward", NULL},
+        [NEEDS_RUNNING_ANALYSIS] = {session->analyses, "running", NULL},
+        [NEEDS_CANCELLED_ANALYSIS] = {session->analyses, "cancelled", NULL},
     };
-    for (const TlCommand *command = commands; command < commands + G_N_ELEMENTS(commands);
-         command++) {
-        gboolean enabled = met[command->needs];
-        if (command->on_session == travel)
-            enabled = tl_viewport_can_travel(session->viewport, command->argument);
-        if (own_action(command))
-            enable(window, own_action(command), enabled);
+    if (needs != NEEDS_NOTHING)
+        g_object_bind_property_full(conditions[needs].source, conditions[needs].property, action,
+                                    "enabled", G_BINDING_SYNC_CREATE, conditions[needs].test, NULL,
+                                    NULL, NULL);
+}
+
+/* The result belongs to @actions. */
+static GObject *add_action(GActionMap *actions, TlTraceView *view, const char *name,
+                           const GVariantType *parameter, GCallback activate, Needs needs)
+{
+    g_autoptr(GSimpleAction) action = g_simple_action_new(name, parameter);
+    g_signal_connect_object(action, "activate", activate, view, G_CONNECT_DEFAULT);
+    bind_enabled(action, tl_trace_view_get_session(view), needs);
+    g_action_map_add_action(actions, G_ACTION(action));
+    return G_OBJECT(action);
+}
+
+static void add_toggle(GActionMap *actions, const char *name, gpointer object, const char *property)
+{
+    g_autoptr(GPropertyAction) action = g_property_action_new(name, object, property);
+    g_action_map_add_action(actions, G_ACTION(action));
+}
+
+static void add_toggles(GActionMap *actions, TlTraceView *view)
+{
+    static const char *const of_rows[] = {"active-only", "flat", "charts", "order"};
+    static const char *const of_look[] = {"color-by-cpu", "arrows", "all-columns", "clock"};
+    const TlSession *session = tl_trace_view_get_session(view);
+    for (guint i = 0; i < G_N_ELEMENTS(of_rows); i++)
+        add_toggle(actions, of_rows[i], session->rows, of_rows[i]);
+    for (guint i = 0; i < G_N_ELEMENTS(of_look); i++)
+        add_toggle(actions, of_look[i], session->look, of_look[i]);
+    add_toggle(actions, "inspector", tl_trace_view_get_inspector(view), "visible");
+    add_toggle(actions, "tables", tl_trace_view_get_tabs(view)->widget, "visible");
+}
+
+void tl_commands_add(GActionMap *actions, TlTraceView *view)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(session_commands); i++) {
+        const SessionCommand *command = &session_commands[i];
+        GObject *action = add_action(actions, view, command->name, NULL, G_CALLBACK(run_on_session),
+                                     command->needs);
+        g_object_set_data(action, "command", (gpointer)command);
     }
-    enable(window, "export", met[TL_NEEDS_LOADED]);
-    enable(window, "tab", met[TL_NEEDS_TRACE]);
-    enable(window, "report", met[TL_NEEDS_TRACE]);
-}
-
-static void add_keys(GtkEventController *controller, const char *keys, const char *detailed_action)
-{
-    g_autofree char *trigger = g_strdelimit(g_strdup(keys), " ", '|');
-    g_autofree char *name = NULL;
-    g_autoptr(GVariant) target = NULL;
-    g_action_parse_detailed_name(detailed_action, &name, &target, NULL);
-    GtkShortcut *shortcut =
-        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
-    gtk_shortcut_set_arguments(shortcut, target);
-    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
-}
-
-static void on_export(GSimpleAction *action, GVariant *kind, gpointer window)
-{
-    tl_ask_to_save(window, g_variant_get_string(kind, NULL));
-}
-
-static void on_tab(GSimpleAction *action, GVariant *index, gpointer window)
-{
-    tl_tabs_show(((TlWindow *)window)->tabs, (guint)g_variant_get_int32(index));
-}
-
-static void on_report(GSimpleAction *action, GVariant *name, gpointer window)
-{
-    tl_tabs_show_report(((TlWindow *)window)->tabs, g_variant_get_string(name, NULL));
-}
-
-void tl_commands_add(TlWindow *window)
-{
-    static const GActionEntry with_targets[] = {
-        {"export", on_export, "s"},
-        {"tab", on_tab, "i"},
-        {"report", on_report, "s"},
-    };
-    GActionMap *actions = G_ACTION_MAP(window->widget);
-    g_action_map_add_action_entries(actions, with_targets, G_N_ELEMENTS(with_targets), window);
-    /* Not the application's accelerators, which would take letters before an entry sees them. */
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    for (const TlCommand *command = commands; command < commands + G_N_ELEMENTS(commands);
-         command++) {
-        if (command->keys && command->action)
-            add_keys(keys, command->keys, command->action);
-        if (!own_action(command))
-            continue;
-        g_autoptr(GSimpleAction) action = g_simple_action_new(own_action(command), NULL);
-        g_object_set_data(G_OBJECT(action), "command", (gpointer)command);
-        g_signal_connect(action, "activate", G_CALLBACK(run_command), window);
-        g_action_map_add_action(actions, G_ACTION(action));
+    for (guint i = 0; i < G_N_ELEMENTS(view_commands); i++) {
+        const ViewCommand *command = &view_commands[i];
+        GObject *action =
+            add_action(actions, view, command->name, NULL, G_CALLBACK(run_on_view), command->needs);
+        g_object_set_data(action, "command", (gpointer)command);
     }
-    for (int tab = 0; tab < 9; tab++) {
-        g_autofree char *key = g_strdup_printf("<Alt>%d", tab + 1);
-        g_autofree char *action = g_strdup_printf("win.tab(%d)", tab);
-        add_keys(keys, key, action);
-    }
-    gtk_widget_add_controller(GTK_WIDGET(window->widget), keys);
-    tl_toggles_add(window);
-    tl_widget_follow(GTK_WIDGET(window->widget), window->session->document, "notify::trace",
-                     G_CALLBACK(update_actions), window);
-    tl_widget_follow(GTK_WIDGET(window->widget), window->session->selection, "notify::focus",
-                     G_CALLBACK(update_actions), window);
-    tl_widget_follow(GTK_WIDGET(window->widget), window->session->viewport, "notify::range",
-                     G_CALLBACK(update_actions), window);
+    add_action(actions, view, "export", G_VARIANT_TYPE_STRING, G_CALLBACK(on_export), NEEDS_LOADED);
+    add_action(actions, view, "tab", G_VARIANT_TYPE_INT32, G_CALLBACK(on_tab), NEEDS_TRACE);
+    add_action(actions, view, "report", G_VARIANT_TYPE_STRING, G_CALLBACK(on_report), NEEDS_TRACE);
+    add_toggles(actions, view);
 }

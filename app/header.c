@@ -1,80 +1,22 @@
 #include "header.h"
 
-#include "opening.h"
 #include "report/table.h"
+#include "title.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
+struct _TlHeader {
+    AdwBin parent_instance;
     TlSession *session;
-    GtkWidget *title, *progress, *cancel, *history, *tools;
-} Header;
-
-static const TlMenuItem open_items[] = {
-    {N_("Open Folder…"), "win.open", "<Control>o"},
-    {N_("Open File or Archive…"), "win.open-file", "<Control><Shift>o"},
-    {0},
-    {N_("Add a Trace’s Folder…"), "win.add-trace"},
-    {N_("Add a Trace’s File…"), "win.add-trace-file"},
-    {0},
-    {N_("Load a .lttng File…"), "win.load-config"},
-    {N_("Load Marks…"), "win.load-marks"},
-    {N_("Choose a Sysroot…"), "win.sysroot"},
-    {N_("Choose a kallsyms File…"), "win.kallsyms"},
-    {0},
-    {N_("Close Trace"), "win.close-trace"},
+    GSignalGroup *document_signals, *analysis_signals;
+    GtkWidget *title, *history, *tools, *export_button, *main_button;
+    GtkWidget *progress, *cancel_load, *analysis, *cancel_analysis, *retry_analysis;
 };
 
-static const TlMenuItem analyse_items[] = {
-    {N_("Busiest Processes"), "win.report::statistics"},
-    {N_("Hottest Functions"), "win.report::functions"},
-    {0},
-    {N_("Contended Locks"), "win.report::locks"},
-    {N_("Race Candidates"), "win.report::overlaps"},
-    {N_("Deadlocks"), "win.report::deadlocks"},
-    {0},
-    {N_("Why Was It Waiting?"), "win.wait-chain", "y"},
-    {N_("Longest Delays"), "win.report::latency"},
-    {N_("Priority Inversions"), "win.report::inversions"},
-    {0},
-    {N_("Health of the Recording"), "win.report::health"},
-};
+G_DEFINE_FINAL_TYPE(TlHeader, tl_header, ADW_TYPE_BIN)
 
-static const TlMenuItem export_items[] = {
-    {N_("Table as CSV…"), "win.export::csv", "<Control>e"},
-    {N_("Table as TSV…"), "win.export::tsv"},
-    {N_("Table as JSON…"), "win.export::json"},
-    {N_("Table as HTML…"), "win.export::html"},
-    {0},
-    {N_("Timeline as PNG…"), "win.export::png", "<Control><Shift>e"},
-    {N_("Timeline as SVG…"), "win.export::svg"},
-    {N_("Timeline as PDF…"), "win.export::pdf"},
-    {0},
-    {N_("Flame Graph as SVG…"), "win.export::flame"},
-    {N_("Folded Stacks…"), "win.export::folded"},
-    {0},
-    {N_("HTML Report…"), "win.export::report", "<Control>r"},
-    {N_("Trace Event JSON for Perfetto…"), "win.export::trace-events"},
-    {N_("Marks, Filters and View…"), "win.export::marks", "<Control>s"},
-};
-
-static const TlMenuItem main_items[] = {
-    {N_("New Window"), "app.new-window", "<Control>n"},
-    {0},
-    {N_("Inspector"), "win.inspector", "F9"},
-    {N_("Tables"), "win.tables", "<Control>F9"},
-    {0},
-    {N_("System Style"), "app.style::system"},
-    {N_("Light Style"), "app.style::light"},
-    {N_("Dark Style"), "app.style::dark"},
-    {0},
-    {N_("Time Offsets…"), "win.offsets"},
-    {N_("Clear the Cache"), "win.clear-cache"},
-    {0},
-    {N_("Keyboard Shortcuts"), "win.shortcuts", "<Control>question"},
-    {N_("About Threadline"), "app.about"},
-};
+enum { PROP_SESSION = 1 };
 
 static char *summary_of(const TlTrace *trace)
 {
@@ -87,76 +29,115 @@ static char *summary_of(const TlTrace *trace)
                            count->str, tl_duration_text(trace->end - trace->start).text);
 }
 
-static void on_changed(Header *header)
+static char *analysis_text(TlAnalysisMonitor *analyses)
 {
-    const TlSession *session = header->session;
-    const TlTrace *trace = tl_session_get_trace(session);
-    g_autofree char *name = tl_document_get_paths(session->document)
-                                ? tl_trace_title(tl_document_get_paths(session->document))
-                                : g_strdup("Threadline");
-    g_autofree char *summary = trace ? summary_of(trace) : g_strdup("");
-    g_object_set(header->title, "title", name, "subtitle", summary, NULL);
-    gtk_window_set_title(GTK_WINDOW(gtk_widget_get_root(header->title)), name);
+    const char *title = tl_analysis_monitor_get_title(analyses);
+    if (tl_analysis_monitor_is_running(analyses))
+        /* Translators: the name of an analysis, and how far it has come. */
+        return g_strdup_printf(_("%s: %d%%"), title,
+                               (int)(tl_analysis_monitor_get_fraction(analyses) * 100));
+    /* Translators: the name of an analysis. */
+    return title ? g_strdup_printf(_("%s: cancelled"), title) : NULL;
+}
+
+/* The bar lies over the header, and the rest takes spare room, so that nothing moves. */
+static void show_progress(TlHeader *self)
+{
+    const TlTrace *trace = tl_session_get_trace(self->session);
+    TlAnalysisMonitor *analyses = self->session->analyses;
     gboolean loading = trace && !trace->complete;
-    gtk_widget_set_visible(header->progress, loading);
-    gtk_widget_set_visible(header->cancel, loading);
-    gtk_widget_set_visible(header->history, trace != NULL);
-    gtk_widget_set_visible(header->tools, trace != NULL);
-    if (loading)
-        gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(header->progress), trace->progress);
+    gboolean analysing = tl_analysis_monitor_is_running(analyses);
+    g_autofree char *text = analysis_text(analyses);
+    g_object_set(self->analysis, "label", text ? text : "", "visible", text != NULL, NULL);
+    gtk_widget_set_visible(self->cancel_load, loading);
+    gtk_widget_set_visible(self->cancel_analysis, analysing);
+    gtk_widget_set_visible(self->retry_analysis, tl_analysis_monitor_is_cancelled(analyses));
+    g_object_set(self->progress, "visible", loading || analysing, "fraction",
+                 loading ? trace->progress : tl_analysis_monitor_get_fraction(analyses), NULL);
+    tl_widget_set_name(self->progress,
+                       analysing ? tl_analysis_monitor_get_title(analyses) : _("Loading"));
 }
 
-static GtkWidget *history_new(void)
+static void show_document(TlHeader *self)
 {
-    return tl_box_new(
-        GTK_ORIENTATION_HORIZONTAL, 0, NULL,
-        tl_icon_button_new("go-previous-symbolic", _("Earlier View"), "win.back"),
-        tl_icon_button_new("go-next-symbolic", _("Later View"), "win.forward"),
-        tl_icon_button_new("zoom-out-symbolic", _("Zoom Out"), "win.zoom-out"),
-        tl_icon_button_new("zoom-in-symbolic", _("Zoom In"), "win.zoom-in"),
-        tl_icon_button_new("zoom-fit-best-symbolic", _("Show the Whole Trace"), "win.fit-all"),
-        NULL);
+    const TlTrace *trace = tl_session_get_trace(self->session);
+    g_autofree char *name = tl_trace_title(tl_document_get_paths(self->session->document));
+    g_autofree char *summary = trace ? summary_of(trace) : g_strdup("");
+    g_object_set(self->title, "title", name, "subtitle", summary, NULL);
+    gtk_widget_set_visible(self->history, trace != NULL);
+    gtk_widget_set_visible(self->tools, trace != NULL);
+    show_progress(self);
 }
 
-static GtkWidget *tools_new(void)
+void tl_header_set_session(TlHeader *self, TlSession *session)
 {
-    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
-                      tl_text_menu_button_new(
-                          _("Analyse"), tl_menu_new(analyse_items, G_N_ELEMENTS(analyse_items))),
-                      tl_icon_button_new("edit-find-symbolic", _("Search"), "win.search"),
-                      tl_menu_button_new("document-save-symbolic", _("Export"),
-                                         tl_menu_new(export_items, G_N_ELEMENTS(export_items))),
-                      NULL);
+    g_return_if_fail(TL_IS_SESSION(session));
+    if (!g_set_object(&self->session, session))
+        return;
+    g_signal_group_set_target(self->document_signals, session->document);
+    g_signal_group_set_target(self->analysis_signals, session->analyses);
+    show_document(self);
+    g_object_notify(G_OBJECT(self), "session");
 }
 
-GtkWidget *tl_header_new(TlSession *session)
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-    Header *header = g_malloc0(sizeof *header);
-    *header = (Header){
-        session,
-        adw_window_title_new("", ""),
-        g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_END, "can-target", FALSE, NULL),
-        g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "action-name", "win.close-trace", NULL),
-        history_new(),
-        tools_new(),
-    };
-    gtk_widget_add_css_class(header->progress, "osd");
-    tl_widget_set_name(header->progress, _("Loading"));
-    GtkWidget *open =
-        tl_text_menu_button_new(_("Open"), tl_menu_new(open_items, G_N_ELEMENTS(open_items)));
-    GtkWidget *menu = tl_menu_button_new("open-menu-symbolic", _("Main Menu"),
-                                         tl_menu_new(main_items, G_N_ELEMENTS(main_items)));
-    gtk_menu_button_set_primary(GTK_MENU_BUTTON(menu), TRUE);
+    if (id == PROP_SESSION)
+        g_value_set_object(value, TL_HEADER(object)->session);
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
 
-    AdwHeaderBar *bar = g_object_new(ADW_TYPE_HEADER_BAR, "title-widget", header->title, NULL);
-    adw_header_bar_pack_start(bar, open);
-    adw_header_bar_pack_start(bar, header->history);
-    adw_header_bar_pack_end(bar, menu);
-    adw_header_bar_pack_end(bar, header->tools);
-    adw_header_bar_pack_end(bar, header->cancel);
-    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", bar, NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), header->progress);
-    tl_widget_own(overlay, session, header, NULL);
-    tl_widget_follow(overlay, session->document, "notify::trace", G_CALLBACK(on_changed), header);
-    return overlay;
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_SESSION)
+        tl_header_set_session(TL_HEADER(object), g_value_get_object(value));
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void dispose(GObject *object)
+{
+    TlHeader *self = TL_HEADER(object);
+    g_clear_object(&self->document_signals);
+    g_clear_object(&self->analysis_signals);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(tl_header_parent_class)->dispose(object);
+}
+
+static void tl_header_class_init(TlHeaderClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->dispose = dispose;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, TL_TYPE_SESSION, TL_PARAM_READ_WRITE));
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/threadline/Threadline/app/header.ui");
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, title);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, history);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, tools);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, export_button);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, main_button);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, progress);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_load);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, analysis);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_analysis);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, retry_analysis);
+}
+
+static void tl_header_init(TlHeader *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tl_menu_button_hide_tooltip_when_open(self->export_button);
+    tl_menu_button_hide_tooltip_when_open(self->main_button);
+    self->document_signals = g_signal_group_new(TL_TYPE_DOCUMENT);
+    g_signal_group_connect_swapped(self->document_signals, "notify::trace",
+                                   G_CALLBACK(show_document), self);
+    self->analysis_signals = g_signal_group_new(TL_TYPE_ANALYSIS_MONITOR);
+    g_signal_group_connect_swapped(self->analysis_signals, "notify", G_CALLBACK(show_progress),
+                                   self);
 }

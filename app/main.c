@@ -6,7 +6,6 @@
 #include "compat.h"
 #include "report/command-line.h"
 #include "settings.h"
-#include "window.h"
 
 #include <glib/gi18n.h>
 
@@ -37,9 +36,10 @@ static gboolean parse_arguments(Arguments *arguments, int argc, char **argv, GEr
     return valid;
 }
 
-static void on_activate(GtkApplication *application, Arguments *arguments)
+static void on_activate(TlApplication *application, Arguments *arguments)
 {
-    tl_window_new(application, (const char *const *)arguments->paths, &arguments->options);
+    tl_application_open_window(application, (const char *const *)arguments->paths,
+                               &arguments->options);
 }
 
 /* Beside the program, in a build folder or a tree that was moved; or where it was installed. */
@@ -69,7 +69,7 @@ static int run(Arguments *arguments)
         g_printerr(_("threadline: cannot open a display; threadline-cli works without one\n"));
         return EXIT_FAILURE;
     }
-    g_autoptr(GtkApplication) application = tl_application_new(data_folder);
+    g_autoptr(TlApplication) application = tl_application_new();
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), arguments);
     int status = g_application_run(G_APPLICATION(application), 0, NULL);
     tl_jobs_finish();

@@ -18,26 +18,29 @@ endif
 
 app_sources = files(
   'application.c',
-  'chore.c',
   'commands.c',
   'compat.c',
+  'document-view.c',
   'header.c',
-  'layout.c',
-  'messages.c',
   'opening.c',
-  'pages.c',
+  'operation.c',
   'saving.c',
   'settings.c',
+  'shortcuts-dialog.c',
   'shortcuts.c',
+  'start-page.c',
+  'title.c',
   'toasts.c',
-  'toggles.c',
+  'trace-view.c',
   'window.c',
 )
+app_templates = gnome.compile_resources('app-templates', 'templates.gresource.xml', c_name: 'tl_app')
 # Linked whole: nothing refers to the resources, which register themselves.
 app_dep = declare_dependency(
   link_whole: static_library(
     'app',
     app_sources,
+    app_templates,
     resources,
     dependencies: ui_dep,
   ),

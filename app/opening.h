@@ -1,7 +1,7 @@
 /* The ways in which files come into a window: dialogs and drops. */
 #pragma once
 
-#include "window.h"
+#include "trace-view.h"
 
 typedef enum {
     TL_OPEN_FOLDER,
@@ -15,8 +15,6 @@ typedef enum {
 } TlOpening;
 
 /* @what is a TlOpening. */
-void tl_ask_to_open(TlWindow *window, int what);
-void tl_accept_drops(TlWindow *window);
-
-/* A short name for traces that are open together. */
-char *tl_trace_title(const char *const *paths);
+void tl_ask_to_open(TlTraceView *view, int what);
+/* Opens in @view what is dropped on @target, which must not outlive it. */
+void tl_accept_drops(GtkWidget *target, TlTraceView *view);

@@ -1,11 +1,11 @@
 #include "saving.h"
 
-#include "chore.h"
 #include "compat.h"
 #include "export/export.h"
 #include "export/flame.h"
 #include "export/output.h"
 #include "export/trace-event.h"
+#include "operation.h"
 #include "paint/html-report.h"
 #include "report/calls.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     const char *name, *ending;
     const char *stem; /* of the proposed name; NULL for the current table's */
     /* On the main thread, copies from the window what @write needs. May be NULL. */
-    void (*gather)(Save *save, TlWindow *window, gboolean whole_trace);
+    void (*gather)(Save *save, TlTraceView *view, gboolean whole_trace);
     gboolean (*write)(Save *save, GCancellable *cancellable, GError **error);
     gboolean has_range; /* it covers the selection, whatever the current table does */
 } Kind;
@@ -44,11 +44,11 @@ static void complete_query(Save *save, TlTab *tab)
         save->obstacle = g_strdup(tab->complete_query(tab, &save->query));
 }
 
-static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
+static void gather_table(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    TlTab *tab = tl_tabs_current(window->tabs);
+    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
     const TlGrid *grid = tab->grid;
-    save->text = g_strdup(tl_tabs_current_title(window->tabs));
+    save->text = g_strdup(tl_tabs_current_title(tl_trace_view_get_tabs(view)));
     save->report = tab->report;
     if (tab->copy_rows && !(whole_trace && tab->follows_selection))
         save->table = tab->copy_rows(tab, 0, grid->page.total);
@@ -59,7 +59,8 @@ static void gather_table(Save *save, TlWindow *window, gboolean whole_trace)
         tl_query_clear(&save->query);
     complete_query(save, tab);
     if (tab->lists_hits)
-        save->query.filter = tl_filter_ref(tl_search_get_filter(window->session->search));
+        save->query.filter =
+            tl_filter_ref(tl_search_get_filter(tl_trace_view_get_session(view)->search));
     save->order = (TlOrder){
         tab->report && grid->sort_column >= 0 ? tab->report->columns[grid->sort_column].name : NULL,
         grid->descending, G_MAXUINT64};
@@ -83,9 +84,9 @@ static gboolean write_table(Save *save, GCancellable *cancellable, GError **erro
            tl_output_commit(output, error);
 }
 
-static void gather_picture(Save *save, TlWindow *window, gboolean whole_trace)
+static void gather_picture(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    save->picture = tl_timeline_picture(window->timeline);
+    save->picture = tl_timeline_picture(tl_trace_view_get_timeline(view));
 }
 
 static gboolean write_picture(Save *save, GCancellable *cancellable, GError **error)
@@ -93,9 +94,9 @@ static gboolean write_picture(Save *save, GCancellable *cancellable, GError **er
     return tl_picture_save(&save->picture, save->path, error);
 }
 
-static void gather_calls(Save *save, TlWindow *window, gboolean whole_trace)
+static void gather_calls(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    complete_query(save, window->tabs->tabs[tl_tabs_index_of("calls")]);
+    complete_query(save, tl_trace_view_get_tabs(view)->tabs[tl_tabs_index_of("calls")]);
     if (!tl_has_calls(save->trace) && !save->obstacle)
         save->obstacle = g_strdup(_("The trace has no call chains."));
 }
@@ -128,9 +129,10 @@ static gboolean write_trace_events(Save *save, GCancellable *cancellable, GError
            tl_output_commit(output, error);
 }
 
-static void gather_marks(Save *save, TlWindow *window, gboolean whole_trace)
+static void gather_marks(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    g_autoptr(TlNotes) notes = tl_view_saver_copy_notes(window->session->view_saver);
+    g_autoptr(TlNotes) notes =
+        tl_view_saver_copy_notes(tl_trace_view_get_session(view)->view_saver);
     save->text = tl_notes_export(notes, save->trace);
 }
 
@@ -143,18 +145,18 @@ static gboolean write_text(Save *save, GCancellable *cancellable, GError **error
 }
 
 static const Kind kinds[] = {
-    {"csv", "csv", NULL, gather_table, write_table},
-    {"tsv", "tsv", NULL, gather_table, write_table},
-    {"json", "json", NULL, gather_table, write_table},
-    {"html", "html", NULL, gather_table, write_table},
-    {"png", "png", "timeline", gather_picture, write_picture},
-    {"svg", "svg", "timeline", gather_picture, write_picture},
-    {"pdf", "pdf", "timeline", gather_picture, write_picture},
+    {"csv", "csv", NULL, gather_table, write_table, FALSE},
+    {"tsv", "tsv", NULL, gather_table, write_table, FALSE},
+    {"json", "json", NULL, gather_table, write_table, FALSE},
+    {"html", "html", NULL, gather_table, write_table, FALSE},
+    {"png", "png", "timeline", gather_picture, write_picture, FALSE},
+    {"svg", "svg", "timeline", gather_picture, write_picture, FALSE},
+    {"pdf", "pdf", "timeline", gather_picture, write_picture, FALSE},
     {"flame", "svg", "flame-graph", gather_calls, write_calls, TRUE},
     {"folded", "folded", "stacks", gather_calls, write_calls, TRUE},
     {"report", "html", "report", NULL, write_report, TRUE},
     {"trace-events", "json", "trace-events", NULL, write_trace_events, TRUE},
-    {"marks", "marks", "trace", gather_marks, write_text},
+    {"marks", "marks", "trace", gather_marks, write_text, FALSE},
 };
 
 static char *run_save(gpointer data, GCancellable *cancellable, GError **error)
@@ -181,39 +183,49 @@ static void free_save(gpointer data)
 static void on_chosen(gpointer owner, const char *const *paths, gboolean whole_trace,
                       gconstpointer data)
 {
-    static const TlChoreClass class = {run_save, free_save};
-    TlWindow *window = owner;
-    if (!tl_document_is_complete(window->session->document))
+    static const TlOperationClass class = {.work = run_save, .free = free_save};
+    TlTraceView *view = owner;
+    TlSession *session = tl_trace_view_get_session(view);
+    if (!tl_document_is_complete(session->document))
         return;
     Save *save = g_new(Save, 1);
-    *save = (Save){data, g_strdup(paths[0]), tl_trace_ref(tl_session_get_trace(window->session)),
-                   (whole_trace ? tl_document_query(window->session->document)
-                                : tl_selection_query(window->session->selection))};
+    *save = (Save){
+        .kind = data,
+        .path = g_strdup(paths[0]),
+        .trace = tl_trace_ref(tl_session_get_trace(session)),
+        .query = whole_trace ? tl_document_query(session->document)
+                             : tl_selection_query(session->selection),
+    };
     if (save->kind->gather)
-        save->kind->gather(save, window, whole_trace);
+        save->kind->gather(save, view, whole_trace);
     if (!save->obstacle) {
-        tl_chore_start(window, &class, _("Saving…"), save);
+        tl_operation_start(view, &class, _("Saving…"), save);
         return;
     }
-    tl_document_warn(window->session->document, _("Nothing was saved. %s"), save->obstacle);
+    tl_document_warn(session->document, _("Nothing was saved. %s"), save->obstacle);
     free_save(save);
 }
 
-void tl_ask_to_save(TlWindow *window, const char *kind_name)
+void tl_ask_to_save(TlTraceView *view, const char *kind_name)
 {
-    const TlTab *tab = tl_tabs_current(window->tabs);
+    const TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
     for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
         if (!g_str_equal(kind->name, kind_name))
             continue;
         const char *stem = kind->stem ? kind->stem : tab->report ? tab->report->name : "marks";
         g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
         gboolean has_range = kind->stem ? kind->has_range : tab->follows_selection;
-        gboolean selected = tl_range_length(tl_selection_get_range(window->session->selection)) > 0;
-        tl_ask_for_files(window->widget,
-                         (TlFileQuestion){TL_CHOOSE_NEW_FILE, _("Export"), name, NULL,
-                                          has_range && selected
-                                              ? _("The whole trace, not only the selection")
-                                              : NULL,
-                                          on_chosen, window, kind});
+        gboolean selected =
+            tl_range_length(tl_selection_get_range(tl_trace_view_get_session(view)->selection)) > 0;
+        TlFileQuestion question = {
+            .what = TL_CHOOSE_NEW_FILE,
+            .title = _("Export"),
+            .name = name,
+            .option = has_range && selected ? _("The whole trace, not only the selection") : NULL,
+            .chosen = on_chosen,
+            .owner = view,
+            .data = kind,
+        };
+        tl_ask_for_files(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(view))), question);
     }
 }

@@ -1,9 +1,9 @@
 /* Saves what a window shows: tables, pictures, the report and the marks. */
 #pragma once
 
-#include "window.h"
+#include "trace-view.h"
 
 /* Asks for a file, and writes it in the background. @kind is "csv", "tsv", "json" or "html" for the
  * current table; "png", "svg" or "pdf" for the timeline; "flame" or "folded" for the calls; or
  * "report", "trace-events" or "marks". */
-void tl_ask_to_save(TlWindow *window, const char *kind);
+void tl_ask_to_save(TlTraceView *view, const char *kind);

@@ -1,12 +1,11 @@
 #include "settings.h"
 
-#include "application.h"
-
 #include <glib/gi18n.h>
 
 enum { MAX_RECENT = 6 };
 
 static GSettingsSchema *schema;
+static char *sample;
 
 static GSettingsSchema *schema_in(const char *folder)
 {
@@ -21,6 +20,8 @@ static GSettingsSchema *schema_in(const char *folder)
 
 gboolean tl_settings_init(const char *data_folder, GError **error)
 {
+    sample = g_build_filename(data_folder, "sample.tar.xz", NULL);
+
     /* Without a session bus, as over ssh or in a container, dconf drops every change. */
     g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
     if (!bus)
@@ -40,6 +41,39 @@ gboolean tl_settings_init(const char *data_folder, GError **error)
 GSettings *tl_settings_new(void)
 {
     return g_settings_new_full(schema, NULL, NULL);
+}
+
+void tl_settings_set_size(GSettings *settings, const char *name, int size)
+{
+    /* GSettings warns of a value out of range, and a window manager may impose any size. */
+    g_autoptr(GSettingsSchemaKey) key = g_settings_schema_get_key(schema, name);
+    g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new_int32(size));
+    if (g_settings_schema_key_range_check(key, value))
+        g_settings_set_value(settings, name, value);
+}
+
+void tl_settings_restore_choices(TlSession *session)
+{
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_object_set(session->look, "clock", g_settings_get_enum(settings, "clock"), "color-by-cpu",
+                 g_settings_get_boolean(settings, "color-by-cpu"), "arrows",
+                 g_settings_get_boolean(settings, "arrows"), NULL);
+    g_object_set(session->rows, "order", g_settings_get_enum(settings, "row-order"), "flat",
+                 g_settings_get_boolean(settings, "flat-rows"), NULL);
+}
+
+void tl_settings_save_choices(GSettings *settings, const TlSession *session)
+{
+    g_settings_set_enum(settings, "clock", tl_look_get_clock(session->look));
+    g_settings_set_boolean(settings, "color-by-cpu", tl_look_get_color_by_cpu(session->look));
+    g_settings_set_boolean(settings, "arrows", tl_look_get_arrows(session->look));
+    g_settings_set_enum(settings, "row-order", tl_row_settings_get_order(session->rows));
+    g_settings_set_boolean(settings, "flat-rows", tl_row_settings_get_flat(session->rows));
+}
+
+const char *tl_settings_get_sample(void)
+{
+    return sample;
 }
 
 GPtrArray *tl_settings_load_recent(void)

@@ -1,100 +1,124 @@
-/* Not a GtkShortcutsWindow, which reorders its groups, hides most of them on further pages, and is
- * deprecated since GTK 4.18. */
 #include "shortcuts.h"
 
-#include "views/widgets.h"
-
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
-enum { COLUMNS = 3, WIDTH = 1120, HEIGHT = 660 };
-
-static const struct {
-    const char *title, *gesture;
-} gestures[] = {
-    {N_("Zoom at the pointer"), N_("Ctrl+Wheel")},
-    {N_("Pan"), N_("Shift+Wheel")},
-    {N_("Pan and scroll"), N_("Middle drag")},
-    {N_("Select a range"), N_("Drag")},
-    {N_("Select up to here"), N_("Shift+Click")},
-    {N_("Select a state’s range"), N_("Double click")},
+static const TlShortcut zoom_keys[] = {
+    {N_("Zoom in"), "w plus", "win.zoom-in"},
+    {N_("Zoom out"), "s minus", "win.zoom-out"},
+    {N_("Pan left"), "a", "win.pan-left"},
+    {N_("Pan right"), "d", "win.pan-right"},
+    {N_("Fit the selection"), "f z", "win.fit-selection"},
+    {N_("Show the whole trace"), "<Control>0", "win.fit-all"},
+    {N_("Go to a time"), "<Control>g", "win.go-to"},
+    {N_("Earlier view"), "<Alt>Left", "win.back"},
+    {N_("Later view"), "<Alt>Right", "win.forward"},
 };
 
-typedef struct {
-    GtkWidget *columns[COLUMNS];
-    guint lines, total; /* so far, and in the end */
-    GtkWidget *column;
-} Sheet;
+static const TlShortcut select_keys[] = {
+    {N_("Previous or next row"), "Up Down", NULL},
+    {N_("Previous or next state"), "Left Right", NULL},
+    {N_("Follow the CPU from thread to thread"), "<Shift>Right", NULL},
+    {N_("Select the state’s range"), "Return", NULL},
+    {N_("Begin or end a range here"), "x", "win.span"},
+    {N_("Select all that is in view"), "<Control>a", "win.select-visible"},
+    {N_("Go to the waker"), "bracketleft", "win.waker"},
+    {N_("Go to the next wakee"), "bracketright", "win.wakee"},
+    {N_("Why was it waiting?"), "y", "win.wait-chain"},
+    {N_("Copy the time"), "t", "win.copy-time"},
+    {N_("Clear"), "Escape", "win.clear"},
+};
 
-static void add_group(Sheet *sheet, const char *title)
+static const TlShortcut search_keys[] = {
+    {N_("Search events"), "slash <Control>f", "win.search"},
+    {N_("Next hit"), "n F3", "win.next-hit"},
+    {N_("Previous hit"), "<Shift>n <Shift>F3", "win.previous-hit"},
+    {N_("Find the thread’s events"), "e", "win.search-thread"},
+    {N_("Add a mark"), "m", "win.mark"},
+    {N_("Previous mark"), "comma", "win.previous-mark"},
+    {N_("Next mark"), "period", "win.next-mark"},
+};
+
+static const TlShortcut row_keys[] = {
+    {N_("Filter the rows"), "<Control>l", "win.filter-rows"},
+    {N_("Fold or unfold"), "space", NULL},
+    {N_("Pin the thread"), "p", "win.pin"},
+    {N_("Only this process and descendants"), "o", "win.only-process"},
+    {N_("All processes"), "<Shift>o", "win.all-processes"},
+    {N_("Colour by CPU"), "c", "win.color-by-cpu"},
+};
+
+static const TlShortcut table_keys[] = {
+    {N_("Go to a tab"), "<Alt>1...9", NULL},
+    {N_("Go to the threads"), "<Alt>0", "win.focus-threads"},
+    {N_("Go to the CPUs"), "<Alt>c", "win.focus-cpus"},
+    {N_("Sort by the next column"), "<Control>Right", NULL},
+    {N_("Reverse the order"), "<Control>Down", NULL},
+    {N_("Go to a function’s longest call"), "l", NULL},
+    {N_("Unfold all"), "asterisk", "win.unfold-table"},
+    {N_("Copy rows"), "<Control>c", "win.copy"},
+    {N_("Copy the table"), "<Control><Shift>c", "win.copy-table"},
+};
+
+static const TlShortcut file_keys[] = {
+    {N_("Open a folder"), "<Control>o", "win.open"},
+    {N_("Open a file or archive"), "<Control><Shift>o", "win.open-file"},
+    {N_("Export the table"), "<Control>e", "win.export::csv"},
+    {N_("Export the timeline"), "<Control><Shift>e", "win.export::png"},
+    {N_("Export a report"), "<Control>r", "win.export::report"},
+    {N_("Export the marks"), "<Control>s", "win.export::marks"},
+    {N_("Show the inspector"), "F9", "win.inspector"},
+    {N_("Show the tables"), "<Control>F9", "win.tables"},
+    {N_("New window"), "<Control>n", "app.new-window"},
+    {N_("Close the window"), "<Control>w", "win.close"},
+    {N_("Quit"), "<Control>q", "app.quit"},
+};
+
+static const TlShortcut unlisted_keys[] = {
+    {NULL, "equal KP_Add <Control>plus <Control>equal", "win.zoom-in"},
+    {NULL, "KP_Subtract <Control>minus", "win.zoom-out"},
+    {NULL, "<Control>question question", "win.shortcuts"},
+};
+
+const TlShortcutGroup tl_shortcut_groups[] = {
+    {N_("Zoom and Pan"), zoom_keys, G_N_ELEMENTS(zoom_keys)},
+    {N_("Select"), select_keys, G_N_ELEMENTS(select_keys)},
+    {N_("Search and Mark"), search_keys, G_N_ELEMENTS(search_keys)},
+    {N_("Rows"), row_keys, G_N_ELEMENTS(row_keys)},
+    {N_("Tables"), table_keys, G_N_ELEMENTS(table_keys)},
+    {N_("Files and Windows"), file_keys, G_N_ELEMENTS(file_keys)},
+    {0},
+};
+
+static void add_keys(GtkEventController *controller, const char *keys, const char *detailed_action)
 {
-    enum { SLACK = 4 }; /* a group that begins near a column's end goes to the next */
-    sheet->column =
-        sheet->columns[MIN((sheet->lines + SLACK) * COLUMNS / sheet->total, COLUMNS - 1)];
-    gtk_box_append(GTK_BOX(sheet->column), tl_label_new(title, "heading"));
-    sheet->lines++;
+    g_autofree char *trigger = g_strdelimit(g_strdup(keys), " ", '|');
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) target = NULL;
+    g_action_parse_detailed_name(detailed_action, &name, &target, NULL);
+    GtkShortcut *shortcut =
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
+    gtk_shortcut_set_arguments(shortcut, target);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
 }
 
-/* Returns the box that takes its keys. */
-static GtkBox *add_line(Sheet *sheet, const char *title)
+static void add_shortcuts(GtkEventController *controller, const TlShortcut *shortcuts, guint count)
 {
-    GtkWidget *label = tl_label_new(title, NULL);
-    gtk_widget_set_hexpand(label, TRUE);
-    GtkWidget *line = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, NULL, label, NULL);
-    gtk_box_append(GTK_BOX(sheet->column), line);
-    sheet->lines++;
-    return GTK_BOX(line);
+    for (guint i = 0; i < count; i++)
+        if (shortcuts[i].action)
+            add_keys(controller, shortcuts[i].keys, shortcuts[i].action);
 }
 
-static void add_keys(GtkBox *line, const char *keys)
+/* Not the application's accelerators, which would take letters before an entry sees them. */
+GtkEventController *tl_shortcut_controller_new(void)
 {
-    g_auto(GStrv) alternatives = g_strsplit(keys, " ", -1);
-    for (char **alternative = alternatives; *alternative; alternative++) {
-        g_auto(GStrv) ends = g_strsplit(*alternative, "...", 2);
-        guint key = 0;
-        GdkModifierType modifiers = 0;
-        gtk_accelerator_parse(ends[0], &key, &modifiers);
-        g_autofree char *first = gtk_accelerator_get_label(key, modifiers);
-        g_autofree char *text = g_strjoin("…", first, ends[1], NULL);
-        gtk_box_append(line, tl_label_new(text, "key"));
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    for (const TlShortcutGroup *group = tl_shortcut_groups; group->title; group++)
+        add_shortcuts(controller, group->shortcuts, group->count);
+    add_shortcuts(controller, unlisted_keys, G_N_ELEMENTS(unlisted_keys));
+    for (int tab = 0; tab < 9; tab++) {
+        g_autofree char *key = g_strdup_printf("<Alt>%d", tab + 1);
+        g_autofree char *action = g_strdup_printf("win.tab(%d)", tab);
+        add_keys(controller, key, action);
     }
-}
-
-static GtkWidget *sheet_new(const TlCommand *commands, guint n_commands)
-{
-    Sheet sheet = {.total = G_N_ELEMENTS(gestures) + 1};
-    for (guint i = 0; i < n_commands; i++)
-        sheet.total += commands[i].title != NULL;
-    GtkWidget *box = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 36, "shortcuts", NULL);
-    for (guint i = 0; i < COLUMNS; i++) {
-        sheet.columns[i] = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
-        gtk_box_append(GTK_BOX(box), sheet.columns[i]);
-    }
-    add_group(&sheet, _("Pointer"));
-    for (guint i = 0; i < G_N_ELEMENTS(gestures); i++)
-        gtk_box_append(add_line(&sheet, _(gestures[i].title)),
-                       tl_label_new(_(gestures[i].gesture), "key"));
-    for (const TlCommand *command = commands; command < commands + n_commands; command++) {
-        if (command->title && command->keys)
-            add_keys(add_line(&sheet, _(command->title)), command->keys);
-        else if (command->title)
-            add_group(&sheet, _(command->title));
-    }
-    return box;
-}
-
-void tl_shortcuts_show(GtkWindow *parent, const TlCommand *commands, guint n_commands)
-{
-    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child",
-                                       sheet_new(commands, n_commands), NULL);
-    GtkWidget *window = g_object_new(
-        ADW_TYPE_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", parent, "modal", TRUE,
-        "destroy-with-parent", TRUE, "default-width", WIDTH, "default-height", HEIGHT, "content",
-        tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, adw_header_bar_new(), scroller, NULL), NULL);
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                          gtk_named_action_new("window.close")));
-    gtk_widget_add_controller(window, keys);
-    gtk_window_present(GTK_WINDOW(window));
+    return controller;
 }

@@ -1,7 +1,21 @@
-/* The window that lists the keys. */
+/* The window's keys. The same tables bind them and list them for the user. */
 #pragma once
 
-#include "commands.h"
+#include <gtk/gtk.h>
 
-/* Also lists what the pointer does. */
-void tl_shortcuts_show(GtkWindow *parent, const TlCommand *commands, guint n_commands);
+typedef struct {
+    const char *title;  /* untranslated */
+    const char *keys;   /* alternatives, with spaces between */
+    const char *action; /* detailed; NULL if a widget handles the keys */
+} TlShortcut;
+
+typedef struct {
+    const char *title; /* untranslated */
+    const TlShortcut *shortcuts;
+    guint count;
+} TlShortcutGroup;
+
+/* Ends with a group that has no title. */
+extern const TlShortcutGroup tl_shortcut_groups[];
+
+GtkEventController *tl_shortcut_controller_new(void);

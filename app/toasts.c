@@ -1,92 +1,96 @@
 #include "toasts.h"
 
-#include "views/widgets.h"
-
-#include <glib/gi18n.h>
-
 enum { MESSAGE_SECONDS = 3 };
 
-typedef struct {
+struct _TlToasts {
+    AdwBin parent_instance;
+    GtkOverlay *overlay;
     GtkBox *column;
     GtkRevealer *revealer; /* of the message */
     GtkLabel *message;
     guint timer;
-} Toasts;
+};
 
-static Toasts *toasts_of(GtkWidget *widget)
+G_DEFINE_FINAL_TYPE(TlToasts, tl_toasts, ADW_TYPE_BIN)
+
+enum { PROP_CONTENT = 1 };
+
+static void hide_message(gpointer data)
 {
-    return g_object_get_data(G_OBJECT(widget), "toasts");
+    TlToasts *self = data;
+    g_clear_handle_id(&self->timer, g_source_remove);
+    gtk_revealer_set_reveal_child(self->revealer, FALSE);
 }
 
-static GtkWidget *toast_label_new(const char *text)
+void tl_toasts_tell(TlToasts *self, const char *text)
 {
-    return g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    gtk_label_set_text(self->message, text);
+    gtk_revealer_set_reveal_child(self->revealer, TRUE);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    self->timer = g_timeout_add_once(MESSAGE_SECONDS * 1000, hide_message, self);
 }
 
-static GtkWidget *toast_new(GtkWidget *label, GtkWidget *button)
+GtkWidget *tl_toasts_add(TlToasts *self, const char *text, GtkWidget *button)
 {
     GtkWidget *toast = g_object_new(GTK_TYPE_BOX, "spacing", 12, "halign", GTK_ALIGN_CENTER,
                                     "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, "css-classes",
                                     (const char *[]){"osd", "toast", NULL}, NULL);
     gtk_widget_set_focus_on_click(button, FALSE);
-    gtk_box_append(GTK_BOX(toast), label);
+    gtk_box_append(GTK_BOX(toast), g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                                PANGO_ELLIPSIZE_END, NULL));
     gtk_box_append(GTK_BOX(toast), button);
-    return toast;
-}
-
-static void stop_timer(Toasts *toasts)
-{
-    g_clear_handle_id(&toasts->timer, g_source_remove);
-}
-
-static gboolean hide_message(gpointer data)
-{
-    Toasts *toasts = data;
-    stop_timer(toasts);
-    gtk_revealer_set_reveal_child(toasts->revealer, FALSE);
-    return G_SOURCE_REMOVE;
-}
-
-GtkWidget *tl_toasts_new(GtkWidget *content)
-{
-    GtkWidget *message = toast_label_new("");
-    GtkWidget *close = tl_icon_button_new("window-close-symbolic", _("Close"), NULL);
-    gtk_widget_add_css_class(close, "circular");
-    GtkWidget *revealer =
-        g_object_new(GTK_TYPE_REVEALER, "transition-type", GTK_REVEALER_TRANSITION_TYPE_SLIDE_UP,
-                     "child", toast_new(message, close), NULL);
-    GtkWidget *column = tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, revealer, NULL);
-    g_object_set(column, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_END, NULL);
-    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", content, NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), column);
-
-    Toasts *toasts = g_new(Toasts, 1);
-    *toasts = (Toasts){.column = GTK_BOX(column),
-                       .revealer = GTK_REVEALER(revealer),
-                       .message = GTK_LABEL(message)};
-    g_object_set_data_full(G_OBJECT(overlay), "toasts", toasts, g_free);
-    g_signal_connect_swapped(close, "clicked", G_CALLBACK(hide_message), toasts);
-    g_signal_connect_swapped(overlay, "destroy", G_CALLBACK(stop_timer), toasts);
-    return overlay;
-}
-
-void tl_toasts_tell(GtkWidget *toasts, const char *text)
-{
-    Toasts *self = toasts_of(toasts);
-    gtk_label_set_text(self->message, text);
-    gtk_revealer_set_reveal_child(self->revealer, TRUE);
-    stop_timer(self);
-    self->timer = g_timeout_add_seconds(MESSAGE_SECONDS, hide_message, self);
-}
-
-GtkWidget *tl_toasts_add(GtkWidget *toasts, const char *text, GtkWidget *button)
-{
-    GtkWidget *toast = toast_new(toast_label_new(text), button);
-    gtk_box_prepend(toasts_of(toasts)->column, toast);
+    gtk_box_prepend(self->column, toast);
     return toast;
 }
 
 void tl_toast_remove(GtkWidget *toast)
 {
     gtk_box_remove(GTK_BOX(gtk_widget_get_parent(toast)), toast);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_CONTENT)
+        g_value_set_object(value, gtk_overlay_get_child(TL_TOASTS(object)->overlay));
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_CONTENT)
+        gtk_overlay_set_child(TL_TOASTS(object)->overlay, g_value_get_object(value));
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&TL_TOASTS(object)->timer, g_source_remove);
+    G_OBJECT_CLASS(tl_toasts_parent_class)->dispose(object);
+}
+
+static void tl_toasts_class_init(TlToastsClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->dispose = dispose;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    g_object_class_install_property(
+        object_class, PROP_CONTENT,
+        g_param_spec_object("content", NULL, NULL, GTK_TYPE_WIDGET,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/threadline/Threadline/app/toasts.ui");
+    gtk_widget_class_bind_template_child(widget_class, TlToasts, overlay);
+    gtk_widget_class_bind_template_child(widget_class, TlToasts, column);
+    gtk_widget_class_bind_template_child(widget_class, TlToasts, revealer);
+    gtk_widget_class_bind_template_child(widget_class, TlToasts, message);
+    gtk_widget_class_bind_template_callback(widget_class, hide_message);
+}
+
+static void tl_toasts_init(TlToasts *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

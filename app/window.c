@@ -1,122 +1,174 @@
 #include "window.h"
 
-#include "calls/profile.h"
 #include "commands.h"
 #include "header.h"
-#include "layout.h"
-#include "messages.h"
-#include "opening.h"
-#include "pages.h"
 #include "settings.h"
-#include "toasts.h"
-#include "views/inspector.h"
-#include "views/widgets.h"
+#include "shortcuts-dialog.h"
+#include "shortcuts.h"
+#include "title.h"
 
-static GtkWidget *trace_page_new(TlWindow *window)
+struct _TlWindow {
+    AdwApplicationWindow parent_instance;
+    TlHeader *header;
+    AdwBin *body;
+    GBinding *title_binding; /* a reference */
+};
+
+G_DEFINE_FINAL_TYPE(TlWindow, tl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+enum { PROP_VIEW = 1 };
+
+TlDocumentView *tl_window_get_view(TlWindow *self)
 {
-    TlSession *session = window->session;
-    window->timeline = tl_timeline_new(session);
-    window->tabs = tl_tabs_new(session);
-    window->inspector = tl_inspector_new(session);
-    window->search =
-        tl_search_bar_new(session, tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
-    return tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, window->search->widget,
-                      tl_layout_panes_new(window), NULL);
+    return TL_DOCUMENT_VIEW(adw_bin_get_child(self->body));
 }
 
-/* Goes to the table that has most to say of a trace that has just loaded. */
-static void choose_first_table(TlWindow *window)
+static TlSession *session_of(TlWindow *self)
 {
-    const TlTrace *trace = tl_session_get_trace(window->session);
-    GtkNotebook *notebook = GTK_NOTEBOOK(window->tabs->widget);
-    if (trace->threads->len <= TL_FIRST_TASK)
-        tl_tabs_choose_report(window->tabs, "event-types");
-    if (tl_critical_section_is_named(window->session->section))
-        gtk_notebook_set_current_page(notebook,
-                                      (int)tl_tabs_choose_report(window->tabs, "overlaps"));
-    else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
-        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of("calls"));
+    return tl_document_view_get_session(tl_window_get_view(self));
 }
 
-static void show_page(TlWindow *window)
+static gboolean paths_to_title(GBinding *binding, const GValue *paths, GValue *title,
+                               gpointer unused)
 {
-    const TlSession *session = window->session;
-    const char *page = tl_session_get_trace(session)              ? "trace"
-                       : tl_document_get_error(session->document) ? "error"
-                       : tl_document_get_paths(session->document) ? "loading"
-                                                                  : "start";
-    if (tl_document_is_complete(session->document)) {
-        tl_settings_add_recent(tl_document_get_paths(session->document));
-        choose_first_table(window);
-    }
-    GtkStack *pages = GTK_STACK(window->pages);
-    if (g_strcmp0(page, gtk_stack_get_visible_child_name(pages)) == 0)
+    g_value_take_string(title, tl_trace_title(g_value_get_boxed(paths)));
+    return TRUE;
+}
+
+static void unbind_title(TlWindow *self)
+{
+    if (self->title_binding)
+        g_binding_unbind(self->title_binding);
+    g_clear_object(&self->title_binding);
+}
+
+void tl_window_set_view(TlWindow *self, TlDocumentView *view)
+{
+    g_return_if_fail(TL_IS_DOCUMENT_VIEW(view));
+    if (view == tl_window_get_view(self))
         return;
-    tl_layout_note_dividers(window);
-    gtk_stack_set_visible_child_name(pages, page);
-    if (tl_session_get_trace(session))
-        gtk_widget_grab_focus(tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
+    TlSession *session = tl_document_view_get_session(view);
+    tl_commands_add(G_ACTION_MAP(self), tl_document_view_get_trace_view(view));
+    tl_header_set_session(self->header, session);
+    unbind_title(self);
+    self->title_binding = g_object_ref(
+        g_object_bind_property_full(session->document, "paths", self, "title",
+                                    G_BINDING_SYNC_CREATE, paths_to_title, NULL, NULL, NULL));
+    adw_bin_set_child(self->body, GTK_WIDGET(view));
+    g_object_notify(G_OBJECT(self), "view");
 }
 
-static GtkWidget *pages_new(TlWindow *window)
+static void restore_size(TlWindow *self)
 {
-    GtkStack *pages = g_object_new(GTK_TYPE_STACK, "name", "pages", "hhomogeneous", FALSE,
-                                   "vhomogeneous", FALSE, "vexpand", TRUE, NULL);
-    gtk_stack_add_named(pages, tl_loading_page_new(window->session), "loading");
-    gtk_stack_add_named(pages, tl_start_page_new(window->session), "start");
-    gtk_stack_add_named(pages, tl_error_page_new(window->session), "error");
-    gtk_stack_add_named(pages, trace_page_new(window), "trace");
-    return window->pages = GTK_WIDGET(pages);
+    g_autoptr(GSettings) settings = tl_settings_new();
+    g_object_set(self, "default-width", g_settings_get_int(settings, "width"), "default-height",
+                 g_settings_get_int(settings, "height"), "maximized",
+                 g_settings_get_boolean(settings, "maximized"), NULL);
 }
 
-static gboolean on_close(TlWindow *window)
+static void save_settings(TlWindow *self)
 {
-    tl_layout_save(window);
+    g_autoptr(GSettings) settings = tl_settings_new();
+    int width = 0, height = 0;
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+    g_settings_delay(settings);
+    tl_settings_set_size(settings, "width", width);
+    tl_settings_set_size(settings, "height", height);
+    g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
+    tl_trace_view_save_layout(tl_document_view_get_trace_view(tl_window_get_view(self)), settings);
+    tl_settings_save_choices(settings, session_of(self));
+    g_settings_apply(settings);
+}
+
+static gboolean close_request(GtkWindow *window)
+{
+    TlWindow *self = TL_WINDOW(window);
+    save_settings(self);
     /* This also stores the last view. The widget may outlive the main loop, so it cannot wait. */
-    tl_document_close(window->session->document);
-    return FALSE;
+    tl_document_close(session_of(self)->document);
+    return GTK_WINDOW_CLASS(tl_window_parent_class)->close_request(window);
 }
 
-static void on_active_changed(TlWindow *window)
+static void on_active_changed(TlWindow *self)
 {
-    if (gtk_window_is_active(window->widget))
-        tl_marks_reload(window->session->marks);
+    if (gtk_window_is_active(GTK_WINDOW(self)))
+        tl_marks_reload(session_of(self)->marks);
 }
 
-static void free_window(gpointer data)
+static void close_window(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    g_object_unref(((TlWindow *)data)->session);
-    g_free(data);
+    gtk_window_close(window);
 }
 
-TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, TlOptions *options)
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    TlWindow *window = g_new0(TlWindow, 1);
-    g_autoptr(TlLook) look = tl_look_new();
-    TlSession *session = window->session = tl_session_new(look);
-    /* First, so that the trace loads while the widgets are built. */
-    if (paths)
-        tl_document_open(session->document, paths, options);
-    GtkWidget *widget = adw_application_window_new(application);
-    window->widget = GTK_WINDOW(widget);
-    g_object_set_data_full(G_OBJECT(widget), "window", window, free_window);
+    gtk_window_present(GTK_WINDOW(tl_shortcuts_dialog_new(window)));
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_VIEW)
+        g_value_set_object(value, tl_window_get_view(TL_WINDOW(object)));
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_VIEW)
+        tl_window_set_view(TL_WINDOW(object), g_value_get_object(value));
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void constructed(GObject *object)
+{
+    G_OBJECT_CLASS(tl_window_parent_class)->constructed(object);
+    /* Not earlier, since construction sets "maximized" to its default. */
+    restore_size(TL_WINDOW(object));
+}
+
+static void dispose(GObject *object)
+{
+    unbind_title(TL_WINDOW(object));
+    G_OBJECT_CLASS(tl_window_parent_class)->dispose(object);
+}
+
+static void tl_window_class_init(TlWindowClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
+    g_object_class_install_property(
+        object_class, PROP_VIEW,
+        g_param_spec_object("view", NULL, NULL, TL_TYPE_DOCUMENT_VIEW, TL_PARAM_READ_WRITE));
+    g_type_ensure(TL_TYPE_HEADER);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/threadline/Threadline/app/window.ui");
+    gtk_widget_class_bind_template_child(widget_class, TlWindow, header);
+    gtk_widget_class_bind_template_child(widget_class, TlWindow, body);
+    gtk_widget_class_bind_template_callback(widget_class, on_active_changed);
+}
+
+static void tl_window_init(TlWindow *self)
+{
+    static const GActionEntry actions[] = {
+        {.name = "close", .activate = close_window},
+        {.name = "shortcuts", .activate = show_shortcuts},
+    };
+    GtkWidget *widget = GTK_WIDGET(self);
+    gtk_widget_init_template(widget);
     if (!gdk_display_is_composited(gtk_widget_get_display(widget)))
         gtk_widget_add_css_class(widget, "opaque");
+    g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+    gtk_widget_add_controller(widget, tl_shortcut_controller_new());
+}
 
-    window->toasts = tl_toasts_new(pages_new(window));
-    adw_application_window_set_content(
-        ADW_APPLICATION_WINDOW(widget),
-        tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, tl_header_new(session),
-                   tl_messages_new(session, window->toasts), window->toasts, NULL));
-    tl_layout_restore(window);
-    tl_commands_add(window);
-    tl_accept_drops(window);
-    g_signal_connect_swapped(widget, "close-request", G_CALLBACK(on_close), window);
-    g_signal_connect_swapped(widget, "notify::is-active", G_CALLBACK(on_active_changed), window);
-    g_object_bind_property(adw_style_manager_get_default(), "dark", look, "dark",
-                           G_BINDING_SYNC_CREATE);
-    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(show_page), window);
-    g_object_notify(G_OBJECT(session->document), "trace");
-    gtk_window_present(window->widget);
-    return window;
+TlWindow *tl_window_new(GtkApplication *application, TlDocumentView *view)
+{
+    return g_object_new(TL_TYPE_WINDOW, "application", application, "view", view, NULL);
 }

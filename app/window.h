@@ -1,27 +1,18 @@
-/* A window: one session, and the views on it. */
+/* A window: a header bar over a document's view. The header, the title and the actions follow
+ * whichever view is set.
+ *
+ * Properties: "view". */
 #pragma once
 
-#include "timeline/timeline.h"
-#include "views/search-bar.h"
-#include "views/tabs.h"
+#include "document-view.h"
 
 #include <adwaita.h>
 
-typedef struct {
-    GtkWindow *widget;
-    TlSession *session;
-    TlTimeline *timeline;
-    TlTabs *tabs;
-    TlSearchBar *search;
-    GtkWidget *inspector, *toasts;
+#define TL_TYPE_WINDOW (tl_window_get_type())
+G_DECLARE_FINAL_TYPE(TlWindow, tl_window, TL, WINDOW, AdwApplicationWindow)
 
-    /* Private. */
-    GtkWidget *pages, *tabs_paned, *inspector_paned;
-    int tabs_height, inspector_width; /* as remembered; a height of 0 goes by the window's */
-    int tabs_height_shown;            /* more than that while a tab needs room */
-    guint placing;
-} TlWindow;
+TlWindow *tl_window_new(GtkApplication *application, TlDocumentView *view);
 
-/* Shows a window on @paths, or on the start page if that is NULL. Takes what @options holds, if
- * given. It lasts as long as its widget. */
-TlWindow *tl_window_new(GtkApplication *application, const char *const *paths, TlOptions *options);
+TlDocumentView *tl_window_get_view(TlWindow *self);
+/* The window releases its former view, and leaves that view's document open. */
+void tl_window_set_view(TlWindow *self, TlDocumentView *view);

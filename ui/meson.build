@@ -54,6 +54,7 @@ toolkit_dep = declare_dependency(
   ],
 )
 ui_sources = files(
+  'session/analysis-monitor.c',
   'session/critical-section.c',
   'session/document.c',
   'session/job.c',

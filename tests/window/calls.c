@@ -13,7 +13,7 @@ static void choose_form(const char *form)
 }
 
 /* In the table as shown; 0 if the function is not there. */
-static gint64 total(TlWindow *window, const char *function, const char *column)
+static gint64 total(TestWindow *window, const char *function, const char *column)
 {
     const Table *table = shown_table(window);
     return table ? sum(where(table, "function", function), column) : 0;
@@ -25,7 +25,7 @@ static void search_for(const char *part)
     enter(part);
 }
 
-static void select_thread(TlWindow *window, gint32 tid)
+static void select_thread(TestWindow *window, gint32 tid)
 {
     TlRowCanvas *pane = thread_pane(window);
     WAIT_UNTIL(tl_overlays_get_chart(rows_in(pane)->overlays));
@@ -40,7 +40,7 @@ static void select_thread(TlWindow *window, gint32 tid)
 
 static void test_scopes(void)
 {
-    TlWindow *window = open_window(RECORDED "daemon-calls");
+    TestWindow *window = open_window(RECORDED "daemon-calls");
     press("alt+3");
     WAIT_UNTIL(total(window, "f_child", "calls") == 100 + 200 + 300 + 400);
     g_assert_cmpint(total(window, "descend", "calls"), ==, 500);
@@ -67,7 +67,7 @@ static void test_scopes(void)
     close_window(window);
 }
 
-static const char *function_at(TlWindow *window, guint level)
+static const char *function_at(TestWindow *window, guint level)
 {
     const TlRows *rows = rows_in(thread_pane(window));
     TlFocus focus = tl_selection_get_focus(window->session->selection);
@@ -83,7 +83,7 @@ static const char *function_at(TlWindow *window, guint level)
 
 static void test_longest_call_and_chart(void)
 {
-    TlWindow *window = open_window(RECORDED "daemon-calls");
+    TestWindow *window = open_window(RECORDED "daemon-calls");
     press("alt+3");
     search_for("f_parent");
     WAIT_UNTIL(shown_table(window) && shown_table(window)->rows->len == 1);
@@ -119,7 +119,7 @@ static gboolean first_cell_is(const char *grid, const char *name)
 
 static void test_callers_and_trees(void)
 {
-    TlWindow *window = open_window(SAMPLED);
+    TestWindow *window = open_window(SAMPLED);
     const Table *functions = wait_for_table(window, "self_samples");
     g_assert_cmpstr(cell(functions, 0, "function"), ==, "f_child");
     g_assert_cmpint(number(functions, 0, "self_samples"), ==, 1367);
@@ -153,11 +153,12 @@ static void test_callers_and_trees(void)
 static void test_flame_graph(void)
 {
     enum { FRAME = 18 };
-    TlWindow *window = open_window(SAMPLED);
+    TestWindow *window = open_window(SAMPLED);
     wait_for_table(window, "self_samples");
     choose_form("Flame Graph");
     WAIT_UNTIL(label_with("Width is inclusive"));
     GtkWidget *graph = widget_named("flame-graph");
+    WAIT_UNTIL(gtk_widget_get_width(graph) > 0);
     int width = gtk_widget_get_width(graph);
     /* Under main, serve has 68.04 % and then f_parent 9.46 %. */
     click_at(graph, width * 0.73, 3.5 * FRAME, GDK_BUTTON_PRIMARY);
@@ -178,7 +179,7 @@ static void test_flame_graph(void)
 
 static void test_sample_ticks(void)
 {
-    TlWindow *window = open_window(SAMPLED);
+    TestWindow *window = open_window(SAMPLED);
     TlRowCanvas *pane = thread_pane(window);
     TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
     /* The last worker is sampled until the end, long after the first has gone. */
@@ -194,7 +195,7 @@ static void test_sample_ticks(void)
 static void test_symbols(void)
 {
     shell("mkdir alone && cp " SAMPLED " alone/");
-    TlWindow *window = open_window("alone/perf.data");
+    TestWindow *window = open_window("alone/perf.data");
     wait_for_table(window, "self_samples");
     g_assert_cmpint(total(window, "f_child", "self_samples"), ==, 0);
     choose_from_menu("Open", "Choose a Sysroot");
@@ -219,7 +220,7 @@ static void test_sampled_events(void)
                "0 0 7 sample 1 kernel 0x1001\n"
                "1000 0 7 sample 3 kernel 0x2001 0x1001\n"
                "2000 0 7 fault 50 kernel 0x3001\n");
-    TlWindow *window = open_window("perf.data");
+    TestWindow *window = open_window("perf.data");
     assert_table(wait_for_table(window, "self_pct"), "function,self_pct,inclusive_pct\n"
                                                      "b,75.0000,75.0000\n"
                                                      "<b>a&,25.0000,100.0000\n");
@@ -243,7 +244,7 @@ static void test_sampled_events(void)
 static void test_no_calls(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("alt+3");
     WAIT_UNTIL(label_with("perf record -g"));
     choose_form("Flame Graph");

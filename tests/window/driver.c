@@ -1,11 +1,10 @@
 #include "driver.h"
 
-#include "application.h"
 #include "base/startup.h"
 #include "compat.h"
 #include "export/export.h"
-#include "settings.h"
 #include "support/script.h"
+#include "toasts.h"
 
 void driver_init(int *argc, char ***argv)
 {
@@ -42,7 +41,7 @@ GtkApplication *application(void)
     g_mkdir_with_parents(g_get_user_data_dir(), 0700);
     reset_settings_once();
     if (!started) {
-        started = tl_application_new(DATA_FOLDER);
+        started = GTK_APPLICATION(tl_application_new());
         g_assert_true(g_application_register(G_APPLICATION(started), NULL, NULL));
         g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
                      "gtk-recent-files-enabled", FALSE, NULL);
@@ -53,31 +52,55 @@ GtkApplication *application(void)
     return started;
 }
 
-TlWindow *start_window(const char *paths, TlOptions *options)
+TestWindow *parts_of(TlWindow *widget)
 {
-    TlWindow *window = tl_window_new(
-        application(), paths ? (const char *const *)split(paths, " ") : NULL, options);
+    TlTraceView *view = tl_document_view_get_trace_view(tl_window_get_view(widget));
+    TestWindow *window = g_new(TestWindow, 1);
+    *window = (TestWindow){
+        .widget = GTK_WINDOW(widget),
+        .view = view,
+        .session = tl_trace_view_get_session(view),
+        .timeline = tl_trace_view_get_timeline(view),
+        .tabs = tl_trace_view_get_tabs(view),
+        .search = tl_trace_view_get_search_bar(view),
+        .toasts = gtk_widget_get_ancestor(GTK_WIDGET(view), TL_TYPE_TOASTS),
+    };
+    g_object_set_data_full(G_OBJECT(widget), "test-window", window, g_free);
+    return window;
+}
+
+TestWindow *create_window(const char *paths, TlOptions *options)
+{
+    return parts_of(
+        tl_application_open_window(TL_APPLICATION(application()),
+                                   paths ? (const char *const *)split(paths, " ") : NULL, options));
+}
+
+TestWindow *start_window(const char *paths, TlOptions *options)
+{
+    TestWindow *window = create_window(paths, options);
     WAIT_UNTIL(gtk_window_is_active(window->widget));
     return window;
 }
 
-void wait_for_trace(TlWindow *window)
+void wait_for_trace(TestWindow *window)
 {
     WAIT_UNTIL(tl_marks_is_loaded(window->session->marks) ||
                tl_document_get_error(window->session->document));
     if (tl_document_get_error(window->session->document))
         g_error("%s", tl_document_get_error(window->session->document));
-    WAIT_UNTIL(tl_canvas_get_image(TL_CANVAS(thread_pane(window))) && !window->placing);
+    WAIT_UNTIL(tl_canvas_get_image(TL_CANVAS(thread_pane(window))) &&
+               tl_trace_view_is_laid_out(window->view));
 }
 
-TlWindow *open_window(const char *paths)
+TestWindow *open_window(const char *paths)
 {
-    TlWindow *window = start_window(paths, NULL);
+    TestWindow *window = start_window(paths, NULL);
     wait_for_trace(window);
     return window;
 }
 
-void close_window(TlWindow *window)
+void close_window(TestWindow *window)
 {
     GtkWindow *widget = window->widget;
     WAIT_UNTIL(gtk_window_is_active(widget));
@@ -185,7 +208,7 @@ TlGrid *grid_named(const char *name)
     return g_object_get_data(G_OBJECT(widget_named(name)), "grid");
 }
 
-static GtkWindow *active_dialog(const TlWindow *window)
+static GtkWindow *active_dialog(const TestWindow *window)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
     for (GList *link = windows; link; link = link->next)
@@ -195,18 +218,18 @@ static GtkWindow *active_dialog(const TlWindow *window)
     return NULL;
 }
 
-GtkWindow *wait_for_dialog(TlWindow *window)
+GtkWindow *wait_for_dialog(TestWindow *window)
 {
     WAIT_UNTIL(active_dialog(window));
     return active_dialog(window);
 }
 
-static void wait_for_return(TlWindow *window)
+static void wait_for_return(TestWindow *window)
 {
     WAIT_UNTIL(!active_dialog(window) && gtk_window_is_active(window->widget));
 }
 
-void answer_dialog(TlWindow *window, const char *typed)
+void answer_dialog(TestWindow *window, const char *typed)
 {
     wait_for_dialog(window);
     enter(typed);
@@ -214,7 +237,7 @@ void answer_dialog(TlWindow *window, const char *typed)
 }
 
 /* @option is part of the label of a check box to click, or NULL. */
-static void fill_chooser(TlWindow *window, const char *path, const char *option)
+static void fill_chooser(TestWindow *window, const char *path, const char *option)
 {
     GtkWindow *dialog = wait_for_dialog(window);
     GtkFileChooserAction action = gtk_file_chooser_get_action(GTK_FILE_CHOOSER(dialog));
@@ -237,23 +260,23 @@ static void fill_chooser(TlWindow *window, const char *path, const char *option)
         click(gtk_window_get_default_widget(dialog));
 }
 
-void pick_file(TlWindow *window, const char *path)
+void pick_file(TestWindow *window, const char *path)
 {
     fill_chooser(window, path, NULL);
 }
 
-void choose_file(TlWindow *window, const char *path)
+void choose_file(TestWindow *window, const char *path)
 {
     pick_file(window, path);
     wait_for_return(window);
 }
 
-const char *save_as(TlWindow *window, const char *path)
+const char *save_as(TestWindow *window, const char *path)
 {
     return save_with_option(window, path, NULL);
 }
 
-const char *save_with_option(TlWindow *window, const char *path, const char *option)
+const char *save_with_option(TestWindow *window, const char *path, const char *option)
 {
     fill_chooser(window, path, option);
     wait_for_return(window);
@@ -261,7 +284,7 @@ const char *save_with_option(TlWindow *window, const char *path, const char *opt
     return file_text(path);
 }
 
-const Table *shown_table(TlWindow *window)
+const Table *shown_table(TestWindow *window)
 {
     const TlGridPage *page = &tl_tabs_current(window->tabs)->grid->page;
     if (!page->table)
@@ -272,19 +295,19 @@ const Table *shown_table(TlWindow *window)
         keep(tl_export_table_text(TL_EXPORT_CSV, ordered ? ordered : page->table, ""), g_free));
 }
 
-static gboolean has_column(TlWindow *window, const char *column)
+static gboolean has_column(TestWindow *window, const char *column)
 {
     const TlTable *table = tl_tabs_current(window->tabs)->grid->page.table;
     return table && tl_table_find_column(table, column) >= 0;
 }
 
-const Table *wait_for_table(TlWindow *window, const char *column)
+const Table *wait_for_table(TestWindow *window, const char *column)
 {
     WAIT_UNTIL(has_column(window, column));
     return shown_table(window);
 }
 
-void click_table_row(TlWindow *window, guint64 row)
+void click_table_row(TestWindow *window, guint64 row)
 {
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
     click_at(grid->area, 100,
@@ -307,7 +330,7 @@ const char *clipboard_text(void)
     return pasted;
 }
 
-static const char *list_threads(TlWindow *window, const TlRows *rows)
+static const char *list_threads(TestWindow *window, const TlRows *rows)
 {
     GString *ids = g_string_new(NULL);
     for (guint i = 0; rows && i < rows->rows->len; i++)
@@ -319,39 +342,39 @@ static const char *list_threads(TlWindow *window, const TlRows *rows)
     return keep(g_string_free(ids, FALSE), g_free);
 }
 
-TlRowCanvas *cpu_pane(TlWindow *window)
+TlRowCanvas *cpu_pane(TestWindow *window)
 {
     return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_LANES));
 }
 
-TlRowCanvas *pinned_pane(TlWindow *window)
+TlRowCanvas *pinned_pane(TestWindow *window)
 {
     return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_PINNED));
 }
 
-TlRowCanvas *thread_pane(TlWindow *window)
+TlRowCanvas *thread_pane(TestWindow *window)
 {
     return TL_ROW_CANVAS(tl_timeline_get_rows(window->timeline, TL_PANE_THREADS));
 }
 
-const char *thread_rows(TlWindow *window)
+const char *thread_rows(TestWindow *window)
 {
     return list_threads(window, rows_in(thread_pane(window)));
 }
 
-const char *pinned_rows(TlWindow *window)
+const char *pinned_rows(TestWindow *window)
 {
     return list_threads(window, rows_in(pinned_pane(window)));
 }
 
-double x_of(TlWindow *window, gint64 instant)
+double x_of(TestWindow *window, gint64 instant)
 {
     const TlSession *session = window->session;
     return tl_canvas_x_of(TL_CANVAS(thread_pane(window)), tl_viewport_get_range(session->viewport),
                           tl_session_get_trace(session)->start + instant);
 }
 
-double y_of(TlWindow *window, gint32 tid)
+double y_of(TestWindow *window, gint32 tid)
 {
     TlRowCanvas *pane = thread_pane(window);
     for (guint i = 0; i < rows_in(pane)->rows->len; i++)
@@ -363,7 +386,7 @@ double y_of(TlWindow *window, gint32 tid)
     g_error("thread %d has no row", tid);
 }
 
-gint32 selected_tid(TlWindow *window)
+gint32 selected_tid(TestWindow *window)
 {
     const TlSession *session = window->session;
     return tl_selection_get_focus(session->selection).thread
@@ -373,7 +396,7 @@ gint32 selected_tid(TlWindow *window)
                : -1;
 }
 
-gint64 selected_instant(TlWindow *window)
+gint64 selected_instant(TestWindow *window)
 {
     const TlSession *session = window->session;
     return tl_selection_get_focus(session->selection).time == TL_UNKNOWN
@@ -382,7 +405,7 @@ gint64 selected_instant(TlWindow *window)
                      tl_session_get_trace(session)->start;
 }
 
-void click_thread(TlWindow *window, gint32 tid, gint64 instant)
+void click_thread(TestWindow *window, gint32 tid, gint64 instant)
 {
     click_at(GTK_WIDGET(thread_pane(window)), x_of(window, instant), y_of(window, tid),
              GDK_BUTTON_PRIMARY);

@@ -39,6 +39,8 @@ static void wait_for_frame(GtkWidget *widget)
 
 void xdotool(const char *arguments)
 {
+    /* The server must know that a menu has closed before the next key, or the menu gets it. */
+    gdk_display_sync(gdk_display_get_default());
     g_auto(GStrv) argv = NULL;
     g_assert_true(g_shell_parse_argv(text("xdotool %s", arguments), NULL, &argv, NULL));
     g_autoptr(GError) error = NULL;

@@ -10,7 +10,7 @@ static void unpack(void)
     shell("mkdir large && tar --zstd -xf corpus/large/lttng.tar.zst -C large");
 }
 
-static void note_partial(TlWindow *window)
+static void note_partial(TestWindow *window)
 {
     const TlTrace *trace = tl_session_get_trace(window->session);
     if (trace && !trace->complete && trace->n_events < EVENTS && label_with("events so far"))
@@ -18,7 +18,7 @@ static void note_partial(TlWindow *window)
 }
 
 /* The row must be in the table, and selecting it must select its instant. */
-static gint64 wait_for_row(TlWindow *window, guint64 row)
+static gint64 wait_for_row(TestWindow *window, guint64 row)
 {
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
     WAIT_UNTIL(grid->cursor == row && tl_grid_table_row(grid, row) >= 0);
@@ -30,7 +30,7 @@ static gint64 wait_for_row(TlWindow *window, guint64 row)
 static void test_event_table(void)
 {
     unpack();
-    TlWindow *window = tl_window_new(application(), (const char *[]){"large", NULL}, NULL);
+    TestWindow *window = create_window("large", NULL);
     g_signal_connect_swapped(window->session->document, "notify::trace", G_CALLBACK(note_partial),
                              window);
     wait_for_trace(window);
@@ -68,13 +68,13 @@ static gint64 anonymous_kb(void)
                            10);
 }
 
-static gboolean is_painted(TlWindow *window)
+static gboolean is_painted(TestWindow *window)
 {
     return !tl_canvas_is_painting(TL_CANVAS(thread_pane(window))) &&
            !tl_canvas_is_painting(TL_CANVAS(cpu_pane(window)));
 }
 
-static void reopen(TlWindow *window, int times)
+static void reopen(TestWindow *window, int times)
 {
     for (int i = 0; i < times; i++) {
         tl_document_open(window->session->document, (const char *[]){"large", NULL}, NULL);
@@ -87,7 +87,7 @@ static void test_reopening(void)
 {
     enum { TIMES = 12, MAX_GROWTH_KB = 2000 /* for each time */ };
     unpack();
-    TlWindow *window = open_window("large");
+    TestWindow *window = open_window("large");
     reopen(window, 2);
     gint64 before = anonymous_kb();
     reopen(window, TIMES);

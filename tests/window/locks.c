@@ -10,7 +10,7 @@
 static const char *copy_sample(void)
 {
     application();
-    shell("cp %s .", (char *)keep(g_shell_quote(tl_application_sample()), g_free));
+    shell("cp %s .", (char *)keep(g_shell_quote(tl_settings_get_sample()), g_free));
     return "sample.tar.xz";
 }
 
@@ -20,7 +20,7 @@ static void choose_report(const char *title)
     choose_from_list("Choose the table", title);
 }
 
-static const TlLockOverlay *wait_for_lock(TlWindow *window)
+static const TlLockOverlay *wait_for_lock(TestWindow *window)
 {
     TlRowCanvas *pane = pinned_pane(window);
     WAIT_UNTIL(rows_in(pane) && tl_overlays_get_lock(rows_in(pane)->overlays));
@@ -28,7 +28,7 @@ static const TlLockOverlay *wait_for_lock(TlWindow *window)
 }
 
 /* The id of the thread that a click on the lock's row of holders selects. */
-static gint32 holder_at(TlWindow *window, gint64 time)
+static gint32 holder_at(TestWindow *window, gint64 time)
 {
     wait_for_lock(window);
     const TlTrace *trace = tl_session_get_trace(window->session);
@@ -45,7 +45,7 @@ static guint count_rows(const Table *table, const char *column, const char *valu
 
 static void test_first_overlap(void)
 {
-    TlWindow *window = open_window(copy_sample());
+    TestWindow *window = open_window(copy_sample());
     choose_report("Overlaps");
     WAIT_UNTIL(label_with("Name a critical section"));
     click(widget_named("section-begin"));
@@ -90,7 +90,7 @@ static void test_options_and_deadlock(void)
     TlOptions options = {0};
     tl_arguments_set(&options.arguments, &tl_parameter_section_begin, "msg == \"update begin\"");
     tl_arguments_set(&options.arguments, &tl_parameter_section_end, "msg == \"update end\"");
-    TlWindow *window = start_window(copy_sample(), &options);
+    TestWindow *window = start_window(copy_sample(), &options);
     wait_for_trace(window);
     g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);
     choose_report("Deadlocks");
@@ -108,7 +108,7 @@ static void test_options_and_deadlock(void)
 /* Only by the pointer, and with no knowledge of the program. */
 static void test_suggested_section(void)
 {
-    TlWindow *window = open_window(RECORDED "race");
+    TestWindow *window = open_window(RECORDED "race");
     choose_from_menu("Analyse", "Race Candidates");
     choose_from_menu("Suggestions", "update begin");
     const Table *overlaps = wait_for_table(window, "verdict");
@@ -143,7 +143,7 @@ static void test_suggested_events(void)
                 "300 0 app:put_done n=1\n"
                 "400 0 app:put_start n=2\n"
                 "700 0 app:put_done n=2\n");
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     g_autoptr(TlSectionPairs) pairs =
         tl_section_pairs_get(tl_session_get_trace(window->session), NULL, NULL);
     g_assert_cmpuint(pairs->begins->len, ==, 1);
@@ -155,7 +155,7 @@ static void test_suggested_events(void)
 
 static void test_function_as_section(void)
 {
-    TlWindow *window = open_window(RECORDED "daemon-calls");
+    TestWindow *window = open_window(RECORDED "daemon-calls");
     choose_report("Overlaps");
     click(widget_named("section-function"));
     enter("f_parent");
@@ -166,7 +166,7 @@ static void test_function_as_section(void)
 
 static void test_lock_lane(void)
 {
-    TlWindow *window = open_window(RECORDED "contention");
+    TestWindow *window = open_window(RECORDED "contention");
     press("alt+4");
     const Table *locks = wait_for_table(window, "wait_ns");
     g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
@@ -200,7 +200,7 @@ static void test_lock_lane(void)
 /* The wait begins with a sliver of the futex call, before the thread sleeps. */
 static void test_longest_wait_explained(void)
 {
-    TlWindow *window = open_window(RECORDED "contention");
+    TestWindow *window = open_window(RECORDED "contention");
     choose_from_menu("Analyse", "Contended Locks");
     gint64 longest = number(wait_for_table(window, "wait_ns"), 0, "max_wait_ns");
     g_assert_cmpint(longest / (1000 * US), ==, 250);
@@ -241,7 +241,7 @@ static void write_chain(void)
 static void test_wait_chain(void)
 {
     write_chain();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     choose_from_menu("Analyse", "Why Was It Waiting?");
     WAIT_UNTIL(label_with("Select a thread"));
     click_thread(window, 10, 200 * US);
@@ -276,7 +276,7 @@ static void test_wait_chain(void)
 static void test_latency(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     choose_report("Latency");
     assert_table(where(wait_for_table(window, "latency_ns"), "tid", "20"), "latency_ns\n20000\n");
     /* The first bar is from 16 to 32 us. A click before it is there does nothing. */

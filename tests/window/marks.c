@@ -3,12 +3,12 @@
 
 #include "support/script.h"
 
-static const char *search_text(TlWindow *window)
+static const char *search_text(TestWindow *window)
 {
     return gtk_editable_get_text(GTK_EDITABLE(window->search->entry));
 }
 
-static void add_mark(TlWindow *window, const char *note)
+static void add_mark(TestWindow *window, const char *note)
 {
     press("m");
     answer_dialog(window, note);
@@ -18,7 +18,7 @@ static void add_mark(TlWindow *window, const char *note)
 static void test_search_to_export(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("slash");
     type_text("event == syscall_en");
     press("Tab");
@@ -60,7 +60,7 @@ static void test_search_to_export(void)
 static void test_hits_and_mistakes(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+f");
     type_text("next_tdi == 20");
     WAIT_UNTIL(tl_search_get_error(window->session->search) &&
@@ -84,7 +84,7 @@ static void test_hits_and_mistakes(void)
 static void test_file_for_a_colleague(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+g");
     answer_dialog(window, "300us");
     add_mark(window, "exec");
@@ -112,7 +112,7 @@ static void test_file_of_another_trace(void)
                "[Threadline Marks]\nversion=1\ntrace=0123456789abcdef\n"
                "[Mark a]\nbegin_ns=300000\nend_ns=300000\nnote=exec\n[End]\n",
                -1);
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     for (guint accept = FALSE; accept <= TRUE; accept++) {
         choose_from_menu("Open", "Load Marks");
         pick_file(window, "other.marks");
@@ -134,7 +134,7 @@ static void test_mark_follows_its_host(void)
     write_trace_of("other", (Machine){.host = "other"},
                    "0 0 switch idle R cat:7\n"
                    "900000 0 switch cat:7 S idle\n");
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+g");
     answer_dialog(window, "300us");
     add_mark(window, "exec");
@@ -153,7 +153,7 @@ static void test_file_is_never_overwritten(const void *data)
 {
     const char *const *damage = data;
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+a");
     add_mark(window, "first");
     close_window(window);

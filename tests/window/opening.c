@@ -7,7 +7,7 @@ static void test_folder_dialog_and_recent(void)
 {
     write_story();
     shell("mv trace '<b>a&b'");
-    TlWindow *window = start_window(NULL, NULL);
+    TestWindow *window = start_window(NULL, NULL);
     WAIT_UNTIL(label_with("Sample Trace"));
     press("ctrl+o");
     choose_file(window, "<b>a&b");
@@ -26,7 +26,7 @@ static void test_folder_dialog_and_recent(void)
 static void test_chosen_charts_stay(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     g_assert_true(tl_row_settings_get_charts(window->session->rows));
     g_action_group_activate_action(G_ACTION_GROUP(window->widget), "charts", NULL);
     g_object_notify(G_OBJECT(window->session->document), "trace");
@@ -37,7 +37,7 @@ static void test_chosen_charts_stay(void)
 static void test_drop(void)
 {
     write_story();
-    TlWindow *window = start_window(NULL, NULL);
+    TestWindow *window = start_window(NULL, NULL);
     g_autoptr(GFile) folder = g_file_new_for_path("trace");
     g_autoptr(GdkContentProvider) content = gdk_content_provider_new_typed(G_TYPE_FILE, folder);
     GtkWidget *icon = g_object_new(GTK_TYPE_LABEL, "label", "trace", "height-request", 80, NULL);
@@ -63,7 +63,7 @@ static void test_drop(void)
 
 static void test_unreadable_path(void)
 {
-    TlWindow *window = start_window("no<such>folder", NULL);
+    TestWindow *window = start_window("no<such>folder", NULL);
     WAIT_UNTIL(widget_named("reason"));
     assert_contains(gtk_label_get_text(GTK_LABEL(widget_named("reason"))),
                     "no<such>folder: No such file");
@@ -91,7 +91,7 @@ static void test_cancel(void)
     for (guint i = 0; i < G_N_ELEMENTS(jobs); i++)
         tl_job_start(&jobs[i], &blocker, NULL, NULL);
     write_story();
-    TlWindow *window = start_window("trace", NULL);
+    TestWindow *window = start_window("trace", NULL);
     click_label("Cancel");
     WAIT_UNTIL(label_with("Sample Trace"));
     for (guint i = 0; i < G_N_ELEMENTS(jobs); i++)
@@ -109,7 +109,7 @@ static void test_options(void)
                          .to = g_strdup("500us"),
                          .pids = g_strsplit("11", " ", 0),
                          .filter = g_strdup("ret == 42")};
-    TlWindow *window = start_window("trace", &options);
+    TestWindow *window = start_window("trace", &options);
     wait_for_trace(window);
     g_assert_cmpint(tl_selection_get_range(window->session->selection).begin -
                         tl_session_get_trace(window->session)->start,
@@ -128,7 +128,7 @@ static void test_options(void)
 static void test_layout_is_remembered(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     int height = gtk_widget_get_height(window->tabs->widget);
     point_at(window->tabs->widget, 600, -1);
     hold_button(GDK_BUTTON_PRIMARY, TRUE);
@@ -152,9 +152,9 @@ static void test_layout_is_remembered(void)
 static void test_second_window_and_help(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+n");
-    TlWindow *second = g_object_get_data(G_OBJECT(wait_for_dialog(window)), "window");
+    TestWindow *second = parts_of(TL_WINDOW(wait_for_dialog(window)));
     g_assert_nonnull(label_with("Sample Trace"));
     close_window(second);
     WAIT_UNTIL(gtk_window_is_active(window->widget));
@@ -170,7 +170,7 @@ static void test_second_window_and_help(void)
 static void test_clear_cache(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     g_assert_cmpstr(shell("find cache/threadline -type f -size +0"), !=, "");
     choose_from_menu("Main Menu", "Clear the Cache");
     WAIT_UNTIL(label_with("from the cache"));
@@ -184,7 +184,7 @@ static void test_store_over_the_limit(void)
 {
     write_story();
     g_setenv("THREADLINE_CACHE_LIMIT_MB", "0", TRUE);
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     WAIT_UNTIL(label_with("over the limit of 0 MB"));
     g_assert_cmpuint(tl_session_get_trace(window->session)->n_events, ==, 14);
     close_window(window);
@@ -194,7 +194,7 @@ static void test_store_over_the_limit(void)
 static void test_costly_search(void)
 {
     TlOptions options = {.filter = g_strdup("buf ~ \"^(\\\\w+ ?)+\\\\1$|error\"")};
-    TlWindow *window = start_window("cases/regex.txt", &options);
+    TestWindow *window = start_window("cases/regex.txt", &options);
     WAIT_UNTIL(label_with("too costly"));
     g_assert_null(tl_search_get_hits(window->session->search));
     close_window(window);
@@ -205,7 +205,7 @@ static void test_hosts_and_offsets(void)
     const char *script = "0 0 switch idle R a:10\n1000000 0 switch a:10 S idle\n";
     write_trace_of("north", (Machine){.host = "north"}, script);
     write_trace_of("south", (Machine){.host = "south"}, script);
-    TlWindow *window = open_window("north");
+    TestWindow *window = open_window("north");
     choose_from_menu("Open", "Add a Trace");
     choose_file(window, "south");
     WAIT_UNTIL(g_str_equal(thread_rows(window), "10 10") &&
@@ -243,7 +243,7 @@ static void check_names(GtkWidget *widget, guint *count)
 static void test_names_and_size(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("slash");
     for (int tab = 1; tab <= 5; tab++) {
         press(text("alt+%d", tab));
@@ -261,7 +261,7 @@ static void test_names_and_size(void)
 /* The program open-write makes 100 writes in each. */
 static void test_other_tracer(const void *path)
 {
-    TlWindow *window = start_window(NULL, NULL);
+    TestWindow *window = start_window(NULL, NULL);
     press("ctrl+shift+o");
     choose_file(window, path);
     wait_for_trace(window);

@@ -47,7 +47,7 @@ static void write_long_story(void)
 static void test_no_reads_on_main_thread(void)
 {
     write_long_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     click_thread(window, 7, 30000 * US);
     main_thread_reads = worker_reads = 0;
 
@@ -66,7 +66,7 @@ static void test_no_reads_on_main_thread(void)
 static void test_large_text(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     TlRowCanvas *threads = thread_pane(window);
     g_assert_cmpint(tl_rows_height(rows_in(threads), 0), ==, TL_THREAD_ROW_HEIGHT);
 

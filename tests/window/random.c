@@ -34,18 +34,18 @@ static void make_inert(gpointer actions, const char *names)
     }
 }
 
-static TlWindow *open_animated(const char *paths)
+static TestWindow *open_animated(const char *paths)
 {
     make_inert(application(), APPLICATION_ACTIONS_LEFT_OUT);
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, "gtk-decoration-layout",
                  ":", "gtk-titlebar-double-click", "none", "gtk-titlebar-right-click", "none",
                  "gtk-double-click-time", 400, NULL);
-    TlWindow *window = open_window(paths);
+    TestWindow *window = open_window(paths);
     make_inert(window->widget, WINDOW_ACTIONS_LEFT_OUT);
     return window;
 }
 
-static void close_animated(TlWindow *window)
+static void close_animated(TestWindow *window)
 {
     gtk_window_close(window->widget);
     WAIT_UNTIL(!gtk_application_get_windows(application()));
@@ -57,7 +57,7 @@ static gboolean one_in(GRand *random, int chances)
     return g_rand_int_range(random, 0, chances) == 0;
 }
 
-static void add_move(GString *chain, GRand *random, TlWindow *window, int top)
+static void add_move(GString *chain, GRand *random, TestWindow *window, int top)
 {
     GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(window->widget));
     int x = g_rand_int_range(random, MARGIN, gdk_surface_get_width(surface) - MARGIN);
@@ -75,7 +75,7 @@ static void add_key(GString *chain, GRand *random)
         g_string_append_printf(chain, " %s", key);
 }
 
-static void add_click(GString *chain, GRand *random, TlWindow *window)
+static void add_click(GString *chain, GRand *random, TestWindow *window)
 {
     /* 4 and 5 are the wheel. */
     static const int buttons[] = {1, 1, 1, 1, 1, 1, 2, 3, 4, 5};
@@ -86,7 +86,7 @@ static void add_click(GString *chain, GRand *random, TlWindow *window)
 }
 
 /* Below the header bar, which would move the window. */
-static void add_drag(GString *chain, GRand *random, TlWindow *window)
+static void add_drag(GString *chain, GRand *random, TestWindow *window)
 {
     int top = gtk_widget_get_height(GTK_WIDGET(window->widget)) -
               gtk_widget_get_height(window->toasts) + MARGIN;
@@ -106,7 +106,7 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* Clicks seldom hit a menu's item, so each round begins with an analysis and another command. */
-static void choose_from_menus(GRand *random, TlWindow *window)
+static void choose_from_menus(GRand *random, TestWindow *window)
 {
     GActionGroup *actions = G_ACTION_GROUP(window->widget);
     int n_reports = 0;
@@ -126,7 +126,7 @@ static void choose_from_menus(GRand *random, TlWindow *window)
                                        g_variant_new_int32(g_rand_int_range(random, 0, 3)));
 }
 
-static void play_round(GRand *random, TlWindow *window)
+static void play_round(GRand *random, TestWindow *window)
 {
     choose_from_menus(random, window);
     /* The input then meets a trace that is loading. */
@@ -153,7 +153,7 @@ static void close_menus(GtkWidget *widget)
 }
 
 /* Else a dialog, a menu or an entry would soon take all the keys. */
-static void return_to_timeline(TlWindow *window, const char *paths)
+static void return_to_timeline(TestWindow *window, const char *paths)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
     for (GList *link = windows; link; link = link->next)
@@ -188,7 +188,7 @@ static void play(const char *paths)
 {
     const char *seed = g_getenv("THREADLINE_SEED") ?: "1";
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(seed) + g_str_hash(paths));
-    TlWindow *window = open_animated(paths);
+    TestWindow *window = open_animated(paths);
     guint *changes = keep(g_new0(guint, 1), g_free);
     g_signal_connect_swapped(window->session->viewport, "moved", G_CALLBACK(count_change), changes);
     g_signal_connect_swapped(window->session->selection, "notify::range", G_CALLBACK(count_change),
@@ -229,7 +229,7 @@ static void test_recorded(const void *paths)
 static void test_held_key(void)
 {
     write_story();
-    TlWindow *window = open_animated("trace");
+    TestWindow *window = open_animated("trace");
     click_thread(window, 20, 600 * US);
     press("--delay 30 --repeat 30 bracketright");
     press("--delay 30 --repeat 30 t");
@@ -241,7 +241,7 @@ static void test_held_key(void)
 static void test_menu_of_a_replaced_label(void)
 {
     write_story();
-    TlWindow *window = open_animated("trace");
+    TestWindow *window = open_animated("trace");
     click_thread(window, 11, 400 * US);
     WAIT_UNTIL(label_with("0.000350000"));
     click_at(label_with("0.000350000"), 5, 5, GDK_BUTTON_SECONDARY);

@@ -6,7 +6,7 @@ static void export_as(const char *item)
     choose_from_menu("Export", item);
 }
 
-static void select_range(TlWindow *window, const char *from, const char *to)
+static void select_range(TestWindow *window, const char *from, const char *to)
 {
     press("ctrl+g");
     answer_dialog(window, from);
@@ -19,7 +19,7 @@ static void select_range(TlWindow *window, const char *from, const char *to)
 static void test_open_zoom_select_export(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     assert_table(wait_for_table(window, "cpu_inclusive_ns"), "name,cpu_ns,cpu_inclusive_ns\n"
                                                              "bash,200000,800000\n"
                                                              "open-write,600000,600000\n"
@@ -45,7 +45,7 @@ static void test_open_zoom_select_export(void)
 static void test_sort_fold_and_copy(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     wait_for_table(window, "cpu_ns");
     click_at(widget_named("statistics"), 20, 10, GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(g_str_equal(cell(shown_table(window), 0, "name"), "bash"));
@@ -76,7 +76,7 @@ static void test_sort_fold_and_copy(void)
 static void test_events_follow_both_ways(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("alt+2");
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
     wait_for_table(window, "event");
@@ -105,7 +105,7 @@ static void test_events_follow_both_ways(void)
 static void test_pictures_and_convert(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     export_as("Timeline as PNG");
     g_assert_true(g_str_has_prefix(save_as(window, "t.png"), "\x89PNG"));
     cairo_surface_t *picture = cairo_image_surface_create_from_png("t.png");
@@ -128,7 +128,7 @@ static void test_pictures_and_convert(void)
 
 static void test_fork_exec(void)
 {
-    TlWindow *window = open_window(RECORDED "fork-exec");
+    TestWindow *window = open_window(RECORDED "fork-exec");
     const Table *processes = wait_for_table(window, "pid");
     assert_table(where(processes, "pid", "195"), "name\nopen-write\n");
     assert_table(where(processes, "pid", "5000"), "name\nfirst\nsecond\n");
@@ -152,7 +152,7 @@ static void test_fork_exec(void)
 static void test_channels(void)
 {
     shell("cp -rL " RECORDED "channels/second/kernel moved");
-    TlWindow *window = open_window("moved");
+    TestWindow *window = open_window("moved");
     click_label("Channels");
     assert_table(where(wait_for_table(window, "stream_id"), "channel", "scheduler"),
                  "stream_id,config_position\n2,\n");
@@ -167,7 +167,7 @@ static void test_channels(void)
 
 static void test_lost_events(void)
 {
-    TlWindow *window = open_window(RECORDED "lost-events");
+    TestWindow *window = open_window(RECORDED "lost-events");
     WAIT_UNTIL(label_with("unknown"));
     g_assert_nonnull(widget_named("health-badge"));
     press("alt+7");

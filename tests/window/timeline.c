@@ -4,17 +4,17 @@
 #include "settings.h"
 #include "support/script.h"
 
-static GtkWidget *threads_of(TlWindow *window)
+static GtkWidget *threads_of(TestWindow *window)
 {
     return GTK_WIDGET(thread_pane(window));
 }
 
-static gint64 visible_length(TlWindow *window)
+static gint64 visible_length(TestWindow *window)
 {
     return tl_range_length(tl_viewport_get_range(window->session->viewport));
 }
 
-static gint64 visible_begin(TlWindow *window)
+static gint64 visible_begin(TestWindow *window)
 {
     return tl_viewport_get_range(window->session->viewport).begin -
            tl_session_get_trace(window->session)->start;
@@ -23,7 +23,7 @@ static gint64 visible_begin(TlWindow *window)
 static void test_zoom_and_pan(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     gint64 whole = visible_length(window);
     double x = x_of(window, 300 * US);
     point_at(threads_of(window), x, 100);
@@ -63,7 +63,7 @@ static void test_zoom_and_pan(void)
 static void test_go_to_time(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     press("ctrl+g");
     answer_dialog(window, "250us");
     g_assert_cmpint(selected_instant(window), ==, 250 * US);
@@ -80,7 +80,7 @@ static void test_go_to_time(void)
 static void test_colors_and_highlight(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     TlRowCanvas *threads = thread_pane(window), *cpus = cpu_pane(window);
     const TlPalette *palette = tl_palette(FALSE);
     /* Near a bar's top, where only a running state reaches and no label does. */
@@ -105,7 +105,7 @@ static void test_colors_and_highlight(void)
 static void test_inspect_and_step(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     point_at(threads_of(window), x_of(window, 450 * US), y_of(window, 11));
     WAIT_UNTIL(label_with("Lasts: 150"));
     click_thread(window, 11, 450 * US);
@@ -136,7 +136,7 @@ static void test_inspect_and_step(void)
     close_window(window);
 }
 
-static void wait_for_rows(TlWindow *window, const char *ids)
+static void wait_for_rows(TestWindow *window, const char *ids)
 {
     for (gint64 began = g_get_monotonic_time(); !g_str_equal(thread_rows(window), ids);)
         keep_waiting(began, text("rows \"%s\", not \"%s\"", ids, thread_rows(window)));
@@ -145,7 +145,7 @@ static void wait_for_rows(TlWindow *window, const char *ids)
 static void test_rows(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     wait_for_rows(window, "10 11 20");
     press("Down space");
     wait_for_rows(window, "10 20");
@@ -186,7 +186,7 @@ static void test_rows(void)
 static void test_arrows_and_ticks(void)
 {
     write_story();
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     TlRowCanvas *threads = thread_pane(window);
     const TlPalette *palette = tl_palette(FALSE);
     wait_for_rows(window, "10 11 20");
@@ -203,7 +203,7 @@ static void test_arrows_and_ticks(void)
 static void test_rows_by_stream(void)
 {
     write_trace("0 0 app:begin n=1\n500000 1 app:step n=2\n1000000 0 app:end n=3\n");
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     TlRowCanvas *streams = cpu_pane(window);
     TlColor event = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];
     WAIT_UNTIL(color_at(streams, x_of(window, 500 * US), 1.5 * TL_LANE_ROW_HEIGHT) == event);
@@ -216,7 +216,7 @@ static void test_rows_by_stream(void)
 
 static void test_rows_by_user_thread(void)
 {
-    TlWindow *window = open_window(RECORDED "race/trace/ust");
+    TestWindow *window = open_window(RECORDED "race/trace/ust");
     press("ctrl+l");
     type_text("525");
     WAIT_UNTIL(rows_in(thread_pane(window))->n_matching == 1);
@@ -252,7 +252,7 @@ static void test_no_more_running_than_cpus(void)
     g_settings_set_boolean(settings, "arrows", FALSE);
     g_settings_set_boolean(settings, "flat-rows", TRUE);
     TlOptions options = {.from = g_strdup("1s"), .to = g_strdup("1.2s")};
-    TlWindow *window = start_window(RECORDED "contention", &options);
+    TestWindow *window = start_window(RECORDED "contention", &options);
     wait_for_trace(window);
     TlRowCanvas *pane = thread_pane(window);
     press("ctrl+l");
@@ -271,7 +271,7 @@ static void test_loss(void)
 {
     write_trace("0 0 switch idle R a:10\n300000 0 enter read\n300000 0 lose 600000 77\n"
                 "700000 0 switch a:10 S idle\n1000000 0 switch idle R a:10\n");
-    TlWindow *window = open_window("trace");
+    TestWindow *window = open_window("trace");
     TlRowCanvas *cpus = cpu_pane(window);
     WAIT_UNTIL(color_at(cpus, x_of(window, 450 * US), 0) !=
                color_at(cpus, x_of(window, 150 * US), 0));

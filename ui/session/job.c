@@ -6,12 +6,50 @@ typedef struct {
     gpointer owner, data;
 } Run;
 
+typedef struct {
+    TlQueryWatcher started;
+    gpointer object;
+} Watcher;
+
 /* Not GTask's own pool, which keeps no order and cannot be waited for. */
 static GThreadPool *pools[TL_QUEUE_COUNT];
+
+static guint n_queries;
+static GSList *watchers;
+
+gboolean tl_jobs_are_querying(void)
+{
+    return n_queries > 0;
+}
+
+static void remove_watcher(gpointer watcher, GObject *former_object)
+{
+    watchers = g_slist_remove(watchers, watcher);
+    g_free(watcher);
+}
+
+void tl_jobs_watch_queries(TlQueryWatcher started, gpointer object)
+{
+    Watcher *watcher = g_new(Watcher, 1);
+    *watcher = (Watcher){.started = started, .object = object};
+    watchers = g_slist_prepend(watchers, watcher);
+    g_object_weak_ref(object, remove_watcher, watcher);
+}
+
+static void count_query(void)
+{
+    n_queries++;
+    for (const GSList *link = watchers; link; link = link->next) {
+        const Watcher *watcher = link->data;
+        watcher->started(watcher->object);
+    }
+}
 
 static void deliver(GObject *unused, GAsyncResult *result, gpointer data)
 {
     g_autofree Run *run = data;
+    if (run->class->queue == TL_QUEUE_QUERIES)
+        n_queries--;
     /* FALSE once it is cancelled, when the job and its owner may be gone. */
     if (g_task_propagate_boolean(G_TASK(result), NULL)) {
         g_clear_object(&run->job->cancellable);
@@ -37,6 +75,8 @@ void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer 
     *run = (Run){.job = job, .class = class, .owner = owner, .data = data};
     GTask *task = g_task_new(NULL, job->cancellable, deliver, run);
     g_task_set_task_data(task, run, NULL);
+    if (class->queue == TL_QUEUE_QUERIES)
+        count_query();
     GThreadPool **pool = &pools[class->queue];
     if (!*pool)
         *pool = g_thread_pool_new(work, NULL,

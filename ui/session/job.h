@@ -36,6 +36,12 @@ static inline gboolean tl_job_is_running(const TlJob *job)
     return job->cancellable != NULL;
 }
 
+/* Whether any job of TL_QUEUE_QUERIES is unfinished, even a cancelled one. */
+gboolean tl_jobs_are_querying(void);
+typedef void (*TlQueryWatcher)(gpointer object);
+/* Calls @started(@object) whenever such a job starts, for as long as that GObject lives. */
+void tl_jobs_watch_queries(TlQueryWatcher started, gpointer object);
+
 /* Waits for all work, so that notes are stored and scratch files removed before the process ends.
  */
 void tl_jobs_finish(void);

@@ -15,6 +15,7 @@ static void finalize(GObject *object)
     g_object_unref(self->selection);
     g_object_unref(self->viewport);
     g_object_unref(self->look);
+    g_object_unref(self->analyses);
     g_object_unref(self->document);
     G_OBJECT_CLASS(tl_session_parent_class)->finalize(object);
 }
@@ -28,6 +29,7 @@ static void tl_session_class_init(TlSessionClass *class)
 static void tl_session_init(TlSession *self)
 {
     TlDocument *document = self->document = tl_document_new();
+    self->analyses = tl_analysis_monitor_new(document);
     self->viewport = tl_viewport_new(document);
     self->selection = tl_selection_new(document, self->viewport);
     self->search = tl_search_new(document);

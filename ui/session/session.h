@@ -2,6 +2,7 @@
  * state, properties and signals. A window may have several sessions. Main thread only. */
 #pragma once
 
+#include "session/analysis-monitor.h"
 #include "session/job.h"
 #include "session/look.h"
 #include "session/overlay-builder.h"
@@ -15,6 +16,7 @@ G_DECLARE_FINAL_TYPE(TlSession, tl_session, TL, SESSION, GObject)
 struct _TlSession {
     GObject parent_instance;
     TlDocument *document;
+    TlAnalysisMonitor *analyses;
     TlLook *look;
     TlViewport *viewport;
     TlSelection *selection;

@@ -24,15 +24,20 @@ GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *ac
     return button;
 }
 
+void tl_menu_button_hide_tooltip_when_open(GtkWidget *button)
+{
+    /* The tooltip would cover the first item of the open menu. */
+    g_object_bind_property(gtk_widget_get_first_child(button), "active", button, "has-tooltip",
+                           G_BINDING_INVERT_BOOLEAN);
+}
+
 GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu)
 {
     g_autoptr(GMenu) model = menu;
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", icon, "menu-model", model,
                                      "has-frame", FALSE, NULL);
     tl_widget_explain(button, name);
-    /* The tooltip would cover the first item of the open menu. */
-    g_object_bind_property(gtk_widget_get_first_child(button), "active", button, "has-tooltip",
-                           G_BINDING_INVERT_BOOLEAN);
+    tl_menu_button_hide_tooltip_when_open(button);
     return button;
 }
 

@@ -12,6 +12,7 @@ GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *ac
 /* Takes @menu. */
 GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu);
 GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu);
+void tl_menu_button_hide_tooltip_when_open(GtkWidget *button);
 /* A vertical one, which shows only while there is more than a page. */
 GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll);
 /* Plain text, aligned to the start. */

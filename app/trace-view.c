@@ -1,0 +1,219 @@
+#include "trace-view.h"
+
+#include "calls/profile.h"
+#include "settings.h"
+#include "views/inspector.h"
+
+#define USUAL_TABS_PART 0.29
+
+struct _TlTraceView {
+    GtkBox parent_instance;
+    TlSession *session;
+    TlTimeline *timeline;
+    TlTabs *tabs;
+    TlSearchBar *search_bar;
+    GtkWidget *inspector, *tabs_paned, *inspector_paned;
+    int tabs_height, inspector_width; /* as remembered; a height of 0 goes by the window's */
+    int tabs_height_shown;            /* more than that while a tab needs room */
+    guint placing;                    /* the tick callback that moves the dividers, or 0 */
+};
+
+G_DEFINE_FINAL_TYPE(TlTraceView, tl_trace_view, GTK_TYPE_BOX)
+
+enum { PROP_SESSION = 1 };
+
+TlSession *tl_trace_view_get_session(TlTraceView *self)
+{
+    return self->session;
+}
+
+TlTimeline *tl_trace_view_get_timeline(TlTraceView *self)
+{
+    return self->timeline;
+}
+
+TlTabs *tl_trace_view_get_tabs(TlTraceView *self)
+{
+    return self->tabs;
+}
+
+TlSearchBar *tl_trace_view_get_search_bar(TlTraceView *self)
+{
+    return self->search_bar;
+}
+
+GtkWidget *tl_trace_view_get_inspector(TlTraceView *self)
+{
+    return self->inspector;
+}
+
+gboolean tl_trace_view_is_laid_out(TlTraceView *self)
+{
+    return !self->placing;
+}
+
+static int paned_length(GtkWidget *paned)
+{
+    return gtk_widget_get_size(paned, gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
+}
+
+/* A paned's position counts from its start, so the end child's size needs the whole to be known. */
+static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    TlTraceView *self = data;
+    int width = paned_length(self->inspector_paned), height = paned_length(self->tabs_paned);
+    if (width <= 0 || height <= 0)
+        return G_SOURCE_CONTINUE;
+    if (!self->tabs_height)
+        self->tabs_height = (int)(height * USUAL_TABS_PART);
+    self->tabs_height_shown = MAX(self->tabs_height, (int)(height * tl_tabs_room(self->tabs)));
+    gtk_paned_set_position(GTK_PANED(self->inspector_paned), width - self->inspector_width);
+    gtk_paned_set_position(GTK_PANED(self->tabs_paned), height - self->tabs_height_shown);
+    self->placing = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void remember_end_size(GtkWidget *paned, int *size)
+{
+    if (gtk_widget_get_mapped(gtk_paned_get_end_child(GTK_PANED(paned))))
+        *size = paned_length(paned) - gtk_paned_get_position(GTK_PANED(paned));
+}
+
+void tl_trace_view_remember_dividers(TlTraceView *self)
+{
+    if (self->placing)
+        return;
+    remember_end_size(self->inspector_paned, &self->inspector_width);
+    int shown = self->tabs_height_shown;
+    remember_end_size(self->tabs_paned, &self->tabs_height_shown);
+    if (self->tabs_height_shown != shown)
+        self->tabs_height = self->tabs_height_shown;
+}
+
+static void restore_dividers(TlTraceView *self)
+{
+    if (!self->placing)
+        self->placing =
+            gtk_widget_add_tick_callback(self->inspector_paned, place_dividers, self, NULL);
+}
+
+static void on_tab_changed(TlTraceView *self)
+{
+    if (!gtk_widget_get_mapped(self->tabs->widget))
+        return;
+    tl_trace_view_remember_dividers(self);
+    restore_dividers(self);
+}
+
+static void restore_layout(TlTraceView *self)
+{
+    g_autoptr(GSettings) settings = tl_settings_new();
+    self->inspector_width = g_settings_get_int(settings, "inspector-width");
+    self->tabs_height = g_settings_get_int(settings, "tables-height");
+    gtk_widget_set_visible(self->inspector, g_settings_get_boolean(settings, "inspector-shown"));
+    gtk_widget_set_visible(self->tabs->widget, g_settings_get_boolean(settings, "tables-shown"));
+}
+
+void tl_trace_view_save_layout(TlTraceView *self, GSettings *settings)
+{
+    tl_trace_view_remember_dividers(self);
+    tl_settings_set_size(settings, "inspector-width", self->inspector_width);
+    tl_settings_set_size(settings, "tables-height", self->tabs_height);
+    g_settings_set_boolean(settings, "inspector-shown", gtk_widget_get_visible(self->inspector));
+    g_settings_set_boolean(settings, "tables-shown", gtk_widget_get_visible(self->tabs->widget));
+}
+
+/* Goes to the table that has most to say of a trace that has just loaded. */
+static void choose_first_table(TlTraceView *self)
+{
+    if (!tl_document_is_complete(self->session->document))
+        return;
+    const TlTrace *trace = tl_session_get_trace(self->session);
+    GtkNotebook *notebook = GTK_NOTEBOOK(self->tabs->widget);
+    if (trace->threads->len <= TL_FIRST_TASK)
+        tl_tabs_choose_report(self->tabs, "event-types");
+    if (tl_critical_section_is_named(self->session->section))
+        gtk_notebook_set_current_page(notebook, (int)tl_tabs_choose_report(self->tabs, "overlaps"));
+    else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
+        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of("calls"));
+}
+
+static gboolean grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(
+        tl_timeline_get_rows(TL_TRACE_VIEW(widget)->timeline, TL_PANE_THREADS));
+}
+
+static void constructed(GObject *object)
+{
+    TlTraceView *self = TL_TRACE_VIEW(object);
+    G_OBJECT_CLASS(tl_trace_view_parent_class)->constructed(object);
+    self->timeline = tl_timeline_new(self->session);
+    self->tabs = tl_tabs_new(self->session);
+    self->inspector = tl_inspector_new(self->session);
+    self->search_bar =
+        tl_search_bar_new(self->session, tl_timeline_get_rows(self->timeline, TL_PANE_THREADS));
+    GtkWidget *tabs = self->tabs->widget;
+    gtk_box_prepend(GTK_BOX(self), self->search_bar->widget);
+    gtk_paned_set_start_child(GTK_PANED(self->tabs_paned), GTK_WIDGET(self->timeline));
+    gtk_paned_set_end_child(GTK_PANED(self->tabs_paned), tabs);
+    gtk_paned_set_end_child(GTK_PANED(self->inspector_paned), self->inspector);
+    restore_layout(self);
+    g_signal_connect_object(tabs, "map", G_CALLBACK(restore_dividers), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(tabs, "notify::page", G_CALLBACK(on_tab_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->inspector, "map", G_CALLBACK(restore_dividers), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->session->document, "notify::trace",
+                            G_CALLBACK(choose_first_table), self, G_CONNECT_SWAPPED);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_SESSION)
+        g_value_set_object(value, TL_TRACE_VIEW(object)->session);
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    if (id == PROP_SESSION)
+        TL_TRACE_VIEW(object)->session = g_value_dup_object(value);
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+}
+
+static void finalize(GObject *object)
+{
+    g_object_unref(TL_TRACE_VIEW(object)->session);
+    G_OBJECT_CLASS(tl_trace_view_parent_class)->finalize(object);
+}
+
+static void tl_trace_view_class_init(TlTraceViewClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->finalize = finalize;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    widget_class->grab_focus = grab_focus;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, TL_TYPE_SESSION, TL_PARAM_CONSTRUCT_ONLY));
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/threadline/Threadline/app/trace-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, TlTraceView, tabs_paned);
+    gtk_widget_class_bind_template_child(widget_class, TlTraceView, inspector_paned);
+}
+
+static void tl_trace_view_init(TlTraceView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+TlTraceView *tl_trace_view_new(TlSession *session)
+{
+    return g_object_new(TL_TYPE_TRACE_VIEW, "session", session, NULL);
+}
