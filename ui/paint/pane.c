@@ -221,20 +221,10 @@ void tl_draw_selection(cairo_t *cr, const TlScene *scene, int height)
     cairo_restore(cr);
 }
 
-void tl_draw_selected_item(cairo_t *cr, const TlScene *scene)
+void tl_draw_selected_item(cairo_t *cr, const TlScene *scene, guint row, TlRange when)
 {
-    int row = tl_rows_find_focus(scene->rows, (TlFocus){.thread = scene->thread,
-                                                        .lane = scene->lane,
-                                                        .row_class = scene->row_class,
-                                                        .row_item = scene->row_item});
-    if (row < 0 || scene->cursor == TL_UNKNOWN)
-        return;
-    TlRowPoint point = tl_rows_point(scene->rows, (guint)row, scene->trace, scene->cursor);
-    TlRange when = tl_row_hit(&point).when;
-    if (tl_range_length(when) == 0)
-        return;
     int left = (int)tl_scene_x(scene, when.begin), right = (int)tl_scene_x(scene, when.end);
-    TlRowArea area = tl_scene_row_area(scene, (guint)row);
+    TlRowArea area = tl_scene_row_area(scene, row);
     cairo_save(cr);
     tl_scene_clip_to_axis(cr, scene, scene->height);
     tl_set_color(cr, scene->palette->text, 1);

@@ -21,12 +21,10 @@ struct TlScene {
     const TlFont *font;
     const TlPalette *palette;
     TlRange range;
-    TlRange selection;           /* or empty */
-    gint64 cursor;               /* or TL_UNKNOWN */
-    guint32 thread;              /* the selected one, or TL_NOBODY */
-    gint32 lane;                 /* the selected one, or -1 */
-    const TlRowClass *row_class; /* with @row_item, as in TlFocus */
-    guint32 row_item;
+    TlRange selection;                 /* or empty */
+    gint64 cursor;                     /* or TL_UNKNOWN */
+    guint32 thread;                    /* the selected one, or TL_NOBODY */
+    gint32 lane;                       /* the selected one, or -1 */
     TlRange moment;                    /* of a finding; it begins at TL_UNKNOWN if there is none */
     guint32 involved[TL_MAX_INVOLVED]; /* its threads, and then TL_NOBODY */
     int width, height, scale;

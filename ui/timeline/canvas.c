@@ -64,8 +64,6 @@ static TlScene *scene_of(const TlSession *session, int width, int height, int sc
     scene->cursor = focus.time;
     scene->thread = focus.thread;
     scene->lane = focus.lane;
-    scene->row_class = focus.row_class;
-    scene->row_item = focus.row_item;
     scene->height = height;
     scene->scale = CLAMP(scale, 1, 4);
     scene->clock = tl_look_get_clock(session->look);

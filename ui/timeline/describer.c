@@ -12,6 +12,7 @@ struct _TlDescriber {
     TlSession *session;
     Question asked;
     char *text;
+    TlRange item;
     TlJob job;
 };
 
@@ -24,6 +25,7 @@ typedef struct {
     TlTrace *trace;
     Question question;
     char *text;
+    TlRange item;
 } Work;
 
 static void describe(gpointer data, GCancellable *cancellable)
@@ -32,7 +34,10 @@ static void describe(gpointer data, GCancellable *cancellable)
     const Question *question = &work->question;
     TlRowPoint point = tl_rows_point(question->rows, question->row, work->trace, question->time);
     g_auto(TlFacts) facts = tl_facts_new(work->trace, question->clock);
-    if (point.row->class->describe && !g_cancellable_is_cancelled(cancellable))
+    if (g_cancellable_is_cancelled(cancellable))
+        return;
+    work->item = tl_row_hit(&point).when;
+    if (point.row->class->describe)
         point.row->class->describe(&point, &facts);
     work->text = tl_facts_to_text(&facts);
 }
@@ -48,6 +53,7 @@ static void take_text(TlDescriber *self, char *text)
 static void deliver(gpointer owner, gpointer data)
 {
     Work *work = data;
+    TL_DESCRIBER(owner)->item = work->item;
     take_text(owner, g_steal_pointer(&work->text));
 }
 
@@ -77,8 +83,10 @@ void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time)
         asked->rows && tl_row_is_same(tl_rows_get(asked->rows, asked->row), tl_rows_get(rows, row));
     forget_question(self);
     self->asked = (Question){.rows = tl_rows_ref(rows), .row = row, .time = time, .clock = clock};
-    if (!same_row)
+    if (!same_row) {
         g_clear_pointer(&self->text, g_free);
+        self->item = (TlRange){0};
+    }
     Work *work = g_new(Work, 1);
     *work = (Work){.trace = tl_trace_ref(tl_session_get_trace(self->session)), .question = *asked};
     tl_rows_ref(rows);
@@ -94,6 +102,11 @@ void tl_describer_clear(TlDescriber *self)
 const char *tl_describer_get_text(TlDescriber *self)
 {
     return self->text ? self->text : "";
+}
+
+TlRange tl_describer_get_item(TlDescriber *self)
+{
+    return self->text ? self->item : (TlRange){0};
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)

@@ -17,3 +17,5 @@ void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time);
 void tl_describer_clear(TlDescriber *self);
 /* Empty if there is nothing to say. */
 const char *tl_describer_get_text(TlDescriber *self);
+/* When the state or other item that the text is about lasts; empty if there is none. */
+TlRange tl_describer_get_item(TlDescriber *self);

@@ -20,6 +20,7 @@ struct _TlRowCanvas {
     TlDescriber *under_pointer, *selected;
     gboolean reveal_is_pending; /* the selected thread has no row yet */
     gboolean clicking;
+    GtkEventControllerMotion *motion;
     int pointer_x, pointer_y;
 };
 
@@ -69,18 +70,14 @@ static gboolean prepare(TlCanvas *canvas, TlScene *scene)
     return self->rows != NULL;
 }
 
-static cairo_surface_t *render(const TlScene *scene)
-{
-    cairo_surface_t *image = tl_pane_render(scene);
-    cairo_t *cr = cairo_create(image);
-    tl_draw_selected_item(cr, scene);
-    cairo_destroy(cr);
-    return image;
-}
-
 static void draw_selection(TlCanvas *canvas, cairo_t *cr, const TlScene *scene)
 {
+    TlRowCanvas *self = TL_ROW_CANVAS(canvas);
     tl_draw_selection(cr, scene, scene->height);
+    int row = tl_rows_find_focus(self->rows, focus_of(self));
+    TlRange item = tl_describer_get_item(self->selected);
+    if (row >= 0 && tl_range_contains(item, scene->cursor))
+        tl_draw_selected_item(cr, scene, (guint)row, item);
 }
 
 /* Takes @rows as they are for the present font, and scrolls to @scroll. */
@@ -216,8 +213,14 @@ static void describe_under_pointer(TlRowCanvas *self)
     tl_describer_ask(self->under_pointer, self->rows, (guint)row, time);
 }
 
-/* Asking at each move has the answer ready when a tooltip is due. Each answer makes GTK query the
- * tooltip again. */
+static void update_tooltip(TlRowCanvas *self)
+{
+    /* Once the pointer has left, a query would hide another widget's tooltip. */
+    if (gtk_event_controller_motion_contains_pointer(self->motion))
+        gtk_widget_trigger_tooltip_query(GTK_WIDGET(self));
+}
+
+/* Asking at each move has the answer ready when a tooltip is due. */
 static void on_motion(TlRowCanvas *self, double x, double y)
 {
     self->pointer_x = (int)x;
@@ -307,11 +310,12 @@ static void follow_session(TlCanvas *canvas, TlSession *session)
     tl_canvas_repaint_on(canvas, session->marks, "notify::notes");
     tl_canvas_repaint_on(canvas, session->overlays, "notify::shown");
     tl_canvas_redraw_on(canvas, session->selection, "notify::range");
+    tl_canvas_redraw_on(canvas, self->selected, "notify::text");
     follow(self, self->source, "changed", G_CALLBACK(on_rows));
     follow(self, session->selection, "notify::focus", G_CALLBACK(on_focus_changed));
     follow(self, session->selection, "notify::range", G_CALLBACK(update_accessible_description));
     follow(self, self->selected, "notify::text", G_CALLBACK(update_accessible_description));
-    follow(self, self->under_pointer, "notify::text", G_CALLBACK(gtk_widget_trigger_tooltip_query));
+    follow(self, self->under_pointer, "notify::text", G_CALLBACK(update_tooltip));
 }
 
 TlRows *tl_row_canvas_get_rows(TlRowCanvas *self)
@@ -372,7 +376,7 @@ static void tl_row_canvas_class_init(TlRowCanvasClass *class)
     TlCanvasClass *canvas_class = TL_CANVAS_CLASS(class);
     canvas_class->follow_session = follow_session;
     canvas_class->prepare = prepare;
-    canvas_class->render = render;
+    canvas_class->render = tl_pane_render;
     canvas_class->draw_over = draw_selection;
     TL_AXIS_CANVAS_CLASS(class)->click = click;
     TL_AXIS_CANVAS_CLASS(class)->get_row_scroll = get_row_scroll;
@@ -386,6 +390,6 @@ static void tl_row_canvas_init(TlRowCanvas *self)
                  NULL);
     tl_widget_listen(GTK_WIDGET(self), gtk_event_controller_key_new(), "key-pressed",
                      G_CALLBACK(on_key), self);
-    tl_widget_listen(GTK_WIDGET(self), gtk_event_controller_motion_new(), "motion",
-                     G_CALLBACK(on_motion), self);
+    self->motion = tl_widget_listen(GTK_WIDGET(self), gtk_event_controller_motion_new(), "motion",
+                                    G_CALLBACK(on_motion), self);
 }
