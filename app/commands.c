@@ -192,7 +192,6 @@ typedef enum {
     NEEDS_EARLIER_VIEW,
     NEEDS_LATER_VIEW,
     NEEDS_RUNNING_ANALYSIS,
-    NEEDS_CANCELLED_ANALYSIS,
 } Needs;
 
 typedef struct {
@@ -234,7 +233,7 @@ static const SessionCommand session_commands[] = {
     {"usual-symbols", use_usual_symbols, 0, NEEDS_LOADED},
     {"close-trace", close_trace, 0, NEEDS_NOTHING},
     {"cancel-analysis", cancel_analysis, 0, NEEDS_RUNNING_ANALYSIS},
-    {"retry-analysis", retry_analysis, 0, NEEDS_CANCELLED_ANALYSIS},
+    {"retry-analysis", retry_analysis, 0, NEEDS_LOADED},
 };
 
 static const ViewCommand view_commands[] = {
@@ -325,7 +324,6 @@ static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs 
         [NEEDS_EARLIER_VIEW] = {session->viewport, "can-go-back", NULL},
         [NEEDS_LATER_VIEW] = {session->viewport, "can-go-forward", NULL},
         [NEEDS_RUNNING_ANALYSIS] = {session->analyses, "running", NULL},
-        [NEEDS_CANCELLED_ANALYSIS] = {session->analyses, "cancelled", NULL},
     };
     if (needs != NEEDS_NOTHING)
         g_object_bind_property_full(conditions[needs].source, conditions[needs].property, action,

@@ -23,9 +23,7 @@ static void note_frame(gboolean *painted)
     *painted = TRUE;
 }
 
-/* After a frame, the widget's place is final, and GTK has handed on the motion that it held back.
- */
-static void wait_for_frame(GtkWidget *widget)
+void wait_for_frame(GtkWidget *widget)
 {
     WAIT_UNTIL(gtk_widget_get_mapped(widget));
     g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(widget));

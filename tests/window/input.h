@@ -11,6 +11,9 @@
     for (gint64 since = g_get_monotonic_time(); !(condition);)                                     \
     keep_waiting(since, G_STRLOC ": " #condition)
 void keep_waiting(gint64 since, const char *what);
+/* After a frame, the widget's place is final, and GTK has handed on the motion that it held back.
+ */
+void wait_for_frame(GtkWidget *widget);
 
 /* Runs a chain of xdotool's commands, and returns once the events have been handled. */
 void xdotool(const char *arguments);

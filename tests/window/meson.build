@@ -7,9 +7,24 @@ window_driver = static_library(
   include_directories: '../../app',
 )
 
-count_store_reads = ['-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among']
+# These tests stand between the program and some of its functions.
+wrapped = {
+  'analyses': '-Wl,--wrap=tl_analysis_build',
+  'painting': '-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among',
+}
 
-foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'large', 'painting', 'random']
+foreach name : [
+  'opening',
+  'timeline',
+  'tables',
+  'marks',
+  'calls',
+  'locks',
+  'analyses',
+  'large',
+  'painting',
+  'random',
+]
   test(
     'window-' + name,
     find_program('with-desktop'),
@@ -18,7 +33,7 @@ foreach name : ['opening', 'timeline', 'tables', 'marks', 'calls', 'locks', 'lar
         'test-window-' + name,
         name + '.c',
         link_with: [window_driver, test_support],
-        link_args: name == 'painting' ? count_store_reads : [],
+        link_args: wrapped.get(name, []),
         dependencies: [trace_writer_dep, app_dep],
       ),
       '--keep-going',

@@ -65,7 +65,7 @@ static gboolean poll_builds(gpointer data)
     /* Only from the second poll on, so that a short build does not flash. */
     if (title && self->was_building)
         set_state(self, RUNNING, title, CLAMP(fraction, 0, 1));
-    else if (self->state == RUNNING)
+    else if (self->state == RUNNING || title == self->title)
         set_state(self, IDLE, NULL, 0);
     self->was_building = title != NULL;
     if (title || tl_jobs_are_querying())

@@ -173,6 +173,15 @@ static void rebuild_chart(TlOverlayBuilder *self)
                               .query = tl_document_query(self->document)});
 }
 
+/* The Locks tab asks for its lock and its wait chain again. */
+static void build_missing(TlOverlayBuilder *self)
+{
+    if (!tl_overlays_find(self->shown, &tl_call_overlay_class))
+        rebuild_chart(self);
+    if (!tl_overlays_find(self->shown, &tl_section_overlay_class))
+        find_sections(self);
+}
+
 static void drop_all(TlOverlayBuilder *self)
 {
     g_hash_table_remove_all(self->jobs);
@@ -213,8 +222,8 @@ static void tl_overlay_builder_init(TlOverlayBuilder *self)
     self->jobs = g_hash_table_new_full(NULL, NULL, NULL, free_job);
 }
 
-TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlRowSettings *rows,
-                                         TlCriticalSection *section)
+TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor *analyses,
+                                         TlRowSettings *rows, TlCriticalSection *section)
 {
     TlOverlayBuilder *self = g_object_new(TL_TYPE_OVERLAY_BUILDER, NULL);
     self->document = g_object_ref(document);
@@ -226,6 +235,7 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlRowSettings *ro
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "symbols-changed", G_CALLBACK(find_sections), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(analyses, "retry", G_CALLBACK(build_missing), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(rows, "notify::charts", G_CALLBACK(rebuild_chart), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(section, "changed", G_CALLBACK(find_sections), self, G_CONNECT_SWAPPED);

@@ -133,7 +133,8 @@ static void show_run(gpointer owner, gpointer data)
     Run *run = data;
     TlTableView *view = tab->view;
     if (run->error) {
-        show_nothing(tab, run->error->message);
+        show_nothing(tab, NULL);
+        tl_table_view_say_error(view, run->error);
         return;
     }
     drop_profile(tab);
@@ -323,6 +324,7 @@ TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
     tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed), tab);
     tl_widget_follow(widget, session->document, "scope-changed", G_CALLBACK(rebuild), tab);
     tl_widget_follow(widget, session->selection, "notify::range", G_CALLBACK(rebuild), tab);
+    tl_widget_follow(widget, session->analyses, "retry", G_CALLBACK(rebuild), tab);
     on_form(tab);
     return &view->tab;
 }

@@ -34,7 +34,7 @@ static void show_report(gpointer owner, gpointer data)
     tl_table_view_show(tab->view, g_steal_pointer(&run->table),
                        still_sorted ? g_steal_pointer(&run->sorted) : NULL);
     if (run->error)
-        tl_table_view_say(tab->view, run->error->message);
+        tl_table_view_say_error(tab->view, run->error);
     tl_table_view_name_range(tab->view);
     tl_document_check_store(tab->view->session->document);
 }
@@ -128,6 +128,8 @@ TlReportTab *tl_report_tab_create(TlSession *session, const TlTabKind *kind)
     tl_widget_follow(tab->view->tab.widget, session->document, "notify::trace",
                      G_CALLBACK(on_choice), tab);
     tl_widget_follow(tab->view->tab.widget, session->document, "scope-changed",
+                     G_CALLBACK(tl_report_tab_refresh), tab);
+    tl_widget_follow(tab->view->tab.widget, session->analyses, "retry",
                      G_CALLBACK(tl_report_tab_refresh), tab);
     if (kind->follows_selection)
         tl_widget_follow(tab->view->tab.widget, session->selection, "notify::range",

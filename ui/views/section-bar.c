@@ -168,5 +168,6 @@ GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next)
     tl_widget_follow(bar->widget, session->section, "changed", G_CALLBACK(show_section), bar);
     tl_widget_follow(bar->widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed),
                      bar);
+    tl_widget_follow(bar->widget, session->analyses, "retry", G_CALLBACK(on_trace_changed), bar);
     return bar->widget;
 }

@@ -99,6 +99,25 @@ void tl_table_view_say(TlTableView *view, const char *text)
     gtk_widget_hide(empty ? view->note : view->placeholder);
 }
 
+void tl_table_view_say_error(TlTableView *view, const GError *error)
+{
+    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+        tl_table_view_say(view, error->message);
+        return;
+    }
+    const char *sentence = _("The analysis was cancelled.");
+    g_autofree char *offer =
+        g_markup_printf_escaped("%s <a href=\"\">%s</a>", sentence, _("Try again"));
+    tl_table_view_say(view, sentence);
+    gtk_label_set_markup(GTK_LABEL(view->placeholder), offer);
+    gtk_label_set_markup(GTK_LABEL(view->note), offer);
+}
+
+static gboolean try_again(GtkWidget *label)
+{
+    return gtk_widget_activate_action(label, "win.retry-analysis", NULL);
+}
+
 static void drop_table(TlTableView *view)
 {
     g_clear_pointer(&view->table, tl_table_free);
@@ -327,6 +346,8 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
     GtkWidget *body =
         g_object_new(GTK_TYPE_OVERLAY, "child", paned, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(body), placeholder);
+    g_signal_connect(placeholder, "activate-link", G_CALLBACK(try_again), NULL);
+    g_signal_connect(note, "activate-link", G_CALLBACK(try_again), NULL);
     *view = (TlTableView){
         .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, preface, body, note, NULL),
                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,

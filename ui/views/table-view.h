@@ -41,6 +41,8 @@ void tl_table_view_name_range(TlTableView *view);
 void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted);
 /* A sentence under the table, or in its middle if it is empty, in place of its own note. */
 void tl_table_view_say(TlTableView *view, const char *text);
+/* The same for a query that failed. After Cancel, it offers to try again. */
+void tl_table_view_say_error(TlTableView *view, const GError *error);
 /* Selects the row with the key and process of @row, or else the first, and brings it into view. */
 void tl_table_view_select(TlTableView *view, const TlRow *row);
 /* Unfolds the first row, its first child, and so on while they hold much of the sorted amount. */

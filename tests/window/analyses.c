@@ -1,0 +1,133 @@
+/* The progress of an analysis, Cancel and Try Again. The linker sends each build through this file,
+ * which can stop it a quarter of the way. */
+#include "driver.h"
+
+#include "analysis/storage.h"
+#include "base/progress.h"
+
+static gint builds_are_held, n_held;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__typeof__(tl_analysis_build) __real_tl_analysis_build, __wrap_tl_analysis_build;
+
+TlAnalysis *__wrap_tl_analysis_build(const TlAnalysisClass *class, const TlTrace *trace,
+                                     const TlAnalysisVariant *variant, GCancellable *cancellable,
+                                     GError **error)
+{
+    tl_progress_report(cancellable, 0.25);
+    g_atomic_int_inc(&n_held);
+    while (g_atomic_int_get(&builds_are_held) && !g_cancellable_is_cancelled(cancellable))
+        g_usleep(1000);
+    g_atomic_int_add(&n_held, -1);
+    return __real_tl_analysis_build(class, trace, variant, cancellable, error);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static void hold_builds(gboolean held)
+{
+    g_atomic_int_set(&builds_are_held, held);
+}
+
+/* Where the parts of the window are, once they have been laid out. */
+static const char *layout_of(TestWindow *window)
+{
+    GtkWidget *parts[] = {GTK_WIDGET(window->view), GTK_WIDGET(thread_pane(window)),
+                          widget_with_tooltip("Zoom In"), widget_with_tooltip("Export"),
+                          label_with("events in")};
+    WAIT_UNTIL(tl_trace_view_is_laid_out(window->view));
+    wait_for_frame(GTK_WIDGET(window->widget));
+    const char *layout = "";
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        graphene_rect_t bounds;
+        g_assert_true(gtk_widget_compute_bounds(parts[i], GTK_WIDGET(window->widget), &bounds));
+        layout = text("%s %g,%g,%g,%g", layout, bounds.origin.x, bounds.origin.y, bounds.size.width,
+                      bounds.size.height);
+    }
+    return layout;
+}
+
+static void test_cancel_and_try_again(void)
+{
+    hold_builds(TRUE);
+    TestWindow *window = open_window(RECORDED "contention");
+    press("alt+4");
+    WAIT_UNTIL(label_with("Finding the locks: 25%"));
+    g_assert_cmpfloat(gtk_progress_bar_get_fraction(GTK_PROGRESS_BAR(widget_named("progress"))), ==,
+                      0.25);
+    const char *while_running = layout_of(window);
+
+    click_label("Cancel");
+    WAIT_UNTIL(label_with("The analysis was cancelled."));
+    g_assert_nonnull(label_with("Finding the locks: cancelled"));
+    g_assert_null(widget_named("progress"));
+    g_assert_cmpint(g_atomic_int_get(&n_held), ==, 0);
+    g_assert_cmpstr(layout_of(window), ==, while_running);
+
+    /* The table's own offer is a link at the end of its sentence. */
+    GtkWidget *offer = label_with("The analysis was cancelled.");
+    click_at(offer, gtk_widget_get_width(offer) - 10, 8, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(label_with("Finding the locks: 25%"));
+    g_assert_null(label_with("cancelled"));
+    hold_builds(FALSE);
+    g_assert_cmpint(number(wait_for_table(window, "wait_ns"), 0, "wait_ns"), ==, 45204023560);
+    WAIT_UNTIL(!label_with("Finding the locks"));
+    g_assert_null(widget_named("progress"));
+    g_assert_cmpstr(layout_of(window), ==, while_running);
+    close_window(window);
+}
+
+static void test_all_views_try_again(void)
+{
+    hold_builds(TRUE);
+    TestWindow *window = open_window(RECORDED "daemon-calls");
+    press("alt+3");
+    WAIT_UNTIL(label_with("Following function calls: 25%") && label_with("Working…"));
+    click_label("Cancel");
+    WAIT_UNTIL(label_with("The analysis was cancelled.") && !tl_jobs_are_querying());
+    g_assert_null(tl_overlays_get_chart(rows_in(thread_pane(window))->overlays));
+
+    hold_builds(FALSE);
+    click_label("Try Again");
+    const Table *functions = wait_for_table(window, "calls");
+    g_assert_cmpint(sum(where(functions, "function", "f_child"), "calls"), ==,
+                    100 + 200 + 300 + 400);
+    WAIT_UNTIL(tl_overlays_get_chart(rows_in(thread_pane(window))->overlays));
+    g_assert_null(label_with("cancelled"));
+    close_window(window);
+}
+
+static void test_closing_stops_builds(void)
+{
+    hold_builds(TRUE);
+    TestWindow *window = open_window(RECORDED "daemon-calls");
+    WAIT_UNTIL(label_with("Following function calls: 25%"));
+    choose_from_menu("Open", "Close Trace");
+    WAIT_UNTIL(g_atomic_int_get(&n_held) == 0 && label_with("Sample Trace"));
+    g_assert_null(label_with("Following function calls"));
+    close_window(window);
+}
+
+static void test_export_outlives_trace(void)
+{
+    hold_builds(TRUE);
+    TestWindow *window = open_window(RECORDED "daemon-calls");
+    choose_from_menu("Export", "Folded Stacks");
+    choose_file(window, "stacks.folded");
+    WAIT_UNTIL(label_with("Saving…"));
+    choose_from_menu("Open", "Close Trace");
+    WAIT_UNTIL(label_with("Sample Trace"));
+    hold_builds(FALSE);
+    WAIT_UNTIL(label_with("Saved stacks.folded"));
+    assert_contains(file_text("stacks.folded"), "f_child");
+    close_window(window);
+}
+
+int main(int argc, char **argv)
+{
+    driver_init(&argc, &argv);
+    add_case("/analyses/cancel-and-try-again", test_cancel_and_try_again);
+    add_case("/analyses/all-views-try-again", test_all_views_try_again);
+    add_case("/analyses/closing-stops-builds", test_closing_stops_builds);
+    add_case("/analyses/export-outlives-trace", test_export_outlives_trace);
+    return g_test_run();
+}
