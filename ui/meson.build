@@ -28,6 +28,7 @@ paint_sources = files(
   'paint/ruler.c',
   'paint/scene.c',
   'paint/stack.c',
+  'paint/standing.c',
   'paint/stretches.c',
   'paint/text.c',
   'paint/thread-row.c',

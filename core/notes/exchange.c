@@ -13,8 +13,7 @@ char *tl_notes_export(const TlNotes *notes, const TlTrace *trace)
         if (mark.recording)
             tl_notes_file_put_mark(file, trace, &mark);
     }
-    TL_FOREACH (TlSavedFilter, filter, notes->filters)
-        tl_notes_put_filter(file->notes, filter->name, filter->text);
+    tl_notes_put_texts_of(file->notes, notes);
     if (tl_notes_has_view(notes))
         tl_notes_file_put_view(file, trace, &notes->view);
     return tl_notes_file_to_text(file);
@@ -100,9 +99,7 @@ static void place_notes(TlImport *import, const TlNotesFile *file, const TlTrace
     TL_FOREACH (TlRecordingStart, start, file->starts)
         any_own |= !is_foreign(trace, start->recording);
     TlNotes *rest = any_own ? import->own : foreign_notes(import);
-    TL_FOREACH (TlSavedFilter, filter, file->notes->filters)
-        if (filter->text)
-            tl_notes_put_filter(rest, filter->name, filter->text);
+    tl_notes_put_texts_of(rest, file->notes);
 
     TlLastView view;
     if (tl_stored_view_place(file, trace, &view)) {

@@ -13,10 +13,12 @@ enum { MAX_FILE_BYTES = 16 << 20 };
 #define HEADER "Threadline Marks"
 #define RECORDING_PREFIX "Recording "
 #define MARK_PREFIX "Mark "
-#define FILTER_PREFIX "Filter "
 #define VIEW "View"
 /* Without a last group, a file that was cut short would pass for one with fewer marks. */
 #define TRAILER "End"
+
+static const char *const text_prefixes[] = {
+    [TL_SAVED_FILTER] = "Filter ", [TL_SAVED_RULE] = "Rule "};
 
 TlNotesFile *tl_notes_file_new(void)
 {
@@ -62,14 +64,17 @@ static void write_mark(GKeyFile *keys, const TlMark *mark)
     g_key_file_set_string(keys, group, "note", mark->note);
 }
 
-static void write_filter(GKeyFile *keys, const TlSavedFilter *filter, guint number)
+static void write_texts(GKeyFile *keys, const TlNotes *notes, TlSavedKind kind)
 {
-    g_autofree char *group = g_strdup_printf(FILTER_PREFIX "%u", number);
-    g_key_file_set_string(keys, group, "name", filter->name);
-    if (filter->text)
-        g_key_file_set_string(keys, group, "text", filter->text);
-    else
-        g_key_file_set_boolean(keys, group, "removed", TRUE);
+    guint number = 0;
+    TL_FOREACH (TlSavedText, saved, tl_notes_texts(notes, kind)) {
+        g_autofree char *group = g_strdup_printf("%s%u", text_prefixes[kind], ++number);
+        g_key_file_set_string(keys, group, "name", saved->name);
+        if (saved->text)
+            g_key_file_set_string(keys, group, "text", saved->text);
+        else
+            g_key_file_set_boolean(keys, group, "removed", TRUE);
+    }
 }
 
 static void write_view(GKeyFile *keys, const TlNotesFile *file)
@@ -99,8 +104,8 @@ char *tl_notes_file_to_text(const TlNotesFile *file)
     }
     TL_FOREACH (TlMark, mark, file->notes->marks)
         write_mark(keys, mark);
-    for (guint i = 0; i < file->notes->filters->len; i++)
-        write_filter(keys, TL_AT(file->notes->filters, TlSavedFilter, i), i + 1);
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        write_texts(keys, file->notes, kind);
     if (tl_notes_has_view(file->notes))
         write_view(keys, file);
     g_autofree char *text = g_key_file_to_data(keys, NULL, NULL);
@@ -179,13 +184,13 @@ static gboolean read_mark(GKeyFile *keys, char *group, TlNotesFile *file)
     return TRUE;
 }
 
-static gboolean read_filter(GKeyFile *keys, const char *group, TlNotesFile *file)
+static gboolean read_saved(GKeyFile *keys, const char *group, TlSavedKind kind, TlNotesFile *file)
 {
     g_autofree char *name = read_text(keys, group, "name");
     g_autofree char *text = read_text(keys, group, "text");
     if (!name || !(text || is_removed(keys, group, file)))
         return FALSE;
-    tl_notes_put_filter(file->notes, name, text);
+    tl_notes_put_text(file->notes, kind, name, text);
     return TRUE;
 }
 
@@ -206,8 +211,9 @@ static gboolean read_group(GKeyFile *keys, char *group, TlNotesFile *file)
         return file->version > 1 && read_start(keys, group, file);
     if (g_str_has_prefix(group, MARK_PREFIX))
         return read_mark(keys, group, file);
-    if (g_str_has_prefix(group, FILTER_PREFIX))
-        return read_filter(keys, group, file);
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        if (g_str_has_prefix(group, text_prefixes[kind]))
+            return read_saved(keys, group, kind, file);
     if (g_str_equal(group, VIEW))
         return read_view(keys, file);
     return g_str_equal(group, HEADER) || g_str_equal(group, TRAILER);

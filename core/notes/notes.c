@@ -9,21 +9,23 @@ static void clear_mark(gpointer data)
     g_free(mark->note);
 }
 
-static void clear_filter(gpointer data)
+static void clear_text(gpointer data)
 {
-    TlSavedFilter *filter = data;
-    g_free(filter->name);
-    g_free(filter->text);
+    TlSavedText *saved = data;
+    g_free(saved->name);
+    g_free(saved->text);
 }
 
 TlNotes *tl_notes_new(void)
 {
     TlNotes *notes = g_new0(TlNotes, 1);
     notes->marks = TL_ARRAY_NEW(TlMark);
-    notes->filters = TL_ARRAY_NEW(TlSavedFilter);
+    notes->filters = TL_ARRAY_NEW(TlSavedText);
+    notes->rules = TL_ARRAY_NEW(TlSavedText);
     notes->view.cursor = TL_UNKNOWN;
     g_array_set_clear_func(notes->marks, clear_mark);
-    g_array_set_clear_func(notes->filters, clear_filter);
+    g_array_set_clear_func(notes->filters, clear_text);
+    g_array_set_clear_func(notes->rules, clear_text);
     return notes;
 }
 
@@ -38,6 +40,7 @@ void tl_notes_free(TlNotes *notes)
 {
     g_array_unref(notes->marks);
     g_array_unref(notes->filters);
+    g_array_unref(notes->rules);
     g_free(notes->view.filter);
     g_free(notes);
 }
@@ -49,11 +52,11 @@ static void drop_mark(TlNotes *notes, const char *id)
             g_array_remove_index(notes->marks, i);
 }
 
-static void drop_filter(TlNotes *notes, const char *name)
+static void drop_text(GArray *texts, const char *name)
 {
-    for (guint i = notes->filters->len; i-- > 0;)
-        if (g_str_equal(TL_AT(notes->filters, TlSavedFilter, i)->name, name))
-            g_array_remove_index(notes->filters, i);
+    for (guint i = texts->len; i-- > 0;)
+        if (g_str_equal(TL_AT(texts, TlSavedText, i)->name, name))
+            g_array_remove_index(texts, i);
 }
 
 void tl_notes_put_mark(TlNotes *notes, const TlMark *mark)
@@ -68,15 +71,23 @@ void tl_notes_put_mark(TlNotes *notes, const TlMark *mark)
     g_array_insert_val(notes->marks, place, copy);
 }
 
-void tl_notes_put_filter(TlNotes *notes, const char *name, const char *text)
+void tl_notes_put_text(TlNotes *notes, TlSavedKind kind, const char *name, const char *text)
 {
-    TlSavedFilter copy = {.name = g_strdup(name), .text = g_strdup(text)};
-    drop_filter(notes, copy.name);
-    guint place = notes->filters->len;
-    while (place > 0 &&
-           strcmp(TL_AT(notes->filters, TlSavedFilter, place - 1)->name, copy.name) > 0)
+    GArray *texts = tl_notes_texts(notes, kind);
+    TlSavedText copy = {.name = g_strdup(name), .text = g_strdup(text)};
+    drop_text(texts, copy.name);
+    guint place = texts->len;
+    while (place > 0 && strcmp(TL_AT(texts, TlSavedText, place - 1)->name, copy.name) > 0)
         place--;
-    g_array_insert_val(notes->filters, place, copy);
+    g_array_insert_val(texts, place, copy);
+}
+
+void tl_notes_put_texts_of(TlNotes *notes, const TlNotes *from)
+{
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        TL_FOREACH (TlSavedText, saved, tl_notes_texts(from, kind))
+            if (saved->text)
+                tl_notes_put_text(notes, kind, saved->name, saved->text);
 }
 
 void tl_notes_put_view(TlNotes *notes, const TlLastView *view)
@@ -91,8 +102,9 @@ void tl_notes_add_changes(TlNotes *changes, const TlNotes *later)
 {
     TL_FOREACH (TlMark, mark, later->marks)
         tl_notes_put_mark(changes, mark);
-    TL_FOREACH (TlSavedFilter, filter, later->filters)
-        tl_notes_put_filter(changes, filter->name, filter->text);
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        TL_FOREACH (TlSavedText, saved, tl_notes_texts(later, kind))
+            tl_notes_put_text(changes, kind, saved->name, saved->text);
     if (tl_notes_has_view(later))
         tl_notes_put_view(changes, &later->view);
 }
@@ -103,9 +115,10 @@ void tl_notes_apply(TlNotes *notes, const TlNotes *changes)
     TL_FOREACH (TlMark, mark, changes->marks)
         if (mark->removed)
             drop_mark(notes, mark->id);
-    TL_FOREACH (TlSavedFilter, filter, changes->filters)
-        if (!filter->text)
-            drop_filter(notes, filter->name);
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        TL_FOREACH (TlSavedText, saved, tl_notes_texts(changes, kind))
+            if (!saved->text)
+                drop_text(tl_notes_texts(notes, kind), saved->name);
 }
 
 const TlMark *tl_notes_find_mark(const TlNotes *notes, const char *id)
@@ -116,10 +129,10 @@ const TlMark *tl_notes_find_mark(const TlNotes *notes, const char *id)
     return NULL;
 }
 
-const TlSavedFilter *tl_notes_find_filter(const TlNotes *notes, const char *name)
+const TlSavedText *tl_notes_find_text(const TlNotes *notes, TlSavedKind kind, const char *name)
 {
-    TL_FOREACH (TlSavedFilter, filter, notes->filters)
-        if (g_str_equal(filter->name, name))
-            return filter;
+    TL_FOREACH (TlSavedText, saved, tl_notes_texts(notes, kind))
+        if (g_str_equal(saved->name, name))
+            return saved;
     return NULL;
 }

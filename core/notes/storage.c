@@ -66,7 +66,7 @@ static TlNotes *only_in_version1(const TlTrace *trace, const GArray *files, GErr
         TL_FOREACH (TlMark, mark, file->content->notes->marks)
             if (tl_notes_find_mark(notes, mark->id))
                 tl_notes_put_mark(known, &(TlMark){.id = mark->id, .removed = TRUE});
-        TL_FOREACH (TlSavedFilter, filter, file->content->notes->filters)
+        TL_FOREACH (TlSavedText, filter, file->content->notes->filters)
             tl_notes_put_filter(known, filter->name, NULL);
     }
     tl_notes_apply(notes, known);
@@ -85,9 +85,7 @@ TlNotes *tl_notes_load(const TlTrace *trace, GError **error)
         TL_FOREACH (TlMark, stored, file->content->notes->marks)
             if (!stored->removed && tl_stored_mark_place(stored, trace, &mark))
                 tl_notes_put_mark(notes, &mark);
-        TL_FOREACH (TlSavedFilter, filter, file->content->notes->filters)
-            if (filter->text)
-                tl_notes_put_filter(notes, filter->name, filter->text);
+        tl_notes_put_texts_of(notes, file->content->notes);
         if (!fault)
             fault = g_steal_pointer(&file->fault);
     }
@@ -123,16 +121,17 @@ static void change_mark(GArray *files, const TlTrace *trace, const TlMark *chang
     }
 }
 
-/* A filter goes to each host's first recording, and wherever else it already is. */
-static void change_filter(GArray *files, const TlTrace *trace, const TlSavedFilter *filter)
+/* A filter or rule goes to each host's first recording, and wherever else it already is. */
+static void change_text(GArray *files, const TlTrace *trace, TlSavedKind kind,
+                        const TlSavedText *saved)
 {
     g_autofree gboolean *host_has_it = g_new0(gboolean, trace->catalog->hosts->len);
     for (guint i = 0; i < trace->catalog->recordings->len; i++) {
         StoredFile *file = TL_AT(files, StoredFile, i);
         guint32 host = tl_catalog_recording(trace->catalog, i)->host;
-        if (host_has_it[host] && !tl_notes_find_filter(file->content->notes, filter->name))
+        if (host_has_it[host] && !tl_notes_find_text(file->content->notes, kind, saved->name))
             continue;
-        tl_notes_put_filter(file->content->notes, filter->name, filter->text);
+        tl_notes_put_text(file->content->notes, kind, saved->name, saved->text);
         host_has_it[host] = file->changed = TRUE;
     }
 }
@@ -165,8 +164,9 @@ static gboolean store_locked(const TlTrace *trace, const TlNotes *changes, GErro
     tl_notes_add_changes(all, changes);
     TL_FOREACH (TlMark, mark, all->marks)
         change_mark(files, trace, mark);
-    TL_FOREACH (TlSavedFilter, filter, all->filters)
-        change_filter(files, trace, filter);
+    for (TlSavedKind kind = 0; kind < TL_SAVED_KINDS; kind++)
+        TL_FOREACH (TlSavedText, saved, tl_notes_texts(all, kind))
+            change_text(files, trace, kind, saved);
     if (tl_notes_has_view(all)) {
         tl_notes_file_put_view(view_file(files)->content, trace, &all->view);
         view_file(files)->changed = TRUE;

@@ -71,7 +71,7 @@ void tl_version1_place(const TlNotesFile *file, const GArray *firsts, const TlTr
             tl_mark_attach(&mark, trace, host);
         tl_notes_put_mark(notes, &mark);
     }
-    TL_FOREACH (TlSavedFilter, filter, file->notes->filters)
+    TL_FOREACH (TlSavedText, filter, file->notes->filters)
         tl_notes_put_filter(notes, filter->name, filter->text);
 
     /* The view, and above all its thread's index, holds only for the same recordings. */

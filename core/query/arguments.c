@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+/* ASCII's unit separator, between the texts of a list. */
+#define LIST_SEPARATOR "\x1f"
+
 TlArguments *tl_arguments_copy(const TlArguments *arguments)
 {
     return (TlArguments *)g_strdupv((char **)arguments);
@@ -26,6 +29,44 @@ void tl_arguments_set(TlArguments **arguments, const TlParameter *parameter, con
 void tl_arguments_set_flag(TlArguments **arguments, const TlParameter *parameter, gboolean on)
 {
     tl_arguments_set(arguments, parameter, on ? "" : NULL);
+}
+
+void tl_arguments_append(TlArguments **arguments, const TlParameter *list, const char *text)
+{
+    const char *earlier = tl_arguments_text(*arguments, list);
+    g_autofree char *all = earlier ? g_strconcat(earlier, LIST_SEPARATOR, text, NULL) : NULL;
+    tl_arguments_set(arguments, list, all ? all : text);
+}
+
+char **tl_arguments_list(const TlArguments *arguments, const TlParameter *list)
+{
+    const char *all = tl_arguments_text(arguments, list);
+    return all ? g_strsplit(all, LIST_SEPARATOR, 0) : NULL;
+}
+
+char *tl_arguments_to_text(const TlArguments *arguments)
+{
+    GString *text = g_string_new(NULL);
+    for (char *const *pair = (char *const *)arguments; pair && *pair; pair++) {
+        int name_length = (int)strcspn(*pair, "=");
+        g_autofree char *value = g_shell_quote(*pair + name_length + 1);
+        g_string_append_printf(text, "%s--%.*s=%s", text->len ? " " : "", name_length, *pair,
+                               value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+TlArguments *tl_arguments_from_text(const char *text)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(text, NULL, &words, NULL))
+        return NULL;
+    for (char **word = words; *word; word++) {
+        if (!g_str_has_prefix(*word, "--") || !strchr(*word, '='))
+            return NULL;
+        memmove(*word, *word + 2, strlen(*word + 2) + 1);
+    }
+    return (TlArguments *)g_steal_pointer(&words);
 }
 
 gboolean tl_arguments_has(const TlArguments *arguments, const TlParameter *parameter)

@@ -23,6 +23,8 @@ static gboolean take_argument(const char *option, const char *text, gpointer dat
     const TlParameter *parameter = namesakes->pdata[0];
     if (parameter->type == TL_PARAMETER_FLAG)
         tl_arguments_set_flag(&options->arguments, parameter, TRUE);
+    else if (parameter->type == TL_PARAMETER_LIST)
+        tl_arguments_append(&options->arguments, parameter, text);
     else
         tl_arguments_set(&options->arguments, parameter, text);
     return TRUE;

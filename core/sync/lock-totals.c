@@ -1,7 +1,7 @@
 #include "sync/lock-totals.h"
 
+#include "series/percentiles.h"
 #include "sync/beginnings.h"
-#include "sync/percentiles.h"
 
 /* What one thread did with the lock that is being summed. */
 typedef struct {

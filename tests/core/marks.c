@@ -176,7 +176,7 @@ static void install(const char *folder)
 static void assert_at_their_events(const TlNotes *notes, const Kept *kept)
 {
     g_assert_cmpuint(notes->marks->len, ==, 2);
-    const TlSavedFilter *filter = tl_notes_find_filter(notes, "wakings");
+    const TlSavedText *filter = tl_notes_find_text(notes, TL_SAVED_FILTER, "wakings");
     g_assert_cmpstr(filter ? filter->text : NULL, ==, "event == sched_waking");
     TL_FOREACH (TlMark, mark, notes->marks) {
         const Table *events =

@@ -33,9 +33,10 @@ TlTable *tl_marks_table_new(const TlTrace *trace, const TlNotes *notes)
 static char *encode_picture(const TlTrace *trace, const TlQuery *query, GError **error)
 {
     g_auto(TlPicture) picture = {0};
-    tl_picture_add_query(&picture, trace, query, TRUE, PICTURE_WIDTH);
-    if (trace->threads->len > TL_FIRST_TASK)
-        tl_picture_add_query(&picture, trace, query, FALSE, PICTURE_WIDTH);
+    if (!tl_picture_add_query(&picture, trace, query, TRUE, PICTURE_WIDTH, error) ||
+        (trace->threads->len > TL_FIRST_TASK &&
+         !tl_picture_add_query(&picture, trace, query, FALSE, PICTURE_WIDTH, error)))
+        return NULL;
     g_autoptr(GByteArray) png = g_byte_array_new();
     return tl_picture_encode(&picture, TL_PICTURE_PNG, png, error)
                ? g_base64_encode(png->data, png->len)

@@ -7,6 +7,7 @@
 #include "paint/legend.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
+#include "paint/standing.h"
 #include "paint/text.h"
 
 #include <cairo-pdf.h>
@@ -24,14 +25,20 @@ void tl_picture_clear(TlPicture *picture)
         tl_scene_free(picture->panes[--picture->n_panes]);
 }
 
-void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
-                          gboolean cpus_view, int width)
+gboolean tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
+                              gboolean cpus_view, int width, GError **error)
 {
-    TlScene *scene =
+    g_autoptr(TlScene) scene =
         tl_scene_new(trace, tl_range_clip(query->range, tl_trace_everything(trace)), width);
+    if (trace->complete) {
+        scene->notes = tl_notes_search_and_load(trace, NULL);
+        TlOverlayRequest request = {.trace = trace, .query = query, .notes = scene->notes};
+        if (!tl_standing_overlays_build(&request, &scene->overlays, error))
+            return FALSE;
+    }
     if (!cpus_view) {
         g_autofree guint8 *chosen = tl_query_threads(query, trace);
-        scene->rows = tl_lay_out_threads(trace, NULL,
+        scene->rows = tl_lay_out_threads(trace, scene->overlays,
                                          &(TlRowOptions){
                                              .range = scene->range,
                                              .active_only = !query->pids && !query->tids,
@@ -41,16 +48,15 @@ void tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuer
     if (cpus_view || trace->threads->len <= TL_FIRST_TASK) {
         g_autofree guint8 *chosen = tl_query_lanes(query, trace);
         g_clear_pointer(&scene->rows, tl_rows_unref);
-        scene->rows = tl_lay_out_lanes(trace, NULL, chosen);
+        scene->rows = tl_lay_out_lanes(trace, scene->overlays, chosen);
     }
     guint n_rows = MIN(tl_rows_index_at(scene->rows, MAX_PANE_HEIGHT), MAX_ROWS);
     picture->rows_left_out += tl_rows_count(scene->rows) - n_rows;
     scene->height = tl_rows_top(scene->rows, n_rows);
     if (query->filter)
         scene->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
-    if (trace->complete)
-        scene->notes = tl_notes_search_and_load(trace, NULL);
-    picture->panes[picture->n_panes++] = scene;
+    picture->panes[picture->n_panes++] = g_steal_pointer(&scene);
+    return TRUE;
 }
 
 static int picture_height(const TlPicture *picture)
@@ -163,6 +169,6 @@ gboolean tl_picture_export(const char *path, const TlTrace *trace, const TlQuery
         return tl_fail(error, TL_ERROR_USAGE, _("a picture’s width must be from %d to %d"),
                        MIN_WIDTH, MAX_WIDTH);
     g_auto(TlPicture) picture = {0};
-    tl_picture_add_query(&picture, trace, query, cpus_view, width);
-    return tl_query_check(query, error) && tl_picture_save(&picture, path, error);
+    return tl_picture_add_query(&picture, trace, query, cpus_view, width, error) &&
+           tl_query_check(query, error) && tl_picture_save(&picture, path, error);
 }

@@ -188,7 +188,8 @@ static void finish_import(gpointer owner, gpointer data)
         tl_document_warn(self->document, "%s", import->error->message);
         return;
     }
-    if (!result->foreign || result->own->marks->len + result->own->filters->len > 0)
+    if (!result->foreign ||
+        result->own->marks->len + result->own->filters->len + result->own->rules->len > 0)
         tl_marks_add_imported(owner, result->own, result->own_outside);
     if (result->foreign)
         import->on_foreign(import->data, g_steal_pointer(&import->result));

@@ -1,5 +1,6 @@
 #include "session/overlay-builder.h"
 
+#include "paint/standing.h"
 #include "report/advice.h"
 #include "session/job.h"
 #include "sync/locks.h"
@@ -9,6 +10,8 @@
 struct _TlOverlayBuilder {
     GObject parent_instance;
     TlDocument *document;
+    TlMarks *marks;
+    char *rules; /* the saved ones that the standing overlays were built with */
     TlRowSettings *rows;
     TlCriticalSection *section;
     TlOverlays *shown;
@@ -30,7 +33,19 @@ struct Request {
     TlOverlay *result;
     TlTrace *trace;
     TlSectionRule section;
+    const TlStandingOverlay *standing;
+    TlNotes *notes;
+    GError *error;
 };
+
+static TlOverlay *build_standing(Request *request, GCancellable *cancellable)
+{
+    TlOverlayRequest given = {.trace = request->trace,
+                              .query = &request->query,
+                              .notes = request->notes,
+                              .cancellable = cancellable};
+    return request->standing->build(&given, &request->error);
+}
 
 static TlOverlay *build_chart(Request *request, GCancellable *cancellable)
 {
@@ -85,6 +100,8 @@ static void deliver(gpointer owner, gpointer data)
 {
     TlOverlayBuilder *self = owner;
     Request *request = data;
+    if (request->error && !g_error_matches(request->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        tl_document_warn(self->document, "%s", request->error->message);
     replace(self, request->class, request->result);
 }
 
@@ -92,6 +109,8 @@ static void clear_request(gpointer data)
 {
     Request *request = data;
     g_clear_pointer(&request->result, tl_overlay_unref);
+    g_clear_pointer(&request->notes, tl_notes_free);
+    g_clear_error(&request->error);
     tl_query_clear(&request->query);
     tl_trace_unref(request->trace);
 }
@@ -173,6 +192,36 @@ static void rebuild_chart(TlOverlayBuilder *self)
                               .query = tl_document_query(self->document)});
 }
 
+static char *list_rules(const TlNotes *notes)
+{
+    GString *all = g_string_new(NULL);
+    TL_FOREACH (TlSavedText, rule, notes->rules)
+        g_string_append_printf(all, "%s\n%s\n", rule->name, rule->text);
+    return g_string_free(all, FALSE);
+}
+
+static void rebuild_standing(TlOverlayBuilder *self)
+{
+    if (!tl_document_is_complete(self->document))
+        return;
+    const TlNotes *notes = tl_marks_get_notes(self->marks);
+    g_free(self->rules);
+    self->rules = list_rules(notes);
+    for (const TlStandingOverlay *const *each = tl_standing_overlays; *each; each++)
+        start(self, (Request){.class = (*each)->class,
+                              .build = build_standing,
+                              .standing = *each,
+                              .query = tl_document_query(self->document),
+                              .notes = tl_notes_copy(notes)});
+}
+
+static void on_notes_changed(TlOverlayBuilder *self)
+{
+    g_autofree char *rules = list_rules(tl_marks_get_notes(self->marks));
+    if (g_strcmp0(rules, self->rules) != 0)
+        rebuild_standing(self);
+}
+
 /* The Locks tab asks for its lock and its wait chain again. */
 static void build_missing(TlOverlayBuilder *self)
 {
@@ -180,6 +229,7 @@ static void build_missing(TlOverlayBuilder *self)
         rebuild_chart(self);
     if (!tl_overlays_find(self->shown, &tl_section_overlay_class))
         find_sections(self);
+    rebuild_standing(self);
 }
 
 static void drop_all(TlOverlayBuilder *self)
@@ -203,6 +253,8 @@ static void finalize(GObject *object)
     g_hash_table_unref(self->jobs);
     g_object_unref(self->section);
     g_object_unref(self->rows);
+    g_object_unref(self->marks);
+    g_free(self->rules);
     g_object_unref(self->document);
     G_OBJECT_CLASS(tl_overlay_builder_parent_class)->finalize(object);
 }
@@ -223,10 +275,12 @@ static void tl_overlay_builder_init(TlOverlayBuilder *self)
 }
 
 TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor *analyses,
-                                         TlRowSettings *rows, TlCriticalSection *section)
+                                         TlMarks *marks, TlRowSettings *rows,
+                                         TlCriticalSection *section)
 {
     TlOverlayBuilder *self = g_object_new(TL_TYPE_OVERLAY_BUILDER, NULL);
     self->document = g_object_ref(document);
+    self->marks = g_object_ref(marks);
     self->rows = g_object_ref(rows);
     self->section = g_object_ref(section);
     g_signal_connect_object(document, "unloading", G_CALLBACK(drop_all), self, G_CONNECT_SWAPPED);
@@ -239,5 +293,11 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor
     g_signal_connect_object(rows, "notify::charts", G_CALLBACK(rebuild_chart), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(section, "changed", G_CALLBACK(find_sections), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "loaded", G_CALLBACK(rebuild_standing), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "symbols-changed", G_CALLBACK(rebuild_standing), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(marks, "notify::notes", G_CALLBACK(on_notes_changed), self,
+                            G_CONNECT_SWAPPED);
     return self;
 }

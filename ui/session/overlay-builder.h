@@ -9,13 +9,15 @@
 #include "paint/lock-rows.h"
 #include "session/analysis-monitor.h"
 #include "session/critical-section.h"
+#include "session/marks.h"
 #include "session/row-settings.h"
 
 #define TL_TYPE_OVERLAY_BUILDER (tl_overlay_builder_get_type())
 G_DECLARE_FINAL_TYPE(TlOverlayBuilder, tl_overlay_builder, TL, OVERLAY_BUILDER, GObject)
 
 TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor *analyses,
-                                         TlRowSettings *rows, TlCriticalSection *section);
+                                         TlMarks *marks, TlRowSettings *rows,
+                                         TlCriticalSection *section);
 
 TlOverlays *tl_overlay_builder_get_shown(TlOverlayBuilder *self);
 /* @lock is an index into the locks of tl_locks_get(). */

@@ -39,7 +39,8 @@ static void tl_session_init(TlSession *self)
         tl_view_saver_new(document, self->viewport, self->selection, self->search, self->marks);
     self->rows = tl_row_settings_new(document);
     self->section = tl_critical_section_new(document);
-    self->overlays = tl_overlay_builder_new(document, self->analyses, self->rows, self->section);
+    self->overlays =
+        tl_overlay_builder_new(document, self->analyses, self->marks, self->rows, self->section);
 }
 
 TlSession *tl_session_new(TlLook *look)

@@ -178,7 +178,7 @@ static void list_saved(GtkMenuButton *menu_button, gpointer data)
     TlSearchBar *bar = data;
     search_now(bar);
     tl_box_empty(bar->saved);
-    TL_FOREACH (TlSavedFilter, filter, tl_marks_get_notes(bar->session->marks)->filters) {
+    TL_FOREACH (TlSavedText, filter, tl_marks_get_notes(bar->session->marks)->filters) {
         GtkWidget *use = g_object_new(GTK_TYPE_BUTTON, "label", filter->name, "tooltip-text",
                                       filter->text, "has-frame", FALSE, "hexpand", TRUE, NULL);
         g_object_set(gtk_button_get_child(GTK_BUTTON(use)), "xalign", 0.0F, "ellipsize",

@@ -1,4 +1,4 @@
-#include "sync/percentiles.h"
+#include "series/percentiles.h"
 
 #include "base/array.h"
 #include "base/time.h"

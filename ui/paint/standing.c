@@ -1,0 +1,24 @@
+#include "paint/standing.h"
+
+const TlStandingOverlay *const tl_standing_overlays[] = {
+    NULL,
+};
+
+gboolean tl_standing_overlays_build(const TlOverlayRequest *request, TlOverlays **overlays,
+                                    GError **error)
+{
+    g_autoptr(TlOverlays) all = NULL;
+    for (const TlStandingOverlay *const *each = tl_standing_overlays; *each; each++) {
+        GError *fault = NULL;
+        TlOverlay *overlay = (*each)->build(request, &fault);
+        if (fault) {
+            g_propagate_error(error, fault);
+            return FALSE;
+        }
+        g_autoptr(TlOverlays) fewer = all;
+        all = tl_overlays_replace(fewer, (*each)->class, overlay);
+        g_clear_pointer(&overlay, tl_overlay_unref);
+    }
+    *overlays = g_steal_pointer(&all);
+    return TRUE;
+}
