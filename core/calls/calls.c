@@ -96,13 +96,13 @@ static inline const TlSpan *peek(Level *level, const TlSpans *spans, TlRange ran
         for (; level->next < level->count; level->next++) {
             const TlSpan *call = &level->calls[level->next];
             if (call->when.end >= range.begin)
-                return call->when.begin < range.end ? call : NULL;
+                return call;
         }
         if (level->unread.begin == level->unread.end)
             return NULL;
         const TlSeriesBlock *block = level->unread.begin++;
         level->calls = g_renew(TlSpan, level->calls, block->count);
-        level->count = tl_spans_read_block(spans, block, level->calls);
+        level->count = tl_spans_read_block(spans, block, range.end, level->calls);
         level->next = 0;
     }
 }

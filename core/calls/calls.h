@@ -21,7 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlCalls, tl_calls_free)
 
 static inline guint32 tl_call_function_index(const TlCalls *calls, const TlSpan *call)
 {
-    return calls->function_of_site[call->subject < calls->frames->sites->len ? call->subject : 0];
+    return calls->function_of_site[call->subject];
 }
 
 static inline const TlFunction *tl_call_function(const TlCalls *calls, const TlSpan *call)

@@ -64,15 +64,10 @@ static void charge(Builder *builder, guint32 thread, gint64 time)
     }
 }
 
-static gboolean is_chosen(const Builder *builder, const TlSpan *call)
-{
-    return call->thread < builder->trace->threads->len && builder->threads[call->thread];
-}
-
 static void enter(const TlSpan *call, gpointer data)
 {
     Builder *builder = data;
-    if (!is_chosen(builder, call))
+    if (!builder->threads[call->thread])
         return;
     if (!builder->has_begun) {
         builder->has_begun = TRUE;
@@ -89,7 +84,7 @@ static void enter(const TlSpan *call, gpointer data)
 static void leave(const TlSpan *call, gpointer data)
 {
     Builder *builder = data;
-    if (!is_chosen(builder, call))
+    if (!builder->threads[call->thread])
         return;
     charge(builder, call->thread, call->when.end);
     TlRange shown = tl_range_clip(call->when, builder->range);

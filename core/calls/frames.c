@@ -256,8 +256,10 @@ static gboolean build_frames(const TlAnalysisBuild *build, GError **error)
 static gboolean open_frames(TlAnalysis *analysis, const TlTrace *trace)
 {
     TlFrames *frames = (TlFrames *)analysis;
-    frames->spans = tl_results_spans(analysis->results, "calls");
     frames->sites = tl_results_table(analysis->results, "sites", sizeof(TlSite));
+    TlSpanLimits limits = {
+        .subject = frames->sites->len, .thread = trace->threads->len, .detail = G_MAXUINT32};
+    frames->spans = tl_results_spans_within(analysis->results, "calls", limits);
     TL_FOREACH (TlSite, site, frames->sites)
         if (site->program >= trace->programs->len)
             return FALSE;

@@ -12,10 +12,17 @@ typedef struct {
     guint32 program, site;
 } Recent;
 
+/* All that a name depends on. Processes that run the same binary share its sites, wherever each has
+ * loaded it, since every question names every site. */
 typedef struct {
+    const char *path, *build_id;
+    guint64 address; /* within that binary */
+    guint32 kind;    /* of its mapping */
+
+    /* Code that may be a JIT's has these instead, and its address in memory. */
     const TlMapping *mapping;
-    guint64 address;
-    guint32 program; /* 0 if the mapping alone decides the name */
+    guint32 program;
+
     guint32 site;
 } Key;
 
@@ -29,13 +36,15 @@ struct TlSites {
 static guint hash_key(gconstpointer data)
 {
     const Key *key = data;
-    return (g_direct_hash(key->mapping) + key->program) * 2654435761U + g_int64_hash(&key->address);
+    return (g_direct_hash(key->path) + g_direct_hash(key->mapping) + key->program) * 2654435761U +
+           g_int64_hash(&key->address);
 }
 
 static gboolean keys_equal(gconstpointer first, gconstpointer second)
 {
     const Key *a = first, *b = second;
-    return a->mapping == b->mapping && a->address == b->address && a->program == b->program;
+    return a->path == b->path && a->build_id == b->build_id && a->kind == b->kind &&
+           a->mapping == b->mapping && a->address == b->address && a->program == b->program;
 }
 
 TlSites *tl_sites_new(const TlTrace *trace)
@@ -55,15 +64,24 @@ void tl_sites_free(TlSites *sites)
     g_free(sites);
 }
 
+static Key key_of(const TlMapping *mapping, guint32 program, guint64 address)
+{
+    if (!mapping || tl_jit_may_use(mapping->path))
+        return (Key){.mapping = mapping, .program = program, .address = address};
+    if (mapping->kind != TL_MAPPING_ABSOLUTE)
+        address = address - mapping->start + mapping->offset;
+    return (Key){.path = mapping->path,
+                 .build_id = mapping->build_id,
+                 .address = address,
+                 .kind = mapping->kind};
+}
+
 static Recent look_up(TlSites *sites, guint32 program, guint64 address, gint64 time)
 {
     Recent found = {.address = address, .program = program};
     const TlMapping *mapping = tl_maps_find(sites->maps, program, address, time, &found.valid);
-    gboolean may_be_jit_code = !mapping || tl_jit_may_use(mapping->path);
-    Key key = {.mapping = mapping,
-               .address = address,
-               .program = may_be_jit_code ? program : 0,
-               .site = sites->list->len};
+    Key key = key_of(mapping, program, address);
+    key.site = sites->list->len;
     const Key *known = g_hash_table_lookup(sites->known, &key);
     if (!known) {
         TL_APPEND(sites->list, TlSite, .address = address, .time = time, .program = program);

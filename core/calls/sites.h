@@ -6,7 +6,7 @@
 
 typedef struct {
     guint64 address;
-    /* The first instant and program in which it was met. Forked children share their parent's. */
+    /* The first instant and program in which it was met. */
     gint64 time;
     guint32 program;
     guint32 is_nested; /* it was entered from within another call */

@@ -68,6 +68,8 @@ static inline void tl_series_put_number(TlSeriesBytes *bytes, guint64 number)
 /* 0 past the end. */
 static inline guint64 tl_series_take_number(TlSeriesBytes *bytes)
 {
+    if (G_LIKELY(bytes->position < bytes->size && bytes->bytes[bytes->position] < 0x80))
+        return bytes->bytes[bytes->position++];
     guint64 number = 0;
     for (guint shift = 0; shift < 64 && bytes->position < bytes->size; shift += 7) {
         guint8 byte = bytes->bytes[bytes->position++];

@@ -49,7 +49,8 @@ static gboolean is_within(const TlSpan *span, TlSpanLimits limits)
            span->detail < limits.detail;
 }
 
-guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSpan *read)
+guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, gint64 until,
+                          TlSpan *read)
 {
     TlSeriesBytes bytes;
     if (!tl_series_read(&spans->series, block, &bytes))
@@ -63,6 +64,8 @@ guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSp
             return 0;
         }
         span.when.begin += (gint64)delay;
+        if (span.when.begin >= until)
+            return i;
         span.when.end = span.when.begin + (gint64)length;
         span.subject ^= (guint32)tl_series_take_number(&bytes);
         span.thread ^= (guint32)tl_series_take_number(&bytes);
@@ -110,7 +113,8 @@ static gboolean visit_block(const TlSpans *spans, const TlSeriesBlock *block, Tl
                             TlSpanVisitor visit, gpointer data)
 {
     TlSpan read[TL_SERIES_BLOCK];
-    guint count = block_touches(block, range) ? tl_spans_read_block(spans, block, read) : 0;
+    guint count =
+        block_touches(block, range) ? tl_spans_read_block(spans, block, range.end, read) : 0;
     for (guint i = 0; i < count; i++)
         if (tl_span_touches(&read[i], range) && !visit(&read[i], data))
             return FALSE;
@@ -217,7 +221,8 @@ gboolean tl_spans_step(const TlSpans *spans, TlSeriesTrack track, gint64 time, i
         if (block->earliest_from_here >= side.end || block->latest_so_far < side.begin)
             break;
         TlSpan read[TL_SERIES_BLOCK];
-        guint count = block_touches(block, side) ? tl_spans_read_block(spans, block, read) : 0;
+        guint count =
+            block_touches(block, side) ? tl_spans_read_block(spans, block, side.end, read) : 0;
         for (guint i = 0; i < count; i++) {
             if (!tl_range_contains(side, read[i].when.begin))
                 continue;

@@ -58,9 +58,10 @@ int tl_spans_compare(gconstpointer first, gconstpointer second);
 /* One more than @owner's deepest level; 0 if it has no spans. Reads nothing from the disk. */
 guint32 tl_spans_count_levels(const TlSpans *spans, guint32 owner);
 
-/* For a reader that follows several tracks at once. @read needs room for the block's count. Returns
- * that count, or 0 if the file is damaged. */
-guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, TlSpan *read);
+/* For a reader that follows several tracks at once. @read needs room for the block's count, and
+ * gets the spans that begin before @until. Returns their number, or 0 if the file is damaged. */
+guint tl_spans_read_block(const TlSpans *spans, const TlSeriesBlock *block, gint64 until,
+                          TlSpan *read);
 
 /* Visits the whole spans that touch @range. They come in order of beginning if they were added in
  * that order. Returns FALSE if @visit did. */

@@ -31,7 +31,8 @@ struct TlSymbols {
     Found **found_by_mapping;
     Kernel *kernels; /* by host */
     GArray *findings;
-    GHashTable *jit_lists; /* by "HOST PATH"; NULL for one that is missing */
+    GHashTable *jit_lists;  /* by "HOST PATH"; NULL for one that is missing */
+    guint8 *lacks_jit_list; /* by process, once that is known */
 };
 
 static void free_jit_list(gpointer list)
@@ -61,7 +62,8 @@ TlSymbols *tl_symbols_new(const TlTrace *trace, TlSymbolPaths paths)
         g_new0(Found *, trace->mappings->len),
         g_new0(Kernel, trace->catalog->hosts->len + 1),
         TL_ARRAY_NEW(TlFinding),
-        .jit_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_jit_list)};
+        .jit_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_jit_list),
+        .lacks_jit_list = g_new0(guint8, trace->processes->len)};
     if (paths.sysroot)
         g_ptr_array_add(symbols->roots, g_strdup(paths.sysroot));
     else if (trace->mappings->len)
@@ -80,6 +82,7 @@ void tl_symbols_free(TlSymbols *symbols)
         g_clear_pointer(&symbols->kernels[host].modules, g_array_unref);
     g_free(symbols->kernels);
     g_hash_table_unref(symbols->jit_lists);
+    g_free(symbols->lacks_jit_list);
     g_array_unref(symbols->findings);
     g_free(symbols);
 }
@@ -235,9 +238,13 @@ static gboolean name_jit_code(TlSymbols *symbols, guint32 program, const TlMappi
                               mapping ? tl_trace_thread(trace, mapping->thread)->process
                                       : TL_NOBODY};
     for (guint i = 0; i < G_N_ELEMENTS(owners); i++) {
+        if (symbols->lacks_jit_list[owners[i]])
+            continue;
         const TlProcess *process = tl_trace_process(trace, owners[i]);
         g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", process->pid);
-        if (process->pid > 0 && name_from_jit_list(symbols, process->host, path, place))
+        if (process->pid <= 0 || !find_jit_list(symbols, process->host, path))
+            symbols->lacks_jit_list[owners[i]] = TRUE;
+        else if (name_from_jit_list(symbols, process->host, path, place))
             return TRUE;
     }
     return FALSE;

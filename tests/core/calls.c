@@ -181,6 +181,54 @@ static void test_daemon_counts(void)
                     sum(outermost, "inclusive_ns"));
 }
 
+/* The calls are stored by the first question, and named anew by each. */
+static void test_names_follow_the_binaries(void)
+{
+    static const char source[] = "void %s(void) {}\nvoid %s(void) {}\nint main(void) {}\n";
+    static const char compile[] = "mkdir -p root && cc -O0 -no-pie app.c -o root/app";
+    write_file("app.c", text(source, "first", "second"), -1);
+    shell(compile);
+    guint address = (guint)g_ascii_strtoull(shell("nm root/app | grep ' first$'"), NULL, 16);
+    write_trace(text(
+        "0 0 dump a:1:1 0 5\n0 0 dump b:2:1 0 5\n0 0 switch idle 0 a:1\n0 1 switch idle 0 b:2\n"
+        "1 0 lttng_ust_statedump:bin_info baddr=%u memsz=4096 path=/app is_pic=0\n"
+        "10 0 " IN "%u\n15 1 " IN "%u\n20 0 " OUT "%u\n30 1 " OUT "%u\n",
+        address, address, address, address, address));
+    assert_report("functions trace", text("function,calls\napp+0x%x,2\n", address));
+    assert_report("overlaps trace --function first", "begin_ns\n");
+    assert_report("functions trace --sysroot root", "function,calls\nfirst,2\n");
+    assert_report("overlaps trace --sysroot root --function first", "begin_ns,end_ns\n15,20\n");
+
+    write_file("app.c", text(source, "second", "first"), -1);
+    shell("rm root/app && %s", compile);
+    assert_report("functions trace --sysroot root", "function,calls\nsecond,2\n");
+    assert_report("overlaps trace --sysroot root --function first", "begin_ns\n");
+    assert_report("overlaps trace --sysroot root --function second", "begin_ns,end_ns\n15,20\n");
+}
+
+/* Each range cuts the stored blocks somewhere else. Every 10 ns, 1 calls 2 for 4 ns, and 2 calls 3
+ * twice in no time. */
+static void test_ranges_of_many_calls(void)
+{
+    enum { ROUNDS = 1000 };
+    g_autoptr(GString) script = g_string_new(RUNNING "0 0 " IN "1\n");
+    for (guint time = 0; time < 10 * ROUNDS; time += 10) {
+        g_string_append_printf(script, "%u 0 " IN "2\n", time);
+        for (guint i = 0; i < 2; i++)
+            g_string_append_printf(script, "%u 0 " IN "3\n%u 0 " OUT "3\n", time + 4, time + 4);
+        g_string_append_printf(script, "%u 0 " OUT "2\n", time + 4);
+    }
+    write_trace(text("%s%u 0 " OUT "1\n", script->str, 10 * ROUNDS));
+    static const guint rounds[][2] = {{1, 2}, {63, 65}, {127, 128}, {128, 129}, {100, 900}};
+    for (guint i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        guint first = rounds[i][0], count = rounds[i][1] - first;
+        assert_report(
+            text("calls trace --from %u --to %u", 10 * first + 1, 10 * (first + count) + 1),
+            text("depth,function,calls,self_ns\n0,0x1,0,%u\n1,0x2,%u,%u\n2,0x3,%u,0\n", 6 * count,
+                 count, 4 * count, 2 * count));
+    }
+}
+
 /* perf's report of a pipe has no column of children. */
 static void test_against_perf_report(const void *name)
 {
@@ -226,6 +274,8 @@ int main(int argc, char **argv)
     add_case("/calls/broken-stacks", test_broken_stacks);
     add_case("/calls/deep-stack", test_deep_stack);
     add_case("/calls/section-by-function", test_section_by_function);
+    add_case("/calls/names-follow-the-binaries", test_names_follow_the_binaries);
+    add_case("/calls/ranges-of-many-calls", test_ranges_of_many_calls);
     add_case("/calls/daemon", test_daemon_counts);
     for (guint i = 0; i < G_N_ELEMENTS(sampled); i++)
         add_data_case(text("/calls/perf-report/%s", sampled[i]), test_against_perf_report,
