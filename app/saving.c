@@ -47,11 +47,11 @@ static void complete_query(Save *save, TlTab *tab)
 static void gather_table(Save *save, TlTraceView *view, gboolean whole_trace)
 {
     TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
-    const TlGrid *grid = tab->grid;
+    TlGrid *grid = tab->grid;
     save->text = g_strdup(tl_tabs_current_title(tl_trace_view_get_tabs(view)));
     save->report = tab->report;
     if (tab->copy_rows && !(whole_trace && tab->follows_selection))
-        save->table = tab->copy_rows(tab, 0, grid->page.total);
+        save->table = tab->copy_rows(tab, 0, tl_grid_get_page(grid)->total);
     if (!tab->follows_selection)
         save->query.range = tl_trace_everything(save->trace);
     /* The event table lists the events of all threads and CPUs. */
@@ -61,9 +61,10 @@ static void gather_table(Save *save, TlTraceView *view, gboolean whole_trace)
     if (tab->lists_hits)
         save->query.filter =
             tl_filter_ref(tl_search_get_filter(tl_trace_view_get_session(view)->search));
-    save->order = (TlOrder){
-        tab->report && grid->sort_column >= 0 ? tab->report->columns[grid->sort_column].name : NULL,
-        grid->descending, G_MAXUINT64};
+    save->order = (TlOrder){tab->report && tl_grid_get_sort_column(grid) >= 0
+                                ? tab->report->columns[tl_grid_get_sort_column(grid)].name
+                                : NULL,
+                            tl_grid_get_descending(grid), G_MAXUINT64};
 }
 
 static gboolean write_table(Save *save, GCancellable *cancellable, GError **error)

@@ -5,5 +5,7 @@
     <file alias="icons/scalable/apps/org.threadline.Threadline.svg">org.threadline.Threadline.svg</file>
     <file>timeline/row-pane.ui</file>
     <file>timeline/timeline.ui</file>
+    <file>views/flame-graph.ui</file>
+    <file>views/grid.ui</file>
   </gresource>
 </gresources>

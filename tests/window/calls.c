@@ -113,7 +113,7 @@ static void test_longest_call_and_chart(void)
 
 static gboolean first_cell_is(const char *grid, const char *name)
 {
-    const TlTable *table = grid_named(grid)->page.table;
+    const TlTable *table = tl_grid_get_page(grid_named(grid))->table;
     return table->rows->len > 0 && g_str_equal(tl_table_cells(table, 0)->text, name);
 }
 
@@ -124,7 +124,8 @@ static void test_callers_and_trees(void)
     g_assert_cmpstr(cell(functions, 0, "function"), ==, "f_child");
     g_assert_cmpint(number(functions, 0, "self_samples"), ==, 1367);
     g_assert_true(first_cell_is("callers", "serve"));
-    click_at(widget_named("callers"), 30, TL_GRID_HEADER + 10, GDK_BUTTON_PRIMARY);
+    click_at(widget_named("callers"), 30, tl_grid_get_row_y(grid_named("callers"), 0),
+             GDK_BUTTON_PRIMARY);
     press("Return");
     WAIT_UNTIL(first_cell_is("callers", "main"));
     g_assert_true(first_cell_is("callees", "f_child"));
@@ -158,6 +159,7 @@ static void test_flame_graph(void)
     choose_form("Flame Graph");
     WAIT_UNTIL(label_with("Width is inclusive"));
     GtkWidget *graph = widget_named("flame-graph");
+    WAIT_UNTIL(gtk_widget_get_width(graph) > 0);
     WAIT_UNTIL(gtk_widget_get_width(graph) > 0);
     int width = gtk_widget_get_width(graph);
     /* Under main, serve has 68.04 % and then f_parent 9.46 %. */

@@ -205,7 +205,7 @@ void choose_from_list(const char *tooltip, const char *item)
 TlGrid *grid_named(const char *name)
 {
     WAIT_UNTIL(widget_named(name));
-    return g_object_get_data(G_OBJECT(widget_named(name)), "grid");
+    return TL_GRID(widget_named(name));
 }
 
 static GtkWindow *active_dialog(const TestWindow *window)
@@ -286,7 +286,7 @@ const char *save_with_option(TestWindow *window, const char *path, const char *o
 
 const Table *shown_table(TestWindow *window)
 {
-    const TlGridPage *page = &tl_tabs_current(window->tabs)->grid->page;
+    const TlGridPage *page = tl_grid_get_page(tl_tabs_current(window->tabs)->grid);
     if (!page->table)
         return NULL;
     g_autoptr(TlTable) ordered =
@@ -297,7 +297,7 @@ const Table *shown_table(TestWindow *window)
 
 static gboolean has_column(TestWindow *window, const char *column)
 {
-    const TlTable *table = tl_tabs_current(window->tabs)->grid->page.table;
+    const TlTable *table = tl_grid_get_page(tl_tabs_current(window->tabs)->grid)->table;
     return table && tl_table_find_column(table, column) >= 0;
 }
 
@@ -310,9 +310,7 @@ const Table *wait_for_table(TestWindow *window, const char *column)
 void click_table_row(TestWindow *window, guint64 row)
 {
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
-    click_at(grid->area, 100,
-             TL_GRID_HEADER + ((double)(row - tl_grid_top(grid)) + 0.5) * TL_GRID_ROW,
-             GDK_BUTTON_PRIMARY);
+    click_at(GTK_WIDGET(grid), 100, tl_grid_get_row_y(grid, row), GDK_BUTTON_PRIMARY);
 }
 
 static void keep_pasted(GObject *clipboard, GAsyncResult *result, gpointer pasted)

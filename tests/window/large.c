@@ -21,8 +21,10 @@ static void note_partial(TestWindow *window)
 static gint64 wait_for_row(TestWindow *window, guint64 row)
 {
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
-    WAIT_UNTIL(grid->cursor == row && tl_grid_table_row(grid, row) >= 0);
-    gint64 instant = number(shown_table(window), (guint)tl_grid_table_row(grid, row), "time_ns");
+    WAIT_UNTIL(tl_grid_get_cursor(grid) == row &&
+               tl_grid_page_index(tl_grid_get_page(grid), row) >= 0);
+    gint64 instant = number(shown_table(window),
+                            (guint)tl_grid_page_index(tl_grid_get_page(grid), row), "time_ns");
     WAIT_UNTIL(selected_instant(window) == instant);
     return instant;
 }
@@ -39,7 +41,7 @@ static void test_event_table(void)
 
     press("alt+2");
     TlGrid *grid = tl_tabs_current(window->tabs)->grid;
-    WAIT_UNTIL(grid->page.count > 0 && grid->page.total == EVENTS);
+    WAIT_UNTIL(tl_grid_get_page(grid)->count > 0 && tl_grid_get_page(grid)->total == EVENTS);
     press("Home");
     g_assert_cmpint(wait_for_row(window, 0), ==, 0);
     press("End");
@@ -47,11 +49,11 @@ static void test_event_table(void)
         tl_session_get_trace(window->session)->end - tl_session_get_trace(window->session)->start;
     g_assert_cmpint(wait_for_row(window, EVENTS - 1), ==, duration);
 
-    GtkWidget *scrollbar = gtk_widget_get_last_child(grid->widget);
+    GtkWidget *scrollbar = gtk_widget_get_last_child(GTK_WIDGET(grid));
     click_at(scrollbar, gtk_widget_get_width(scrollbar) / 2.0,
              gtk_widget_get_height(scrollbar) / 2.0, GDK_BUTTON_PRIMARY);
-    WAIT_UNTIL(tl_grid_top(grid) > EVENTS * 0.4 && tl_grid_top(grid) < EVENTS * 0.6);
-    guint64 middle = tl_grid_top(grid) + 1;
+    WAIT_UNTIL(tl_grid_get_top(grid) > EVENTS * 0.4 && tl_grid_get_top(grid) < EVENTS * 0.6);
+    guint64 middle = tl_grid_get_top(grid) + 1;
     click_table_row(window, middle);
     gint64 instant = wait_for_row(window, middle);
     /* The counts come from the blocks' summaries, not from the positions that the table uses. */
@@ -79,7 +81,8 @@ static void reopen(TestWindow *window, int times)
     for (int i = 0; i < times; i++) {
         tl_document_open(window->session->document, (const char *[]){"large", NULL}, NULL);
         wait_for_trace(window);
-        WAIT_UNTIL(is_painted(window) && tl_tabs_current(window->tabs)->grid->page.table);
+        WAIT_UNTIL(is_painted(window) &&
+                   tl_grid_get_page(tl_tabs_current(window->tabs)->grid)->table);
     }
 }
 

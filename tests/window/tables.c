@@ -88,7 +88,7 @@ static void test_events_follow_both_ways(void)
     assert_contains(clipboard_text(), "sched_process_fork");
     assert_contains(clipboard_text(), "sched_wakeup_new");
     click_thread(window, 11, 650 * US);
-    WAIT_UNTIL(grid->cursor == 11);
+    WAIT_UNTIL(tl_grid_get_cursor(grid) == 11);
 
     select_range(window, "250us", "450us");
     press("ctrl+e");
@@ -96,7 +96,7 @@ static void test_events_follow_both_ways(void)
                  "time_ns\n300000\n350000\n380000\n400000\n");
     press("slash");
     type_text("event == sched_switch");
-    WAIT_UNTIL(label_with("7 hits") && grid->page.total == 7);
+    WAIT_UNTIL(label_with("7 hits") && tl_grid_get_page(grid)->total == 7);
     press("ctrl+e");
     assert_table(table_parse(save_as(window, "hits.csv")), "time_ns\n400000\n");
     close_window(window);

@@ -60,16 +60,15 @@ static void work(gpointer data, GCancellable *cancellable)
 static gboolean find_longest(const CallTab *tab, TlRange *when, guint32 *thread)
 {
     int index = tl_table_view_cursor(tab->view);
-    if (tab->graph->zoomed) {
-        const TlCallTotals *totals =
-            &tl_profile_node(tab->graph->profile, tab->graph->zoomed)->totals;
+    const TlCallTotals *totals = tl_flame_graph_get_zoomed_totals(tab->graph);
+    if (totals) {
         *when = totals->longest;
         *thread = totals->longest_thread;
     } else if (index >= 0) {
         *when = tl_table_row(tab->view->table, (guint)index)->when;
         *thread = tl_table_row(tab->view->table, (guint)index)->thread;
     }
-    return (tab->graph->zoomed || index >= 0) && when->begin != TL_UNKNOWN;
+    return (totals || index >= 0) && when->begin != TL_UNKNOWN;
 }
 
 static void go_to_longest(CallTab *tab)
@@ -103,7 +102,8 @@ static void explain_graph(CallTab *tab, gboolean searched)
     g_autoptr(GString) text = g_string_new(profile->note->str);
     if (whole && searched)
         g_string_append_printf(text, _("Functions that match are in %.1f %% of the whole."),
-                               100.0 * (double)tab->graph->matched / (double)whole);
+                               100.0 * (double)tl_flame_graph_get_matched(tab->graph) /
+                                   (double)whole);
     else if (whole)
         g_string_append(text,
                         _("Width is inclusive cost; user code is orange, and the kernel’s blue. "
@@ -122,7 +122,7 @@ static void show_nothing(CallTab *tab, const char *why)
     tl_job_cancel(&tab->job);
     drop_profile(tab);
     tl_table_view_show(tab->view, NULL, NULL);
-    tl_flame_graph_show(tab->graph, NULL, NULL);
+    tl_flame_graph_show(tab->graph, NULL, NULL, NULL);
     tl_table_view_say(tab->view, why);
     follow_cursor(tab);
 }
@@ -151,7 +151,8 @@ static void show_run(gpointer owner, gpointer data)
     if (tab->totals && (tab->wanted.key || tl_table_view_cursor(view) < 0))
         tl_table_view_select(view, &tab->wanted);
     tab->wanted = (TlRow){0};
-    tl_flame_graph_show(tab->graph, run->form == FLAME_GRAPH ? tab->profile : NULL, run->search);
+    tl_flame_graph_show(tab->graph, run->trace, run->form == FLAME_GRAPH ? tab->profile : NULL,
+                        run->search);
     if (run->form == FLAME_GRAPH)
         explain_graph(tab, searched);
     tl_table_view_name_range(view);
@@ -233,9 +234,9 @@ static void on_form(CallTab *tab)
     tab->form = gtk_drop_down_get_selected(GTK_DROP_DOWN(base->chooser));
     g_clear_pointer(&tab->totals, g_array_unref);
     tl_table_view_choose(tab->view, &tab->choices[tab->form]);
-    base->focus = tab->form == FLAME_GRAPH ? tab->graph->area : NULL;
+    base->focus = tab->form == FLAME_GRAPH ? GTK_WIDGET(tab->graph) : NULL;
     gtk_widget_set_visible(tab->view->body, tab->form != FLAME_GRAPH);
-    gtk_widget_set_visible(tab->graph->widget, tab->form == FLAME_GRAPH);
+    gtk_widget_set_visible(GTK_WIDGET(tab->graph), tab->form == FLAME_GRAPH);
     gtk_widget_hide(tab->neighbours->widget);
     refresh(tab);
 }
@@ -299,7 +300,8 @@ TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
                      view,
                      tl_call_bar_new(session, rebuild, tab),
                      tl_neighbours_new(session, on_neighbour, tab),
-                     tl_flame_graph_new(session, follow_cursor, tab)};
+                     g_object_new(TL_TYPE_FLAME_GRAPH, NULL)};
+    g_signal_connect_swapped(tab->graph, "notify::zoomed", G_CALLBACK(follow_cursor), tab);
     view->owner = tab;
     view->chosen = on_chosen;
     view->activated = on_activated;
@@ -309,7 +311,7 @@ TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
     tl_table_view_add_choices(view, kind, G_CALLBACK(on_form), tab);
 
     GtkWidget *widget = view->tab.widget;
-    gtk_box_prepend(GTK_BOX(widget), tab->graph->widget);
+    gtk_box_prepend(GTK_BOX(widget), GTK_WIDGET(tab->graph));
     gtk_box_prepend(GTK_BOX(widget), tab->bar->widget);
     gtk_paned_set_end_child(GTK_PANED(view->paned), tab->neighbours->widget);
     g_signal_connect_swapped(tab->bar->search, "search-changed", G_CALLBACK(refresh), tab);

@@ -111,26 +111,28 @@ static void fill_view(gpointer owner)
 {
     static const TlJobClass class = {read_rows, show_rows, clear_rows};
     EventTab *tab = owner;
-    const TlGrid *grid = tab->tab.grid;
+    TlGrid *grid = tab->tab.grid;
     if (!tl_session_get_trace(tab->session) || !gtk_widget_get_mapped(tab->tab.widget) ||
         tl_job_is_running(&tab->read))
         return;
-    guint64 top = tl_grid_top(grid),
-            end = MIN(top + tl_grid_rows_in_view(grid) + 1, count_rows(tab));
-    if (!tab->stale && top >= grid->page.first && end <= grid->page.first + grid->page.count)
+    guint64 top = tl_grid_get_top(grid),
+            end = MIN(top + tl_grid_get_rows_in_view(grid) + 1, count_rows(tab));
+    if (!tab->stale && top >= tl_grid_get_page(grid)->first &&
+        end <= tl_grid_get_page(grid)->first + tl_grid_get_page(grid)->count)
         return;
     tab->stale = FALSE;
     tl_job_start(
         &tab->read, &class, tab,
-        rows_new(tab, top - MIN(top, SPARE_ROWS), tl_grid_rows_in_view(grid) + 2 * SPARE_ROWS));
+        rows_new(tab, top - MIN(top, SPARE_ROWS), tl_grid_get_rows_in_view(grid) + 2 * SPARE_ROWS));
 }
 
 static void reveal(EventTab *tab, guint64 row, gboolean select)
 {
     TlGrid *grid = tab->tab.grid;
-    if (row < tl_grid_top(grid) || row >= tl_grid_top(grid) + tl_grid_rows_in_view(grid))
+    if (row < tl_grid_get_top(grid) ||
+        row >= tl_grid_get_top(grid) + tl_grid_get_rows_in_view(grid))
         tl_grid_scroll_to(grid, row - MIN(row, select ? CONTEXT_ROWS : 0));
-    if (!select || grid->cursor != row)
+    if (!select || tl_grid_get_cursor(grid) != row)
         tl_grid_set_cursor(grid, select ? row : TL_NO_ROW);
 }
 
@@ -183,7 +185,7 @@ static void follow_timeline(EventTab *tab)
 static void change_list(EventTab *tab)
 {
     TlGrid *grid = tab->tab.grid;
-    TlGridPage page = grid->page;
+    TlGridPage page = *tl_grid_get_page(grid);
     page.total = count_rows(tab);
     tl_grid_set_page(grid, page);
     g_autoptr(GString) count = g_string_new(NULL);
@@ -254,9 +256,9 @@ static void copy_selection(TlTab *base)
 {
     static const TlJobClass class = {read_rows, finish_copy, clear_rows};
     EventTab *tab = (EventTab *)base;
-    guint64 first = 0, count = base->grid->page.total;
-    if (base->grid->cursor != TL_NO_ROW)
-        tl_grid_selection(base->grid, &first, &count);
+    guint64 first = 0, count = tl_grid_get_page(base->grid)->total;
+    if (tl_grid_get_cursor(base->grid) != TL_NO_ROW)
+        tl_grid_get_selection(base->grid, &first, &count);
     if (count > MAX_COPIED_ROWS)
         tl_document_tell(tab->session->document,
                          _("That is too many events to copy. Export them instead."));
@@ -266,33 +268,37 @@ static void copy_selection(TlTab *base)
 
 TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind)
 {
-    static const TlGridClass class = {.scrolled = fill_view, .chosen = on_chosen};
     EventTab *tab = g_malloc0(sizeof *tab);
-    TlGrid *grid = tl_grid_new(session, &class, tab, kind->id, _(kind->title));
+    TlGrid *grid = tl_tab_grid_new(session, kind->id, _(kind->title));
+    g_signal_connect_swapped(grid, "scrolled", G_CALLBACK(fill_view), tab);
+    g_signal_connect_swapped(grid, "chosen", G_CALLBACK(on_chosen), tab);
     tab->session = session;
     tab->count_label = tl_label_new(NULL, "dim-label");
     tab->only_hits = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Only hits"), "active", TRUE,
                                   "visible", FALSE, NULL);
     tab->tab = (TlTab){
-        .widget = grid->widget,
+        .widget = GTK_WIDGET(grid),
         .tools = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 12, NULL, tab->count_label, tab->only_hits,
                             NULL),
         .grid = grid,
+        .session = session,
         .report = tl_report_named("events"),
         .copy_selection = copy_selection,
         .follows_selection = TRUE,
     };
     g_signal_connect_swapped(tab->only_hits, "toggled", G_CALLBACK(on_hits_changed), tab);
-    g_signal_connect_data(grid->widget, "map", G_CALLBACK(on_map), tab, NULL,
+    g_signal_connect_data(GTK_WIDGET(grid), "map", G_CALLBACK(on_map), tab, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_widget_add_context_menu(grid->area, tl_tab_menu_new());
-    tl_widget_own(grid->widget, session, tab, clear_tab);
-    tl_widget_follow(grid->widget, session->document, "notify::trace", G_CALLBACK(on_list_changed),
+    tl_widget_add_context_menu(GTK_WIDGET(grid), tl_tab_menu_new());
+    tl_widget_own(GTK_WIDGET(grid), session, tab, clear_tab);
+    tl_widget_follow(GTK_WIDGET(grid), session->document, "notify::trace",
+                     G_CALLBACK(on_list_changed), tab);
+    tl_widget_follow(GTK_WIDGET(grid), session->search, "notify::hits", G_CALLBACK(on_hits_changed),
                      tab);
-    tl_widget_follow(grid->widget, session->search, "notify::hits", G_CALLBACK(on_hits_changed),
+    tl_widget_follow(GTK_WIDGET(grid), session->viewport, "moved", G_CALLBACK(on_moved), tab);
+    tl_widget_follow(GTK_WIDGET(grid), session->selection, "notify::range", G_CALLBACK(on_moved),
                      tab);
-    tl_widget_follow(grid->widget, session->viewport, "moved", G_CALLBACK(on_moved), tab);
-    tl_widget_follow(grid->widget, session->selection, "notify::range", G_CALLBACK(on_moved), tab);
-    tl_widget_follow(grid->widget, session->selection, "notify::focus", G_CALLBACK(on_moved), tab);
+    tl_widget_follow(GTK_WIDGET(grid), session->selection, "notify::focus", G_CALLBACK(on_moved),
+                     tab);
     return &tab->tab;
 }

@@ -1,30 +1,19 @@
 /* A call tree as a flame graph that hangs from its root. One frame fills the width, under its
- * callers; a click or the arrow keys choose another. */
+ * callers; a click or the arrow keys choose another. The property "zoomed" is that frame's node. */
 #pragma once
 
 #include "calls/profile.h"
-#include "session/session.h"
 
 #include <gtk/gtk.h>
 
-typedef struct {
-    GtkWidget *widget, *area;
-    TlProfile *profile; /* or NULL */
-    guint32 zoomed;     /* its node that fills the width */
-    gint64 matched;     /* the weight of the stacks that have a function that matches */
+#define TL_TYPE_FLAME_GRAPH (tl_flame_graph_get_type())
+G_DECLARE_FINAL_TYPE(TlFlameGraph, tl_flame_graph, TL, FLAME_GRAPH, GtkWidget)
 
-    /* Private. */
-    TlSession *session;
-    GtkAdjustment *scroll;
-    guint8 *matches; /* by function; NULL without a search */
-    guint32 depth;
-    void (*changed)(gpointer owner);
-    gpointer owner;
-} TlFlameGraph;
-
-/* @changed is told when another frame is zoomed to. */
-TlFlameGraph *tl_flame_graph_new(TlSession *session, void (*changed)(gpointer owner),
-                                 gpointer owner);
-/* Keeps the zoom if the new profile has the same stack. @search is part of a name. Both may be
- * NULL. */
-void tl_flame_graph_show(TlFlameGraph *graph, TlProfile *profile, const char *search);
+/* @profile is of @trace. The zoom stays if the new profile has the same stack.
+ * @search is part of a name. All three may be NULL. */
+void tl_flame_graph_show(TlFlameGraph *self, TlTrace *trace, TlProfile *profile,
+                         const char *search);
+/* The totals of the frame that fills the width; NULL if that is the root. */
+const TlCallTotals *tl_flame_graph_get_zoomed_totals(TlFlameGraph *self);
+/* The weight of the stacks that have a function that matches the search. */
+gint64 tl_flame_graph_get_matched(TlFlameGraph *self);

@@ -1,301 +1,467 @@
 #include "views/grid.h"
 
 #include "paint/text.h"
+#include "views/grid-area.h"
 #include "views/widgets.h"
 
-#include <glib/gi18n.h>
+#include <math.h>
 
-enum { MAX_TEXT_WIDTH = 300, MAX_LAST_WIDTH = 4000, MAX_CELL_BYTES = 1000, SORT_MARK = 10 };
+enum { USUAL_TEXT_WIDTH = 300, EDGE_REACH = 4, MIN_COLUMN_WIDTH = 30, WHEEL_ROWS = 3 };
 
-guint64 tl_grid_top(const TlGrid *grid)
+struct _TlGrid {
+    GtkWidget parent_instance;
+    GtkWidget *rows, *area, *horizontal_bar, *vertical_bar;
+    GtkAdjustment *vertical, *horizontal; /* in rows, and in pixels */
+    TlGridLayout layout;
+    const TlColumn *columns; /* those that the layout's widths are for */
+    int dragged_column, dragged_width;
+    guint idle;
+};
+
+enum {
+    PROP_TITLE = 1,
+    PROP_ALL_COLUMNS,
+    PROP_TEXT_WIDTH,
+    PROP_CURSOR,
+    PROP_SORT_COLUMN,
+    PROP_DESCENDING,
+    N_PROPERTIES
+};
+enum { SCROLLED, CHOSEN, ACTIVATED, FOLD, SORT, N_SIGNALS };
+
+static GParamSpec *properties[N_PROPERTIES];
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(TlGrid, tl_grid, GTK_TYPE_WIDGET)
+
+static void redraw(TlGrid *self)
 {
-    return (guint64)(gtk_adjustment_get_value(grid->vertical) + 0.5);
+    tl_grid_area_show(TL_GRID_AREA(self->area), &self->layout);
 }
 
-guint tl_grid_rows_in_view(const TlGrid *grid)
+/* Fits the columns and the scroll bars to the page and to the widget's size. */
+static void lay_out(TlGrid *self)
 {
-    return (guint)MAX((gtk_widget_get_height(grid->area) - TL_GRID_HEADER) / TL_GRID_ROW, 1);
-}
-
-int tl_grid_table_row(const TlGrid *grid, guint64 row)
-{
-    const TlGridPage *page = &grid->page;
-    if (row < page->first || row - page->first >= page->count)
-        return -1;
-    return (int)(page->order ? page->order[row - page->first] : row - page->first);
-}
-
-gboolean tl_grid_selection(const TlGrid *grid, guint64 *first, guint64 *count)
-{
-    *first = MIN(grid->cursor, grid->anchor);
-    *count = MAX(grid->cursor, grid->anchor) - *first + 1;
-    return grid->cursor != TL_NO_ROW;
-}
-
-static gboolean is_hidden(const TlGrid *grid, guint column)
-{
-    return grid->page.hidden >> column & 1 ||
-           (grid->columns[column].minor && !tl_look_get_all_columns(grid->session->look));
-}
-
-guint32 tl_grid_empty_columns(const TlTable *table)
-{
-    guint32 empty = 0;
-    for (guint column = 1; column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS); column++) {
-        guint row = 0;
-        while (row < table->rows->len &&
-               !tl_cell_is_known(table->columns[column].type, tl_table_cells(table, row)[column]))
-            row++;
-        empty |= (guint32)(row > 0 && row == table->rows->len) << column;
-    }
-    return empty;
-}
-
-int tl_grid_column_width(const TlGrid *grid, guint column)
-{
-    if (!grid->page.table || column >= MIN(grid->page.table->n_columns, TL_GRID_MAX_COLUMNS))
-        return 0;
-    return is_hidden(grid, column) ? 0 : grid->widths[column];
-}
-
-char *tl_grid_cell_text(const TlGrid *grid, guint table_row, guint column)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    tl_append_cell(text, grid->columns[column].type,
-                   tl_table_cells(grid->page.table, table_row)[column]);
-    return g_utf8_make_valid(text->str, (gssize)MIN(text->len, MAX_CELL_BYTES));
-}
-
-static int indent_of(const TlGrid *grid, guint table_row, guint column)
-{
-    const TlTable *table = grid->page.table;
-    return table->is_tree && column == 0
-               ? (int)(MIN(tl_table_row(table, table_row)->depth, TL_GRID_MAX_INDENTS) + 1) *
-                     TL_GRID_INDENT
-               : 0;
-}
-
-/* Columns only ever widen, to what has been in view, so that they do not jitter. */
-static void widen_columns(TlGrid *grid)
-{
-    const TlTable *table = grid->page.table;
-    guint64 top = tl_grid_top(grid);
-    guint end = table ? MIN(table->n_columns, TL_GRID_MAX_COLUMNS) : 0;
-    while (end > 0 && is_hidden(grid, end - 1))
-        end--;
-    for (guint column = 0; column < end; column++) {
-        if (grid->resized >> column & 1 || is_hidden(grid, column))
-            continue;
-        int width = tl_text_width(tl_font_standard(), _(grid->columns[column].title)) + SORT_MARK;
-        for (guint64 row = top; row <= top + tl_grid_rows_in_view(grid); row++) {
-            int index = tl_grid_table_row(grid, row);
-            if (index < 0)
-                continue;
-            g_autofree char *text = tl_grid_cell_text(grid, (guint)index, column);
-            int wanted = MIN(tl_text_width(tl_font_standard(), text),
-                             column + 1 == end ? MAX_LAST_WIDTH : grid->text_width);
-            width = MAX(width, wanted + indent_of(grid, (guint)index, column));
-        }
-        grid->widths[column] = MAX(grid->widths[column], width + 2 * TL_GRID_PADDING);
-    }
-}
-
-void tl_grid_update_scrolling(TlGrid *grid)
-{
-    double rows = tl_grid_rows_in_view(grid), page = gtk_widget_get_width(grid->area), width = 0;
-    gtk_adjustment_configure(grid->vertical, gtk_adjustment_get_value(grid->vertical), 0,
-                             MAX((double)grid->page.total, rows), 1, rows, rows);
-    widen_columns(grid);
-    for (guint column = 0; column < TL_GRID_MAX_COLUMNS; column++)
-        width += tl_grid_column_width(grid, column);
-    gtk_adjustment_configure(grid->horizontal, gtk_adjustment_get_value(grid->horizontal), 0,
-                             MAX(width, page), 40, page, page);
-    gtk_widget_set_visible(grid->horizontal_bar, page > 0 && width > page);
-    gtk_widget_queue_draw(grid->area);
-}
-
-void tl_grid_set_page(TlGrid *grid, TlGridPage page)
-{
-    if (!page.table || page.table->columns != grid->columns) {
-        memset(grid->widths, 0, sizeof grid->widths);
-        grid->resized = 0;
-    }
-    grid->page = page;
-    grid->columns = page.table ? page.table->columns : NULL;
-    if (grid->cursor >= page.total || grid->anchor >= page.total)
-        tl_grid_set_cursor(grid, TL_NO_ROW);
-    tl_grid_update_scrolling(grid);
-}
-
-void tl_grid_set_cursor(TlGrid *grid, guint64 row)
-{
-    grid->cursor = grid->anchor = row;
-    gtk_widget_queue_draw(grid->area);
-}
-
-void tl_grid_scroll_to(TlGrid *grid, guint64 top)
-{
-    gtk_adjustment_set_value(grid->vertical, (double)top);
-}
-
-static void draw_triangle(cairo_t *cr, double x, double y, double dx, double dy)
-{
-    cairo_move_to(cr, x + 3 * dx, y + 3 * dy);
-    cairo_line_to(cr, x - 2 * dx - 4 * dy, y - 2 * dy - 4 * dx);
-    cairo_line_to(cr, x - 2 * dx + 4 * dy, y - 2 * dy + 4 * dx);
-    cairo_fill(cr);
-}
-
-/* Text starts at the left, and numbers end at the right. Returns where it begins. */
-static int draw_aligned(cairo_t *cr, TlColor color, const char *text, TlColumnType type, int left,
-                        int right, double y)
-{
-    int x =
-        type == TL_COLUMN_TEXT ? left : MAX(left, right - tl_text_width(tl_font_standard(), text));
-    tl_text_draw(cr, tl_font_standard(), color, text, x, y, right - x);
-    return x;
-}
-
-static void draw_header(cairo_t *cr, const TlGrid *grid, const TlPalette *palette, int width)
-{
-    tl_fill(cr, palette->line, 1, 0, TL_GRID_HEADER - 1, width, 1);
-    int x = -(int)gtk_adjustment_get_value(grid->horizontal);
-    for (guint column = 0; column < TL_GRID_MAX_COLUMNS; column++) {
-        int right = x + tl_grid_column_width(grid, column);
-        if (right == x)
-            continue;
-        gboolean sorted = (int)column == grid->sort_column;
-        const char *title = _(grid->columns[column].title);
-        TlColumnType type = grid->columns[column].type;
-        int left = draw_aligned(cr, sorted ? palette->text : palette->dim_text, title, type,
-                                x + TL_GRID_PADDING, right - TL_GRID_PADDING, TL_GRID_HEADER / 2.0);
-        if (sorted)
-            draw_triangle(cr,
-                          type == TL_COLUMN_TEXT
-                              ? left + tl_text_width(tl_font_standard(), title) + 8
-                              : left - 8,
-                          TL_GRID_HEADER / 2.0, 0, grid->descending ? 1 : -1);
-        tl_fill(cr, palette->line, 1, right - 1, 5, 1, TL_GRID_HEADER - 10);
-        x = right;
-    }
-}
-
-/* Paths differ at their ends, so it is their first folders that give way. */
-static char *shorten_path(const char *path, int width)
-{
-    char *shown = g_strdup(path);
-    for (const char *rest = path; *rest && tl_text_width(tl_font_standard(), shown) > width &&
-                                  (rest = strchr(rest + 1, '/'));) {
-        g_free(shown);
-        shown = g_strconcat("…", rest, NULL);
-    }
-    return shown;
-}
-
-static void draw_row(cairo_t *cr, const TlGrid *grid, const TlPalette *palette, guint index,
-                     int top)
-{
-    guint8 flags = grid->page.flags ? grid->page.flags[index] : 0;
-    double y = top + TL_GRID_ROW / 2.0;
-    int x = -(int)gtk_adjustment_get_value(grid->horizontal);
-    if (flags & TL_GRID_HIT)
-        tl_fill(cr, palette->hit, 1, 0, top + 1, 3, TL_GRID_ROW - 2);
-    if (flags & (TL_GRID_FOLDED | TL_GRID_UNFOLDED)) {
-        tl_set_color(cr, palette->dim_text, 1);
-        draw_triangle(cr, x + indent_of(grid, index, 0) - 2, y, (flags & TL_GRID_FOLDED) != 0,
-                      (flags & TL_GRID_UNFOLDED) != 0);
-    }
-    for (guint column = 0; column < TL_GRID_MAX_COLUMNS; column++) {
-        int right = x + tl_grid_column_width(grid, column);
-        if (right == x)
-            continue;
-        g_autofree char *text = tl_grid_cell_text(grid, index, column);
-        g_autofree char *path = g_str_equal(grid->columns[column].name, "path")
-                                    ? shorten_path(text, right - x - 2 * TL_GRID_PADDING)
-                                    : NULL;
-        draw_aligned(cr, palette->text, path ? path : text, grid->columns[column].type,
-                     x + TL_GRID_PADDING + indent_of(grid, index, column), right - TL_GRID_PADDING,
-                     y);
-        x = right;
-    }
-}
-
-static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-    const TlGrid *grid = data;
-    const TlPalette *palette = tl_palette(tl_look_get_dark(grid->session->look));
-    tl_fill(cr, palette->background, 1, 0, 0, width, height);
-    if (!grid->page.table)
-        return;
-    draw_header(cr, grid, palette, width);
-    guint64 first = 0, count = 0, row = tl_grid_top(grid);
-    gboolean has_selection = tl_grid_selection(grid, &first, &count);
-    for (int top = TL_GRID_HEADER; top < height && row < grid->page.total;
-         top += TL_GRID_ROW, row++) {
-        if (has_selection && row >= first && row - first < count)
-            tl_fill(cr, palette->accent, 0.22, 0, top, width, TL_GRID_ROW);
-        else if (row % 2)
-            tl_fill(cr, palette->stripe, 1, 0, top, width, TL_GRID_ROW);
-        int index = tl_grid_table_row(grid, row);
-        if (index >= 0)
-            draw_row(cr, grid, palette, (guint)index, top);
-    }
+    TlGridLayout *layout = &self->layout;
+    double rows = tl_grid_layout_rows_in_view(layout);
+    gtk_adjustment_configure(self->vertical, gtk_adjustment_get_value(self->vertical), 0,
+                             MAX((double)layout->page.total, rows), 1, rows, rows);
+    tl_grid_layout_fit(layout, layout->font);
+    int width = tl_grid_layout_full_width(layout);
+    gtk_adjustment_configure(self->horizontal, gtk_adjustment_get_value(self->horizontal), 0,
+                             MAX(width, layout->width), 40, layout->width, layout->width);
+    gtk_widget_set_visible(self->horizontal_bar, layout->width > 0 && width > layout->width);
+    redraw(self);
 }
 
 static gboolean follow_view(gpointer data)
 {
-    TlGrid *grid = data;
-    grid->idle = 0;
-    tl_grid_update_scrolling(grid);
-    if (grid->class->scrolled)
-        grid->class->scrolled(grid->owner);
+    TlGrid *self = data;
+    self->idle = 0;
+    tl_grid_layout_fit(&self->layout, tl_widget_get_font(self));
+    lay_out(self);
+    g_signal_emit(self, signals[SCROLLED], 0);
     return G_SOURCE_REMOVE;
 }
 
-/* Not at once: a resize comes during layout, and a scroll perhaps from the owner itself. */
-static void on_view_changed(TlGrid *grid)
+/* Later, because a resize comes during GTK's layout, and a scroll may come from a handler of
+ * "scrolled" itself. */
+static void follow_view_soon(TlGrid *self)
 {
-    if (!grid->idle)
-        grid->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, follow_view, grid, NULL);
+    if (!self->idle)
+        self->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, follow_view, self, NULL);
 }
 
-static void clear_grid(gpointer data)
+static void on_resize(TlGrid *self, int width, int height)
 {
-    g_clear_handle_id(&((TlGrid *)data)->idle, g_source_remove);
+    if (width == self->layout.width && height == self->layout.height &&
+        tl_widget_get_font(self) == self->layout.font)
+        return;
+    self->layout.width = width;
+    self->layout.height = height;
+    follow_view_soon(self);
 }
 
-TlGrid *tl_grid_new(TlSession *session, const TlGridClass *class, gpointer owner, const char *id,
-                    const char *name)
+static void on_scrolled(TlGrid *self)
 {
-    TlGrid *grid = g_malloc0(sizeof *grid);
-    *grid = (TlGrid){
-        .area = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID,
-                             "name", id, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE,
-                             "content-height", TL_GRID_HEADER + TL_GRID_ROW, NULL),
+    self->layout.top = (guint64)round(gtk_adjustment_get_value(self->vertical));
+    self->layout.left = (int)gtk_adjustment_get_value(self->horizontal);
+    follow_view_soon(self);
+}
+
+void tl_grid_set_page(TlGrid *self, TlGridPage page)
+{
+    if (!page.table || page.table->columns != self->columns)
+        tl_grid_layout_forget_widths(&self->layout);
+    self->layout.page = page;
+    self->columns = page.table ? page.table->columns : NULL;
+    if (MAX(self->layout.cursor, self->layout.anchor) >= page.total)
+        tl_grid_set_cursor(self, TL_NO_ROW);
+    lay_out(self);
+}
+
+const TlGridPage *tl_grid_get_page(TlGrid *self)
+{
+    return &self->layout.page;
+}
+
+static void select_rows(TlGrid *self, guint64 anchor, guint64 cursor)
+{
+    gboolean moved = cursor != self->layout.cursor;
+    self->layout.anchor = anchor;
+    self->layout.cursor = cursor;
+    redraw(self);
+    if (moved)
+        g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_CURSOR]);
+}
+
+void tl_grid_set_cursor(TlGrid *self, guint64 row)
+{
+    select_rows(self, row, row);
+}
+
+guint64 tl_grid_get_cursor(TlGrid *self)
+{
+    return self->layout.cursor;
+}
+
+gboolean tl_grid_get_selection(TlGrid *self, guint64 *first, guint64 *count)
+{
+    const TlGridLayout *layout = &self->layout;
+    if (layout->cursor == TL_NO_ROW)
+        return FALSE;
+    *first = MIN(layout->cursor, layout->anchor);
+    *count = MAX(layout->cursor, layout->anchor) - *first + 1;
+    return TRUE;
+}
+
+void tl_grid_set_sort(TlGrid *self, int column, gboolean descending)
+{
+    self->layout.sort_column = column;
+    self->layout.descending = descending;
+    redraw(self);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SORT_COLUMN]);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_DESCENDING]);
+}
+
+int tl_grid_get_sort_column(TlGrid *self)
+{
+    return self->layout.sort_column;
+}
+
+gboolean tl_grid_get_descending(TlGrid *self)
+{
+    return self->layout.descending;
+}
+
+void tl_grid_scroll_to(TlGrid *self, guint64 top)
+{
+    gtk_adjustment_set_value(self->vertical, (double)top);
+}
+
+guint64 tl_grid_get_top(TlGrid *self)
+{
+    return self->layout.top;
+}
+
+guint tl_grid_get_rows_in_view(TlGrid *self)
+{
+    return tl_grid_layout_rows_in_view(&self->layout);
+}
+
+double tl_grid_get_row_y(TlGrid *self, guint64 row)
+{
+    const TlGridLayout *layout = &self->layout;
+    return layout->header_height + ((double)(row - layout->top) + 0.5) * layout->row_height;
+}
+
+static void choose(TlGrid *self, guint64 row, gboolean extend)
+{
+    select_rows(self, extend && self->layout.anchor != TL_NO_ROW ? self->layout.anchor : row, row);
+    gtk_adjustment_clamp_page(self->vertical, (double)row, (double)row + 1);
+    g_signal_emit(self, signals[CHOSEN], 0, row);
+}
+
+static gboolean has_children(TlGrid *self, guint64 row)
+{
+    return (tl_grid_page_flags(&self->layout.page, row) & (TL_GRID_FOLDED | TL_GRID_UNFOLDED)) != 0;
+}
+
+static void activate(TlGrid *self)
+{
+    guint64 row = self->layout.cursor;
+    if (row != TL_NO_ROW)
+        g_signal_emit(self, signals[has_children(self, row) ? FOLD : ACTIVATED], 0, row);
+}
+
+/* The column whose right edge in the header is at this point, or -1. */
+static int column_edge_at(const TlGridLayout *layout, double x, double y)
+{
+    double right = 0;
+    int column = tl_grid_layout_column_at(layout, x - EDGE_REACH, &right);
+    return y < layout->header_height && fabs(right - x) <= EDGE_REACH ? column : -1;
+}
+
+static void on_press(TlGrid *self, int n_press, double x, double y, GtkGestureSingle *click)
+{
+    const TlGridLayout *layout = &self->layout;
+    gtk_widget_grab_focus(self->area);
+    guint64 row = tl_grid_layout_row_at(layout, y);
+    int column = tl_grid_layout_column_at(layout, x, &(double){0});
+    if (gtk_gesture_single_get_current_button(click) != GDK_BUTTON_PRIMARY) {
+        if (row != TL_NO_ROW && !tl_grid_layout_is_selected(layout, row))
+            choose(self, row, FALSE);
+    } else if (y < layout->header_height) {
+        if (column >= 0 && column_edge_at(layout, x, y) < 0)
+            g_signal_emit(self, signals[SORT], 0, (guint)column);
+    } else if (has_children(self, row) &&
+               x + layout->left < tl_grid_layout_indent(layout, row, 0) + TL_GRID_PADDING) {
+        g_signal_emit(self, signals[FOLD], 0, row);
+    } else if (row != TL_NO_ROW && n_press == 2) {
+        activate(self);
+    } else if (row != TL_NO_ROW) {
+        choose(self, row, tl_controller_modifiers(click) & GDK_SHIFT_MASK);
+    }
+}
+
+static void on_drag_begin(TlGrid *self, double x, double y)
+{
+    self->dragged_column = column_edge_at(&self->layout, x, y);
+    if (self->dragged_column >= 0)
+        self->dragged_width = self->layout.widths[self->dragged_column];
+}
+
+static void on_drag(TlGrid *self, double dx, double dy)
+{
+    int column = self->dragged_column;
+    if (column < 0)
+        return;
+    self->layout.widths[column] = MAX(self->dragged_width + (int)dx, MIN_COLUMN_WIDTH);
+    self->layout.resized |= 1U << column;
+    lay_out(self);
+}
+
+static void on_motion(TlGrid *self, double x, double y)
+{
+    gtk_widget_set_cursor_from_name(self->area,
+                                    column_edge_at(&self->layout, x, y) >= 0 ? "col-resize" : NULL);
+}
+
+static void scroll_by(GtkAdjustment *adjustment, double steps)
+{
+    gtk_adjustment_set_value(adjustment, gtk_adjustment_get_value(adjustment) +
+                                             steps * gtk_adjustment_get_step_increment(adjustment));
+}
+
+static gboolean on_wheel(TlGrid *self, double dx, double dy, GtkEventControllerScroll *wheel)
+{
+    gboolean in_notches = gtk_event_controller_scroll_get_unit(wheel) == GDK_SCROLL_UNIT_WHEEL;
+    double steps = in_notches ? WHEEL_ROWS : 1.0 / 10;
+    gboolean sideways = tl_controller_modifiers(wheel) & GDK_SHIFT_MASK;
+    scroll_by(self->horizontal, (sideways ? dy : dx) * steps / 2);
+    scroll_by(self->vertical, sideways ? 0 : dy * steps);
+    return TRUE;
+}
+
+static void sort_by_neighbour(TlGrid *self, int direction)
+{
+    for (int column = self->layout.sort_column + direction;
+         column >= 0 && column < TL_GRID_MAX_COLUMNS; column += direction)
+        if (tl_grid_layout_column_width(&self->layout, (guint)column) > 0) {
+            g_signal_emit(self, signals[SORT], 0, (guint)column);
+            return;
+        }
+}
+
+static void go_sideways(TlGrid *self, int direction, GdkModifierType modifiers)
+{
+    guint64 row = self->layout.cursor;
+    TlGridFlags foldable = direction > 0 ? TL_GRID_FOLDED : TL_GRID_UNFOLDED;
+    if (modifiers & GDK_CONTROL_MASK && g_signal_has_handler_pending(self, signals[SORT], 0, FALSE))
+        sort_by_neighbour(self, direction);
+    else if (tl_grid_page_flags(&self->layout.page, row) & foldable)
+        g_signal_emit(self, signals[FOLD], 0, row);
+    else
+        scroll_by(self->horizontal, direction);
+}
+
+static gboolean on_key(TlGrid *self, guint key, guint code, GdkModifierType modifiers)
+{
+    const TlGridLayout *layout = &self->layout;
+    gint64 total = (gint64)layout->page.total, page = tl_grid_get_rows_in_view(self);
+    if (total == 0 || modifiers & GDK_ALT_MASK)
+        return FALSE;
+    gint64 by = 0;
+    switch (key) {
+    case GDK_KEY_Up:
+    case GDK_KEY_Down:
+        if (modifiers & GDK_CONTROL_MASK && layout->sort_column >= 0) {
+            g_signal_emit(self, signals[SORT], 0, (guint)layout->sort_column);
+            return TRUE;
+        }
+        if (layout->cursor != TL_NO_ROW)
+            by = key == GDK_KEY_Up ? -1 : 1;
+        break;
+    case GDK_KEY_Page_Up:
+    case GDK_KEY_Page_Down:
+        by = key == GDK_KEY_Page_Up ? -page : page;
+        break;
+    case GDK_KEY_Home:
+    case GDK_KEY_End:
+        by = key == GDK_KEY_Home ? -total : total;
+        break;
+    case GDK_KEY_Left:
+    case GDK_KEY_Right:
+        go_sideways(self, key == GDK_KEY_Left ? -1 : 1, modifiers);
+        return TRUE;
+    case GDK_KEY_Return:
+    case GDK_KEY_space:
+        activate(self);
+        return TRUE;
+    default:
+        return FALSE;
+    }
+    gint64 from = (gint64)(layout->cursor == TL_NO_ROW ? layout->top : layout->cursor);
+    choose(self, (guint64)CLAMP(from + by, 0, total - 1), modifiers & GDK_SHIFT_MASK);
+    return TRUE;
+}
+
+/* A cell that is cut short shows its whole text. */
+static gboolean on_tooltip(TlGrid *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+    const TlGridLayout *layout = &self->layout;
+    double right = 0;
+    guint64 row = tl_grid_layout_row_at(layout, y);
+    int column = tl_grid_layout_column_at(layout, x, &right);
+    if (by_keyboard || tl_grid_page_index(&layout->page, row) < 0 || column < 0)
+        return FALSE;
+    g_autofree char *text = tl_grid_layout_text(layout, row, (guint)column);
+    gtk_tooltip_set_text(tooltip, text);
+    double out_of_view = MAX(right - layout->width, 0);
+    return tl_text_width(layout->font, text) >
+           layout->widths[column] - 2 * TL_GRID_PADDING - out_of_view;
+}
+
+static gboolean tl_grid_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(TL_GRID(widget)->area);
+}
+
+static void tl_grid_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    const TlGridLayout *layout = &TL_GRID(object)->layout;
+    switch (id) {
+    case PROP_ALL_COLUMNS:
+        g_value_set_boolean(value, layout->all_columns);
+        break;
+    case PROP_TEXT_WIDTH:
+        g_value_set_int(value, layout->text_width);
+        break;
+    case PROP_CURSOR:
+        g_value_set_uint64(value, layout->cursor);
+        break;
+    case PROP_SORT_COLUMN:
+        g_value_set_int(value, layout->sort_column);
+        break;
+    case PROP_DESCENDING:
+        g_value_set_boolean(value, layout->descending);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+static void tl_grid_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    TlGrid *self = TL_GRID(object);
+    switch (id) {
+    case PROP_TITLE:
+        tl_widget_set_name(self->area, g_value_get_string(value));
+        break;
+    case PROP_ALL_COLUMNS:
+        self->layout.all_columns = g_value_get_boolean(value);
+        lay_out(self);
+        break;
+    case PROP_TEXT_WIDTH:
+        self->layout.text_width = g_value_get_int(value);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+static void tl_grid_dispose(GObject *object)
+{
+    gtk_widget_dispose_template(GTK_WIDGET(object), TL_TYPE_GRID);
+    g_clear_handle_id(&TL_GRID(object)->idle, g_source_remove);
+    G_OBJECT_CLASS(tl_grid_parent_class)->dispose(object);
+}
+
+static guint signal_new(const char *name, GType parameter)
+{
+    return g_signal_new(name, TL_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                        parameter != G_TYPE_NONE, parameter);
+}
+
+static void tl_grid_class_init(TlGridClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->get_property = tl_grid_get_property;
+    object_class->set_property = tl_grid_set_property;
+    object_class->dispose = tl_grid_dispose;
+    widget_class->grab_focus = tl_grid_grab_focus;
+
+    properties[PROP_TITLE] = g_param_spec_string("title", NULL, NULL, NULL, G_PARAM_WRITABLE);
+    properties[PROP_ALL_COLUMNS] =
+        g_param_spec_boolean("all-columns", NULL, NULL, FALSE, G_PARAM_READWRITE);
+    properties[PROP_TEXT_WIDTH] = g_param_spec_int("text-width", NULL, NULL, 1, G_MAXINT,
+                                                   USUAL_TEXT_WIDTH, G_PARAM_READWRITE);
+    properties[PROP_CURSOR] =
+        g_param_spec_uint64("cursor", NULL, NULL, 0, TL_NO_ROW, TL_NO_ROW, G_PARAM_READABLE);
+    properties[PROP_SORT_COLUMN] =
+        g_param_spec_int("sort-column", NULL, NULL, -1, G_MAXINT, -1, G_PARAM_READABLE);
+    properties[PROP_DESCENDING] =
+        g_param_spec_boolean("descending", NULL, NULL, FALSE, G_PARAM_READABLE);
+    g_object_class_install_properties(object_class, N_PROPERTIES, properties);
+
+    signals[SCROLLED] = signal_new("scrolled", G_TYPE_NONE);
+    signals[CHOSEN] = signal_new("chosen", G_TYPE_UINT64);
+    signals[ACTIVATED] = signal_new("activated", G_TYPE_UINT64);
+    signals[FOLD] = signal_new("fold", G_TYPE_UINT64);
+    signals[SORT] = signal_new("sort", G_TYPE_UINT);
+
+    g_type_ensure(TL_TYPE_GRID_AREA);
+    gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BOX_LAYOUT);
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("grid"));
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, rows);
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, area);
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, horizontal_bar);
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, vertical_bar);
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, vertical);
+    gtk_widget_class_bind_template_child(widget_class, TlGrid, horizontal);
+    gtk_widget_class_bind_template_callback(widget_class, on_resize);
+    gtk_widget_class_bind_template_callback(widget_class, on_scrolled);
+    gtk_widget_class_bind_template_callback(widget_class, on_press);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag);
+    gtk_widget_class_bind_template_callback(widget_class, on_motion);
+    gtk_widget_class_bind_template_callback(widget_class, on_wheel);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+    gtk_widget_class_bind_template_callback(widget_class, on_tooltip);
+}
+
+static void tl_grid_init(TlGrid *self)
+{
+    self->layout = (TlGridLayout){
         .cursor = TL_NO_ROW,
         .anchor = TL_NO_ROW,
         .sort_column = -1,
-        .text_width = MAX_TEXT_WIDTH,
-        .session = session,
-        .class = class,
-        .owner = owner,
-        .vertical = gtk_adjustment_new(0, 0, 0, 0, 0, 0),
-        .horizontal = gtk_adjustment_new(0, 0, 0, 0, 0, 0),
+        .text_width = USUAL_TEXT_WIDTH,
     };
-    g_object_set_data(G_OBJECT(grid->area), "grid", grid);
-    tl_widget_set_name(grid->area, name);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(grid->area), draw, grid, NULL);
-    g_signal_connect_swapped(grid->area, "resize", G_CALLBACK(on_view_changed), grid);
-    g_signal_connect_swapped(grid->vertical, "value-changed", G_CALLBACK(on_view_changed), grid);
-    g_signal_connect_swapped(grid->horizontal, "value-changed", G_CALLBACK(on_view_changed), grid);
-    grid->horizontal_bar = gtk_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, grid->horizontal);
-    GtkWidget *rows =
-        tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, grid->area, grid->horizontal_bar, NULL);
-    grid->widget = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "grid", rows,
-                              tl_scrollbar_new(grid->vertical), NULL);
-    tl_grid_add_input(grid);
-    tl_widget_own(grid->widget, session, grid, clear_grid);
-    tl_widget_follow(grid->widget, session->look, "notify", G_CALLBACK(tl_grid_update_scrolling),
-                     grid);
-    return grid;
+    tl_grid_layout_fit(&self->layout, tl_widget_get_font(self));
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tl_scrollbar_show_when_needed(self->vertical_bar);
+    tl_widget_redraw_with_style(self->area);
+    redraw(self);
 }

@@ -1,24 +1,15 @@
-/* A picture of the histogram report. A click on a bar gives its longest delay. */
+/* A picture of a table of the histogram report.
+ *
+ * Signal: bar-activated (const TlRow *row), on a click. The row is the bar's longest delay. */
 #pragma once
 
 #include "report/table.h"
-#include "session/session.h"
 
 #include <gtk/gtk.h>
 
-typedef struct {
-    GtkWidget *widget;
-    TlTable *table; /* or NULL */
+#define TL_TYPE_HISTOGRAM (tl_histogram_get_type())
+G_DECLARE_FINAL_TYPE(TlHistogram, tl_histogram, TL, HISTOGRAM, GtkDrawingArea)
 
-    /* Private. */
-    TlSession *session;
-    void (*clicked)(gpointer owner, const TlRow *row);
-    gpointer owner;
-    TlJob job;
-} TlHistogram;
-
-TlHistogram *tl_histogram_new(TlSession *session, void (*clicked)(gpointer, const TlRow *),
-                              gpointer owner);
-/* Counts the delays in the session's selection, on a worker. */
-void tl_histogram_refresh(TlHistogram *histogram);
-void tl_histogram_empty(TlHistogram *histogram);
+/* Takes @table, which may be NULL. */
+void tl_histogram_set_table(TlHistogram *self, TlTable *table);
+const TlTable *tl_histogram_get_table(TlHistogram *self);

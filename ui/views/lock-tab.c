@@ -2,6 +2,7 @@
 #include "views/report-tab.h"
 
 #include "report/latency.h"
+#include "report/list.h"
 #include "report/overlaps.h"
 #include "session/navigate.h"
 #include "sync/latency.h"
@@ -17,6 +18,7 @@ typedef struct {
     TlSession *session;
     TlReportTab *reports;
     TlHistogram *histogram;
+    TlJob count;
     GtkWidget *section_bar, *kinds, *pin_button;
     guint32 subject;     /* of a wait: the thread last selected, except by its own rows */
     gboolean navigating; /* the selection is changing from here */
@@ -88,6 +90,51 @@ static const char *when_empty(const TlReport *report)
     return report->when_empty ? _(report->when_empty) : _("Nothing to list.");
 }
 
+typedef struct {
+    TlTrace *trace;
+    TlQuery query;
+    TlTable *table;
+} Count;
+
+static void count_delays(gpointer data, GCancellable *cancellable)
+{
+    Count *count = data;
+    count->table =
+        tl_report_run(tl_report_named("histogram"), count->trace, &count->query, cancellable, NULL);
+}
+
+static void show_count(gpointer owner, gpointer data)
+{
+    tl_histogram_set_table(owner, g_steal_pointer(&((Count *)data)->table));
+}
+
+static void clear_count(gpointer data)
+{
+    Count *count = data;
+    g_clear_pointer(&count->table, tl_table_free);
+    tl_query_clear(&count->query);
+    tl_trace_unref(count->trace);
+}
+
+static void refresh_histogram(LockTab *tab, gboolean wanted)
+{
+    static const TlJobClass class = {count_delays, show_count, clear_count};
+    tl_job_cancel(&tab->count);
+    if (!wanted) {
+        tl_histogram_set_table(tab->histogram, NULL);
+        return;
+    }
+    Count *count = g_new(Count, 1);
+    *count = (Count){tl_trace_ref(tl_session_get_trace(tab->session)),
+                     tl_selection_query(tab->session->selection)};
+    tl_job_start(&tab->count, &class, tab->histogram, count);
+}
+
+static void clear_tab(gpointer data)
+{
+    tl_job_cancel(&((LockTab *)data)->count);
+}
+
 static void on_outdated(gpointer owner, const TlQuery *query)
 {
     LockTab *tab = owner;
@@ -97,12 +144,9 @@ static void on_outdated(gpointer owner, const TlQuery *query)
     gtk_widget_set_visible(tab->section_bar, shows_section(tab));
     gtk_widget_set_visible(tab->pin_button, query && shows_wait(tab));
     gtk_widget_set_visible(tab->kinds, shows_delays(tab));
-    gtk_widget_set_visible(tab->histogram->widget, shows_delays(tab));
+    gtk_widget_set_visible(GTK_WIDGET(tab->histogram), shows_delays(tab));
     gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), delay_kind(tab));
-    if (query && shows_delays(tab))
-        tl_histogram_refresh(tab->histogram);
-    else
-        tl_histogram_empty(tab->histogram);
+    refresh_histogram(tab, query && shows_delays(tab));
     if (query && shows_chain(tab))
         tl_overlay_builder_show_chain(tab->session->overlays, query->thread, query->range);
     else
@@ -240,10 +284,11 @@ TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
     view->activated = on_activated;
     view->tab.complete_query = complete_query;
 
-    tab->section_bar = tl_section_bar_new(session, view->tab.grid->area);
+    tab->section_bar = tl_section_bar_new(session, GTK_WIDGET(view->tab.grid));
     gtk_box_prepend(GTK_BOX(view->tab.widget), tab->section_bar);
-    tab->histogram = tl_histogram_new(session, go_to_row, tab);
-    gtk_paned_set_end_child(GTK_PANED(view->paned), tab->histogram->widget);
+    tab->histogram = g_object_new(TL_TYPE_HISTOGRAM, NULL);
+    g_signal_connect_swapped(tab->histogram, "bar-activated", G_CALLBACK(go_to_row), tab);
+    gtk_paned_set_end_child(GTK_PANED(view->paned), GTK_WIDGET(tab->histogram));
     tab->kinds = tl_drop_down_new(
         _("Choose the kind of delay"),
         (const char *[]){_("Waits for a CPU"), _("System Calls"), _("Interrupts"), NULL},
@@ -255,7 +300,7 @@ TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
     g_signal_connect_swapped(tab->pin_button, "clicked", G_CALLBACK(pin_chain), tab);
     gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->pin_button, view->range_label);
     on_outdated(tab, NULL);
-    tl_widget_own(view->tab.widget, session, tab, NULL);
+    tl_widget_own(view->tab.widget, session, tab, clear_tab);
     tl_widget_follow(view->tab.widget, session->section, "changed", G_CALLBACK(on_section_changed),
                      tab);
     tl_widget_follow(view->tab.widget, session->selection, "notify::focus",

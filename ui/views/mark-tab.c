@@ -60,7 +60,7 @@ TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind)
                    tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL,
                               tl_icon_button_new("list-add-symbolic", _("Add a Mark"), "win.mark"),
                               edit, remove, NULL));
-    tl_widget_listen(view->tab.grid->area, gtk_event_controller_key_new(), "key-pressed",
+    tl_widget_listen(GTK_WIDGET(view->tab.grid), gtk_event_controller_key_new(), "key-pressed",
                      G_CALLBACK(on_key), view);
     tl_widget_follow(view->tab.widget, session->document, "notify::trace", G_CALLBACK(on_changed),
                      view);

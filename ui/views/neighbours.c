@@ -31,10 +31,10 @@ void tl_neighbours_show(TlNeighbours *neighbours, const TlProfile *profile,
     }
 }
 
-static void activate(TlNeighbours *neighbours, const TlGrid *grid, guint64 row)
+static void activate(TlNeighbours *neighbours, TlGrid *grid, guint64 row)
 {
     /* A copy, since the owner will show another function's tables. */
-    TlRow activated = *tl_table_row(grid->page.table, (guint)row);
+    TlRow activated = *tl_table_row(tl_grid_get_page(grid)->table, (guint)row);
     neighbours->activated(neighbours->owner, &activated);
 }
 
@@ -51,20 +51,22 @@ static void on_callee(gpointer owner, guint64 row)
 TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, const TlRow *),
                                 gpointer owner)
 {
-    static const TlGridClass callers = {.activated = on_caller}, callees = {.activated = on_callee};
     TlNeighbours *neighbours = g_malloc0(sizeof *neighbours);
     *neighbours = (TlNeighbours){
-        .callers = tl_grid_new(session, &callers, neighbours, "callers", _("Callers")),
-        .callees = tl_grid_new(session, &callees, neighbours, "callees", _("Callees")),
+        .callers = g_object_new(TL_TYPE_GRID, "name", "callers", "title", _("Callers"),
+                                "text-width", NAME_WIDTH, NULL),
+        .callees = g_object_new(TL_TYPE_GRID, "name", "callees", "title", _("Callees"),
+                                "text-width", NAME_WIDTH, NULL),
         .activated = activated,
         .owner = owner,
     };
-    neighbours->callers->text_width = neighbours->callees->text_width = NAME_WIDTH;
+    g_signal_connect_swapped(neighbours->callers, "activated", G_CALLBACK(on_caller), neighbours);
+    g_signal_connect_swapped(neighbours->callees, "activated", G_CALLBACK(on_callee), neighbours);
     neighbours->widget =
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "homogeneous", TRUE,
                      "spacing", 4, "width-request", LEAST_WIDTH, NULL);
-    gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callers->widget);
-    gtk_box_append(GTK_BOX(neighbours->widget), neighbours->callees->widget);
+    gtk_box_append(GTK_BOX(neighbours->widget), GTK_WIDGET(neighbours->callers));
+    gtk_box_append(GTK_BOX(neighbours->widget), GTK_WIDGET(neighbours->callees));
     tl_neighbours_show(neighbours, NULL, NULL);
     tl_widget_own(neighbours->widget, session, neighbours, clear_neighbours);
     return neighbours;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calls/profile.h"
+#include "session/session.h"
 #include "views/grid.h"
 
 typedef struct {

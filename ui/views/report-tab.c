@@ -28,9 +28,9 @@ static void show_report(gpointer owner, gpointer data)
 {
     TlReportTab *tab = owner;
     Run *run = data;
-    const TlGrid *grid = tab->view->tab.grid;
-    gboolean still_sorted =
-        grid->sort_column == run->sort_column && grid->descending == run->descending;
+    TlGrid *grid = tab->view->tab.grid;
+    gboolean still_sorted = tl_grid_get_sort_column(grid) == run->sort_column &&
+                            tl_grid_get_descending(grid) == run->descending;
     tl_table_view_show(tab->view, g_steal_pointer(&run->table),
                        still_sorted ? g_steal_pointer(&run->sorted) : NULL);
     if (run->error)
@@ -77,7 +77,7 @@ static const TlQuery *start_run(TlReportTab *tab)
         tl_table_view_say(tab->view, _("Working…"));
     Run *run = g_new(Run, 1);
     *run = (Run){base->report, tl_trace_ref(tl_session_get_trace(session)), query,
-                 base->grid->sort_column, base->grid->descending};
+                 tl_grid_get_sort_column(base->grid), tl_grid_get_descending(base->grid)};
     tl_job_start(&tab->job, &class, tab, run);
     return &run->query;
 }

@@ -1,6 +1,5 @@
 #include "views/search-bar.h"
 
-#include "report/table.h"
 #include "views/dialogs.h"
 #include "views/widgets.h"
 
@@ -93,13 +92,6 @@ static gboolean on_key(TlSearchBar *bar, guint key, guint code, GdkModifierType 
     return TRUE;
 }
 
-static char *count_text(guint64 count)
-{
-    GString *text = g_string_new(NULL);
-    tl_append_cell(text, TL_COLUMN_COUNT, (TlCell){.number = (gint64)count});
-    return g_string_free(text, FALSE);
-}
-
 static char *status_text(const TlSession *session)
 {
     const TlHits *hits = tl_search_get_hits(session->search);
@@ -107,13 +99,13 @@ static char *status_text(const TlSession *session)
         return g_strdup(tl_search_get_error(session->search));
     if (!tl_search_get_filter(session->search))
         return g_strdup(_("Waiting for the trace"));
-    g_autofree char *count = count_text(tl_search_get_count(session->search));
+    g_autofree char *count = tl_count_text(tl_search_get_count(session->search));
     if (!hits || tl_selection_get_focus(session->selection).event == TL_NO_EVENT ||
         !tl_hits_contains(hits, tl_selection_get_focus(session->selection).event))
         return g_strdup_printf(
             ngettext("%s hit", "%s hits", (gulong)tl_search_get_count(session->search)), count);
     g_autofree char *rank =
-        count_text(tl_hits_rank(hits, tl_selection_get_focus(session->selection).event) + 1);
+        tl_count_text(tl_hits_rank(hits, tl_selection_get_focus(session->selection).event) + 1);
     return g_strdup_printf(_("%s of %s"), rank, count);
 }
 

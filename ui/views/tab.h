@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/report.h"
+#include "session/session.h"
 #include "views/grid.h"
 
 typedef struct TlTab TlTab;
@@ -23,6 +24,7 @@ struct TlTab {
     GtkWidget *chooser;         /* the drop-down list of its reports, or NULL */
     gboolean follows_selection; /* its export covers only the selected range */
     gboolean lists_hits;        /* its rows are those that pass the search's filter */
+    TlSession *session;
 };
 
 typedef struct {
@@ -52,6 +54,7 @@ TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_channel_tab_new(TlSession *session, const TlTabKind *kind);
 TlTab *tl_health_tab_new(TlSession *session, const TlTabKind *kind);
 
+TlGrid *tl_tab_grid_new(TlSession *session, const char *id, const char *title);
 void tl_tab_grab_focus(TlTab *tab);
 /* Puts rows on the clipboard as tab-separated text. */
 void tl_tab_copy_table(TlTab *tab, const TlTable *table);

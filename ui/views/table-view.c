@@ -19,7 +19,7 @@ GArray *tl_table_view_sort(const TlTable *table, int column, gboolean descending
 
 int tl_table_view_cursor(const TlTableView *view)
 {
-    return tl_grid_table_row(view->tab.grid, view->tab.grid->cursor);
+    return tl_grid_page_index(tl_grid_get_page(view->tab.grid), tl_grid_get_cursor(view->tab.grid));
 }
 
 static TlRow cursor_row(const TlTableView *view)
@@ -64,16 +64,18 @@ void tl_table_view_select(TlTableView *view, const TlRow *row)
 {
     TlGrid *grid = view->tab.grid;
     lay_out(view, *row);
-    if (grid->cursor == TL_NO_ROW && view->shown->len > 0)
+    if (tl_grid_get_cursor(grid) == TL_NO_ROW && view->shown->len > 0)
         tl_grid_set_cursor(grid, 0);
-    if (grid->cursor != TL_NO_ROW && grid->cursor - tl_grid_top(grid) >= tl_grid_rows_in_view(grid))
-        tl_grid_scroll_to(grid, grid->cursor - MIN(grid->cursor, tl_grid_rows_in_view(grid) / 2));
+    if (tl_grid_get_cursor(grid) != TL_NO_ROW &&
+        tl_grid_get_cursor(grid) - tl_grid_get_top(grid) >= tl_grid_get_rows_in_view(grid))
+        tl_grid_scroll_to(grid, tl_grid_get_cursor(grid) - MIN(tl_grid_get_cursor(grid),
+                                                               tl_grid_get_rows_in_view(grid) / 2));
 }
 
 void tl_table_view_unfold_first(TlTableView *view)
 {
     enum { LEVELS = 12, LEAST_FRACTION = 5 };
-    int column = view->tab.grid->sort_column;
+    int column = tl_grid_get_sort_column(view->tab.grid);
     if (column < 0 || !tl_column_is_amount(view->table->columns[column].type))
         return;
     const guint32 *sorted = TL_AT(view->sorted, guint32, 0);
@@ -91,7 +93,8 @@ void tl_table_view_unfold_first(TlTableView *view)
 void tl_table_view_say(TlTableView *view, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    gboolean empty = gtk_widget_get_visible(view->body) && view->tab.grid->page.total == 0;
+    gboolean empty =
+        gtk_widget_get_visible(view->body) && tl_grid_get_page(view->tab.grid)->total == 0;
     GtkWidget *label = empty ? view->placeholder : view->note;
     gtk_label_set_text(GTK_LABEL(label), valid);
     gtk_widget_set_tooltip_text(label, valid);
@@ -125,6 +128,20 @@ static void drop_table(TlTableView *view)
     g_clear_pointer(&view->flags, g_free);
 }
 
+/* A bit for each column after the first that has no known cell; none if there are no rows. */
+static guint32 find_empty_columns(const TlTable *table)
+{
+    guint32 empty = 0;
+    for (guint column = 1; column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS); column++) {
+        guint row = 0;
+        while (row < table->rows->len &&
+               !tl_cell_is_known(table->columns[column].type, tl_table_cells(table, row)[column]))
+            row++;
+        empty |= (guint32)(row > 0 && row == table->rows->len) << column;
+    }
+    return empty;
+}
+
 void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
 {
     TlGrid *grid = view->tab.grid;
@@ -139,9 +156,11 @@ void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
         tl_table_view_say(view, NULL);
         return;
     }
-    view->sorted = sorted ? sorted : tl_table_view_sort(table, grid->sort_column, grid->descending);
+    view->sorted = sorted ? sorted
+                          : tl_table_view_sort(table, tl_grid_get_sort_column(grid),
+                                               tl_grid_get_descending(grid));
     view->flags = g_new0(guint8, table->rows->len + 1);
-    view->hidden = view->hides_empty_columns ? tl_grid_empty_columns(table) : 0;
+    view->hidden = view->hides_empty_columns ? find_empty_columns(table) : 0;
     lay_out(view, selected);
     /* Where events are missing, an empty table does not show that all is well. */
     g_autofree char *emptiness = g_strjoin(
@@ -154,11 +173,12 @@ static void on_sort(gpointer owner, guint column)
     TlTableView *view = owner;
     TlGrid *grid = view->tab.grid;
     TlColumnType type = view->table->columns[column].type;
-    grid->descending =
-        grid->sort_column == (int)column ? !grid->descending : tl_column_is_amount(type);
-    grid->sort_column = (int)column;
+    tl_grid_set_sort(grid, (int)column,
+                     tl_grid_get_sort_column(grid) == (int)column ? !tl_grid_get_descending(grid)
+                                                                  : tl_column_is_amount(type));
     g_array_unref(view->sorted);
-    view->sorted = tl_table_view_sort(view->table, grid->sort_column, grid->descending);
+    view->sorted = tl_table_view_sort(view->table, tl_grid_get_sort_column(grid),
+                                      tl_grid_get_descending(grid));
     lay_out(view, cursor_row(view));
     tl_grid_scroll_to(grid, 0);
 }
@@ -248,23 +268,31 @@ static TlTable *copy_rows(TlTab *tab, guint64 first, guint64 count)
 static void copy_selection(TlTab *tab)
 {
     guint64 first = 0, count = 0;
-    g_autoptr(TlTable) rows = tl_grid_selection(tab->grid, &first, &count)
+    g_autoptr(TlTable) rows = tl_grid_get_selection(tab->grid, &first, &count)
                                   ? copy_rows(tab, first, count)
-                                  : copy_rows(tab, 0, tab->grid->page.total);
+                                  : copy_rows(tab, 0, tl_grid_get_page(tab->grid)->total);
     if (rows)
         tl_tab_copy_table(tab, rows);
 }
 
+TlGrid *tl_tab_grid_new(TlSession *session, const char *id, const char *title)
+{
+    TlGrid *grid = g_object_new(TL_TYPE_GRID, "name", id, "title", title, NULL);
+    g_object_bind_property(session->look, "all-columns", grid, "all-columns",
+                           G_BINDING_SYNC_CREATE);
+    return grid;
+}
+
 void tl_tab_grab_focus(TlTab *tab)
 {
-    gtk_widget_grab_focus(tab->focus ? tab->focus : tab->grid->area);
+    gtk_widget_grab_focus(tab->focus ? tab->focus : GTK_WIDGET(tab->grid));
 }
 
 void tl_tab_copy_table(TlTab *tab, const TlTable *table)
 {
     g_autofree char *text = tl_export_table_text(TL_EXPORT_TSV, table, "");
     gdk_clipboard_set_text(gtk_widget_get_clipboard(tab->widget), text);
-    tl_document_tell(tab->grid->session->document,
+    tl_document_tell(tab->session->document,
                      ngettext("Copied %u row", "Copied %u rows", table->rows->len),
                      table->rows->len);
 }
@@ -287,12 +315,11 @@ void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice)
 {
     TlGrid *grid = view->tab.grid;
     tl_table_view_show(view, NULL, NULL);
-    const TlReport *report = view->tab.report = tl_report_named(choice->report);
-    grid->sort_column = -1;
-    grid->descending = TRUE;
-    for (guint column = 0; column < report->n_columns; column++)
-        if (g_strcmp0(report->columns[column].name, choice->sort) == 0)
-            grid->sort_column = (int)column;
+    view->tab.report = tl_report_named(choice->report);
+    tl_grid_set_sort(grid, -1, TRUE);
+    for (guint column = 0; column < view->tab.report->n_columns; column++)
+        if (g_strcmp0(view->tab.report->columns[column].name, choice->sort) == 0)
+            tl_grid_set_sort(grid, (int)column, TRUE);
 }
 
 void tl_table_view_name_range(TlTableView *view)
@@ -329,17 +356,20 @@ static void clear_view(gpointer data)
 
 TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *name)
 {
-    static const TlGridClass class = {NULL, on_chosen, on_activated, on_fold, on_sort};
     TlTableView *view = g_malloc0(sizeof *view);
-    TlGrid *grid = tl_grid_new(session, &class, view, id, name);
+    TlGrid *grid = tl_tab_grid_new(session, id, name);
+    g_signal_connect_swapped(grid, "chosen", G_CALLBACK(on_chosen), view);
+    g_signal_connect_swapped(grid, "activated", G_CALLBACK(on_activated), view);
+    g_signal_connect_swapped(grid, "fold", G_CALLBACK(on_fold), view);
+    g_signal_connect_swapped(grid, "sort", G_CALLBACK(on_sort), view);
     GtkWidget *preface = tl_paragraph_new(NULL, "preface");
     g_object_set(preface, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, NULL);
     GtkWidget *note = tl_paragraph_new(NULL, "note");
     g_object_set(note, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "lines", 3,
                  "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "start-child", grid->widget, "resize-end-child",
-                                    FALSE, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
-                                    "wide-handle", TRUE, NULL);
+    GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "start-child", GTK_WIDGET(grid),
+                                    "resize-end-child", FALSE, "shrink-start-child", FALSE,
+                                    "shrink-end-child", FALSE, "wide-handle", TRUE, NULL);
     GtkWidget *placeholder = tl_paragraph_new(NULL, "empty-table");
     g_object_set(placeholder, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "halign",
                  GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "max-width-chars", 110, NULL);
@@ -351,7 +381,7 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
     *view = (TlTableView){
         .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, preface, body, note, NULL),
                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,
-                copy_selection, fold_all},
+                copy_selection, fold_all, .session = session},
         .session = session,
         .body = body,
         .paned = paned,
@@ -362,7 +392,7 @@ TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *n
         .shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1),
         .toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
-    tl_widget_add_context_menu(grid->area, tl_tab_menu_new());
+    tl_widget_add_context_menu(GTK_WIDGET(grid), tl_tab_menu_new());
     tl_widget_own(view->tab.widget, session, view, clear_view);
     return view;
 }

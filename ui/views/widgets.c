@@ -1,5 +1,7 @@
 #include "views/widgets.h"
 
+#include "report/table.h"
+
 #include <glib/gi18n.h>
 
 void tl_widget_set_name(GtkWidget *widget, const char *name)
@@ -103,12 +105,18 @@ static void show_scrollbar_if_needed(GtkWidget *scrollbar, GtkAdjustment *scroll
                            gtk_adjustment_get_upper(scroll) > gtk_adjustment_get_page_size(scroll));
 }
 
-GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll)
+void tl_scrollbar_show_when_needed(GtkWidget *scrollbar)
 {
-    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, scroll);
+    GtkAdjustment *scroll = gtk_scrollbar_get_adjustment(GTK_SCROLLBAR(scrollbar));
     g_signal_connect_object(scroll, "changed", G_CALLBACK(show_scrollbar_if_needed), scrollbar,
                             G_CONNECT_SWAPPED);
     show_scrollbar_if_needed(scrollbar, scroll);
+}
+
+GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll)
+{
+    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, scroll);
+    tl_scrollbar_show_when_needed(scrollbar);
     return scrollbar;
 }
 
@@ -146,16 +154,27 @@ void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GC
     g_signal_connect_closure(source, signal, closure, FALSE);
 }
 
-GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
-                               GtkDrawingAreaDrawFunc draw, gpointer data)
+const TlPalette *tl_current_palette(void)
 {
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role",
-                                   GTK_ACCESSIBLE_ROLE_IMG, "name", id, "has-tooltip", TRUE, NULL);
-    tl_widget_set_name(area, name);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, data, NULL);
-    g_signal_connect_object(session->look, "notify", G_CALLBACK(gtk_widget_queue_draw), area,
-                            G_CONNECT_SWAPPED);
-    return area;
+    return tl_palette(adw_style_manager_get_dark(adw_style_manager_get_default()));
+}
+
+void tl_widget_redraw_with_style(GtkWidget *widget)
+{
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                            G_CALLBACK(gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
+}
+
+const TlFont *tl_widget_get_font(gpointer widget)
+{
+    return tl_font_for_context(gtk_widget_get_pango_context(widget));
+}
+
+char *tl_count_text(guint64 count)
+{
+    GString *text = g_string_new(NULL);
+    tl_append_cell(text, TL_COLUMN_COUNT, (TlCell){.number = (gint64)count});
+    return g_string_free(text, FALSE);
 }
 
 GMenu *tl_menu_new(const TlMenuItem *items, guint n_items)

@@ -1,9 +1,13 @@
 /* Shorthands for building widgets, each with its accessible name. */
 #pragma once
 
+#include "paint/text.h"
 #include "session/session.h"
 
 #include <adwaita.h>
+
+/* The resource made from ui/views/NAME.ui. */
+#define TL_VIEW_TEMPLATE(name) "/org/threadline/Threadline/views/" name ".ui"
 
 void tl_widget_set_name(GtkWidget *widget, const char *name);
 /* Sets the accessible name and the tooltip. */
@@ -15,6 +19,7 @@ GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu);
 void tl_menu_button_hide_tooltip_when_open(GtkWidget *button);
 /* A vertical one, which shows only while there is more than a page. */
 GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll);
+void tl_scrollbar_show_when_needed(GtkWidget *scrollbar);
 /* Plain text, aligned to the start. */
 GtkWidget *tl_label_new(const char *text, const char *css_class);
 /* The same, wrapping at any width. */
@@ -33,9 +38,14 @@ void tl_widget_own(GtkWidget *widget, TlSession *session, gpointer view, GDestro
 void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GCallback callback,
                       gpointer view);
 
-/* A drawing area with tooltips, which is redrawn when the style changes. */
-GtkWidget *tl_picture_area_new(TlSession *session, const char *id, const char *name,
-                               GtkDrawingAreaDrawFunc draw, gpointer data);
+/* The colours of the desktop's light or dark style. */
+const TlPalette *tl_current_palette(void);
+/* Redraws @widget whenever that style changes. */
+void tl_widget_redraw_with_style(GtkWidget *widget);
+/* The font for text that is painted in @widget. GTK allocates the widget again when it changes. */
+const TlFont *tl_widget_get_font(gpointer widget);
+/* With its digits in groups, as in a table. */
+char *tl_count_text(guint64 count);
 
 /* An entry without a label begins a new section. */
 typedef struct {
