@@ -31,3 +31,6 @@ void hold_button(int button, gboolean down);
 void drag(GtkWidget *widget, double from_x, double to_x, double y, int button);
 /* Up is positive. @modifier is a key to hold, or NULL. */
 void turn_wheel(int notches, const char *modifier);
+
+/* Begins the arguments of a program that must not outlive a test that aborts. */
+#define ENDING_WITH_TEST "setpriv", "--pdeathsig", "TERM"

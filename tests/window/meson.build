@@ -1,9 +1,11 @@
+atspi_dep = dependency('atspi-2', include_type: 'system')
 window_driver = static_library(
   'window-driver',
   'driver.c',
   'input.c',
+  'screen-reader.c',
   c_args: '-DDATA_FOLDER="@0@"'.format(meson.project_build_root() / 'data'),
-  dependencies: [trace_writer_dep, ui_dep],
+  dependencies: [trace_writer_dep, ui_dep, atspi_dep],
   include_directories: '../../app',
 )
 
@@ -24,17 +26,21 @@ foreach name : [
   'large',
   'painting',
   'random',
+  'accessible',
+  'wayland',
 ]
+  desktop_options = name == 'accessible' ? ['--screen-reader'] : []
   test(
     'window-' + name,
     find_program('with-desktop'),
     args: [
+      desktop_options,
       executable(
         'test-window-' + name,
         name + '.c',
         link_with: [window_driver, test_support],
         link_args: wrapped.get(name, []),
-        dependencies: [trace_writer_dep, app_dep],
+        dependencies: [trace_writer_dep, app_dep, atspi_dep],
       ),
       '--keep-going',
     ],
