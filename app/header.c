@@ -10,13 +10,17 @@ struct _TlHeader {
     AdwBin parent_instance;
     TlSession *session;
     GSignalGroup *document_signals, *analysis_signals;
-    GtkWidget *title, *history, *tools, *export_button, *main_button;
+    GtkWidget *title, *history, *tools;
+    GtkWidget *open_button, *analyse_button, *export_button, *main_button;
     GtkWidget *progress, *cancel_load, *analysis, *cancel_analysis, *retry_analysis;
 };
 
 G_DEFINE_FINAL_TYPE(TlHeader, tl_header, ADW_TYPE_BIN)
 
 enum { PROP_SESSION = 1 };
+
+/* All windows share them, since GTK 4.8 never frees the items of a button's menu. */
+static GtkBuilder *menus;
 
 static char *summary_of(const TlTrace *trace)
 {
@@ -115,11 +119,14 @@ static void tl_header_class_init(TlHeaderClass *class)
     g_object_class_install_property(
         object_class, PROP_SESSION,
         g_param_spec_object("session", NULL, NULL, TL_TYPE_SESSION, TL_PARAM_READ_WRITE));
+    menus = gtk_builder_new_from_resource("/org/threadline/Threadline/app/menus.ui");
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/threadline/Threadline/app/header.ui");
     gtk_widget_class_bind_template_child(widget_class, TlHeader, title);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, history);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, tools);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, open_button);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, analyse_button);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, export_button);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, main_button);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, progress);
@@ -129,11 +136,20 @@ static void tl_header_class_init(TlHeaderClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlHeader, retry_analysis);
 }
 
+static void set_menu(GtkWidget *button, const char *id)
+{
+    gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(button),
+                                   G_MENU_MODEL(gtk_builder_get_object(menus, id)));
+    tl_menu_button_hide_tooltip_when_open(button);
+}
+
 static void tl_header_init(TlHeader *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    tl_menu_button_hide_tooltip_when_open(self->export_button);
-    tl_menu_button_hide_tooltip_when_open(self->main_button);
+    set_menu(self->open_button, "open_menu");
+    set_menu(self->analyse_button, "analyse_menu");
+    set_menu(self->export_button, "export_menu");
+    set_menu(self->main_button, "main_menu");
     self->document_signals = g_signal_group_new(TL_TYPE_DOCUMENT);
     g_signal_group_connect_swapped(self->document_signals, "notify::trace",
                                    G_CALLBACK(show_document), self);

@@ -3,6 +3,7 @@
   <gresource prefix="/org/threadline/Threadline/app">
     <file>document-view.ui</file>
     <file>header.ui</file>
+    <file>menus.ui</file>
     <file>shortcuts-dialog.ui</file>
     <file>start-page.ui</file>
     <file>toasts.ui</file>

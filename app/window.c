@@ -55,6 +55,8 @@ void tl_window_set_view(TlWindow *self, TlDocumentView *view)
         g_object_bind_property_full(session->document, "paths", self, "title",
                                     G_BINDING_SYNC_CREATE, paths_to_title, NULL, NULL, NULL));
     adw_bin_set_child(self->body, GTK_WIDGET(view));
+    if (tl_session_get_trace(session))
+        gtk_widget_grab_focus(GTK_WIDGET(tl_document_view_get_trace_view(view)));
     g_object_notify(G_OBJECT(self), "view");
 }
 
@@ -131,6 +133,10 @@ static void constructed(GObject *object)
 static void dispose(GObject *object)
 {
     unbind_title(TL_WINDOW(object));
+    /* An action that shows a pane holds that pane, and GTK makes each widget hold its actions. */
+    g_auto(GStrv) actions = g_action_group_list_actions(G_ACTION_GROUP(object));
+    for (char **name = actions; *name; name++)
+        g_action_map_remove_action(G_ACTION_MAP(object), *name);
     G_OBJECT_CLASS(tl_window_parent_class)->dispose(object);
 }
 

@@ -1,6 +1,6 @@
 /* GLib locks with futexes, which ThreadSanitizer cannot see. These stand in front of GLib's own
  * functions, and tell it the order that they promise. */
-#include <glib.h>
+#include <gio/gio.h>
 
 #ifdef __SANITIZE_THREAD__
 #include <dlfcn.h>
@@ -106,5 +106,46 @@ void g_thread_pool_free(GThreadPool *pool, gboolean immediate, gboolean wait)
     GLIB(g_thread_pool_free)(pool, immediate, wait);
     __tsan_acquire(&own->finished);
     g_free(own);
+}
+
+typedef struct {
+    GSourceFunc run;
+    gpointer data;
+    GDestroyNotify destroy;
+} Idle;
+
+static gboolean run_idle(gpointer data)
+{
+    __tsan_acquire(data);
+    const Idle *idle = data;
+    return idle->run(idle->data);
+}
+
+static void free_idle(gpointer data)
+{
+    __tsan_acquire(data);
+    g_autofree Idle *idle = data;
+    if (idle->destroy)
+        idle->destroy(idle->data);
+}
+
+guint g_idle_add_full(gint priority, GSourceFunc run, gpointer data, GDestroyNotify destroy)
+{
+    Idle *idle = g_new(Idle, 1);
+    *idle = (Idle){.run = run, .data = data, .destroy = destroy};
+    __tsan_release(idle);
+    return GLIB(g_idle_add_full)(priority, run_idle, idle, free_idle);
+}
+
+void g_task_return_boolean(GTask *task, gboolean result)
+{
+    __tsan_release(task);
+    GLIB(g_task_return_boolean)(task, result);
+}
+
+gboolean g_task_propagate_boolean(GTask *task, GError **error)
+{
+    __tsan_acquire(task);
+    return GLIB(g_task_propagate_boolean)(task, error);
 }
 #endif

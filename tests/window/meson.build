@@ -12,7 +12,15 @@ window_driver = static_library(
 # These tests stand between the program and some of its functions.
 wrapped = {
   'analyses': '-Wl,--wrap=tl_analysis_build',
+  'lifetimes': '-Wl,--wrap=g_object_new',
   'painting': '-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among',
+}
+
+window_test_environment = core_test_environment + {
+  # GTK keeps much of its memory to the end, which would pass for leaks.
+  'ASAN_OPTIONS': 'detect_leaks=0',
+  # Otherwise the blocks that each thread saves for reuse count as allocated.
+  'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0',
 }
 
 foreach name : [
@@ -25,6 +33,7 @@ foreach name : [
   'analyses',
   'large',
   'painting',
+  'lifetimes',
   'random',
   'accessible',
   'wayland',
@@ -45,8 +54,7 @@ foreach name : [
       '--keep-going',
     ],
     depends: [threadline, threadline_cli, sample, schemas, recordings],
-    # GTK keeps much of its memory to the end, which would pass for leaks.
-    env: core_test_environment + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    env: window_test_environment,
     is_parallel: false,
     protocol: 'tap',
     suite: 'window',
