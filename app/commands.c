@@ -98,17 +98,12 @@ static void copy_time(TlTraceView *view, int unused)
 
 static void copy_rows(TlTraceView *view, int all)
 {
-    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
-    if (all)
-        tl_grid_set_cursor(tab->grid, TL_NO_ROW);
-    tab->copy_selection(tab);
+    tl_tab_copy(tl_tabs_get_current(tl_trace_view_get_tabs(view)), all);
 }
 
 static void fold_table(TlTraceView *view, int fold)
 {
-    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
-    if (tab->fold_all)
-        tab->fold_all(tab, fold);
+    tl_tab_fold_all(tl_tabs_get_current(tl_trace_view_get_tabs(view)), fold);
 }
 
 static void focus_timeline(TlTraceView *view, int cpus)
@@ -142,7 +137,7 @@ static void explain_wait(TlTraceView *view, int unused)
     TlSession *session = tl_trace_view_get_session(view);
     TlFocus focus = tl_selection_get_focus(session->selection);
     TlRange range = tl_selection_get_range(session->selection);
-    const TlReport *shown = tl_tabs_current(tl_trace_view_get_tabs(view))->report;
+    const TlReport *shown = tl_tab_get_report(tl_tabs_get_current(tl_trace_view_get_tabs(view)));
     /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
      * part of the range that was asked about. */
     if (tl_navigate_is_at_finding(session) && !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
@@ -358,7 +353,7 @@ static void add_toggles(GActionMap *actions, TlTraceView *view)
     for (guint i = 0; i < G_N_ELEMENTS(of_look); i++)
         add_toggle(actions, of_look[i], session->look, of_look[i]);
     add_toggle(actions, "inspector", tl_trace_view_get_inspector(view), "visible");
-    add_toggle(actions, "tables", tl_trace_view_get_tabs(view)->widget, "visible");
+    add_toggle(actions, "tables", GTK_WIDGET(tl_trace_view_get_tabs(view)), "visible");
 }
 
 void tl_commands_add(GActionMap *actions, TlTraceView *view)

@@ -40,31 +40,20 @@ struct Save {
 
 static void complete_query(Save *save, TlTab *tab)
 {
-    if (tab->complete_query)
-        save->obstacle = g_strdup(tab->complete_query(tab, &save->query));
+    save->obstacle = g_strdup(tl_tab_complete_query(tab, &save->query));
 }
 
 static void gather_table(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
-    TlGrid *grid = tab->grid;
-    save->text = g_strdup(tl_tabs_current_title(tl_trace_view_get_tabs(view)));
-    save->report = tab->report;
-    if (tab->copy_rows && !(whole_trace && tab->follows_selection))
-        save->table = tab->copy_rows(tab, 0, tl_grid_get_page(grid)->total);
-    if (!tab->follows_selection)
+    TlTab *tab = tl_tabs_get_current(tl_trace_view_get_tabs(view));
+    save->text = g_strdup(tl_tab_get_title(tab));
+    save->report = tl_tab_get_report(tab);
+    if (!(whole_trace && tl_tab_follows_selection(tab)))
+        save->table = tl_tab_copy_table(tab);
+    if (!tl_tab_follows_selection(tab))
         save->query.range = tl_trace_everything(save->trace);
-    /* The event table lists the events of all threads and CPUs. */
-    if (!tab->copy_rows)
-        tl_query_clear(&save->query);
     complete_query(save, tab);
-    if (tab->lists_hits)
-        save->query.filter =
-            tl_filter_ref(tl_search_get_filter(tl_trace_view_get_session(view)->search));
-    save->order = (TlOrder){tab->report && tl_grid_get_sort_column(grid) >= 0
-                                ? tab->report->columns[tl_grid_get_sort_column(grid)].name
-                                : NULL,
-                            tl_grid_get_descending(grid), G_MAXUINT64};
+    save->order = tl_tab_get_order(tab);
 }
 
 static gboolean write_table(Save *save, GCancellable *cancellable, GError **error)
@@ -97,7 +86,7 @@ static gboolean write_picture(Save *save, GCancellable *cancellable, GError **er
 
 static void gather_calls(Save *save, TlTraceView *view, gboolean whole_trace)
 {
-    complete_query(save, tl_trace_view_get_tabs(view)->tabs[tl_tabs_index_of("calls")]);
+    complete_query(save, tl_tabs_find(tl_trace_view_get_tabs(view), "calls"));
     if (!tl_has_calls(save->trace) && !save->obstacle)
         save->obstacle = g_strdup(_("The trace has no call chains."));
 }
@@ -209,13 +198,14 @@ static void on_chosen(gpointer owner, const char *const *paths, gboolean whole_t
 
 void tl_ask_to_save(TlTraceView *view, const char *kind_name)
 {
-    const TlTab *tab = tl_tabs_current(tl_trace_view_get_tabs(view));
+    TlTab *tab = tl_tabs_get_current(tl_trace_view_get_tabs(view));
     for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
         if (!g_str_equal(kind->name, kind_name))
             continue;
-        const char *stem = kind->stem ? kind->stem : tab->report ? tab->report->name : "marks";
+        const TlReport *report = tl_tab_get_report(tab);
+        const char *stem = kind->stem ? kind->stem : report ? report->name : "marks";
         g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
-        gboolean has_range = kind->stem ? kind->has_range : tab->follows_selection;
+        gboolean has_range = kind->stem ? kind->has_range : tl_tab_follows_selection(tab);
         gboolean selected =
             tl_range_length(tl_selection_get_range(tl_trace_view_get_session(view)->selection)) > 0;
         TlFileQuestion question = {

@@ -66,7 +66,8 @@ static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer
         return G_SOURCE_CONTINUE;
     if (!self->tabs_height)
         self->tabs_height = (int)(height * USUAL_TABS_PART);
-    self->tabs_height_shown = MAX(self->tabs_height, (int)(height * tl_tabs_room(self->tabs)));
+    self->tabs_height_shown = MAX(
+        self->tabs_height, (int)(height * tl_tab_get_min_height(tl_tabs_get_current(self->tabs))));
     gtk_paned_set_position(GTK_PANED(self->inspector_paned), width - self->inspector_width);
     gtk_paned_set_position(GTK_PANED(self->tabs_paned), height - self->tabs_height_shown);
     self->placing = 0;
@@ -99,7 +100,7 @@ static void restore_dividers(TlTraceView *self)
 
 static void on_tab_changed(TlTraceView *self)
 {
-    if (!gtk_widget_get_mapped(self->tabs->widget))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self->tabs)))
         return;
     tl_trace_view_remember_dividers(self);
     restore_dividers(self);
@@ -111,7 +112,8 @@ static void restore_layout(TlTraceView *self)
     self->inspector_width = g_settings_get_int(settings, "inspector-width");
     self->tabs_height = g_settings_get_int(settings, "tables-height");
     gtk_widget_set_visible(self->inspector, g_settings_get_boolean(settings, "inspector-shown"));
-    gtk_widget_set_visible(self->tabs->widget, g_settings_get_boolean(settings, "tables-shown"));
+    gtk_widget_set_visible(GTK_WIDGET(self->tabs),
+                           g_settings_get_boolean(settings, "tables-shown"));
 }
 
 void tl_trace_view_save_layout(TlTraceView *self, GSettings *settings)
@@ -120,7 +122,8 @@ void tl_trace_view_save_layout(TlTraceView *self, GSettings *settings)
     tl_settings_set_size(settings, "inspector-width", self->inspector_width);
     tl_settings_set_size(settings, "tables-height", self->tabs_height);
     g_settings_set_boolean(settings, "inspector-shown", gtk_widget_get_visible(self->inspector));
-    g_settings_set_boolean(settings, "tables-shown", gtk_widget_get_visible(self->tabs->widget));
+    g_settings_set_boolean(settings, "tables-shown",
+                           gtk_widget_get_visible(GTK_WIDGET(self->tabs)));
 }
 
 /* Goes to the table that has most to say of a trace that has just loaded. */
@@ -129,13 +132,12 @@ static void choose_first_table(TlTraceView *self)
     if (!tl_document_is_complete(self->session->document))
         return;
     const TlTrace *trace = tl_session_get_trace(self->session);
-    GtkNotebook *notebook = GTK_NOTEBOOK(self->tabs->widget);
     if (trace->threads->len <= TL_FIRST_TASK)
         tl_tabs_choose_report(self->tabs, "event-types");
     if (tl_critical_section_is_named(self->session->section))
-        gtk_notebook_set_current_page(notebook, (int)tl_tabs_choose_report(self->tabs, "overlaps"));
+        tl_tabs_set_current(self->tabs, tl_tabs_choose_report(self->tabs, "overlaps"));
     else if (!tl_trace_has_states(trace) && tl_has_calls(trace))
-        gtk_notebook_set_current_page(notebook, (int)tl_tabs_index_of("calls"));
+        tl_tabs_set_current(self->tabs, tl_tabs_find(self->tabs, "calls"));
 }
 
 static gboolean grab_focus(GtkWidget *widget)
@@ -151,16 +153,17 @@ static void constructed(GObject *object)
     self->timeline = tl_timeline_new(self->session);
     self->tabs = tl_tabs_new(self->session);
     self->inspector = tl_inspector_new(self->session);
-    self->search_bar =
-        tl_search_bar_new(self->session, tl_timeline_get_rows(self->timeline, TL_PANE_THREADS));
-    GtkWidget *tabs = self->tabs->widget;
-    gtk_box_prepend(GTK_BOX(self), self->search_bar->widget);
+    self->search_bar = tl_search_bar_new(self->session);
+    GtkWidget *tabs = GTK_WIDGET(self->tabs);
+    gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->search_bar));
     gtk_paned_set_start_child(GTK_PANED(self->tabs_paned), GTK_WIDGET(self->timeline));
     gtk_paned_set_end_child(GTK_PANED(self->tabs_paned), tabs);
     gtk_paned_set_end_child(GTK_PANED(self->inspector_paned), self->inspector);
     restore_layout(self);
     g_signal_connect_object(tabs, "map", G_CALLBACK(restore_dividers), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(tabs, "notify::page", G_CALLBACK(on_tab_changed), self,
+    g_signal_connect_object(tabs, "notify::current", G_CALLBACK(on_tab_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->search_bar, "done", G_CALLBACK(gtk_widget_grab_focus), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->inspector, "map", G_CALLBACK(restore_dividers), self,
                             G_CONNECT_SWAPPED);

@@ -5,7 +5,22 @@
     <file alias="icons/scalable/apps/org.threadline.Threadline.svg">org.threadline.Threadline.svg</file>
     <file>timeline/row-pane.ui</file>
     <file>timeline/timeline.ui</file>
+    <file>views/call-bar.ui</file>
+    <file>views/call-tab.ui</file>
+    <file>views/channel-tab.ui</file>
+    <file>views/event-tab.ui</file>
     <file>views/flame-graph.ui</file>
     <file>views/grid.ui</file>
+    <file>views/inspector.ui</file>
+    <file>views/lock-tab.ui</file>
+    <file>views/mark-tab.ui</file>
+    <file>views/neighbours.ui</file>
+    <file>views/question.ui</file>
+    <file>views/search-bar.ui</file>
+    <file>views/section-bar.ui</file>
+    <file>views/tab.ui</file>
+    <file>views/table-tab.ui</file>
+    <file>views/table-view.ui</file>
+    <file>views/tabs.ui</file>
   </gresource>
 </gresources>

@@ -73,4 +73,5 @@ const TlReport tl_report_health = {
     .ignores_range = TRUE,
     .lists_gaps = TRUE,
     .ignores = TL_CHOICE_FILTER | TL_CHOICE_IDS,
+    .when_empty = N_("Nothing is wrong with this trace."),
 };

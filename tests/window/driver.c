@@ -286,7 +286,7 @@ const char *save_with_option(TestWindow *window, const char *path, const char *o
 
 const Table *shown_table(TestWindow *window)
 {
-    const TlGridPage *page = tl_grid_get_page(tl_tabs_current(window->tabs)->grid);
+    const TlGridPage *page = tl_grid_get_page(tl_tab_get_grid(tl_tabs_get_current(window->tabs)));
     if (!page->table)
         return NULL;
     g_autoptr(TlTable) ordered =
@@ -297,7 +297,8 @@ const Table *shown_table(TestWindow *window)
 
 static gboolean has_column(TestWindow *window, const char *column)
 {
-    const TlTable *table = tl_grid_get_page(tl_tabs_current(window->tabs)->grid)->table;
+    const TlTable *table =
+        tl_grid_get_page(tl_tab_get_grid(tl_tabs_get_current(window->tabs)))->table;
     return table && tl_table_find_column(table, column) >= 0;
 }
 
@@ -309,7 +310,7 @@ const Table *wait_for_table(TestWindow *window, const char *column)
 
 void click_table_row(TestWindow *window, guint64 row)
 {
-    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     click_at(GTK_WIDGET(grid), 100, tl_grid_get_row_y(grid, row), GDK_BUTTON_PRIMARY);
 }
 

@@ -20,7 +20,7 @@ static void note_partial(TestWindow *window)
 /* The row must be in the table, and selecting it must select its instant. */
 static gint64 wait_for_row(TestWindow *window, guint64 row)
 {
-    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     WAIT_UNTIL(tl_grid_get_cursor(grid) == row &&
                tl_grid_page_index(tl_grid_get_page(grid), row) >= 0);
     gint64 instant = number(shown_table(window),
@@ -40,7 +40,7 @@ static void test_event_table(void)
     WAIT_UNTIL(gtk_window_is_active(window->widget));
 
     press("alt+2");
-    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     WAIT_UNTIL(tl_grid_get_page(grid)->count > 0 && tl_grid_get_page(grid)->total == EVENTS);
     press("Home");
     g_assert_cmpint(wait_for_row(window, 0), ==, 0);
@@ -82,7 +82,7 @@ static void reopen(TestWindow *window, int times)
         tl_document_open(window->session->document, (const char *[]){"large", NULL}, NULL);
         wait_for_trace(window);
         WAIT_UNTIL(is_painted(window) &&
-                   tl_grid_get_page(tl_tabs_current(window->tabs)->grid)->table);
+                   tl_grid_get_page(tl_tab_get_grid(tl_tabs_get_current(window->tabs)))->table);
     }
 }
 

@@ -5,7 +5,7 @@
 
 static const char *search_text(TestWindow *window)
 {
-    return gtk_editable_get_text(GTK_EDITABLE(window->search->entry));
+    return tl_search_bar_get_text(window->search);
 }
 
 static void add_mark(TestWindow *window, const char *note)

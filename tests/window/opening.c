@@ -129,12 +129,12 @@ static void test_layout_is_remembered(void)
 {
     write_story();
     TestWindow *window = open_window("trace");
-    int height = gtk_widget_get_height(window->tabs->widget);
-    point_at(window->tabs->widget, 600, -1);
+    int height = gtk_widget_get_height(GTK_WIDGET(window->tabs));
+    point_at(GTK_WIDGET(window->tabs), 600, -1);
     hold_button(GDK_BUTTON_PRIMARY, TRUE);
-    point_at(window->tabs->widget, 600, -101);
+    point_at(GTK_WIDGET(window->tabs), 600, -101);
     hold_button(GDK_BUTTON_PRIMARY, FALSE);
-    WAIT_UNTIL(gtk_widget_get_height(window->tabs->widget) == height + 100);
+    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(window->tabs)) == height + 100);
     press("F9 c");
     choose_from_menu("Main Menu", "Dark Style");
     WAIT_UNTIL(tl_look_get_dark(window->session->look));
@@ -143,7 +143,7 @@ static void test_layout_is_remembered(void)
     close_window(window);
 
     window = open_window("trace");
-    WAIT_UNTIL(gtk_widget_get_height(window->tabs->widget) == height + 100);
+    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(window->tabs)) == height + 100);
     g_assert_null(widget_named("inspector"));
     g_assert_true(tl_look_get_color_by_cpu(window->session->look));
     close_window(window);

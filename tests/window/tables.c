@@ -78,7 +78,7 @@ static void test_events_follow_both_ways(void)
     write_story();
     TestWindow *window = open_window("trace");
     press("alt+2");
-    TlGrid *grid = tl_tabs_current(window->tabs)->grid;
+    TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     wait_for_table(window, "event");
     click_table_row(window, 2);
     WAIT_UNTIL(selected_instant(window) == 100 * US);

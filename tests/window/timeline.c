@@ -114,7 +114,7 @@ static void test_inspect_and_step(void)
     g_assert_nonnull(label_with("syscall_exit_write"));
     click_label("syscall_entry_write");
     WAIT_UNTIL(selected_instant(window) == 350 * US && widget_named("events"));
-    WAIT_UNTIL(tl_grid_get_cursor(tl_tabs_current(window->tabs)->grid) == 7);
+    WAIT_UNTIL(tl_grid_get_cursor(tl_tab_get_grid(tl_tabs_get_current(window->tabs))) == 7);
 
     press("alt+0 Right");
     WAIT_UNTIL(selected_instant(window) == 500 * US);

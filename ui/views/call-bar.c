@@ -2,175 +2,244 @@
 
 #include "calls/profile.h"
 #include "report/calls.h"
+#include "session/navigate.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
+struct _TlCallBar {
+    TlView parent_instance;
+    GtkWidget *search, *scopes, *subject_label, *events, *by_process, *jump, *symbols;
+    GPtrArray *event_names; /* interned; NULL stands for exact calls */
+    guint32 subject;        /* the thread that the scope is about */
+    gboolean updating;      /* the controls are being set from here */
+    gboolean navigating;    /* the selection is changing from here */
+};
+
+enum { CHANGED, SEARCH_CHANGED, SEARCH_DONE, JUMP, N_SIGNALS };
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(TlCallBar, tl_call_bar, TL_TYPE_VIEW)
+
+/* In the order of the template's list. */
 typedef enum { SCOPE_ALL, SCOPE_FAMILY, SCOPE_PROCESS, SCOPE_THREAD } Scope;
 
-static Scope scope_of(const TlCallBar *bar)
+static Scope scope_of(TlCallBar *self)
 {
-    return gtk_drop_down_get_selected(GTK_DROP_DOWN(bar->scopes));
+    return gtk_drop_down_get_selected(GTK_DROP_DOWN(self->scopes));
 }
 
-const char *tl_call_bar_complete_query(const TlCallBar *bar, TlQuery *query)
+const char *tl_call_bar_complete_query(TlCallBar *self, TlQuery *query)
 {
-    guint event = gtk_drop_down_get_selected(GTK_DROP_DOWN(bar->events));
-    if (event < bar->event_names->len)
+    guint event = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->events));
+    if (event < self->event_names->len)
         tl_arguments_set(&query->arguments, &tl_parameter_sampled_event,
-                         bar->event_names->pdata[event]);
-    gboolean by_process = gtk_check_button_get_active(GTK_CHECK_BUTTON(bar->by_process));
+                         self->event_names->pdata[event]);
+    gboolean by_process = gtk_check_button_get_active(GTK_CHECK_BUTTON(self->by_process));
     tl_arguments_set(&query->arguments, &tl_parameter_by_process, by_process ? "process" : NULL);
-    if (scope_of(bar) == SCOPE_ALL)
+    if (scope_of(self) == SCOPE_ALL)
         return NULL;
-    if (bar->subject < TL_FIRST_TASK)
+    if (self->subject < TL_FIRST_TASK)
         return _("Select a thread on the timeline.");
     g_clear_pointer(&query->pids, g_array_unref);
     g_clear_pointer(&query->tids, g_array_unref);
-    query->descendants = scope_of(bar) == SCOPE_FAMILY;
-    if (scope_of(bar) == SCOPE_THREAD)
-        query->thread = bar->subject;
+    query->descendants = scope_of(self) == SCOPE_FAMILY;
+    if (scope_of(self) == SCOPE_THREAD)
+        query->thread = self->subject;
     else
-        query->process = tl_trace_thread(tl_session_get_trace(bar->session), bar->subject)->process;
+        query->process = tl_trace_thread(tl_view_get_trace(self), self->subject)->process;
     return NULL;
 }
 
-static void name_subject(const TlCallBar *bar)
+static void name_subject(TlCallBar *self)
 {
-    const TlTrace *trace = tl_session_get_trace(bar->session);
+    const TlTrace *trace = tl_view_get_trace(self);
     g_autofree char *name = NULL;
-    if (trace && bar->subject >= TL_FIRST_TASK && scope_of(bar) != SCOPE_ALL) {
-        const TlThread *thread = tl_trace_thread(trace, bar->subject);
+    if (trace && self->subject >= TL_FIRST_TASK && scope_of(self) != SCOPE_ALL) {
+        const TlThread *thread = tl_trace_thread(trace, self->subject);
         const TlProcess *process = tl_trace_process(trace, thread->process);
-        gboolean alone = scope_of(bar) == SCOPE_THREAD || process->pid < 0;
-        name =
-            g_strdup_printf("%s %d", tl_thread_label(trace, alone ? bar->subject : process->leader),
-                            alone ? thread->tid : process->pid);
+        gboolean alone = scope_of(self) == SCOPE_THREAD || process->pid < 0;
+        name = g_strdup_printf("%s %d",
+                               tl_thread_label(trace, alone ? self->subject : process->leader),
+                               alone ? thread->tid : process->pid);
     }
-    gtk_label_set_text(GTK_LABEL(bar->subject_label), name ? name : "");
+    gtk_label_set_text(GTK_LABEL(self->subject_label), name ? name : "");
 }
 
-static void on_control(TlCallBar *bar)
+static void on_control(TlCallBar *self)
 {
-    name_subject(bar);
-    if (!bar->updating)
-        bar->changed(bar->owner);
+    name_subject(self);
+    if (!self->updating)
+        g_signal_emit(self, signals[CHANGED], 0);
 }
 
-static void list_events(TlCallBar *bar)
+static void list_events(TlCallBar *self)
 {
-    const TlSession *session = bar->session;
+    const TlSession *session = tl_view_get_session(self);
     const char *wanted = tl_arguments_text(tl_document_get_options(session->document)->arguments,
                                            &tl_parameter_sampled_event);
-    g_ptr_array_unref(bar->event_names);
-    bar->event_names = tl_sampled_events(tl_session_get_trace(session));
+    g_ptr_array_unref(self->event_names);
+    self->event_names = tl_sampled_events(tl_session_get_trace(session));
     if (tl_session_get_trace(session)->roles & TL_FUNCTION_ROLES)
-        g_ptr_array_insert(bar->event_names, 0, NULL);
+        g_ptr_array_insert(self->event_names, 0, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
-    const char *meant = wanted ? tl_sampled_event_named(bar->event_names, wanted) : NULL;
+    const char *meant = wanted ? tl_sampled_event_named(self->event_names, wanted) : NULL;
     int chosen = -1;
-    for (guint i = 0; i < bar->event_names->len; i++) {
-        const char *name = bar->event_names->pdata[i];
+    for (guint i = 0; i < self->event_names->len; i++) {
+        const char *name = self->event_names->pdata[i];
         gtk_string_list_append(titles, name ? name : _("Exact Calls"));
         if (meant && name == meant)
             chosen = (int)i;
     }
     if (wanted && chosen < 0)
-        tl_document_warn(bar->session->document, _("The trace has no samples of “%s”."), wanted);
-    g_object_set(bar->events, "model", titles, "selected", MAX(chosen, 0), "visible",
-                 bar->event_names->len > 1, NULL);
+        tl_document_warn(tl_view_get_session(self)->document,
+                         _("The trace has no samples of “%s”."), wanted);
+    g_object_set(self->events, "model", titles, "selected", MAX(chosen, 0), "visible",
+                 self->event_names->len > 1, NULL);
     gtk_check_button_set_active(
-        GTK_CHECK_BUTTON(bar->by_process),
+        GTK_CHECK_BUTTON(self->by_process),
         tl_arguments_has(tl_document_get_options(session->document)->arguments,
                          &tl_parameter_by_process));
 }
 
-static void explain_symbols(const TlCallBar *bar)
+static void explain_symbols(TlCallBar *self)
 {
-    TlSymbolPaths paths = tl_document_get_scope(bar->session->document)->symbols;
+    TlSymbolPaths paths = tl_document_get_scope(tl_view_get_session(self)->document)->symbols;
     const char *usual = _("beside the trace");
     g_autofree char *bytes = g_strdup_printf(_("Sysroot: %s\nkallsyms: %s"), paths.sysroot ?: usual,
                                              paths.kallsyms ?: usual);
     g_autofree char *text = g_utf8_make_valid(bytes, -1);
-    gtk_widget_set_tooltip_text(bar->symbols, text);
+    gtk_widget_set_tooltip_text(self->symbols, text);
 }
 
-static void on_trace_changed(TlCallBar *bar)
+static void on_trace_changed(TlCallBar *self)
 {
-    bar->updating = TRUE;
-    bar->subject = tl_selection_get_focus(bar->session->selection).thread;
-    if (tl_document_is_complete(bar->session->document))
-        list_events(bar);
-    name_subject(bar);
-    bar->updating = FALSE;
+    self->updating = TRUE;
+    self->subject = tl_selection_get_focus(tl_view_get_session(self)->selection).thread;
+    if (tl_document_is_complete(tl_view_get_session(self)->document))
+        list_events(self);
+    name_subject(self);
+    self->updating = FALSE;
 }
 
-static void on_focus_changed(TlCallBar *bar)
+static void on_focus_changed(TlCallBar *self)
 {
-    const TlSession *session = bar->session;
-    guint32 old = bar->subject;
-    if ((bar->frozen && scope_of(bar) != SCOPE_ALL) ||
-        !tl_selection_get_focus(session->selection).thread ||
-        tl_selection_get_focus(session->selection).thread == old)
+    const TlTrace *trace = tl_view_get_trace(self);
+    guint32 thread = tl_selection_get_focus(tl_view_get_session(self)->selection).thread;
+    guint32 old = self->subject;
+    Scope scope = scope_of(self);
+    if ((self->navigating && scope != SCOPE_ALL) || !thread || thread == old)
         return;
-    bar->subject = tl_selection_get_focus(session->selection).thread;
-    if (scope_of(bar) == SCOPE_THREAD ||
-        (scope_of(bar) != SCOPE_ALL &&
-         tl_trace_thread(tl_session_get_trace(session), old)->process !=
-             tl_trace_thread(tl_session_get_trace(session), bar->subject)->process))
-        on_control(bar);
+    self->subject = thread;
+    if (scope == SCOPE_THREAD ||
+        (scope != SCOPE_ALL &&
+         tl_trace_thread(trace, old)->process != tl_trace_thread(trace, thread)->process))
+        on_control(self);
 }
 
-static GtkWidget *symbols_button_new(void)
+void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread)
 {
-    static const TlMenuItem items[] = {
-        {N_("Choose a Sysroot…"), "win.sysroot"},
-        {N_("Choose a kallsyms File…"), "win.kallsyms"},
-        {N_("Look Beside the Trace"), "win.usual-symbols"},
-    };
-    return tl_text_menu_button_new(_("Symbols"), tl_menu_new(items, G_N_ELEMENTS(items)));
+    self->navigating = TRUE;
+    tl_navigate_to_moment(tl_view_get_session(self), when, thread);
+    self->navigating = FALSE;
 }
 
-static void clear_bar(gpointer data)
+void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, gboolean to_sample)
 {
-    g_ptr_array_unref(((TlCallBar *)data)->event_names);
+    g_object_set(self->jump, "label", to_sample ? _("Go to a Sample") : _("Longest Call"),
+                 "sensitive", enabled, NULL);
 }
 
-TlCallBar *tl_call_bar_new(TlSession *session, void (*changed)(gpointer owner), gpointer owner)
+static void on_jump(TlCallBar *self)
 {
-    TlCallBar *bar = g_malloc0(sizeof *bar);
-    *bar = (TlCallBar){
-        .search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "name", "function-search", "placeholder-text",
-                               _("Find a function"), "width-chars", 8, "max-width-chars", 20, NULL),
-        .jump = g_object_new(GTK_TYPE_BUTTON, "label", _("Longest Call"), "has-frame", FALSE,
-                             "focus-on-click", FALSE, NULL),
-        .session = session,
-        .scopes = tl_drop_down_new(_("Choose whose calls to show"),
-                                   (const char *[]){_("Everything"), _("With Descendants"),
-                                                    _("One Process"), _("One Thread"), NULL},
-                                   G_CALLBACK(on_control), bar),
-        .subject_label = tl_label_new(NULL, "dim-label"),
-        .events = tl_drop_down_new(_("Choose the sampled event"), (const char *[]){NULL},
-                                   G_CALLBACK(on_control), bar),
-        .by_process = gtk_check_button_new_with_label(_("By Process")),
-        .symbols = symbols_button_new(),
-        .event_names = g_ptr_array_new(),
-        .changed = changed,
-        .owner = owner,
-    };
-    tl_widget_set_name(bar->search, _("Find a function"));
-    g_object_set(bar->subject_label, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    gtk_widget_set_visible(bar->events, FALSE);
-    g_signal_connect_swapped(bar->by_process, "toggled", G_CALLBACK(on_control), bar);
-    bar->widget =
-        tl_box_new(GTK_ORIENTATION_HORIZONTAL, 8, "tab-bar", bar->search, bar->scopes,
-                   bar->subject_label, bar->events, bar->by_process, bar->jump, bar->symbols, NULL);
-    tl_widget_own(bar->widget, session, bar, clear_bar);
-    tl_widget_follow(bar->widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed),
-                     bar);
-    tl_widget_follow(bar->widget, session->document, "scope-changed", G_CALLBACK(explain_symbols),
-                     bar);
-    tl_widget_follow(bar->widget, session->selection, "notify::focus", G_CALLBACK(on_focus_changed),
-                     bar);
-    return bar;
+    g_signal_emit(self, signals[JUMP], 0);
+}
+
+const char *tl_call_bar_get_search(TlCallBar *self)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(self->search));
+}
+
+void tl_call_bar_begin_search(TlCallBar *self)
+{
+    gtk_widget_grab_focus(self->search);
+}
+
+void tl_call_bar_clear_search(TlCallBar *self)
+{
+    gtk_editable_set_text(GTK_EDITABLE(self->search), "");
+}
+
+static void on_search_changed(TlCallBar *self)
+{
+    g_signal_emit(self, signals[SEARCH_CHANGED], 0);
+}
+
+static void leave_search(TlCallBar *self)
+{
+    g_signal_emit(self, signals[SEARCH_DONE], 0);
+}
+
+static void stop_search(TlCallBar *self)
+{
+    tl_call_bar_clear_search(self);
+    leave_search(self);
+}
+
+static void constructed(GObject *object)
+{
+    TlCallBar *self = TL_CALL_BAR(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_call_bar_parent_class)->constructed(object);
+    tl_view_follow(self, self->scopes, "notify::selected", G_CALLBACK(on_control));
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(explain_symbols));
+    tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_focus_changed));
+    on_trace_changed(self);
+    explain_symbols(self);
+}
+
+static void finalize(GObject *object)
+{
+    g_ptr_array_unref(TL_CALL_BAR(object)->event_names);
+    G_OBJECT_CLASS(tl_call_bar_parent_class)->finalize(object);
+}
+
+static void tl_call_bar_class_init(TlCallBarClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->finalize = finalize;
+
+    signals[CHANGED] = tl_signal_new(class, "changed", G_TYPE_NONE);
+    signals[SEARCH_CHANGED] = tl_signal_new(class, "search-changed", G_TYPE_NONE);
+    signals[SEARCH_DONE] = tl_signal_new(class, "search-done", G_TYPE_NONE);
+    signals[JUMP] = tl_signal_new(class, "jump", G_TYPE_NONE);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("call-bar"));
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, search);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, scopes);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, subject_label);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, events);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, by_process);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, jump);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, symbols);
+    gtk_widget_class_bind_template_callback(widget_class, on_control);
+    gtk_widget_class_bind_template_callback(widget_class, on_jump);
+    gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
+    gtk_widget_class_bind_template_callback(widget_class, leave_search);
+    gtk_widget_class_bind_template_callback(widget_class, stop_search);
+}
+
+static void tl_call_bar_init(TlCallBar *self)
+{
+    self->event_names = g_ptr_array_new();
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tl_menu_button_hide_tooltip_when_open(self->symbols);
+}
+
+TlCallBar *tl_call_bar_new(TlSession *session)
+{
+    return g_object_new(TL_TYPE_CALL_BAR, "session", session, NULL);
 }

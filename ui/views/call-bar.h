@@ -1,26 +1,26 @@
-/* The controls that say whose calls to show, and of which event. */
+/* The controls that say whose calls to show, and of which event.
+ *
+ * Signals:
+ *   changed ()          the controls ask for another profile
+ *   search-changed ()   the text to find is another
+ *   search-done ()      the search's entry is finished with the keyboard
+ *   jump ()             the user asks to go to the selected function's longest call */
 #pragma once
 
-#include "session/session.h"
+#include "views/view.h"
 
-#include <gtk/gtk.h>
+#define TL_TYPE_CALL_BAR (tl_call_bar_get_type())
+G_DECLARE_FINAL_TYPE(TlCallBar, tl_call_bar, TL, CALL_BAR, TlView)
 
-typedef struct {
-    GtkWidget *widget, *search;
-    GtkWidget *jump; /* a button, for the owner to connect */
-    gboolean frozen; /* while set, the scope does not follow the selected thread */
-
-    /* Private. */
-    TlSession *session;
-    GtkWidget *scopes, *subject_label, *events, *by_process, *symbols;
-    GPtrArray *event_names; /* interned; NULL stands for exact calls */
-    guint32 subject;
-    gboolean updating;
-    void (*changed)(gpointer owner);
-    gpointer owner;
-} TlCallBar;
-
-/* @changed is told when the controls ask for another profile. */
-TlCallBar *tl_call_bar_new(TlSession *session, void (*changed)(gpointer owner), gpointer owner);
+TlCallBar *tl_call_bar_new(TlSession *session);
 /* Narrows a query of the session's as the controls say; or returns what the user must do first. */
-const char *tl_call_bar_complete_query(const TlCallBar *bar, TlQuery *query);
+const char *tl_call_bar_complete_query(TlCallBar *self, TlQuery *query);
+
+const char *tl_call_bar_get_search(TlCallBar *self);
+void tl_call_bar_begin_search(TlCallBar *self);
+void tl_call_bar_clear_search(TlCallBar *self);
+
+/* Enables the button that emits "jump", and labels it for a call or for a sample. */
+void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, gboolean to_sample);
+/* Shows a call on the timeline. That selects its thread, which this once leaves the scope alone. */
+void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread);

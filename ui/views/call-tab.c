@@ -1,34 +1,44 @@
-/* Keeps the profile of the selection, and shows it as a list, a tree or a flame graph. */
-#include "views/table-view.h"
-
+/* Holds the profile of the selection, and shows it as a list, a tree or a flame graph. */
 #include "calls/tree.h"
 #include "report/calls.h"
-#include "session/navigate.h"
 #include "views/call-bar.h"
 #include "views/call-tables.h"
 #include "views/flame-graph.h"
 #include "views/neighbours.h"
+#include "views/table-tab.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-/* In the order of the tab's choices. */
-typedef enum { FUNCTIONS, TOP_DOWN, BOTTOM_UP, FLAME_GRAPH } Form;
+G_DECLARE_FINAL_TYPE(TlCallTab, tl_call_tab, TL, CALL_TAB, TlTableTab)
 
-typedef struct {
-    TlSession *session;
-    const TlTabChoice *choices;
-    TlTableView *view;
+struct _TlCallTab {
+    TlTableTab parent_instance;
     TlCallBar *bar;
     TlNeighbours *neighbours;
     TlFlameGraph *graph;
-    Form form;
     TlProfile *profile; /* the one shown, or NULL */
     GArray *totals;     /* of the function list's rows, or NULL */
     TlRow wanted;       /* a function to select in the next list, if it has a key */
     gboolean profile_stale, stale, searched;
     TlJob job;
-} CallTab;
+};
+
+G_DEFINE_FINAL_TYPE(TlCallTab, tl_call_tab, TL_TYPE_TABLE_TAB)
+
+typedef enum { FUNCTIONS, TOP_DOWN, BOTTOM_UP, FLAME_GRAPH } Form;
+
+static const TlTabChoice choices[] = {
+    [FUNCTIONS] = {.title = N_("Functions"), .report = "functions", .sort = "self_pct"},
+    [TOP_DOWN] = {.title = N_("Top-down Tree"), .report = "calls", .sort = "inclusive_pct"},
+    [BOTTOM_UP] = {.title = N_("Bottom-up Tree"), .report = "calls", .sort = "inclusive_pct"},
+    [FLAME_GRAPH] = {.title = N_("Flame Graph"), .report = "calls"},
+};
+
+static Form form_of(TlCallTab *self)
+{
+    return tl_tab_get_choice(TL_TAB(self));
+}
 
 typedef struct {
     TlTrace *trace;
@@ -57,107 +67,105 @@ static void work(gpointer data, GCancellable *cancellable)
 }
 
 /* Where the selected function's longest call is; FALSE if there is none. */
-static gboolean find_longest(const CallTab *tab, TlRange *when, guint32 *thread)
+static gboolean find_longest(TlCallTab *self, TlRange *when, guint32 *thread)
 {
-    int index = tl_table_view_cursor(tab->view);
-    const TlCallTotals *totals = tl_flame_graph_get_zoomed_totals(tab->graph);
+    TlTableView *view = tl_table_tab_get_view(self);
+    int index = tl_table_view_cursor(view);
+    const TlCallTotals *totals = tl_flame_graph_get_zoomed_totals(self->graph);
     if (totals) {
         *when = totals->longest;
         *thread = totals->longest_thread;
     } else if (index >= 0) {
-        *when = tl_table_row(tab->view->table, (guint)index)->when;
-        *thread = tl_table_row(tab->view->table, (guint)index)->thread;
+        const TlRow *row = tl_table_row(tl_table_view_get_table(view), (guint)index);
+        *when = row->when;
+        *thread = row->thread;
     }
     return (totals || index >= 0) && when->begin != TL_UNKNOWN;
 }
 
-static void go_to_longest(CallTab *tab)
+static void go_to_longest(TlCallTab *self)
 {
     TlRange when = {0};
     guint32 thread = TL_NOBODY;
-    if (!find_longest(tab, &when, &thread))
-        return;
-    tab->bar->frozen = TRUE;
-    tl_navigate_to_moment(tab->session, when, thread);
-    tab->bar->frozen = FALSE;
+    if (find_longest(self, &when, &thread))
+        tl_call_bar_go_to_call(self->bar, when, thread);
 }
 
-static void follow_cursor(gpointer owner)
+static void follow_cursor(TlCallTab *self)
 {
-    CallTab *tab = owner;
-    const TlProfile *profile = tab->profile;
-    int index = tab->totals ? tl_table_view_cursor(tab->view) : -1;
-    gtk_widget_set_visible(tab->neighbours->widget, tab->totals && tab->totals->len > 0);
-    tl_neighbours_show(tab->neighbours, profile,
-                       index < 0 ? NULL : TL_AT(tab->totals, TlCallTotals, index));
-    g_object_set(tab->bar->jump, "label",
-                 profile && profile->event ? _("Go to a Sample") : _("Longest Call"), "sensitive",
-                 find_longest(tab, &(TlRange){0}, &(guint32){0}), NULL);
+    const TlProfile *profile = self->profile;
+    int index = self->totals ? tl_table_view_cursor(tl_table_tab_get_view(self)) : -1;
+    gtk_widget_set_visible(GTK_WIDGET(self->neighbours), self->totals && self->totals->len > 0);
+    tl_neighbours_show(self->neighbours, profile,
+                       index < 0 ? NULL : TL_AT(self->totals, TlCallTotals, index));
+    tl_call_bar_offer_jump(self->bar, find_longest(self, &(TlRange){0}, &(guint32){0}),
+                           profile && profile->event);
 }
 
-static void explain_graph(CallTab *tab, gboolean searched)
+static void explain_graph(TlCallTab *self)
 {
-    const TlProfile *profile = tab->profile;
-    gint64 whole = tl_profile_node(profile, 0)->totals.inclusive.weight;
-    g_autoptr(GString) text = g_string_new(profile->note->str);
-    if (whole && searched)
+    gint64 whole = tl_profile_node(self->profile, 0)->totals.inclusive.weight;
+    g_autoptr(GString) text = g_string_new(self->profile->note->str);
+    if (whole && self->searched)
         g_string_append_printf(text, _("Functions that match are in %.1f %% of the whole."),
-                               100.0 * (double)tl_flame_graph_get_matched(tab->graph) /
+                               100.0 * (double)tl_flame_graph_get_matched(self->graph) /
                                    (double)whole);
     else if (whole)
         g_string_append(text,
                         _("Width is inclusive cost; user code is orange, and the kernel’s blue. "
                           "Click a frame to zoom in, or one above it to zoom out."));
-    tl_table_view_say(tab->view, text->len ? text->str : tab->view->when_empty);
+    tl_table_view_say(tl_table_tab_get_view(self), text->len ? text->str : _("No calls here."));
 }
 
-static void drop_profile(CallTab *tab)
+static void drop_profile(TlCallTab *self)
 {
-    g_clear_pointer(&tab->profile, tl_profile_unref);
-    g_clear_pointer(&tab->totals, g_array_unref);
+    g_clear_pointer(&self->profile, tl_profile_unref);
+    g_clear_pointer(&self->totals, g_array_unref);
 }
 
-static void show_nothing(CallTab *tab, const char *why)
+static void show_nothing(TlCallTab *self, const char *why)
 {
-    tl_job_cancel(&tab->job);
-    drop_profile(tab);
-    tl_table_view_show(tab->view, NULL, NULL);
-    tl_flame_graph_show(tab->graph, NULL, NULL, NULL);
-    tl_table_view_say(tab->view, why);
-    follow_cursor(tab);
+    TlTableView *view = tl_table_tab_get_view(self);
+    tl_job_cancel(&self->job);
+    drop_profile(self);
+    tl_table_view_show(view, NULL, NULL);
+    tl_flame_graph_show(self->graph, NULL, NULL, NULL);
+    tl_table_view_say(view, why);
+    follow_cursor(self);
 }
 
 static void show_run(gpointer owner, gpointer data)
 {
-    CallTab *tab = owner;
+    TlCallTab *self = owner;
     Run *run = data;
-    TlTableView *view = tab->view;
+    TlTableView *view = tl_table_tab_get_view(self);
     if (run->error) {
-        show_nothing(tab, NULL);
+        show_nothing(self, NULL);
         tl_table_view_say_error(view, run->error);
         return;
     }
-    drop_profile(tab);
-    tab->profile = g_steal_pointer(&run->profile);
-    tab->profile_stale = FALSE;
-    tab->totals = g_steal_pointer(&run->totals);
-    gboolean searched = *run->search != '\0', fresh = !view->table || searched != tab->searched;
-    tab->searched = searched;
+    drop_profile(self);
+    self->profile = g_steal_pointer(&run->profile);
+    self->profile_stale = FALSE;
+    self->totals = g_steal_pointer(&run->totals);
+    gboolean searched = *run->search != '\0';
+    gboolean fresh = !tl_table_view_get_table(view) || searched != self->searched;
+    self->searched = searched;
     tl_table_view_show(view, g_steal_pointer(&run->table), NULL);
     if (fresh && run->form != FUNCTIONS)
-        view->tab.fold_all(&view->tab, !searched);
+        tl_table_view_fold_all(view, !searched);
     if (fresh && run->form == TOP_DOWN && !searched)
         tl_table_view_unfold_first(view);
-    if (tab->totals && (tab->wanted.key || tl_table_view_cursor(view) < 0))
-        tl_table_view_select(view, &tab->wanted);
-    tab->wanted = (TlRow){0};
-    tl_flame_graph_show(tab->graph, run->trace, run->form == FLAME_GRAPH ? tab->profile : NULL,
+    if (self->totals && (self->wanted.key || tl_table_view_cursor(view) < 0))
+        tl_table_view_select(view, &self->wanted);
+    self->wanted = (TlRow){0};
+    tl_flame_graph_show(self->graph, run->trace, run->form == FLAME_GRAPH ? self->profile : NULL,
                         run->search);
     if (run->form == FLAME_GRAPH)
-        explain_graph(tab, searched);
-    tl_table_view_name_range(view);
-    follow_cursor(tab);
-    tl_document_check_store(tab->session->document);
+        explain_graph(self);
+    tl_tab_show_range(TL_TAB(self));
+    follow_cursor(self);
+    tl_document_check_store(tl_view_get_session(self)->document);
 }
 
 static void clear_run(gpointer data)
@@ -172,161 +180,174 @@ static void clear_run(gpointer data)
     tl_trace_unref(run->trace);
 }
 
-static const char *complete_query(TlTab *base, TlQuery *query)
+static const char *complete_query(TlTab *tab, TlQuery *query)
 {
-    CallTab *tab = ((TlTableView *)base)->owner;
-    tl_arguments_set_flag(&query->arguments, &tl_parameter_inverted, tab->form == BOTTOM_UP);
-    return tl_call_bar_complete_query(tab->bar, query);
+    TlCallTab *self = TL_CALL_TAB(tab);
+    tl_arguments_set_flag(&query->arguments, &tl_parameter_inverted, form_of(self) == BOTTOM_UP);
+    return tl_call_bar_complete_query(self->bar, query);
 }
 
-static void refresh(CallTab *tab)
+static void refresh(TlCallTab *self)
 {
-    static const TlJobClass class = {work, show_run, clear_run};
-    TlSession *session = tab->session;
+    static const TlJobClass class = {.work = work, .done = show_run, .clear = clear_run};
+    const TlSession *session = tl_view_get_session(self);
     if (!tl_document_is_complete(session->document)) {
-        show_nothing(tab, _("This table appears when the trace has loaded."));
+        show_nothing(self, _("This table appears when the trace has loaded."));
         return;
     }
-    tl_job_cancel(&tab->job);
-    tab->stale = !gtk_widget_get_mapped(tab->view->tab.widget);
-    if (tab->stale)
+    tl_job_cancel(&self->job);
+    self->stale = !gtk_widget_get_mapped(GTK_WIDGET(self));
+    if (self->stale)
         return;
     TlQuery query = tl_selection_query(session->selection);
-    const char *obstacle = complete_query(&tab->view->tab, &query);
+    const char *obstacle = complete_query(TL_TAB(self), &query);
     if (obstacle) {
         tl_query_clear(&query);
-        show_nothing(tab, obstacle);
+        show_nothing(self, obstacle);
         return;
     }
     Run *run = g_new(Run, 1);
-    *run = (Run){tl_trace_ref(tl_session_get_trace(session)), query, tab->form,
-                 g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(tab->bar->search)))),
-                 tab->profile_stale || !tab->profile ? NULL : tl_profile_ref(tab->profile)};
-    if (!tab->profile)
-        tl_table_view_say(tab->view, _("Working…"));
-    tl_job_start(&tab->job, &class, tab, run);
+    *run = (Run){
+        .trace = tl_trace_ref(tl_view_get_trace(self)),
+        .query = query,
+        .form = form_of(self),
+        .search = g_strstrip(g_strdup(tl_call_bar_get_search(self->bar))),
+        .profile = self->profile && !self->profile_stale ? tl_profile_ref(self->profile) : NULL,
+    };
+    if (!self->profile)
+        tl_table_view_say(tl_table_tab_get_view(self), _("Working…"));
+    tl_job_start(&self->job, &class, self, run);
 }
 
-static void rebuild(gpointer owner)
+static void rebuild(TlCallTab *self)
 {
-    CallTab *tab = owner;
-    tab->profile_stale = TRUE;
-    refresh(tab);
+    self->profile_stale = TRUE;
+    refresh(self);
 }
 
-static void on_trace_changed(CallTab *tab)
+static void on_trace_changed(TlCallTab *self)
 {
-    if (tl_arguments_has(tl_document_get_options(tab->session->document)->arguments,
-                         &tl_parameter_inverted))
-        gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->view->tab.chooser), BOTTOM_UP);
-    rebuild(tab);
+    const TlOptions *options = tl_document_get_options(tl_view_get_session(self)->document);
+    if (tl_arguments_has(options->arguments, &tl_parameter_inverted))
+        tl_tab_set_choice(TL_TAB(self), BOTTOM_UP);
+    rebuild(self);
 }
 
-static void on_map(CallTab *tab)
+static void on_shown(TlCallTab *self)
 {
-    if (tab->stale)
-        refresh(tab);
+    if (self->stale)
+        refresh(self);
 }
 
-static void on_form(CallTab *tab)
+static void on_form_changed(TlCallTab *self)
 {
-    TlTab *base = &tab->view->tab;
-    tab->form = gtk_drop_down_get_selected(GTK_DROP_DOWN(base->chooser));
-    g_clear_pointer(&tab->totals, g_array_unref);
-    tl_table_view_choose(tab->view, &tab->choices[tab->form]);
-    base->focus = tab->form == FLAME_GRAPH ? GTK_WIDGET(tab->graph) : NULL;
-    gtk_widget_set_visible(tab->view->body, tab->form != FLAME_GRAPH);
-    gtk_widget_set_visible(GTK_WIDGET(tab->graph), tab->form == FLAME_GRAPH);
-    gtk_widget_hide(tab->neighbours->widget);
-    refresh(tab);
+    gboolean as_graph = form_of(self) == FLAME_GRAPH;
+    g_clear_pointer(&self->totals, g_array_unref);
+    tl_table_tab_reset(TL_TABLE_TAB(self));
+    g_object_set(tl_table_tab_get_view(self), "grid-visible", !as_graph, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->graph), as_graph);
+    gtk_widget_set_visible(GTK_WIDGET(self->neighbours), FALSE);
+    refresh(self);
 }
 
-static void on_chosen(TlTableView *view, guint row)
+static void on_chosen(TlTableTab *tab, guint index)
 {
-    follow_cursor(view->owner);
+    follow_cursor(TL_CALL_TAB(tab));
 }
 
-static void on_activated(TlTableView *view, guint row)
+static void on_activated(TlTableTab *tab, guint index)
 {
-    go_to_longest(view->owner);
+    go_to_longest(TL_CALL_TAB(tab));
 }
 
-static void on_neighbour(gpointer owner, const TlRow *row)
+static void on_neighbour(TlCallTab *self, const TlRow *row)
 {
-    CallTab *tab = owner;
-    if (tab->searched) {
-        tab->wanted = *row;
-        gtk_editable_set_text(GTK_EDITABLE(tab->bar->search), "");
+    if (self->searched) {
+        self->wanted = *row;
+        tl_call_bar_clear_search(self->bar);
     } else {
-        tl_table_view_select(tab->view, row);
-        follow_cursor(tab);
+        tl_table_view_select(tl_table_tab_get_view(self), row);
+        follow_cursor(self);
     }
 }
 
-static void leave_search(CallTab *tab)
-{
-    tl_tab_grab_focus(&tab->view->tab);
-}
-
-static void stop_search(CallTab *tab)
-{
-    gtk_editable_set_text(GTK_EDITABLE(tab->bar->search), "");
-    leave_search(tab);
-}
-
-static gboolean on_key(CallTab *tab, guint key, guint code, GdkModifierType modifiers)
+static gboolean on_key(TlCallTab *self, guint key, guint code, GdkModifierType modifiers)
 {
     if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
         return FALSE;
     if (key == GDK_KEY_l)
-        go_to_longest(tab);
+        go_to_longest(self);
     else if (key == GDK_KEY_slash)
-        gtk_widget_grab_focus(tab->bar->search);
+        tl_call_bar_begin_search(self->bar);
     return key == GDK_KEY_l || key == GDK_KEY_slash;
 }
 
-static void clear_tab(gpointer data)
+static gboolean grab_focus(GtkWidget *widget)
 {
-    tl_job_cancel(&((CallTab *)data)->job);
-    drop_profile(data);
+    TlCallTab *self = TL_CALL_TAB(widget);
+    if (form_of(self) == FLAME_GRAPH)
+        return gtk_widget_grab_focus(GTK_WIDGET(self->graph));
+    return GTK_WIDGET_CLASS(tl_call_tab_parent_class)->grab_focus(widget);
 }
 
-TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind)
+static void constructed(GObject *object)
 {
-    CallTab *tab = g_malloc0(sizeof *tab);
-    TlTableView *view = tl_table_view_new(session, kind->id, _(kind->title));
-    *tab = (CallTab){session,
-                     kind->choices,
-                     view,
-                     tl_call_bar_new(session, rebuild, tab),
-                     tl_neighbours_new(session, on_neighbour, tab),
-                     g_object_new(TL_TYPE_FLAME_GRAPH, NULL)};
-    g_signal_connect_swapped(tab->graph, "notify::zoomed", G_CALLBACK(follow_cursor), tab);
-    view->owner = tab;
-    view->chosen = on_chosen;
-    view->activated = on_activated;
-    view->hides_empty_columns = TRUE;
-    view->when_empty = _("No calls here.");
-    view->tab.complete_query = complete_query;
-    tl_table_view_add_choices(view, kind, G_CALLBACK(on_form), tab);
+    TlCallTab *self = TL_CALL_TAB(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_call_tab_parent_class)->constructed(object);
+    /* The bar follows the trace first, since the tab's query depends on it. */
+    self->bar = tl_call_bar_new(session);
+    gtk_box_reorder_child_after(GTK_BOX(self), GTK_WIDGET(self->graph), NULL);
+    gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->bar));
+    tl_view_follow(self, self->bar, "changed", G_CALLBACK(rebuild));
+    tl_view_follow(self, self->bar, "search-changed", G_CALLBACK(refresh));
+    tl_view_follow(self, self->bar, "search-done", G_CALLBACK(gtk_widget_grab_focus));
+    tl_view_follow(self, self->bar, "jump", G_CALLBACK(go_to_longest));
+    tl_view_when_shown(self, G_CALLBACK(on_shown));
+    g_signal_connect(self, "notify::choice", G_CALLBACK(on_form_changed), NULL);
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(rebuild));
+    tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(rebuild));
+    tl_view_follow(self, session->analyses, "retry", G_CALLBACK(rebuild));
+    on_form_changed(self);
+}
 
-    GtkWidget *widget = view->tab.widget;
-    gtk_box_prepend(GTK_BOX(widget), GTK_WIDGET(tab->graph));
-    gtk_box_prepend(GTK_BOX(widget), tab->bar->widget);
-    gtk_paned_set_end_child(GTK_PANED(view->paned), tab->neighbours->widget);
-    g_signal_connect_swapped(tab->bar->search, "search-changed", G_CALLBACK(refresh), tab);
-    g_signal_connect_swapped(tab->bar->search, "activate", G_CALLBACK(leave_search), tab);
-    g_signal_connect_swapped(tab->bar->search, "stop-search", G_CALLBACK(stop_search), tab);
-    g_signal_connect_swapped(tab->bar->jump, "clicked", G_CALLBACK(go_to_longest), tab);
-    g_signal_connect_data(widget, "map", G_CALLBACK(on_map), tab, NULL,
-                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_widget_listen(widget, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key),
-                     tab);
-    tl_widget_own(widget, session, tab, clear_tab);
-    tl_widget_follow(widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed), tab);
-    tl_widget_follow(widget, session->document, "scope-changed", G_CALLBACK(rebuild), tab);
-    tl_widget_follow(widget, session->selection, "notify::range", G_CALLBACK(rebuild), tab);
-    tl_widget_follow(widget, session->analyses, "retry", G_CALLBACK(rebuild), tab);
-    on_form(tab);
-    return &view->tab;
+static void dispose(GObject *object)
+{
+    tl_job_cancel(&TL_CALL_TAB(object)->job);
+    drop_profile(TL_CALL_TAB(object));
+    G_OBJECT_CLASS(tl_call_tab_parent_class)->dispose(object);
+}
+
+static void tl_call_tab_class_init(TlCallTabClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+    widget_class->grab_focus = grab_focus;
+    TlTabClass *tab_class = TL_TAB_CLASS(class);
+    tab_class->id = "calls";
+    tab_class->title = N_("Calls");
+    tab_class->choices = choices;
+    tab_class->n_choices = G_N_ELEMENTS(choices);
+    tab_class->follows_selection = TRUE;
+    tab_class->min_height = 0.46;
+    tab_class->complete_query = complete_query;
+    TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;
+    TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;
+
+    g_type_ensure(TL_TYPE_FLAME_GRAPH);
+    g_type_ensure(TL_TYPE_NEIGHBOURS);
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("call-tab"));
+    gtk_widget_class_bind_template_child(widget_class, TlCallTab, neighbours);
+    gtk_widget_class_bind_template_child(widget_class, TlCallTab, graph);
+    gtk_widget_class_bind_template_callback(widget_class, follow_cursor);
+    gtk_widget_class_bind_template_callback(widget_class, on_neighbour);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+}
+
+static void tl_call_tab_init(TlCallTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -34,7 +34,7 @@ void tl_facts_add_evidence(TlFacts *facts, TlFocus focus)
     TlStateSpan span;
     if (!tl_focus_span(facts->trace, focus, &span))
         return;
-    g_auto(TlLogReader) reader = {facts->trace};
+    g_auto(TlLogReader) reader = {.trace = facts->trace};
     if (focus.thread >= TL_FIRST_TASK) {
         gint64 priority = tl_follow_priority(&reader, focus.thread, focus.time);
         if (priority != TL_UNKNOWN)
@@ -57,7 +57,7 @@ void tl_facts_add_evidence(TlFacts *facts, TlFocus focus)
 
 void tl_facts_add_event(TlFacts *facts, guint64 position)
 {
-    g_auto(TlLogReader) reader = {facts->trace};
+    g_auto(TlLogReader) reader = {.trace = facts->trace};
     const TlEvent *event = tl_log_event(&reader, position);
     if (!event)
         return;
@@ -92,7 +92,7 @@ void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable
     tl_facts_add(facts, _("Length"), "%s", tl_duration_text(tl_range_length(range)).text);
     tl_facts_add_instant(facts, _("From"), range.begin);
     tl_facts_add_instant(facts, _("To"), range.end);
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     guint64 first = tl_log_find(&reader, range.begin);
     add_count(facts, _("Events"), tl_log_find(&reader, range.end) - first);
 
@@ -101,7 +101,7 @@ void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable
          thread < trace->threads->len && !g_cancellable_is_cancelled(cancellable); thread++) {
         gint64 cpu_ns = tl_follow_cpu_time(trace, thread, range);
         if (cpu_ns > 0)
-            TL_APPEND(runners, Runner, cpu_ns, thread);
+            TL_APPEND(runners, Runner, .cpu_ns = cpu_ns, .thread = thread);
     }
     g_array_sort(runners, compare_runners);
     if (runners->len > 0)

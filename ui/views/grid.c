@@ -397,12 +397,6 @@ static void tl_grid_dispose(GObject *object)
     G_OBJECT_CLASS(tl_grid_parent_class)->dispose(object);
 }
 
-static guint signal_new(const char *name, GType parameter)
-{
-    return g_signal_new(name, TL_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                        parameter != G_TYPE_NONE, parameter);
-}
-
 static void tl_grid_class_init(TlGridClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
@@ -425,11 +419,11 @@ static void tl_grid_class_init(TlGridClass *class)
         g_param_spec_boolean("descending", NULL, NULL, FALSE, G_PARAM_READABLE);
     g_object_class_install_properties(object_class, N_PROPERTIES, properties);
 
-    signals[SCROLLED] = signal_new("scrolled", G_TYPE_NONE);
-    signals[CHOSEN] = signal_new("chosen", G_TYPE_UINT64);
-    signals[ACTIVATED] = signal_new("activated", G_TYPE_UINT64);
-    signals[FOLD] = signal_new("fold", G_TYPE_UINT64);
-    signals[SORT] = signal_new("sort", G_TYPE_UINT);
+    signals[SCROLLED] = tl_signal_new(class, "scrolled", G_TYPE_NONE);
+    signals[CHOSEN] = tl_signal_new(class, "chosen", G_TYPE_UINT64);
+    signals[ACTIVATED] = tl_signal_new(class, "activated", G_TYPE_UINT64);
+    signals[FOLD] = tl_signal_new(class, "fold", G_TYPE_UINT64);
+    signals[SORT] = tl_signal_new(class, "sort", G_TYPE_UINT);
 
     g_type_ensure(TL_TYPE_GRID_AREA);
     gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BOX_LAYOUT);

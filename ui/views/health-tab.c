@@ -1,14 +1,23 @@
 /* The health report, with a badge that counts its warnings and errors. */
-#include "views/table-view.h"
-
+#include "views/report-tab.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-static void update_badge(TlTableView *view)
+G_DECLARE_FINAL_TYPE(TlHealthTab, tl_health_tab, TL, HEALTH_TAB, TlReportTab)
+
+struct _TlHealthTab {
+    TlReportTab parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(TlHealthTab, tl_health_tab, TL_TYPE_REPORT_TAB)
+
+static const TlTabChoice choices[] = {{.report = "health"}};
+
+static void update_badge(TlReportTab *tab)
 {
-    const TlTrace *trace = tl_session_get_trace(view->session);
-    GtkWidget *badge = view->tab.badge;
+    const TlTrace *trace = tl_view_get_trace(tab);
+    GtkWidget *badge = tl_tab_get_badge(TL_TAB(tab));
     guint problems = 0, errors = 0;
     if (trace)
         TL_FOREACH (TlFinding, finding, trace->findings) {
@@ -24,13 +33,17 @@ static void update_badge(TlTableView *view)
     gtk_widget_set_visible(badge, problems > 0);
 }
 
-TlTab *tl_health_tab_new(TlSession *session, const TlTabKind *kind)
+static void tl_health_tab_class_init(TlHealthTabClass *class)
 {
-    TlTab *tab = tl_report_tab_new(session, kind);
-    tab->badge = g_object_new(GTK_TYPE_LABEL, "name", "health-badge", "valign", GTK_ALIGN_CENTER,
-                              "visible", FALSE, NULL);
-    ((TlTableView *)tab)->when_empty = _("Nothing is wrong with this trace.");
-    tl_widget_follow(tab->widget, session->document, "notify::trace", G_CALLBACK(update_badge),
-                     tab);
-    return tab;
+    TlTabClass *tab_class = TL_TAB_CLASS(class);
+    tab_class->id = "health";
+    tab_class->title = N_("Health");
+    tab_class->choices = choices;
+    tab_class->n_choices = G_N_ELEMENTS(choices);
+    TL_REPORT_TAB_CLASS(class)->prepare = update_badge;
+}
+
+static void tl_health_tab_init(TlHealthTab *self)
+{
+    gtk_widget_set_name(tl_tab_get_badge(TL_TAB(self)), "health-badge");
 }

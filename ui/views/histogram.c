@@ -137,8 +137,7 @@ static void tl_histogram_class_init(TlHistogramClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = tl_histogram_finalize;
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
-    bar_activated_signal = g_signal_new("bar-activated", TL_TYPE_HISTOGRAM, G_SIGNAL_RUN_LAST, 0,
-                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+    bar_activated_signal = tl_signal_new(class, "bar-activated", G_TYPE_POINTER);
 }
 
 static void tl_histogram_init(TlHistogram *self)

@@ -6,13 +6,15 @@
 
 #include <glib/gi18n.h>
 
-typedef struct {
-    TlSession *session;
+struct _TlInspector {
+    TlView parent_instance;
     GtkWidget *scroller;
-    GArray *facts; /* those shown */
-    gboolean stale;
+    GArray *facts;  /* those shown */
+    gboolean stale; /* the selection changed while the job ran */
     TlJob job;
-} Inspector;
+};
+
+G_DEFINE_FINAL_TYPE(TlInspector, tl_inspector, TL_TYPE_VIEW)
 
 typedef struct {
     TlTrace *trace;
@@ -41,23 +43,23 @@ static void gather(gpointer data, GCancellable *cancellable)
         tl_facts_add_trace(facts);
 }
 
-static gboolean follow_link(Inspector *inspector, const char *uri)
+static gboolean follow_link(TlInspector *self, const char *uri)
 {
-    TlFocus link = TL_AT(inspector->facts, TlFact, g_ascii_strtoull(uri, NULL, 10))->link;
+    TlFocus link = TL_AT(self->facts, TlFact, g_ascii_strtoull(uri, NULL, 10))->link;
     if (link.event != TL_NO_EVENT) {
-        gtk_widget_activate_action(inspector->scroller, "win.report", "s", "events");
-        tl_seeker_go_to_event(inspector->session->seeker, link.event);
+        gtk_widget_activate_action(self->scroller, "win.report", "s", "events");
+        tl_seeker_go_to_event(tl_view_get_session(self)->seeker, link.event);
     } else {
         if (link.time == TL_UNKNOWN)
-            link.time = tl_selection_get_focus(inspector->session->selection).time;
-        tl_selection_set_focus(inspector->session->selection, link);
+            link.time = tl_selection_get_focus(tl_view_get_session(self)->selection).time;
+        tl_selection_set_focus(tl_view_get_session(self)->selection, link);
     }
     return TRUE;
 }
 
-static GtkWidget *value_label_new(Inspector *inspector, guint index)
+static GtkWidget *value_label_new(TlInspector *self, guint index)
 {
-    const TlFact *fact = TL_AT(inspector->facts, TlFact, index);
+    const TlFact *fact = TL_AT(self->facts, TlFact, index);
     GtkWidget *label = tl_paragraph_new(fact->value, fact->name ? "numeric" : "heading");
     gtk_widget_set_hexpand(label, TRUE);
     if (tl_fact_is_link(fact)) {
@@ -68,7 +70,7 @@ static GtkWidget *value_label_new(Inspector *inspector, guint index)
         if (!strchr(fact->value, ' '))
             g_object_set(label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "tooltip-text",
                          fact->value, NULL);
-        g_signal_connect_swapped(label, "activate-link", G_CALLBACK(follow_link), inspector);
+        g_signal_connect_swapped(label, "activate-link", G_CALLBACK(follow_link), self);
     } else if (fact->name) {
         gtk_label_set_selectable(GTK_LABEL(label), TRUE);
         gtk_widget_set_focusable(label, FALSE);
@@ -76,24 +78,24 @@ static GtkWidget *value_label_new(Inspector *inspector, guint index)
     return label;
 }
 
-static void refresh(Inspector *inspector);
+static void refresh(TlInspector *self);
 
 static void show_facts(gpointer owner, gpointer data)
 {
-    Inspector *inspector = owner;
+    TlInspector *self = owner;
     Inquiry *inquiry = data;
-    g_clear_pointer(&inspector->facts, g_array_unref);
-    inspector->facts = g_array_ref(inquiry->facts.list);
+    g_clear_pointer(&self->facts, g_array_unref);
+    self->facts = g_array_ref(inquiry->facts.list);
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 3, NULL);
     int row = 0;
-    TL_FOREACH (TlFact, fact, inspector->facts) {
+    TL_FOREACH (TlFact, fact, self->facts) {
         if (fact->name) {
             GtkWidget *name = tl_label_new(fact->name, "dim-label");
             g_object_set(name, "yalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
                          (int)MIN(g_utf8_strlen(fact->name, -1), 11), "max-width-chars", 11, NULL);
             gtk_grid_attach(grid, name, 0, row, 1, 1);
         }
-        gtk_grid_attach(grid, value_label_new(inspector, (guint)row), fact->name ? 1 : 0, row,
+        gtk_grid_attach(grid, value_label_new(self, (guint)row), fact->name ? 1 : 0, row,
                         fact->name ? 1 : 2, 1);
         row++;
     }
@@ -106,9 +108,9 @@ static void show_facts(gpointer owner, gpointer data)
                   "The Analyse menu finds hot functions, contended locks, races and deadlocks."),
                 "hint"),
             0, row, 2, 1);
-    gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(inspector->scroller), GTK_WIDGET(grid));
-    if (inspector->stale)
-        refresh(inspector);
+    gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(grid));
+    if (self->stale)
+        refresh(self);
 }
 
 static void clear_inquiry(gpointer data)
@@ -119,57 +121,70 @@ static void clear_inquiry(gpointer data)
     tl_trace_unref(inquiry->trace);
 }
 
-static void refresh(Inspector *inspector)
+static void refresh(TlInspector *self)
 {
-    static const TlJobClass class = {gather, show_facts, clear_inquiry};
-    const TlSession *session = inspector->session;
-    inspector->stale = tl_job_is_running(&inspector->job);
-    if (inspector->stale || !tl_session_get_trace(session) ||
-        !gtk_widget_get_mapped(inspector->scroller))
+    static const TlJobClass class = {.work = gather, .done = show_facts, .clear = clear_inquiry};
+    const TlSession *session = tl_view_get_session(self);
+    self->stale = tl_job_is_running(&self->job);
+    if (self->stale || !tl_session_get_trace(session) || !gtk_widget_get_mapped(self->scroller))
         return;
     Inquiry *inquiry = g_new(Inquiry, 1);
     *inquiry = (Inquiry){
-        tl_trace_ref(tl_session_get_trace(session)), tl_selection_get_focus(session->selection),
-        tl_selection_get_range(session->selection),
-        tl_facts_new(tl_session_get_trace(session), tl_look_get_clock(session->look)),
-        tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays))};
-    tl_job_start(&inspector->job, &class, inspector, inquiry);
+        .trace = tl_trace_ref(tl_view_get_trace(self)),
+        .focus = tl_selection_get_focus(session->selection),
+        .selection = tl_selection_get_range(session->selection),
+        .facts = tl_facts_new(tl_view_get_trace(self), tl_look_get_clock(session->look)),
+        .overlays = tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays)),
+    };
+    tl_job_start(&self->job, &class, self, inquiry);
 }
 
-static void on_changed(Inspector *inspector)
+static void on_changed(TlInspector *self)
 {
-    if (!tl_session_get_trace(inspector->session)) {
-        tl_job_cancel(&inspector->job);
-        gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(inspector->scroller), NULL);
+    if (!tl_view_get_trace(self)) {
+        tl_job_cancel(&self->job);
+        gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), NULL);
     }
-    refresh(inspector);
+    refresh(self);
 }
 
-static void clear_inspector(gpointer data)
+static void constructed(GObject *object)
 {
-    Inspector *inspector = data;
-    tl_job_cancel(&inspector->job);
-    g_clear_pointer(&inspector->facts, g_array_unref);
+    TlInspector *self = TL_INSPECTOR(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_inspector_parent_class)->constructed(object);
+    tl_view_when_shown(self, G_CALLBACK(refresh));
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_changed));
+    tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_changed));
+    tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_changed));
+    tl_view_follow(self, session->look, "notify", G_CALLBACK(on_changed));
+}
+
+static void dispose(GObject *object)
+{
+    TlInspector *self = TL_INSPECTOR(object);
+    tl_job_cancel(&self->job);
+    g_clear_pointer(&self->facts, g_array_unref);
+    G_OBJECT_CLASS(tl_inspector_parent_class)->dispose(object);
+}
+
+static void tl_inspector_class_init(TlInspectorClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("inspector"));
+    gtk_widget_class_bind_template_child(widget_class, TlInspector, scroller);
+}
+
+static void tl_inspector_init(TlInspector *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }
 
 GtkWidget *tl_inspector_new(TlSession *session)
 {
-    Inspector *inspector = g_malloc0(sizeof *inspector);
-    inspector->session = session;
-    inspector->scroller =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                     "width-request", 240, "name", "inspector", NULL);
-    tl_widget_set_name(inspector->scroller, _("Inspector"));
-    g_signal_connect_data(inspector->scroller, "map", G_CALLBACK(refresh), inspector, NULL,
-                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_widget_own(inspector->scroller, session, inspector, clear_inspector);
-    tl_widget_follow(inspector->scroller, session->document, "notify::trace",
-                     G_CALLBACK(on_changed), inspector);
-    tl_widget_follow(inspector->scroller, session->selection, "notify::range",
-                     G_CALLBACK(on_changed), inspector);
-    tl_widget_follow(inspector->scroller, session->selection, "notify::focus",
-                     G_CALLBACK(on_changed), inspector);
-    tl_widget_follow(inspector->scroller, session->look, "notify", G_CALLBACK(on_changed),
-                     inspector);
-    return inspector->scroller;
+    return g_object_new(TL_TYPE_INSPECTOR, "session", session, NULL);
 }

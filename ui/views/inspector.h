@@ -1,8 +1,9 @@
-/* The side panel that explains the selection. */
+/* The side panel that explains the selection. A worker gathers what it says. */
 #pragma once
 
-#include "session/session.h"
+#include "views/view.h"
 
-#include <gtk/gtk.h>
+#define TL_TYPE_INSPECTOR (tl_inspector_get_type())
+G_DECLARE_FINAL_TYPE(TlInspector, tl_inspector, TL, INSPECTOR, TlView)
 
 GtkWidget *tl_inspector_new(TlSession *session);

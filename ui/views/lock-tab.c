@@ -1,12 +1,11 @@
 /* The reports on locks, waits and overlaps, and what each shows on the timeline. */
-#include "views/report-tab.h"
-
 #include "report/latency.h"
 #include "report/list.h"
 #include "report/overlaps.h"
 #include "session/navigate.h"
 #include "sync/latency.h"
 #include "views/histogram.h"
+#include "views/report-tab.h"
 #include "views/section-bar.h"
 #include "views/widgets.h"
 
@@ -14,80 +13,89 @@
 
 enum { MOST_ROWS = 10000 };
 
-typedef struct {
-    TlSession *session;
-    TlReportTab *reports;
+G_DECLARE_FINAL_TYPE(TlLockTab, tl_lock_tab, TL, LOCK_TAB, TlReportTab)
+
+struct _TlLockTab {
+    TlReportTab parent_instance;
     TlHistogram *histogram;
-    TlJob count;
     GtkWidget *section_bar, *kinds, *pin_button;
     guint32 subject;     /* of a wait: the thread last selected, except by its own rows */
     gboolean navigating; /* the selection is changing from here */
-} LockTab;
+    TlJob count, find_thread;
+};
 
-static const TlReport *report_of(const LockTab *tab)
+G_DEFINE_FINAL_TYPE(TlLockTab, tl_lock_tab, TL_TYPE_REPORT_TAB)
+
+static const TlTabChoice choices[] = {
+    {.title = N_("Contention"), .report = "locks"},
+    {.title = N_("Holders"), .report = "holders"},
+    {.title = N_("Wait Chain"), .report = "wait-chain"},
+    {.title = N_("Wait Summary"), .report = "wait-summary"},
+    {.title = N_("Latency"), .report = "latency"},
+    {.title = N_("Histogram"), .report = "histogram"},
+    {.title = N_("Priority Inversions"), .report = "inversions"},
+    {.title = N_("Deadlocks"), .report = "deadlocks"},
+    {.title = N_("Overlaps"), .report = "overlaps"},
+};
+
+static const TlReport *report_of(TlLockTab *self)
 {
-    return tab->reports->view->tab.report;
+    return tl_tab_get_report(TL_TAB(self));
 }
 
-static gboolean leads_to(const LockTab *tab, guint leads)
+static const TlTable *table_of(TlLockTab *self)
 {
-    return (report_of(tab)->leads.to & leads) != 0;
+    return tl_table_view_get_table(tl_table_tab_get_view(self));
 }
 
-static gboolean shows_section(const LockTab *tab)
+static gboolean leads_to(TlLockTab *self, guint leads)
 {
-    return tl_report_takes(report_of(tab), &tl_parameter_section_begin);
+    return (report_of(self)->leads.to & leads) != 0;
 }
 
-static TlDelayKind delay_kind(const LockTab *tab)
+static gboolean shows_section(TlLockTab *self)
 {
-    return tl_arguments_choice(tl_document_get_options(tab->session->document)->arguments,
-                               &tl_parameter_delay_kind);
-}
-
-static gboolean shows_chain(const LockTab *tab)
-{
-    return leads_to(tab, TL_LEADS_TO_WAIT_CHAIN);
+    return tl_report_takes(report_of(self), &tl_parameter_section_begin);
 }
 
 /* The table is about one thread's wait. */
-static gboolean shows_wait(const LockTab *tab)
+static gboolean shows_wait(TlLockTab *self)
 {
-    return report_of(tab)->needs_thread;
+    return report_of(self)->needs_thread;
 }
 
-static gboolean shows_delays(const LockTab *tab)
+static gboolean shows_delays(TlLockTab *self)
 {
-    return tl_report_takes(report_of(tab), &tl_parameter_delay_kind);
+    return tl_report_takes(report_of(self), &tl_parameter_delay_kind);
 }
 
-static const char *complete_query(TlTab *base, TlQuery *query)
+static TlDelayKind delay_kind(TlLockTab *self)
 {
-    LockTab *tab = ((TlTableView *)base)->owner;
-    if (shows_wait(tab)) {
-        query->thread = tab->subject;
-        if (!tab->subject)
+    const TlOptions *options = tl_document_get_options(tl_view_get_session(self)->document);
+    return tl_arguments_choice(options->arguments, &tl_parameter_delay_kind);
+}
+
+static const char *complete_query(TlTab *tab, TlQuery *query)
+{
+    TlLockTab *self = TL_LOCK_TAB(tab);
+    const TlTrace *trace = tl_view_get_trace(self);
+    TlCriticalSection *section = tl_view_get_session(self)->section;
+    if (shows_wait(self)) {
+        query->thread = self->subject;
+        if (!self->subject)
             return _("Select a thread, and the range in which it waited. Or click a wait on the "
                      "timeline and press Y.");
-        query->range = tl_range_clip(
-            query->range,
-            tl_thread_life(tl_session_get_trace(tab->session),
-                           tl_trace_thread(tl_session_get_trace(tab->session), tab->subject)));
+        query->range = tl_range_clip(query->range,
+                                     tl_thread_life(trace, tl_trace_thread(trace, self->subject)));
         query->range.end = MAX(query->range.begin, query->range.end);
     }
-    if (!shows_section(tab) || tl_critical_section_add_to_query(tab->session->section, query))
+    if (!shows_section(self) || tl_critical_section_add_to_query(section, query))
         return NULL;
-    const char *error = tl_critical_section_get_error(tab->session->section);
-    return error
-               ? error
-               : _("Name a critical section by the events that begin and end it, such as "
-                   "msg == \"update begin\" and msg == \"update end\", and press Enter.\n"
-                   "Two threads inside it at once, with no lock in common, are a race candidate.");
-}
-
-static const char *when_empty(const TlReport *report)
-{
-    return report->when_empty ? _(report->when_empty) : _("Nothing to list.");
+    if (tl_critical_section_get_error(section))
+        return tl_critical_section_get_error(section);
+    return _("Name a critical section by the events that begin and end it, such as "
+             "msg == \"update begin\" and msg == \"update end\", and press Enter.\n"
+             "Two threads inside it at once, with no lock in common, are a race candidate.");
 }
 
 typedef struct {
@@ -116,79 +124,113 @@ static void clear_count(gpointer data)
     tl_trace_unref(count->trace);
 }
 
-static void refresh_histogram(LockTab *tab, gboolean wanted)
+static void refresh_histogram(TlLockTab *self, gboolean wanted)
 {
-    static const TlJobClass class = {count_delays, show_count, clear_count};
-    tl_job_cancel(&tab->count);
+    static const TlJobClass class = {
+        .work = count_delays, .done = show_count, .clear = clear_count};
+    tl_job_cancel(&self->count);
     if (!wanted) {
-        tl_histogram_set_table(tab->histogram, NULL);
+        tl_histogram_set_table(self->histogram, NULL);
         return;
     }
     Count *count = g_new(Count, 1);
-    *count = (Count){tl_trace_ref(tl_session_get_trace(tab->session)),
-                     tl_selection_query(tab->session->selection)};
-    tl_job_start(&tab->count, &class, tab->histogram, count);
+    *count = (Count){.trace = tl_trace_ref(tl_view_get_trace(self)),
+                     .query = tl_selection_query(tl_view_get_session(self)->selection)};
+    tl_job_start(&self->count, &class, self->histogram, count);
 }
 
-static void clear_tab(gpointer data)
+static void on_outdated(TlReportTab *tab, const TlQuery *query)
 {
-    tl_job_cancel(&((LockTab *)data)->count);
-}
-
-static void on_outdated(gpointer owner, const TlQuery *query)
-{
-    LockTab *tab = owner;
-    TlTableView *view = tab->reports->view;
-    view->hides_empty_columns = report_of(tab)->hides_empty_columns;
-    view->when_empty = when_empty(report_of(tab));
-    gtk_widget_set_visible(tab->section_bar, shows_section(tab));
-    gtk_widget_set_visible(tab->pin_button, query && shows_wait(tab));
-    gtk_widget_set_visible(tab->kinds, shows_delays(tab));
-    gtk_widget_set_visible(GTK_WIDGET(tab->histogram), shows_delays(tab));
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(tab->kinds), delay_kind(tab));
-    refresh_histogram(tab, query && shows_delays(tab));
-    if (query && shows_chain(tab))
-        tl_overlay_builder_show_chain(tab->session->overlays, query->thread, query->range);
+    TlLockTab *self = TL_LOCK_TAB(tab);
+    TlOverlayBuilder *overlays = tl_view_get_session(self)->overlays;
+    gtk_widget_set_visible(self->section_bar, shows_section(self));
+    gtk_widget_set_visible(self->pin_button, query && shows_wait(self));
+    gtk_widget_set_visible(self->kinds, shows_delays(self));
+    gtk_widget_set_visible(GTK_WIDGET(self->histogram), shows_delays(self));
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(self->kinds), delay_kind(self));
+    refresh_histogram(self, query && shows_delays(self));
+    if (query && leads_to(self, TL_LEADS_TO_WAIT_CHAIN))
+        tl_overlay_builder_show_chain(overlays, query->thread, query->range);
     else
-        tl_overlay_builder_hide(tab->session->overlays, &tl_chain_overlay_class);
+        tl_overlay_builder_hide(overlays, &tl_chain_overlay_class);
 }
 
-static void go_to(LockTab *tab, const TlRow *row, const guint32 *threads, guint n_threads)
+static void set_focus(TlLockTab *self, TlFocus focus)
 {
+    self->navigating = TRUE;
+    tl_selection_set_focus(tl_view_get_session(self)->selection, focus);
+    self->navigating = FALSE;
+}
+
+/* Which thread runs on a CPU is in the store, so a worker looks it up. */
+typedef struct {
+    TlTrace *trace;
+    TlFocus focus;
+} CpuLookup;
+
+static void look_up_cpu(gpointer data, GCancellable *cancellable)
+{
+    CpuLookup *lookup = data;
+    lookup->focus =
+        tl_focus_on_lane(lookup->trace, (guint32)lookup->focus.lane, lookup->focus.time);
+}
+
+static void finish_lookup(gpointer owner, gpointer data)
+{
+    set_focus(owner, ((CpuLookup *)data)->focus);
+}
+
+static void clear_lookup(gpointer data)
+{
+    tl_trace_unref(((CpuLookup *)data)->trace);
+}
+
+static void select_cpu(TlLockTab *self, gint32 lane, gint64 time)
+{
+    static const TlJobClass class = {
+        .work = look_up_cpu, .done = finish_lookup, .clear = clear_lookup};
+    CpuLookup *lookup = g_new(CpuLookup, 1);
+    *lookup = (CpuLookup){.trace = tl_trace_ref(tl_view_get_trace(self)),
+                          .focus = {.time = time, .lane = lane}};
+    tl_job_start(&self->find_thread, &class, self, lookup);
+}
+
+static void go_to(TlLockTab *self, const TlRow *row, const guint32 *threads, guint n_threads)
+{
+    TlSession *session = tl_view_get_session(self);
     if (row->when.begin == TL_UNKNOWN)
         return;
-    if (leads_to(tab, TL_LEADS_TO_HELD_LOCK))
-        tl_overlay_builder_show_held_lock(tab->session->overlays, row->thread, row->other_thread,
+    if (leads_to(self, TL_LEADS_TO_HELD_LOCK))
+        tl_overlay_builder_show_held_lock(session->overlays, row->thread, row->other_thread,
                                           row->when);
-    else if (!leads_to(tab, TL_LEADS_TO_LOCK | TL_LEADS_TO_WAIT_CHAIN))
-        tl_overlay_builder_hide(tab->session->overlays, &tl_lock_overlay_class);
-    tab->navigating = TRUE;
-    tl_navigate_to_finding(tab->session, row->when, threads, n_threads);
+    else if (!leads_to(self, TL_LEADS_TO_LOCK | TL_LEADS_TO_WAIT_CHAIN))
+        tl_overlay_builder_hide(session->overlays, &tl_lock_overlay_class);
+    self->navigating = TRUE;
+    tl_navigate_to_finding(session, row->when, threads, n_threads);
+    self->navigating = FALSE;
     if (row->thread < TL_FIRST_TASK && row->lane >= 0)
-        tl_selection_set_focus(tab->session->selection,
-                               tl_focus_on_lane(tl_session_get_trace(tab->session),
-                                                (guint32)row->lane, row->when.begin));
-    tab->navigating = FALSE;
+        select_cpu(self, row->lane, row->when.begin);
 }
 
-static void go_to_row(gpointer owner, const TlRow *row)
+static void on_bar_activated(TlLockTab *self, const TlRow *row)
 {
-    go_to(owner, row, (guint32[]){row->thread, row->other_thread}, 2);
+    go_to(self, row, (guint32[]){row->thread, row->other_thread}, 2);
 }
 
-static void show_lock_of(const LockTab *tab, const TlRow *row)
+static void show_lock_of(TlLockTab *self, const TlRow *row)
 {
-    if (leads_to(tab, TL_LEADS_TO_LOCK))
-        tl_overlay_builder_show_lock(tab->session->overlays, (guint32)row->key);
+    if (leads_to(self, TL_LEADS_TO_LOCK))
+        tl_overlay_builder_show_lock(tl_view_get_session(self)->overlays, (guint32)row->key);
 }
 
-static void on_activated(TlTableView *view, guint index)
+static void on_activated(TlTableTab *tab, guint index)
 {
-    const TlTable *table = view->table;
+    TlLockTab *self = TL_LOCK_TAB(tab);
+    const TlTable *table = table_of(self);
     const TlRow *row = tl_table_row(table, index);
     guint32 threads[TL_MAX_INVOLVED] = {row->thread, row->other_thread};
     guint count = 2;
-    const char *group_column = view->tab.report->leads.group_column;
+    const char *group_column = report_of(self)->leads.group_column;
     int group = group_column ? tl_table_find_column(table, group_column) : -1;
     for (guint i = 0; group >= 0 && i < table->rows->len && count < TL_MAX_INVOLVED; i++) {
         guint32 member = tl_table_row(table, i)->thread;
@@ -196,114 +238,129 @@ static void on_activated(TlTableView *view, guint index)
             member != row->thread && member != row->other_thread)
             threads[count++] = member;
     }
-    show_lock_of(view->owner, row);
-    go_to(view->owner, row, threads, count);
+    show_lock_of(self, row);
+    go_to(self, row, threads, count);
 }
 
 /* Where a row is one moment, the arrow keys step from one to the next. Where it sums up many, or
  * is part of a chain that is already in view, the view stays. */
-static void on_chosen(TlTableView *view, guint index)
+static void on_chosen(TlTableTab *tab, guint index)
 {
-    LockTab *tab = view->owner;
-    const TlRow *row = tl_table_row(view->table, index);
-    if (!report_of(tab)->leads.only_when_activated) {
-        on_activated(view, index);
+    TlLockTab *self = TL_LOCK_TAB(tab);
+    const TlRow *row = tl_table_row(table_of(self), index);
+    if (!report_of(self)->leads.only_when_activated) {
+        on_activated(tab, index);
         return;
     }
-    show_lock_of(tab, row);
-    if (row->thread < TL_FIRST_TASK)
-        return;
-    tab->navigating = TRUE;
-    tl_selection_set_focus(tab->session->selection,
-                           (TlFocus){TL_UNKNOWN, row->thread, -1, TL_NO_EVENT});
-    tab->navigating = FALSE;
+    show_lock_of(self, row);
+    if (row->thread >= TL_FIRST_TASK)
+        set_focus(self, tl_focus_on_thread(row->thread, TL_UNKNOWN));
 }
 
 /* The thread that waited, and those that most of its time went to. */
-static void pin_chain(LockTab *tab)
+static void pin_chain(TlLockTab *self)
 {
-    TlSession *session = tab->session;
-    const TlTable *table = tab->reports->view->table;
+    TlSession *session = tl_view_get_session(self);
+    const TlTable *table = table_of(self);
     if (!table)
         return;
-    g_autofree gint64 *times = g_new0(gint64, tl_session_get_trace(session)->threads->len);
+    guint n_threads = tl_view_get_trace(self)->threads->len;
+    g_autofree gint64 *times = g_new0(gint64, n_threads);
     int duration = tl_table_find_column(table, "duration_ns");
     for (guint i = 0; i < table->rows->len; i++)
         times[tl_table_row(table, i)->thread] += tl_table_cells(table, i)[duration].number;
-    guint32 threads[TL_MAX_INVOLVED] = {tab->subject};
+    guint32 threads[TL_MAX_INVOLVED] = {self->subject};
     times[TL_NOBODY] = 0;
     for (guint place = 1; place < TL_MAX_INVOLVED; place++) {
         times[threads[place - 1]] = 0;
-        for (guint32 thread = TL_FIRST_TASK; thread < tl_session_get_trace(session)->threads->len;
-             thread++)
+        for (guint32 thread = TL_FIRST_TASK; thread < n_threads; thread++)
             if (times[thread] > times[threads[place]])
                 threads[place] = thread;
     }
     g_auto(TlQuery) query = tl_selection_query(session->selection);
-    complete_query(&tab->reports->view->tab, &query);
+    complete_query(TL_TAB(self), &query);
     tl_navigate_to_finding(session, query.range, threads, TL_MAX_INVOLVED);
     tl_navigate_fit(session, 1);
 }
 
-static void on_kind(LockTab *tab)
+static void on_kind(TlLockTab *self)
 {
-    TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(tab->kinds));
-    if (kind == delay_kind(tab))
+    TlDelayKind kind = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->kinds));
+    if (kind == delay_kind(self))
         return;
-    tl_document_set_argument(tab->session->document, &tl_parameter_delay_kind,
+    tl_document_set_argument(tl_view_get_session(self)->document, &tl_parameter_delay_kind,
                              tl_parameter_delay_kind.choices[kind]);
-    tl_report_tab_refresh(tab->reports);
+    tl_report_tab_refresh(TL_REPORT_TAB(self));
 }
 
-static void on_section_changed(LockTab *tab)
+static void on_section_changed(TlLockTab *self)
 {
-    if (shows_section(tab))
-        tl_report_tab_refresh(tab->reports);
+    if (shows_section(self))
+        tl_report_tab_refresh(TL_REPORT_TAB(self));
 }
 
-static void on_focus_changed(LockTab *tab)
+static void on_focus_changed(TlLockTab *self)
 {
-    guint32 thread = tl_selection_get_focus(tab->session->selection).thread;
-    if ((tab->navigating && shows_wait(tab)) || thread == tab->subject)
+    guint32 thread = tl_selection_get_focus(tl_view_get_session(self)->selection).thread;
+    tl_job_cancel(&self->find_thread);
+    if ((self->navigating && shows_wait(self)) || thread == self->subject)
         return;
-    tab->subject = thread;
-    if (shows_wait(tab))
-        tl_report_tab_refresh(tab->reports);
+    self->subject = thread;
+    if (shows_wait(self))
+        tl_report_tab_refresh(TL_REPORT_TAB(self));
 }
 
-TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind)
+static void constructed(GObject *object)
 {
-    LockTab *tab = g_malloc0(sizeof *tab);
-    tab->session = session;
-    tab->reports = tl_report_tab_create(session, kind);
-    tab->reports->most_rows = MOST_ROWS;
-    tab->reports->outdated = on_outdated;
-    TlTableView *view = tab->reports->view;
-    view->owner = tab;
-    view->chosen = on_chosen;
-    view->activated = on_activated;
-    view->tab.complete_query = complete_query;
+    TlLockTab *self = TL_LOCK_TAB(object);
+    TlSession *session = tl_view_get_session(self);
+    /* Before the parent class, whose first refresh shows or hides it. */
+    self->section_bar = tl_section_bar_new(session);
+    gtk_box_prepend(GTK_BOX(self), self->section_bar);
+    G_OBJECT_CLASS(tl_lock_tab_parent_class)->constructed(object);
+    tl_view_follow(self, self->section_bar, "done", G_CALLBACK(gtk_widget_grab_focus));
+    tl_view_follow(self, self->kinds, "notify::selected", G_CALLBACK(on_kind));
+    tl_view_follow(self, session->section, "changed", G_CALLBACK(on_section_changed));
+    tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_focus_changed));
+    on_focus_changed(self);
+}
 
-    tab->section_bar = tl_section_bar_new(session, GTK_WIDGET(view->tab.grid));
-    gtk_box_prepend(GTK_BOX(view->tab.widget), tab->section_bar);
-    tab->histogram = g_object_new(TL_TYPE_HISTOGRAM, NULL);
-    g_signal_connect_swapped(tab->histogram, "bar-activated", G_CALLBACK(go_to_row), tab);
-    gtk_paned_set_end_child(GTK_PANED(view->paned), GTK_WIDGET(tab->histogram));
-    tab->kinds = tl_drop_down_new(
-        _("Choose the kind of delay"),
-        (const char *[]){_("Waits for a CPU"), _("System Calls"), _("Interrupts"), NULL},
-        G_CALLBACK(on_kind), tab);
-    gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->kinds, view->range_label);
-    tab->pin_button = g_object_new(GTK_TYPE_BUTTON, "label", _("Pin Threads"), "has-frame", FALSE,
-                                   "focus-on-click", FALSE, "tooltip-text",
-                                   _("Pin the threads that most of the time went to"), NULL);
-    g_signal_connect_swapped(tab->pin_button, "clicked", G_CALLBACK(pin_chain), tab);
-    gtk_box_insert_child_after(GTK_BOX(view->tab.tools), tab->pin_button, view->range_label);
-    on_outdated(tab, NULL);
-    tl_widget_own(view->tab.widget, session, tab, clear_tab);
-    tl_widget_follow(view->tab.widget, session->section, "changed", G_CALLBACK(on_section_changed),
-                     tab);
-    tl_widget_follow(view->tab.widget, session->selection, "notify::focus",
-                     G_CALLBACK(on_focus_changed), tab);
-    return &view->tab;
+static void dispose(GObject *object)
+{
+    tl_job_cancel(&TL_LOCK_TAB(object)->count);
+    tl_job_cancel(&TL_LOCK_TAB(object)->find_thread);
+    G_OBJECT_CLASS(tl_lock_tab_parent_class)->dispose(object);
+}
+
+static void tl_lock_tab_class_init(TlLockTabClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+    TlTabClass *tab_class = TL_TAB_CLASS(class);
+    tab_class->id = "locks";
+    tab_class->title = N_("Locks");
+    tab_class->choices = choices;
+    tab_class->n_choices = G_N_ELEMENTS(choices);
+    tab_class->follows_selection = TRUE;
+    tab_class->min_height = 0.35;
+    tab_class->complete_query = complete_query;
+    TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;
+    TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;
+    TL_REPORT_TAB_CLASS(class)->most_rows = MOST_ROWS;
+    TL_REPORT_TAB_CLASS(class)->outdated = on_outdated;
+
+    g_type_ensure(TL_TYPE_HISTOGRAM);
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("lock-tab"));
+    gtk_widget_class_bind_template_child(widget_class, TlLockTab, histogram);
+    gtk_widget_class_bind_template_child(widget_class, TlLockTab, kinds);
+    gtk_widget_class_bind_template_child(widget_class, TlLockTab, pin_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_bar_activated);
+    gtk_widget_class_bind_template_callback(widget_class, pin_chain);
+}
+
+static void tl_lock_tab_init(TlLockTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

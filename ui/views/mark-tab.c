@@ -1,70 +1,86 @@
 /* The list of marks. */
-#include "views/table-view.h"
-
 #include "paint/html-report.h"
 #include "views/dialogs.h"
+#include "views/table-tab.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-static void on_changed(TlTableView *view)
+G_DECLARE_FINAL_TYPE(TlMarkTab, tl_mark_tab, TL, MARK_TAB, TlTableTab)
+
+struct _TlMarkTab {
+    TlTableTab parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(TlMarkTab, tl_mark_tab, TL_TYPE_TABLE_TAB)
+
+static const TlNotes *notes_of(gpointer tab)
 {
-    const TlSession *session = view->session;
-    tl_table_view_show(
-        view,
-        tl_session_get_trace(session)
-            ? tl_marks_table_new(tl_session_get_trace(session), tl_marks_get_notes(session->marks))
-            : NULL,
-        NULL);
+    return tl_marks_get_notes(tl_view_get_session(tab)->marks);
 }
 
-static void edit_mark(TlTableView *view, guint row)
+static void list_marks(TlMarkTab *self)
 {
-    tl_ask_for_mark(view->session, view->tab.widget,
-                    TL_AT(tl_marks_get_notes(view->session->marks)->marks, TlMark, row));
+    const TlTrace *trace = tl_view_get_trace(self);
+    tl_table_view_show(tl_table_tab_get_view(self),
+                       trace ? tl_marks_table_new(trace, notes_of(self)) : NULL, NULL);
 }
 
-static void edit_selected(TlTableView *view)
+static void edit_mark(TlTableTab *tab, guint index)
 {
-    if (tl_table_view_cursor(view) >= 0)
-        edit_mark(view, (guint)tl_table_view_cursor(view));
+    tl_ask_for_mark(tl_view_get_session(tab), GTK_WIDGET(tab),
+                    TL_AT(notes_of(tab)->marks, TlMark, index));
 }
 
-static void remove_selected(TlTableView *view)
+static void edit_selected(TlMarkTab *self)
 {
-    if (tl_table_view_cursor(view) < 0)
+    int index = tl_table_view_cursor(tl_table_tab_get_view(self));
+    if (index >= 0)
+        edit_mark(TL_TABLE_TAB(self), (guint)index);
+}
+
+static void remove_selected(TlMarkTab *self)
+{
+    int index = tl_table_view_cursor(tl_table_tab_get_view(self));
+    if (index < 0)
         return;
-    TlMark mark =
-        *TL_AT(tl_marks_get_notes(view->session->marks)->marks, TlMark, tl_table_view_cursor(view));
+    TlMark mark = *TL_AT(notes_of(self)->marks, TlMark, index);
     mark.removed = TRUE;
-    tl_marks_put(view->session->marks, &mark);
+    tl_marks_put(tl_view_get_session(self)->marks, &mark);
 }
 
-static gboolean on_key(TlTableView *view, guint key)
+static gboolean on_key(TlMarkTab *self, guint key)
 {
     if (key == GDK_KEY_Delete)
-        remove_selected(view);
+        remove_selected(self);
     return key == GDK_KEY_Delete;
 }
 
-TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind)
+static void constructed(GObject *object)
 {
-    TlTableView *view = tl_table_view_new(session, kind->id, _(kind->title));
-    view->when_empty = _("Select an instant or a range, and press M to mark it.");
-    view->activated = edit_mark;
-    GtkWidget *edit = tl_icon_button_new("document-edit-symbolic", _("Edit the Mark"), NULL);
-    GtkWidget *remove = tl_icon_button_new("user-trash-symbolic", _("Remove the Mark"), NULL);
-    g_signal_connect_swapped(edit, "clicked", G_CALLBACK(edit_selected), view);
-    g_signal_connect_swapped(remove, "clicked", G_CALLBACK(remove_selected), view);
-    gtk_box_append(GTK_BOX(view->tab.tools),
-                   tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL,
-                              tl_icon_button_new("list-add-symbolic", _("Add a Mark"), "win.mark"),
-                              edit, remove, NULL));
-    tl_widget_listen(GTK_WIDGET(view->tab.grid), gtk_event_controller_key_new(), "key-pressed",
-                     G_CALLBACK(on_key), view);
-    tl_widget_follow(view->tab.widget, session->document, "notify::trace", G_CALLBACK(on_changed),
-                     view);
-    tl_widget_follow(view->tab.widget, session->marks, "notify::notes", G_CALLBACK(on_changed),
-                     view);
-    return &view->tab;
+    TlMarkTab *self = TL_MARK_TAB(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_mark_tab_parent_class)->constructed(object);
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(list_marks));
+    tl_view_follow(self, session->marks, "notify::notes", G_CALLBACK(list_marks));
+    list_marks(self);
+}
+
+static void tl_mark_tab_class_init(TlMarkTabClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->constructed = constructed;
+    TL_TAB_CLASS(class)->id = "marks";
+    TL_TAB_CLASS(class)->title = N_("Marks");
+    TL_TABLE_TAB_CLASS(class)->row_activated = edit_mark;
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("mark-tab"));
+    gtk_widget_class_bind_template_callback(widget_class, edit_selected);
+    gtk_widget_class_bind_template_callback(widget_class, remove_selected);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+}
+
+static void tl_mark_tab_init(TlMarkTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

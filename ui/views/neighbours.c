@@ -1,73 +1,74 @@
 #include "views/neighbours.h"
 
 #include "views/call-tables.h"
+#include "views/grid.h"
 #include "views/widgets.h"
 
-#include <glib/gi18n.h>
+struct _TlNeighbours {
+    GtkBox parent_instance;
+    TlGrid *callers, *callees;
+    TlTable *caller_table, *callee_table;
+};
 
-enum { LEAST_WIDTH = 310, NAME_WIDTH = 150 };
+static guint activated_signal;
 
-static void clear_neighbours(gpointer data)
+G_DEFINE_FINAL_TYPE(TlNeighbours, tl_neighbours, GTK_TYPE_BOX)
+
+static void show_table(TlGrid *grid, const TlTable *table, const char *unused_column)
 {
-    TlNeighbours *neighbours = data;
-    g_clear_pointer(&neighbours->tables[0], tl_table_free);
-    g_clear_pointer(&neighbours->tables[1], tl_table_free);
+    tl_grid_set_cursor(grid, TL_NO_ROW);
+    tl_grid_set_page(grid,
+                     (TlGridPage){.table = table,
+                                  .total = table->rows->len,
+                                  .count = table->rows->len,
+                                  .hidden = 1U << tl_table_find_column(table, unused_column)});
+    tl_grid_scroll_to(grid, 0);
 }
 
-void tl_neighbours_show(TlNeighbours *neighbours, const TlProfile *profile,
-                        const TlCallTotals *function)
+static void drop_tables(TlNeighbours *self)
 {
-    clear_neighbours(neighbours);
-    for (gboolean callers = FALSE; callers <= TRUE; callers++) {
-        TlGrid *grid = callers ? neighbours->callers : neighbours->callees;
-        TlTable *table = neighbours->tables[callers] =
-            tl_neighbour_table_new(profile, function, callers);
-        guint32 hidden =
-            1U << tl_table_find_column(table, profile && profile->event ? "calls" : "samples");
-        tl_grid_set_cursor(grid, TL_NO_ROW);
-        tl_grid_set_page(grid, (TlGridPage){table, .total = table->rows->len,
-                                            .count = table->rows->len, .hidden = hidden});
-        tl_grid_scroll_to(grid, 0);
-    }
+    g_clear_pointer(&self->caller_table, tl_table_free);
+    g_clear_pointer(&self->callee_table, tl_table_free);
 }
 
-static void activate(TlNeighbours *neighbours, TlGrid *grid, guint64 row)
+void tl_neighbours_show(TlNeighbours *self, const TlProfile *profile, const TlCallTotals *function)
 {
-    /* A copy, since the owner will show another function's tables. */
+    const char *unused_column = profile && profile->event ? "calls" : "samples";
+    drop_tables(self);
+    self->caller_table = tl_neighbour_table_new(profile, function, TRUE);
+    self->callee_table = tl_neighbour_table_new(profile, function, FALSE);
+    show_table(self->callers, self->caller_table, unused_column);
+    show_table(self->callees, self->callee_table, unused_column);
+}
+
+static void on_activated(TlNeighbours *self, guint64 row, TlGrid *grid)
+{
+    /* A copy, since a handler will show another function's tables. */
     TlRow activated = *tl_table_row(tl_grid_get_page(grid)->table, (guint)row);
-    neighbours->activated(neighbours->owner, &activated);
+    g_signal_emit(self, activated_signal, 0, &activated);
 }
 
-static void on_caller(gpointer owner, guint64 row)
+static void finalize(GObject *object)
 {
-    activate(owner, ((TlNeighbours *)owner)->callers, row);
+    drop_tables(TL_NEIGHBOURS(object));
+    G_OBJECT_CLASS(tl_neighbours_parent_class)->finalize(object);
 }
 
-static void on_callee(gpointer owner, guint64 row)
+static void tl_neighbours_class_init(TlNeighboursClass *class)
 {
-    activate(owner, ((TlNeighbours *)owner)->callees, row);
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->finalize = finalize;
+    activated_signal = tl_signal_new(class, "activated", G_TYPE_POINTER);
+
+    g_type_ensure(TL_TYPE_GRID);
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("neighbours"));
+    gtk_widget_class_bind_template_child(widget_class, TlNeighbours, callers);
+    gtk_widget_class_bind_template_child(widget_class, TlNeighbours, callees);
+    gtk_widget_class_bind_template_callback(widget_class, on_activated);
 }
 
-TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, const TlRow *),
-                                gpointer owner)
+static void tl_neighbours_init(TlNeighbours *self)
 {
-    TlNeighbours *neighbours = g_malloc0(sizeof *neighbours);
-    *neighbours = (TlNeighbours){
-        .callers = g_object_new(TL_TYPE_GRID, "name", "callers", "title", _("Callers"),
-                                "text-width", NAME_WIDTH, NULL),
-        .callees = g_object_new(TL_TYPE_GRID, "name", "callees", "title", _("Callees"),
-                                "text-width", NAME_WIDTH, NULL),
-        .activated = activated,
-        .owner = owner,
-    };
-    g_signal_connect_swapped(neighbours->callers, "activated", G_CALLBACK(on_caller), neighbours);
-    g_signal_connect_swapped(neighbours->callees, "activated", G_CALLBACK(on_callee), neighbours);
-    neighbours->widget =
-        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "homogeneous", TRUE,
-                     "spacing", 4, "width-request", LEAST_WIDTH, NULL);
-    gtk_box_append(GTK_BOX(neighbours->widget), GTK_WIDGET(neighbours->callers));
-    gtk_box_append(GTK_BOX(neighbours->widget), GTK_WIDGET(neighbours->callees));
-    tl_neighbours_show(neighbours, NULL, NULL);
-    tl_widget_own(neighbours->widget, session, neighbours, clear_neighbours);
-    return neighbours;
+    gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -1,22 +1,14 @@
-/* The callers and the callees of one function, in two small tables. */
+/* The callers and the callees of one function, in two small tables.
+ *
+ * Signal: activated (const TlRow *row). The row has the key of the function table. */
 #pragma once
 
 #include "calls/profile.h"
-#include "session/session.h"
-#include "views/grid.h"
 
-typedef struct {
-    GtkWidget *widget;
-    TlGrid *callers, *callees;
+#include <gtk/gtk.h>
 
-    /* Private. */
-    TlTable *tables[2];
-    void (*activated)(gpointer owner, const TlRow *row);
-    gpointer owner;
-} TlNeighbours;
+#define TL_TYPE_NEIGHBOURS (tl_neighbours_get_type())
+G_DECLARE_FINAL_TYPE(TlNeighbours, tl_neighbours, TL, NEIGHBOURS, GtkBox)
 
-TlNeighbours *tl_neighbours_new(TlSession *session, void (*activated)(gpointer, const TlRow *),
-                                gpointer owner);
 /* With no @function, the tables are empty. */
-void tl_neighbours_show(TlNeighbours *neighbours, const TlProfile *profile,
-                        const TlCallTotals *function);
+void tl_neighbours_show(TlNeighbours *self, const TlProfile *profile, const TlCallTotals *function);

@@ -1,8 +1,13 @@
 #include "views/report-tab.h"
 
-#include "views/widgets.h"
-
 #include <glib/gi18n.h>
+
+typedef struct {
+    gboolean stale; /* the report is to run when the tab is next shown */
+    TlJob job;
+} TlReportTabPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlReportTab, tl_report_tab, TL_TYPE_TABLE_TAB)
 
 typedef struct {
     const TlReport *report;
@@ -26,17 +31,17 @@ static void run_report(gpointer data, GCancellable *cancellable)
 
 static void show_report(gpointer owner, gpointer data)
 {
-    TlReportTab *tab = owner;
     Run *run = data;
-    TlGrid *grid = tab->view->tab.grid;
+    TlTableView *view = tl_table_tab_get_view(owner);
+    TlGrid *grid = tl_table_view_get_grid(view);
     gboolean still_sorted = tl_grid_get_sort_column(grid) == run->sort_column &&
                             tl_grid_get_descending(grid) == run->descending;
-    tl_table_view_show(tab->view, g_steal_pointer(&run->table),
+    tl_table_view_show(view, g_steal_pointer(&run->table),
                        still_sorted ? g_steal_pointer(&run->sorted) : NULL);
     if (run->error)
-        tl_table_view_say_error(tab->view, run->error);
-    tl_table_view_name_range(tab->view);
-    tl_document_check_store(tab->view->session->document);
+        tl_table_view_say_error(view, run->error);
+    tl_tab_show_range(owner);
+    tl_document_check_store(tl_view_get_session(owner)->document);
 }
 
 static void clear_run(gpointer data)
@@ -49,96 +54,106 @@ static void clear_run(gpointer data)
     tl_trace_unref(run->trace);
 }
 
-/* Returns the query of the run that it started, or NULL. */
-static const TlQuery *start_run(TlReportTab *tab)
+static void explain_absence(TlReportTab *self, const char *reason)
 {
-    static const TlJobClass class = {run_report, show_report, clear_run};
-    const TlSession *session = tab->view->session;
-    TlTab *base = &tab->view->tab;
-    tl_job_cancel(&tab->job);
+    tl_table_view_show(tl_table_tab_get_view(self), NULL, NULL);
+    tl_table_view_say(tl_table_tab_get_view(self), reason);
+}
+
+/* Returns the query of the run that it started, or NULL. */
+static const TlQuery *start_run(TlReportTab *self)
+{
+    static const TlJobClass class = {.work = run_report, .done = show_report, .clear = clear_run};
+    TlReportTabPrivate *priv = tl_report_tab_get_instance_private(self);
+    const TlSession *session = tl_view_get_session(self);
+    TlTab *tab = TL_TAB(self);
+    tl_job_cancel(&priv->job);
     gboolean complete = tl_document_is_complete(session->document);
-    tab->stale = complete && !gtk_widget_get_mapped(base->widget);
-    if (tab->stale)
+    priv->stale = complete && !gtk_widget_get_mapped(GTK_WIDGET(self));
+    if (!complete)
+        explain_absence(self, _("This table appears when the trace has loaded."));
+    if (!complete || priv->stale)
         return NULL;
-    TlQuery query = complete ? (!base->follows_selection ? tl_document_query(session->document)
-                                                         : tl_selection_query(session->selection))
-                             : (TlQuery){0};
-    query.most_rows = tab->most_rows;
-    const char *obstacle = !complete ? _("This table appears when the trace has loaded.")
-                           : base->complete_query ? base->complete_query(base, &query)
-                                                  : NULL;
+
+    TlQuery query = tl_tab_follows_selection(tab) ? tl_selection_query(session->selection)
+                                                  : tl_document_query(session->document);
+    query.most_rows = TL_REPORT_TAB_GET_CLASS(self)->most_rows;
+    const char *obstacle = tl_tab_complete_query(tab, &query);
     if (obstacle) {
         tl_query_clear(&query);
-        tl_table_view_show(tab->view, NULL, NULL);
-        tl_table_view_say(tab->view, obstacle);
+        explain_absence(self, obstacle);
         return NULL;
     }
-    if (!tab->view->table)
-        tl_table_view_say(tab->view, _("Working…"));
+    if (!tl_table_view_get_table(tl_table_tab_get_view(self)))
+        tl_table_view_say(tl_table_tab_get_view(self), _("Working…"));
     Run *run = g_new(Run, 1);
-    *run = (Run){base->report, tl_trace_ref(tl_session_get_trace(session)), query,
-                 tl_grid_get_sort_column(base->grid), tl_grid_get_descending(base->grid)};
-    tl_job_start(&tab->job, &class, tab, run);
+    *run = (Run){
+        .report = tl_tab_get_report(tab),
+        .trace = tl_trace_ref(tl_view_get_trace(self)),
+        .query = query,
+        .sort_column = tl_grid_get_sort_column(tl_tab_get_grid(tab)),
+        .descending = tl_grid_get_descending(tl_tab_get_grid(tab)),
+    };
+    tl_job_start(&priv->job, &class, self, run);
     return &run->query;
 }
 
-void tl_report_tab_refresh(TlReportTab *tab)
+void tl_report_tab_refresh(TlReportTab *self)
 {
-    const TlQuery *query = start_run(tab);
-    if (tab->outdated)
-        tab->outdated(tab->view->owner, query);
+    const TlReportTabClass *class = TL_REPORT_TAB_GET_CLASS(self);
+    const TlQuery *query = start_run(self);
+    if (class->outdated)
+        class->outdated(self, query);
 }
 
-static void on_map(TlReportTab *tab)
+static void on_shown(TlReportTab *self)
 {
-    if (tab->stale)
-        tl_report_tab_refresh(tab);
+    const TlReportTabPrivate *priv = tl_report_tab_get_instance_private(self);
+    if (priv->stale)
+        tl_report_tab_refresh(self);
 }
 
-static void on_choice(TlReportTab *tab)
+static void start_afresh(TlReportTab *self)
 {
-    GtkWidget *chooser = tab->view->tab.chooser;
-    const TlTrace *trace = tl_session_get_trace(tab->view->session);
-    TlTabChoice choice =
-        tab->choices[chooser ? gtk_drop_down_get_selected(GTK_DROP_DOWN(chooser)) : 0];
-    /* Without the scheduler's events, as in a profile, the busiest are those with most events. */
-    gboolean timeless =
-        trace && !tl_trace_has_states(trace) && g_strcmp0(choice.sort, "cpu_ns") == 0;
-    if (timeless)
-        choice.sort = "events";
-    tab->view->hides_empty_columns = timeless;
-    tl_table_view_choose(tab->view, &choice);
-    tl_report_tab_refresh(tab);
+    const TlReportTabClass *class = TL_REPORT_TAB_GET_CLASS(self);
+    const TlReport *report = tl_tab_get_report(TL_TAB(self));
+    tl_table_tab_reset(TL_TABLE_TAB(self));
+    g_object_set(tl_table_tab_get_view(self), "hides-empty-columns", report->hides_empty_columns,
+                 "when-empty", report->when_empty ? _(report->when_empty) : NULL, NULL);
+    if (class->prepare)
+        class->prepare(self);
+    tl_report_tab_refresh(self);
 }
 
-static void clear_tab(gpointer data)
+static void constructed(GObject *object)
 {
-    tl_job_cancel(&((TlReportTab *)data)->job);
+    TlReportTab *self = TL_REPORT_TAB(object);
+    const TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_report_tab_parent_class)->constructed(object);
+    tl_view_when_shown(self, G_CALLBACK(on_shown));
+    g_signal_connect(self, "notify::choice", G_CALLBACK(start_afresh), NULL);
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(start_afresh));
+    tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(tl_report_tab_refresh));
+    tl_view_follow(self, session->analyses, "retry", G_CALLBACK(tl_report_tab_refresh));
+    if (tl_tab_follows_selection(TL_TAB(self)))
+        tl_view_follow(self, session->selection, "notify::range",
+                       G_CALLBACK(tl_report_tab_refresh));
+    start_afresh(self);
 }
 
-TlReportTab *tl_report_tab_create(TlSession *session, const TlTabKind *kind)
+static void dispose(GObject *object)
 {
-    TlReportTab *tab = g_malloc0(sizeof *tab);
-    *tab = (TlReportTab){tl_table_view_new(session, kind->id, _(kind->title)),
-                         .choices = kind->choices};
-    tl_table_view_add_choices(tab->view, kind, G_CALLBACK(on_choice), tab);
-    g_signal_connect_data(tab->view->tab.widget, "map", G_CALLBACK(on_map), tab, NULL,
-                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_widget_own(tab->view->tab.widget, session, tab, clear_tab);
-    tl_widget_follow(tab->view->tab.widget, session->document, "notify::trace",
-                     G_CALLBACK(on_choice), tab);
-    tl_widget_follow(tab->view->tab.widget, session->document, "scope-changed",
-                     G_CALLBACK(tl_report_tab_refresh), tab);
-    tl_widget_follow(tab->view->tab.widget, session->analyses, "retry",
-                     G_CALLBACK(tl_report_tab_refresh), tab);
-    if (kind->follows_selection)
-        tl_widget_follow(tab->view->tab.widget, session->selection, "notify::range",
-                         G_CALLBACK(tl_report_tab_refresh), tab);
-    on_choice(tab);
-    return tab;
+    TlReportTabPrivate *priv = tl_report_tab_get_instance_private(TL_REPORT_TAB(object));
+    tl_job_cancel(&priv->job);
+    G_OBJECT_CLASS(tl_report_tab_parent_class)->dispose(object);
 }
 
-TlTab *tl_report_tab_new(TlSession *session, const TlTabKind *kind)
+static void tl_report_tab_class_init(TlReportTabClass *class)
 {
-    return &tl_report_tab_create(session, kind)->view->tab;
+    G_OBJECT_CLASS(class)->constructed = constructed;
+    G_OBJECT_CLASS(class)->dispose = dispose;
+}
+
+static void tl_report_tab_init(TlReportTab *self)
+{
 }

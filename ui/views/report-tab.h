@@ -1,22 +1,21 @@
-/* A tab that runs the chosen report on a worker whenever its range changes, and shows the result.
- */
+/* The base of the tabs that show a report. It runs the chosen one on a worker whenever the trace,
+ * the scope or the selected range changes, but only while the tab is on the screen. */
 #pragma once
 
-#include "views/table-view.h"
+#include "views/table-tab.h"
 
-typedef struct {
-    TlTableView *view;
+#define TL_TYPE_REPORT_TAB (tl_report_tab_get_type())
+G_DECLARE_DERIVABLE_TYPE(TlReportTab, tl_report_tab, TL, REPORT_TAB, TlTableTab)
+
+struct _TlReportTabClass {
+    TlTableTabClass parent_class;
     guint64 most_rows; /* for TlQuery */
-    /* Told, with the view's owner, that the table is out of date. @query is that of the report
-     * that now runs, or NULL if none does. May be NULL. */
-    void (*outdated)(gpointer owner, const TlQuery *query);
+    /* The view has been set up for another report or trace, which is about to run. May be NULL. */
+    void (*prepare)(TlReportTab *self);
+    /* The table is out of date. @query is that of the report that now runs, or NULL if none does.
+     * May be NULL. */
+    void (*outdated)(TlReportTab *self, const TlQuery *query);
+};
 
-    /* Private. */
-    const TlTabChoice *choices;
-    gboolean stale;
-    TlJob job;
-} TlReportTab;
-
-TlReportTab *tl_report_tab_create(TlSession *session, const TlTabKind *kind);
 /* Runs the report again, now or when the tab is next shown. */
-void tl_report_tab_refresh(TlReportTab *tab);
+void tl_report_tab_refresh(TlReportTab *self);

@@ -7,35 +7,48 @@
 
 enum { TYPING_PAUSE_MS = 250, MAX_WORDS = 6 };
 
-static const char *entry_text(const TlSearchBar *bar)
+struct _TlSearchBar {
+    TlView parent_instance;
+    GtkWidget *entry, *words, *spinner, *status, *saved_button, *saved;
+    GPtrArray *completions;
+    gsize word_start; /* in the entry's text, of the word that they complete */
+    guint timer;
+};
+
+static guint done_signal;
+
+G_DEFINE_FINAL_TYPE(TlSearchBar, tl_search_bar, TL_TYPE_VIEW)
+
+static const char *entry_text(TlSearchBar *self)
 {
-    return gtk_editable_get_text(GTK_EDITABLE(bar->entry));
+    return gtk_editable_get_text(GTK_EDITABLE(self->entry));
 }
 
-static void search_now(TlSearchBar *bar)
+static void search_now(TlSearchBar *self)
 {
-    g_clear_handle_id(&bar->timer, g_source_remove);
-    tl_search_set_text(bar->session->search, entry_text(bar));
+    g_clear_handle_id(&self->timer, g_source_remove);
+    tl_search_set_text(tl_view_get_session(self)->search, entry_text(self));
 }
 
 static gboolean on_pause(gpointer data)
 {
-    TlSearchBar *bar = data;
-    bar->timer = 0;
-    search_now(bar);
+    TlSearchBar *self = data;
+    self->timer = 0;
+    search_now(self);
     return G_SOURCE_REMOVE;
 }
 
-static void complete_with(TlSearchBar *bar, const char *word)
+static void complete_with(TlSearchBar *self, const char *word)
 {
-    g_autofree char *text = g_strdup_printf("%.*s%s ", (int)bar->word_start, entry_text(bar), word);
-    gtk_editable_set_text(GTK_EDITABLE(bar->entry), text);
-    gtk_editable_set_position(GTK_EDITABLE(bar->entry), -1);
+    g_autofree char *text =
+        g_strdup_printf("%.*s%s ", (int)self->word_start, entry_text(self), word);
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
+    gtk_editable_set_position(GTK_EDITABLE(self->entry), -1);
 }
 
-static void on_word_clicked(TlSearchBar *bar, GtkButton *button)
+static void on_word_clicked(TlSearchBar *self, GtkButton *button)
 {
-    complete_with(bar, gtk_button_get_label(button));
+    complete_with(self, gtk_button_get_label(button));
 }
 
 static gboolean awaits_word(const char *text)
@@ -44,48 +57,49 @@ static gboolean awaits_word(const char *text)
 }
 
 /* The words sit in the bar itself: a popover would take the keyboard or cover the overview. */
-static void offer_words(TlSearchBar *bar)
+static void offer_words(TlSearchBar *self)
 {
-    const TlTrace *trace = tl_session_get_trace(bar->session);
-    g_clear_pointer(&bar->completions, g_ptr_array_unref);
-    tl_box_empty(bar->words);
-    if (!trace || !*entry_text(bar) || !gtk_widget_get_focus_child(bar->entry))
+    const TlTrace *trace = tl_view_get_trace(self);
+    g_clear_pointer(&self->completions, g_ptr_array_unref);
+    tl_box_empty(self->words);
+    if (!trace || !*entry_text(self) || !gtk_widget_get_focus_child(self->entry))
         return;
-    bar->completions = tl_filter_complete(trace, entry_text(bar), &bar->word_start);
-    if (!entry_text(bar)[bar->word_start] && !awaits_word(entry_text(bar)))
+    self->completions = tl_filter_complete(trace, entry_text(self), &self->word_start);
+    if (!entry_text(self)[self->word_start] && !awaits_word(entry_text(self)))
         return;
-    for (guint i = 0; i < MIN(bar->completions->len, MAX_WORDS); i++) {
+    for (guint i = 0; i < MIN(self->completions->len, MAX_WORDS); i++) {
         GtkWidget *button =
-            g_object_new(GTK_TYPE_BUTTON, "label", bar->completions->pdata[i], "focusable", FALSE,
+            g_object_new(GTK_TYPE_BUTTON, "label", self->completions->pdata[i], "focusable", FALSE,
                          "focus-on-click", FALSE, "has-frame", i == 0, "tooltip-text",
                          i ? NULL : _("Tab completes"), NULL);
-        g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_word_clicked), bar);
-        gtk_box_append(GTK_BOX(bar->words), button);
+        g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_word_clicked), self);
+        gtk_box_append(GTK_BOX(self->words), button);
     }
 }
 
-static void on_typed(TlSearchBar *bar)
+static void on_typed(TlSearchBar *self)
 {
-    g_clear_handle_id(&bar->timer, g_source_remove);
-    bar->timer = g_timeout_add(TYPING_PAUSE_MS, on_pause, bar);
-    offer_words(bar);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    self->timer = g_timeout_add(TYPING_PAUSE_MS, on_pause, self);
+    offer_words(self);
 }
 
-static gboolean on_key(TlSearchBar *bar, guint key, guint code, GdkModifierType modifiers)
+static gboolean on_key(TlSearchBar *self, guint key, guint code, GdkModifierType modifiers)
 {
     const char *word =
-        bar->completions && bar->completions->len ? bar->completions->pdata[0] : NULL;
-    if (key == GDK_KEY_Tab && word && entry_text(bar)[bar->word_start]) {
-        complete_with(bar, word);
+        self->completions && self->completions->len ? self->completions->pdata[0] : NULL;
+    if (key == GDK_KEY_Tab && word && entry_text(self)[self->word_start]) {
+        complete_with(self, word);
     } else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) {
-        search_now(bar);
-        if (tl_session_get_trace(bar->session))
-            tl_seeker_go_to_hit(bar->session->seeker, modifiers & GDK_SHIFT_MASK ? -1 : 1);
+        search_now(self);
+        if (tl_view_get_trace(self))
+            tl_seeker_go_to_hit(tl_view_get_session(self)->seeker,
+                                modifiers & GDK_SHIFT_MASK ? -1 : 1);
     } else if (key == GDK_KEY_Down) {
-        search_now(bar);
-        gtk_widget_grab_focus(bar->resting_focus);
+        search_now(self);
+        g_signal_emit(self, done_signal, 0);
     } else if (key == GDK_KEY_Escape) {
-        tl_search_bar_close(bar);
+        tl_search_bar_close(self);
     } else {
         return FALSE;
     }
@@ -109,145 +123,157 @@ static char *status_text(const TlSession *session)
     return g_strdup_printf(_("%s of %s"), rank, count);
 }
 
-static void underline_error(TlSearchBar *bar)
+static void underline_error(TlSearchBar *self)
 {
-    const char *text = entry_text(bar);
+    const char *text = entry_text(self);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-    if (tl_search_get_error(bar->session->search) && *text) {
-        glong column = CLAMP((glong)tl_search_get_error_column(bar->session->search), 1,
-                             g_utf8_strlen(text, -1));
+    if (tl_search_get_error(tl_view_get_session(self)->search) && *text) {
+        glong column = CLAMP((glong)tl_search_get_error_column(tl_view_get_session(self)->search),
+                             1, g_utf8_strlen(text, -1));
         const char *at = g_utf8_offset_to_pointer(text, column - 1);
         PangoAttribute *underline = pango_attr_underline_new(PANGO_UNDERLINE_ERROR);
         underline->start_index = (guint)(at - text);
         underline->end_index = underline->start_index + (guint)MAX(strcspn(at, " "), 1);
         pango_attr_list_insert(attributes, underline);
     }
-    gtk_entry_set_attributes(GTK_ENTRY(bar->entry), attributes);
+    gtk_entry_set_attributes(GTK_ENTRY(self->entry), attributes);
 }
 
-static void on_search_changed(TlSearchBar *bar)
+static void on_search_changed(TlSearchBar *self)
 {
-    const TlSession *session = bar->session;
-    if (tl_search_get_text(session->search) && !bar->timer &&
-        !g_str_equal(tl_search_get_text(session->search), entry_text(bar)))
-        gtk_editable_set_text(GTK_EDITABLE(bar->entry), tl_search_get_text(session->search));
+    const TlSession *session = tl_view_get_session(self);
+    if (tl_search_get_text(session->search) && !self->timer &&
+        !g_str_equal(tl_search_get_text(session->search), entry_text(self)))
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), tl_search_get_text(session->search));
     if (tl_search_get_text(session->search))
-        gtk_widget_set_visible(bar->widget, TRUE);
+        gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     g_autofree char *status = status_text(session);
-    gtk_label_set_text(GTK_LABEL(bar->status), status ? status : "");
-    gtk_widget_set_tooltip_text(bar->status, tl_search_get_error(session->search));
+    gtk_label_set_text(GTK_LABEL(self->status), status ? status : "");
+    gtk_widget_set_tooltip_text(self->status, tl_search_get_error(session->search));
     gtk_widget_set_css_classes(
-        bar->status,
+        self->status,
         (const char *[]){tl_search_get_error(session->search) ? "error" : "numeric", NULL});
-    gtk_spinner_set_spinning(GTK_SPINNER(bar->spinner), tl_search_is_running(session->search));
-    underline_error(bar);
+    gtk_spinner_set_spinning(GTK_SPINNER(self->spinner), tl_search_is_running(session->search));
+    underline_error(self);
 }
 
-static void use_saved(TlSearchBar *bar, GtkWidget *button)
+static void use_saved(TlSearchBar *self, GtkWidget *button)
 {
-    gtk_menu_button_popdown(GTK_MENU_BUTTON(bar->saved_button));
-    gtk_editable_set_text(GTK_EDITABLE(bar->entry), gtk_widget_get_tooltip_text(button));
-    search_now(bar);
+    gtk_menu_button_popdown(GTK_MENU_BUTTON(self->saved_button));
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), gtk_widget_get_tooltip_text(button));
+    search_now(self);
 }
 
-static void remove_saved(TlSearchBar *bar, GtkWidget *button)
+static void remove_saved(TlSearchBar *self, GtkWidget *button)
 {
     g_autoptr(TlNotes) changes = tl_notes_new();
     tl_notes_put_filter(
         changes, gtk_button_get_label(GTK_BUTTON(gtk_widget_get_prev_sibling(button))), NULL);
-    gtk_menu_button_popdown(GTK_MENU_BUTTON(bar->saved_button));
-    tl_marks_change(bar->session->marks, changes);
+    gtk_menu_button_popdown(GTK_MENU_BUTTON(self->saved_button));
+    tl_marks_change(tl_view_get_session(self)->marks, changes);
 }
 
-static void save_present(TlSearchBar *bar)
+static void save_present(TlSearchBar *self)
 {
-    gtk_menu_button_popdown(GTK_MENU_BUTTON(bar->saved_button));
-    tl_ask_for_filter_name(bar->session, bar->widget);
+    gtk_menu_button_popdown(GTK_MENU_BUTTON(self->saved_button));
+    tl_ask_for_filter_name(tl_view_get_session(self), GTK_WIDGET(self));
 }
 
 static void list_saved(GtkMenuButton *menu_button, gpointer data)
 {
-    TlSearchBar *bar = data;
-    search_now(bar);
-    tl_box_empty(bar->saved);
-    TL_FOREACH (TlSavedText, filter, tl_marks_get_notes(bar->session->marks)->filters) {
+    TlSearchBar *self = data;
+    search_now(self);
+    tl_box_empty(self->saved);
+    TL_FOREACH (TlSavedText, filter,
+                tl_marks_get_notes(tl_view_get_session(self)->marks)->filters) {
         GtkWidget *use = g_object_new(GTK_TYPE_BUTTON, "label", filter->name, "tooltip-text",
                                       filter->text, "has-frame", FALSE, "hexpand", TRUE, NULL);
         g_object_set(gtk_button_get_child(GTK_BUTTON(use)), "xalign", 0.0F, "ellipsize",
                      PANGO_ELLIPSIZE_END, "max-width-chars", 40, NULL);
         GtkWidget *remove = tl_icon_button_new("user-trash-symbolic", _("Remove the Filter"), NULL);
-        g_signal_connect_swapped(use, "clicked", G_CALLBACK(use_saved), bar);
-        g_signal_connect_swapped(remove, "clicked", G_CALLBACK(remove_saved), bar);
-        gtk_box_append(GTK_BOX(bar->saved),
+        g_signal_connect_swapped(use, "clicked", G_CALLBACK(use_saved), self);
+        g_signal_connect_swapped(remove, "clicked", G_CALLBACK(remove_saved), self);
+        gtk_box_append(GTK_BOX(self->saved),
                        tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL, use, remove, NULL));
     }
     GtkWidget *save = gtk_button_new_with_label(_("Save This Filter…"));
-    gtk_widget_set_sensitive(save, tl_search_get_filter(bar->session->search) != NULL);
-    g_signal_connect_swapped(save, "clicked", G_CALLBACK(save_present), bar);
-    gtk_box_append(GTK_BOX(bar->saved), save);
+    gtk_widget_set_sensitive(save, tl_search_get_filter(tl_view_get_session(self)->search) != NULL);
+    g_signal_connect_swapped(save, "clicked", G_CALLBACK(save_present), self);
+    gtk_box_append(GTK_BOX(self->saved), save);
 }
 
-void tl_search_bar_open(TlSearchBar *bar)
+void tl_search_bar_open(TlSearchBar *self)
 {
-    gtk_widget_set_visible(bar->widget, TRUE);
-    gtk_widget_grab_focus(bar->entry);
+    gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+    gtk_widget_grab_focus(self->entry);
 }
 
-void tl_search_bar_close(TlSearchBar *bar)
+void tl_search_bar_close(TlSearchBar *self)
 {
-    gtk_editable_set_text(GTK_EDITABLE(bar->entry), "");
-    search_now(bar);
-    gtk_widget_grab_focus(bar->resting_focus);
-    gtk_widget_set_visible(bar->widget, FALSE);
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
+    search_now(self);
+    g_signal_emit(self, done_signal, 0);
+    gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
-static void clear_bar(gpointer data)
+const char *tl_search_bar_get_text(TlSearchBar *self)
 {
-    TlSearchBar *bar = data;
-    g_clear_handle_id(&bar->timer, g_source_remove);
-    g_clear_pointer(&bar->completions, g_ptr_array_unref);
+    return entry_text(self);
 }
 
-TlSearchBar *tl_search_bar_new(TlSession *session, GtkWidget *resting_focus)
+static void withdraw_words(TlSearchBar *self)
 {
-    TlSearchBar *bar = g_malloc0(sizeof *bar);
-    *bar = (TlSearchBar){
-        .entry = g_object_new(GTK_TYPE_ENTRY, "name", "search", "width-request", 340, "hexpand",
-                              TRUE, "primary-icon-name", "edit-find-symbolic", "placeholder-text",
-                              _("A word, or: event == sched_switch and next_tid == 42"), NULL),
-        .session = session,
-        .status = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
-        .spinner = gtk_spinner_new(),
-        .words = tl_box_new(GTK_ORIENTATION_HORIZONTAL, 0, "words", NULL),
-        .saved = tl_box_new(GTK_ORIENTATION_VERTICAL, 4, NULL, NULL),
-        .saved_button = tl_menu_button_new("starred-symbolic", _("Saved Filters"), NULL),
-        .resting_focus = resting_focus,
-    };
-    tl_widget_set_name(bar->entry, _("Filter"));
-    g_signal_connect_swapped(bar->entry, "changed", G_CALLBACK(on_typed), bar);
-    gpointer keys = tl_widget_listen(bar->entry, gtk_event_controller_key_new(), "key-pressed",
-                                     G_CALLBACK(on_key), bar);
-    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
-    tl_widget_listen(bar->entry, gtk_event_controller_focus_new(), "leave",
-                     G_CALLBACK(tl_box_empty), bar->words);
-    gtk_menu_button_set_popover(GTK_MENU_BUTTON(bar->saved_button),
-                                g_object_new(GTK_TYPE_POPOVER, "child", bar->saved, NULL));
-    gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(bar->saved_button), list_saved, bar,
+    tl_box_empty(self->words);
+}
+
+static void constructed(GObject *object)
+{
+    TlSearchBar *self = TL_SEARCH_BAR(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_search_bar_parent_class)->constructed(object);
+    tl_view_follow(self, session->search, "notify", G_CALLBACK(on_search_changed));
+    tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_search_changed));
+    on_search_changed(self);
+}
+
+static void dispose(GObject *object)
+{
+    TlSearchBar *self = TL_SEARCH_BAR(object);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_pointer(&self->completions, g_ptr_array_unref);
+    G_OBJECT_CLASS(tl_search_bar_parent_class)->dispose(object);
+}
+
+static void tl_search_bar_class_init(TlSearchBarClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+    done_signal = tl_signal_new(class, "done", G_TYPE_NONE);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("search-bar"));
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, entry);
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, words);
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, spinner);
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, status);
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, saved_button);
+    gtk_widget_class_bind_template_child(widget_class, TlSearchBar, saved);
+    gtk_widget_class_bind_template_callback(widget_class, on_typed);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+    gtk_widget_class_bind_template_callback(widget_class, withdraw_words);
+    gtk_widget_class_bind_template_callback(widget_class, tl_search_bar_close);
+}
+
+static void tl_search_bar_init(TlSearchBar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->saved_button), list_saved, self,
                                           NULL);
-    GtkWidget *words = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", bar->words, "hexpand", TRUE,
-                                    "hscrollbar-policy", GTK_POLICY_EXTERNAL, "vscrollbar-policy",
-                                    GTK_POLICY_NEVER, NULL);
-    GtkWidget *close = tl_icon_button_new("window-close-symbolic", _("End the Search"), NULL);
-    g_signal_connect_swapped(close, "clicked", G_CALLBACK(tl_search_bar_close), bar);
-    bar->widget = tl_box_new(
-        GTK_ORIENTATION_HORIZONTAL, 4, "tools", bar->entry, words, bar->spinner, bar->status,
-        tl_icon_button_new("go-up-symbolic", _("Previous Hit"), "win.previous-hit"),
-        tl_icon_button_new("go-down-symbolic", _("Next Hit"), "win.next-hit"), bar->saved_button,
-        close, NULL);
-    g_object_set(bar->widget, "name", "search-bar", "visible", FALSE, NULL);
-    tl_widget_own(bar->widget, session, bar, clear_bar);
-    tl_widget_follow(bar->widget, session->search, "notify", G_CALLBACK(on_search_changed), bar);
-    tl_widget_follow(bar->widget, session->selection, "notify::focus",
-                     G_CALLBACK(on_search_changed), bar);
-    return bar;
+    tl_menu_button_hide_tooltip_when_open(self->saved_button);
+}
+
+TlSearchBar *tl_search_bar_new(TlSession *session)
+{
+    return g_object_new(TL_TYPE_SEARCH_BAR, "session", session, NULL);
 }

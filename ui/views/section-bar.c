@@ -3,65 +3,72 @@
 #include "sync/section-pairs.h"
 #include "views/widgets.h"
 
-#include <glib/gi18n.h>
-
-enum { BEGIN, END, FUNCTION, N_ENTRIES };
-
-typedef struct {
-    TlSession *session;
-    GtkWidget *widget, *entries[N_ENTRIES], *function_box, *suggestions, *next;
-    gboolean surveyed;
+struct _TlSectionBar {
+    TlView parent_instance;
+    GtkWidget *begin, *end, *function, *function_box, *suggestions;
+    gboolean surveyed; /* the present trace has been searched for suggestions */
     TlJob job;
-} Bar;
+};
+
+static guint done_signal;
+
+G_DEFINE_FINAL_TYPE(TlSectionBar, tl_section_bar, TL_TYPE_VIEW)
+
+static const char *text_of(GtkWidget *entry)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(entry));
+}
+
+static void on_activate(TlSectionBar *self, GtkWidget *entry)
+{
+    const TlSession *session = tl_view_get_session(self);
+    TlCriticalSection *section = session->section;
+    if (!tl_document_is_complete(session->document))
+        return;
+    /* The entry that Enter was pressed in says which of the two ways is meant. */
+    if (entry == self->function && *text_of(entry))
+        tl_critical_section_set(section, NULL, NULL, text_of(entry));
+    else
+        tl_critical_section_set(section, text_of(self->begin), text_of(self->end), NULL);
+    gboolean has_begin = tl_critical_section_get_text(section, TL_SECTION_BEGIN) != NULL;
+    gboolean has_end = tl_critical_section_get_text(section, TL_SECTION_END) != NULL;
+    if (tl_critical_section_get_error(section))
+        gtk_widget_grab_focus(tl_critical_section_is_wrong(section, TL_SECTION_BEGIN) ? self->begin
+                                                                                      : self->end);
+    else if (has_begin != has_end)
+        gtk_widget_grab_focus(has_begin ? self->end : self->begin);
+    else
+        g_signal_emit(self, done_signal, 0);
+}
+
+static void show_part(TlCriticalSection *section, TlSectionPart part, GtkWidget *entry)
+{
+    g_autofree char *text =
+        g_utf8_make_valid(tl_critical_section_get_text(section, part) ?: "", -1);
+    if (!g_str_equal(text, text_of(entry)))
+        gtk_editable_set_text(GTK_EDITABLE(entry), text);
+    if (tl_critical_section_is_wrong(section, part))
+        gtk_widget_add_css_class(entry, "error");
+    else
+        gtk_widget_remove_css_class(entry, "error");
+}
+
+static void show_section(TlSectionBar *self)
+{
+    TlCriticalSection *section = tl_view_get_session(self)->section;
+    const TlTrace *trace = tl_view_get_trace(self);
+    show_part(section, TL_SECTION_BEGIN, self->begin);
+    show_part(section, TL_SECTION_END, self->end);
+    show_part(section, TL_SECTION_FUNCTION, self->function);
+    gtk_widget_set_visible(self->function_box,
+                           tl_critical_section_get_text(section, TL_SECTION_FUNCTION) ||
+                               (trace && trace->roles & TL_FUNCTION_ROLES));
+}
 
 typedef struct {
     TlTrace *trace;
     TlSectionPairs *pairs; /* NULL after an error */
 } Survey;
-
-static const char *text_of(const Bar *bar, guint entry)
-{
-    return gtk_editable_get_text(GTK_EDITABLE(bar->entries[entry]));
-}
-
-static void on_activate(Bar *bar, GtkWidget *entry)
-{
-    TlSession *session = bar->session;
-    if (!tl_document_is_complete(session->document))
-        return;
-    /* The entry that Enter was pressed in says which of the two ways is meant. */
-    if (entry == bar->entries[FUNCTION] && *text_of(bar, FUNCTION))
-        tl_critical_section_set(session->section, NULL, NULL, text_of(bar, FUNCTION));
-    else
-        tl_critical_section_set(session->section, text_of(bar, BEGIN), text_of(bar, END), NULL);
-    TlCriticalSection *section = session->section;
-    gboolean has_begin = tl_critical_section_get_text(section, TL_SECTION_BEGIN) != NULL;
-    gboolean has_end = tl_critical_section_get_text(section, TL_SECTION_END) != NULL;
-    if (tl_critical_section_get_error(section))
-        gtk_widget_grab_focus(
-            bar->entries[tl_critical_section_is_wrong(section, TL_SECTION_BEGIN) ? BEGIN : END]);
-    else if (has_begin != has_end)
-        gtk_widget_grab_focus(bar->entries[has_begin ? END : BEGIN]);
-    else
-        gtk_widget_grab_focus(bar->next);
-}
-
-static void show_section(Bar *bar)
-{
-    const TlSession *session = bar->session;
-    for (guint i = 0; i < N_ENTRIES; i++) {
-        g_autofree char *text =
-            g_utf8_make_valid(tl_critical_section_get_text(session->section, i) ?: "", -1);
-        if (!g_str_equal(text, text_of(bar, i)))
-            gtk_editable_set_text(GTK_EDITABLE(bar->entries[i]), text);
-        (tl_critical_section_is_wrong(session->section, i)
-             ? gtk_widget_add_css_class
-             : gtk_widget_remove_css_class)(bar->entries[i], "error");
-    }
-    gtk_widget_set_visible(bar->function_box,
-                           tl_critical_section_get_text(session->section, TL_SECTION_FUNCTION) ||
-                               tl_session_get_trace(session)->roles & TL_FUNCTION_ROLES);
-}
 
 static void find_pairs(gpointer data, GCancellable *cancellable)
 {
@@ -71,7 +78,7 @@ static void find_pairs(gpointer data, GCancellable *cancellable)
 
 static void offer_pairs(gpointer owner, gpointer data)
 {
-    const Bar *bar = owner;
+    TlSectionBar *self = owner;
     const Survey *survey = data;
     g_autoptr(GMenu) menu = g_menu_new();
     guint count = survey->pairs ? survey->pairs->begins->len : 0;
@@ -85,7 +92,7 @@ static void offer_pairs(gpointer owner, gpointer data)
         g_menu_item_set_action_and_target(item, "section.use", "(ss)", begin, end);
         g_menu_append_item(menu, item);
     }
-    g_object_set(bar->suggestions, "menu-model", menu, "visible", count > 0, NULL);
+    g_object_set(self->suggestions, "menu-model", menu, "visible", count > 0, NULL);
 }
 
 static void clear_survey(gpointer data)
@@ -95,79 +102,77 @@ static void clear_survey(gpointer data)
     tl_trace_unref(survey->trace);
 }
 
-static void survey_once_shown(Bar *bar)
+static void survey_once_shown(TlSectionBar *self)
 {
-    static const TlJobClass class = {find_pairs, offer_pairs, clear_survey};
-    if (bar->surveyed || !tl_document_is_complete(bar->session->document) ||
-        !gtk_widget_get_mapped(bar->widget))
+    static const TlJobClass class = {
+        .work = find_pairs, .done = offer_pairs, .clear = clear_survey};
+    if (self->surveyed || !tl_document_is_complete(tl_view_get_session(self)->document) ||
+        !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    bar->surveyed = TRUE;
+    self->surveyed = TRUE;
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){tl_trace_ref(tl_session_get_trace(bar->session))};
-    tl_job_start(&bar->job, &class, bar, survey);
+    *survey = (Survey){.trace = tl_trace_ref(tl_view_get_trace(self))};
+    tl_job_start(&self->job, &class, self, survey);
 }
 
-static void on_trace_changed(Bar *bar)
+static void on_trace_changed(TlSectionBar *self)
 {
-    tl_job_cancel(&bar->job);
-    bar->surveyed = FALSE;
-    gtk_widget_hide(bar->suggestions);
-    survey_once_shown(bar);
+    tl_job_cancel(&self->job);
+    self->surveyed = FALSE;
+    gtk_widget_set_visible(self->suggestions, FALSE);
+    survey_once_shown(self);
 }
 
-static void use_pair(GSimpleAction *action, GVariant *pair, gpointer data)
+static void use_pair(GtkWidget *widget, const char *action, GVariant *pair)
 {
-    const Bar *bar = data;
     const char *begin = NULL, *end = NULL;
     g_variant_get(pair, "(&s&s)", &begin, &end);
-    tl_critical_section_set(bar->session->section, begin, end, NULL);
-    gtk_widget_grab_focus(bar->next);
+    tl_critical_section_set(tl_view_get_session(widget)->section, begin, end, NULL);
+    g_signal_emit(widget, done_signal, 0);
 }
 
-static GtkWidget *suggestions_new(Bar *bar)
+static void constructed(GObject *object)
 {
-    static const GActionEntry use = {"use", use_pair, "(ss)"};
-    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(actions), &use, 1, bar);
-    GtkWidget *button = tl_text_menu_button_new(_("Suggestions"), NULL);
-    g_object_set(button, "has-frame", TRUE, "visible", FALSE, NULL);
-    gtk_widget_insert_action_group(button, "section", G_ACTION_GROUP(actions));
-    return button;
+    TlSectionBar *self = TL_SECTION_BAR(object);
+    TlSession *session = tl_view_get_session(self);
+    G_OBJECT_CLASS(tl_section_bar_parent_class)->constructed(object);
+    tl_view_when_shown(self, G_CALLBACK(survey_once_shown));
+    tl_view_follow(self, session->section, "changed", G_CALLBACK(show_section));
+    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->analyses, "retry", G_CALLBACK(on_trace_changed));
+    show_section(self);
 }
 
-static GtkWidget *field_new(Bar *bar, guint index, const char *id, const char *title,
-                            const char *hint)
+static void dispose(GObject *object)
 {
-    GtkWidget *entry = bar->entries[index] =
-        g_object_new(GTK_TYPE_ENTRY, "name", id, "placeholder-text", hint, "hexpand", TRUE,
-                     "width-chars", 8, NULL);
-    tl_widget_set_name(entry, title);
-    g_signal_connect_swapped(entry, "activate", G_CALLBACK(on_activate), bar);
-    return tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, gtk_label_new(title), entry, NULL);
+    tl_job_cancel(&TL_SECTION_BAR(object)->job);
+    G_OBJECT_CLASS(tl_section_bar_parent_class)->dispose(object);
 }
 
-static void clear_bar(gpointer data)
+static void tl_section_bar_class_init(TlSectionBarClass *class)
 {
-    tl_job_cancel(&((Bar *)data)->job);
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->constructed = constructed;
+    object_class->dispose = dispose;
+    done_signal = tl_signal_new(class, "done", G_TYPE_NONE);
+    gtk_widget_class_install_action(widget_class, "section.use", "(ss)", use_pair);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("section-bar"));
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, begin);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, end);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, function);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, function_box);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, suggestions);
+    gtk_widget_class_bind_template_callback(widget_class, on_activate);
 }
 
-GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next)
+static void tl_section_bar_init(TlSectionBar *self)
 {
-    Bar *bar = g_malloc0(sizeof *bar);
-    *bar = (Bar){session, .suggestions = suggestions_new(bar), .next = next};
-    bar->function_box =
-        field_new(bar, FUNCTION, "section-function", _("or Function"), _("Its name"));
-    bar->widget = tl_box_new(
-        GTK_ORIENTATION_HORIZONTAL, 8, "tab-bar",
-        field_new(bar, BEGIN, "section-begin", _("Begin"), _("The event that enters the section")),
-        field_new(bar, END, "section-end", _("End"), _("The event that leaves it")),
-        bar->function_box, bar->suggestions, NULL);
-    g_signal_connect_data(bar->widget, "map", G_CALLBACK(survey_once_shown), bar, NULL,
-                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    tl_widget_own(bar->widget, session, bar, clear_bar);
-    tl_widget_follow(bar->widget, session->section, "changed", G_CALLBACK(show_section), bar);
-    tl_widget_follow(bar->widget, session->document, "notify::trace", G_CALLBACK(on_trace_changed),
-                     bar);
-    tl_widget_follow(bar->widget, session->analyses, "retry", G_CALLBACK(on_trace_changed), bar);
-    return bar->widget;
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *tl_section_bar_new(TlSession *session)
+{
+    return g_object_new(TL_TYPE_SECTION_BAR, "session", session, NULL);
 }

@@ -1,9 +1,11 @@
-/* The entries that name a critical section. */
+/* The entries that name a critical section.
+ *
+ * Signal: done (), when a section has been named and the bar is finished with the keyboard. */
 #pragma once
 
-#include "session/session.h"
+#include "views/view.h"
 
-#include <gtk/gtk.h>
+#define TL_TYPE_SECTION_BAR (tl_section_bar_get_type())
+G_DECLARE_FINAL_TYPE(TlSectionBar, tl_section_bar, TL, SECTION_BAR, TlView)
 
-/* @next gets the keyboard once a section is named. */
-GtkWidget *tl_section_bar_new(TlSession *session, GtkWidget *next);
+GtkWidget *tl_section_bar_new(TlSession *session);

@@ -1,62 +1,79 @@
-/* A page under the timeline: a table, with what it takes to export and copy it. */
+/* The base of the pages under the timeline. Each has a grid, whose rows can be copied and exported.
+ *
+ * Properties: "choice", the index of the table that is chosen; "has-content".
+ * A subclass's template adds controls to the internal child "tools", which is shown beside the row
+ * of tabs, and may fill the internal child "badge", which follows the tab's title. */
 #pragma once
 
+#include "export/export.h"
 #include "report/report.h"
-#include "session/session.h"
 #include "views/grid.h"
+#include "views/view.h"
 
-typedef struct TlTab TlTab;
-struct TlTab {
-    GtkWidget *widget;
-    GtkWidget *tools; /* shown beside the tabs */
-    TlGrid *grid;
-    const TlReport *report; /* the one shown, or NULL if the table comes from elsewhere */
-    /* A copy of @count rows as shown. NULL if the table is not all in memory: run the report. */
-    TlTable *(*copy_rows)(TlTab *tab, guint64 first, guint64 count);
-    void (*copy_selection)(TlTab *tab);
-    /* NULL unless it can be a tree. */
-    void (*fold_all)(TlTab *tab, gboolean fold);
-    /* Adds the tab's own settings to a query of the session's, or returns what the user must do
-     * first. May be NULL. */
-    const char *(*complete_query)(TlTab *tab, TlQuery *query);
-    GtkWidget *focus;           /* what takes the keyboard if the grid is hidden, or NULL */
-    GtkWidget *badge;           /* shown after the title, or NULL */
-    GtkWidget *chooser;         /* the drop-down list of its reports, or NULL */
-    gboolean follows_selection; /* its export covers only the selected range */
-    gboolean lists_hits;        /* its rows are those that pass the search's filter */
-    TlSession *session;
-};
-
+/* One of the tables that a tab can show. */
 typedef struct {
-    const char *title;  /* untranslated */
+    const char *title;  /* untranslated; may be NULL if it is the only one */
     const char *report; /* its name */
     const char *sort;   /* the column that it is first sorted by, largest first; or NULL */
 } TlTabChoice;
 
-enum { TL_MAX_TAB_CHOICES = 9 };
+#define TL_TYPE_TAB (tl_tab_get_type())
+G_DECLARE_DERIVABLE_TYPE(TlTab, tl_tab, TL, TAB, TlView)
 
-typedef struct TlTabKind TlTabKind;
-struct TlTabKind {
-    const char *id;    /* the name of its table's widget */
+struct _TlTabClass {
+    TlViewClass parent_class;
+    const char *id;    /* the widget name of its grid */
     const char *title; /* untranslated */
-    TlTab *(*create)(TlSession *session, const TlTabKind *kind);
-    TlTabChoice choices[TL_MAX_TAB_CHOICES + 1]; /* up to the first without a report */
-    gboolean follows_selection;
-    double room; /* the least part of the window's height at which it is of use */
+    const TlTabChoice *choices;
+    guint n_choices;            /* 0 if its table does not come from a report */
+    gboolean follows_selection; /* it covers only the selected range, and so does its export */
+    double min_height;          /* the least part of the window's height at which it is of use */
+
+    /* Whether @trace has anything for the tab, which is hidden otherwise. It must not read the
+     * store. If it is NULL, the tab is always there. */
+    gboolean (*has_content)(const TlTrace *trace);
+    /* Puts the selected rows on the clipboard, or all if none is selected. */
+    void (*copy_selection)(TlTab *self);
+    /* These may be NULL. See the functions of the same names. */
+    TlTable *(*copy_table)(TlTab *self);
+    void (*fold_all)(TlTab *self, gboolean fold);
+    const char *(*complete_query)(TlTab *self, TlQuery *query);
 };
 
-/* Runs the chosen report, and shows it in a TlTableView. */
-TlTab *tl_report_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_event_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_call_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_lock_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_mark_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_channel_tab_new(TlSession *session, const TlTabKind *kind);
-TlTab *tl_health_tab_new(TlSession *session, const TlTabKind *kind);
+/* Translated. */
+const char *tl_tab_get_title(TlTab *self);
+gboolean tl_tab_follows_selection(TlTab *self);
+double tl_tab_get_min_height(TlTab *self);
+TlGrid *tl_tab_get_grid(TlTab *self);
+/* For whoever shows the tab to put beside its title. The tab does not contain them. */
+GtkWidget *tl_tab_get_toolbar(TlTab *self);
+GtkWidget *tl_tab_get_badge(TlTab *self);
 
-TlGrid *tl_tab_grid_new(TlSession *session, const char *id, const char *title);
-void tl_tab_grab_focus(TlTab *tab);
-/* Puts rows on the clipboard as tab-separated text. */
-void tl_tab_copy_table(TlTab *tab, const TlTable *table);
-/* The context menu of a table. */
+guint tl_tab_get_choice(TlTab *self);
+void tl_tab_set_choice(TlTab *self, guint choice);
+/* The first choice that shows the report of that name, or -1. */
+int tl_tab_find_choice(TlTab *self, const char *report);
+/* The chosen report; NULL if the tab has no choices. */
+const TlReport *tl_tab_get_report(TlTab *self);
+
+/* Puts the whole table on the clipboard, or else the selected rows. */
+void tl_tab_copy(TlTab *self, gboolean whole_table);
+void tl_tab_fold_all(TlTab *self, gboolean fold);
+/* The rows as shown. NULL if they are not all in memory; then run the report instead. */
+TlTable *tl_tab_copy_table(TlTab *self);
+/* Adds the tab's own settings to one of the session's queries. Returns NULL, or what the user must
+ * do first. */
+const char *tl_tab_complete_query(TlTab *self, TlQuery *query);
+/* The order in which the report's rows are shown. */
+TlOrder tl_tab_get_order(TlTab *self);
+/* The menu of commands for a table. */
 GMenu *tl_tab_menu_new(void);
+
+/* The rest is for subclasses. */
+
+/* Call it in constructed(). It names the grid, and gives it the menu. */
+void tl_tab_set_grid(TlTab *self, TlGrid *grid);
+/* Says in the toolbar which range the table covers: the selection as it is now. */
+void tl_tab_show_range(TlTab *self);
+/* Puts rows on the clipboard as tab-separated text. */
+void tl_tab_put_on_clipboard(TlTab *self, const TlTable *table);

@@ -1,11 +1,42 @@
 #include "views/table-view.h"
 
-#include "export/export.h"
-#include "report/list.h"
-#include "session/navigate.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
+
+struct _TlTableView {
+    GtkBox parent_instance;
+    GtkWidget *preface, *body, *placeholder, *note;
+    GtkPaned *paned;
+    TlGrid *grid;
+    char *when_empty; /* or NULL for the usual words */
+    gboolean hides_empty_columns;
+
+    TlTable *table;         /* or NULL */
+    GArray *sorted, *shown; /* indexes into @table; the second leaves out what is folded away */
+    guint8 *flags;          /* TlGridFlags by index into @table */
+    guint32 hidden;         /* a bit for each column */
+    gboolean unfolded;      /* the state of the rows that are not in @toggled */
+    GHashTable *toggled;    /* keys of rows */
+};
+
+enum { PROP_WHEN_EMPTY = 1, PROP_HIDES_EMPTY_COLUMNS, PROP_SIDE, PROP_GRID_VISIBLE, N_PROPERTIES };
+enum { CHOSEN, ACTIVATED, N_SIGNALS };
+
+static GParamSpec *properties[N_PROPERTIES];
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(TlTableView, tl_table_view, GTK_TYPE_BOX)
+
+TlGrid *tl_table_view_get_grid(TlTableView *self)
+{
+    return self->grid;
+}
+
+const TlTable *tl_table_view_get_table(TlTableView *self)
+{
+    return self->table;
+}
 
 GArray *tl_table_view_sort(const TlTable *table, int column, gboolean descending)
 {
@@ -17,15 +48,15 @@ GArray *tl_table_view_sort(const TlTable *table, int column, gboolean descending
     return rows;
 }
 
-int tl_table_view_cursor(const TlTableView *view)
+int tl_table_view_cursor(TlTableView *self)
 {
-    return tl_grid_page_index(tl_grid_get_page(view->tab.grid), tl_grid_get_cursor(view->tab.grid));
+    return tl_grid_page_index(tl_grid_get_page(self->grid), tl_grid_get_cursor(self->grid));
 }
 
-static TlRow cursor_row(const TlTableView *view)
+static TlRow cursor_row(TlTableView *self)
 {
-    int row = tl_table_view_cursor(view);
-    return row < 0 ? (TlRow){0} : *tl_table_row(view->table, (guint)row);
+    int row = tl_table_view_cursor(self);
+    return row < 0 ? (TlRow){0} : *tl_table_row(self->table, (guint)row);
 }
 
 /* Rows without a key are known by their thread and time. */
@@ -36,84 +67,86 @@ static gboolean is_same_row(const TlRow *a, const TlRow *b)
 }
 
 /* Lists the rows that are not folded away, and selects the one that is the same as @selected. */
-static void lay_out(TlTableView *view, TlRow selected)
+static void lay_out(TlTableView *self, TlRow selected)
 {
-    const TlTable *table = view->table;
+    const TlTable *table = self->table;
     guint64 cursor = TL_NO_ROW;
     guint32 hidden_below = G_MAXUINT32;
-    g_array_set_size(view->shown, 0);
-    TL_FOREACH (guint32, index, view->sorted) {
+    g_array_set_size(self->shown, 0);
+    TL_FOREACH (guint32, index, self->sorted) {
         const TlRow *row = tl_table_row(table, *index);
         if (row->depth > hidden_below)
             continue;
         gboolean is_parent = *index + 1 < table->rows->len && row[1].depth > row->depth;
-        gboolean unfolded = g_hash_table_contains(view->toggled, &row->key) != view->unfolded;
-        view->flags[*index] = !is_parent ? 0 : unfolded ? TL_GRID_UNFOLDED : TL_GRID_FOLDED;
+        gboolean unfolded = g_hash_table_contains(self->toggled, &row->key) != self->unfolded;
+        self->flags[*index] = !is_parent ? 0 : unfolded ? TL_GRID_UNFOLDED : TL_GRID_FOLDED;
         hidden_below = unfolded ? G_MAXUINT32 : row->depth;
         if (cursor == TL_NO_ROW && is_same_row(row, &selected))
-            cursor = view->shown->len;
-        g_array_append_val(view->shown, *index);
+            cursor = self->shown->len;
+        g_array_append_val(self->shown, *index);
     }
-    tl_grid_set_cursor(view->tab.grid, cursor);
-    tl_grid_set_page(view->tab.grid,
-                     (TlGridPage){table, TL_AT(view->shown, guint32, 0), view->flags, 0,
-                                  view->shown->len, view->shown->len, view->hidden});
+    tl_grid_set_cursor(self->grid, cursor);
+    tl_grid_set_page(self->grid, (TlGridPage){.table = table,
+                                              .order = TL_AT(self->shown, guint32, 0),
+                                              .flags = self->flags,
+                                              .total = self->shown->len,
+                                              .count = self->shown->len,
+                                              .hidden = self->hidden});
 }
 
-void tl_table_view_select(TlTableView *view, const TlRow *row)
+void tl_table_view_select(TlTableView *self, const TlRow *row)
 {
-    TlGrid *grid = view->tab.grid;
-    lay_out(view, *row);
-    if (tl_grid_get_cursor(grid) == TL_NO_ROW && view->shown->len > 0)
+    TlGrid *grid = self->grid;
+    lay_out(self, *row);
+    if (tl_grid_get_cursor(grid) == TL_NO_ROW && self->shown->len > 0)
         tl_grid_set_cursor(grid, 0);
-    if (tl_grid_get_cursor(grid) != TL_NO_ROW &&
-        tl_grid_get_cursor(grid) - tl_grid_get_top(grid) >= tl_grid_get_rows_in_view(grid))
-        tl_grid_scroll_to(grid, tl_grid_get_cursor(grid) - MIN(tl_grid_get_cursor(grid),
-                                                               tl_grid_get_rows_in_view(grid) / 2));
+    guint64 cursor = tl_grid_get_cursor(grid);
+    guint in_view = tl_grid_get_rows_in_view(grid);
+    if (cursor != TL_NO_ROW && cursor - tl_grid_get_top(grid) >= in_view)
+        tl_grid_scroll_to(grid, cursor - MIN(cursor, in_view / 2));
 }
 
-void tl_table_view_unfold_first(TlTableView *view)
+void tl_table_view_unfold_first(TlTableView *self)
 {
     enum { LEVELS = 12, LEAST_FRACTION = 5 };
-    int column = tl_grid_get_sort_column(view->tab.grid);
-    if (column < 0 || !tl_column_is_amount(view->table->columns[column].type))
+    int column = tl_grid_get_sort_column(self->grid);
+    if (column < 0 || !tl_column_is_amount(self->table->columns[column].type))
         return;
-    const guint32 *sorted = TL_AT(view->sorted, guint32, 0);
-    for (guint i = 0; i < MIN(view->sorted->len, LEVELS); i++) {
-        const TlRow *row = tl_table_row(view->table, sorted[i]);
+    const guint32 *sorted = TL_AT(self->sorted, guint32, 0);
+    for (guint i = 0; i < MIN(self->sorted->len, LEVELS); i++) {
+        const TlRow *row = tl_table_row(self->table, sorted[i]);
         if (row->depth != i ||
-            tl_table_cells(view->table, sorted[i])[column].number <
-                tl_table_cells(view->table, sorted[0])[column].number / LEAST_FRACTION)
+            tl_table_cells(self->table, sorted[i])[column].number <
+                tl_table_cells(self->table, sorted[0])[column].number / LEAST_FRACTION)
             break;
-        g_hash_table_add(view->toggled, g_memdup2(&row->key, sizeof row->key));
+        g_hash_table_add(self->toggled, g_memdup2(&row->key, sizeof row->key));
     }
-    lay_out(view, cursor_row(view));
+    lay_out(self, cursor_row(self));
 }
 
-void tl_table_view_say(TlTableView *view, const char *text)
+void tl_table_view_say(TlTableView *self, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    gboolean empty =
-        gtk_widget_get_visible(view->body) && tl_grid_get_page(view->tab.grid)->total == 0;
-    GtkWidget *label = empty ? view->placeholder : view->note;
+    gboolean empty = gtk_widget_get_visible(self->body) && tl_grid_get_page(self->grid)->total == 0;
+    GtkWidget *label = empty ? self->placeholder : self->note;
     gtk_label_set_text(GTK_LABEL(label), valid);
     gtk_widget_set_tooltip_text(label, valid);
     gtk_widget_set_visible(label, text != NULL);
-    gtk_widget_hide(empty ? view->note : view->placeholder);
+    gtk_widget_set_visible(empty ? self->note : self->placeholder, FALSE);
 }
 
-void tl_table_view_say_error(TlTableView *view, const GError *error)
+void tl_table_view_say_error(TlTableView *self, const GError *error)
 {
     if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        tl_table_view_say(view, error->message);
+        tl_table_view_say(self, error->message);
         return;
     }
     const char *sentence = _("The analysis was cancelled.");
     g_autofree char *offer =
         g_markup_printf_escaped("%s <a href=\"\">%s</a>", sentence, _("Try again"));
-    tl_table_view_say(view, sentence);
-    gtk_label_set_markup(GTK_LABEL(view->placeholder), offer);
-    gtk_label_set_markup(GTK_LABEL(view->note), offer);
+    tl_table_view_say(self, sentence);
+    gtk_label_set_markup(GTK_LABEL(self->placeholder), offer);
+    gtk_label_set_markup(GTK_LABEL(self->note), offer);
 }
 
 static gboolean try_again(GtkWidget *label)
@@ -121,11 +154,11 @@ static gboolean try_again(GtkWidget *label)
     return gtk_widget_activate_action(label, "win.retry-analysis", NULL);
 }
 
-static void drop_table(TlTableView *view)
+static void drop_table(TlTableView *self)
 {
-    g_clear_pointer(&view->table, tl_table_free);
-    g_clear_pointer(&view->sorted, g_array_unref);
-    g_clear_pointer(&view->flags, g_free);
+    g_clear_pointer(&self->table, tl_table_free);
+    g_clear_pointer(&self->sorted, g_array_unref);
+    g_clear_pointer(&self->flags, g_free);
 }
 
 /* A bit for each column after the first that has no known cell; none if there are no rows. */
@@ -142,257 +175,156 @@ static guint32 find_empty_columns(const TlTable *table)
     return empty;
 }
 
-void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted)
+void tl_table_view_show(TlTableView *self, TlTable *table, GArray *sorted)
 {
-    TlGrid *grid = view->tab.grid;
-    TlRow selected = cursor_row(view);
-    drop_table(view);
-    view->table = table;
+    TlGrid *grid = self->grid;
+    TlRow selected = cursor_row(self);
+    drop_table(self);
+    self->table = table;
     const char *preface = table ? table->preface : NULL;
-    gtk_label_set_text(GTK_LABEL(view->preface), preface ? preface : "");
-    gtk_widget_set_visible(view->preface, preface != NULL);
+    gtk_label_set_text(GTK_LABEL(self->preface), preface ? preface : "");
+    gtk_widget_set_visible(self->preface, preface != NULL);
     if (!table) {
         tl_grid_set_page(grid, (TlGridPage){0});
-        tl_table_view_say(view, NULL);
+        tl_table_view_say(self, NULL);
         return;
     }
-    view->sorted = sorted ? sorted
+    self->sorted = sorted ? sorted
                           : tl_table_view_sort(table, tl_grid_get_sort_column(grid),
                                                tl_grid_get_descending(grid));
-    view->flags = g_new0(guint8, table->rows->len + 1);
-    view->hidden = view->hides_empty_columns ? find_empty_columns(table) : 0;
-    lay_out(view, selected);
+    self->flags = g_new0(guint8, table->rows->len + 1);
+    self->hidden = self->hides_empty_columns ? find_empty_columns(table) : 0;
+    lay_out(self, selected);
+    const char *when_empty = self->when_empty ?: _("Nothing to list.");
     /* Where events are missing, an empty table does not show that all is well. */
-    g_autofree char *emptiness = g_strjoin(
-        "\n", table->note_warns ? _("Nothing to list.") : view->when_empty, table->note, NULL);
-    tl_table_view_say(view, table->rows->len > 0 ? table->note : emptiness);
+    g_autofree char *emptiness =
+        g_strjoin("\n", table->note_warns ? _("Nothing to list.") : when_empty, table->note, NULL);
+    tl_table_view_say(self, table->rows->len > 0 ? table->note : emptiness);
 }
 
-static void on_sort(gpointer owner, guint column)
+static void on_sort(TlTableView *self, guint column)
 {
-    TlTableView *view = owner;
-    TlGrid *grid = view->tab.grid;
-    TlColumnType type = view->table->columns[column].type;
+    TlGrid *grid = self->grid;
+    TlColumnType type = self->table->columns[column].type;
     tl_grid_set_sort(grid, (int)column,
                      tl_grid_get_sort_column(grid) == (int)column ? !tl_grid_get_descending(grid)
                                                                   : tl_column_is_amount(type));
-    g_array_unref(view->sorted);
-    view->sorted = tl_table_view_sort(view->table, tl_grid_get_sort_column(grid),
+    g_array_unref(self->sorted);
+    self->sorted = tl_table_view_sort(self->table, tl_grid_get_sort_column(grid),
                                       tl_grid_get_descending(grid));
-    lay_out(view, cursor_row(view));
+    lay_out(self, cursor_row(self));
     tl_grid_scroll_to(grid, 0);
 }
 
-static const TlRow *shown_row(const TlTableView *view, guint64 row)
+static const TlRow *shown_row(TlTableView *self, guint64 row)
 {
-    return tl_table_row(view->table, *TL_AT(view->shown, guint32, row));
+    return tl_table_row(self->table, *TL_AT(self->shown, guint32, row));
 }
 
-static void on_fold(gpointer owner, guint64 row)
+static void on_fold(TlTableView *self, guint64 row)
 {
-    TlTableView *view = owner;
-    guint64 key = shown_row(view, row)->key;
-    if (!g_hash_table_remove(view->toggled, &key))
-        g_hash_table_add(view->toggled, g_memdup2(&key, sizeof key));
-    lay_out(view, *shown_row(view, row));
+    guint64 key = shown_row(self, row)->key;
+    if (!g_hash_table_remove(self->toggled, &key))
+        g_hash_table_add(self->toggled, g_memdup2(&key, sizeof key));
+    lay_out(self, *shown_row(self, row));
 }
 
-static void fold_all(TlTab *tab, gboolean fold)
+void tl_table_view_fold_all(TlTableView *self, gboolean fold)
 {
-    TlTableView *view = (TlTableView *)tab;
-    view->unfolded = !fold;
-    g_hash_table_remove_all(view->toggled);
-    if (view->table)
-        lay_out(view, cursor_row(view));
+    self->unfolded = !fold;
+    g_hash_table_remove_all(self->toggled);
+    if (self->table)
+        lay_out(self, cursor_row(self));
 }
 
-/* A finding's text is too long for its cell, and says what to do. */
-static void spell_out(TlTableView *view, guint index)
+static void on_chosen(TlTableView *self, guint64 row)
 {
-    static const char *const prose[] = {"message", "advice"};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < G_N_ELEMENTS(prose); i++) {
-        int column = tl_table_find_column(view->table, prose[i]);
-        const char *part = column < 0 ? NULL : tl_table_cells(view->table, index)[column].text;
-        if (part)
-            g_string_append_printf(text, "%s%s", text->len ? "\n" : "", part);
+    g_signal_emit(self, signals[CHOSEN], 0, *TL_AT(self->shown, guint32, row));
+}
+
+static void on_activated(TlTableView *self, guint64 row)
+{
+    g_signal_emit(self, signals[ACTIVATED], 0, *TL_AT(self->shown, guint32, row));
+}
+
+TlTable *tl_table_view_copy_rows(TlTableView *self, guint64 first, guint64 count)
+{
+    if (!self->table)
+        return NULL;
+    return tl_table_select(self->table, TL_AT(self->shown, guint32, first), (guint)count);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    TlTableView *self = TL_TABLE_VIEW(object);
+    switch (id) {
+    case PROP_WHEN_EMPTY:
+        g_free(self->when_empty);
+        self->when_empty = g_value_dup_string(value);
+        break;
+    case PROP_HIDES_EMPTY_COLUMNS:
+        self->hides_empty_columns = g_value_get_boolean(value);
+        break;
+    case PROP_SIDE:
+        gtk_paned_set_end_child(self->paned, g_value_get_object(value));
+        break;
+    case PROP_GRID_VISIBLE:
+        gtk_widget_set_visible(self->body, g_value_get_boolean(value));
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
-    if (text->len)
-        tl_table_view_say(view, text->str);
 }
 
-static void on_chosen(gpointer owner, guint64 number)
+static void finalize(GObject *object)
 {
-    TlTableView *view = owner;
-    TlSession *session = view->session;
-    if (view->chosen) {
-        view->chosen(view, *TL_AT(view->shown, guint32, number));
-        return;
-    }
-    TlRow row = *shown_row(view, number);
-    spell_out(view, *TL_AT(view->shown, guint32, number));
-    guint32 thread = row.thread
-                         ? row.thread
-                         : tl_trace_process(tl_session_get_trace(session), row.process)->leader;
-    TlFocus focus = {tl_selection_get_focus(session->selection).time,
-                     thread >= TL_FIRST_TASK ? thread : TL_NOBODY,
-                     thread >= TL_FIRST_TASK ? -1 : row.lane, TL_NO_EVENT};
-    if (!focus.thread && row.when.begin != TL_UNKNOWN) {
-        tl_navigate_to(session, row.when, TL_NOBODY);
-        focus.time = tl_selection_get_focus(session->selection).time;
-    }
-    if (!tl_range_contains(tl_viewport_get_range(session->viewport), focus.time))
-        focus.time = TL_UNKNOWN;
-    if (focus.thread || focus.lane >= 0)
-        tl_selection_set_focus(session->selection, focus);
+    TlTableView *self = TL_TABLE_VIEW(object);
+    drop_table(self);
+    g_free(self->when_empty);
+    g_array_unref(self->shown);
+    g_hash_table_unref(self->toggled);
+    G_OBJECT_CLASS(tl_table_view_parent_class)->finalize(object);
 }
 
-static void on_activated(gpointer owner, guint64 row)
+static void tl_table_view_class_init(TlTableViewClass *class)
 {
-    TlTableView *view = owner;
-    if (view->activated)
-        view->activated(view, *TL_AT(view->shown, guint32, row));
-    else if (shown_row(view, row)->when.begin != TL_UNKNOWN)
-        tl_navigate_to(view->session, shown_row(view, row)->when,
-                       tl_selection_get_focus(view->session->selection).thread);
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->set_property = set_property;
+    object_class->finalize = finalize;
+
+    GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS;
+    properties[PROP_WHEN_EMPTY] = g_param_spec_string("when-empty", NULL, NULL, NULL, flags);
+    properties[PROP_HIDES_EMPTY_COLUMNS] =
+        g_param_spec_boolean("hides-empty-columns", NULL, NULL, FALSE, flags);
+    properties[PROP_SIDE] = g_param_spec_object("side", NULL, NULL, GTK_TYPE_WIDGET, flags);
+    properties[PROP_GRID_VISIBLE] = g_param_spec_boolean("grid-visible", NULL, NULL, TRUE, flags);
+    g_object_class_install_properties(object_class, N_PROPERTIES, properties);
+
+    signals[CHOSEN] = tl_signal_new(class, "chosen", G_TYPE_UINT);
+    signals[ACTIVATED] = tl_signal_new(class, "activated", G_TYPE_UINT);
+
+    g_type_ensure(TL_TYPE_GRID);
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("table-view"));
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, preface);
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, body);
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, paned);
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, grid);
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, placeholder);
+    gtk_widget_class_bind_template_child(widget_class, TlTableView, note);
+    gtk_widget_class_bind_template_callback(widget_class, on_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_fold);
+    gtk_widget_class_bind_template_callback(widget_class, on_sort);
+    gtk_widget_class_bind_template_callback(widget_class, try_again);
 }
 
-static TlTable *copy_rows(TlTab *tab, guint64 first, guint64 count)
+static void tl_table_view_init(TlTableView *self)
 {
-    TlTableView *view = (TlTableView *)tab;
-    return view->table
-               ? tl_table_select(view->table, TL_AT(view->shown, guint32, first), (guint)count)
-               : NULL;
-}
-
-static void copy_selection(TlTab *tab)
-{
-    guint64 first = 0, count = 0;
-    g_autoptr(TlTable) rows = tl_grid_get_selection(tab->grid, &first, &count)
-                                  ? copy_rows(tab, first, count)
-                                  : copy_rows(tab, 0, tl_grid_get_page(tab->grid)->total);
-    if (rows)
-        tl_tab_copy_table(tab, rows);
-}
-
-TlGrid *tl_tab_grid_new(TlSession *session, const char *id, const char *title)
-{
-    TlGrid *grid = g_object_new(TL_TYPE_GRID, "name", id, "title", title, NULL);
-    g_object_bind_property(session->look, "all-columns", grid, "all-columns",
-                           G_BINDING_SYNC_CREATE);
-    return grid;
-}
-
-void tl_tab_grab_focus(TlTab *tab)
-{
-    gtk_widget_grab_focus(tab->focus ? tab->focus : GTK_WIDGET(tab->grid));
-}
-
-void tl_tab_copy_table(TlTab *tab, const TlTable *table)
-{
-    g_autofree char *text = tl_export_table_text(TL_EXPORT_TSV, table, "");
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(tab->widget), text);
-    tl_document_tell(tab->session->document,
-                     ngettext("Copied %u row", "Copied %u rows", table->rows->len),
-                     table->rows->len);
-}
-
-GMenu *tl_tab_menu_new(void)
-{
-    static const TlMenuItem items[] = {
-        {N_("Copy Rows"), "win.copy", "<Control>c"},
-        {N_("Copy Table"), "win.copy-table", "<Control><Shift>c"},
-        {N_("Export Table…"), "win.export::csv", "<Control>e"},
-        {0},
-        {N_("Unfold All"), "win.unfold-table", "asterisk"},
-        {N_("Fold All"), "win.fold-table"},
-        {N_("All Columns"), "win.all-columns"},
-    };
-    return tl_menu_new(items, G_N_ELEMENTS(items));
-}
-
-void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice)
-{
-    TlGrid *grid = view->tab.grid;
-    tl_table_view_show(view, NULL, NULL);
-    view->tab.report = tl_report_named(choice->report);
-    tl_grid_set_sort(grid, -1, TRUE);
-    for (guint column = 0; column < view->tab.report->n_columns; column++)
-        if (g_strcmp0(view->tab.report->columns[column].name, choice->sort) == 0)
-            tl_grid_set_sort(grid, (int)column, TRUE);
-}
-
-void tl_table_view_name_range(TlTableView *view)
-{
-    gint64 length = tl_range_length(tl_selection_get_range(view->session->selection));
-    g_autofree char *range = length > 0
-                                 ? g_strdup_printf(_("Selected %s"), tl_duration_text(length).text)
-                                 : g_strdup(_("Whole trace"));
-    gtk_label_set_text(GTK_LABEL(view->range_label), view->tab.follows_selection ? range : "");
-}
-
-void tl_table_view_add_choices(TlTableView *view, const TlTabKind *kind, GCallback on_choice,
-                               gpointer data)
-{
-    view->tab.follows_selection = kind->follows_selection;
-    view->range_label = tl_label_new(NULL, "dim-label");
-    gtk_box_append(GTK_BOX(view->tab.tools), view->range_label);
-    if (!kind->choices[1].report)
-        return;
-    const char *titles[TL_MAX_TAB_CHOICES + 1] = {0};
-    for (guint i = 0; kind->choices[i].report; i++)
-        titles[i] = _(kind->choices[i].title);
-    view->tab.chooser = tl_drop_down_new(_("Choose the table"), titles, on_choice, data);
-    gtk_box_append(GTK_BOX(view->tab.tools), view->tab.chooser);
-}
-
-static void clear_view(gpointer data)
-{
-    TlTableView *view = data;
-    drop_table(view);
-    g_array_unref(view->shown);
-    g_hash_table_unref(view->toggled);
-}
-
-TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *name)
-{
-    TlTableView *view = g_malloc0(sizeof *view);
-    TlGrid *grid = tl_tab_grid_new(session, id, name);
-    g_signal_connect_swapped(grid, "chosen", G_CALLBACK(on_chosen), view);
-    g_signal_connect_swapped(grid, "activated", G_CALLBACK(on_activated), view);
-    g_signal_connect_swapped(grid, "fold", G_CALLBACK(on_fold), view);
-    g_signal_connect_swapped(grid, "sort", G_CALLBACK(on_sort), view);
-    GtkWidget *preface = tl_paragraph_new(NULL, "preface");
-    g_object_set(preface, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, NULL);
-    GtkWidget *note = tl_paragraph_new(NULL, "note");
-    g_object_set(note, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "lines", 3,
-                 "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    GtkWidget *paned = g_object_new(GTK_TYPE_PANED, "start-child", GTK_WIDGET(grid),
-                                    "resize-end-child", FALSE, "shrink-start-child", FALSE,
-                                    "shrink-end-child", FALSE, "wide-handle", TRUE, NULL);
-    GtkWidget *placeholder = tl_paragraph_new(NULL, "empty-table");
-    g_object_set(placeholder, "visible", FALSE, "selectable", TRUE, "focusable", FALSE, "halign",
-                 GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, "max-width-chars", 110, NULL);
-    GtkWidget *body =
-        g_object_new(GTK_TYPE_OVERLAY, "child", paned, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(body), placeholder);
-    g_signal_connect(placeholder, "activate-link", G_CALLBACK(try_again), NULL);
-    g_signal_connect(note, "activate-link", G_CALLBACK(try_again), NULL);
-    *view = (TlTableView){
-        .tab = {tl_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL, preface, body, note, NULL),
-                tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL, NULL), grid, NULL, copy_rows,
-                copy_selection, fold_all, .session = session},
-        .session = session,
-        .body = body,
-        .paned = paned,
-        .when_empty = _("Nothing to list."),
-        .preface = preface,
-        .note = note,
-        .placeholder = placeholder,
-        .shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1),
-        .toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-    };
-    tl_widget_add_context_menu(GTK_WIDGET(grid), tl_tab_menu_new());
-    tl_widget_own(view->tab.widget, session, view, clear_view);
-    return view;
+    self->shown = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1);
+    self->toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tl_label_wrap_anywhere(self->preface);
+    tl_label_wrap_anywhere(self->placeholder);
+    tl_label_wrap_anywhere(self->note);
 }

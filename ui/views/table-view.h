@@ -1,53 +1,38 @@
-/* A tab for a table that is all in memory: sorts it, folds it and links its rows to the timeline.
- */
+/* A grid for a table that is all in memory. It sorts and folds the rows, and shows the table's
+ * notes.
+ *
+ * Writable properties: "when-empty", what to say of a table without rows; "hides-empty-columns";
+ * "side", a widget to the right of the grid; "grid-visible", FALSE to show only the notes.
+ *
+ * Signals, whose rows are indexes into the table:
+ *   chosen (guint row)      by a click or an arrow key
+ *   activated (guint row)   by Enter or a double click */
 #pragma once
 
-#include "views/tab.h"
+#include "views/grid.h"
 
-typedef struct TlTableView TlTableView;
-struct TlTableView {
-    TlTab tab;
-    TlSession *session;
-    TlTable *table; /* or NULL */
-    /* Enter or a double click on a row of @table; may be NULL. */
-    void (*activated)(TlTableView *view, guint row);
-    /* In place of selecting a row's thread and time; may be NULL. */
-    void (*chosen)(TlTableView *view, guint row);
-    gpointer owner;
-    GtkWidget *body;        /* holds @paned; hide it to show something else */
-    GtkWidget *paned;       /* the grid is its start child; its end is free */
-    GtkWidget *range_label; /* among the tools, if there are choices */
-    gboolean hides_empty_columns;
-    const char *when_empty; /* what to say of a table that has no rows */
+#define TL_TYPE_TABLE_VIEW (tl_table_view_get_type())
+G_DECLARE_FINAL_TYPE(TlTableView, tl_table_view, TL, TABLE_VIEW, GtkBox)
 
-    /* Private. */
-    GtkWidget *preface, *note, *placeholder;
-    GArray *sorted, *shown; /* indexes into @table */
-    guint8 *flags;
-    guint32 hidden;
-    GHashTable *toggled; /* the keys of rows that differ from @unfolded */
-    gboolean unfolded;
-};
-
-TlTableView *tl_table_view_new(TlSession *session, const char *id, const char *name);
-/* Adds the tools of a tab that shows reports. @on_choice gets @data when the user picks another. */
-void tl_table_view_add_choices(TlTableView *view, const TlTabKind *kind, GCallback on_choice,
-                               gpointer data);
-/* Empties the view, to show @choice next. */
-void tl_table_view_choose(TlTableView *view, const TlTabChoice *choice);
-/* Says among the tools which range the table is of: the selection as it is now. */
-void tl_table_view_name_range(TlTableView *view);
+TlGrid *tl_table_view_get_grid(TlTableView *self);
+/* May be NULL. */
+const TlTable *tl_table_view_get_table(TlTableView *self);
 /* Takes @table, which may be NULL, and @sorted: its rows in the grid's order, or NULL to sort. */
-void tl_table_view_show(TlTableView *view, TlTable *table, GArray *sorted);
+void tl_table_view_show(TlTableView *self, TlTable *table, GArray *sorted);
 /* A sentence under the table, or in its middle if it is empty, in place of its own note. */
-void tl_table_view_say(TlTableView *view, const char *text);
+void tl_table_view_say(TlTableView *self, const char *text);
 /* The same for a query that failed. After Cancel, it offers to try again. */
-void tl_table_view_say_error(TlTableView *view, const GError *error);
+void tl_table_view_say_error(TlTableView *self, const GError *error);
+/* A copy of @count rows as shown; NULL if there is no table. */
+TlTable *tl_table_view_copy_rows(TlTableView *self, guint64 first, guint64 count);
+
+/* The selected row of the table, or -1. */
+int tl_table_view_cursor(TlTableView *self);
 /* Selects the row with the key and process of @row, or else the first, and brings it into view. */
-void tl_table_view_select(TlTableView *view, const TlRow *row);
+void tl_table_view_select(TlTableView *self, const TlRow *row);
+void tl_table_view_fold_all(TlTableView *self, gboolean fold);
 /* Unfolds the first row, its first child, and so on while they hold much of the sorted amount. */
-void tl_table_view_unfold_first(TlTableView *view);
-/* The selected row of @table, or -1. */
-int tl_table_view_cursor(const TlTableView *view);
-/* As tl_table_sorted_rows(), where a negative @column keeps the table's order. */
+void tl_table_view_unfold_first(TlTableView *self);
+
+/* As tl_table_sorted_rows(), where a negative @column keeps the table's order. On any thread. */
 GArray *tl_table_view_sort(const TlTable *table, int column, gboolean descending);

@@ -1,136 +1,145 @@
 #include "views/tabs.h"
 
+#include "views/tab-list.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
 
-static const TlTabKind kinds[] = {
-    {"statistics",
-     N_("Statistics"),
-     tl_report_tab_new,
-     {{N_("By Process"), "statistics", "cpu_ns"},
-      {N_("By Thread"), "threads", "cpu_ns"},
-      {N_("By CPU"), "cpus"},
-      {N_("By System Call"), "syscalls", "count"},
-      {N_("By Event Type"), "event-types", "count"}},
-     .follows_selection = TRUE},
-    {"events", N_("Events"), tl_event_tab_new, {{NULL, "events"}}},
-    {"calls",
-     N_("Calls"),
-     tl_call_tab_new,
-     {{N_("Functions"), "functions", "self_pct"},
-      {N_("Top-down Tree"), "calls", "inclusive_pct"},
-      {N_("Bottom-up Tree"), "calls", "inclusive_pct"},
-      {N_("Flame Graph"), "calls"}},
-     .follows_selection = TRUE,
-     .room = 0.46},
-    {"locks",
-     N_("Locks"),
-     tl_lock_tab_new,
-     {{N_("Contention"), "locks"},
-      {N_("Holders"), "holders"},
-      {N_("Wait Chain"), "wait-chain"},
-      {N_("Wait Summary"), "wait-summary"},
-      {N_("Latency"), "latency"},
-      {N_("Histogram"), "histogram"},
-      {N_("Priority Inversions"), "inversions"},
-      {N_("Deadlocks"), "deadlocks"},
-      {N_("Overlaps"), "overlaps"}},
-     .follows_selection = TRUE,
-     .room = 0.35},
-    {"marks", N_("Marks"), tl_mark_tab_new},
-    {"channels",
-     N_("Channels"),
-     tl_channel_tab_new,
-     {{N_("Channels"), "channels"}, {N_("Event Rules"), "rules"}, {N_("Traces"), "info"}}},
-    {"health", N_("Health"), tl_health_tab_new, {{NULL, "health"}}},
+struct _TlTabs {
+    TlView parent_instance;
+    GtkNotebook *notebook;
+    GtkBox *tools;
+    GtkStack *toolbars;
 };
 
-TlTab *tl_tabs_current(const TlTabs *tabs)
+enum { PROP_CURRENT = 1, N_PROPERTIES };
+static GParamSpec *properties[N_PROPERTIES];
+
+G_DEFINE_FINAL_TYPE(TlTabs, tl_tabs, TL_TYPE_VIEW)
+
+/* NULL past the last. */
+static TlTab *tab_at(TlTabs *self, int page)
 {
-    return tabs->tabs[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))];
+    return TL_TAB(gtk_notebook_get_nth_page(self->notebook, page));
 }
 
-const char *tl_tabs_current_title(const TlTabs *tabs)
+TlTab *tl_tabs_add(TlTabs *self, GType type)
 {
-    return _(kinds[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))].title);
+    TlTab *tab = g_object_new(type, "session", tl_view_get_session(self), NULL);
+    g_object_bind_property(tab, "has-content", tab, "visible", G_BINDING_SYNC_CREATE);
+    gtk_stack_add_child(self->toolbars, tl_tab_get_toolbar(tab));
+    gtk_notebook_append_page(self->notebook, GTK_WIDGET(tab),
+                             tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
+                                        gtk_label_new(tl_tab_get_title(tab)), tl_tab_get_badge(tab),
+                                        NULL));
+    return tab;
 }
 
-void tl_tabs_show(TlTabs *tabs, guint index)
+void tl_tabs_close(TlTabs *self, TlTab *tab)
 {
-    if (index >= G_N_ELEMENTS(kinds))
-        return;
-    gtk_widget_set_visible(tabs->widget, TRUE);
-    gtk_notebook_set_current_page(GTK_NOTEBOOK(tabs->widget), (int)index);
-    tl_tab_grab_focus(tabs->tabs[index]);
+    gtk_stack_remove(self->toolbars, tl_tab_get_toolbar(tab));
+    gtk_notebook_remove_page(self->notebook,
+                             gtk_notebook_page_num(self->notebook, GTK_WIDGET(tab)));
 }
 
-static guint find_report(const char *report, guint *choice)
+TlTab *tl_tabs_get_current(TlTabs *self)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-        for (*choice = 0; kinds[i].choices[*choice].report; ++*choice)
-            if (g_str_equal(kinds[i].choices[*choice].report, report))
-                return i;
-    return G_MAXUINT;
+    return tab_at(self, gtk_notebook_get_current_page(self->notebook));
 }
 
-guint tl_tabs_index_of(const char *report)
+void tl_tabs_set_current(TlTabs *self, TlTab *tab)
 {
-    return find_report(report, &(guint){0});
+    gtk_notebook_set_current_page(self->notebook,
+                                  gtk_notebook_page_num(self->notebook, GTK_WIDGET(tab)));
 }
 
-double tl_tabs_room(const TlTabs *tabs)
+TlTab *tl_tabs_find(TlTabs *self, const char *report)
 {
-    return kinds[gtk_notebook_get_current_page(GTK_NOTEBOOK(tabs->widget))].room;
+    for (int page = 0; tab_at(self, page); page++)
+        if (tl_tab_find_choice(tab_at(self, page), report) >= 0)
+            return tab_at(self, page);
+    return NULL;
 }
 
-guint tl_tabs_choose_report(TlTabs *tabs, const char *report)
+TlTab *tl_tabs_choose_report(TlTabs *self, const char *report)
 {
-    guint choice = 0, index = find_report(report, &choice);
-    if (tabs->tabs[index]->chooser)
-        gtk_drop_down_set_selected(GTK_DROP_DOWN(tabs->tabs[index]->chooser), choice);
-    return index;
+    TlTab *tab = tl_tabs_find(self, report);
+    if (tab)
+        tl_tab_set_choice(tab, (guint)tl_tab_find_choice(tab, report));
+    return tab;
 }
 
-void tl_tabs_show_report(TlTabs *tabs, const char *report)
+static void show_tab(TlTabs *self, TlTab *tab)
 {
-    if (tl_tabs_index_of(report) != G_MAXUINT)
-        tl_tabs_show(tabs, tl_tabs_choose_report(tabs, report));
+    gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+    tl_tabs_set_current(self, tab);
+    gtk_widget_grab_focus(GTK_WIDGET(tab));
 }
 
-static void on_switch(GtkStack *tools, GtkWidget *page, guint index)
+void tl_tabs_show(TlTabs *self, guint index)
 {
-    gtk_stack_set_visible_child_name(tools, kinds[index].id);
+    guint seen = 0;
+    for (int page = 0; tab_at(self, page); page++)
+        if (gtk_widget_get_visible(GTK_WIDGET(tab_at(self, page))) && seen++ == index)
+            show_tab(self, tab_at(self, page));
 }
 
-static void clear_tabs(gpointer data)
+void tl_tabs_show_report(TlTabs *self, const char *report)
 {
-    g_free(((TlTabs *)data)->tabs);
+    TlTab *tab = tl_tabs_choose_report(self, report);
+    if (tab && gtk_widget_get_visible(GTK_WIDGET(tab)))
+        show_tab(self, tab);
+}
+
+static void on_switched(TlTabs *self, TlTab *tab)
+{
+    gtk_stack_set_visible_child(self->toolbars, tl_tab_get_toolbar(tab));
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_CURRENT]);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_object(value, tl_tabs_get_current(TL_TABS(object)));
+}
+
+static void dispose(GObject *object)
+{
+    TlTabs *self = TL_TABS(object);
+    /* A notebook switches pages while it removes them. */
+    if (self->notebook)
+        g_signal_handlers_disconnect_by_data(self->notebook, self);
+    G_OBJECT_CLASS(tl_tabs_parent_class)->dispose(object);
+}
+
+static void tl_tabs_class_init(TlTabsClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->get_property = get_property;
+    object_class->dispose = dispose;
+
+    properties[PROP_CURRENT] =
+        g_param_spec_object("current", NULL, NULL, TL_TYPE_TAB, TL_PARAM_READ_ONLY);
+    g_object_class_install_properties(object_class, N_PROPERTIES, properties);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("tabs"));
+    gtk_widget_class_bind_template_child(widget_class, TlTabs, notebook);
+    gtk_widget_class_bind_template_child(widget_class, TlTabs, tools);
+    gtk_widget_class_bind_template_child(widget_class, TlTabs, toolbars);
+    gtk_widget_class_bind_template_callback(widget_class, on_switched);
+}
+
+static void tl_tabs_init(TlTabs *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_box_append(self->tools,
+                   tl_menu_button_new("view-more-symbolic", _("Table"), tl_tab_menu_new()));
 }
 
 TlTabs *tl_tabs_new(TlSession *session)
 {
-    TlTabs *tabs = g_malloc0(sizeof *tabs);
-    *tabs = (TlTabs){
-        g_object_new(GTK_TYPE_NOTEBOOK, "show-border", FALSE, "scrollable", TRUE, NULL),
-        g_new(TlTab *, G_N_ELEMENTS(kinds)),
-        g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "valign", GTK_ALIGN_CENTER, NULL),
-    };
-    GtkNotebook *notebook = GTK_NOTEBOOK(tabs->widget);
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        TlTab *tab = tabs->tabs[i] = kinds[i].create(session, &kinds[i]);
-        gtk_stack_add_named(GTK_STACK(tabs->tools), tab->tools, kinds[i].id);
-        gtk_notebook_append_page(notebook, tab->widget,
-                                 tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
-                                            gtk_label_new(_(kinds[i].title)), tab->badge, NULL));
-    }
-    gtk_notebook_set_action_widget(
-        notebook,
-        tl_box_new(GTK_ORIENTATION_HORIZONTAL, 4, "tools", tabs->tools,
-                   tl_menu_button_new("view-more-symbolic", _("Table"), tl_tab_menu_new()), NULL),
-        GTK_PACK_END);
-    g_signal_connect_object(notebook, "switch-page", G_CALLBACK(on_switch), tabs->tools,
-                            G_CONNECT_SWAPPED);
-    tl_widget_own(tabs->widget, session, tabs, clear_tabs);
-    return tabs;
+    TlTabs *self = g_object_new(TL_TYPE_TABS, "session", session, NULL);
+    for (guint i = 0; tl_tab_list_get(i); i++)
+        tl_tabs_add(self, tl_tab_list_get(i));
+    return self;
 }

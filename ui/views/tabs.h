@@ -1,25 +1,28 @@
-/* The tables under the timeline. */
+/* The row of tabs under the timeline, with the current tab and its toolbar.
+ *
+ * Property: "current". */
 #pragma once
 
 #include "views/tab.h"
 
-typedef struct {
-    GtkWidget *widget;
-    TlTab **tabs;
+#define TL_TYPE_TABS (tl_tabs_get_type())
+G_DECLARE_FINAL_TYPE(TlTabs, tl_tabs, TL, TABS, TlView)
 
-    /* Private. */
-    GtkWidget *tools;
-} TlTabs;
-
+/* With the tabs of tab-list.c. */
 TlTabs *tl_tabs_new(TlSession *session);
-TlTab *tl_tabs_current(const TlTabs *tabs);
-const char *tl_tabs_current_title(const TlTabs *tabs);
-/* The tab that has a report among its choices. */
-guint tl_tabs_index_of(const char *report);
-/* The part of the window's height that the current tab needs; 0 if any will do. */
-double tl_tabs_room(const TlTabs *tabs);
-/* Both also give the table the keyboard. An index or a report's name that no tab has is ignored. */
-void tl_tabs_show(TlTabs *tabs, guint index);
-void tl_tabs_show_report(TlTabs *tabs, const char *report);
-/* Chooses a report within its tab, and returns that tab without going to it. */
-guint tl_tabs_choose_report(TlTabs *tabs, const char *report);
+/* Adds a tab of that type at the end. */
+TlTab *tl_tabs_add(TlTabs *self, GType type);
+/* At least one tab must remain. */
+void tl_tabs_close(TlTabs *self, TlTab *tab);
+
+TlTab *tl_tabs_get_current(TlTabs *self);
+void tl_tabs_set_current(TlTabs *self, TlTab *tab);
+/* The tab that has a report among its choices, or NULL. */
+TlTab *tl_tabs_find(TlTabs *self, const char *report);
+/* The same, and chooses the report within that tab without going to it. */
+TlTab *tl_tabs_choose_report(TlTabs *self, const char *report);
+
+/* Both go to a tab and give it the keyboard; they do nothing if there is no such tab. @index counts
+ * the tabs that are not hidden. */
+void tl_tabs_show(TlTabs *self, guint index);
+void tl_tabs_show_report(TlTabs *self, const char *report);

@@ -43,13 +43,6 @@ GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu)
     return button;
 }
 
-GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu)
-{
-    GtkWidget *button = tl_menu_button_new(NULL, name, menu);
-    g_object_set(button, "label", name, "tooltip-text", NULL, NULL);
-    return button;
-}
-
 GtkWidget *tl_label_new(const char *text, const char *css_class)
 {
     GtkWidget *label = gtk_label_new(text);
@@ -59,14 +52,19 @@ GtkWidget *tl_label_new(const char *text, const char *css_class)
     return label;
 }
 
-GtkWidget *tl_paragraph_new(const char *text, const char *css_class)
+void tl_label_wrap_anywhere(GtkWidget *label)
 {
-    GtkWidget *label = tl_label_new(text, css_class);
     /* An added hyphen would pass for part of a name or a command. */
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
     g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "yalign", 0.0F,
                  "attributes", attributes, NULL);
+}
+
+GtkWidget *tl_paragraph_new(const char *text, const char *css_class)
+{
+    GtkWidget *label = tl_label_new(text, css_class);
+    tl_label_wrap_anywhere(label);
     return label;
 }
 
@@ -87,15 +85,6 @@ void tl_box_empty(GtkWidget *box)
 {
     for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(box));)
         gtk_box_remove(GTK_BOX(box), child);
-}
-
-GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallback on_choice,
-                            gpointer data)
-{
-    GtkWidget *chooser = gtk_drop_down_new_from_strings(titles);
-    tl_widget_explain(chooser, name);
-    g_signal_connect_swapped(chooser, "notify::selected", on_choice, data);
-    return chooser;
 }
 
 static void show_scrollbar_if_needed(GtkWidget *scrollbar, GtkAdjustment *scroll)
@@ -120,38 +109,10 @@ GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll)
     return scrollbar;
 }
 
-typedef struct {
-    TlSession *session;
-    gpointer view;
-    GDestroyNotify clear;
-} Owned;
-
-static void free_owned(gpointer data)
+guint tl_signal_new(gpointer class, const char *name, GType parameter)
 {
-    g_autofree Owned *owned = data;
-    if (owned->clear)
-        owned->clear(owned->view);
-    g_free(owned->view);
-    g_object_unref(owned->session);
-}
-
-void tl_widget_own(GtkWidget *widget, TlSession *session, gpointer view, GDestroyNotify clear)
-{
-    GPtrArray *owned = g_object_get_data(G_OBJECT(widget), "views");
-    if (!owned) {
-        owned = g_ptr_array_new_with_free_func(free_owned);
-        g_object_set_data_full(G_OBJECT(widget), "views", owned, (GDestroyNotify)g_ptr_array_unref);
-    }
-    Owned entry = {.session = g_object_ref(session), .view = view, .clear = clear};
-    g_ptr_array_add(owned, g_memdup2(&entry, sizeof entry));
-}
-
-void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GCallback callback,
-                      gpointer view)
-{
-    GClosure *closure = g_cclosure_new_swap(callback, view, NULL);
-    g_object_watch_closure(G_OBJECT(widget), closure);
-    g_signal_connect_closure(source, signal, closure, FALSE);
+    return g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                        G_TYPE_NONE, parameter != G_TYPE_NONE, parameter);
 }
 
 const TlPalette *tl_current_palette(void)

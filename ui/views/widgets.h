@@ -2,7 +2,6 @@
 #pragma once
 
 #include "paint/text.h"
-#include "session/session.h"
 
 #include <adwaita.h>
 
@@ -15,7 +14,6 @@ void tl_widget_explain(GtkWidget *widget, const char *name);
 GtkWidget *tl_icon_button_new(const char *icon, const char *name, const char *action);
 /* Takes @menu. */
 GtkWidget *tl_menu_button_new(const char *icon, const char *name, GMenu *menu);
-GtkWidget *tl_text_menu_button_new(const char *name, GMenu *menu);
 void tl_menu_button_hide_tooltip_when_open(GtkWidget *button);
 /* A vertical one, which shows only while there is more than a page. */
 GtkWidget *tl_scrollbar_new(GtkAdjustment *scroll);
@@ -24,19 +22,14 @@ void tl_scrollbar_show_when_needed(GtkWidget *scrollbar);
 GtkWidget *tl_label_new(const char *text, const char *css_class);
 /* The same, wrapping at any width. */
 GtkWidget *tl_paragraph_new(const char *text, const char *css_class);
+void tl_label_wrap_anywhere(GtkWidget *label);
 /* The children end with NULL. */
 GtkWidget *tl_box_new(GtkOrientation orientation, int spacing, const char *css_class,
                       ...) G_GNUC_NULL_TERMINATED;
 void tl_box_empty(GtkWidget *box);
-/* @titles end with NULL. @on_choice gets @data. */
-GtkWidget *tl_drop_down_new(const char *name, const char *const *titles, GCallback on_choice,
-                            gpointer data);
-/* For a view that is still a plain struct: @widget frees @view, after calling @clear if given.
- * It holds @session until then, since GTK may free a widget later than its window. */
-void tl_widget_own(GtkWidget *widget, TlSession *session, gpointer view, GDestroyNotify clear);
-/* Calls @callback(@view, ...) on a signal of @source, until @widget goes. */
-void tl_widget_follow(GtkWidget *widget, gpointer source, const char *signal, GCallback callback,
-                      gpointer view);
+
+/* A signal that returns nothing, with one parameter or with G_TYPE_NONE. */
+guint tl_signal_new(gpointer class, const char *name, GType parameter);
 
 /* The colours of the desktop's light or dark style. */
 const TlPalette *tl_current_palette(void);

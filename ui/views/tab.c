@@ -1,0 +1,247 @@
+#include "views/tab.h"
+
+#include "report/list.h"
+#include "views/widgets.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    GtkWidget *toolbar, *range_label, *tools, *badge;
+    GtkDropDown *chooser;
+    TlGrid *grid;
+} TlTabPrivate;
+
+enum { PROP_CHOICE = 1, PROP_HAS_CONTENT, N_PROPERTIES };
+static GParamSpec *properties[N_PROPERTIES];
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(TlTab, tl_tab, TL_TYPE_VIEW)
+
+static TlTabPrivate *private_of(TlTab *self)
+{
+    return tl_tab_get_instance_private(self);
+}
+
+const char *tl_tab_get_title(TlTab *self)
+{
+    return _(TL_TAB_GET_CLASS(self)->title);
+}
+
+gboolean tl_tab_follows_selection(TlTab *self)
+{
+    return TL_TAB_GET_CLASS(self)->follows_selection;
+}
+
+double tl_tab_get_min_height(TlTab *self)
+{
+    return TL_TAB_GET_CLASS(self)->min_height;
+}
+
+TlGrid *tl_tab_get_grid(TlTab *self)
+{
+    return private_of(self)->grid;
+}
+
+GtkWidget *tl_tab_get_toolbar(TlTab *self)
+{
+    return private_of(self)->toolbar;
+}
+
+GtkWidget *tl_tab_get_badge(TlTab *self)
+{
+    return private_of(self)->badge;
+}
+
+guint tl_tab_get_choice(TlTab *self)
+{
+    return TL_TAB_GET_CLASS(self)->n_choices > 1
+               ? gtk_drop_down_get_selected(private_of(self)->chooser)
+               : 0;
+}
+
+void tl_tab_set_choice(TlTab *self, guint choice)
+{
+    if (TL_TAB_GET_CLASS(self)->n_choices > 1)
+        gtk_drop_down_set_selected(private_of(self)->chooser, choice);
+}
+
+int tl_tab_find_choice(TlTab *self, const char *report)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    for (guint i = 0; i < class->n_choices; i++)
+        if (g_str_equal(class->choices[i].report, report))
+            return (int)i;
+    return -1;
+}
+
+const TlReport *tl_tab_get_report(TlTab *self)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    return class->n_choices ? tl_report_named(class->choices[tl_tab_get_choice(self)].report)
+                            : NULL;
+}
+
+void tl_tab_copy(TlTab *self, gboolean whole_table)
+{
+    if (whole_table)
+        tl_grid_set_cursor(tl_tab_get_grid(self), TL_NO_ROW);
+    TL_TAB_GET_CLASS(self)->copy_selection(self);
+}
+
+void tl_tab_fold_all(TlTab *self, gboolean fold)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    if (class->fold_all)
+        class->fold_all(self, fold);
+}
+
+TlTable *tl_tab_copy_table(TlTab *self)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    return class->copy_table ? class->copy_table(self) : NULL;
+}
+
+const char *tl_tab_complete_query(TlTab *self, TlQuery *query)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    return class->complete_query ? class->complete_query(self, query) : NULL;
+}
+
+TlOrder tl_tab_get_order(TlTab *self)
+{
+    const TlReport *report = tl_tab_get_report(self);
+    TlGrid *grid = tl_tab_get_grid(self);
+    int column = tl_grid_get_sort_column(grid);
+    return (TlOrder){
+        .column = report && column >= 0 ? report->columns[column].name : NULL,
+        .descending = tl_grid_get_descending(grid),
+        .limit = G_MAXUINT64,
+    };
+}
+
+GMenu *tl_tab_menu_new(void)
+{
+    static const TlMenuItem items[] = {
+        {.label = N_("Copy Rows"), .action = "win.copy", .keys = "<Control>c"},
+        {.label = N_("Copy Table"), .action = "win.copy-table", .keys = "<Control><Shift>c"},
+        {.label = N_("Export Table…"), .action = "win.export::csv", .keys = "<Control>e"},
+        {0},
+        {.label = N_("Unfold All"), .action = "win.unfold-table", .keys = "asterisk"},
+        {.label = N_("Fold All"), .action = "win.fold-table"},
+        {.label = N_("All Columns"), .action = "win.all-columns"},
+    };
+    return tl_menu_new(items, G_N_ELEMENTS(items));
+}
+
+void tl_tab_set_grid(TlTab *self, TlGrid *grid)
+{
+    private_of(self)->grid = grid;
+    g_object_set(grid, "name", TL_TAB_GET_CLASS(self)->id, "title", tl_tab_get_title(self), NULL);
+    g_object_bind_property(tl_view_get_session(self)->look, "all-columns", grid, "all-columns",
+                           G_BINDING_SYNC_CREATE);
+    tl_widget_add_context_menu(GTK_WIDGET(grid), tl_tab_menu_new());
+}
+
+void tl_tab_show_range(TlTab *self)
+{
+    gint64 length = tl_range_length(tl_selection_get_range(tl_view_get_session(self)->selection));
+    g_autofree char *range = length > 0
+                                 ? g_strdup_printf(_("Selected %s"), tl_duration_text(length).text)
+                                 : g_strdup(_("Whole trace"));
+    g_object_set(private_of(self)->range_label, "label", range, "visible",
+                 tl_tab_follows_selection(self), NULL);
+}
+
+void tl_tab_put_on_clipboard(TlTab *self, const TlTable *table)
+{
+    g_autofree char *text = tl_export_table_text(TL_EXPORT_TSV, table, "");
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
+    tl_document_tell(tl_view_get_session(self)->document,
+                     ngettext("Copied %u row", "Copied %u rows", table->rows->len),
+                     table->rows->len);
+}
+
+static gboolean has_content(TlTab *self)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    const TlTrace *trace = tl_view_get_trace(self);
+    return !class->has_content || (trace && class->has_content(trace));
+}
+
+static void on_trace_changed(TlTab *self)
+{
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
+}
+
+static void on_chooser_changed(TlTab *self)
+{
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_CHOICE]);
+}
+
+static void fill_chooser(TlTab *self)
+{
+    const TlTabClass *class = TL_TAB_GET_CLASS(self);
+    GtkDropDown *chooser = private_of(self)->chooser;
+    g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    for (guint i = 0; i < class->n_choices; i++)
+        gtk_string_list_append(titles, _(class->choices[i].title));
+    g_object_set(chooser, "model", titles, "visible", TRUE, NULL);
+    tl_view_follow(self, chooser, "notify::selected", G_CALLBACK(on_chooser_changed));
+}
+
+static gboolean grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(tl_tab_get_grid(TL_TAB(widget))));
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    if (id == PROP_CHOICE)
+        g_value_set_uint(value, tl_tab_get_choice(TL_TAB(object)));
+    else
+        g_value_set_boolean(value, has_content(TL_TAB(object)));
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    tl_tab_set_choice(TL_TAB(object), g_value_get_uint(value));
+}
+
+static void constructed(GObject *object)
+{
+    TlTab *self = TL_TAB(object);
+    GtkWidget *tools = private_of(self)->tools;
+    G_OBJECT_CLASS(tl_tab_parent_class)->constructed(object);
+    gtk_widget_set_visible(tools, gtk_widget_get_first_child(tools) != NULL);
+    if (TL_TAB_GET_CLASS(self)->n_choices > 1)
+        fill_chooser(self);
+    tl_view_follow(self, tl_view_get_session(self)->document, "notify::trace",
+                   G_CALLBACK(on_trace_changed));
+}
+
+static void tl_tab_class_init(TlTabClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    object_class->constructed = constructed;
+    widget_class->grab_focus = grab_focus;
+
+    properties[PROP_CHOICE] =
+        g_param_spec_uint("choice", NULL, NULL, 0, G_MAXUINT, 0, TL_PARAM_READ_WRITE);
+    properties[PROP_HAS_CONTENT] =
+        g_param_spec_boolean("has-content", NULL, NULL, TRUE, TL_PARAM_READ_ONLY);
+    g_object_class_install_properties(object_class, N_PROPERTIES, properties);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("tab"));
+    gtk_widget_class_bind_template_child_private(widget_class, TlTab, toolbar);
+    gtk_widget_class_bind_template_child_private(widget_class, TlTab, range_label);
+    gtk_widget_class_bind_template_child_private(widget_class, TlTab, chooser);
+    gtk_widget_class_bind_template_child_internal_private(widget_class, TlTab, tools);
+    gtk_widget_class_bind_template_child_internal_private(widget_class, TlTab, badge);
+}
+
+static void tl_tab_init(TlTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
