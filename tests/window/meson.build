@@ -14,6 +14,7 @@ wrapped = {
   'analyses': '-Wl,--wrap=tl_analysis_build',
   'lifetimes': '-Wl,--wrap=g_object_new',
   'painting': '-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among',
+  'views': '-Wl,--wrap=tl_job_start',
 }
 
 window_test_environment = core_test_environment + {
@@ -35,6 +36,7 @@ foreach name : [
   'painting',
   'lifetimes',
   'random',
+  'views',
   'accessible',
   'wayland',
 ]

@@ -63,6 +63,32 @@ static void test_no_reads_on_main_thread(void)
     close_window(window);
 }
 
+static void test_tables_read_on_workers(void)
+{
+    static const struct {
+        const char *report, *column;
+    } tables[] = {
+        {.report = "threads", .column = "tid"},
+        {.report = "cpus", .column = "cpu"},
+        {.report = "events", .column = "fields"},
+        {.report = "wait-chain", .column = "duration_ns"},
+    };
+    write_long_story();
+    TestWindow *window = open_window("trace");
+    for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
+        click_thread(window, 7, 30000 * US);
+        main_thread_reads = worker_reads = 0;
+        tl_tabs_show_report(window->tabs, tables[i].report);
+        wait_for_table(window, tables[i].column);
+        click_table_row(window, 0);
+        press("End Return");
+        g_assert_cmpuint(worker_reads, >, 0);
+        g_assert_cmpuint(main_thread_reads, ==, 0);
+        press("0");
+    }
+    close_window(window);
+}
+
 static void test_large_text(void)
 {
     write_story();
@@ -73,6 +99,8 @@ static void test_large_text(void)
     GtkSettings *settings = gtk_settings_get_default();
     g_object_set(settings, "gtk-font-name", "Cantarell 16.5", NULL);
     WAIT_UNTIL(tl_rows_height(rows_in(threads), 0) == TL_THREAD_ROW_HEIGHT * 3 / 2);
+    /* At the usual size, a table has a header of 24 pixels and rows of 20. */
+    WAIT_UNTIL(tl_grid_get_row_y(grid_named("statistics"), 0) == (24 + 20 / 2.0) * 1.5);
     g_assert_cmpint(tl_canvas_get_gutter(TL_CANVAS(threads)), ==, TL_GUTTER * 3 / 2);
     WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(cpu_pane(window))) ==
                2 * TL_LANE_ROW_HEIGHT * 3 / 2);
@@ -93,5 +121,6 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     add_case("/painting/no-reads-on-main-thread", test_no_reads_on_main_thread);
     add_case("/painting/large-text", test_large_text);
+    add_case("/painting/tables-read-on-workers", test_tables_read_on_workers);
     return g_test_run();
 }

@@ -26,12 +26,13 @@ static TlTab *tab_at(TlTabs *self, int page)
 TlTab *tl_tabs_add(TlTabs *self, GType type)
 {
     TlTab *tab = g_object_new(type, "session", tl_view_get_session(self), NULL);
-    g_object_bind_property(tab, "has-content", tab, "visible", G_BINDING_SYNC_CREATE);
     gtk_stack_add_child(self->toolbars, tl_tab_get_toolbar(tab));
     gtk_notebook_append_page(self->notebook, GTK_WIDGET(tab),
                              tl_box_new(GTK_ORIENTATION_HORIZONTAL, 6, NULL,
                                         gtk_label_new(tl_tab_get_title(tab)), tl_tab_get_badge(tab),
                                         NULL));
+    /* Afterwards: GTK never shows the title of a page that was hidden when it was added. */
+    g_object_bind_property(tab, "has-content", tab, "visible", G_BINDING_SYNC_CREATE);
     return tab;
 }
 

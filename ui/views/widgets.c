@@ -167,7 +167,8 @@ static void open_context_menu(GtkWidget *widget, int x, int y)
                                 G_CONNECT_SWAPPED);
         g_object_set_data(G_OBJECT(widget), "context-popover", popover);
     }
-    gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){x, y, 1, 1});
+    gtk_popover_set_pointing_to(GTK_POPOVER(popover),
+                                &(GdkRectangle){.x = x, .y = y, .width = 1, .height = 1});
     gtk_popover_popup(GTK_POPOVER(popover));
 }
 
