@@ -89,6 +89,25 @@ static void test_tables_read_on_workers(void)
     close_window(window);
 }
 
+/* The row names no thread, so the CPU's track must be read to select it. */
+static void test_interrupt_of_idle_cpu(void)
+{
+    write_trace("0 0 switch cat:7 S idle\n"
+                "4000 0 irq 5\n"
+                "6000 0 irq_done 5\n"
+                "9000 0 switch idle 0 cat:7\n");
+    TestWindow *window = open_window("trace");
+    tl_tabs_show_report(window->tabs, "latency");
+    choose_from_list("Choose the kind of delay", "Interrupts");
+    WAIT_UNTIL(shown_table(window) && shown_table(window)->rows->len == 1);
+    main_thread_reads = 0;
+    click_table_row(window, 0);
+    WAIT_UNTIL(tl_selection_get_focus(window->session->selection).lane >= 0);
+    g_assert_cmpint(selected_instant(window), ==, 4000);
+    g_assert_cmpuint(main_thread_reads, ==, 0);
+    close_window(window);
+}
+
 static void test_large_text(void)
 {
     write_story();
@@ -122,5 +141,6 @@ int main(int argc, char **argv)
     add_case("/painting/no-reads-on-main-thread", test_no_reads_on_main_thread);
     add_case("/painting/large-text", test_large_text);
     add_case("/painting/tables-read-on-workers", test_tables_read_on_workers);
+    add_case("/painting/interrupt-of-idle-cpu", test_interrupt_of_idle_cpu);
     return g_test_run();
 }

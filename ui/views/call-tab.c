@@ -94,10 +94,11 @@ static void go_to_longest(TlCallTab *self)
 static void follow_cursor(TlCallTab *self)
 {
     const TlProfile *profile = self->profile;
-    int index = self->totals ? tl_table_view_cursor(tl_table_tab_get_view(self)) : -1;
-    gtk_widget_set_visible(GTK_WIDGET(self->neighbours), self->totals && self->totals->len > 0);
+    GArray *totals = self->totals;
+    int index = totals ? tl_table_view_cursor(tl_table_tab_get_view(self)) : -1;
+    gtk_widget_set_visible(GTK_WIDGET(self->neighbours), totals && totals->len > 0);
     tl_neighbours_show(self->neighbours, profile,
-                       index < 0 ? NULL : TL_AT(self->totals, TlCallTotals, index));
+                       index < 0 ? NULL : TL_AT(totals, TlCallTotals, index));
     tl_call_bar_offer_jump(self->bar, find_longest(self, &(TlRange){0}, &(guint32){0}),
                            profile && profile->event);
 }

@@ -280,7 +280,8 @@ static void pin_chain(TlLockTab *self)
     g_auto(TlQuery) query = tl_selection_query(session->selection);
     complete_query(TL_TAB(self), &query);
     tl_navigate_to_finding(session, query.range, threads, TL_MAX_INVOLVED);
-    tl_navigate_fit(session, 1);
+    if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
+        tl_navigate_fit(session, 1);
 }
 
 static void on_kind(TlLockTab *self)
