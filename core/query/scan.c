@@ -54,7 +54,8 @@ GArray *tl_losses_of(const TlTrace *trace, guint64 roles)
     GArray *losses = TL_ARRAY_NEW(TlLoss);
     TL_FOREACH (TlFinding, finding, trace->findings)
         if (finding->hidden_roles & roles)
-            TL_APPEND(losses, TlLoss, .when = finding->when, .lane = finding->lane);
+            TL_APPEND(losses, TlLoss, .when = finding->when, .lane = finding->lane,
+                      .roles = finding->hidden_roles);
     for (guint32 host = 0; host < trace->catalog->hosts->len; host++) {
         g_autoptr(GArray) spans = tl_trace_recorded_spans(trace, host);
         for (guint i = 0; i < spans->len; i++) {

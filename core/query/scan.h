@@ -15,6 +15,7 @@ typedef struct {
     TlRange when;
     gint32 lane; /* or -1 for CPUs that are not recorded */
     guint32 host;
+    guint64 roles;       /* TL_ROLE_BIT() of the events that it may hide; 0 for a silence */
     gboolean is_silence; /* after or between the recordings of @host, while the timeline goes on */
 } TlLoss;
 

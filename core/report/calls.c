@@ -14,7 +14,7 @@ const TlParameter tl_parameter_by_process = {
     .name = "by",
     .type = TL_PARAMETER_CHOICE,
     .choices = (const char *const[]){"process", NULL},
-    .help = N_("Keep each process's functions apart"),
+    .help = N_("Keep each process's functions or spans apart"),
 };
 
 const TlParameter tl_parameter_inverted = {

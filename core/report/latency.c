@@ -3,6 +3,7 @@
 
 #include "report/advice.h"
 #include "report/cells.h"
+#include "report/histogram.h"
 #include "sync/latency.h"
 
 #include <glib/gi18n.h>
@@ -153,58 +154,23 @@ const TlReport tl_report_latency = {
     .hides_empty_columns = TRUE,
 };
 
-enum { FROM, BELOW, COUNT, SHARE, TOTAL };
-enum { N_BUCKETS = 64 };
-
-static const TlColumn histogram_columns[] = {
-    {"from_ns", N_("From"), TL_COLUMN_DURATION},   {"below_ns", N_("Below"), TL_COLUMN_DURATION},
-    {"count", N_("Count"), TL_COLUMN_COUNT},       {"count_pct", N_("Share"), TL_COLUMN_PERCENT},
-    {"total_ns", N_("Total"), TL_COLUMN_DURATION},
-};
-
-/* Number N holds the lengths of N bits. */
-typedef struct {
-    gint64 count, total;
-    TlDelay longest;
-} Bucket;
-
-static void count_delay(const TlDelay *delay, gpointer data)
+static void count_delay(const TlDelay *delay, gpointer counts)
 {
-    gint64 length = tl_range_length(delay->when);
-    Bucket *bucket = (Bucket *)data + (length ? N_BUCKETS - __builtin_clzll(length) : 0);
-    if (bucket->count++ == 0 || length > tl_range_length(bucket->longest.when))
-        bucket->longest = *delay;
-    bucket->total += length;
+    tl_length_counts_add(counts, delay->when, delay->thread);
 }
 
 static void fill_histogram(const TlReportRun *run)
 {
-    Bucket buckets[N_BUCKETS] = {0};
-    tl_delays_visit(run->trace, run->query, kind_of(run), count_delay, buckets, run->cancellable);
-    gint64 all = 0, listed = 0;
-    for (guint i = 0; i < N_BUCKETS; i++)
-        all += buckets[i].count;
-    for (guint i = 0; listed < all; i++) {
-        if (!(listed += buckets[i].count))
-            continue;
-        TlRow *row;
-        TlCell *cells = tl_table_add(run->table, &row);
-        if (buckets[i].count)
-            tl_row_place(row, run->trace, buckets[i].longest.thread, buckets[i].longest.when);
-        row->key = i;
-        cells[FROM].number = (gint64)((G_GUINT64_CONSTANT(1) << i) / 2);
-        cells[BELOW].number = (gint64)(G_GUINT64_CONSTANT(1) << i);
-        cells[COUNT].number = buckets[i].count;
-        cells[SHARE].number = tl_cell_share(buckets[i].count, all);
-        cells[TOTAL].number = buckets[i].total;
-    }
+    TlLengthCounts counts = {0};
+    tl_delays_visit(run->trace, run->query, kind_of(run), count_delay, &counts, run->cancellable);
+    tl_length_counts_fill(&counts, run);
     advise(run);
 }
 
 const TlReport tl_report_histogram = {
     .name = "histogram",
     .summary = N_("How many of those delays there are of each length"),
-    TL_COLUMNS(histogram_columns),
+    TL_COLUMNS(tl_histogram_columns),
     .parameters = TL_PARAMETERS(&tl_parameter_delay_kind),
     .fill = fill_histogram,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD},

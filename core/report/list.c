@@ -16,6 +16,9 @@
     DO(health)                                                                                     \
     DO(functions)                                                                                  \
     DO(calls)                                                                                      \
+    DO(spans)                                                                                      \
+    DO(span_list)                                                                                  \
+    DO(span_histogram)                                                                             \
     DO(locks)                                                                                      \
     DO(latency)                                                                                    \
     DO(histogram)                                                                                  \

@@ -6,20 +6,6 @@
 
 #include <inttypes.h>
 
-const TlParameter tl_parameter_section_begin = {
-    .name = "begin",
-    .type = TL_PARAMETER_FILTER,
-    .placeholder = N_("EXPR"),
-    .help = N_("The event that begins a critical section"),
-};
-
-const TlParameter tl_parameter_section_end = {
-    .name = "end",
-    .type = TL_PARAMETER_FILTER,
-    .placeholder = N_("EXPR"),
-    .help = N_("The event that ends it"),
-};
-
 const TlParameter tl_parameter_section_function = {
     .name = "function",
     .type = TL_PARAMETER_TEXT,
@@ -134,11 +120,13 @@ static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
 static TlSections *get_sections(const TlReportRun *run)
 {
     const TlArguments *arguments = run->query->arguments;
-    if (!tl_arguments_check(arguments, &tl_parameter_section_begin, run->trace, run->error) ||
-        !tl_arguments_check(arguments, &tl_parameter_section_end, run->trace, run->error))
+    if (!tl_arguments_check(arguments, &tl_parameter_span_begin, run->trace, run->error) ||
+        !tl_arguments_check(arguments, &tl_parameter_span_end, run->trace, run->error))
         return NULL;
-    TlSectionRule rule = {.begin = tl_arguments_text(arguments, &tl_parameter_section_begin),
-                          .end = tl_arguments_text(arguments, &tl_parameter_section_end),
+    g_auto(GStrv) spans = tl_arguments_list(arguments, &tl_parameter_span);
+    TlSectionRule rule = {.spans = (const char *const *)spans,
+                          .begin = tl_arguments_text(arguments, &tl_parameter_span_begin),
+                          .end = tl_arguments_text(arguments, &tl_parameter_span_end),
                           .function = tl_arguments_text(arguments, &tl_parameter_section_function),
                           .symbols = run->query->symbols};
     return tl_sections_get(run->trace, &rule, run->cancellable, run->error);
@@ -173,10 +161,10 @@ static void fill(const TlReportRun *run)
 
 const TlReport tl_report_overlaps = {
     .name = "overlaps",
-    .summary = N_("Two threads inside --begin … --end, or a --function, at once"),
+    .summary = N_("Two threads inside a --span, a --function or --begin … --end at once"),
     TL_COLUMNS(columns),
-    .parameters = TL_PARAMETERS(&tl_parameter_section_begin, &tl_parameter_section_end,
-                                &tl_parameter_section_function),
+    .parameters = TL_PARAMETERS(&tl_parameter_span_begin, &tl_parameter_span_end,
+                                &tl_parameter_section_function, &tl_parameter_span),
     .fill = fill,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
                     TL_LEADS_TO_HELD_LOCK},

@@ -1,7 +1,6 @@
-/* How a critical section is named: by the filters for its two ends, or by a function. */
+/* How a critical section is named: as a span (span-choice.h), or by a function. */
 #pragma once
 
-#include "query/arguments.h"
+#include "report/span-choice.h"
 
-extern const TlParameter tl_parameter_section_begin, tl_parameter_section_end,
-    tl_parameter_section_function;
+extern const TlParameter tl_parameter_section_function;

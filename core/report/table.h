@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/time.h"
+#include "series/series.h"
 
 typedef enum {
     TL_COLUMN_TEXT,
@@ -42,11 +43,12 @@ static inline gboolean tl_column_is_amount(TlColumnType type)
 /* A row's place in the tree, and what it is about. */
 typedef struct {
     guint32 depth;
-    guint32 thread, process; /* TL_NOBODY if none */
-    gint32 lane;             /* -1 if none */
-    TlRange when;            /* absolute; TL_UNKNOWN if it has no place in time */
-    guint64 key;             /* identifies the row when the report is run for another range */
-    guint32 other_thread;    /* a second one that is involved, or TL_NOBODY */
+    guint32 thread, process;  /* TL_NOBODY if none */
+    gint32 lane;              /* -1 if none */
+    TlRange when;             /* absolute; TL_UNKNOWN if it has no place in time */
+    guint64 key;              /* identifies the row when the report is run for another range */
+    guint32 other_thread;     /* a second one that is involved, or TL_NOBODY */
+    TlSeriesTrack span_track; /* if it is about a span: its owner and level */
 } TlRow;
 
 /* How many rows a cursor gives at once. */

@@ -3,6 +3,8 @@
 #include "report/cells.h"
 #include "report/holders.h"
 #include "report/waiter.h"
+#include "spans/bindings.h"
+#include "spans/span-set.h"
 
 enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
 enum { SHARE = DURATION + 1, STEPS };
@@ -14,17 +16,24 @@ enum { SHARE = DURATION + 1, STEPS };
         "duration_ns", N_("Duration"), TL_COLUMN_DURATION                                          \
     }
 
+#define SPAN_COLUMN                                                                                \
+    {                                                                                              \
+        .name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT                             \
+    }
+
 static const TlColumn columns[] = {
     STEP_COLUMNS,
     {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
     {"end_ns", N_("End"), TL_COLUMN_INSTANT},
     {"hops", N_("Hops"), TL_COLUMN_COUNT},
+    SPAN_COLUMN,
 };
 
 static const TlColumn summary_columns[] = {
     STEP_COLUMNS,
     {"duration_pct", N_("Share"), TL_COLUMN_PERCENT},
     {"steps", N_("Steps"), TL_COLUMN_COUNT},
+    SPAN_COLUMN,
 };
 
 /* NULL if there is no @waiter, or after an error. */
@@ -41,7 +50,17 @@ static TlWaitChain *get_chain(const TlReportRun *run, guint32 waiter)
     return tl_wait_chain_get(run->trace, waiter, run->query->range, run->cancellable, run->error);
 }
 
-static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 asked)
+/* NULL if the trace has none, or after an error. */
+static TlSpanSet *get_spans(const TlReportRun *run)
+{
+    return !*run->error && tl_trace_may_have_spans(run->trace)
+               ? tl_span_set_new(run->trace, NULL, run->query->symbols, run->cancellable,
+                                 run->error)
+               : NULL;
+}
+
+static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 asked,
+                        const TlSpanSet *spans)
 {
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
@@ -50,19 +69,23 @@ static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 
     tl_cells_name_thread(&cells[TID], run->trace, step->thread, step->when.begin);
     cells[STATE].text = tl_step_state_name(step->state);
     cells[REASON].text = step->reason;
+    TlSpanInstance span;
+    if (spans && tl_span_set_find_covering(spans, step->thread, step->when, &span))
+        cells[run->table->n_columns - 1].text = tl_span_set_name(spans, span.name);
     return cells;
 }
 
 typedef struct {
     const TlReportRun *run;
     guint32 waiter;
+    const TlSpanSet *spans;
 } Lister;
 
 static gboolean list_step(const TlWaitStep *step, gpointer data)
 {
     const Lister *lister = data;
     const TlReportRun *run = lister->run;
-    TlCell *cells = add_step(run, step, lister->waiter);
+    TlCell *cells = add_step(run, step, lister->waiter, lister->spans);
     cells[DURATION].number = tl_range_length(step->when);
     cells[BEGIN].number = tl_cell_instant(run->trace, step->when.begin);
     cells[END].number = tl_cell_instant(run->trace, step->when.end);
@@ -74,6 +97,8 @@ static void fill_steps(const TlReportRun *run)
 {
     Lister lister = {.run = run, .waiter = tl_choose_waiter(run)};
     g_autoptr(TlWaitChain) chain = get_chain(run, lister.waiter);
+    g_autoptr(TlSpanSet) spans = get_spans(run);
+    lister.spans = spans;
     if (chain)
         tl_wait_chain_visit(chain, list_step, &lister);
 }
@@ -136,9 +161,10 @@ static void fill_summary(const TlReportRun *run)
         chain, add_to_summary,
         &(Summary){.causes = causes, .known = known, .cancellable = run->cancellable});
     g_ptr_array_sort(causes, compare_causes);
+    g_autoptr(TlSpanSet) spans = get_spans(run);
     for (guint i = 0; i < causes->len; i++) {
         const Cause *cause = causes->pdata[i];
-        TlCell *cells = add_step(run, &cause->longest, thread);
+        TlCell *cells = add_step(run, &cause->longest, thread, spans);
         cells[DURATION].number = cause->ns;
         cells[SHARE].number =
             tl_cell_share(cause->ns, tl_range_length(tl_trace_clip(run->trace, run->query->range)));

@@ -167,14 +167,17 @@ static gboolean visit_before(GArray *pending, gint64 time, TlSpanVisitor visit, 
     return TRUE;
 }
 
-gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange range,
-                                 TlSpanVisitor visit, gpointer data)
+static void add_blocks(GPtrArray *blocks, const TlSpans *spans, guint32 owner, TlRange range)
 {
     TlSeriesBlocks all = tl_series_owner_blocks(&spans->series, owner);
-    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     for (const TlSeriesBlock *block = all.begin; block != all.end; block++)
         if (block_touches(block, range))
             g_ptr_array_add(blocks, (gpointer)block);
+}
+
+static gboolean visit_blocks_in_order(const TlSpans *spans, GPtrArray *blocks, TlRange range,
+                                      TlSpanVisitor visit, gpointer data)
+{
     g_ptr_array_sort(blocks, compare_blocks);
     g_autoptr(GArray) pending = TL_ARRAY_NEW(TlSpan);
     for (guint i = 0, left_over = 0; i < blocks->len; i++) {
@@ -188,6 +191,24 @@ gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange ra
         visit_block(spans, block, range, append_span, pending);
     }
     return visit_before(pending, G_MAXINT64, visit, data);
+}
+
+gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange range,
+                                 TlSpanVisitor visit, gpointer data)
+{
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    add_blocks(blocks, spans, owner, range);
+    return visit_blocks_in_order(spans, blocks, range, visit, data);
+}
+
+gboolean tl_spans_visit_owners_in_order(const TlSpans *spans, const guint8 *chosen, guint32 count,
+                                        TlRange range, TlSpanVisitor visit, gpointer data)
+{
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    for (guint32 owner = 0; owner < count; owner++)
+        if (chosen[owner])
+            add_blocks(blocks, spans, owner, range);
+    return visit_blocks_in_order(spans, blocks, range, visit, data);
 }
 
 GArray *tl_spans_collect(const TlSpans *spans, guint32 owner, TlRange range)

@@ -73,6 +73,9 @@ gboolean tl_spans_visit_owner(const TlSpans *spans, guint32 owner, TlRange range
 /* The same in the order of tl_spans_compare(), with only a few blocks in memory at a time. */
 gboolean tl_spans_visit_in_order(const TlSpans *spans, guint32 owner, TlRange range,
                                  TlSpanVisitor visit, gpointer data);
+/* The same for several owners: those that have a byte set among the @count of @chosen. */
+gboolean tl_spans_visit_owners_in_order(const TlSpans *spans, const guint8 *chosen, guint32 count,
+                                        TlRange range, TlSpanVisitor visit, gpointer data);
 /* Those spans as an array of TlSpan, in that order. */
 GArray *tl_spans_collect(const TlSpans *spans, guint32 owner, TlRange range);
 /* Finds a span of @track that contains @time. */

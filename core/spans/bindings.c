@@ -10,7 +10,7 @@ static const TlSpanRule message_rule = {.source = "message"};
 
 static gboolean occurs(const TlTrace *trace, guint id)
 {
-    return id < trace->class_counts->len && *TL_AT(trace->class_counts, guint64, id) > 0;
+    return id<trace->class_counts->len && * TL_AT(trace->class_counts, guint64, id)> 0;
 }
 
 static gboolean is_named(const TlClass *class, const char *name)

@@ -100,9 +100,9 @@ static guint64 key_of(Finder *finder, const Sighting *seen)
 
 static guint64 registration_key(const Finder *finder, const TlSpanEdge *edge, gboolean by_process)
 {
-    const guint64 parts[] = {
-        edge->rule, edge->key, finder->trace->catalog->lanes[edge->lane].host,
-        by_process ? tl_trace_thread(finder->trace, edge->thread)->process : G_MAXUINT64};
+    const guint64 parts[] = {edge->rule, edge->key, finder->trace->catalog->lanes[edge->lane].host,
+                             by_process ? tl_trace_thread(finder->trace, edge->thread)->process
+                                        : G_MAXUINT64};
     return XXH3_64bits(parts, sizeof parts);
 }
 
@@ -116,15 +116,16 @@ static guint32 name_of(Finder *finder, const Sighting *seen)
                                          finder->trace->catalog->lanes[seen->edge.lane].host,
                                          (guint64)address);
     if (binding->label >= 0)
-        return tl_span_names_add(finder->names, rule->source, text_of(finder, seen, binding->label));
+        return tl_span_names_add(finder->names, rule->source,
+                                 text_of(finder, seen, binding->label));
     /* Without a context that names processes, each thread passes for one. */
     for (int by_process = TRUE; rule->registered_by && by_process >= FALSE; by_process--) {
         guint64 key = registration_key(finder, &seen->edge, by_process);
         guint32 name = GPOINTER_TO_UINT(g_hash_table_lookup(finder->registered, &key));
-        if (name && (by_process || tl_trace_process(finder->trace,
-                                                    tl_trace_thread(finder->trace, seen->edge.thread)
-                                                        ->process)
-                                           ->pid < 0))
+        if (name && (by_process ||
+                     tl_trace_process(finder->trace,
+                                      tl_trace_thread(finder->trace, seen->edge.thread)->process)
+                             ->pid < 0))
             return name - 1;
     }
     TlPayload text = bytes_of(rule->name ? rule->name : tl_pair_name(seen->edge.class->name));

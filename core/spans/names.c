@@ -47,8 +47,8 @@ guint32 tl_span_names_add(TlSpanNames *names, const char *source, TlPayload text
     if (added == TL_MAX_SPAN_NAMES) {
         g_ptr_array_add(names->texts, g_strdup("[others]"));
     } else {
-        g_ptr_array_add(names->texts, length ? g_utf8_make_valid(bytes, (gssize)length)
-                                             : g_strdup("[unnamed]"));
+        g_ptr_array_add(names->texts,
+                        length ? g_utf8_make_valid(bytes, (gssize)length) : g_strdup("[unnamed]"));
         g_hash_table_insert(names->numbers, g_strdup(names->key->str), GUINT_TO_POINTER(added));
     }
     g_ptr_array_add(names->sources, (gpointer)source);

@@ -6,10 +6,13 @@
  * asynchronous one is. */
 enum { MAX_NESTED = 1024, MAX_OPEN_ASYNC = 1 << 19 };
 
+enum { TEXT_RESOLUTION_NS = 1000 }; /* of the times in ftrace's text */
+
 typedef struct Open Open;
 struct Open {
     TlSpanInstance span;
     const TlClass *class;
+    gint64 earliest_begin; /* to which a measured duration may move it */
     guint64 key;
     guint32 rule, host;
     gboolean survives_exec;
@@ -87,6 +90,7 @@ static Owner *owner_of(TlPairing *pairing, const TlSpanInstance *span)
     gpointer *place = &pairing->owners->pdata[tl_span_track(pairing->trace, span).owner];
     if (!*place) {
         Owner *owner = *place = g_new0(Owner, 1);
+        owner->last_seen = pairing->trace->start;
         owner->nested = TL_ARRAY_NEW(Open);
         owner->levels_taken = TL_ARRAY_NEW(guint64);
     }
@@ -165,11 +169,23 @@ static Open open_at(const TlPairing *pairing, const TlSpanEdge *edge)
 static void begin_nested(TlPairing *pairing, Open *open)
 {
     Owner *owner = owner_of(pairing, &open->span);
+    open->earliest_begin = MAX(owner->last_seen - TEXT_RESOLUTION_NS, pairing->trace->start);
     advance(pairing, owner, open->span.when.begin);
     if (owner->nested->len == MAX_NESTED)
         close_nested(pairing, owner, 0, open->span.when.begin, TRUE);
     open->span.level = take_level(owner);
     g_array_append_vals(owner->nested, open, 1);
+}
+
+/* A tracer reads its clock a little before it writes each event, so its own measure of a span may
+ * be shorter or longer than the time between the two. Returns the end. */
+static gint64 fit_duration(Open *open, const TlSpanEdge *end)
+{
+    if (end->duration < 0)
+        return end->time;
+    gint64 duration = MIN(end->duration, end->time - open->earliest_begin);
+    open->span.when.begin = MIN(open->span.when.begin, end->time - duration);
+    return open->span.when.begin + duration;
 }
 
 static gboolean end_nested(TlPairing *pairing, const Open *wanted, const TlSpanEdge *edge)
@@ -185,10 +201,8 @@ static gboolean end_nested(TlPairing *pairing, const Open *wanted, const TlSpanE
     for (guint i = owner->nested->len; i-- > after;)
         if (TL_AT(owner->nested, Open, i)->rule == edge->rule)
             close_nested(pairing, owner, i, edge->time, TRUE);
-    gint64 begin = TL_AT(owner->nested, Open, after - 1)->span.when.begin;
-    gboolean is_measured = edge->duration >= 0 && edge->duration < edge->time - begin;
-    close_nested(pairing, owner, after - 1, is_measured ? begin + edge->duration : edge->time,
-                 FALSE);
+    gint64 end = fit_duration(TL_AT(owner->nested, Open, after - 1), edge);
+    close_nested(pairing, owner, after - 1, end, FALSE);
     return TRUE;
 }
 

@@ -9,9 +9,10 @@ enum { MAX_MESSAGES = 200000, MAX_TEXTS = 10000, MAX_TEXT_BYTES = 100 };
 static const struct {
     const char *begin, *end;
 } words[] = {
-    {"begin", "end"},  {"start", "end"},   {"start", "stop"}, {"start", "done"}, {"start", "finish"},
-    {"enter", "exit"}, {"entry", "exit"},  {"enter", "leave"}, {"BEGIN", "END"}, {"START", "END"},
-    {"START", "STOP"}, {"Begin", "End"},   {"Start", "End"},  {"Start", "Stop"},
+    {"begin", "end"},    {"start", "end"},  {"start", "stop"}, {"start", "done"},
+    {"start", "finish"}, {"enter", "exit"}, {"entry", "exit"}, {"enter", "leave"},
+    {"BEGIN", "END"},    {"START", "END"},  {"START", "STOP"}, {"Begin", "End"},
+    {"Start", "End"},    {"Start", "Stop"},
 };
 
 /* The fields of LTTng's tracef and of ftrace's trace_marker. */
@@ -192,4 +193,14 @@ GArray *tl_pairs_find(const TlTrace *trace, GCancellable *cancellable)
         g_hash_table_unref(census.counts[i]);
     }
     return pairs;
+}
+
+char *tl_pair_filter(const char *field, const char *text)
+{
+    g_autoptr(GString) quoted = g_string_new(text);
+    g_string_replace(quoted, "\\", "\\\\", 0);
+    g_string_replace(quoted, "\"", "\\\"", 0);
+    /* What is written to trace_marker may end in a newline. */
+    return g_strdup_printf("%s %s \"%s\"", field ? field : "event",
+                           g_strcmp0(field, "buf") == 0 ? "contains" : "==", quoted->str);
 }

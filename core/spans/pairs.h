@@ -18,6 +18,8 @@ typedef struct {
 GArray *tl_pairs_of_events(const TlTrace *trace);
 /* The same with the pairs among the trace's first messages. */
 GArray *tl_pairs_find(const TlTrace *trace, GCancellable *cancellable);
+/* The filter for one end of a pair: the message @text in @field, or with NULL the event @text. */
+char *tl_pair_filter(const char *field, const char *text);
 
 /* The index of the field in which events of @class have a program's messages, or -1. */
 int tl_message_field(const TlClass *class);

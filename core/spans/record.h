@@ -24,7 +24,7 @@ typedef struct {
     guint32 name;   /* an index into the names of its set */
     guint32 thread; /* that began it, or TL_NOBODY */
     gint32 lane;    /* where it began if it has no thread; else -1 */
-    guint32 level;  /* the depth of its nesting; for an asynchronous one, only a row that was free */
+    guint32 level; /* the depth of its nesting; for an asynchronous one, only a row that was free */
     gint64 children_ns; /* in the finished spans directly inside it */
     gboolean unfinished, is_async;
     gboolean changes_thread; /* so no one thread's states explain it */

@@ -105,7 +105,7 @@ guint64 tl_span_set_count_before(const TlSpanSet *set, guint32 name, gint64 time
             count += block->count;
         } else if (block->when.begin < time) {
             TlSpan read[TL_SERIES_BLOCK];
-            for (guint i = tl_spans_read_block(spans, block, read); i-- > 0;)
+            for (guint i = tl_spans_read_block(spans, block, time, read); i-- > 0;)
                 count += read[i].when.begin < time;
         }
     }

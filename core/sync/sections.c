@@ -3,12 +3,15 @@
 #include "base/error.h"
 #include "calls/outermost.h"
 #include "query/scan.h"
+#include "spans/span-set.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
     const TlSectionRule *rule;
-    const TlCalls *calls; /* if the rule names a function */
+    const TlCalls *calls;   /* if the rule names a function */
+    const TlSpanSet *spans; /* if it names spans */
+    const guint8 *chosen_names;
 } Arguments;
 
 typedef struct {
@@ -21,6 +24,8 @@ typedef struct {
     TlFilter *begin, *end;
     GArray *losses;
     gint64 *since; /* by thread; TL_UNKNOWN outside */
+
+    gint64 *last_ends; /* for a rule with spans: by thread */
 } Finder;
 
 static void add_section(Finder *finder, guint32 thread, TlRange when, gboolean partial)
@@ -90,6 +95,28 @@ static gboolean add_call(const TlSpan *call, gpointer finder)
     return TRUE;
 }
 
+/* A span inside another section of its thread adds nothing. */
+static gboolean add_span(const TlSpanInstance *span, gpointer data)
+{
+    Finder *finder = data;
+    gint64 *last_end = &finder->last_ends[span->thread];
+    if (span->thread && (span->when.begin >= *last_end || span->when.end > *last_end)) {
+        TlRange when = {MAX(span->when.begin, *last_end), span->when.end};
+        add_section(finder, span->thread, when, span->unfinished);
+        *last_end = when.end;
+    }
+    return TRUE;
+}
+
+static void find_by_spans(Finder *finder, const Arguments *arguments)
+{
+    g_autofree gint64 *last_ends = g_new(gint64, finder->trace->threads->len);
+    for (guint32 i = 0; i < finder->trace->threads->len; i++)
+        last_ends[i] = G_MININT64;
+    finder->last_ends = last_ends;
+    tl_span_set_visit(arguments->spans, arguments->chosen_names, TL_ALL_TIME, add_span, finder);
+}
+
 static gboolean build_sections(const TlAnalysisBuild *build, GError **error)
 {
     const Arguments *arguments = build->arguments;
@@ -97,6 +124,10 @@ static gboolean build_sections(const TlAnalysisBuild *build, GError **error)
                      .rule = arguments->rule,
                      .by_thread = tl_results_add_spans(build->results, "by-thread"),
                      .by_time = tl_results_add_spans(build->results, "by-time")};
+    if (arguments->spans) {
+        find_by_spans(&finder, arguments);
+        return TRUE;
+    }
     if (!arguments->calls)
         return find_by_marks(&finder, build->cancellable, error);
     tl_calls_visit_outermost(arguments->calls, build->trace, finder.rule->function,
@@ -132,14 +163,32 @@ static char *key_of_filters(const TlTrace *trace, const TlSectionRule *rule)
                            strlen(rule->begin), rule->begin, rule->end);
 }
 
+static TlSections *get_by_spans(const TlTrace *trace, const TlSectionRule *rule,
+                                GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlSpanSet) spans = tl_span_set_new(trace, NULL, rule->symbols, cancellable, error);
+    if (!spans)
+        return NULL;
+    g_autofree guint8 *chosen = tl_span_set_choose(spans, rule->spans);
+    g_autoptr(GString) key = g_string_new("spans");
+    for (guint32 name = 0; name < spans->names->len; name++)
+        if (chosen[name])
+            g_string_append_printf(key, " %u", name);
+    Arguments arguments = {.rule = rule, .spans = spans, .chosen_names = chosen};
+    TlAnalysisVariant variant = {.key = key->str, .arguments = &arguments};
+    return tl_analysis_get(&sections_class, trace, &variant, cancellable, error);
+}
+
 TlSections *tl_sections_get(const TlTrace *trace, const TlSectionRule *rule,
                             GCancellable *cancellable, GError **error)
 {
-    if (rule->function ? rule->begin || rule->end : !rule->begin || !rule->end) {
+    if (!rule->begin != !rule->end || !!rule->begin + !!rule->function + !!rule->spans != 1) {
         tl_fail(error, TL_ERROR_USAGE,
-                _("name the section either with --begin and --end, or with --function"));
+                _("name the section either with --begin and --end, or with --function or --span"));
         return NULL;
     }
+    if (rule->spans)
+        return get_by_spans(trace, rule, cancellable, error);
     g_autoptr(TlCalls) calls = NULL;
     if (rule->function) {
         g_autoptr(TlFunctions) functions = tl_functions_new(trace, rule->symbols);

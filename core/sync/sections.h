@@ -5,10 +5,11 @@
 #include "symbols/symbols.h"
 
 /* What a section is: from an event that matches the filter @begin to one that matches @end, or else
- * each call of @function. */
+ * each call of @function, or else each automatic span of those names. */
 typedef struct {
     const char *begin, *end;
     const char *function;
+    const char *const *spans;
     TlSymbolPaths symbols;
 } TlSectionRule;
 

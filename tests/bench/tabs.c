@@ -23,10 +23,9 @@ static gboolean time_report(const TlTrace *trace, const TlReport *report, GError
     /* The first threads are the instrumented ones. */
     if (report->needs_thread)
         query.thread = TL_FIRST_TASK;
-    if (tl_report_takes(report, &tl_parameter_section_begin)) {
-        tl_arguments_set(&query.arguments, &tl_parameter_section_begin,
-                         "event ~ \"mutex_lock_req\"");
-        tl_arguments_set(&query.arguments, &tl_parameter_section_end, "event ~ \"mutex_unlock\"");
+    if (tl_report_takes(report, &tl_parameter_span_begin)) {
+        tl_arguments_set(&query.arguments, &tl_parameter_span_begin, "event ~ \"mutex_lock_req\"");
+        tl_arguments_set(&query.arguments, &tl_parameter_span_end, "event ~ \"mutex_unlock\"");
     }
     gint64 duration = trace->end - trace->start, times[1 + SELECTIONS];
     guint64 rows = 0;

@@ -76,7 +76,8 @@ static const char *completions(const char *before, const char *word)
 static void test_completion(void)
 {
     g_assert_cmpstr(completions("threadline-cli", "wait"), ==, "wait-chain wait-summary\n");
-    g_assert_cmpstr(completions("trace", "--s"), ==, "--sort --split-exec --sysroot\n");
+    g_assert_cmpstr(completions("trace", "--s"), ==,
+                    "--slowest --sort --span --split-exec --sysroot\n");
     g_assert_cmpstr(completions("--kind", ""), ==, "cpu syscall interrupt\n");
 }
 

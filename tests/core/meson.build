@@ -39,6 +39,7 @@ foreach name : [
   'reports',
   'scheduler',
   'series',
+  'spans',
   'store',
   'symbols',
   'sync',

@@ -109,8 +109,8 @@ static void test_cursors_equal_whole_tables(void)
 {
     g_autoptr(TlTrace) trace = load_workload();
     g_auto(TlQuery) query = {.range = tl_trace_everything(trace)};
-    tl_arguments_set(&query.arguments, &tl_parameter_section_begin, "event == sched_waking");
-    tl_arguments_set(&query.arguments, &tl_parameter_section_end, "event == sched_switch");
+    tl_arguments_set(&query.arguments, &tl_parameter_span_begin, "event == sched_waking");
+    tl_arguments_set(&query.arguments, &tl_parameter_span_end, "event == sched_switch");
     for (const TlReport *const *report = tl_reports; *report; report++) {
         query.thread = (*report)->needs_thread ? TL_FIRST_TASK : TL_NOBODY;
         g_autoptr(TlTable) whole = tl_report_run(*report, trace, &query, NULL, NULL);

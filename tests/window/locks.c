@@ -88,8 +88,8 @@ static void test_first_overlap(void)
 static void test_options_and_deadlock(void)
 {
     TlOptions options = {0};
-    tl_arguments_set(&options.arguments, &tl_parameter_section_begin, "msg == \"update begin\"");
-    tl_arguments_set(&options.arguments, &tl_parameter_section_end, "msg == \"update end\"");
+    tl_arguments_set(&options.arguments, &tl_parameter_span_begin, "msg == \"update begin\"");
+    tl_arguments_set(&options.arguments, &tl_parameter_span_end, "msg == \"update end\"");
     TestWindow *window = start_window(copy_sample(), &options);
     wait_for_trace(window);
     g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);

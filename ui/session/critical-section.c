@@ -18,8 +18,8 @@ static guint signals[N_SIGNALS];
 
 /* The text of each part is an argument of the document's queries. */
 static const TlParameter *const parameters[] = {
-    [TL_SECTION_BEGIN] = &tl_parameter_section_begin,
-    [TL_SECTION_END] = &tl_parameter_section_end,
+    [TL_SECTION_BEGIN] = &tl_parameter_span_begin,
+    [TL_SECTION_END] = &tl_parameter_span_end,
     [TL_SECTION_FUNCTION] = &tl_parameter_section_function,
 };
 
@@ -62,8 +62,8 @@ gboolean tl_critical_section_add_to_query(TlCriticalSection *self, TlQuery *quer
 {
     if (!tl_critical_section_get_text(self, TL_SECTION_FUNCTION))
         return self->begin && self->end;
-    tl_arguments_set(&query->arguments, &tl_parameter_section_begin, NULL);
-    tl_arguments_set(&query->arguments, &tl_parameter_section_end, NULL);
+    tl_arguments_set(&query->arguments, &tl_parameter_span_begin, NULL);
+    tl_arguments_set(&query->arguments, &tl_parameter_span_end, NULL);
     return TRUE;
 }
 

@@ -55,7 +55,7 @@ static gboolean leads_to(TlLockTab *self, guint leads)
 
 static gboolean shows_section(TlLockTab *self)
 {
-    return tl_report_takes(report_of(self), &tl_parameter_section_begin);
+    return tl_report_takes(report_of(self), &tl_parameter_span_begin);
 }
 
 /* The table is about one thread's wait. */
