@@ -12,12 +12,33 @@
         found ? found : (found = dlsym(RTLD_NEXT, #function));                                     \
     })
 
-/* What GLib does to its own memory, under those locks, is not for us to check. */
+/* These libraries are not instrumented, so only their calls of memcpy(), free() and the like are
+ * seen, and not the atomic operations that order those. */
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:libglib-2.0.so.0\ncalled_from_lib:libgobject-2.0.so.0\ncalled_from_lib:"
-           "libgio-2.0.so.0\n";
+    return "called_from_lib:libglib-2.0.so.0\n"
+           "called_from_lib:libgobject-2.0.so.0\n"
+           "called_from_lib:libgio-2.0.so.0\n"
+           /* Each shares caches between threads, and none calls back into our code. */
+           "race:libcairo.so.2\n"
+           "race:libfontconfig.so.1\n"
+           "race:libharfbuzz.so.0\n"
+           "race:librsvg-2.so.2\n"
+           /* Its tail call of pthread_mutex_unlock() is seen, though the lock before it is not. */
+           "mutex:g_rec_mutex_unlock\n";
+}
+
+void g_rec_mutex_lock(GRecMutex *mutex)
+{
+    GLIB(g_rec_mutex_lock)(mutex);
+    __tsan_acquire(mutex);
+}
+
+void g_rec_mutex_unlock(GRecMutex *mutex)
+{
+    __tsan_release(mutex);
+    GLIB(g_rec_mutex_unlock)(mutex);
 }
 
 void g_mutex_lock(GMutex *mutex)
