@@ -198,7 +198,12 @@ void choose_from_list(const char *tooltip, const char *item)
     WAIT_UNTIL(find_under(list, is_popover, NULL));
     GtkWidget *popover = find_under(list, is_popover, NULL);
     WAIT_UNTIL(find_under(popover, has_text, item));
-    click(find_under(popover, has_text, item));
+    /* A click can miss a list that is still taking its place on the screen. */
+    for (int tries = 0; tries < 3 && gtk_widget_get_mapped(popover); tries++) {
+        click(find_under(popover, has_text, item));
+        gint64 deadline = g_get_monotonic_time() + 3 * G_TIME_SPAN_SECOND;
+        WAIT_UNTIL(!gtk_widget_get_mapped(popover) || g_get_monotonic_time() > deadline);
+    }
     WAIT_UNTIL(!gtk_widget_get_mapped(popover));
 }
 
