@@ -72,9 +72,9 @@ void tl_ask_for_files(GtkWindow *parent, TlFileQuestion question)
     }
     if (question.option)
         gtk_file_chooser_add_choice(chooser, "option", question.option, NULL, NULL);
-    TlFileQuestion *kept = g_memdup2(&question, sizeof question);
-    g_object_set_data_full(G_OBJECT(dialog), "question", kept, g_free);
-    g_signal_connect(dialog, "response", G_CALLBACK(on_response), kept);
+    TlFileQuestion *copy = g_memdup2(&question, sizeof question);
+    g_object_set_data_full(G_OBJECT(dialog), "question", copy, g_free);
+    g_signal_connect(dialog, "response", G_CALLBACK(on_response), copy);
     /* GTK does not keep a native dialog alive. The parent does, until its next one. */
     g_object_set_data_full(G_OBJECT(parent), "file-dialog", dialog, g_object_unref);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);

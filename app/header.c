@@ -12,7 +12,7 @@ struct _TlHeader {
     GSignalGroup *document_signals, *analysis_signals;
     GtkWidget *title, *history, *tools;
     GtkWidget *open_button, *analyse_button, *export_button, *main_button;
-    GtkWidget *progress, *cancel_load, *analysis, *cancel_analysis, *retry_analysis;
+    GtkWidget *progress, *cancel_load, *cancel_analysis, *retry_analysis;
 };
 
 G_DEFINE_FINAL_TYPE(TlHeader, tl_header, ADW_TYPE_BIN)
@@ -44,7 +44,7 @@ static char *analysis_text(TlAnalysisMonitor *analyses)
     return title ? g_strdup_printf(_("%s: cancelled"), title) : NULL;
 }
 
-/* The bar lies over the header, and the rest takes spare room, so that nothing moves. */
+/* The bar lies over the header, and the buttons take spare room, so that nothing moves. */
 static void show_progress(TlHeader *self)
 {
     const TlTrace *trace = tl_session_get_trace(self->session);
@@ -52,7 +52,9 @@ static void show_progress(TlHeader *self)
     gboolean loading = trace && !trace->complete;
     gboolean analysing = tl_analysis_monitor_is_running(analyses);
     g_autofree char *text = analysis_text(analyses);
-    g_object_set(self->analysis, "label", text ? text : "", "visible", text != NULL, NULL);
+    if (!text && trace)
+        text = summary_of(trace);
+    adw_window_title_set_subtitle(ADW_WINDOW_TITLE(self->title), text ? text : "");
     gtk_widget_set_visible(self->cancel_load, loading);
     gtk_widget_set_visible(self->cancel_analysis, analysing);
     gtk_widget_set_visible(self->retry_analysis, tl_analysis_monitor_is_cancelled(analyses));
@@ -66,8 +68,7 @@ static void show_document(TlHeader *self)
 {
     const TlTrace *trace = tl_session_get_trace(self->session);
     g_autofree char *name = tl_trace_title(tl_document_get_paths(self->session->document));
-    g_autofree char *summary = trace ? summary_of(trace) : g_strdup("");
-    g_object_set(self->title, "title", name, "subtitle", summary, NULL);
+    adw_window_title_set_title(ADW_WINDOW_TITLE(self->title), name);
     gtk_widget_set_visible(self->history, trace != NULL);
     gtk_widget_set_visible(self->tools, trace != NULL);
     show_progress(self);
@@ -131,7 +132,6 @@ static void tl_header_class_init(TlHeaderClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlHeader, main_button);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, progress);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_load);
-    gtk_widget_class_bind_template_child(widget_class, TlHeader, analysis);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_analysis);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, retry_analysis);
 }

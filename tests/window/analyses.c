@@ -33,7 +33,7 @@ static const char *layout_of(TestWindow *window)
 {
     GtkWidget *parts[] = {GTK_WIDGET(window->view), GTK_WIDGET(thread_pane(window)),
                           widget_with_tooltip("Zoom In"), widget_with_tooltip("Export"),
-                          label_with("events in")};
+                          label_with("Analyse")};
     WAIT_UNTIL(tl_trace_view_is_laid_out(window->view));
     wait_for_frame(GTK_WIDGET(window->widget));
     const char *layout = "";
