@@ -67,10 +67,31 @@ static void test_long_table(void)
     stop_reading();
 }
 
+static void test_timeline(void)
+{
+    write_story();
+    start_reading("trace");
+    AtspiAccessible *threads = accessible_named(ATSPI_ROLE_IMAGE, "Threads over time");
+    accessible_named(ATSPI_ROLE_TABLE, "Statistics");
+    send_keys("alt+0 End");
+    WAIT_UNTIL(announced_focus() == threads);
+    WAIT_UNTIL(strstr(description_of(threads), "worker"));
+    /* It is woken at 380 us, and runs from 400 us to the end. */
+    send_keys("Right");
+    WAIT_UNTIL(strstr(description_of(threads), "Woken"));
+    send_keys("Right Return");
+    WAIT_UNTIL(strstr(description_of(threads), "Selected: 600"));
+    assert_contains(description_of(threads), "worker");
+    send_keys("Escape");
+    WAIT_UNTIL(!strstr(description_of(threads), "Selected:"));
+    stop_reading();
+}
+
 int main(int argc, char **argv)
 {
     screen_reader_init(&argc, &argv);
     add_case("/accessible/tree", test_tree);
     add_case("/accessible/long-table", test_long_table);
+    add_case("/accessible/timeline", test_timeline);
     return g_test_run();
 }
