@@ -17,8 +17,6 @@ add_project_arguments(
   '-DTL_VERSION_TEXT="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
     '-Wno-unused-parameter',
-    '-Wno-missing-field-initializers',
-    '-Wno-missing-braces',
     '-Wshadow',
     '-Wmissing-prototypes',
     '-Wformat-security',

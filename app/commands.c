@@ -313,12 +313,18 @@ static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs 
         const char *property;
         GBindingTransformFunc test;
     } conditions[] = {
-        [NEEDS_TRACE] = {session->document, "trace", has_trace},
-        [NEEDS_LOADED] = {session->document, "trace", is_loaded},
-        [NEEDS_THREAD] = {session->selection, "focus", has_thread},
-        [NEEDS_EARLIER_VIEW] = {session->viewport, "can-go-back", NULL},
-        [NEEDS_LATER_VIEW] = {session->viewport, "can-go-forward", NULL},
-        [NEEDS_RUNNING_ANALYSIS] = {session->analyses, "running", NULL},
+        [NEEDS_TRACE] = {.source = session->document, .property = "trace", .test = has_trace},
+        [NEEDS_LOADED] = {.source = session->document, .property = "trace", .test = is_loaded},
+        [NEEDS_THREAD] = {.source = session->selection, .property = "focus", .test = has_thread},
+        [NEEDS_EARLIER_VIEW] = {.source = session->viewport,
+                                .property = "can-go-back",
+                                .test = NULL},
+        [NEEDS_LATER_VIEW] = {.source = session->viewport,
+                              .property = "can-go-forward",
+                              .test = NULL},
+        [NEEDS_RUNNING_ANALYSIS] = {.source = session->analyses,
+                                    .property = "running",
+                                    .test = NULL},
     };
     if (needs != NEEDS_NOTHING)
         g_object_bind_property_full(conditions[needs].source, conditions[needs].property, action,

@@ -20,7 +20,12 @@ typedef struct {
 static gboolean parse_arguments(Arguments *arguments, int argc, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"version", 0, 0, G_OPTION_ARG_NONE, &arguments->version, N_("Print the version")},
+        {.long_name = "version",
+         .short_name = 0,
+         .flags = 0,
+         .arg = G_OPTION_ARG_NONE,
+         .arg_data = &arguments->version,
+         .description = N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths, NULL,
          N_("[TRACE…]")},
         {0},

@@ -22,8 +22,13 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
         {"limit", 0, 0, text, &request->limit, N_("At most this many rows"), N_("N")},
         {"view", 0, 0, text, &request->view, N_("The rows of a picture"), "threads|cpus"},
         {"width", 0, 0, text, &request->width, N_("The width of a picture"), N_("PIXELS")},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &request->version, N_("Print the version")},
-        {NULL},
+        {.long_name = "version",
+         .short_name = 0,
+         .flags = 0,
+         .arg = G_OPTION_ARG_NONE,
+         .arg_data = &request->version,
+         .description = N_("Print the version")},
+        {.long_name = NULL},
     };
     g_autoptr(GOptionContext) context =
         tl_command_line_new(_("REPORT TRACE..."), &request->options);

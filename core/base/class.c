@@ -76,7 +76,7 @@ TlPayload tl_class_field(const TlClass *class, guint index, TlPayload payload)
     while (class->fields[first].offset < 0)
         first--;
     guint32 skipped = MIN((guint32) class->fields[first].offset, payload.size);
-    TlPayload rest = {payload.data + skipped, payload.size - skipped};
+    TlPayload rest = {.data = payload.data + skipped, .size = payload.size - skipped};
     for (; first < index; first++)
         tl_field_take(&class->fields[first], &rest);
     return tl_field_take(&class->fields[index], &rest);

@@ -19,7 +19,7 @@ guint32 tl_field_fixed_size(const TlField *field)
 
 static TlPayload take_bytes(TlPayload *rest, guint64 size)
 {
-    TlPayload taken = {rest->data, size <= rest->size ? (guint32)size : 0};
+    TlPayload taken = {.data = rest->data, .size = size <= rest->size ? (guint32)size : 0};
     guint32 used = (guint32)MIN(size, rest->size);
     rest->data += used;
     rest->size -= used;
@@ -31,7 +31,8 @@ TlPayload tl_field_take(const TlField *field, TlPayload *rest)
     guint32 size = tl_field_fixed_size(field);
     if (field->kind == TL_FIELD_TEXT || field->kind == TL_FIELD_COMPOUND) {
         guint32 room = size ? MIN(size, rest->size) : rest->size;
-        TlPayload text = {rest->data, (guint32)strnlen((const char *)rest->data, room)};
+        TlPayload text = {.data = rest->data,
+                          .size = (guint32)strnlen((const char *)rest->data, room)};
         take_bytes(rest, size ? size : text.size + 1);
         return text;
     }

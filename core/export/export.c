@@ -80,8 +80,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, clear_export)
 
 static Export export_to(FILE *file, TlExportFormat format, const char *title)
 {
-    return (Export){
-        file, writers[format], {.limit = G_MAXUINT64}, {g_string_new(NULL), title ? title : ""}};
+    return (Export){.file = file,
+                    .writer = writers[format],
+                    .order = {.limit = G_MAXUINT64},
+                    .sheet = {.out = g_string_new(NULL), .title = title ? title : ""}};
 }
 
 void tl_export_table(FILE *out, TlExportFormat format, const TlTable *table, const char *title)

@@ -89,7 +89,7 @@ static void end(TlSheet *sheet, const TlTable *table)
     g_string_append(sheet->out, PAGE_END);
 }
 
-const TlTableWriter tl_writer_html = {"html", begin, write_row, end};
+const TlTableWriter tl_writer_html = {.name = "html", .begin = begin, .row = write_row, .end = end};
 
 void tl_html_begin_page(FILE *out, const char *title)
 {
@@ -110,7 +110,7 @@ void tl_html_table(FILE *out, const TlTable *table)
     g_autoptr(GString) html = g_string_new(NULL);
     begin_table(html, table);
     for (guint row = 0; row < table->rows->len; row++) {
-        write_row(&(TlSheet){html}, table, row);
+        write_row(&(TlSheet){.out = html}, table, row);
         fputs(html->str, out);
         g_string_truncate(html, 0);
     }

@@ -43,4 +43,4 @@ static void end(TlSheet *sheet, const TlTable *table)
     g_string_append(sheet->out, sheet->rows_written ? "\n]\n" : "]\n");
 }
 
-const TlTableWriter tl_writer_json = {"json", begin, write_row, end};
+const TlTableWriter tl_writer_json = {.name = "json", .begin = begin, .row = write_row, .end = end};

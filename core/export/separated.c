@@ -96,5 +96,5 @@ static void write_tsv_row(TlSheet *sheet, const TlTable *table, guint row)
     append_row(sheet->out, table, row, '\t');
 }
 
-const TlTableWriter tl_writer_csv = {"csv", begin_csv, write_csv_row};
-const TlTableWriter tl_writer_tsv = {"tsv", begin_tsv, write_tsv_row};
+const TlTableWriter tl_writer_csv = {.name = "csv", .begin = begin_csv, .row = write_csv_row};
+const TlTableWriter tl_writer_tsv = {.name = "tsv", .begin = begin_tsv, .row = write_tsv_row};

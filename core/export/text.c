@@ -88,4 +88,5 @@ static void end(TlSheet *sheet, const TlTable *table)
         g_string_append_printf(sheet->out, "\n%s\n", table->note);
 }
 
-const TlTableWriter tl_writer_text = {"table", begin, write_row, end};
+const TlTableWriter tl_writer_text = {
+    .name = "table", .begin = begin, .row = write_row, .end = end};

@@ -144,7 +144,12 @@ gboolean tl_export_trace_events(FILE *out, const TlTrace *trace, const TlQuery *
     g_autofree gint32 *tids = g_new0(gint32, trace->threads->len);
     g_autofree guint8 *threads = tl_usage_threads(query, trace, cancellable);
     g_autofree guint8 *lanes = tl_query_lanes(query, trace);
-    Converter converter = {out, trace, cancellable, line, pids, tids};
+    Converter converter = {.out = out,
+                           .trace = trace,
+                           .cancellable = cancellable,
+                           .line = line,
+                           .pids = pids,
+                           .tids = tids};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     name_tasks(&converter, threads);
     tl_slices_visit(trace, query->range, threads, lanes, write_slice, &converter);

@@ -187,8 +187,8 @@ static GArray *list_stores(void)
     for (guint i = 0; paths && i < paths->len; i++) {
         struct stat status;
         if (g_str_has_suffix(paths->pdata[i], SUFFIX) && lstat(paths->pdata[i], &status) == 0)
-            TL_APPEND(stores, Store, g_strdup(paths->pdata[i]), status.st_size,
-                      status.st_atim.tv_sec * TL_SECOND + status.st_atim.tv_nsec);
+            TL_APPEND(stores, Store, .path = g_strdup(paths->pdata[i]), .size = status.st_size,
+                      .used = status.st_atim.tv_sec * TL_SECOND + status.st_atim.tv_nsec);
     }
     g_array_sort(stores, compare_use);
     return stores;

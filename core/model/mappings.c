@@ -20,7 +20,7 @@ void tl_mappings_on_map(TlModel *model, TlNow *now)
     if (tl_class_has(now->class, TL_SLOT_TID)) {
         gint32 pid = tl_now_id(now, TL_SLOT_PID);
         thread = pid > 0 ? tl_lives_find_or_add(model, now, tl_now_id(now, TL_SLOT_TID),
-                                                (TlPayload){path.data, 0})
+                                                (TlPayload){.data = path.data, .size = 0})
                          : TL_NOBODY;
         tl_processes_identify(model, thread, pid, FALSE);
     }

@@ -77,8 +77,8 @@ void tl_tasks_on_fork(TlModel *model, TlNow *now)
     char inherited[TL_NAME_BYTES];
     memcpy(inherited, tl_task(model, parent)->name, sizeof inherited);
     if (name.size == 0)
-        name =
-            (TlPayload){(const guint8 *)inherited, (guint32)strnlen(inherited, sizeof inherited)};
+        name = (TlPayload){.data = (const guint8 *)inherited,
+                           .size = (guint32)strnlen(inherited, sizeof inherited)};
     tl_lives_rename(model, child, name, now->time);
 }
 
@@ -86,7 +86,8 @@ void tl_tasks_on_fork(TlModel *model, TlNow *now)
 static TlPayload name_of_program(TlPayload path)
 {
     const guint8 *slash = memrchr(path.data, '/', path.size), *base = slash ? slash + 1 : path.data;
-    return (TlPayload){base, (guint32)MIN(path.data + path.size - base, TL_NAME_BYTES - 1)};
+    return (TlPayload){.data = base,
+                       .size = (guint32)MIN(path.data + path.size - base, TL_NAME_BYTES - 1)};
 }
 
 void tl_tasks_on_exec(TlModel *model, TlNow *now)
@@ -94,7 +95,7 @@ void tl_tasks_on_exec(TlModel *model, TlNow *now)
     gint32 tid = tl_now_id(now, TL_SLOT_TID), old_tid = tl_now_id(now, TL_SLOT_OTHER_TID);
     if (tid <= 0)
         return;
-    TlPayload path = tl_now_bytes(now, TL_SLOT_NAME), nameless = {path.data, 0};
+    TlPayload path = tl_now_bytes(now, TL_SLOT_NAME), nameless = {.data = path.data, .size = 0};
     guint32 index = tl_lives_find(model, now->host, tid);
     if (old_tid > 0 && old_tid != tid && tl_thread(model, index)->first_tid != old_tid) {
         index = tl_lives_find_or_add(model, now, old_tid, nameless);
@@ -177,7 +178,7 @@ void tl_tasks_on_rename(TlModel *model, TlNow *now)
     if (!tl_class_has(now->class, TL_SLOT_TID) && !renames_itself(model, now->thread))
         return;
     TlPayload name = tl_now_bytes(now, TL_SLOT_NAME);
-    guint32 thread = subject_of(model, now, TL_SLOT_TID, (TlPayload){name.data, 0});
+    guint32 thread = subject_of(model, now, TL_SLOT_TID, (TlPayload){.data = name.data, .size = 0});
     tl_processes_identify(model, thread, tl_now_id(now, TL_SLOT_PID), FALSE);
     tl_lives_rename(model, thread, name, now->time);
 }
@@ -200,7 +201,8 @@ void tl_tasks_on_dump(TlModel *model, TlNow *now)
     if (ppid > 0 && !tl_process_of(model, thread)->parent) {
         guint32 parent = tl_lives_find(model, now->host, ppid);
         if (!parent)
-            parent = tl_lives_find_or_add(model, now, ppid, (TlPayload){name.data, 0});
+            parent =
+                tl_lives_find_or_add(model, now, ppid, (TlPayload){.data = name.data, .size = 0});
         tl_processes_identify(model, parent, ppid, FALSE);
         tl_processes_adopt(model, thread, tl_thread(model, parent)->process);
     }

@@ -58,9 +58,9 @@ static gboolean test_event(const Term *term, const TlClass *class)
 static gboolean test_id(const Term *term, gint64 id)
 {
     guint64 stored = GUINT64_TO_LE(id);
-    return id >= 0 &&
-           tl_literal_test_field(&term->literal, &(TlField){.kind = TL_FIELD_INTEGER, .width = 8},
-                                 (TlPayload){(const guint8 *)&stored, sizeof stored});
+    return id >= 0 && tl_literal_test_field(
+                          &term->literal, &(TlField){.kind = TL_FIELD_INTEGER, .width = 8},
+                          (TlPayload){.data = (const guint8 *)&stored, .size = sizeof stored});
 }
 
 static void answer_ahead(Term *term, const TlTrace *trace)

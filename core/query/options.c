@@ -28,8 +28,12 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
         {"to", 0, 0, text, &options->to, N_("End of the range, which is not part of it"),
          N_("TIME")},
         {"pid", 0, 0, list, &options->pids, N_("Only this process (repeatable)"), N_("N")},
-        {"descendants", 0, 0, G_OPTION_ARG_NONE, &options->descendants,
-         N_("Add everything that --pid forked")},
+        {.long_name = "descendants",
+         .short_name = 0,
+         .flags = 0,
+         .arg = G_OPTION_ARG_NONE,
+         .arg_data = &options->descendants,
+         .description = N_("Add everything that --pid forked")},
         {"tid", 0, 0, list, &options->tids, N_("Only this thread (repeatable)"), N_("N")},
         {"cpu", 0, 0, list, &options->cpus, N_("Only this CPU (repeatable)"), N_("N")},
         {"filter", 0, 0, text, &options->filter, N_("Only events that match"), N_("EXPR")},
@@ -40,9 +44,13 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
         {"arch", 0, 0, text, &options->architecture,
          N_("The traced machine's architecture, if the trace does not say"), N_("NAME")},
         {"reader", 0, 0, text, &options->reader, N_("What reads CTF"), "auto|babeltrace"},
-        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache,
-         N_("Neither use nor fill the cache")},
-        {NULL},
+        {.long_name = "no-cache",
+         .short_name = 0,
+         .flags = 0,
+         .arg = G_OPTION_ARG_NONE,
+         .arg_data = &options->no_cache,
+         .description = N_("Neither use nor fill the cache")},
+        {.long_name = NULL},
     };
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
 }
@@ -80,8 +88,9 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
 {
     g_auto(TlQuery) unused = {0};
     load->no_cache = options->no_cache;
-    load->read = (TlReadOptions){g_strcmp0(options->reader, "babeltrace") == 0,
-                                 tl_architecture_named(options->architecture), tl_offsets_new()};
+    load->read = (TlReadOptions){.force_babeltrace = g_strcmp0(options->reader, "babeltrace") == 0,
+                                 .architecture = tl_architecture_named(options->architecture),
+                                 .offsets = tl_offsets_new()};
     if (options->architecture && !load->read.architecture)
         return tl_fail(
             error, TL_ERROR_USAGE,

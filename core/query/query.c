@@ -93,7 +93,10 @@ typedef struct {
 
 static Choice choice_of(const TlQuery *query, const TlTrace *trace)
 {
-    return (Choice){trace, query, tl_query_threads(query, trace), tl_query_lanes(query, trace)};
+    return (Choice){.trace = trace,
+                    .query = query,
+                    .threads = tl_query_threads(query, trace),
+                    .lanes = tl_query_lanes(query, trace)};
 }
 
 static void clear_choice(Choice *choice)
@@ -124,7 +127,7 @@ void tl_query_visit(const TlQuery *query, const TlTrace *trace, TlEventVisitor v
                     GCancellable *cancellable)
 {
     g_auto(Choice) choice = choice_of(query, trace);
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     for (guint32 block = tl_log_block_at_time(trace, query->range.begin);
          block < trace->blocks->len && tl_log_block(trace, block)->first_time < query->range.end &&
          !g_cancellable_is_cancelled(cancellable);
@@ -200,7 +203,7 @@ static void count_blocks(gpointer data)
     const Choice *choice = &counting->choice;
     const TlTrace *trace = choice->trace;
     TlRange range = choice->query->range;
-    g_auto(TlLogReader) reader = {trace};
+    g_auto(TlLogReader) reader = {.trace = trace};
     g_auto(TlSummary) summary = {0};
     g_auto(TlCounter) counter;
     tl_counter_init(&counter);
@@ -233,8 +236,9 @@ static void count_blocks(gpointer data)
 
 GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
 {
-    Counting counting = {choice_of(query, trace), cancellable,
-                         tl_log_block_at_time(trace, query->range.begin)};
+    Counting counting = {.choice = choice_of(query, trace),
+                         .cancellable = cancellable,
+                         .next_block = tl_log_block_at_time(trace, query->range.begin)};
     g_mutex_init(&counting.lock);
     tl_counter_init(&counting.total);
     tl_run_on_cores((trace->blocks->len - counting.next_block) / 16, count_blocks, &counting);

@@ -49,28 +49,31 @@ enum {
 };
 
 static const TlColumn columns[] = {
-    {"function", N_("Function"), TL_COLUMN_TEXT},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"self_pct", N_("Self %"), TL_COLUMN_PERCENT},
-    {"inclusive_pct", N_("Inclusive %"), TL_COLUMN_PERCENT},
-    {"calls", N_("Calls"), TL_COLUMN_COUNT},
-    {"self_ns", N_("Self"), TL_COLUMN_DURATION},
-    {"inclusive_ns", N_("Inclusive"), TL_COLUMN_DURATION},
-    {"space", N_("Space"), TL_COLUMN_TEXT},
-    {"object", N_("Object"), TL_COLUMN_TEXT},
-    {"self_samples", N_("Self Samples"), TL_COLUMN_COUNT},
-    {"inclusive_samples", N_("Inclusive Samples"), TL_COLUMN_COUNT},
-    {"on_cpu_ns", N_("On CPU"), TL_COLUMN_DURATION},
-    {"waiting_ns", N_("Waiting"), TL_COLUMN_DURATION},
-    {"max_ns", N_("Longest Call"), TL_COLUMN_DURATION},
-    {"partial", N_("Partial"), TL_COLUMN_TEXT},
-    {"self_period", N_("Self Period"), TL_COLUMN_COUNT, TRUE},
-    {"inclusive_period", N_("Inclusive Period"), TL_COLUMN_COUNT, TRUE},
-    {"source", N_("Source"), TL_COLUMN_TEXT, TRUE},
-    {"line", N_("Line"), TL_COLUMN_ID, TRUE},
-    {"name", N_("Process"), TL_COLUMN_TEXT, TRUE},
-    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT, TRUE},
-    {"path", N_("Path"), TL_COLUMN_TEXT, TRUE},
+    {.name = "function", .title = N_("Function"), .type = TL_COLUMN_TEXT},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "self_pct", .title = N_("Self %"), .type = TL_COLUMN_PERCENT},
+    {.name = "inclusive_pct", .title = N_("Inclusive %"), .type = TL_COLUMN_PERCENT},
+    {.name = "calls", .title = N_("Calls"), .type = TL_COLUMN_COUNT},
+    {.name = "self_ns", .title = N_("Self"), .type = TL_COLUMN_DURATION},
+    {.name = "inclusive_ns", .title = N_("Inclusive"), .type = TL_COLUMN_DURATION},
+    {.name = "space", .title = N_("Space"), .type = TL_COLUMN_TEXT},
+    {.name = "object", .title = N_("Object"), .type = TL_COLUMN_TEXT},
+    {.name = "self_samples", .title = N_("Self Samples"), .type = TL_COLUMN_COUNT},
+    {.name = "inclusive_samples", .title = N_("Inclusive Samples"), .type = TL_COLUMN_COUNT},
+    {.name = "on_cpu_ns", .title = N_("On CPU"), .type = TL_COLUMN_DURATION},
+    {.name = "waiting_ns", .title = N_("Waiting"), .type = TL_COLUMN_DURATION},
+    {.name = "max_ns", .title = N_("Longest Call"), .type = TL_COLUMN_DURATION},
+    {.name = "partial", .title = N_("Partial"), .type = TL_COLUMN_TEXT},
+    {.name = "self_period", .title = N_("Self Period"), .type = TL_COLUMN_COUNT, .minor = TRUE},
+    {.name = "inclusive_period",
+     .title = N_("Inclusive Period"),
+     .type = TL_COLUMN_COUNT,
+     .minor = TRUE},
+    {.name = "source", .title = N_("Source"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "line", .title = N_("Line"), .type = TL_COLUMN_ID, .minor = TRUE},
+    {.name = "name", .title = N_("Process"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .minor = TRUE},
 };
 
 typedef struct {
@@ -120,8 +123,11 @@ static TlRow *add_row(const Lister *lister, const TlCallTotals *totals)
     source->looked_up = TRUE;
     TlRow *row;
     TlCell *cells = tl_table_add(lister->table, &row);
-    *row =
-        (TlRow){0, totals->longest_thread, totals->process, -1, totals->longest, totals->function};
+    *row = (TlRow){.thread = totals->longest_thread,
+                   .process = totals->process,
+                   .lane = -1,
+                   .when = totals->longest,
+                   .key = totals->function};
     cells[FUNCTION].text = function->name;
     cells[OBJECT].text = function->object;
     cells[PATH].text = function->is_kernel ? NULL : function->path;
@@ -156,7 +162,8 @@ void tl_table_add_functions(TlTable *table, const TlTrace *trace, const TlProfil
 {
     g_autofree Source *sources = g_new0(Source, profile->functions->len);
     TL_FOREACH (TlCallTotals, each, totals)
-        add_row(&(Lister){table, trace, profile, sources}, each);
+        add_row(&(Lister){.table = table, .trace = trace, .profile = profile, .sources = sources},
+                each);
     add_notes(table, profile);
 }
 
@@ -168,7 +175,9 @@ static void add_tree(TlTable *table, const TlTrace *trace, const TlProfile *prof
     for (guint32 index = 0; most_rows-- > 0 && (index = tl_profile_next(profile, index));) {
         const TlCallNode *node = tl_profile_node(profile, index);
         const TlFunction *function = TL_AT(profile->functions, TlFunction, node->totals.function);
-        TlRow *row = add_row(&(Lister){table, trace, profile, sources}, &node->totals);
+        TlRow *row = add_row(
+            &(Lister){.table = table, .trace = trace, .profile = profile, .sources = sources},
+            &node->totals);
         row->depth = node->depth - 1;
         row->key = keys[index] = (keys[node->parent] + GPOINTER_TO_SIZE(function->name) +
                                   function->address + node->totals.process) *

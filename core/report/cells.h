@@ -9,7 +9,7 @@
 #define TL_PARAMETERS(...) ((const TlParameter *const[]){__VA_ARGS__, NULL})
 #define TL_HOST_COLUMN                                                                             \
     {                                                                                              \
-        "host", N_("Host"), TL_COLUMN_TEXT, TRUE                                                   \
+        .name = "host", .title = N_("Host"), .type = TL_COLUMN_TEXT, .minor = TRUE                 \
     }
 
 static inline gint64 tl_cell_id(gint64 id)

@@ -13,14 +13,17 @@ const TlParameter tl_parameter_config = {
 enum { PATH, CHANNEL, STREAM, EVENTS, LOST, POSITION, DOMAIN, NAME_EVENTS, HOST };
 
 static const TlColumn columns[] = {
-    {"path", N_("Trace"), TL_COLUMN_TEXT},
-    {"channel", N_("Channel"), TL_COLUMN_TEXT},
-    {"stream_id", N_("Stream ID"), TL_COLUMN_ID},
-    {"events", N_("Events"), TL_COLUMN_COUNT},
-    {"lost_events", N_("Lost"), TL_COLUMN_COUNT},
-    {"config_position", N_("Place in .lttng"), TL_COLUMN_ID},
-    {"domain", N_("Domain"), TL_COLUMN_TEXT},
-    {"events_all_traces", N_("In All Traces"), TL_COLUMN_COUNT, TRUE},
+    {.name = "path", .title = N_("Trace"), .type = TL_COLUMN_TEXT},
+    {.name = "channel", .title = N_("Channel"), .type = TL_COLUMN_TEXT},
+    {.name = "stream_id", .title = N_("Stream ID"), .type = TL_COLUMN_ID},
+    {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
+    {.name = "lost_events", .title = N_("Lost"), .type = TL_COLUMN_COUNT},
+    {.name = "config_position", .title = N_("Place in .lttng"), .type = TL_COLUMN_ID},
+    {.name = "domain", .title = N_("Domain"), .type = TL_COLUMN_TEXT},
+    {.name = "events_all_traces",
+     .title = N_("In All Traces"),
+     .type = TL_COLUMN_COUNT,
+     .minor = TRUE},
     TL_HOST_COLUMN,
 };
 
@@ -58,7 +61,8 @@ static void fill(const TlReportRun *run)
         guint first = GPOINTER_TO_UINT(g_hash_table_lookup(first_of_name, channel->name));
         guint group = first < i ? TL_AT(listed, Listed, first)->group : position;
         name_events[first] += TL_AT(trace->channels, TlChannelTotals, i)->events;
-        TL_APPEND(listed, Listed, i, position, group, channel->name);
+        TL_APPEND(listed, Listed, .index = i, .position = position, .group = group,
+                  .name = channel->name);
     }
     g_array_sort(listed, compare_listed);
     TL_FOREACH (Listed, item, listed) {

@@ -3,13 +3,13 @@
 enum { CPU, BUSY, IDLE, UNKNOWN, IRQ, SOFTIRQ, SWITCHES, HOST };
 
 static const TlColumn columns[] = {
-    {"cpu", N_("CPU"), TL_COLUMN_ID},
-    {"busy_ns", N_("Busy"), TL_COLUMN_DURATION},
-    {"idle_ns", N_("Idle"), TL_COLUMN_DURATION},
-    {"unknown_ns", N_("Unknown"), TL_COLUMN_DURATION},
-    {"irq_ns", N_("Interrupts"), TL_COLUMN_DURATION},
-    {"softirq_ns", N_("Softirqs"), TL_COLUMN_DURATION},
-    {"switches", N_("Switches"), TL_COLUMN_COUNT},
+    {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
+    {.name = "busy_ns", .title = N_("Busy"), .type = TL_COLUMN_DURATION},
+    {.name = "idle_ns", .title = N_("Idle"), .type = TL_COLUMN_DURATION},
+    {.name = "unknown_ns", .title = N_("Unknown"), .type = TL_COLUMN_DURATION},
+    {.name = "irq_ns", .title = N_("Interrupts"), .type = TL_COLUMN_DURATION},
+    {.name = "softirq_ns", .title = N_("Softirqs"), .type = TL_COLUMN_DURATION},
+    {.name = "switches", .title = N_("Switches"), .type = TL_COLUMN_COUNT},
     TL_HOST_COLUMN,
 };
 

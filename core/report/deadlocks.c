@@ -5,16 +5,16 @@
 enum { CYCLE, KIND, PID, TID, NAME, HOLDS, HOLDS_SYMBOL, WANTS, WANTS_SYMBOL, TIME };
 
 static const TlColumn columns[] = {
-    {"cycle", N_("Cycle"), TL_COLUMN_ID},
-    {"kind", N_("Kind"), TL_COLUMN_TEXT},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"holds", N_("Holds"), TL_COLUMN_ADDRESS},
-    {"holds_symbol", N_("Held Variable"), TL_COLUMN_TEXT},
-    {"wants", N_("Wants"), TL_COLUMN_ADDRESS},
-    {"wants_symbol", N_("Wanted Variable"), TL_COLUMN_TEXT},
-    {"time_ns", N_("Time"), TL_COLUMN_INSTANT},
+    {.name = "cycle", .title = N_("Cycle"), .type = TL_COLUMN_ID},
+    {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "holds", .title = N_("Holds"), .type = TL_COLUMN_ADDRESS},
+    {.name = "holds_symbol", .title = N_("Held Variable"), .type = TL_COLUMN_TEXT},
+    {.name = "wants", .title = N_("Wants"), .type = TL_COLUMN_ADDRESS},
+    {.name = "wants_symbol", .title = N_("Wanted Variable"), .type = TL_COLUMN_TEXT},
+    {.name = "time_ns", .title = N_("Time"), .type = TL_COLUMN_INSTANT},
 };
 
 typedef struct {

@@ -4,8 +4,8 @@
 enum { EVENT, COUNT };
 
 static const TlColumn columns[] = {
-    {"event", N_("Event"), TL_COLUMN_TEXT},
-    {"count", N_("Count"), TL_COLUMN_COUNT},
+    {.name = "event", .title = N_("Event"), .type = TL_COLUMN_TEXT},
+    {.name = "count", .title = N_("Count"), .type = TL_COLUMN_COUNT},
 };
 
 static void fill(const TlReportRun *run)

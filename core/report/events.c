@@ -5,14 +5,14 @@
 enum { TIME, CPU, CHANNEL, TID, PID, COMM, EVENT, FIELDS, HOST };
 
 static const TlColumn columns[] = {
-    {"time_ns", N_("Time"), TL_COLUMN_INSTANT},
-    {"cpu", N_("CPU"), TL_COLUMN_ID},
-    {"channel", N_("Channel"), TL_COLUMN_TEXT},
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"comm", N_("Thread"), TL_COLUMN_TEXT},
-    {"event", N_("Event"), TL_COLUMN_TEXT},
-    {"fields", N_("Fields"), TL_COLUMN_TEXT},
+    {.name = "time_ns", .title = N_("Time"), .type = TL_COLUMN_INSTANT},
+    {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
+    {.name = "channel", .title = N_("Channel"), .type = TL_COLUMN_TEXT},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "comm", .title = N_("Thread"), .type = TL_COLUMN_TEXT},
+    {.name = "event", .title = N_("Event"), .type = TL_COLUMN_TEXT},
+    {.name = "fields", .title = N_("Fields"), .type = TL_COLUMN_TEXT},
     TL_HOST_COLUMN,
 };
 
@@ -23,12 +23,11 @@ void tl_report_add_event(TlTable *table, const TlTrace *trace, const TlEvent *ev
     const TlActor *actor = tl_trace_actor(trace, event->actor);
     TlRow *row;
     TlCell *cells = tl_table_add(table, &row);
-    *row = (TlRow){0,
-                   actor->thread,
-                   tl_trace_thread(trace, actor->thread)->process,
-                   event->lane,
-                   {event->time, event->time},
-                   row->key};
+    *row = (TlRow){.thread = actor->thread,
+                   .process = tl_trace_thread(trace, actor->thread)->process,
+                   .lane = event->lane,
+                   .when = {event->time, event->time},
+                   .key = row->key};
     g_autoptr(GString) fields = g_string_sized_new(256);
     tl_append_fields(fields, class, payload, TRUE);
     cells[TIME].number = tl_cell_instant(trace, event->time);

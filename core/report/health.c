@@ -4,10 +4,14 @@
 enum { KIND, SEVERITY, CPU, BEGIN, END, COUNT, MESSAGE, HOST };
 
 static const TlColumn columns[] = {
-    {"kind", N_("Kind"), TL_COLUMN_TEXT},       {"severity", N_("Severity"), TL_COLUMN_TEXT},
-    {"cpu", N_("CPU"), TL_COLUMN_ID},           {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT},   {"count", N_("Count"), TL_COLUMN_COUNT},
-    {"message", N_("Message"), TL_COLUMN_TEXT}, TL_HOST_COLUMN,
+    {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT},
+    {.name = "severity", .title = N_("Severity"), .type = TL_COLUMN_TEXT},
+    {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
+    {.name = "count", .title = N_("Count"), .type = TL_COLUMN_COUNT},
+    {.name = "message", .title = N_("Message"), .type = TL_COLUMN_TEXT},
+    TL_HOST_COLUMN,
 };
 
 static const char *const severities[] = {"info", "warning", "error"};
@@ -36,7 +40,11 @@ static void add_finding(const TlReportRun *run, const TlFinding *finding)
 
 static void add_advice(const TlReportRun *run, TlFindingKind kind, const char *message)
 {
-    add_finding(run, &(TlFinding){message, {TL_UNKNOWN, TL_UNKNOWN}, TL_UNKNOWN, -1, kind});
+    add_finding(run, &(TlFinding){.message = message,
+                                  .when = {TL_UNKNOWN, TL_UNKNOWN},
+                                  .count = TL_UNKNOWN,
+                                  .lane = -1,
+                                  .kind = kind});
 }
 
 static void fill(const TlReportRun *run)

@@ -3,15 +3,15 @@
 enum { PATH, FORMAT, EVENTS, LOST, CPUS, START, DURATION, START_UTC, READER, HOST };
 
 static const TlColumn columns[] = {
-    {"path", N_("Path"), TL_COLUMN_TEXT},
-    {"format", N_("Format"), TL_COLUMN_TEXT},
-    {"events", N_("Events"), TL_COLUMN_COUNT},
-    {"lost_events", N_("Lost"), TL_COLUMN_COUNT},
-    {"cpus", N_("CPUs"), TL_COLUMN_COUNT},
-    {"start", N_("Start"), TL_COLUMN_TEXT},
-    {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
-    {"start_utc", N_("Date"), TL_COLUMN_TEXT, TRUE},
-    {"reader", N_("Reader"), TL_COLUMN_TEXT},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT},
+    {.name = "format", .title = N_("Format"), .type = TL_COLUMN_TEXT},
+    {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
+    {.name = "lost_events", .title = N_("Lost"), .type = TL_COLUMN_COUNT},
+    {.name = "cpus", .title = N_("CPUs"), .type = TL_COLUMN_COUNT},
+    {.name = "start", .title = N_("Start"), .type = TL_COLUMN_TEXT},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+    {.name = "start_utc", .title = N_("Date"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "reader", .title = N_("Reader"), .type = TL_COLUMN_TEXT},
     TL_HOST_COLUMN,
 };
 

@@ -21,19 +21,19 @@ enum {
 };
 
 static const TlColumn columns[] = {
-    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
-    {"runnable_ns", N_("Holder Kept Off"), TL_COLUMN_DURATION},
-    {"address", N_("Lock"), TL_COLUMN_ADDRESS},
-    {"symbol", N_("Variable"), TL_COLUMN_TEXT},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"name", N_("Waiter"), TL_COLUMN_TEXT},
-    {"priority", N_("Priority"), TL_COLUMN_ID},
-    {"holder_tid", N_("Holder’s TID"), TL_COLUMN_ID},
-    {"holder_name", N_("Holder"), TL_COLUMN_TEXT},
-    {"holder_priority", N_("Holder’s Priority"), TL_COLUMN_ID},
-    {"evidence", N_("Holder Is"), TL_COLUMN_TEXT},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
+    {.name = "runnable_ns", .title = N_("Holder Kept Off"), .type = TL_COLUMN_DURATION},
+    {.name = "address", .title = N_("Lock"), .type = TL_COLUMN_ADDRESS},
+    {.name = "symbol", .title = N_("Variable"), .type = TL_COLUMN_TEXT},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Waiter"), .type = TL_COLUMN_TEXT},
+    {.name = "priority", .title = N_("Priority"), .type = TL_COLUMN_ID},
+    {.name = "holder_tid", .title = N_("Holder’s TID"), .type = TL_COLUMN_ID},
+    {.name = "holder_name", .title = N_("Holder"), .type = TL_COLUMN_TEXT},
+    {.name = "holder_priority", .title = N_("Holder’s Priority"), .type = TL_COLUMN_ID},
+    {.name = "evidence", .title = N_("Holder Is"), .type = TL_COLUMN_TEXT},
 };
 
 static void add_row(const TlReportRun *run, const TlInversion *inversion, const TlLock *lock,

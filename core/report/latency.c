@@ -37,18 +37,18 @@ enum {
 enum { EXPLAINED_ROWS = 1000, DEFAULT_ROWS = 10000 };
 
 static const TlColumn columns[] = {
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"cpu", N_("CPU"), TL_COLUMN_ID},
-    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"latency_ns", N_("Latency"), TL_COLUMN_DURATION},
-    {"cause", N_("Cause"), TL_COLUMN_TEXT},
-    {"waker_tid", N_("Waker’s TID"), TL_COLUMN_ID},
-    {"waker_name", N_("Waker"), TL_COLUMN_TEXT},
-    {"ran_tid", N_("Other TID"), TL_COLUMN_ID},
-    {"ran_name", N_("Ran Meanwhile"), TL_COLUMN_TEXT},
-    {"ran_ns", N_("Ran For"), TL_COLUMN_DURATION},
-    {"pid", N_("PID"), TL_COLUMN_ID, TRUE},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "latency_ns", .title = N_("Latency"), .type = TL_COLUMN_DURATION},
+    {.name = "cause", .title = N_("Cause"), .type = TL_COLUMN_TEXT},
+    {.name = "waker_tid", .title = N_("Waker’s TID"), .type = TL_COLUMN_ID},
+    {.name = "waker_name", .title = N_("Waker"), .type = TL_COLUMN_TEXT},
+    {.name = "ran_tid", .title = N_("Other TID"), .type = TL_COLUMN_ID},
+    {.name = "ran_name", .title = N_("Ran Meanwhile"), .type = TL_COLUMN_TEXT},
+    {.name = "ran_ns", .title = N_("Ran For"), .type = TL_COLUMN_DURATION},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID, .minor = TRUE},
 };
 
 typedef struct {
@@ -125,7 +125,8 @@ static void fill_worst(const TlReportRun *run)
     const TlQuery *query = run->query;
     gboolean for_cpu = kind_of(run) == TL_DELAY_CPU;
     g_autoptr(GArray) delays = TL_ARRAY_NEW(TlDelay);
-    Ranking ranking = {delays, query->most_rows ? query->most_rows
+    Ranking ranking = {.delays = delays,
+                       .most = query->most_rows ? query->most_rows
                                : for_cpu        ? G_MAXUINT
                                                 : DEFAULT_ROWS};
     tl_delays_visit(run->trace, query, kind_of(run), rank, &ranking, run->cancellable);

@@ -32,21 +32,21 @@ enum {
 };
 
 static const TlColumn columns[] = {
-    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT, TRUE},
-    {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
-    {"verdict", N_("Verdict"), TL_COLUMN_TEXT},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"tid_a", N_("TID A"), TL_COLUMN_ID},
-    {"name_a", N_("Thread A"), TL_COLUMN_TEXT},
-    {"symbols_a", N_("A Holds"), TL_COLUMN_TEXT},
-    {"tid_b", N_("TID B"), TL_COLUMN_ID},
-    {"name_b", N_("Thread B"), TL_COLUMN_TEXT},
-    {"symbols_b", N_("B Holds"), TL_COLUMN_TEXT},
-    {"locks_a", N_("Locks of A"), TL_COLUMN_TEXT, TRUE},
-    {"locks_b", N_("Locks of B"), TL_COLUMN_TEXT, TRUE},
-    {"common_lock", N_("Common Lock"), TL_COLUMN_ADDRESS},
-    {"partial", N_("Partial"), TL_COLUMN_TEXT, TRUE},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+    {.name = "verdict", .title = N_("Verdict"), .type = TL_COLUMN_TEXT},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "tid_a", .title = N_("TID A"), .type = TL_COLUMN_ID},
+    {.name = "name_a", .title = N_("Thread A"), .type = TL_COLUMN_TEXT},
+    {.name = "symbols_a", .title = N_("A Holds"), .type = TL_COLUMN_TEXT},
+    {.name = "tid_b", .title = N_("TID B"), .type = TL_COLUMN_ID},
+    {.name = "name_b", .title = N_("Thread B"), .type = TL_COLUMN_TEXT},
+    {.name = "symbols_b", .title = N_("B Holds"), .type = TL_COLUMN_TEXT},
+    {.name = "locks_a", .title = N_("Locks of A"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "locks_b", .title = N_("Locks of B"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "common_lock", .title = N_("Common Lock"), .type = TL_COLUMN_ADDRESS},
+    {.name = "partial", .title = N_("Partial"), .type = TL_COLUMN_TEXT, .minor = TRUE},
 };
 
 typedef struct {

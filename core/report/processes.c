@@ -26,18 +26,18 @@ enum {
 };
 
 static const TlColumn columns[] = {
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"ppid", N_("Parent"), TL_COLUMN_ID},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"names", N_("All Names"), TL_COLUMN_TEXT},
-    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
-    {"threads", N_("Threads"), TL_COLUMN_COUNT},
-    {"events", N_("Events"), TL_COLUMN_COUNT},
-    {"syscalls", N_("System Calls"), TL_COLUMN_COUNT},
-    {"cpu_ns", N_("CPU"), TL_COLUMN_DURATION},
-    {"cpu_inclusive_ns", N_("With Descendants"), TL_COLUMN_DURATION},
-    {"program", N_("Program"), TL_COLUMN_TEXT, TRUE},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "ppid", .title = N_("Parent"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "names", .title = N_("All Names"), .type = TL_COLUMN_TEXT},
+    {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
+    {.name = "threads", .title = N_("Threads"), .type = TL_COLUMN_COUNT},
+    {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
+    {.name = "syscalls", .title = N_("System Calls"), .type = TL_COLUMN_COUNT},
+    {.name = "cpu_ns", .title = N_("CPU"), .type = TL_COLUMN_DURATION},
+    {.name = "cpu_inclusive_ns", .title = N_("With Descendants"), .type = TL_COLUMN_DURATION},
+    {.name = "program", .title = N_("Program"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     TL_HOST_COLUMN,
 };
 
@@ -75,12 +75,11 @@ static TlCell *add_row(const TlReportRun *run, const TlUsage *usage, guint32 ind
     const TlProcess *process = tl_trace_process(trace, index);
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
-    *row = (TlRow){0,
-                   process->leader,
-                   index,
-                   -1,
-                   tl_range_clip(when, tl_family_life(usage->family, trace, index)),
-                   program};
+    *row = (TlRow){.thread = process->leader,
+                   .process = index,
+                   .lane = -1,
+                   .when = tl_range_clip(when, tl_family_life(usage->family, trace, index)),
+                   .key = program};
     gint64 end = when.end < TL_MAX_TIME ? when.end : tl_family_end(usage->family, trace, index);
     cells[PID].number = tl_cell_id(process->pid);
     cells[PPID].number = tl_cell_id(process->ppid);

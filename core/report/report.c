@@ -41,7 +41,11 @@ TlTable *tl_report_run(const TlReport *report, const TlTrace *trace, const TlQue
                        GCancellable *cancellable, GError **error)
 {
     g_autoptr(TlTable) table = tl_report_new_table(report);
-    return tl_report_fill(report, &(TlReportRun){trace, query, cancellable, table, error})
+    return tl_report_fill(report, &(TlReportRun){.trace = trace,
+                                                 .query = query,
+                                                 .cancellable = cancellable,
+                                                 .table = table,
+                                                 .error = error})
                ? g_steal_pointer(&table)
                : NULL;
 }

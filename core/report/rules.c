@@ -6,16 +6,16 @@
 enum { PATH, CHANNEL, POSITION, RULE, TYPE, ENABLED, EVENTS, REMARK, FILTER, EXCLUSIONS };
 
 static const TlColumn columns[] = {
-    {"path", N_("File"), TL_COLUMN_TEXT, TRUE},
-    {"channel", N_("Channel"), TL_COLUMN_TEXT},
-    {"config_position", N_("Place in .lttng"), TL_COLUMN_ID},
-    {"rule", N_("Rule"), TL_COLUMN_TEXT},
-    {"type", N_("Type"), TL_COLUMN_TEXT},
-    {"enabled", N_("Enabled"), TL_COLUMN_TEXT},
-    {"events", N_("Events"), TL_COLUMN_COUNT},
-    {"remark", N_("Remark"), TL_COLUMN_TEXT},
-    {"filter", N_("Filter"), TL_COLUMN_TEXT, TRUE},
-    {"exclusions", N_("Exclusions"), TL_COLUMN_TEXT, TRUE},
+    {.name = "path", .title = N_("File"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "channel", .title = N_("Channel"), .type = TL_COLUMN_TEXT},
+    {.name = "config_position", .title = N_("Place in .lttng"), .type = TL_COLUMN_ID},
+    {.name = "rule", .title = N_("Rule"), .type = TL_COLUMN_TEXT},
+    {.name = "type", .title = N_("Type"), .type = TL_COLUMN_TEXT},
+    {.name = "enabled", .title = N_("Enabled"), .type = TL_COLUMN_TEXT},
+    {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
+    {.name = "remark", .title = N_("Remark"), .type = TL_COLUMN_TEXT},
+    {.name = "filter", .title = N_("Filter"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "exclusions", .title = N_("Exclusions"), .type = TL_COLUMN_TEXT, .minor = TRUE},
 };
 
 /* The number of events of each class in the recordings that @config describes, or NULL if it
@@ -24,7 +24,7 @@ static guint64 *count_classes(const TlReportRun *run, const TlConfigs *configs,
                               const TlConfig *config)
 {
     const TlTrace *trace = run->trace;
-    TlQuery query = {{TL_MAX_TIME, -TL_MAX_TIME}};
+    TlQuery query = {.range = {TL_MAX_TIME, -TL_MAX_TIME}};
     gboolean used = FALSE;
     for (guint i = 0; i < trace->channels->len; i++) {
         const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);

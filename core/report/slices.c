@@ -5,13 +5,13 @@
 enum { CPU, BEGIN, END, TID, PID, NAME, DURATION, HOST };
 
 static const TlColumn columns[] = {
-    {"cpu", N_("CPU"), TL_COLUMN_ID},
-    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
+    {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
     TL_HOST_COLUMN,
 };
 
@@ -22,7 +22,11 @@ static gboolean add_slice(const TlSlice *slice, gpointer data)
     const TlThread *thread = tl_trace_thread(trace, slice->thread);
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
-    *row = (TlRow){0, slice->thread, thread->process, (gint32)slice->lane, slice->when, row->key};
+    *row = (TlRow){.thread = slice->thread,
+                   .process = thread->process,
+                   .lane = (gint32)slice->lane,
+                   .when = slice->when,
+                   .key = row->key};
     cells[CPU].number = tl_cell_id(tl_trace_cpu(trace, slice->lane));
     cells[BEGIN].number = tl_cell_instant(trace, slice->when.begin);
     cells[END].number = tl_cell_instant(trace, slice->when.end);

@@ -6,17 +6,17 @@
 enum { NAME, PID, TID, CPU, INCLUSIVE, EVENTS, SYSCALLS, ERRORS, TOTAL, MAX, KIND, HOST };
 
 static const TlColumn columns[] = {
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"cpu_ns", N_("CPU"), TL_COLUMN_DURATION},
-    {"cpu_inclusive_ns", N_("With Descendants"), TL_COLUMN_DURATION},
-    {"events", N_("Events"), TL_COLUMN_COUNT},
-    {"syscalls", N_("System Calls"), TL_COLUMN_COUNT},
-    {"errors", N_("Errors"), TL_COLUMN_COUNT},
-    {"total_ns", N_("In Calls"), TL_COLUMN_DURATION},
-    {"max_ns", N_("Longest Call"), TL_COLUMN_DURATION},
-    {"kind", N_("Kind"), TL_COLUMN_TEXT, TRUE},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "cpu_ns", .title = N_("CPU"), .type = TL_COLUMN_DURATION},
+    {.name = "cpu_inclusive_ns", .title = N_("With Descendants"), .type = TL_COLUMN_DURATION},
+    {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
+    {.name = "syscalls", .title = N_("System Calls"), .type = TL_COLUMN_COUNT},
+    {.name = "errors", .title = N_("Errors"), .type = TL_COLUMN_COUNT},
+    {.name = "total_ns", .title = N_("In Calls"), .type = TL_COLUMN_DURATION},
+    {.name = "max_ns", .title = N_("Longest Call"), .type = TL_COLUMN_DURATION},
+    {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     TL_HOST_COLUMN,
 };
 
@@ -134,7 +134,7 @@ static void fill(const TlReportRun *run)
     const TlTrace *trace = run->trace;
     g_autoptr(TlUsage) usage = tl_usage_new(run->query, trace, run->cancellable);
     g_autoptr(GArray) sums = TL_ARRAY_NEW(TlNamedCount);
-    Tree tree = {run, usage, sums};
+    Tree tree = {.run = run, .usage = usage, .sums = sums};
     for (guint32 i = 0; i < usage->family->n_processes && tl_run_goes_on(run); i++) {
         tree.process = usage->family->order[i];
         if (!usage->processes[tree.process].threads)

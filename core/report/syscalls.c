@@ -5,14 +5,14 @@
 enum { PID, BIRTH, NAME, SYSCALL, COUNT, ERRORS, TOTAL, MAX, HOST };
 
 static const TlColumn columns[] = {
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT, TRUE},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"syscall", N_("System Call"), TL_COLUMN_TEXT},
-    {"count", N_("Calls"), TL_COLUMN_COUNT},
-    {"errors", N_("Errors"), TL_COLUMN_COUNT},
-    {"total_ns", N_("Total"), TL_COLUMN_DURATION},
-    {"max_ns", N_("Longest"), TL_COLUMN_DURATION},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "syscall", .title = N_("System Call"), .type = TL_COLUMN_TEXT},
+    {.name = "count", .title = N_("Calls"), .type = TL_COLUMN_COUNT},
+    {.name = "errors", .title = N_("Errors"), .type = TL_COLUMN_COUNT},
+    {.name = "total_ns", .title = N_("Total"), .type = TL_COLUMN_DURATION},
+    {.name = "max_ns", .title = N_("Longest"), .type = TL_COLUMN_DURATION},
     TL_HOST_COLUMN,
 };
 

@@ -7,11 +7,11 @@ enum { TEXT_CHUNK = 64 << 10 };
 TlTable *tl_table_new(const TlColumn *columns, guint n_columns, gboolean is_tree)
 {
     TlTable *table = g_new(TlTable, 1);
-    *table = (TlTable){columns,
-                       n_columns,
-                       is_tree,
-                       g_array_new(FALSE, FALSE, sizeof(TlRow)),
-                       g_array_new(FALSE, FALSE, sizeof(TlCell)),
+    *table = (TlTable){.columns = columns,
+                       .n_columns = n_columns,
+                       .is_tree = is_tree,
+                       .rows = g_array_new(FALSE, FALSE, sizeof(TlRow)),
+                       .cells = g_array_new(FALSE, FALSE, sizeof(TlCell)),
                        .texts = g_string_chunk_new(TEXT_CHUNK)};
     return table;
 }
@@ -175,7 +175,8 @@ GArray *tl_table_sorted_rows(const TlTable *table, guint column, gboolean descen
     GArray *sorted = g_array_set_size(TL_ARRAY_NEW(guint32), table->rows->len);
     for (guint32 row = 0; row < sorted->len; row++)
         *TL_AT(sorted, guint32, row) = row;
-    g_array_sort_with_data(sorted, compare_rows, &(Sorting){table, column, descending});
+    g_array_sort_with_data(sorted, compare_rows,
+                           &(Sorting){.table = table, .column = column, .descending = descending});
     if (table->is_tree)
         keep_families_together(table, sorted);
     return sorted;

@@ -23,23 +23,23 @@ enum {
 };
 
 static const TlColumn columns[] = {
-    {"tid", N_("TID"), TL_COLUMN_ID},
-    {"pid", N_("PID"), TL_COLUMN_ID},
-    {"name", N_("Name"), TL_COLUMN_TEXT},
-    {"birth_ns", N_("Birth"), TL_COLUMN_INSTANT, TRUE},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT, TRUE},
-    {"cpu_ns", N_("CPU"), TL_COLUMN_DURATION},
-    {"user_ns", N_("User"), TL_COLUMN_DURATION},
-    {"syscall_ns", N_("System Call"), TL_COLUMN_DURATION},
-    {"irq_ns", N_("Interrupted"), TL_COLUMN_DURATION},
-    {"runnable_ns", N_("Runnable"), TL_COLUMN_DURATION},
-    {"blocked_ns", N_("Blocked"), TL_COLUMN_DURATION},
-    {"unknown_ns", N_("Unknown"), TL_COLUMN_DURATION},
-    {"slices", N_("Slices"), TL_COLUMN_COUNT},
-    {"preemptions", N_("Preemptions"), TL_COLUMN_COUNT},
-    {"migrations", N_("Migrations"), TL_COLUMN_COUNT},
-    {"cpus", N_("CPUs"), TL_COLUMN_TEXT, .is_list = TRUE},
-    {"first_tid", N_("First TID"), TL_COLUMN_ID, TRUE},
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
+    {.name = "cpu_ns", .title = N_("CPU"), .type = TL_COLUMN_DURATION},
+    {.name = "user_ns", .title = N_("User"), .type = TL_COLUMN_DURATION},
+    {.name = "syscall_ns", .title = N_("System Call"), .type = TL_COLUMN_DURATION},
+    {.name = "irq_ns", .title = N_("Interrupted"), .type = TL_COLUMN_DURATION},
+    {.name = "runnable_ns", .title = N_("Runnable"), .type = TL_COLUMN_DURATION},
+    {.name = "blocked_ns", .title = N_("Blocked"), .type = TL_COLUMN_DURATION},
+    {.name = "unknown_ns", .title = N_("Unknown"), .type = TL_COLUMN_DURATION},
+    {.name = "slices", .title = N_("Slices"), .type = TL_COLUMN_COUNT},
+    {.name = "preemptions", .title = N_("Preemptions"), .type = TL_COLUMN_COUNT},
+    {.name = "migrations", .title = N_("Migrations"), .type = TL_COLUMN_COUNT},
+    {.name = "cpus", .title = N_("CPUs"), .type = TL_COLUMN_TEXT, .is_list = TRUE},
+    {.name = "first_tid", .title = N_("First TID"), .type = TL_COLUMN_ID, .minor = TRUE},
     TL_HOST_COLUMN,
 };
 
@@ -108,7 +108,11 @@ static void fill(const TlReportRun *run)
             const TlThread *thread = tl_trace_thread(trace, index);
             TlRow *row;
             TlCell *cells = tl_table_add(run->table, &row);
-            *row = (TlRow){0, index, thread->process, -1, tl_thread_life(trace, thread), index};
+            *row = (TlRow){.thread = index,
+                           .process = thread->process,
+                           .lane = -1,
+                           .when = tl_thread_life(trace, thread),
+                           .key = index};
             cells[TID].number = thread->tid;
             cells[PID].number = tl_cell_pid(trace, index);
             cells[NAME].text = tl_cell_name(thread->name);

@@ -9,31 +9,27 @@
 enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
 enum { SHARE = DURATION + 1, STEPS };
 
-#define STEP_COLUMNS                                                                               \
-    {"tid", N_("TID"), TL_COLUMN_ID}, {"name", N_("Name"), TL_COLUMN_TEXT},                        \
-        {"state", N_("State"), TL_COLUMN_TEXT}, {"reason", N_("Reason"), TL_COLUMN_TEXT},          \
-    {                                                                                              \
-        "duration_ns", N_("Duration"), TL_COLUMN_DURATION                                          \
-    }
-
-#define SPAN_COLUMN                                                                                \
-    {                                                                                              \
-        .name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT                             \
-    }
-
 static const TlColumn columns[] = {
-    STEP_COLUMNS,
-    {"begin_ns", N_("Begin"), TL_COLUMN_INSTANT},
-    {"end_ns", N_("End"), TL_COLUMN_INSTANT},
-    {"hops", N_("Hops"), TL_COLUMN_COUNT},
-    SPAN_COLUMN,
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "state", .title = N_("State"), .type = TL_COLUMN_TEXT},
+    {.name = "reason", .title = N_("Reason"), .type = TL_COLUMN_TEXT},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+    {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
+    {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
+    {.name = "hops", .title = N_("Hops"), .type = TL_COLUMN_COUNT},
+    {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
 };
 
 static const TlColumn summary_columns[] = {
-    STEP_COLUMNS,
-    {"duration_pct", N_("Share"), TL_COLUMN_PERCENT},
-    {"steps", N_("Steps"), TL_COLUMN_COUNT},
-    SPAN_COLUMN,
+    {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
+    {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
+    {.name = "state", .title = N_("State"), .type = TL_COLUMN_TEXT},
+    {.name = "reason", .title = N_("Reason"), .type = TL_COLUMN_TEXT},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+    {.name = "duration_pct", .title = N_("Share"), .type = TL_COLUMN_PERCENT},
+    {.name = "steps", .title = N_("Steps"), .type = TL_COLUMN_COUNT},
+    {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
 };
 
 /* NULL if there is no @waiter, or after an error. */

@@ -45,7 +45,8 @@ static guint unpack(const TlCounters *counters, const TlSeriesBlock *block,
     for (guint i = 0; i < block->count; i++) {
         guint64 delay = tl_series_take_number(&bytes);
         time += (gint64)MIN(delay, (guint64)(block->when.end - time));
-        points[i] = (TlCounterPoint){time, value_of(tl_series_take_number(&bytes))};
+        points[i] =
+            (TlCounterPoint){.time = time, .value = value_of(tl_series_take_number(&bytes))};
     }
     return block->count;
 }

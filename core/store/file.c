@@ -67,7 +67,8 @@ gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, g
 
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size)
 {
-    return (TlExtent){offset, (guint32)size, (guint32)XXH3_64bits(bytes, size)};
+    return (TlExtent){
+        .offset = offset, .size = (guint32)size, .checksum = (guint32)XXH3_64bits(bytes, size)};
 }
 
 static gboolean holds(TlExtent extent, const void *bytes)
@@ -87,8 +88,8 @@ gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
 gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *bytes)
 {
     enum { NEIGHBOURHOOD_BYTES = 64 << 10 };
-    ssize_t got =
-        preadv2(file->fd, &(struct iovec){bytes, extent.size}, 1, (off_t)extent.offset, RWF_NOWAIT);
+    ssize_t got = preadv2(file->fd, &(struct iovec){.iov_base = bytes, .iov_len = extent.size}, 1,
+                          (off_t)extent.offset, RWF_NOWAIT);
     if (got == (ssize_t)extent.size && holds(extent, bytes))
         return TRUE;
     /* A file system in memory refuses to be asked. */

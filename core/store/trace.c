@@ -34,13 +34,15 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
     for (guint32 i = 0; i < TL_FIRST_TASK; i++) {
         const char *name = tl_intern_string(i == TL_IDLE ? "idle" : "");
         gint32 id = i == TL_IDLE ? 0 : -1;
-        TL_APPEND(trace->threads, TlThread, name, TL_UNKNOWN, TL_UNKNOWN, -TL_MAX_TIME, id, id, i,
-                  .actor = i);
-        TL_APPEND(trace->processes, TlProcess, TL_UNKNOWN, id, -1, .leader = i);
-        TL_APPEND(trace->actors, TlActor, name, -TL_MAX_TIME, id, i);
+        TL_APPEND(trace->threads, TlThread, .name = name, .birth = TL_UNKNOWN, .end = TL_UNKNOWN,
+                  .earliest = -TL_MAX_TIME, .tid = id, .first_tid = id, .process = i, .actor = i);
+        TL_APPEND(trace->processes, TlProcess, .birth = TL_UNKNOWN, .pid = id, .ppid = -1,
+                  .leader = i);
+        TL_APPEND(trace->actors, TlActor, .name = name, .since = -TL_MAX_TIME, .tid = id,
+                  .thread = i);
     }
     TL_APPEND(trace->programs, TlProgram, .begin = TL_UNKNOWN);
-    TL_APPEND(trace->interrupts, TlInterrupt, tl_intern_string("interrupt"));
+    TL_APPEND(trace->interrupts, TlInterrupt, .name = tl_intern_string("interrupt"));
     return trace;
 }
 

@@ -35,8 +35,10 @@ static TlBinary *read_binary(GBytes *content)
     TlBinary *binary = g_new(TlBinary, 1);
     const void *id;
     gssize id_size = dwelf_elf_gnu_build_id(elf, &id);
-    *binary = (TlBinary){elf, content, id_size > 0 ? tl_intern_hex(id, id_size) : NULL,
-                         TL_ARRAY_NEW(GElf_Phdr)};
+    *binary = (TlBinary){.elf = elf,
+                         .content = content,
+                         .build_id = id_size > 0 ? tl_intern_hex(id, id_size) : NULL,
+                         .segments = TL_ARRAY_NEW(GElf_Phdr)};
     elf_getphdrnum(elf, &n_segments);
     GElf_Phdr segment;
     for (gsize i = 0; i < n_segments && gelf_getphdr(elf, (int)i, &segment); i++)
@@ -103,10 +105,11 @@ static void add_symbols(TlBinary *binary, Elf_Scn *section, const GElf_Shdr *hea
         if (name && *name && symbol.st_shndx != SHN_UNDEF &&
             (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT))
             TL_APPEND(binary->symbols, TlSymbol,
-                      symbol.st_value & ~(guint64)(marks_thumb && type == STT_FUNC),
-                      MAX(symbol.st_size, 1), name,
-                      (symbol.st_size ? 0 : 3) + (binding == STB_WEAK ? 2 : binding != STB_GLOBAL),
-                      type != STT_OBJECT);
+                      .start = symbol.st_value & ~(guint64)(marks_thumb && type == STT_FUNC),
+                      .size = MAX(symbol.st_size, 1), .name = name,
+                      .rank = (symbol.st_size ? 0 : 3) +
+                              (binding == STB_WEAK ? 2 : binding != STB_GLOBAL),
+                      .is_code = type != STT_OBJECT);
     }
 }
 

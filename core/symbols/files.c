@@ -43,7 +43,8 @@ static GBytes *content_in_archive(const char *path)
     g_autofree char *key = g_strconcat(identity, path + strlen(file), NULL);
     if (g_hash_table_add(contents, g_strconcat(identity, "/", NULL)))
         tl_archive_visit(file, (const char *[]){"*sysroot/*", "*kallsyms", "*perf-*.map", NULL},
-                         keep_member, &(Archive){identity, strlen(file)});
+                         keep_member,
+                         &(Archive){.identity = identity, .path_length = strlen(file)});
     return g_str_has_suffix(key, "/") ? NULL : g_hash_table_lookup(contents, key);
 }
 

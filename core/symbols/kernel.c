@@ -21,9 +21,11 @@ static void add_line(Table *table, char *line, char *end)
         return;
     char *name = rest + 3;
     name[strcspn(name, " \t\r")] = '\0';
-    TlSymbol symbol = {address, 0, name,
-                       g_ascii_tolower(rest[1]) == 'w' ? 2 : g_ascii_islower(rest[1]),
-                       strchr("tTwW", rest[1]) != NULL};
+    TlSymbol symbol = {.start = address,
+                       .size = 0,
+                       .name = name,
+                       .rank = g_ascii_tolower(rest[1]) == 'w' ? 2 : g_ascii_islower(rest[1]),
+                       .is_code = strchr("tTwW", rest[1]) != NULL};
     g_array_append_val(table->symbols, symbol);
     if (g_str_equal(name, "_text") || g_str_equal(name, "_stext"))
         g_array_append_val(table->landmarks, symbol);
@@ -34,8 +36,9 @@ static Table *read_table(GBytes *content)
     gsize size;
     const char *bytes = g_bytes_get_data(content, &size);
     Table *table = g_new(Table, 1);
-    *table = (Table){TL_ARRAY_NEW(TlSymbol), memcpy(g_malloc0(size + 2), bytes, size),
-                     TL_ARRAY_NEW(TlSymbol)};
+    *table = (Table){.symbols = TL_ARRAY_NEW(TlSymbol),
+                     .text = memcpy(g_malloc0(size + 2), bytes, size),
+                     .landmarks = TL_ARRAY_NEW(TlSymbol)};
     for (char *line = table->text, *end; line < table->text + size; line = end + 1) {
         end = strchrnul(line, '\n');
         *end = '\0';

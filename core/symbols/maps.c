@@ -39,8 +39,9 @@ static void find_donor(TlMaps *maps, guint32 index)
 TlMaps *tl_maps_new(const TlTrace *trace)
 {
     TlMaps *maps = g_new(TlMaps, 1);
-    *maps = (TlMaps){trace, g_new0(Program, trace->programs->len),
-                     g_new0(guint32, trace->mappings->len + 1)};
+    *maps = (TlMaps){.trace = trace,
+                     .programs = g_new0(Program, trace->programs->len),
+                     .next = g_new0(guint32, trace->mappings->len + 1)};
     for (guint32 i = trace->mappings->len; i > 0; i--) {
         const TlMapping *mapping = TL_AT(trace->mappings, TlMapping, i - 1);
         Program *program =

@@ -54,14 +54,14 @@ TlSymbols *tl_symbols_new(const TlTrace *trace, TlSymbolPaths paths)
 {
     TlSymbols *symbols = g_new(TlSymbols, 1);
     *symbols = (TlSymbols){
-        trace,
-        paths,
-        tl_maps_new(trace),
-        g_ptr_array_new_with_free_func(g_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        g_new0(Found *, trace->mappings->len),
-        g_new0(Kernel, trace->catalog->hosts->len + 1),
-        TL_ARRAY_NEW(TlFinding),
+        .trace = trace,
+        .paths = paths,
+        .maps = tl_maps_new(trace),
+        .roots = g_ptr_array_new_with_free_func(g_free),
+        .found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .found_by_mapping = g_new0(Found *, trace->mappings->len),
+        .kernels = g_new0(Kernel, trace->catalog->hosts->len + 1),
+        .findings = TL_ARRAY_NEW(TlFinding),
         .jit_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_jit_list),
         .lacks_jit_list = g_new0(guint8, trace->processes->len)};
     if (paths.sysroot)
@@ -155,7 +155,7 @@ static Found search(TlSymbols *symbols, const TlMapping *mapping)
                         _("%s is not the binary that was traced (its build id is not %s), and was "
                           "refused. Give the right one with --sysroot."),
                         refused, id);
-    return (Found){binary, binary ? find_debug(symbols, path, binary) : NULL};
+    return (Found){.binary = binary, .debug = binary ? find_debug(symbols, path, binary) : NULL};
 }
 
 static const Found *find(TlSymbols *symbols, const TlMapping *mapping)
@@ -277,7 +277,7 @@ TlPlace tl_symbols_variable_place(TlSymbols *symbols, guint32 program, guint64 a
     place.address += address - code;
     place.symbol = NULL;
     if (place.binary)
-        name_place(&place, &(Found){place.binary, place.debug});
+        name_place(&place, &(Found){.binary = place.binary, .debug = place.debug});
     return place;
 }
 
@@ -298,7 +298,9 @@ static void search_kernel(TlSymbols *symbols, guint32 host, Kernel *kernel)
         if (mapping->host == host && g_str_has_prefix(mapping->path, TL_KERNEL_MAPPING))
             image = mapping;
     GBytes *content = find_kallsyms(symbols, host, image ? image->build_id : NULL);
-    *kernel = (Kernel){TRUE, content ? tl_kernel_symbols(content) : NULL, image ? image->start : 0,
+    *kernel = (Kernel){.searched = TRUE,
+                       .symbols = content ? tl_kernel_symbols(content) : NULL,
+                       .start = image ? image->start : 0,
                        .modules = tl_kernel_modules(symbols->trace, host)};
     if (content && !kernel->symbols->len)
         tl_findings_add(symbols->findings, TL_FINDING_SYMBOLS,
@@ -314,7 +316,7 @@ TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 addres
     Kernel *kernel = &symbols->kernels[host];
     if (!kernel->searched)
         search_kernel(symbols, host, kernel);
-    TlPlace place = {tl_intern_string("[kernel]"),
+    TlPlace place = {.path = tl_intern_string("[kernel]"),
                      .address = address >= kernel->start ? address - kernel->start : address,
                      .valid = {-TL_MAX_TIME, TL_MAX_TIME}};
     place.symbol =

@@ -17,9 +17,9 @@ static const Machine machines[] = {
     {EM_X86_64, 8, 8, 7, 17,
      (const guint8[]){0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8}},
     {EM_386, 4, 8, 4, 9, (const guint8[]){0, 2, 3, 1, 7, 6, 4, 5, 8}},
-    {EM_AARCH64, 8, 32, 31, 32},
-    {EM_ARM, 4, 15, 13, 16},
-    {EM_RISCV, 8, 0, 2, 32},
+    {.machine = EM_AARCH64, .word = 8, .perf_pc = 32, .sp = 31, .n_registers = 32},
+    {.machine = EM_ARM, .word = 4, .perf_pc = 15, .sp = 13, .n_registers = 16},
+    {.machine = EM_RISCV, .word = 8, .perf_pc = 0, .sp = 2, .n_registers = 32},
 };
 
 typedef struct {

@@ -26,7 +26,8 @@ static gboolean time_selections(const TlTrace *trace, GError **error)
     gint64 times[SELECTIONS];
     for (guint i = 0; i < SELECTIONS; i++) {
         double a = g_rand_double(random) * duration, b = g_rand_double(random) * duration;
-        TlQuery query = {{trace->start + (gint64)MIN(a, b), trace->start + (gint64)MAX(a, b)}};
+        TlQuery query = {
+            .range = {trace->start + (gint64)MIN(a, b), trace->start + (gint64)MAX(a, b)}};
         gint64 began = g_get_monotonic_time();
         g_autoptr(TlTable) table =
             tl_report_run(tl_report_named("statistics"), trace, &query, NULL, error);

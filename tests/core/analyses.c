@@ -49,7 +49,7 @@ static const TlTrace *load(TlLoadOptions options)
     TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &options, NULL, NULL);
     if (!trace)
         g_error("the trace does not load");
-    return keep(trace, (GDestroyNotify)tl_trace_unref);
+    return free_after_case(trace, (GDestroyNotify)tl_trace_unref);
 }
 
 static const TlTrace *begin(gboolean hold_builds)
@@ -145,9 +145,10 @@ static gpointer answer(gpointer data)
 
 static Question *ask(const TlAnalysisClass *class, const TlTrace *trace)
 {
-    Question *question = keep(g_new(Question, 1), g_free);
-    *question = (Question){
-        .class = class, .trace = trace, .cancellable = keep(g_cancellable_new(), g_object_unref)};
+    Question *question = free_after_case(g_new(Question, 1), g_free);
+    *question = (Question){.class = class,
+                           .trace = trace,
+                           .cancellable = free_after_case(g_cancellable_new(), g_object_unref)};
     question->thread = g_thread_new("question", answer, question);
     while (g_atomic_int_get(&n_builds) == 0)
         g_usleep(1000);

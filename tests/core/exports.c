@@ -38,7 +38,7 @@ static json_object *parse_json(const char *json)
     json_tokener_free(parser);
     if (!value)
         fail("not JSON: %.500s", json);
-    return keep(value ? value : json_object_new_array(), free_json);
+    return free_after_case(value ? value : json_object_new_array(), free_json);
 }
 
 static const char *member_text(json_object *object, const char *name)
@@ -200,9 +200,10 @@ static void test_sorting_in_parts(void)
             g_assert_true(tl_sorter_fetch(sorter, part, NULL, NULL));
         g_autoptr(GArray) order = tl_table_sorted_rows(whole, column, (gboolean)descending);
         tl_table_keep(whole, (const guint32 *)(void *)order->data, order->len);
-        assert_same_text("the merged rows",
-                         keep(tl_export_table_text(TL_EXPORT_JSON, part, NULL), g_free),
-                         keep(tl_export_table_text(TL_EXPORT_JSON, whole, NULL), g_free));
+        assert_same_text(
+            "the merged rows",
+            free_after_case(tl_export_table_text(TL_EXPORT_JSON, part, NULL), g_free),
+            free_after_case(tl_export_table_text(TL_EXPORT_JSON, whole, NULL), g_free));
     }
 }
 

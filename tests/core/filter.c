@@ -115,12 +115,15 @@ static void test_search(void)
                                        .cpus = 4,
                                        .threads = 20,
                                        .events = 60000,
-                                       .history = &(History){spans, calls, switches, times}});
+                                       .history = &(History){.spans = spans,
+                                                             .calls = calls,
+                                                             .switches = switches,
+                                                             .event_times = times}});
     g_autoptr(TlTrace) trace =
         tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
     g_autoptr(TlFilter) filter = tl_filter_new(trace, "ret < 0", NULL, NULL);
     g_autoptr(TlHits) hits = tl_search(trace, filter, NULL, NULL, NULL);
-    g_auto(TlLogReader) log = {trace};
+    g_auto(TlLogReader) log = {.trace = trace};
     guint64 failed = 0;
     TL_FOREACH (Call, call, calls) {
         if (!call->failed)

@@ -25,7 +25,7 @@ static const char *switch_event(int ms, int from, const char *state, int to)
                       from, from, state, g_ascii_isdigit(*state) ? "" : "==> ", to, to));
 }
 
-#define WRITE(...) write_file("t", keep(g_strconcat(__VA_ARGS__, NULL), g_free), -1)
+#define WRITE(...) write_file("t", free_after_case(g_strconcat(__VA_ARGS__, NULL), g_free), -1)
 
 static const Table *findings(const char *path, const char *kind)
 {

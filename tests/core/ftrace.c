@@ -48,7 +48,7 @@ static void test_style(const void *data)
 
 static void test_compressed(void)
 {
-    write_text((Style){"# tracer: nop\n"});
+    write_text((Style){.header = "# tracer: nop\n"});
     shell(
         "gzip -k recording && xz -k recording && zstd -q recording && echo other | gzip >other.gz");
     assert_report("info recording.gz recording.xz recording.zst", "events\n5\n5\n5\n");
@@ -125,14 +125,14 @@ int main(int argc, char **argv)
     harness_init(&argc, &argv);
     add_data_case("/ftrace/text/bare", test_style, &(Style){0});
     add_data_case("/ftrace/text/kernel", test_style,
-                  &(Style){"# tracer: nop\n#\n", .flags = "d..2."});
+                  &(Style){.header = "# tracer: nop\n#\n", .flags = "d..2."});
     add_data_case("/ftrace/text/old-kernel", test_style, &(Style){.flags = "d..2"});
-    add_data_case("/ftrace/text/trace-cmd", test_style, &(Style){"cpus=2\n"});
+    add_data_case("/ftrace/text/trace-cmd", test_style, &(Style){.header = "cpus=2\n"});
     add_data_case("/ftrace/text/tgid", test_style, &(Style){.tgid = "(      5) ", "d..2."});
     add_data_case("/ftrace/text/crlf", test_style,
-                  &(Style){"# tracer: nop\r\n", .line_end = "\r\n"});
+                  &(Style){.header = "# tracer: nop\r\n", .line_end = "\r\n"});
     add_data_case("/ftrace/text/byte-order-mark", test_style,
-                  &(Style){"\xef\xbb\xbf# tracer: nop\n"});
+                  &(Style){.header = "\xef\xbb\xbf# tracer: nop\n"});
     add_data_case("/ftrace/text/cut-off", test_style,
                   &(Style){.tail = " <idle>-0 [001] 12.000009: sched_switch: prev_comm=swa"});
     add_case("/ftrace/system-call-names", test_system_call_names);

@@ -85,7 +85,7 @@ static void free_archive(gpointer archive)
 /* An archive of the session, in the format of its name's ending, still open for more. */
 static struct archive *begin_archive_at(const char *path, const char *folder)
 {
-    struct archive *archive = keep(archive_write_new(), free_archive);
+    struct archive *archive = free_after_case(archive_write_new(), free_archive);
     archive_write_set_format_filter_by_ext(archive, path);
     archive_write_open_filename(archive, path);
     for (char **name = split("metadata kernel_0 kernel_1", " "); *name; name++)
@@ -104,7 +104,7 @@ static void test_archive_writes_nowhere_else(void)
 {
     write_session();
     shell("mkdir outside && echo x >payload");
-    const char *here = keep(g_get_current_dir(), g_free);
+    const char *here = free_after_case(g_get_current_dir(), g_free);
     struct archive *archive = begin_archive_at("a.tar", "kernel");
     add_entry(archive, "../escaped", NULL, "payload");
     add_entry(archive, "kernel/../../../escaped", NULL, "payload");
@@ -121,7 +121,7 @@ static void test_unpacked_size_is_limited(void)
 {
     shell("head -c 4000000 /dev/zero >zeros && tar czf a.tar.gz zeros && mkdir out");
     g_autoptr(GArray) findings = TL_ARRAY_NEW(TlFinding);
-    const char *out = keep(g_canonicalize_filename("out", NULL), g_free);
+    const char *out = free_after_case(g_canonicalize_filename("out", NULL), g_free);
     TlUnpacking tight = {.limit = 1000000, .findings = findings};
     TlUnpacking roomy = {.limit = 5000000, .findings = findings};
     g_assert_null(tl_unpack(&tight, "a.tar.gz", "a.tar.gz", out, NULL));
@@ -228,7 +228,7 @@ static void test_archive_without_a_trace_names_the_cause(void)
     shell("tar cf - session/kernel/metadata | head -c 512 >header.tar");
     assert_refused("info header.tar", 1, "the archive is damaged");
 
-    struct archive *archive = keep(archive_write_new(), free_archive);
+    struct archive *archive = free_after_case(archive_write_new(), free_archive);
     archive_write_set_format_zip(archive);
     archive_write_set_options(archive, "zip:encryption=zipcrypt");
     archive_write_set_passphrase(archive, "secret");

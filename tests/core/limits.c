@@ -33,7 +33,7 @@ static const char *repeated(const char *part, guint times)
     GString *all = g_string_new(NULL);
     while (times--)
         g_string_append(all, part);
-    return keep(g_string_free(all, FALSE), g_free);
+    return free_after_case(g_string_free(all, FALSE), g_free);
 }
 
 static void write_ctf(const char *metadata, const char *stream)

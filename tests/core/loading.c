@@ -32,7 +32,7 @@ static void query_everything(gpointer snapshot, gpointer data)
 {
     const Watcher *watcher = data;
     g_autoptr(TlTrace) trace = snapshot;
-    TlQuery query = {tl_trace_everything(trace), .most_rows = 100};
+    TlQuery query = {.range = tl_trace_everything(trace), .most_rows = 100};
     const TlReport *const reports[] = {tl_report_named("statistics"), tl_report_named("cpus"),
                                        tl_report_named("latency"),    tl_report_named("locks"),
                                        tl_report_named("functions"),  tl_report_named("health")};

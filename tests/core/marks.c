@@ -20,12 +20,12 @@ static const TlTrace *load(const char *paths, const char *offset)
                              &(TlLoadOptions){.read.offsets = offsets}, NULL, &error);
     if (!trace)
         g_error("%s", error->message);
-    return keep(trace, (GDestroyNotify)tl_trace_unref);
+    return free_after_case(trace, (GDestroyNotify)tl_trace_unref);
 }
 
 static TlNotes *keep_notes(TlNotes *notes)
 {
-    return keep(notes, (GDestroyNotify)tl_notes_free);
+    return free_after_case(notes, (GDestroyNotify)tl_notes_free);
 }
 
 /* What the window shows once it has searched for files of version 1. */
@@ -134,7 +134,7 @@ static void test_thread_by_id_and_birth(void)
         tl_notes_put_view(
             notes,
             &(TlLastView){.visible = {5, 50}, .cursor = 25, .thread = thread_named(alone, *name)});
-        write_file("view.marks", keep(tl_notes_export(notes, alone), g_free), -1);
+        write_file("view.marks", free_after_case(tl_notes_export(notes, alone), g_free), -1);
         g_autoptr(TlImport) import = tl_notes_import("view.marks", among, NULL, NULL);
         g_assert_cmpuint(import->own->view.thread, ==, thread_named(among, *name));
         g_assert_cmpint(import->own->view.cursor, ==, 1125);
@@ -147,7 +147,7 @@ static void test_file_of_another_trace(void)
     const TlTrace *early = load("early", NULL);
     add_mark(early, "write", 300);
     add_mark(early, "end", 800);
-    write_file("early.marks", keep(tl_notes_export(shown(early), early), g_free), -1);
+    write_file("early.marks", free_after_case(tl_notes_export(shown(early), early), g_free), -1);
 
     g_autoptr(TlImport) by_clock = tl_notes_import("early.marks", load("late", NULL), NULL, NULL);
     g_assert_cmpstr(listed(by_clock->own), ==, "");

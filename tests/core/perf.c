@@ -107,7 +107,8 @@ int main(int argc, char **argv)
     add_data_case("/perf/layout/plain", test_layout, &(PerfLayout){0});
     add_data_case("/perf/layout/big-endian", test_layout, &(PerfLayout){.big_endian = TRUE});
     add_data_case("/perf/layout/pipe", test_layout, &(PerfLayout){.pipe = TRUE});
-    add_data_case("/perf/layout/big-endian-pipe", test_layout, &(PerfLayout){TRUE, TRUE});
+    add_data_case("/perf/layout/big-endian-pipe", test_layout,
+                  &(PerfLayout){.big_endian = TRUE, .pipe = TRUE});
     add_data_case("/perf/layout/killed", test_layout, &(PerfLayout){.killed = TRUE});
     add_data_case("/perf/layout/threads", test_layout, &(PerfLayout){.per_cpu = TRUE});
     add_data_case("/perf/layout/branches", test_layout, &(PerfLayout){.branches = TRUE});

@@ -29,7 +29,7 @@ static void check(const Sample *sample, const char *name, GString *expected)
 {
     assert_report(text("%s trace --from %" G_GINT64_FORMAT " --to %" G_GINT64_FORMAT, name,
                        sample->range.begin, sample->range.end),
-                  keep(g_string_free(expected, FALSE), g_free));
+                  free_after_case(g_string_free(expected, FALSE), g_free));
 }
 
 static void append_numbers(GString *out, const gint64 *numbers, guint count)
@@ -167,14 +167,14 @@ static void check_slices(const Sample *sample)
     for (guint i = 0; i < sample->history.switches->len + MAX_CPUS; i++) {
         gint32 closing = (gint32)(i - sample->history.switches->len);
         Switch next = closing < 0 ? *TL_AT(sample->history.switches, Switch, i)
-                                  : (Switch){sample->end, closing};
+                                  : (Switch){.time = sample->end, .cpu = closing};
         if (last[next.cpu].to && last[next.cpu].time < sample->end) {
             APPEND_NUMBERS(out, next.cpu, last[next.cpu].time, next.time, last[next.cpu].to);
             g_string_append_c(out, '\n');
         }
         last[next.cpu] = next;
     }
-    assert_report("slices trace", keep(g_string_free(out, FALSE), g_free));
+    assert_report("slices trace", free_after_case(g_string_free(out, FALSE), g_free));
 }
 
 /* Of any length from one nanosecond up. Half of the ends fall exactly on an event. */
@@ -193,14 +193,16 @@ static TlRange random_range(const Sample *sample, GRand *random)
 
 static GArray *kept_array(guint element_size)
 {
-    return keep(g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
+    return free_after_case(g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
 }
 
 static void test_workload(const void *data)
 {
-    Sample sample = {*(const Workload *)data,
-                     {kept_array(sizeof(Span)), kept_array(sizeof(Call)),
-                      kept_array(sizeof(Switch)), kept_array(sizeof(gint64))}};
+    Sample sample = {.workload = *(const Workload *)data,
+                     .history = {.spans = kept_array(sizeof(Span)),
+                                 .calls = kept_array(sizeof(Call)),
+                                 .switches = kept_array(sizeof(Switch)),
+                                 .event_times = kept_array(sizeof(gint64))}};
     sample.workload.history = &sample.history;
     sample.end = workload_write("trace", sample.workload);
     check_slices(&sample);

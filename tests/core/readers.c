@@ -19,7 +19,7 @@ static const TlTrace *load(const char *path, const char *reader)
     }
     TL_FOREACH (TlRecording, recording, trace->catalog->recordings)
         g_assert_cmpstr(recording->reader, ==, reader);
-    return keep(trace, (GDestroyNotify)tl_trace_unref);
+    return free_after_case(trace, (GDestroyNotify)tl_trace_unref);
 }
 
 static void describe(TlLogReader *log, guint64 position, GString *out)
@@ -46,8 +46,8 @@ static void assert_same_events(const TlTrace *got, const TlTrace *expected)
         return;
     g_assert_cmpuint(got->n_events, ==, expected->n_events);
     g_assert_cmpint(lost_events(got), ==, lost_events(expected));
-    g_auto(TlLogReader) got_log = {got};
-    g_auto(TlLogReader) expected_log = {expected};
+    g_auto(TlLogReader) got_log = {.trace = got};
+    g_auto(TlLogReader) expected_log = {.trace = expected};
     g_autoptr(GString) got_text = g_string_new(NULL);
     g_autoptr(GString) expected_text = g_string_new(NULL);
     for (guint64 position = 0; position < got->n_events && !g_test_failed(); position++) {

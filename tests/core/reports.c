@@ -101,7 +101,7 @@ static void test_cursor_stops_an_endless_report(void)
 
 static const char *as_json(const TlTable *table)
 {
-    return keep(tl_export_table_text(TL_EXPORT_JSON, table, NULL), g_free);
+    return free_after_case(tl_export_table_text(TL_EXPORT_JSON, table, NULL), g_free);
 }
 
 /* As in a join, two cursors of one report are read in turn. */

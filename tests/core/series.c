@@ -17,18 +17,20 @@ typedef struct {
 static Fixture begin(void)
 {
     TlStoreFile *file =
-        keep(tl_store_file_new(tl_scratch_open()), (GDestroyNotify)tl_store_file_unref);
-    return (Fixture){.random = keep(g_rand_new_with_seed(1), (GDestroyNotify)g_rand_free),
-                     .file = file,
-                     .writer =
-                         keep(tl_results_writer_new(file), (GDestroyNotify)tl_results_writer_free)};
+        free_after_case(tl_store_file_new(tl_scratch_open()), (GDestroyNotify)tl_store_file_unref);
+    return (Fixture){
+        .random = free_after_case(g_rand_new_with_seed(1), (GDestroyNotify)g_rand_free),
+        .file = file,
+        .writer =
+            free_after_case(tl_results_writer_new(file), (GDestroyNotify)tl_results_writer_free)};
 }
 
 static TlResults *finish(const Fixture *fixture)
 {
     TlExtent contents;
     g_assert_true(tl_results_writer_finish(fixture->writer, &contents, NULL));
-    return keep(tl_results_open(fixture->file, contents), (GDestroyNotify)tl_results_free);
+    return free_after_case(tl_results_open(fixture->file, contents),
+                           (GDestroyNotify)tl_results_free);
 }
 
 static gint64 below(const Fixture *fixture, gint64 limit)
@@ -44,7 +46,7 @@ static TlRange random_range(const Fixture *fixture)
 
 static GArray *new_array(guint element_size)
 {
-    return keep(g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
+    return free_after_case(g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
 }
 
 /* The subject of each span is its index among those that were put in. */
@@ -224,10 +226,10 @@ static void test_counters(void)
     TlCounterWriter *writer = tl_results_add_counters(fixture.writer, "counters");
     GArray *points = new_array(sizeof(TlCounterPoint));
     for (gint64 time = 0; time < HORIZON - 5000; time += below(&fixture, 5) * 50) {
-        TlCounterPoint point = {time, (double)(below(&fixture, 100000) - 300) / 8};
+        TlCounterPoint point = {.time = time, .value = (double)(below(&fixture, 100000) - 300) / 8};
         g_array_append_val(points, point);
         tl_counter_writer_add(writer, 1, point);
-        tl_counter_writer_add(writer, 0, (TlCounterPoint){time, 1e9});
+        tl_counter_writer_add(writer, 0, (TlCounterPoint){.time = time, .value = 1e9});
     }
     const TlCounters *counters = tl_results_counters(finish(&fixture), "counters");
     assert_same_number(tl_counters_bounds(counters, 1).max,

@@ -233,7 +233,8 @@ static void take_random_step(Naive *naive, GRand *random, int time, gboolean is_
 
 static GArray *stack_new(void)
 {
-    return keep(g_array_new(FALSE, FALSE, sizeof(Pending)), (GDestroyNotify)g_array_unref);
+    return free_after_case(g_array_new(FALSE, FALSE, sizeof(Pending)),
+                           (GDestroyNotify)g_array_unref);
 }
 
 static void test_random(void)

@@ -105,7 +105,8 @@ static void clear_expected(Expected *columns)
 
 static TlAxis absolute(const TlTrace *trace, TlAxis axis)
 {
-    return (TlAxis){{trace->start + axis.range.begin, trace->start + axis.range.end}, axis.count};
+    return (TlAxis){.range = {trace->start + axis.range.begin, trace->start + axis.range.end},
+                    .count = axis.count};
 }
 
 /* A block within four columns is drawn as its average. */
@@ -218,7 +219,7 @@ static void check_views(Sample *sample, gint64 end, GRand *random)
     const TlTrace *trace = sample->trace;
     for (gint64 width = end / COLUMNS; width > 0; width /= 5) {
         gint64 begin = (gint64)(g_rand_double(random) * (double)(end - width * COLUMNS));
-        TlAxis axis = {{begin, begin + width * COLUMNS}, COLUMNS};
+        TlAxis axis = {.range = {begin, begin + width * COLUMNS}, .count = COLUMNS};
         posix_fadvise(tl_store_file_descriptor(trace->file), 0, 0, POSIX_FADV_DONTNEED);
         check_thread(sample,
                      (guint32)g_rand_int_range(random, TL_FIRST_TASK, (gint32)trace->threads->len),
@@ -233,7 +234,8 @@ static guint check_workload(Workload workload)
 {
     g_autoptr(GArray) spans = TL_ARRAY_NEW(Span), calls = TL_ARRAY_NEW(Call),
                       switches = TL_ARRAY_NEW(Switch), times = TL_ARRAY_NEW(gint64);
-    Sample sample = {.history = {spans, calls, switches, times}};
+    Sample sample = {
+        .history = {.spans = spans, .calls = calls, .switches = switches, .event_times = times}};
     workload.history = &sample.history;
     gint64 end = workload_write("trace", workload);
     g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
@@ -271,7 +273,8 @@ static void test_centuries_in_one_column(void)
                 "2800000000000000000 0 tick\n");
     g_autoptr(TlTrace) trace = load(TRUE);
     TlPixelColumn column;
-    tl_cpu_columns(trace, 0, (TlAxis){tl_trace_everything(trace), 1}, &column, NULL, 0);
+    tl_cpu_columns(trace, 0, (TlAxis){.range = tl_trace_everything(trace), .count = 1}, &column,
+                   NULL, 0);
     g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_BUSY], 0.25, 1e-6);
     g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_IDLE], 0.75, 1e-6);
 }

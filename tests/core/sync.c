@@ -66,7 +66,7 @@ static const TlTrace *load_trace(void)
 {
     TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
     g_assert_nonnull(trace);
-    return keep(trace, (GDestroyNotify)tl_trace_unref);
+    return free_after_case(trace, (GDestroyNotify)tl_trace_unref);
 }
 
 /* At 30, one thread leaves the queue as another joins it. The last wait never ends. */

@@ -15,7 +15,7 @@ static GSubprocess *start(const char *signals, const char *arguments)
         (const char *const *)split(text("env %s threadline-cli %s", signals, arguments), " "),
         G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL);
     g_assert_nonnull(run);
-    return keep(run, g_object_unref);
+    return free_after_case(run, g_object_unref);
 }
 
 /* Until the run has a file open whose path fits @pattern, or has ended. */

@@ -107,8 +107,11 @@ static void write_marks_seed(void)
                                              .recording = FUZZ_IDENTITY});
     tl_notes_put_mark(file->notes, &(TlMark){.id = "b", .removed = TRUE});
     tl_notes_put_filter(file->notes, "errors", "ret < 0");
-    tl_notes_put_view(file->notes, &(TlLastView){{0, 20}, {5, 9}, 7, 2, "sh"});
-    write_file("seeds/marks", keep(tl_notes_file_to_text(file), g_free), -1);
+    tl_notes_put_view(
+        file->notes,
+        &(TlLastView){
+            .visible = {0, 20}, .selection = {5, 9}, .cursor = 7, .thread = 2, .filter = "sh"});
+    write_file("seeds/marks", free_after_case(tl_notes_file_to_text(file), g_free), -1);
 }
 
 static void write_seeds(const char *target)

@@ -39,7 +39,8 @@ static const TlTrace *base(void)
 static void draw_rows(const TlTrace *trace, guint variety)
 {
     TlPixelColumn columns[64];
-    TlAxis axis = {tl_trace_everything(trace), 1 + variety % G_N_ELEMENTS(columns)};
+    TlAxis axis = {.range = tl_trace_everything(trace),
+                   .count = 1 + variety % G_N_ELEMENTS(columns)};
     guint32 thread = variety % trace->threads->len, lane = variety % MAX(trace->tracks->len, 1);
     tl_thread_columns_prefetch(trace, thread, axis);
     tl_thread_columns(trace, thread, axis, columns, NULL, 0);
@@ -144,9 +145,8 @@ GByteArray *fuzz_base_index(void)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"tsdl", run_ctf},         {"ctf2", run_ctf},
-    {"streams", run_ctf},      {"perf", run_recording},
-    {"ftrace", run_recording}, {"trace-dat", run_recording},
-    {"filter", run_filter},    {"marks", run_marks},
-    {"cache", run_cache},      {NULL},
+    {"tsdl", run_ctf},       {"ctf2", run_ctf},         {"streams", run_ctf},
+    {"perf", run_recording}, {"ftrace", run_recording}, {"trace-dat", run_recording},
+    {"filter", run_filter},  {"marks", run_marks},      {"cache", run_cache},
+    {.name = NULL},
 };

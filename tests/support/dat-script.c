@@ -29,7 +29,7 @@ static void free_string(gpointer string)
 
 static GString *new_bytes(void)
 {
-    return keep(g_string_new(NULL), free_string);
+    return free_after_case(g_string_new(NULL), free_string);
 }
 
 static guint64 parse_number(const char *word)
@@ -251,7 +251,7 @@ static void add_line(const Writer *writer, Cpu *cpus, char **words)
 
 static Cpu *run_script(const Writer *writer, const char *script)
 {
-    Cpu *cpus = keep(g_new0(Cpu, N_CPUS), g_free);
+    Cpu *cpus = free_after_case(g_new0(Cpu, N_CPUS), g_free);
     for (guint i = 0; i < N_CPUS; i++)
         cpus[i] = (Cpu){.pages = new_bytes(), .entries = new_bytes()};
     for (char **line = split(script, "\n"); *line; line++)

@@ -22,9 +22,9 @@ typedef struct {
 static GArray *kept;
 static char *scratch, *corpus;
 
-void *keep(void *pointer, GDestroyNotify destroy)
+void *free_after_case(void *pointer, GDestroyNotify destroy)
 {
-    g_array_append_vals(kept, &(Kept){pointer, destroy}, 1);
+    g_array_append_vals(kept, &(Kept){.pointer = pointer, .destroy = destroy}, 1);
     return pointer;
 }
 
@@ -41,7 +41,7 @@ static void release(gpointer data)
         va_start(arguments, format);                                                               \
         char *formatted = g_strdup_vprintf(format, arguments);                                     \
         va_end(arguments);                                                                         \
-        (const char *)keep(formatted, g_free);                                                     \
+        (const char *)free_after_case(formatted, g_free);                                          \
     })
 
 const char *text(const char *format, ...)
@@ -61,14 +61,14 @@ char **split(const char *whole, const char *separator)
     if (*whole)
         g_ptr_array_add(parts, g_strdup(whole));
     g_ptr_array_add(parts, NULL);
-    return keep(g_ptr_array_free(parts, FALSE), (GDestroyNotify)g_strfreev);
+    return free_after_case(g_ptr_array_free(parts, FALSE), (GDestroyNotify)g_strfreev);
 }
 
 const char *file_text(const char *path)
 {
     char *contents = NULL;
     if (g_file_get_contents(path, &contents, NULL, NULL))
-        return keep(contents, g_free);
+        return free_after_case(contents, g_free);
     fail("cannot read %s", path);
     return "";
 }
@@ -96,8 +96,9 @@ Outcome try_shell(const char *format, ...)
     if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status,
                       &error))
         g_error("%s", error->message);
-    return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                     keep(out, g_free), keep(err, g_free)};
+    return (Outcome){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                     .out = free_after_case(out, g_free),
+                     .err = free_after_case(err, g_free)};
 }
 
 const char *shell(const char *format, ...)
@@ -168,7 +169,7 @@ static void run_case(gconstpointer data)
     else
         test->run_with_data(test->data);
     g_assert_cmpint(g_chdir("/"), ==, 0);
-    const char *quoted = keep(g_shell_quote(scratch), g_free);
+    const char *quoted = free_after_case(g_shell_quote(scratch), g_free);
     shell("chmod -R u+rwX %s && rm -rf %s", quoted, quoted);
     g_array_set_size(kept, 0);
 }

@@ -16,7 +16,7 @@ void add_trace_case(const char *path, const char *trace, void (*run)(const void 
                     const void *data);
 
 /* Frees @pointer when the case ends. So is everything that the support code returns. */
-void *keep(void *pointer, GDestroyNotify destroy);
+void *free_after_case(void *pointer, GDestroyNotify destroy);
 const char *text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 char **split(const char *whole, const char *separator);
 const char *file_text(const char *path);

@@ -13,7 +13,8 @@ typedef struct {
 
 static Out new_out(PerfLayout layout)
 {
-    return (Out){keep(g_byte_array_new(), (GDestroyNotify)g_byte_array_unref), layout};
+    return (Out){.bytes = free_after_case(g_byte_array_new(), (GDestroyNotify)g_byte_array_unref),
+                 .layout = layout};
 }
 
 static void put(Out out, guint width, guint64 value)

@@ -65,7 +65,7 @@ static gint64 integer(const char *word)
 
 static void add_event(Writer *writer, gint64 time, guint cpu, char **words)
 {
-    EventType type = {words[0]};
+    EventType type = {.name = words[0]};
     Value values[MAX_EVENT_FIELDS];
     for (guint i = 0; i < MAX_EVENT_FIELDS && words[i + 1]; i++) {
         char *name = words[i + 1], *value = strchr(name, '=');
@@ -75,7 +75,7 @@ static void add_event(Writer *writer, gint64 time, guint cpu, char **words)
             kind = FIELD_COMM;
         else if (g_ascii_string_to_signed(value, 10, G_MININT64, G_MAXINT64, NULL, NULL))
             kind = g_str_has_suffix(name, "id") ? FIELD_INT : FIELD_LONG;
-        type.fields[i] = (Field){name, kind};
+        type.fields[i] = (Field){.name = name, .type = kind};
         values[i] = kind <= FIELD_LONG ? (Value){.number = integer(value)} : (Value){.text = value};
     }
     writer_add(writer, time, cpu, writer_declare(writer, &type), values);
@@ -89,7 +89,7 @@ void write_trace_of(const char *folder, Machine machine, const char *script)
         char **words = NULL;
         if (!g_shell_parse_argv(*line, NULL, &words, NULL))
             g_error("cannot split \"%s\"", *line);
-        g_ptr_array_add(lines, keep(words, (GDestroyNotify)g_strfreev));
+        g_ptr_array_add(lines, free_after_case(words, (GDestroyNotify)g_strfreev));
         n_cpus = MAX(n_cpus, integer(words[1]) + 1);
     }
     Writer *writer = writer_new(folder, machine, n_cpus);

@@ -2,9 +2,9 @@
 
 static Table *table_new(char **columns)
 {
-    Table *table = keep(g_new0(Table, 1), g_free);
+    Table *table = free_after_case(g_new0(Table, 1), g_free);
     table->columns = columns;
-    table->rows = keep(g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    table->rows = free_after_case(g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     return table;
 }
 
@@ -34,7 +34,7 @@ static char **parse_row(const char **csv)
     *csv += **csv == '\r';
     *csv += **csv == '\n';
     g_ptr_array_add(cells, NULL);
-    return keep(g_ptr_array_free(cells, FALSE), (GDestroyNotify)g_strfreev);
+    return free_after_case(g_ptr_array_free(cells, FALSE), (GDestroyNotify)g_strfreev);
 }
 
 const Table *table_parse(const char *csv)
@@ -111,7 +111,7 @@ static const char *lines_of(const Table *table, char **columns, gboolean ordered
     if (!ordered)
         g_ptr_array_sort(lines, compare_lines);
     g_ptr_array_add(lines, NULL);
-    return keep(g_strjoinv("", (char **)lines->pdata), g_free);
+    return free_after_case(g_strjoinv("", (char **)lines->pdata), g_free);
 }
 
 static void compare(const char *what, const Table *table, const char *csv, gboolean ordered)

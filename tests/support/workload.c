@@ -6,20 +6,33 @@ enum { SWITCH, WAKING, WAKEUP, DUMP, IRQ_ENTRY, IRQ_EXIT, FIRST_CALL };
 enum { NO_CALL = -1, STATE_PREEMPTED = 256, STATE_SLEEPING = 1, DUMP_WAITING = 5, PRIORITY = 20 };
 
 static const EventType types[FIRST_CALL] = {
-    [SWITCH] = {"sched_switch",
-                {{"prev_comm", FIELD_COMM},
-                 {"prev_tid"},
-                 {"prev_prio"},
-                 {"prev_state", FIELD_LONG},
-                 {"next_comm", FIELD_COMM},
-                 {"next_tid"},
-                 {"next_prio"}}},
-    [WAKING] = {"sched_waking", {{"comm", FIELD_COMM}, {"tid"}, {"prio"}, {"target_cpu"}}},
-    [WAKEUP] = {"sched_wakeup", {{"comm", FIELD_COMM}, {"tid"}, {"prio"}, {"target_cpu"}}},
-    [DUMP] = {"lttng_statedump_process_state",
-              {{"tid"}, {"pid"}, {"ppid"}, {"name", FIELD_COMM}, {"status"}}},
-    [IRQ_ENTRY] = {"irq_handler_entry", {{"irq"}, {"name", FIELD_STRING}}},
-    [IRQ_EXIT] = {"irq_handler_exit", {{"irq"}, {"ret"}}},
+    [SWITCH] = {.name = "sched_switch",
+                .fields = {{"prev_comm", FIELD_COMM},
+                           {"prev_tid", FIELD_INT},
+                           {"prev_prio", FIELD_INT},
+                           {"prev_state", FIELD_LONG},
+                           {"next_comm", FIELD_COMM},
+                           {"next_tid", FIELD_INT},
+                           {"next_prio", FIELD_INT}}},
+    [WAKING] = {.name = "sched_waking",
+                .fields = {{"comm", FIELD_COMM},
+                           {"tid", FIELD_INT},
+                           {"prio", FIELD_INT},
+                           {"target_cpu", FIELD_INT}}},
+    [WAKEUP] = {.name = "sched_wakeup",
+                .fields = {{"comm", FIELD_COMM},
+                           {"tid", FIELD_INT},
+                           {"prio", FIELD_INT},
+                           {"target_cpu", FIELD_INT}}},
+    [DUMP] = {.name = "lttng_statedump_process_state",
+              .fields = {{"tid", FIELD_INT},
+                         {"pid", FIELD_INT},
+                         {"ppid", FIELD_INT},
+                         {"name", FIELD_COMM},
+                         {"status", FIELD_INT}}},
+    [IRQ_ENTRY] = {.name = "irq_handler_entry",
+                   .fields = {{"irq", FIELD_INT}, {"name", FIELD_STRING}}},
+    [IRQ_EXIT] = {.name = "irq_handler_exit", .fields = {{"irq", FIELD_INT}, {"ret", FIELD_INT}}},
 };
 
 enum { READ_CALL = 0, FUTEX_CALL = 2, FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
@@ -31,8 +44,8 @@ static const EventType user_space_types[] = {
     {"lttng_ust_cyg_profile:func_entry", {{"addr", FIELD_LONG}}},
     {"lttng_ust_cyg_profile:func_exit", {{"addr", FIELD_LONG}}},
     {"lttng_ust_pthread:pthread_mutex_lock_req", {{"mutex", FIELD_LONG}}},
-    {"lttng_ust_pthread:pthread_mutex_lock_acq", {{"mutex", FIELD_LONG}, {"status"}}},
-    {"lttng_ust_pthread:pthread_mutex_unlock", {{"mutex", FIELD_LONG}, {"status"}}},
+    {"lttng_ust_pthread:pthread_mutex_lock_acq", {{"mutex", FIELD_LONG}, {"status", FIELD_INT}}},
+    {"lttng_ust_pthread:pthread_mutex_unlock", {{"mutex", FIELD_LONG}, {"status", FIELD_INT}}},
 };
 
 /* Each function calls any of a few others, which makes 364 functions in all. */
@@ -125,7 +138,10 @@ static void enter_or_leave_call(Kernel *kernel, guint cpu)
              (Value[]){{below(kernel, 64)}, {below(kernel, 65536)}});
         if (history) {
             thread->call_record = history->calls->len;
-            Call call = {kernel->now, G_MAXINT64, thread->span.tid, thread->call};
+            Call call = {.begin = kernel->now,
+                         .end = G_MAXINT64,
+                         .tid = thread->span.tid,
+                         .name = thread->call};
             g_array_append_val(history->calls, call);
         }
     } else {
@@ -164,7 +180,11 @@ static void reschedule(Kernel *kernel, guint cpu, gboolean preempt)
                    {to->span.tid},
                    {PRIORITY}});
     if (kernel->workload.history) {
-        Switch record = {kernel->now, (gint32)cpu, from->span.tid, to->span.tid, preempt};
+        Switch record = {.time = kernel->now,
+                         .cpu = (gint32)cpu,
+                         .from = from->span.tid,
+                         .to = to->span.tid,
+                         .preempted = preempt};
         g_array_append_val(kernel->workload.history->switches, record);
     }
     if (from != &kernel->idle) {
@@ -304,10 +324,13 @@ static void declare_types(Writer *writer, gboolean instrumented)
     for (guint i = 0; i < WORKLOAD_CALLS; i++) {
         g_autofree char *entry = g_strconcat("syscall_entry_", workload_calls[i], NULL);
         g_autofree char *leave = g_strconcat("syscall_exit_", workload_calls[i], NULL);
-        EventType on_file = {g_intern_string(entry), {{"fd"}, {"count", FIELD_LONG}}};
-        EventType on_futex = {g_intern_string(entry), {{"uaddr", FIELD_LONG}, {"op"}}};
+        EventType on_file = {.name = g_intern_string(entry),
+                             .fields = {{"fd", FIELD_INT}, {"count", FIELD_LONG}}};
+        EventType on_futex = {.name = g_intern_string(entry),
+                              .fields = {{"uaddr", FIELD_LONG}, {"op", FIELD_INT}}};
         writer_declare(writer, instrumented && i == FUTEX_CALL ? &on_futex : &on_file);
-        writer_declare(writer, &(EventType){g_intern_string(leave), {{"ret", FIELD_LONG}}});
+        writer_declare(
+            writer, &(EventType){.name = g_intern_string(leave), .fields = {{"ret", FIELD_LONG}}});
     }
     for (guint i = 0; instrumented && i < G_N_ELEMENTS(user_space_types); i++)
         writer_declare(writer, &user_space_types[i]);
@@ -349,7 +372,7 @@ gint64 workload_write(const char *folder, Workload workload)
                      .writer = writer_new(folder, workload.machine, workload.cpus),
                      .random = workload.seed,
                      .threads = threads,
-                     .idle = {"swapper"},
+                     .idle = {.name = "swapper"},
                      .running = running,
                      .runnable = runnable,
                      .blocked = blocked,

@@ -11,8 +11,10 @@ void driver_init(int *argc, char ***argv)
     tl_share_one_heap();
     harness_init(argc, argv);
     /* The user's settings are out of reach, also of the programs that a case starts. */
-    g_setenv("XDG_CONFIG_HOME",
-             keep(g_canonicalize_filename("../config", g_getenv("XDG_DATA_HOME")), g_free), TRUE);
+    g_setenv(
+        "XDG_CONFIG_HOME",
+        free_after_case(g_canonicalize_filename("../config", g_getenv("XDG_DATA_HOME")), g_free),
+        TRUE);
     g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
     g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
     g_assert_true(tl_settings_init(DATA_FOLDER, NULL));
@@ -250,7 +252,7 @@ static void fill_chooser(TestWindow *window, const char *path, const char *optio
         press("ctrl+l");
     WAIT_UNTIL(GTK_IS_TEXT(gtk_window_get_focus(dialog)));
     /* Pasted, since the chooser's completion races with typing. */
-    const char *absolute = keep(g_canonicalize_filename(path, NULL), g_free);
+    const char *absolute = free_after_case(g_canonicalize_filename(path, NULL), g_free);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(dialog)), absolute);
     press("ctrl+a ctrl+v");
     GtkEditable *entry = GTK_EDITABLE(gtk_window_get_focus(dialog));
@@ -296,8 +298,8 @@ const Table *shown_table(TestWindow *window)
         return NULL;
     g_autoptr(TlTable) ordered =
         page->order ? tl_table_select(page->table, page->order, page->count) : NULL;
-    return table_parse(
-        keep(tl_export_table_text(TL_EXPORT_CSV, ordered ? ordered : page->table, ""), g_free));
+    return table_parse(free_after_case(
+        tl_export_table_text(TL_EXPORT_CSV, ordered ? ordered : page->table, ""), g_free));
 }
 
 static gboolean has_column(TestWindow *window, const char *column)
@@ -322,7 +324,7 @@ void click_table_row(TestWindow *window, guint64 row)
 static void keep_pasted(GObject *clipboard, GAsyncResult *result, gpointer pasted)
 {
     char *read = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-    *(const char **)pasted = read ? keep(read, g_free) : "";
+    *(const char **)pasted = read ? free_after_case(read, g_free) : "";
 }
 
 const char *clipboard_text(void)
@@ -343,7 +345,7 @@ static const char *list_threads(TestWindow *window, const TlRows *rows)
                 ids, "%s%d", ids->len ? " " : "",
                 tl_trace_thread(tl_session_get_trace(window->session), tl_rows_get(rows, i)->thread)
                     ->tid);
-    return keep(g_string_free(ids, FALSE), g_free);
+    return free_after_case(g_string_free(ids, FALSE), g_free);
 }
 
 TlRowCanvas *cpu_pane(TestWindow *window)

@@ -61,7 +61,7 @@ void press(const char *keys)
 
 void type_text(const char *typed)
 {
-    xdotool(text("type -- %s", (char *)keep(g_shell_quote(typed), g_free)));
+    xdotool(text("type -- %s", (char *)free_after_case(g_shell_quote(typed), g_free)));
 }
 
 void enter(const char *typed)

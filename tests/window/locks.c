@@ -10,7 +10,7 @@
 static const char *copy_sample(void)
 {
     application();
-    shell("cp %s .", (char *)keep(g_shell_quote(tl_settings_get_sample()), g_free));
+    shell("cp %s .", (char *)free_after_case(g_shell_quote(tl_settings_get_sample()), g_free));
     return "sample.tar.xz";
 }
 

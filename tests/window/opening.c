@@ -86,7 +86,7 @@ static void ignore(gpointer data)
 static void test_cancel(void)
 {
     /* With every worker busy, the load cannot end before the click. */
-    static const TlJobClass blocker = {block, NULL, ignore};
+    static const TlJobClass blocker = {.work = block, .done = NULL, .clear = ignore};
     TlJob jobs[TL_MAX_QUERY_THREADS] = {0};
     for (guint i = 0; i < G_N_ELEMENTS(jobs); i++)
         tl_job_start(&jobs[i], &blocker, NULL, NULL);

@@ -189,7 +189,7 @@ static void play(const char *paths)
     const char *seed = g_getenv("THREADLINE_SEED") ?: "1";
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(seed) + g_str_hash(paths));
     TestWindow *window = open_animated(paths);
-    guint *changes = keep(g_new0(guint, 1), g_free);
+    guint *changes = free_after_case(g_new0(guint, 1), g_free);
     g_signal_connect_swapped(window->session->viewport, "moved", G_CALLBACK(count_change), changes);
     g_signal_connect_swapped(window->session->selection, "notify::range", G_CALLBACK(count_change),
                              changes);

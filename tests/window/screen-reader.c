@@ -71,7 +71,8 @@ AtspiAccessible *child_of(AtspiAccessible *parent, int index)
 {
     if (!parent || index >= atspi_accessible_get_child_count(afresh(parent), NULL))
         return NULL;
-    return keep(atspi_accessible_get_child_at_index(parent, index, NULL), g_object_unref);
+    return free_after_case(atspi_accessible_get_child_at_index(parent, index, NULL),
+                           g_object_unref);
 }
 
 static AtspiAccessible *find_under(AtspiAccessible *object, AtspiRole role, const char *name)
@@ -86,7 +87,7 @@ static AtspiAccessible *find_under(AtspiAccessible *object, AtspiRole role, cons
 
 AtspiAccessible *accessible_named(AtspiRole role, const char *name)
 {
-    AtspiAccessible *desktop = keep(atspi_get_desktop(0), g_object_unref), *found = NULL;
+    AtspiAccessible *desktop = free_after_case(atspi_get_desktop(0), g_object_unref), *found = NULL;
     for (gint64 began = g_get_monotonic_time(); !(found = find_under(desktop, role, name));)
         keep_waiting(began, name);
     return found;
@@ -94,19 +95,19 @@ AtspiAccessible *accessible_named(AtspiRole role, const char *name)
 
 AtspiAccessible *announced_focus(void)
 {
-    return focus ? keep(g_object_ref(focus), g_object_unref) : NULL;
+    return focus ? free_after_case(g_object_ref(focus), g_object_unref) : NULL;
 }
 
 const char *name_of(AtspiAccessible *object)
 {
     char *name = object ? atspi_accessible_get_name(afresh(object), NULL) : NULL;
-    return name ? keep(name, g_free) : "";
+    return name ? free_after_case(name, g_free) : "";
 }
 
 const char *description_of(AtspiAccessible *object)
 {
     char *description = object ? atspi_accessible_get_description(afresh(object), NULL) : NULL;
-    return description ? keep(description, g_free) : "";
+    return description ? free_after_case(description, g_free) : "";
 }
 
 gboolean has_state(AtspiAccessible *object, AtspiStateType state)

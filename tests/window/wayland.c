@@ -38,7 +38,8 @@ static void test_trace_is_drawn(void)
 {
     write_story();
     g_assert_cmpint(g_mkdir("run", 0700), ==, 0);
-    g_setenv("XDG_RUNTIME_DIR", keep(g_canonicalize_filename("run", NULL), g_free), TRUE);
+    g_setenv("XDG_RUNTIME_DIR", free_after_case(g_canonicalize_filename("run", NULL), g_free),
+             TRUE);
     g_unsetenv("DISPLAY");
     /* Only with --debug may a client take screenshots. */
     g_autoptr(GSubprocess) compositor = g_subprocess_new(

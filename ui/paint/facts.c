@@ -19,7 +19,7 @@ static void clear_fact(gpointer data)
 
 TlFacts tl_facts_new(const TlTrace *trace, TlClock clock)
 {
-    TlFacts facts = {trace, clock, TL_ARRAY_NEW(TlFact)};
+    TlFacts facts = {.trace = trace, .clock = clock, .list = TL_ARRAY_NEW(TlFact)};
     g_array_set_clear_func(facts.list, clear_fact);
     return facts;
 }
@@ -35,8 +35,9 @@ TlFocus *tl_facts_add(TlFacts *facts, const char *name, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    TL_APPEND(facts->list, TlFact, name,
-              g_utf8_make_valid(value, (gssize)MIN(strlen(value), MAX_VALUE_BYTES)), TL_NO_FOCUS);
+    TL_APPEND(facts->list, TlFact, .name = name,
+              .value = g_utf8_make_valid(value, (gssize)MIN(strlen(value), MAX_VALUE_BYTES)),
+              .link = TL_NO_FOCUS);
     return &TL_AT(facts->list, TlFact, facts->list->len - 1)->link;
 }
 

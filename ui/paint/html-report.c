@@ -13,9 +13,10 @@ enum { PICTURE_WIDTH = 1400 };
 
 TlTable *tl_marks_table_new(const TlTrace *trace, const TlNotes *notes)
 {
-    static const TlColumn columns[] = {{"begin_ns", N_("Time"), TL_COLUMN_INSTANT},
-                                       {"duration_ns", N_("Duration"), TL_COLUMN_DURATION},
-                                       {"note", N_("Note"), TL_COLUMN_TEXT}};
+    static const TlColumn columns[] = {
+        {.name = "begin_ns", .title = N_("Time"), .type = TL_COLUMN_INSTANT},
+        {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+        {.name = "note", .title = N_("Note"), .type = TL_COLUMN_TEXT}};
     TlTable *table = tl_table_new(columns, G_N_ELEMENTS(columns), FALSE);
     TL_FOREACH (TlMark, mark, notes->marks) {
         TlRow *row = NULL;

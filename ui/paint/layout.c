@@ -122,7 +122,7 @@ static gboolean matches_text(const TlTrace *trace, const TlThread *thread, const
 static guint8 *threads_with_events(const TlTrace *trace, TlRange range)
 {
     guint8 *found = g_new0(guint8, trace->threads->len);
-    g_autoptr(GArray) counts = tl_query_count(&(TlQuery){range}, trace, NULL);
+    g_autoptr(GArray) counts = tl_query_count(&(TlQuery){.range = range}, trace, NULL);
     TL_FOREACH (TlCount, count, counts)
         found[tl_trace_actor(trace, count->actor)->thread] |= count->events > 0;
     return found;

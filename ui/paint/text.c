@@ -161,7 +161,8 @@ static const Letter *find_letter(Typesetter *typesetter, gunichar character)
             g_set_object(&typesetter->font, run->item->analysis.font);
         if (!runs->next && run->glyphs->num_glyphs == 2 && typesetter->font &&
             run->item->analysis.font == typesetter->font)
-            *letter = (Letter){run->glyphs->glyphs[1].glyph, run->glyphs->glyphs[1].geometry.width};
+            *letter = (Letter){.glyph = run->glyphs->glyphs[1].glyph,
+                               .width = run->glyphs->glyphs[1].geometry.width};
     }
     letter->shaped = TRUE;
     return letter->glyph ? letter : NULL;
@@ -174,7 +175,8 @@ typedef struct {
 
 static void add_letter(Line *line, const Letter *letter)
 {
-    line->glyphs[line->length++] = (PangoGlyphInfo){letter->glyph, {letter->width}};
+    line->glyphs[line->length++] =
+        (PangoGlyphInfo){.glyph = letter->glyph, .geometry = {.width = letter->width}};
     line->width += letter->width;
 }
 
@@ -235,8 +237,9 @@ int tl_text_draw(cairo_t *cr, const TlFont *font, TlColor color, const char *tex
         !set_latin(typesetter, &line, text, max_width)) {
         width = draw_shaped(cr, typesetter, text, max_width);
     } else if (line.length > 0) {
-        pango_cairo_show_glyph_string(cr, typesetter->font,
-                                      &(PangoGlyphString){line.length, line.glyphs});
+        pango_cairo_show_glyph_string(
+            cr, typesetter->font,
+            &(PangoGlyphString){.num_glyphs = line.length, .glyphs = line.glyphs});
         width = PANGO_PIXELS_CEIL(line.width);
     }
     cairo_new_path(cr);

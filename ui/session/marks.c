@@ -104,7 +104,10 @@ static void clear_exchange(gpointer data)
 
 static void start_exchange(TlMarks *self, gboolean store, gboolean restore_view)
 {
-    static const TlJobClass class = {run_exchange, finish_exchange, clear_exchange, TL_QUEUE_NOTES};
+    static const TlJobClass class = {.work = run_exchange,
+                                     .done = finish_exchange,
+                                     .clear = clear_exchange,
+                                     .queue = TL_QUEUE_NOTES};
     Exchange *exchange = g_new(Exchange, 1);
     *exchange = (Exchange){.trace = tl_trace_ref(tl_document_get_trace(self->document)),
                            .changes = store ? tl_notes_copy(self->unsaved) : NULL,
@@ -136,7 +139,8 @@ static void finish_recovery(gpointer owner, gpointer data)
 static void on_loaded(TlMarks *self, gboolean directed)
 {
     gboolean restore_view = !directed;
-    static const TlJobClass class = {run_recovery, finish_recovery, clear_exchange};
+    static const TlJobClass class = {
+        .work = run_recovery, .done = finish_recovery, .clear = clear_exchange};
     start_exchange(self, FALSE, restore_view);
     Exchange *exchange = g_new(Exchange, 1);
     *exchange = (Exchange){.trace = tl_trace_ref(tl_document_get_trace(self->document)),
@@ -207,7 +211,8 @@ static void clear_import(gpointer data)
 void tl_marks_import(TlMarks *self, const char *path, TlForeignNotesHandler on_foreign,
                      gpointer data)
 {
-    static const TlJobClass class = {run_import, finish_import, clear_import};
+    static const TlJobClass class = {
+        .work = run_import, .done = finish_import, .clear = clear_import};
     Import *import = g_new(Import, 1);
     *import = (Import){.trace = tl_trace_ref(tl_document_get_trace(self->document)),
                        .path = g_strdup(path),

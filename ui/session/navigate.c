@@ -29,11 +29,12 @@ void tl_navigate_zoom(TlSession *session, int direction)
 {
     double anchor = tl_viewport_get_pointer(session->viewport);
     if (anchor < 0)
-        anchor = tl_range_contains(tl_viewport_get_range(session->viewport),
-                                   tl_selection_get_focus(session->selection).time)
-                     ? tl_axis_x((TlAxis){tl_viewport_get_range(session->viewport), 1},
-                                 tl_selection_get_focus(session->selection).time)
-                     : 0.5;
+        anchor =
+            tl_range_contains(tl_viewport_get_range(session->viewport),
+                              tl_selection_get_focus(session->selection).time)
+                ? tl_axis_x((TlAxis){.range = tl_viewport_get_range(session->viewport), .count = 1},
+                            tl_selection_get_focus(session->selection).time)
+                : 0.5;
     tl_navigate_scale(session, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP, anchor);
 }
 
@@ -125,8 +126,10 @@ static void step_cpu(TlSession *session, guint32 lane, int direction, gint32 foc
     if (tl_follow_cpu_step(tl_session_get_trace(session), lane,
                            tl_selection_get_origin(session->selection, direction), direction,
                            &change))
-        tl_selection_set_focus(session->selection,
-                               (TlFocus){change.time, change.subject, focused_lane, TL_NO_EVENT});
+        tl_selection_set_focus(session->selection, (TlFocus){.time = change.time,
+                                                             .thread = change.subject,
+                                                             .lane = focused_lane,
+                                                             .event = TL_NO_EVENT});
 }
 
 void tl_navigate_states(TlSession *session, int direction)
@@ -138,8 +141,10 @@ void tl_navigate_states(TlSession *session, int direction)
     else if (tl_follow_thread_step(tl_session_get_trace(session), focus.thread,
                                    tl_selection_get_origin(session->selection, direction),
                                    direction, &span))
-        tl_selection_set_focus(session->selection,
-                               (TlFocus){span.when.begin, focus.thread, -1, TL_NO_EVENT});
+        tl_selection_set_focus(session->selection, (TlFocus){.time = span.when.begin,
+                                                             .thread = focus.thread,
+                                                             .lane = -1,
+                                                             .event = TL_NO_EVENT});
 }
 
 void tl_navigate_cpu(TlSession *session, int direction)

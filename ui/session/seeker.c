@@ -67,7 +67,7 @@ static void start_seek(TlSeeker *self, const char *(*find)(Seek *, GCancellable 
 
 static const char *find_event(Seek *seek, GCancellable *cancellable)
 {
-    g_auto(TlLogReader) reader = {seek->trace};
+    g_auto(TlLogReader) reader = {.trace = seek->trace};
     const TlEvent *event = tl_log_event(&reader, seek->focus.event);
     if (!event)
         return _("That event cannot be read.");
@@ -94,7 +94,7 @@ static guint64 hit_near(const TlHits *hits, guint64 position, int direction)
 
 static const char *find_hit(Seek *seek, GCancellable *cancellable)
 {
-    g_auto(TlLogReader) reader = {seek->trace};
+    g_auto(TlLogReader) reader = {.trace = seek->trace};
     seek->focus.event =
         hit_near(seek->hits, tl_log_find(&reader, seek->focus.time), seek->direction);
     return find_event(seek, cancellable);

@@ -46,9 +46,9 @@ void tl_row_pane_set_up(TlRowPane *self, TlSession *session, TlPaneKind kind)
     static const struct {
         const char *id, *name;
     } names[] = {
-        [TL_PANE_LANES] = {"cpus", N_("CPUs over time")},
-        [TL_PANE_PINNED] = {"pinned", N_("Pinned threads over time")},
-        [TL_PANE_THREADS] = {"threads", N_("Threads over time")},
+        [TL_PANE_LANES] = {.id = "cpus", .name = N_("CPUs over time")},
+        [TL_PANE_PINNED] = {.id = "pinned", .name = N_("Pinned threads over time")},
+        [TL_PANE_THREADS] = {.id = "threads", .name = N_("Threads over time")},
     };
     self->kind = kind;
     g_object_set(self->canvas, "name", names[kind].id, "kind", kind, "session", session, NULL);

@@ -68,16 +68,20 @@ TlTable *tl_neighbour_table_new(const TlProfile *profile, const TlCallTotals *fu
                                 gboolean callers)
 {
     enum { NAME, SHARE, CALLS, SAMPLES, N_COLUMNS };
-#define NEIGHBOUR_COLUMNS(name, title)                                                             \
-    {                                                                                              \
-        {name, title, TL_COLUMN_TEXT}, {"inclusive_pct", N_("Share"), TL_COLUMN_PERCENT},          \
-            {"calls", N_("Calls"), TL_COLUMN_COUNT},                                               \
-        {                                                                                          \
-            "samples", N_("Samples"), TL_COLUMN_COUNT                                              \
-        }                                                                                          \
-    }
-    static const TlColumn columns[][N_COLUMNS] = {NEIGHBOUR_COLUMNS("callee", N_("Callees")),
-                                                  NEIGHBOUR_COLUMNS("caller", N_("Callers"))};
+    static const TlColumn columns[][N_COLUMNS] = {
+        {
+            {.name = "callee", .title = N_("Callees"), .type = TL_COLUMN_TEXT},
+            {.name = "inclusive_pct", .title = N_("Share"), .type = TL_COLUMN_PERCENT},
+            {.name = "calls", .title = N_("Calls"), .type = TL_COLUMN_COUNT},
+            {.name = "samples", .title = N_("Samples"), .type = TL_COLUMN_COUNT},
+        },
+        {
+            {.name = "caller", .title = N_("Callers"), .type = TL_COLUMN_TEXT},
+            {.name = "inclusive_pct", .title = N_("Share"), .type = TL_COLUMN_PERCENT},
+            {.name = "calls", .title = N_("Calls"), .type = TL_COLUMN_COUNT},
+            {.name = "samples", .title = N_("Samples"), .type = TL_COLUMN_COUNT},
+        },
+    };
     TlTable *table = tl_table_new(columns[callers], N_COLUMNS, FALSE);
     if (!function)
         return table;

@@ -57,10 +57,10 @@ static GArray *lay_out(const TlFlameGraph *self, guint32 depth)
     double width = gtk_widget_get_width(self->area);
     for (guint32 node = self->zoomed; node;) {
         node = node_of(self, node)->parent;
-        TL_APPEND(frames, Frame, node, 0, width);
+        TL_APPEND(frames, Frame, .node = node, .left = 0, .right = width);
     }
     guint next = frames->len;
-    TL_APPEND(frames, Frame, self->zoomed, 0, width);
+    TL_APPEND(frames, Frame, .node = self->zoomed, .left = 0, .right = width);
     double scale = width / (double)MAX(node_of(self, self->zoomed)->totals.inclusive.weight, 1);
     for (; next < frames->len; next++) {
         Frame parent = *TL_AT(frames, Frame, next);
@@ -71,7 +71,8 @@ static GArray *lay_out(const TlFlameGraph *self, guint32 depth)
             double length = (double)node_of(self, child)->totals.inclusive.weight * scale;
             if (length < 0.5)
                 break;
-            TL_APPEND(frames, Frame, child, parent.left, parent.left + length);
+            TL_APPEND(frames, Frame, .node = child, .left = parent.left,
+                      .right = parent.left + length);
             parent.left += length;
         }
     }

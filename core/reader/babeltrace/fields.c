@@ -132,7 +132,7 @@ static TlPayload text_of(const bt_field *field)
 {
     guint64 length = bt_field_string_get_length(field);
     const char *text = length ? bt_field_string_get_value(field) : "";
-    return (TlPayload){(const guint8 *)text, (guint32)strnlen(text, length)};
+    return (TlPayload){.data = (const guint8 *)text, .size = (guint32)strnlen(text, length)};
 }
 
 static void print(GString *out, const bt_field *field)

@@ -48,7 +48,8 @@ gboolean tl_babeltrace_add(TlBabeltrace *reader, const TlFound *trace, gboolean 
     /* The library keeps every stream open. */
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+        setrlimit(RLIMIT_NOFILE,
+                  &(struct rlimit){.rlim_cur = files.rlim_max, .rlim_max = files.rlim_max});
 
     guint64 bytes = 0;
     g_autoptr(GMutexLocker) locker = tl_babeltrace_lock();

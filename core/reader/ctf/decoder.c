@@ -81,8 +81,9 @@ static TlDecodeResult decode_text(TlCtfDecoder *decoder, const TlStep *step)
         return TL_DECODE_SHORT;
     decoder->position += size * 8;
     if (step->output == TL_OUTPUT_TEXT)
-        tl_append_field_value(decoder->text, &step->field,
-                              (TlPayload){(const guint8 *)text, (guint32)strnlen(text, size)});
+        tl_append_field_value(
+            decoder->text, &step->field,
+            (TlPayload){.data = (const guint8 *)text, .size = (guint32)strnlen(text, size)});
     else if (step->output == TL_OUTPUT_BINARY && step->field.count)
         tl_batch_put(decoder->batch, text, step->field.count);
     else if (step->output == TL_OUTPUT_BINARY)

@@ -231,9 +231,9 @@ static gboolean finish(Text *text, TlBatch *batch, GError **error)
     GHashTableIter names;
     g_hash_table_iter_init(&names, text->names);
     for (gpointer tid, name; g_hash_table_iter_next(&names, &tid, &name);)
-        tl_batch_add_sideband(
-            batch, text->last_time, hint, text->lane,
-            &(TlSideband){.tid = GPOINTER_TO_INT(tid), .name = {name, (guint32)strlen(name)}});
+        tl_batch_add_sideband(batch, text->last_time, hint, text->lane,
+                              &(TlSideband){.tid = GPOINTER_TO_INT(tid),
+                                            .name = {.data = name, .size = (guint32)strlen(name)}});
     if (text->damaged.count)
         report_damage(text, batch, text->last_time);
     add_notice(text, batch, TL_NOTICE_END);

@@ -193,7 +193,7 @@ static int put_switch(const TlPerfEvents *events, TlPerfRecord *record, gint64 t
 
 static TlPayload rest_as_text(TlBytes bytes)
 {
-    return (TlPayload){bytes.at, (guint32)tl_bytes_text_length(bytes)};
+    return (TlPayload){.data = bytes.at, .size = (guint32)tl_bytes_text_length(bytes)};
 }
 
 static void describe_map(const TlPerfHeader *header, TlPerfRecord *record, TlSideband *facts)
@@ -210,10 +210,11 @@ static void describe_map(const TlPerfHeader *header, TlPerfRecord *record, TlSid
         header->build_ids,
         g_str_has_prefix(path, "[kernel.kallsyms]") ? "[kernel.kallsyms]" : path);
     if (identity.left && record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
-        facts->build_id = (TlPayload){identity.at + 4, MIN(identity.at[0], LONGEST_ID)};
-    else if (listed)
         facts->build_id =
-            (TlPayload){g_bytes_get_data(listed, NULL), (guint32)g_bytes_get_size(listed)};
+            (TlPayload){.data = identity.at + 4, .size = MIN(identity.at[0], LONGEST_ID)};
+    else if (listed)
+        facts->build_id = (TlPayload){.data = g_bytes_get_data(listed, NULL),
+                                      .size = (guint32)g_bytes_get_size(listed)};
 }
 
 /* Code that the kernel made, such as a BPF program, is a mapping named like its one function. */
@@ -238,8 +239,14 @@ static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideb
                parent_tid = take_id(body);
         gboolean forks = record->type == PERF_RECORD_FORK && !made_up &&
                          !(record->misc & PERF_RECORD_MISC_FORK_EXEC);
-        *facts = forks ? (TlSideband){parent_tid, parent_pid, tid, pid}
-                       : (TlSideband){tid, pid, -1, tid == pid ? parent_pid : -1};
+        *facts = forks ? (TlSideband){.tid = parent_tid,
+                                      .pid = parent_pid,
+                                      .other_tid = tid,
+                                      .other_pid = pid}
+                       : (TlSideband){.tid = tid,
+                                      .pid = pid,
+                                      .other_tid = -1,
+                                      .other_pid = tid == pid ? parent_pid : -1};
         return forks                              ? TL_ROLE_FORK
                : record->type == PERF_RECORD_EXIT ? TL_ROLE_EXIT
                                                   : TL_ROLE_TASK_DUMP;
@@ -251,7 +258,8 @@ static TlRole describe(const TlPerfHeader *header, TlPerfRecord *record, TlSideb
     if (!maps_code && record->type != PERF_RECORD_COMM)
         return TL_ROLE_NONE;
     gint64 pid = take_id(body), tid = take_id(body);
-    *facts = (TlSideband){tid, pid, -1, -1, .name = rest_as_text(*body)};
+    *facts = (TlSideband){
+        .tid = tid, .pid = pid, .other_tid = -1, .other_pid = -1, .name = rest_as_text(*body)};
     if (maps_code)
         describe_map(header, record, facts);
     return maps_code                                   ? TL_ROLE_MAP
@@ -292,7 +300,11 @@ static gboolean add_sideband(TlPerfEvents *events, TlPerfRecord *record, gint64 
     /* A task that records only itself is not there to record its last switch. */
     if (role == TL_ROLE_EXIT && events->follows_tasks && record->cpu >= 0)
         tl_batch_add_sideband(batch, time, events->sidebands[TL_ROLE_SWITCH], lane,
-                              &(TlSideband){facts.tid, -1, -1, -1, STATE_SLEEPING});
+                              &(TlSideband){.tid = facts.tid,
+                                            .pid = -1,
+                                            .other_tid = -1,
+                                            .other_pid = -1,
+                                            .state = STATE_SLEEPING});
     return TRUE;
 }
 

@@ -158,7 +158,8 @@ static guint8 *read_part(const TlPerfHeader *header, int fd, guint64 offset, gui
     gboolean sound = size <= TL_MAX_METADATA_BYTES && offset < G_MAXINT64 / 2;
     guint8 *memory = g_malloc(sound ? size + 1 : 1);
     sound = sound && tl_read_at(fd, memory, size, offset) == (gssize)size;
-    *bytes = (TlBytes){memory, sound ? size : 0, header->big_endian, !sound};
+    *bytes = (TlBytes){
+        .at = memory, .left = sound ? size : 0, .big_endian = header->big_endian, .failed = !sound};
     return memory;
 }
 
@@ -228,7 +229,7 @@ gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError 
     guint8 first[FILE_HEADER_BYTES] = {0};
     gssize got = tl_read_at(fd, first, sizeof first, 0);
     *header = (TlPerfHeader){
-        first[0] == '2',
+        .big_endian = first[0] == '2',
         .data_begin = PIPE_HEADER_BYTES,
         size,
         .host = "",
@@ -237,7 +238,7 @@ gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError 
         .build_ids =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
         .formats = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    TlBytes head = {first + 8, MAX(got, 8) - 8, header->big_endian};
+    TlBytes head = {.at = first + 8, .left = MAX(got, 8) - 8, .big_endian = header->big_endian};
     header->is_pipe = tl_bytes_integer(&head, 8) == PIPE_HEADER_BYTES;
     if (header->is_pipe)
         return TRUE;

@@ -40,7 +40,11 @@ static void add_notice(const Perf *perf, TlBatch *batch, TlNoticeKind kind, gint
                        const char *message)
 {
     tl_batch_add_notice(batch, perf->time, perf->lane,
-                        (TlNotice){perf->time, count, message, perf->source.channel, kind});
+                        (TlNotice){.end = perf->time,
+                                   .count = count,
+                                   .message = message,
+                                   .channel = perf->source.channel,
+                                   .kind = kind});
 }
 
 static gboolean add_record(Perf *perf, TlPerfRecord *record, guint64 time, TlBatch *batch,
@@ -78,7 +82,7 @@ static gboolean advance(Perf *perf, TlBatch *batch, GError **error)
         return TRUE;
     }
     if (record.has_time && record.time > top.time) {
-        tl_heap_replace_top(&perf->order, (TlHeapItem){record.time, top.index});
+        tl_heap_replace_top(&perf->order, (TlHeapItem){.time = record.time, .index = top.index});
         if (perf->order.items[0].index != top.index) {
             tl_perf_cursor_unread(cursor, offset);
             return TRUE;
@@ -149,7 +153,9 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
     perf->source.bytes_total = perf->survey.bytes;
     perf->order.items = g_new0(TlHeapItem, perf->survey.runs->len + 1);
     for (guint i = 0; i < perf->survey.runs->len; i++)
-        tl_heap_push(&perf->order, (TlHeapItem){TL_AT(perf->survey.runs, TlPerfRun, i)->time, i});
+        tl_heap_push(
+            &perf->order,
+            (TlHeapItem){.time = TL_AT(perf->survey.runs, TlPerfRun, i)->time, .index = i});
     return (perf->events =
                 tl_perf_events_new(input->catalog, header, &perf->survey, dialect, error)) != NULL;
 }

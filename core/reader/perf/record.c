@@ -31,12 +31,13 @@ gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRe
     if (size < HEADER_BYTES || !hold(cursor, size))
         return FALSE;
     const guint8 *at = cursor->buffer + cursor->begin;
-    *record = (TlPerfRecord){(guint32)tl_load_ordered(at, 4, big_endian),
-                             (guint)tl_load_ordered(at + 4, 2, big_endian),
-                             {at + HEADER_BYTES, size - HEADER_BYTES, big_endian},
-                             .pid = -1,
-                             -1,
-                             -1};
+    *record = (TlPerfRecord){
+        .type = (guint32)tl_load_ordered(at, 4, big_endian),
+        .misc = (guint)tl_load_ordered(at + 4, 2, big_endian),
+        .body = {.at = at + HEADER_BYTES, .left = size - HEADER_BYTES, .big_endian = big_endian},
+        .pid = -1,
+        -1,
+        -1};
     cursor->begin += size;
     cursor->offset += size;
     return TRUE;

@@ -40,8 +40,8 @@ static gboolean add_notice(Surveyor *surveyor, gint64 cpu, guint64 begin, TlNoti
     int lane = tl_channel_lane(surveyor->input->catalog, surveyor->channel, cpu, error);
     notice.channel = surveyor->channel;
     if (lane >= 0)
-        TL_APPEND(surveyor->survey->notices, TlDueNotice, (gint64)MIN(begin, TL_MAX_TIME), lane,
-                  notice);
+        TL_APPEND(surveyor->survey->notices, TlDueNotice, .time = (gint64)MIN(begin, TL_MAX_TIME),
+                  .lane = lane, .notice = notice);
     return lane >= 0;
 }
 
@@ -54,7 +54,9 @@ static gboolean extend_runs(Surveyor *surveyor, const TlPerfCursor *cursor, guin
         time >= surveyor->time)
         last->cursor.end = cursor->offset;
     else
-        TL_APPEND(runs, TlPerfRun, {cursor->fd, offset, cursor->offset}, time);
+        TL_APPEND(runs, TlPerfRun,
+                  .cursor = {.fd = cursor->fd, .offset = offset, .end = cursor->offset},
+                  .time = time);
     surveyor->time = time;
     surveyor->survey->bytes += cursor->offset - offset;
     return runs->len < MAX_RUNS ||
@@ -91,7 +93,8 @@ static gboolean see_kernel_record(Surveyor *surveyor, const TlPerfCursor *cursor
         if (record->type == PERF_RECORD_LOST_SAMPLES)
             surveyor->lost_samples += record->misc & DROPPED_BY_FILTER ? 0 : count;
         else if (!add_notice(surveyor, record->cpu, MIN(*last ? *last : surveyor->first_time, time),
-                             (TlNotice){(gint64)MIN(time, TL_MAX_TIME), (gint64)count,
+                             (TlNotice){.end = (gint64)MIN(time, TL_MAX_TIME),
+                                        .count = (gint64)count,
                                         .kind = TL_NOTICE_LOST_EVENTS},
                              error))
             return FALSE;
@@ -126,8 +129,8 @@ static gboolean unpack(Surveyor *surveyor, TlBytes packed, gboolean *damaged, GE
     TlPerfCursor *unpacked = &surveyor->unpacked;
     if (unpacked->fd < 0 && !open_scratch(surveyor, error))
         return FALSE;
-    ZSTD_inBuffer in = {packed.at, packed.left, 0};
-    for (ZSTD_outBuffer out = {surveyor->block, UNPACK_BYTES, UNPACK_BYTES};
+    ZSTD_inBuffer in = {.src = packed.at, .size = packed.left, .pos = 0};
+    for (ZSTD_outBuffer out = {.dst = surveyor->block, .size = UNPACK_BYTES, .pos = UNPACK_BYTES};
          !*damaged && (in.pos < in.size || out.pos == out.size);) {
         out.pos = 0;
         *damaged = ZSTD_isError(ZSTD_decompressStream(surveyor->unpacker, &out, &in)) != 0;
@@ -183,7 +186,7 @@ static gboolean walk(Surveyor *surveyor, TlPerfCursor *cursor, GError **error)
 static gboolean survey_file(Surveyor *surveyor, int fd, guint64 begin, guint64 end,
                             const char *shown, GError **error)
 {
-    g_auto(TlPerfCursor) cursor = {fd, begin, end};
+    g_auto(TlPerfCursor) cursor = {.fd = fd, .offset = begin, .end = end};
     ZSTD_initDStream(surveyor->unpacker);
     if (!walk(surveyor, &cursor, error))
         return FALSE;
@@ -203,7 +206,8 @@ static gboolean hide_ragged_end(Surveyor *surveyor, GError **error)
     for (gint64 cpu = 0; cpu <= TL_MAX_CPU; cpu++)
         if (surveyor->cpu_times[cpu + 1] &&
             !add_notice(surveyor, cpu, surveyor->cpu_times[cpu + 1],
-                        (TlNotice){TL_MAX_TIME, 0, .kind = TL_NOTICE_LOST_EVENTS}, error))
+                        (TlNotice){.end = TL_MAX_TIME, .count = 0, .kind = TL_NOTICE_LOST_EVENTS},
+                        error))
             return FALSE;
     return TRUE;
 }
@@ -228,7 +232,9 @@ static gboolean survey_files(Surveyor *surveyor, const TlFound *file, GError **e
     /* Newer perfs repeat at the end, for each event, the losses that they told of before. */
     if (surveyor->lost_samples && !surveyor->survey->notices->len &&
         !add_notice(surveyor, surveyor->cpu_times[0] ? -1 : 0, TL_MAX_TIME,
-                    (TlNotice){0, (gint64)surveyor->lost_samples, .kind = TL_NOTICE_LOST_EVENTS},
+                    (TlNotice){.end = 0,
+                               .count = (gint64)surveyor->lost_samples,
+                               .kind = TL_NOTICE_LOST_EVENTS},
                     error))
         return FALSE;
     return findings == surveyor->input->findings->len || hide_ragged_end(surveyor, error);
