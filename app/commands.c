@@ -5,6 +5,7 @@
 #include "opening.h"
 #include "operation.h"
 #include "paint/ruler.h"
+#include "paint/span-rows.h"
 #include "saving.h"
 #include "session/navigate.h"
 #include "timeline/row-commands.h"
@@ -50,6 +51,11 @@ static void go_to_time(TlTraceView *view, int unused)
 static void edit_offsets(TlTraceView *view, int unused)
 {
     tl_ask_for_offsets(tl_trace_view_get_session(view), GTK_WIDGET(view));
+}
+
+static void add_span_rule(TlTraceView *view, int unused)
+{
+    tl_ask_for_span_rule(tl_trace_view_get_session(view), GTK_WIDGET(view));
 }
 
 static int selected_host(const TlSession *session)
@@ -138,15 +144,17 @@ static void explain_wait(TlTraceView *view, int unused)
     TlFocus focus = tl_selection_get_focus(session->selection);
     TlRange range = tl_selection_get_range(session->selection);
     const TlReport *shown = tl_tab_get_report(tl_tabs_get_current(tl_trace_view_get_tabs(view)));
+    gboolean is_span = tl_focus_is_on_span_row(focus);
     /* A finding, such as a lock's longest wait, spans several states. A chain's step is only a
      * part of the range that was asked about. */
-    if (tl_navigate_is_at_finding(session) && !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
+    if (!is_span && tl_navigate_is_at_finding(session) &&
+        !(shown && shown->leads.to & TL_LEADS_TO_WAIT_CHAIN))
         tl_selection_set_range(session->selection, tl_selection_get_moment(session->selection));
-    else if (focus.thread && !tl_range_contains(range, focus.time))
+    else if (is_span || (focus.thread && !tl_range_contains(range, focus.time)))
         tl_navigate_select_state(session, 0);
     /* If a step of the last chain selected this thread, it is only now the subject. */
     tl_selection_set_focus(session->selection, tl_selection_get_focus(session->selection));
-    tl_tabs_show_report(tl_trace_view_get_tabs(view), "wait-chain");
+    tl_tabs_show_report(tl_trace_view_get_tabs(view), is_span ? "wait-summary" : "wait-chain");
 }
 
 static void use_usual_symbols(TlSession *session, int unused)
@@ -184,6 +192,7 @@ typedef enum {
     NEEDS_TRACE,
     NEEDS_LOADED,
     NEEDS_THREAD,
+    NEEDS_SPAN,
     NEEDS_EARLIER_VIEW,
     NEEDS_LATER_VIEW,
     NEEDS_RUNNING_ANALYSIS,
@@ -213,7 +222,9 @@ static const SessionCommand session_commands[] = {
     {"back", travel, -1, NEEDS_EARLIER_VIEW},
     {"forward", travel, 1, NEEDS_LATER_VIEW},
     {"select-state", tl_navigate_select_state, 0, NEEDS_TRACE},
-    {"span", tl_navigate_span, 0, NEEDS_TRACE},
+    {"range-end", tl_navigate_range_end, 0, NEEDS_TRACE},
+    {"next-span", tl_navigate_namesakes, 1, NEEDS_SPAN},
+    {"previous-span", tl_navigate_namesakes, -1, NEEDS_SPAN},
     {"waker", go_to_wake_up, -1, NEEDS_THREAD},
     {"wakee", go_to_wake_up, 1, NEEDS_THREAD},
     {"next-hit", go_to_hit, 1, NEEDS_LOADED},
@@ -255,6 +266,7 @@ static const ViewCommand view_commands[] = {
     {"kallsyms", tl_ask_to_open, TL_OPEN_KALLSYMS, NEEDS_LOADED},
     {"load-config", tl_ask_to_open, TL_OPEN_CONFIG, NEEDS_LOADED},
     {"load-marks", tl_ask_to_open, TL_OPEN_MARKS, NEEDS_LOADED},
+    {"own-spans", add_span_rule, 0, NEEDS_LOADED},
     {"offsets", edit_offsets, 0, NEEDS_LOADED},
     {"clear-cache", clear_cache, 0, NEEDS_NOTHING},
 };
@@ -306,6 +318,12 @@ static gboolean has_thread(GBinding *binding, const GValue *value, GValue *enabl
     return TRUE;
 }
 
+static gboolean has_span(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
+{
+    g_value_set_boolean(enabled, tl_focus_is_on_span_row(*(TlFocus *)g_value_get_boxed(value)));
+    return TRUE;
+}
+
 static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs needs)
 {
     const struct {
@@ -316,6 +334,7 @@ static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs 
         [NEEDS_TRACE] = {.source = session->document, .property = "trace", .test = has_trace},
         [NEEDS_LOADED] = {.source = session->document, .property = "trace", .test = is_loaded},
         [NEEDS_THREAD] = {.source = session->selection, .property = "focus", .test = has_thread},
+        [NEEDS_SPAN] = {.source = session->selection, .property = "focus", .test = has_span},
         [NEEDS_EARLIER_VIEW] = {.source = session->viewport,
                                 .property = "can-go-back",
                                 .test = NULL},
@@ -351,7 +370,7 @@ static void add_toggle(GActionMap *actions, const char *name, gpointer object, c
 
 static void add_toggles(GActionMap *actions, TlTraceView *view)
 {
-    static const char *const of_rows[] = {"active-only", "flat", "charts", "order"};
+    static const char *const of_rows[] = {"active-only", "flat", "charts", "spans", "order"};
     static const char *const of_look[] = {"color-by-cpu", "arrows", "all-columns", "clock"};
     const TlSession *session = tl_trace_view_get_session(view);
     for (guint i = 0; i < G_N_ELEMENTS(of_rows); i++)

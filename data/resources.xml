@@ -18,6 +18,7 @@
     <file>views/question.ui</file>
     <file>views/search-bar.ui</file>
     <file>views/section-bar.ui</file>
+    <file>views/span-tab.ui</file>
     <file>views/tab.ui</file>
     <file>views/table-tab.ui</file>
     <file>views/table-view.ui</file>

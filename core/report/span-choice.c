@@ -42,19 +42,34 @@ const TlParameter tl_parameter_span_key = {
     .help = N_("The field that pairs its ends, across threads"),
 };
 
+static TlOwnSpans own_spans_of(const TlArguments *arguments)
+{
+    return (TlOwnSpans){.begin = tl_arguments_text(arguments, &tl_parameter_span_begin),
+                        .end = tl_arguments_text(arguments, &tl_parameter_span_end),
+                        .label = tl_arguments_text(arguments, &tl_parameter_span_label),
+                        .key = tl_arguments_text(arguments, &tl_parameter_span_key)};
+}
+
+static gboolean check_ends(const TlOwnSpans *own, GError **error)
+{
+    return (own->begin && own->end) ||
+           tl_fail(error, TL_ERROR_USAGE, _("spans of your own need both --begin and --end"));
+}
+
+gboolean tl_span_arguments_check(const TlTrace *trace, const TlArguments *arguments, GError **error)
+{
+    TlOwnSpans own = own_spans_of(arguments);
+    return check_ends(&own, error) && tl_own_spans_check(trace, &own, error);
+}
+
 TlSpanSet *tl_span_set_for_arguments(const TlTrace *trace, const TlArguments *arguments,
                                      TlSymbolPaths symbols, GCancellable *cancellable,
                                      GError **error)
 {
-    TlOwnSpans own = {.begin = tl_arguments_text(arguments, &tl_parameter_span_begin),
-                      .end = tl_arguments_text(arguments, &tl_parameter_span_end),
-                      .label = tl_arguments_text(arguments, &tl_parameter_span_label),
-                      .key = tl_arguments_text(arguments, &tl_parameter_span_key)};
+    TlOwnSpans own = own_spans_of(arguments);
     gboolean is_own = own.begin || own.end || own.label || own.key;
-    if (is_own && !(own.begin && own.end)) {
-        tl_fail(error, TL_ERROR_USAGE, _("spans of your own need both --begin and --end"));
+    if (is_own && !check_ends(&own, error))
         return NULL;
-    }
     return tl_span_set_new(trace, is_own ? &own : NULL, symbols, cancellable, error);
 }
 

@@ -17,6 +17,10 @@ TlSpanSet *tl_span_set_for_arguments(const TlTrace *trace, const TlArguments *ar
                                      TlSymbolPaths symbols, GCancellable *cancellable,
                                      GError **error);
 
+/* See tl_own_spans_check(). */
+gboolean tl_span_arguments_check(const TlTrace *trace, const TlArguments *arguments,
+                                 GError **error);
+
 typedef struct {
     const TlReportRun *run;
     TlSpanSet *set;

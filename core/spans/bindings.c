@@ -8,11 +8,6 @@
 
 static const TlSpanRule message_rule = {.source = "message"};
 
-static gboolean occurs(const TlTrace *trace, guint id)
-{
-    return id<trace->class_counts->len && * TL_AT(trace->class_counts, guint64, id)> 0;
-}
-
 static gboolean is_named(const TlClass *class, const char *name)
 {
     return name &&
@@ -48,7 +43,8 @@ static void bind_by_names(TlBindings *bindings, const TlTrace *trace, const TlSp
     TlBinding binding = add_rule(bindings, rule);
     for (guint id = 0; id < trace->n_classes; id++)
         for (binding.kind = 0; binding.kind < G_N_ELEMENTS(names); binding.kind++)
-            if (occurs(trace, id) && is_named(tl_trace_class(trace, id), names[binding.kind]))
+            if (tl_trace_has_events_of(trace, id) &&
+                is_named(tl_trace_class(trace, id), names[binding.kind]))
                 bind(bindings, tl_trace_class(trace, id), binding);
 }
 
@@ -89,7 +85,7 @@ static void bind_automatic(TlBindings *bindings, const TlTrace *trace, GCancella
                              .rule = &message_rule,
                              .label = tl_message_field(class),
                              .has_atrace = tl_atrace_field(class) >= 0};
-        if (binding.label >= 0 && occurs(trace, id) &&
+        if (binding.label >= 0 && tl_trace_has_events_of(trace, id) &&
             (binding.has_atrace || g_hash_table_size(bindings->messages) > 0))
             bind(bindings, class, binding);
     }
@@ -171,7 +167,7 @@ gboolean tl_trace_may_have_spans(const TlTrace *trace)
 {
     for (guint id = 0; id < trace->n_classes; id++) {
         const TlClass *class = tl_trace_class(trace, id);
-        if (occurs(trace, id) &&
+        if (tl_trace_has_events_of(trace, id) &&
             (has_built_in_rule(tl_class_short_name(class)) || tl_message_field(class) >= 0))
             return TRUE;
     }

@@ -1,18 +1,39 @@
 #include "spans/span-set.h"
 
+#include "base/error.h"
 #include "base/text.h"
+#include "spans/bindings.h"
 #include "spans/names.h"
 #include "spans/rules.h"
+
+#include <glib/gi18n.h>
+
+static TlSpanRule rule_of(const TlOwnSpans *own)
+{
+    return (TlSpanRule){.source = "own",
+                        .begin = own->begin,
+                        .end = own->end,
+                        .label = own->label,
+                        .key = own->key,
+                        .is_async = own->key != NULL};
+}
+
+gboolean tl_own_spans_check(const TlTrace *trace, const TlOwnSpans *own, GError **error)
+{
+    TlSpanRule rule = rule_of(own);
+    g_autoptr(TlBindings) bindings = tl_bindings_new(trace, &rule, NULL, error);
+    if (!bindings)
+        return FALSE;
+    for (guint id = 0; id < trace->n_classes; id++)
+        if (tl_trace_has_events_of(trace, id) && tl_filter_admits_class(bindings->begin, id))
+            return TRUE;
+    return tl_fail(error, TL_ERROR_USAGE, _("--begin: the trace has no such event"));
+}
 
 static TlFoundSpans *find_own(const TlTrace *trace, const TlOwnSpans *own,
                               GCancellable *cancellable, GError **error)
 {
-    TlSpanRule rule = {.source = "own",
-                       .begin = own->begin,
-                       .end = own->end,
-                       .label = own->label,
-                       .key = own->key,
-                       .is_async = own->key != NULL};
+    TlSpanRule rule = rule_of(own);
     /* A filter may name a time of day, which depends on the time zone. */
     g_autoptr(GString) key = g_string_new(tl_time_of_day_text(trace->start).text);
     const char *const parts[] = {own->begin, own->end, own->label, own->key};
@@ -123,6 +144,26 @@ gboolean tl_span_set_find(const TlSpanSet *set, TlSeriesTrack track, gint64 time
         return FALSE;
     *span = tl_span_decode(set->trace, &stored);
     return TRUE;
+}
+
+gboolean tl_span_set_find_near(const TlSpanSet *set, TlSeriesTrack track, gint64 time,
+                               gint64 reach_ns, TlSpanInstance *span)
+{
+    if (tl_span_set_find(set, track, time, span))
+        return TRUE;
+    gboolean found = FALSE;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        TlSpan next;
+        if (!tl_spans_step(set->found->by_owner, track, time, direction, &next))
+            continue;
+        gint64 distance = direction < 0 ? time - next.when.end + 1 : next.when.begin - time;
+        if (distance <= reach_ns) {
+            *span = tl_span_decode(set->trace, &next);
+            reach_ns = distance;
+            found = TRUE;
+        }
+    }
+    return found;
 }
 
 gboolean tl_span_set_find_covering(const TlSpanSet *set, guint32 thread, TlRange range,

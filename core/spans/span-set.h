@@ -23,6 +23,9 @@ typedef struct {
 /* With the automatic rules if @own is NULL. See tl_analysis_get(). */
 TlSpanSet *tl_span_set_new(const TlTrace *trace, const TlOwnSpans *own, TlSymbolPaths symbols,
                            GCancellable *cancellable, GError **error);
+/* Fails if that would, or if the trace has no event that could begin such a span. It reads nothing
+ * from the disk. */
+gboolean tl_own_spans_check(const TlTrace *trace, const TlOwnSpans *own, GError **error);
 void tl_span_set_free(TlSpanSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSpanSet, tl_span_set_free)
 
@@ -53,6 +56,9 @@ guint64 tl_span_set_count_before(const TlSpanSet *set, guint32 name, gint64 time
 /* Each of these returns FALSE if there is no such span. */
 gboolean tl_span_set_find(const TlSpanSet *set, TlSeriesTrack track, gint64 time,
                           TlSpanInstance *span);
+/* The same, or else the nearest that is no further than @reach_ns from @time. */
+gboolean tl_span_set_find_near(const TlSpanSet *set, TlSeriesTrack track, gint64 time,
+                               gint64 reach_ns, TlSpanInstance *span);
 /* The deepest span of @thread that covers at least half of @range. */
 gboolean tl_span_set_find_covering(const TlSpanSet *set, guint32 thread, TlRange range,
                                    TlSpanInstance *span);

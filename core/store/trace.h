@@ -144,6 +144,13 @@ TL_TRACE_ELEMENT(TlProgram, program, programs)
 TL_TRACE_ELEMENT(TlActor, actor, actors)
 TL_TRACE_ELEMENT(TlInterrupt, interrupt, interrupts)
 
+static inline gboolean tl_trace_has_events_of(const TlTrace *trace, guint class_id)
+{
+    if (class_id >= trace->class_counts->len)
+        return FALSE;
+    return *TL_AT(trace->class_counts, guint64, class_id) > 0;
+}
+
 static inline const TlClass *tl_trace_class(const TlTrace *trace, guint32 id)
 {
     return trace->catalog->classes[id < trace->n_classes ? id : 0];

@@ -5,7 +5,8 @@
 
 typedef enum {
     TL_PLACE_UNDER_THREAD,
-    TL_PLACE_UNDER_PROCESS, /* after its leader's rows, and also while it is folded */
+    TL_PLACE_UNDER_PROCESS,  /* after its leader's rows, and also while it is folded */
+    TL_PLACE_UNDER_INVOLVED, /* a finding's threads, which should stay close together */
     TL_PLACE_BESIDE_CPU,
     TL_PLACE_PINNED, /* above the pinned threads */
 } TlRowPlace;

@@ -46,7 +46,7 @@ static TlTimelineRow thread_row(guint32 thread)
         .class = &tl_thread_row_class, .thread = thread, .lane = -1, .rank = TL_RANK_MAIN};
 }
 
-static void add_pinned(TlRows *rows, const TlTrace *trace, GArray *threads, gboolean with_attached)
+static void add_pinned(TlRows *rows, const TlTrace *trace, GArray *threads, TlRowPlace place)
 {
     TL_FOREACH (guint32, thread, threads) {
         if (*thread >= trace->threads->len || tl_rows_find_thread(rows, *thread) >= 0)
@@ -54,8 +54,7 @@ static void add_pinned(TlRows *rows, const TlTrace *trace, GArray *threads, gboo
         TlTimelineRow row = thread_row(*thread);
         row.pinned = TRUE;
         tl_rows_append(rows, row);
-        if (with_attached)
-            tl_contribute_rows(TL_PLACE_UNDER_THREAD, rows, trace, &row);
+        tl_contribute_rows(place, rows, trace, &row);
     }
 }
 
@@ -64,9 +63,8 @@ TlRows *tl_lay_out_pinned(const TlTrace *trace, TlOverlays *overlays, GArray *in
 {
     TlRows *rows = tl_rows_new(overlays, tl_font_standard());
     tl_contribute_rows(TL_PLACE_PINNED, rows, trace, NULL);
-    /* These are to be compared, so nothing comes between them. */
-    add_pinned(rows, trace, involved, FALSE);
-    add_pinned(rows, trace, pinned, TRUE);
+    add_pinned(rows, trace, involved, TL_PLACE_UNDER_INVOLVED);
+    add_pinned(rows, trace, pinned, TL_PLACE_UNDER_THREAD);
     return rows;
 }
 

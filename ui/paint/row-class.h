@@ -49,6 +49,7 @@ typedef struct {
     const TlOverlays *overlays;
     const TlTimelineRow *row;
     gint64 time;
+    gint64 reach_ns; /* how far the pointer may be from something that is too narrow to hit */
 } TlRowPoint;
 
 typedef struct {
@@ -94,6 +95,17 @@ static inline TlRowHit tl_row_hit(const TlRowPoint *point)
     if (row->class->hit)
         row->class->hit(point, &hit);
     return hit;
+}
+
+/* The row that @focus selects. Its class is NULL if that is a thread's or CPU's own. */
+static inline TlTimelineRow tl_focus_row(TlFocus focus)
+{
+    return (TlTimelineRow){.class = focus.row_class,
+                           .thread = focus.lane >= 0 ? TL_NOBODY : focus.thread,
+                           .lane = focus.lane,
+                           .item = focus.row_item,
+                           .rank = focus.lane >= 0 || focus.thread ? TL_RANK_ATTACHED
+                                                                   : TL_RANK_STANDALONE};
 }
 
 /* Whether it is a thread's own row. */

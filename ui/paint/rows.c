@@ -140,12 +140,8 @@ int tl_rows_find(const TlRows *rows, const TlTimelineRow *row)
 
 int tl_rows_find_focus(const TlRows *rows, TlFocus focus)
 {
-    gboolean has_owner = focus.lane >= 0 || focus.thread;
-    TlTimelineRow row = {.class = focus.row_class,
-                         .thread = focus.lane >= 0 ? TL_NOBODY : focus.thread,
-                         .lane = focus.lane,
-                         .item = focus.row_item,
-                         .rank = has_owner ? TL_RANK_ATTACHED : TL_RANK_STANDALONE};
+    TlTimelineRow row = tl_focus_row(focus);
+    gboolean has_owner = row.rank == TL_RANK_ATTACHED;
     int index = focus.row_class ? tl_rows_find(rows, &row) : -1;
     return index < 0 && has_owner ? tl_rows_find_owner(rows, &row) : index;
 }

@@ -1,6 +1,9 @@
 #include "paint/standing.h"
 
+#include "paint/span-overlay.h"
+
 const TlStandingOverlay *const tl_standing_overlays[] = {
+    &tl_standing_spans,
     NULL,
 };
 

@@ -51,7 +51,7 @@ static void deliver(GObject *unused, GAsyncResult *result, gpointer data)
     if (run->class->queue == TL_QUEUE_QUERIES)
         n_queries--;
     /* FALSE once it is cancelled, when the job and its owner may be gone. */
-    if (g_task_propagate_boolean(G_TASK(result), NULL)) {
+    if (g_task_propagate_boolean(G_TASK(result), NULL) && run->job) {
         g_clear_object(&run->job->cancellable);
         run->class->done(run->owner, run->data);
     }
@@ -67,13 +67,11 @@ static void work(gpointer data, gpointer unused)
     g_task_return_boolean(task, TRUE);
 }
 
-void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data)
+static void enqueue(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data)
 {
-    tl_job_cancel(job);
-    job->cancellable = g_cancellable_new();
     Run *run = g_new(Run, 1);
     *run = (Run){.job = job, .class = class, .owner = owner, .data = data};
-    GTask *task = g_task_new(NULL, job->cancellable, deliver, run);
+    GTask *task = g_task_new(NULL, job ? job->cancellable : NULL, deliver, run);
     g_task_set_task_data(task, run, NULL);
     if (class->queue == TL_QUEUE_QUERIES)
         count_query();
@@ -83,6 +81,18 @@ void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer 
                                   class->queue == TL_QUEUE_QUERIES ? TL_MAX_QUERY_THREADS : 1,
                                   class->queue == TL_QUEUE_PAINTING, NULL);
     g_thread_pool_push(*pool, task, NULL);
+}
+
+void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data)
+{
+    tl_job_cancel(job);
+    job->cancellable = g_cancellable_new();
+    enqueue(job, class, owner, data);
+}
+
+void tl_job_run_detached(const TlJobClass *class, gpointer data)
+{
+    enqueue(NULL, class, NULL, data);
 }
 
 void tl_job_cancel(TlJob *job)

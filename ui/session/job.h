@@ -29,6 +29,8 @@ typedef struct {
 
 /* Cancels the job that is there, and takes @data. */
 void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data);
+/* For work that must go on though its owner goes, such as saving. The class needs no @done. */
+void tl_job_run_detached(const TlJobClass *class, gpointer data);
 void tl_job_cancel(TlJob *job);
 
 static inline gboolean tl_job_is_running(const TlJob *job)

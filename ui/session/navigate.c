@@ -1,5 +1,7 @@
 #include "session/navigate.h"
 
+#include "paint/span-rows.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -49,16 +51,34 @@ static void show_with_margin(TlSession *session, TlRange range)
     tl_viewport_show(session->viewport, (TlRange){range.begin - margin, range.end + margin});
 }
 
+/* When the selected span, call or state lasts. */
+static gboolean find_selected_item(const TlSession *session, TlRange *when)
+{
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    TlTimelineRow row = tl_focus_row(focus);
+    TlRowPoint point = {.trace = tl_session_get_trace(session),
+                        .overlays = tl_overlay_builder_get_shown(session->overlays),
+                        .row = &row,
+                        .time = focus.time};
+    *when = row.class ? tl_row_hit(&point).when : (TlRange){0};
+    if (tl_range_length(*when) > 0)
+        return TRUE;
+    TlStateSpan state;
+    if (!tl_focus_span(point.trace, focus, &state))
+        return FALSE;
+    *when = state.when;
+    return TRUE;
+}
+
 void tl_navigate_fit(TlSession *session, int selection)
 {
-    TlStateSpan span;
+    TlRange item;
     if (!selection)
         tl_viewport_show(session->viewport, tl_trace_everything(tl_session_get_trace(session)));
     else if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
         show_with_margin(session, tl_selection_get_range(session->selection));
-    else if (tl_focus_span(tl_session_get_trace(session),
-                           tl_selection_get_focus(session->selection), &span))
-        show_with_margin(session, span.when);
+    else if (find_selected_item(session, &item))
+        show_with_margin(session, item);
     else if (tl_selection_get_focus(session->selection).thread)
         show_with_margin(
             session,
@@ -177,13 +197,24 @@ void tl_navigate_marks(TlSession *session, int direction)
 
 void tl_navigate_select_state(TlSession *session, int unused)
 {
-    TlStateSpan span;
-    if (tl_focus_span(tl_session_get_trace(session), tl_selection_get_focus(session->selection),
-                      &span))
-        tl_selection_set_range(session->selection, span.when);
+    TlRange item;
+    if (find_selected_item(session, &item))
+        tl_selection_set_range(session->selection, item);
 }
 
-void tl_navigate_span(TlSession *session, int unused)
+void tl_navigate_namesakes(TlSession *session, int direction)
+{
+    TlFocus focus = tl_selection_get_focus(session->selection);
+    if (tl_focus_step_to_namesake(tl_session_get_trace(session),
+                                  tl_overlay_builder_get_shown(session->overlays), direction,
+                                  &focus))
+        tl_selection_set_focus(session->selection, focus);
+    else
+        tl_document_tell(session->document, direction > 0 ? _("No later span has this name.")
+                                                          : _("No earlier span has this name."));
+}
+
+void tl_navigate_range_end(TlSession *session, int unused)
 {
     gint64 from = tl_selection_get_anchor(session->selection),
            to = tl_selection_get_focus(session->selection).time;

@@ -31,10 +31,12 @@ void tl_navigate_states(TlSession *session, int direction);
 /* Along the CPU that the selected thread is on, from thread to thread. */
 void tl_navigate_cpu(TlSession *session, int direction);
 void tl_navigate_marks(TlSession *session, int direction);
-/* Selects the range of the selected state. */
+/* Through the spans that have the selected one's name, on any thread. */
+void tl_navigate_namesakes(TlSession *session, int direction);
+/* Selects the range of the selected span, call or state. */
 void tl_navigate_select_state(TlSession *session, int unused);
 /* Begins a range at the selected instant, or ends the one that was begun. */
-void tl_navigate_span(TlSession *session, int unused);
+void tl_navigate_range_end(TlSession *session, int unused);
 void tl_navigate_select_visible(TlSession *session, int unused);
 /* Drops the selected range; if there is none, the selected instant and thread. */
 void tl_navigate_clear(TlSession *session, int unused);

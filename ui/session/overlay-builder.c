@@ -200,19 +200,34 @@ static char *list_rules(const TlNotes *notes)
     return g_string_free(all, FALSE);
 }
 
+static void show_or_hide(TlOverlayBuilder *self, const TlStandingOverlay *standing)
+{
+    gboolean wanted = tl_document_is_complete(self->document);
+    if (wanted && standing->setting)
+        g_object_get(self->rows, standing->setting, &wanted, NULL);
+    if (wanted)
+        start(self, (Request){.class = standing->class,
+                              .build = build_standing,
+                              .standing = standing,
+                              .query = tl_document_query(self->document),
+                              .notes = tl_notes_copy(tl_marks_get_notes(self->marks))});
+    else
+        tl_overlay_builder_hide(self, standing->class);
+}
+
 static void rebuild_standing(TlOverlayBuilder *self)
 {
-    if (!tl_document_is_complete(self->document))
-        return;
-    const TlNotes *notes = tl_marks_get_notes(self->marks);
     g_free(self->rules);
-    self->rules = list_rules(notes);
+    self->rules = list_rules(tl_marks_get_notes(self->marks));
     for (const TlStandingOverlay *const *each = tl_standing_overlays; *each; each++)
-        start(self, (Request){.class = (*each)->class,
-                              .build = build_standing,
-                              .standing = *each,
-                              .query = tl_document_query(self->document),
-                              .notes = tl_notes_copy(notes)});
+        show_or_hide(self, *each);
+}
+
+static void on_setting_changed(TlOverlayBuilder *self, const GParamSpec *setting)
+{
+    for (const TlStandingOverlay *const *each = tl_standing_overlays; *each; each++)
+        if (g_strcmp0((*each)->setting, setting->name) == 0)
+            show_or_hide(self, *each);
 }
 
 static void on_notes_changed(TlOverlayBuilder *self)
@@ -291,6 +306,8 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(analyses, "retry", G_CALLBACK(build_missing), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(rows, "notify::charts", G_CALLBACK(rebuild_chart), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(rows, "notify", G_CALLBACK(on_setting_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(section, "changed", G_CALLBACK(find_sections), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "loaded", G_CALLBACK(rebuild_standing), self,

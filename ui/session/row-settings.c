@@ -14,7 +14,7 @@ struct _TlRowSettings {
     TlRowOrder order;
     gboolean flat;
     Switch active_only;
-    gboolean charts;
+    gboolean charts, spans;
     guint32 root;
     GArray *pinned, *folded;
 };
@@ -27,6 +27,7 @@ enum {
     PROP_FLAT,
     PROP_ACTIVE_ONLY,
     PROP_CHARTS,
+    PROP_SPANS,
     PROP_ROOT,
     PROP_PINNED,
     PROP_FOLDED,
@@ -148,6 +149,9 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     case PROP_CHARTS:
         g_value_set_boolean(value, self->charts);
         break;
+    case PROP_SPANS:
+        g_value_set_boolean(value, self->spans);
+        break;
     case PROP_ROOT:
         g_value_set_uint(value, self->root);
         break;
@@ -181,6 +185,9 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
         break;
     case PROP_CHARTS:
         self->charts = g_value_get_boolean(value);
+        break;
+    case PROP_SPANS:
+        self->spans = g_value_get_boolean(value);
         break;
     case PROP_ROOT:
         self->root = g_value_get_uint(value);
@@ -217,6 +224,8 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
                                                         G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_CHARTS] = g_param_spec_boolean("charts", NULL, NULL, TRUE,
                                                    G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+    properties[PROP_SPANS] =
+        g_param_spec_boolean("spans", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ROOT] = g_param_spec_uint("root", NULL, NULL, 0, G_MAXUINT32, TL_NOBODY,
                                               G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_PINNED] =
@@ -228,7 +237,7 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
 
 static void tl_row_settings_init(TlRowSettings *self)
 {
-    self->charts = TRUE;
+    self->charts = self->spans = TRUE;
     self->pinned = TL_ARRAY_NEW(guint32);
     self->folded = TL_ARRAY_NEW(guint32);
 }

@@ -3,7 +3,7 @@
 typedef struct {
     TlRows *rows;
     guint row;
-    gint64 time;
+    gint64 time, reach_ns;
     TlClock clock;
 } Question;
 
@@ -33,6 +33,7 @@ static void describe(gpointer data, GCancellable *cancellable)
     Work *work = data;
     const Question *question = &work->question;
     TlRowPoint point = tl_rows_point(question->rows, question->row, work->trace, question->time);
+    point.reach_ns = question->reach_ns;
     g_auto(TlFacts) facts = tl_facts_new(work->trace, question->clock);
     if (g_cancellable_is_cancelled(cancellable))
         return;
@@ -71,18 +72,20 @@ static void forget_question(TlDescriber *self)
     g_clear_pointer(&self->asked.rows, tl_rows_unref);
 }
 
-void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time)
+void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns)
 {
     static const TlJobClass class = {.work = describe, .done = deliver, .clear = clear_work};
     TlClock clock = tl_look_get_clock(self->session->look);
     const Question *asked = &self->asked;
-    if (asked->rows == rows && asked->row == row && asked->time == time && asked->clock == clock)
+    if (asked->rows == rows && asked->row == row && asked->time == time &&
+        asked->reach_ns == reach_ns && asked->clock == clock)
         return;
     /* The last answer may stand in for a moment, but not one about another row. */
     gboolean same_row =
         asked->rows && tl_row_is_same(tl_rows_get(asked->rows, asked->row), tl_rows_get(rows, row));
     forget_question(self);
-    self->asked = (Question){.rows = tl_rows_ref(rows), .row = row, .time = time, .clock = clock};
+    self->asked = (Question){
+        .rows = tl_rows_ref(rows), .row = row, .time = time, .reach_ns = reach_ns, .clock = clock};
     if (!same_row) {
         g_clear_pointer(&self->text, g_free);
         self->item = (TlRange){0};

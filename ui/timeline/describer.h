@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(TlDescriber, tl_describer, TL, DESCRIBER, GObject)
 TlDescriber *tl_describer_new(TlSession *session);
 
 /* Does nothing if that is what it last was asked. The session must have a trace. */
-void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time);
+void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns);
 /* Drops the question and the answer. */
 void tl_describer_clear(TlDescriber *self);
 /* Empty if there is nothing to say. */

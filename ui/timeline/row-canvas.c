@@ -9,7 +9,13 @@
 
 #include <glib/gi18n.h>
 
-enum { MAX_ASKED_ROWS = 8, ROWS_ABOVE_BUSIEST = 2, LEAST_HEIGHT = 60, TOOLTIP_REACH = 8 };
+enum {
+    MAX_ASKED_ROWS = 8,
+    ROWS_ABOVE_BUSIEST = 2,
+    LEAST_HEIGHT = 60,
+    POINTER_REACH = 3,
+    TOOLTIP_REACH = 8
+};
 
 struct _TlRowCanvas {
     TlAxisCanvas parent_instance;
@@ -150,7 +156,7 @@ static void describe_selected_row(TlRowCanvas *self)
 {
     int row = selected_row(self);
     if (row >= 0 && tl_canvas_get_trace(TL_CANVAS(self)))
-        tl_describer_ask(self->selected, self->rows, (guint)row, focus_of(self).time);
+        tl_describer_ask(self->selected, self->rows, (guint)row, focus_of(self).time, 0);
     else
         tl_describer_clear(self->selected);
 }
@@ -202,6 +208,13 @@ static void on_focus_changed(TlRowCanvas *self)
     describe_selected_row(self);
 }
 
+static gint64 pointer_reach_ns(TlRowCanvas *self)
+{
+    int width = gtk_widget_get_width(GTK_WIDGET(self)) - tl_canvas_get_gutter(TL_CANVAS(self));
+    return tl_range_length(tl_viewport_get_range(session_of(self)->viewport)) / MAX(width, 1) *
+           POINTER_REACH;
+}
+
 static void describe_under_pointer(TlRowCanvas *self)
 {
     int row = row_at(self, self->pointer_y);
@@ -210,7 +223,7 @@ static void describe_under_pointer(TlRowCanvas *self)
     gint64 time = self->pointer_x < tl_canvas_get_gutter(TL_CANVAS(self))
                       ? TL_UNKNOWN
                       : tl_axis_canvas_time_at(TL_AXIS_CANVAS(self), self->pointer_x);
-    tl_describer_ask(self->under_pointer, self->rows, (guint)row, time);
+    tl_describer_ask(self->under_pointer, self->rows, (guint)row, time, pointer_reach_ns(self));
 }
 
 static void update_tooltip(TlRowCanvas *self)
@@ -268,6 +281,7 @@ static void click(TlAxisCanvas *canvas, double x, double y, int n_press)
         tl_rows_toggle_fold(session, point.row->thread);
         return;
     }
+    point.reach_ns = pointer_reach_ns(self);
     TlRowHit hit = tl_row_hit(&point);
     self->clicking = TRUE;
     tl_selection_set_focus(session->selection, hit.focus);

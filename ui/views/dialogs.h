@@ -13,5 +13,7 @@ void tl_ask_about_foreign_notes(TlSession *session, GtkWidget *parent, TlImport 
 void tl_ask_for_time(TlSession *session, GtkWidget *parent);
 /* Saves the present search under a name. */
 void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent);
+/* Adds a rule for spans of the user's own, with a guess from the selected event. */
+void tl_ask_for_span_rule(TlSession *session, GtkWidget *parent);
 /* Moves hosts in time, and loads again. */
 void tl_ask_for_offsets(TlSession *session, GtkWidget *parent);

@@ -1,6 +1,8 @@
 #include "views/histogram.h"
 
 #include "paint/text.h"
+#include "report/list.h"
+#include "session/job.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +13,8 @@ enum { MARGIN = 10, CAPTION = 24, AXIS = 20, MAX_BAR_WIDTH = 60, LEAST_WIDTH = 2
 struct _TlHistogram {
     GtkDrawingArea parent_instance;
     TlTable *table; /* or NULL */
+    char *subject;  /* or NULL */
+    TlJob job;
 };
 
 static guint bar_activated_signal;
@@ -73,7 +77,9 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
         all += number_at(self, bar, "count");
     }
     g_autofree char *count = tl_count_text((guint64)all);
-    g_autofree char *caption = g_strdup_printf(_("%s in all; logarithmic scales"), count);
+    g_autofree char *caption =
+        self->subject ? g_strdup_printf(_("%s × %s; logarithmic scales"), count, self->subject)
+                      : g_strdup_printf(_("%s in all; logarithmic scales"), count);
     int top = tl_font_scale(tl_widget_get_font(self), CAPTION),
         bottom = height - tl_font_scale(tl_widget_get_font(self), AXIS);
     tl_text_draw(cr, tl_widget_get_font(self), palette->dim_text, caption, MARGIN, top / 2.0,
@@ -115,10 +121,55 @@ static void on_press(TlHistogram *self, int n_press, double x, double y)
     g_signal_emit(self, bar_activated_signal, 0, &row);
 }
 
-void tl_histogram_set_table(TlHistogram *self, TlTable *table)
+typedef struct {
+    const TlReport *report;
+    TlTrace *trace;
+    TlQuery query;
+    char *subject;
+    TlTable *table;
+} Count;
+
+static void run_report(gpointer data, GCancellable *cancellable)
 {
+    Count *count = data;
+    count->table = tl_report_run(count->report, count->trace, &count->query, cancellable, NULL);
+}
+
+static void show_count(gpointer owner, gpointer data)
+{
+    TlHistogram *self = owner;
+    Count *count = data;
+    tl_histogram_clear(self);
+    self->table = g_steal_pointer(&count->table);
+    self->subject = g_steal_pointer(&count->subject);
+}
+
+static void clear_count(gpointer data)
+{
+    Count *count = data;
+    g_clear_pointer(&count->table, tl_table_free);
+    g_free(count->subject);
+    tl_query_clear(&count->query);
+    tl_trace_unref(count->trace);
+}
+
+void tl_histogram_count(TlHistogram *self, const char *report, const TlTrace *trace, TlQuery query,
+                        const char *subject)
+{
+    static const TlJobClass class = {.work = run_report, .done = show_count, .clear = clear_count};
+    Count *count = g_new(Count, 1);
+    *count = (Count){.report = tl_report_named(report),
+                     .trace = tl_trace_ref(trace),
+                     .query = query,
+                     .subject = g_strdup(subject)};
+    tl_job_start(&self->job, &class, self, count);
+}
+
+void tl_histogram_clear(TlHistogram *self)
+{
+    tl_job_cancel(&self->job);
     g_clear_pointer(&self->table, tl_table_free);
-    self->table = table;
+    g_clear_pointer(&self->subject, g_free);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -127,15 +178,15 @@ const TlTable *tl_histogram_get_table(TlHistogram *self)
     return self->table;
 }
 
-static void tl_histogram_finalize(GObject *object)
+static void dispose(GObject *object)
 {
-    g_clear_pointer(&TL_HISTOGRAM(object)->table, tl_table_free);
-    G_OBJECT_CLASS(tl_histogram_parent_class)->finalize(object);
+    tl_histogram_clear(TL_HISTOGRAM(object));
+    G_OBJECT_CLASS(tl_histogram_parent_class)->dispose(object);
 }
 
 static void tl_histogram_class_init(TlHistogramClass *class)
 {
-    G_OBJECT_CLASS(class)->finalize = tl_histogram_finalize;
+    G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
     bar_activated_signal = tl_signal_new(class, "bar-activated", G_TYPE_POINTER);
 }
@@ -145,7 +196,7 @@ static void tl_histogram_init(TlHistogram *self)
     GtkWidget *widget = GTK_WIDGET(self);
     g_object_set(self, "name", "histogram", "has-tooltip", TRUE, "width-request", LEAST_WIDTH,
                  NULL);
-    tl_widget_set_name(widget, _("Histogram of the delays"));
+    tl_widget_set_name(widget, _("Histogram of the durations"));
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     g_signal_connect(self, "query-tooltip", G_CALLBACK(on_tooltip), NULL);
     tl_widget_listen(widget, gtk_gesture_click_new(), "pressed", G_CALLBACK(on_press), self);

@@ -1,6 +1,7 @@
 #include "views/inspector.h"
 
 #include "paint/call-rows.h"
+#include "paint/span-rows.h"
 #include "views/facts.h"
 #include "views/widgets.h"
 
@@ -32,6 +33,15 @@ static void gather(gpointer data, GCancellable *cancellable)
         tl_facts_add_range(facts, inquiry->selection, cancellable);
     if (inquiry->focus.event != TL_NO_EVENT)
         tl_facts_add_event(facts, inquiry->focus.event);
+    TlTimelineRow row = tl_focus_row(inquiry->focus);
+    if (row.class && row.class->describe)
+        row.class->describe(&(TlRowPoint){.trace = inquiry->trace,
+                                          .overlays = inquiry->overlays,
+                                          .row = &row,
+                                          .time = inquiry->focus.time},
+                            facts);
+    else
+        tl_facts_add_enclosing_spans(facts, inquiry->overlays, inquiry->focus);
     const TlCalls *calls = tl_overlays_get_chart(inquiry->overlays);
     if (calls)
         tl_facts_add_stack(facts, calls, inquiry->focus);
@@ -157,6 +167,7 @@ static void constructed(GObject *object)
     tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_changed));
+    tl_view_follow(self, session->overlays, "notify::shown", G_CALLBACK(on_changed));
     tl_view_follow(self, session->look, "notify", G_CALLBACK(on_changed));
 }
 

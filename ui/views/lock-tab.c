@@ -1,6 +1,6 @@
 /* The reports on locks, waits and overlaps, and what each shows on the timeline. */
+#include "paint/span-rows.h"
 #include "report/latency.h"
-#include "report/list.h"
 #include "report/overlaps.h"
 #include "session/navigate.h"
 #include "sync/latency.h"
@@ -11,7 +11,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MOST_ROWS = 10000 };
+enum { MOST_ROWS = 10000, THREADS_BESIDE_SPAN = 3 };
 
 G_DECLARE_FINAL_TYPE(TlLockTab, tl_lock_tab, TL, LOCK_TAB, TlReportTab)
 
@@ -21,7 +21,7 @@ struct _TlLockTab {
     GtkWidget *section_bar, *kinds, *pin_button;
     guint32 subject;     /* of a wait: the thread last selected, except by its own rows */
     gboolean navigating; /* the selection is changing from here */
-    TlJob count, find_thread;
+    TlJob find_thread;
 };
 
 G_DEFINE_FINAL_TYPE(TlLockTab, tl_lock_tab, TL_TYPE_REPORT_TAB)
@@ -98,47 +98,6 @@ static const char *complete_query(TlTab *tab, TlQuery *query)
              "Two threads inside it at once, with no lock in common, are a race candidate.");
 }
 
-typedef struct {
-    TlTrace *trace;
-    TlQuery query;
-    TlTable *table;
-} Count;
-
-static void count_delays(gpointer data, GCancellable *cancellable)
-{
-    Count *count = data;
-    count->table =
-        tl_report_run(tl_report_named("histogram"), count->trace, &count->query, cancellable, NULL);
-}
-
-static void show_count(gpointer owner, gpointer data)
-{
-    tl_histogram_set_table(owner, g_steal_pointer(&((Count *)data)->table));
-}
-
-static void clear_count(gpointer data)
-{
-    Count *count = data;
-    g_clear_pointer(&count->table, tl_table_free);
-    tl_query_clear(&count->query);
-    tl_trace_unref(count->trace);
-}
-
-static void refresh_histogram(TlLockTab *self, gboolean wanted)
-{
-    static const TlJobClass class = {
-        .work = count_delays, .done = show_count, .clear = clear_count};
-    tl_job_cancel(&self->count);
-    if (!wanted) {
-        tl_histogram_set_table(self->histogram, NULL);
-        return;
-    }
-    Count *count = g_new(Count, 1);
-    *count = (Count){.trace = tl_trace_ref(tl_view_get_trace(self)),
-                     .query = tl_selection_query(tl_view_get_session(self)->selection)};
-    tl_job_start(&self->count, &class, self->histogram, count);
-}
-
 static void on_outdated(TlReportTab *tab, const TlQuery *query)
 {
     TlLockTab *self = TL_LOCK_TAB(tab);
@@ -148,7 +107,11 @@ static void on_outdated(TlReportTab *tab, const TlQuery *query)
     gtk_widget_set_visible(self->kinds, shows_delays(self));
     gtk_widget_set_visible(GTK_WIDGET(self->histogram), shows_delays(self));
     gtk_drop_down_set_selected(GTK_DROP_DOWN(self->kinds), delay_kind(self));
-    refresh_histogram(self, query && shows_delays(self));
+    if (query && shows_delays(self))
+        tl_histogram_count(self->histogram, "histogram", tl_view_get_trace(self),
+                           tl_selection_query(tl_view_get_session(self)->selection), NULL);
+    else
+        tl_histogram_clear(self->histogram);
     if (query && leads_to(self, TL_LEADS_TO_WAIT_CHAIN))
         tl_overlay_builder_show_chain(overlays, query->thread, query->range);
     else
@@ -258,25 +221,45 @@ static void on_chosen(TlTableTab *tab, guint index)
 }
 
 /* The thread that waited, and those that most of its time went to. */
-static void pin_chain(TlLockTab *self)
+static void find_chain_threads(TlLockTab *self, guint32 threads[TL_MAX_INVOLVED])
 {
-    TlSession *session = tl_view_get_session(self);
     const TlTable *table = table_of(self);
-    if (!table)
-        return;
     guint n_threads = tl_view_get_trace(self)->threads->len;
     g_autofree gint64 *times = g_new0(gint64, n_threads);
     int duration = tl_table_find_column(table, "duration_ns");
     for (guint i = 0; i < table->rows->len; i++)
         times[tl_table_row(table, i)->thread] += tl_table_cells(table, i)[duration].number;
-    guint32 threads[TL_MAX_INVOLVED] = {self->subject};
+    threads[0] = self->subject;
     times[TL_NOBODY] = 0;
     for (guint place = 1; place < TL_MAX_INVOLVED; place++) {
         times[threads[place - 1]] = 0;
+        threads[place] = TL_NOBODY;
         for (guint32 thread = TL_FIRST_TASK; thread < n_threads; thread++)
             if (times[thread] > times[threads[place]])
                 threads[place] = thread;
     }
+}
+
+/* A span's wait is explained by the spans of other threads, so those must be in view. */
+static void on_shown(TlReportTab *tab)
+{
+    TlLockTab *self = TL_LOCK_TAB(tab);
+    TlSelection *selection = tl_view_get_session(self)->selection;
+    if (!shows_wait(self) || !table_of(self) ||
+        !tl_focus_is_on_span_row(tl_selection_get_focus(selection)))
+        return;
+    guint32 threads[TL_MAX_INVOLVED];
+    find_chain_threads(self, threads);
+    tl_selection_set_involved(selection, threads, THREADS_BESIDE_SPAN);
+}
+
+static void pin_chain(TlLockTab *self)
+{
+    TlSession *session = tl_view_get_session(self);
+    if (!table_of(self))
+        return;
+    guint32 threads[TL_MAX_INVOLVED];
+    find_chain_threads(self, threads);
     g_auto(TlQuery) query = tl_selection_query(session->selection);
     complete_query(TL_TAB(self), &query);
     tl_navigate_to_finding(session, query.range, threads, TL_MAX_INVOLVED);
@@ -328,7 +311,6 @@ static void constructed(GObject *object)
 
 static void dispose(GObject *object)
 {
-    tl_job_cancel(&TL_LOCK_TAB(object)->count);
     tl_job_cancel(&TL_LOCK_TAB(object)->find_thread);
     G_OBJECT_CLASS(tl_lock_tab_parent_class)->dispose(object);
 }
@@ -351,6 +333,7 @@ static void tl_lock_tab_class_init(TlLockTabClass *class)
     TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;
     TL_REPORT_TAB_CLASS(class)->most_rows = MOST_ROWS;
     TL_REPORT_TAB_CLASS(class)->outdated = on_outdated;
+    TL_REPORT_TAB_CLASS(class)->shown = on_shown;
 
     g_type_ensure(TL_TYPE_HISTOGRAM);
     gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("lock-tab"));

@@ -41,6 +41,8 @@ static void show_report(gpointer owner, gpointer data)
     if (run->error)
         tl_table_view_say_error(view, run->error);
     tl_tab_show_range(owner);
+    if (TL_REPORT_TAB_GET_CLASS(owner)->shown)
+        TL_REPORT_TAB_GET_CLASS(owner)->shown(owner);
     tl_document_check_store(tl_view_get_session(owner)->document);
 }
 

@@ -15,6 +15,8 @@ struct _TlReportTabClass {
     /* The table is out of date. @query is that of the report that now runs, or NULL if none does.
      * May be NULL. */
     void (*outdated)(TlReportTab *self, const TlQuery *query);
+    /* The report has run, and its table or its error is in the view. May be NULL. */
+    void (*shown)(TlReportTab *self);
 };
 
 /* Runs the report again, now or when the tab is next shown. */

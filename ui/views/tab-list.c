@@ -1,6 +1,7 @@
 #include "views/tab-list.h"
 
-/* Each name stands for a type with the function tl_NAME_tab_get_type(), in NAME-tab.c. */
+/* Each name stands for a type with the function tl_NAME_tab_get_type(), in NAME-tab.c. Tabs that
+ * only some traces have come last, so that the others keep their keys. */
 #define FOR_EACH_TAB(DO)                                                                           \
     DO(statistics)                                                                                 \
     DO(event)                                                                                      \
@@ -8,7 +9,8 @@
     DO(lock)                                                                                       \
     DO(mark)                                                                                       \
     DO(channel)                                                                                    \
-    DO(health)
+    DO(health)                                                                                     \
+    DO(span)
 
 #define DECLARE(name) GType tl_##name##_tab_get_type(void);
 #define GET_TYPE(name) tl_##name##_tab_get_type(),

@@ -9,6 +9,7 @@ typedef struct {
     GtkWidget *toolbar, *range_label, *tools, *badge;
     GtkDropDown *chooser;
     TlGrid *grid;
+    gboolean is_revealed;
 } TlTabPrivate;
 
 enum { PROP_CHOICE = 1, PROP_HAS_CONTENT, N_PROPERTIES };
@@ -164,11 +165,20 @@ static gboolean has_content(TlTab *self)
 {
     const TlTabClass *class = TL_TAB_GET_CLASS(self);
     const TlTrace *trace = tl_view_get_trace(self);
-    return !class->has_content || (trace && class->has_content(trace));
+    return !class->has_content || private_of(self)->is_revealed ||
+           (trace && class->has_content(trace));
+}
+
+void tl_tab_reveal(TlTab *self)
+{
+    private_of(self)->is_revealed = TRUE;
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
 }
 
 static void on_trace_changed(TlTab *self)
 {
+    if (!tl_view_get_trace(self))
+        private_of(self)->is_revealed = FALSE;
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
 }
 

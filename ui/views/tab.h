@@ -49,6 +49,9 @@ TlGrid *tl_tab_get_grid(TlTab *self);
 GtkWidget *tl_tab_get_toolbar(TlTab *self);
 GtkWidget *tl_tab_get_badge(TlTab *self);
 
+/* Shows the tab until its trace is closed, whatever has_content says. */
+void tl_tab_reveal(TlTab *self);
+
 guint tl_tab_get_choice(TlTab *self);
 void tl_tab_set_choice(TlTab *self, guint choice);
 /* The first choice that shows the report of that name, or -1. */

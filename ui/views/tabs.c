@@ -88,8 +88,10 @@ void tl_tabs_show(TlTabs *self, guint index)
 void tl_tabs_show_report(TlTabs *self, const char *report)
 {
     TlTab *tab = tl_tabs_choose_report(self, report);
-    if (tab && gtk_widget_get_visible(GTK_WIDGET(tab)))
-        show_tab(self, tab);
+    if (!tab)
+        return;
+    tl_tab_reveal(tab);
+    show_tab(self, tab);
 }
 
 static void on_switched(TlTabs *self, TlTab *tab)
