@@ -7,6 +7,7 @@ paint_deps = [
 paint_sources = files(
   'paint/bands.c',
   'paint/bars.c',
+  'paint/blocked-stacks.c',
   'paint/call-rows.c',
   'paint/clock.c',
   'paint/contributors.c',

@@ -34,6 +34,8 @@ typedef enum {
     TL_ROLE_SAMPLE,
     TL_ROLE_FUNCTION_ENTRY,
     TL_ROLE_FUNCTION_EXIT,
+    TL_ROLE_KERNEL_ENTRY, /* function_graph: the function NAME, or at ADDRESS, at depth NUMBER */
+    TL_ROLE_KERNEL_EXIT,
     TL_ROLE_MUTEX_REQUEST,
     TL_ROLE_MUTEX_ACQUIRE, /* unless RESULT is an error */
     TL_ROLE_MUTEX_RELEASE,
@@ -53,6 +55,8 @@ typedef enum {
 #define TL_CONTENTION_ROLES                                                                        \
     (TL_ROLE_BIT(TL_ROLE_CONTENTION_BEGIN) | TL_ROLE_BIT(TL_ROLE_CONTENTION_END))
 #define TL_FUNCTION_ROLES (TL_ROLE_BIT(TL_ROLE_FUNCTION_ENTRY) | TL_ROLE_BIT(TL_ROLE_FUNCTION_EXIT))
+#define TL_KERNEL_CALL_ROLES (TL_ROLE_BIT(TL_ROLE_KERNEL_ENTRY) | TL_ROLE_BIT(TL_ROLE_KERNEL_EXIT))
+#define TL_EXACT_CALL_ROLES (TL_FUNCTION_ROLES | TL_KERNEL_CALL_ROLES)
 
 /* Values in a call chain from here up say whose frames follow. */
 #define TL_CHAIN_FIRST_MARK ((guint64)-4095)
@@ -68,7 +72,9 @@ typedef enum {
     TL_SLOT_OWN_CPU,
     TL_SLOT_OWN_FLAGS, /* ftrace's */
     TL_SLOT_PERIOD,
-    TL_SLOT_CHAIN,     /* addresses, the innermost first */
+    TL_SLOT_CHAIN,        /* addresses, the innermost first */
+    TL_SLOT_KERNEL_CHAIN, /* LTTng records the two parts apart */
+    TL_SLOT_USER_CHAIN,
     TL_SLOT_REGISTERS, /* perf's mask of user registers, their ABI, and their values */
     TL_SLOT_STACK,     /* the top of the user stack */
     /* What the event is about. */
@@ -90,6 +96,8 @@ typedef enum {
     TL_SLOT_OFFSET,
     TL_SLOT_BUILD_ID,  /* bytes */
     TL_SLOT_ARGUMENTS, /* of a system call that has no named fields */
+    TL_SLOT_CALL_TIME, /* on a clock that need not be the trace's */
+    TL_SLOT_RETURN_TIME,
     TL_SLOT_COUNT,
 } TlSlot;
 
@@ -132,6 +140,12 @@ TlPayload tl_class_field(const TlClass *class, guint index, TlPayload payload);
 static inline gboolean tl_class_has(const TlClass *class, TlSlot slot)
 {
     return class->slots[slot] >= 0;
+}
+
+static inline gboolean tl_class_has_chain(const TlClass *class)
+{
+    return tl_class_has(class, TL_SLOT_CHAIN) || tl_class_has(class, TL_SLOT_KERNEL_CHAIN) ||
+           tl_class_has(class, TL_SLOT_USER_CHAIN);
 }
 
 /* The integer in a slot, or @fallback if the class has none there. */

@@ -10,7 +10,10 @@ static void name_sites(TlCalls *calls, TlFunctions *functions)
     for (guint i = 0; i < sites->len; i++) {
         const TlSite *site = TL_AT(sites, TlSite, i);
         calls->function_of_site[i] =
-            tl_functions_in_program(functions, site->program, site->address, site->time);
+            site->kernel_name
+                ? tl_functions_printed(functions, site->host,
+                                       calls->frames->kernel_names->pdata[site->kernel_name - 1])
+                : tl_functions_in_program(functions, site->program, site->address, site->time);
     }
 }
 

@@ -100,14 +100,10 @@ static void leave(const TlSpan *call, gpointer data)
     builder->depth--;
 }
 
-/* Returns whether the stack has calls, at any time, that the query's ids may choose. */
+/* Returns whether the stack has calls, at any time. */
 static gboolean add_stack(Builder *builder, guint32 stack, GCancellable *cancellable)
 {
-    const guint8 *threads = builder->threads;
-    gboolean is_wanted = stack < builder->trace->threads->len
-                             ? threads[stack]
-                             : threads[TL_NOBODY] || threads[TL_IDLE];
-    guint32 n_depths = is_wanted ? tl_calls_count_depths(builder->calls, stack) : 0;
+    guint32 n_depths = tl_calls_count_depths(builder->calls, stack);
     if (n_depths == 0)
         return FALSE;
     builder->open = g_new(Open, n_depths);
@@ -131,9 +127,13 @@ void tl_profile_add_calls(TlProfile *profile, const TlTrace *trace, const TlQuer
     profile->weight_is_time = TRUE;
     profile->knows_states = (trace->roles & TL_SWITCH_ROLES) != 0;
     gboolean some_name_no_thread = FALSE;
-    for (guint32 stack = 0; stack < tl_count_stacks(trace); stack++)
-        if (add_stack(&builder, stack, cancellable) && stack >= trace->threads->len)
-            some_name_no_thread = TRUE;
+    for (guint32 stack = 0; stack < tl_count_stacks(trace); stack++) {
+        gboolean is_of_thread = stack < trace->threads->len;
+        if (is_of_thread ? !threads[stack] : !threads[TL_NOBODY] && !threads[TL_IDLE])
+            continue;
+        some_name_no_thread |= add_stack(&builder, stack, cancellable) && !is_of_thread;
+        add_stack(&builder, tl_kernel_stack(trace, stack), cancellable);
+    }
     if (builder.n_partial)
         tl_profile_add_note(profile,
                             _("Partial calls, whose entry or exit is not in the trace: %lu."),

@@ -1,5 +1,6 @@
 #include "calls/frames.h"
 
+#include "calls/kernel-frames.h"
 #include "calls/sites.h"
 #include "query/scan.h"
 
@@ -194,7 +195,7 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
     Walk *walk = data;
     const TlClass *class = tl_trace_class(walk->trace, event->class_id);
     guint32 thread = tl_event_thread(walk->trace, event),
-            index = thread >= TL_FIRST_TASK ? thread : walk->trace->threads->len + event->lane;
+            index = tl_stack_of(walk->trace, thread, event->lane);
     apply_cuts(walk, event->time);
     close_if_gone(walk, index, event->time);
     Frame frame = {.span = {.when.begin = event->time, .thread = thread},
@@ -242,13 +243,18 @@ static gboolean build_frames(const TlAnalysisBuild *build, GError **error)
                  .stacks = stacks,
                  .used = used,
                  .cuts = cuts};
-    tl_scan(trace, TL_MAX_TIME, wanted, see_event, &walk, build->cancellable);
+    if (trace->roles & TL_FUNCTION_ROLES)
+        tl_scan(trace, TL_MAX_TIME, wanted, see_event, &walk, build->cancellable);
     apply_cuts(&walk, trace->end);
     TL_FOREACH (guint32, index, used) {
         close_if_gone(&walk, *index, trace->end + 1);
         pop_to(&walk, *index, 0, trace->end, TRUE);
         g_array_unref(stacks[*index].frames);
     }
+    g_autoptr(GPtrArray) kernel_names = g_ptr_array_new();
+    tl_kernel_frames_write(trace, walk.writer, tl_sites_list(sites), kernel_names,
+                           build->cancellable);
+    tl_results_add_texts(build->results, "kernel names", kernel_names);
     tl_results_add_table(build->results, "sites", tl_sites_list(sites));
     return TRUE;
 }
@@ -257,11 +263,15 @@ static gboolean open_frames(TlAnalysis *analysis, const TlTrace *trace)
 {
     TlFrames *frames = (TlFrames *)analysis;
     frames->sites = tl_results_table(analysis->results, "sites", sizeof(TlSite));
+    frames->kernel_names = tl_results_texts(analysis->results, "kernel names");
     TlSpanLimits limits = {
         .subject = frames->sites->len, .thread = trace->threads->len, .detail = G_MAXUINT32};
     frames->spans = tl_results_spans_within(analysis->results, "calls", limits);
     TL_FOREACH (TlSite, site, frames->sites)
-        if (site->program >= trace->programs->len)
+        if (site->kernel_name ? site->kernel_name > frames->kernel_names->len ||
+                                    !frames->kernel_names->pdata[site->kernel_name - 1] ||
+                                    site->host >= trace->catalog->hosts->len
+                              : site->program >= trace->programs->len)
             return FALSE;
     TL_FOREACH (TlSeriesBlock, block, frames->spans->series.blocks)
         if (block->track.level > TL_MAX_STACK_DEPTH || block->longest_subject >= frames->sites->len)

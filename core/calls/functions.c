@@ -125,6 +125,13 @@ guint32 tl_functions_named(TlFunctions *functions, const char *name, gboolean is
     return key.function;
 }
 
+guint32 tl_functions_printed(TlFunctions *functions, guint32 host, const char *name)
+{
+    guint64 address = g_str_has_prefix(name, "0x") ? g_ascii_strtoull(name, NULL, 16) : 0;
+    return address ? tl_functions_in_kernel(functions, host, address)
+                   : tl_functions_named(functions, name, TRUE);
+}
+
 GArray *tl_functions_list(const TlFunctions *functions)
 {
     return functions->list;

@@ -11,6 +11,9 @@ typedef struct {
     gboolean is_kernel, has_symbol;
 } TlFunction;
 
+/* Stands for the frames of blocked time that has none. It is neither user nor kernel code. */
+#define TL_NO_STACK "[no stack]"
+
 typedef struct TlFunctions TlFunctions;
 
 TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths);
@@ -22,6 +25,8 @@ guint32 tl_functions_in_program(TlFunctions *functions, guint32 program, guint64
 guint32 tl_functions_in_kernel(TlFunctions *functions, guint32 host, guint64 address);
 /* A function that the trace gives by its interned @name, with no address. */
 guint32 tl_functions_named(TlFunctions *functions, const char *name, gboolean is_kernel);
+/* A function of the kernel as ftrace prints it: an interned name, or else "0xADDRESS". */
+guint32 tl_functions_printed(TlFunctions *functions, guint32 host, const char *name);
 /* The TlFunction met so far, by number. Take a reference to keep it. */
 GArray *tl_functions_list(const TlFunctions *functions);
 TlSymbols *tl_functions_symbols(const TlFunctions *functions);

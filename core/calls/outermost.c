@@ -46,8 +46,10 @@ void tl_calls_visit_outermost(const TlCalls *calls, const TlTrace *trace, const 
         .calls = calls, .wanted = wanted, .range = range, .visit = visit, .data = data};
     TlCallVisitor visitor = {.enter = enter, .leave = leave, .data = &search};
     for (guint32 thread = TL_FIRST_TASK;
-         is_called && !search.is_stopped && thread < trace->threads->len; thread++)
+         is_called && !search.is_stopped && thread < trace->threads->len; thread++) {
         tl_calls_replay(calls, thread, range, &visitor, cancellable);
+        tl_calls_replay(calls, tl_kernel_stack(trace, thread), range, &visitor, cancellable);
+    }
 }
 
 char *tl_calls_outermost_key(const TlCalls *calls, const char *function)

@@ -1,6 +1,7 @@
 #include "calls/profile.h"
 
 #include "base/error.h"
+#include "calls/blocked.h"
 #include "calls/exact.h"
 #include "calls/samples.h"
 #include "symbols/jit.h"
@@ -10,7 +11,7 @@
 gboolean tl_has_calls(const TlTrace *trace)
 {
     g_autoptr(GPtrArray) events = tl_sampled_events(trace);
-    return events->len || trace->roles & TL_FUNCTION_ROLES;
+    return events->len || trace->roles & TL_EXACT_CALL_ROLES;
 }
 
 static gboolean has_unnamed_jit_code(const TlProfile *profile)
@@ -71,28 +72,27 @@ static void refuse_event(const char *event, const char *listed, GError **error)
         tl_fail(error, TL_ERROR_USAGE, _("--event: “%s” has no samples here"), event);
 }
 
-TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
-                          GCancellable *cancellable, GError **error)
+static gboolean add_calls_or_samples(TlProfile *profile, const TlTrace *trace, const TlQuery *query,
+                                     TlProfileOptions options, TlFunctions *functions,
+                                     GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) events = tl_sampled_events(trace);
     g_autofree char *listed = g_strjoinv(", ", (char **)events->pdata);
-    g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
-    g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
-    gboolean has_exact = (trace->roles & TL_FUNCTION_ROLES) != 0;
+    gboolean has_exact = (trace->roles & TL_EXACT_CALL_ROLES) != 0;
     if (options.event)
         profile->event = tl_sampled_event_named(events, options.event);
     else if (!has_exact)
         profile->event = events->pdata[0];
     if (options.event && !profile->event) {
         refuse_event(options.event, listed, error);
-        return NULL;
+        return FALSE;
     }
     if (profile->event) {
         tl_profile_add_samples(profile, trace, query, options.by_process, functions, cancellable);
     } else if (has_exact) {
         g_autoptr(TlCalls) calls = tl_calls_new(trace, functions, cancellable, error);
         if (!calls)
-            return NULL;
+            return FALSE;
         tl_profile_add_calls(profile, trace, query, options.by_process, calls, cancellable);
     } else {
         tl_profile_add_note(profile,
@@ -101,6 +101,19 @@ TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileO
     }
     if (!options.event && events->len + has_exact > 1)
         note_other_events(profile, listed);
+    return TRUE;
+}
+
+TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
+                          GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
+    g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
+    if (options.by_blocked_time)
+        tl_profile_add_blocked_time(profile, trace, query, options.by_process, functions,
+                                    cancellable);
+    else if (!add_calls_or_samples(profile, trace, query, options, functions, cancellable, error))
+        return NULL;
     note_symbols(profile, tl_functions_symbols(functions));
     tl_profile_finish(profile);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL

@@ -1,4 +1,4 @@
-/* Makes the call tree of a query, from exact calls or from samples. */
+/* Makes the call tree of a query, from exact calls, samples or blocked time. */
 #pragma once
 
 #include "calls/sampled-events.h"
@@ -10,6 +10,7 @@ gboolean tl_has_calls(const TlTrace *trace);
 typedef struct {
     const char *event; /* the sampled event; NULL for exact calls, or else the most frequent one */
     gboolean by_process;
+    gboolean by_blocked_time; /* in place of @event */
 } TlProfileOptions;
 
 TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,

@@ -50,7 +50,7 @@ GPtrArray *tl_sampled_events(const TlTrace *trace)
     for (guint id = 0; id < trace->n_classes; id++) {
         const TlClass *class = tl_trace_class(trace, id);
         guint64 count = *TL_AT(trace->class_counts, guint64, id);
-        if (!count || !tl_class_has(class, TL_SLOT_CHAIN))
+        if (!count || !tl_class_has_chain(class))
             continue;
         const char *sum = name_on_all_cores(class->name);
         count_as(sampled, places, class->name, count, FALSE);
@@ -89,7 +89,7 @@ guint8 *tl_sampled_classes(const TlTrace *trace, const char *event)
     guint8 *chosen = g_new0(guint8, trace->n_classes);
     for (guint id = 0; id < trace->n_classes; id++) {
         const TlClass *class = tl_trace_class(trace, id);
-        chosen[id] = tl_class_has(class, TL_SLOT_CHAIN) &&
+        chosen[id] = tl_class_has_chain(class) &&
                      (class->name == event || name_on_all_cores(class->name) == event);
     }
     return chosen;

@@ -10,6 +10,8 @@ typedef struct {
     gint64 time;
     guint32 program;
     guint32 is_nested; /* it was entered from within another call */
+    /* For a function of the kernel: the index of its name, plus 1. Then only @host counts. */
+    guint32 kernel_name, host;
 } TlSite;
 
 typedef struct TlSites TlSites;

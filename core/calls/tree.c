@@ -232,6 +232,7 @@ TlProfile *tl_profile_invert_rows(const TlProfile *profile, guint64 most_rows)
 {
     TlProfile *inverted = tl_profile_new_empty(profile->functions);
     inverted->event = profile->event;
+    inverted->is_blocked_time = profile->is_blocked_time;
     inverted->weight_is_time = profile->weight_is_time;
     inverted->knows_states = profile->knows_states;
     inverted->too_large = profile->too_large;

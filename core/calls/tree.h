@@ -37,9 +37,10 @@ typedef struct {
 } TlCallNode;
 
 typedef struct {
-    GArray *functions; /* TlFunction */
-    GArray *nodes;     /* TlCallNode */
-    const char *event; /* that was sampled; NULL for exact calls */
+    GArray *functions;        /* TlFunction */
+    GArray *nodes;            /* TlCallNode */
+    const char *event;        /* that was sampled; NULL for exact calls */
+    gboolean is_blocked_time; /* then each sample is one wait, and weighs its length */
     gboolean weight_is_time, knows_states;
     gboolean too_large; /* some paths were cut short, at the limit on nodes */
     GString *note;      /* for people: what is missing or doubtful */

@@ -97,9 +97,6 @@ static const struct {
     {.name = N_("a V8 or speedscope profile"),
      .pattern = "\\s*+\\{.*?(?:\"callFrame\"\\s*:|speedscope\\.app/file-format)",
      .advice = N_("Open it at speedscope.app.")},
-    {.name = N_("the kernel's function_graph text"),
-     .pattern = "# tracer: function_graph|" FIRST_LINE " *(?:\\d+\\.\\d+ \\| +)?\\d+\\) [^\\n]*\\|",
-     .advice = N_("Record with “trace-cmd record -p function_graph” and open the trace.dat.")},
     {.name = N_("ftrace text in the latency format"),
      .pattern = "(?:#[^\\n]*+\\n)*?# \\S+ latency trace v|" FIRST_LINE
                 "[^\\n]{1,20}-\\d+ +\\d+[^ \\n]{4,8} +\\d+us.?: ",

@@ -3,7 +3,7 @@
 #include "base/io.h"
 #include "reader/foreign.h"
 #include "reader/ftrace/embedded.h"
-#include "reader/ftrace/line.h"
+#include "reader/ftrace/graph-line.h"
 #include "reader/unpack.h"
 
 #include <glib/gi18n.h>
@@ -43,7 +43,7 @@ TlFormat tl_recognize_file(const char *path, gboolean named)
     if (named && tl_is_archive(path))
         return TL_FORMAT_ARCHIVE;
     return (named || g_str_has_prefix(head.text, "cpus=")) &&
-                   tl_ftrace_has_event(head.text, head.size)
+                   (tl_ftrace_has_event(head.text, head.size) || tl_graph_begins(head.text))
                ? TL_FORMAT_FTRACE_TEXT
                : TL_FORMAT_NONE;
 }

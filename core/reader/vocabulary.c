@@ -23,6 +23,12 @@ typedef struct {
         TL_SLOT_PRIORITY, "prio"                                                                   \
     }
 
+#define KERNEL_CALL                                                                                \
+    {TL_SLOT_NUMBER, "!depth"}, {TL_SLOT_NAME, "func_symbol func"},                                \
+    {                                                                                              \
+        TL_SLOT_ADDRESS, "func"                                                                    \
+    }
+
 /* The first word that matches, and whose required fields exist, wins. */
 static const Word words[] = {
     {"sched_switch perf_record_switch",
@@ -116,6 +122,10 @@ static const Word words[] = {
     {"lttng_ust_cyg_profile:func_exit lttng_ust_cyg_profile_fast:func_exit",
      TL_ROLE_FUNCTION_EXIT,
      {{TL_SLOT_ADDRESS, "addr"}}},
+    {"funcgraph_entry", TL_ROLE_KERNEL_ENTRY, {KERNEL_CALL}},
+    {"funcgraph_exit",
+     TL_ROLE_KERNEL_EXIT,
+     {KERNEL_CALL, {TL_SLOT_CALL_TIME, "calltime"}, {TL_SLOT_RETURN_TIME, "rettime"}}},
     {"lttng_ust_pthread:pthread_mutex_lock_req",
      TL_ROLE_MUTEX_REQUEST,
      {{TL_SLOT_ADDRESS, "!mutex"}}},
@@ -143,6 +153,8 @@ static const Binding contexts[] = {
     {TL_SLOT_OWN_FLAGS, "common_flags"},
     {TL_SLOT_PERIOD, "perf_period"},
     {TL_SLOT_CHAIN, "perf_callchain"},
+    {TL_SLOT_KERNEL_CHAIN, "callstack_kernel"},
+    {TL_SLOT_USER_CHAIN, "callstack_user"},
     {TL_SLOT_REGISTERS, "perf_user_registers"},
     {TL_SLOT_STACK, "perf_user_stack"},
 };
@@ -162,8 +174,9 @@ static gboolean slot_accepts(TlSlot slot, const TlField *field)
     if (slot == TL_SLOT_CHAIN && field->kind == TL_FIELD_TEXT && !field->context)
         return TRUE;
     gboolean text = slot == TL_SLOT_NAME || slot == TL_SLOT_OTHER_NAME || slot == TL_SLOT_OWN_NAME;
-    gboolean array = slot == TL_SLOT_CHAIN || slot == TL_SLOT_REGISTERS || slot == TL_SLOT_STACK ||
-                     slot == TL_SLOT_BUILD_ID || slot == TL_SLOT_ARGUMENTS;
+    gboolean array = slot == TL_SLOT_CHAIN || slot == TL_SLOT_KERNEL_CHAIN ||
+                     slot == TL_SLOT_USER_CHAIN || slot == TL_SLOT_REGISTERS ||
+                     slot == TL_SLOT_STACK || slot == TL_SLOT_BUILD_ID || slot == TL_SLOT_ARGUMENTS;
     return field->kind == (text ? TL_FIELD_TEXT : array ? TL_FIELD_INTEGERS : TL_FIELD_INTEGER);
 }
 

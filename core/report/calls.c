@@ -1,5 +1,6 @@
 #include "report/calls.h"
 
+#include "base/error.h"
 #include "report/cells.h"
 #include "report/overlaps.h"
 
@@ -8,6 +9,12 @@ const TlParameter tl_parameter_sampled_event = {
     .type = TL_PARAMETER_TEXT,
     .placeholder = N_("NAME"),
     .help = N_("The sampled event whose cost is shown"),
+};
+
+const TlParameter tl_parameter_blocked = {
+    .name = "blocked",
+    .type = TL_PARAMETER_FLAG,
+    .help = N_("Weigh each stack by the time that threads were blocked in it"),
 };
 
 const TlParameter tl_parameter_by_process = {
@@ -107,7 +114,9 @@ static void fill_costs(TlCell *cells, const TlProfile *profile, const TlCallTota
     cells[INCLUSIVE_SHARE].number = tl_cell_share(totals->inclusive.weight, whole);
     cells[ON_CPU].number = known_if(profile->knows_states, totals->inclusive.on_cpu);
     cells[WAITING].number = known_if(profile->knows_states, totals->inclusive.waiting);
-    cells[LONGEST].number = known_if(!sampled, tl_range_length(totals->longest));
+    cells[LONGEST].number =
+        known_if(!sampled || (profile->is_blocked_time && totals->inclusive.samples),
+                 tl_range_length(totals->longest));
     cells[PARTIAL].text = totals->partial ? "partial" : NULL;
     cells[SELF_PERIOD].number = known_if(sampled && !profile->weight_is_time, totals->self.weight);
     cells[INCLUSIVE_PERIOD].number =
@@ -131,7 +140,8 @@ static TlRow *add_row(const Lister *lister, const TlCallTotals *totals)
     cells[FUNCTION].text = function->name;
     cells[OBJECT].text = function->object;
     cells[PATH].text = function->is_kernel ? NULL : function->path;
-    cells[SPACE].text = function->is_kernel ? "kernel" : "user";
+    if (!g_str_equal(function->name, TL_NO_STACK))
+        cells[SPACE].text = function->is_kernel ? "kernel" : "user";
     cells[SOURCE].text = source->file;
     cells[LINE].number = known_if(source->file != NULL, source->line);
     fill_costs(cells, lister->profile, totals);
@@ -197,7 +207,12 @@ TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
     TlProfileOptions options = {
         .event = tl_arguments_text(query->arguments, &tl_parameter_sampled_event),
         .by_process = tl_arguments_has(query->arguments, &tl_parameter_by_process),
+        .by_blocked_time = tl_arguments_has(query->arguments, &tl_parameter_blocked),
     };
+    if (options.event && options.by_blocked_time) {
+        tl_fail(error, TL_ERROR_USAGE, _("give either --event or --blocked"));
+        return NULL;
+    }
     return tl_profile_new(trace, query, options, cancellable, error);
 }
 
@@ -227,7 +242,8 @@ const TlReport tl_report_functions = {
     .name = "functions",
     .summary = N_("Each function's self and inclusive cost"),
     TL_COLUMNS(columns),
-    .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_by_process),
+    .parameters =
+        TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_blocked, &tl_parameter_by_process),
     .fill = fill_functions,
     .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
               .only_when_activated = TRUE,
@@ -241,8 +257,8 @@ const TlReport tl_report_calls = {
     .summary = N_("The call tree; also as --format folded or svg"),
     TL_COLUMNS(columns),
     .is_tree = TRUE,
-    .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_by_process,
-                                &tl_parameter_inverted),
+    .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_blocked,
+                                &tl_parameter_by_process, &tl_parameter_inverted),
     .fill = fill_calls,
     .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
               .only_when_activated = TRUE},

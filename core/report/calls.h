@@ -4,7 +4,8 @@
 #include "calls/profile.h"
 #include "report/table.h"
 
-extern const TlParameter tl_parameter_sampled_event, tl_parameter_by_process, tl_parameter_inverted;
+extern const TlParameter tl_parameter_sampled_event, tl_parameter_blocked, tl_parameter_by_process,
+    tl_parameter_inverted;
 
 /* tl_profile_new() with the options that @query's arguments give. It is never inverted. */
 TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,

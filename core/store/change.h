@@ -36,6 +36,11 @@ static inline gboolean tl_state_is_on_cpu(guint state)
     return state >= TL_THREAD_RUNNING && state <= TL_THREAD_INTERRUPTED;
 }
 
+static inline gboolean tl_state_is_blocked(guint state)
+{
+    return state >= TL_THREAD_SLEEPING;
+}
+
 /* TL_CPU_UNKNOWN, TL_CPU_IDLE or TL_CPU_BUSY. */
 static inline TlCpuState tl_cpu_occupancy(guint state)
 {

@@ -18,8 +18,6 @@ static const struct {
     {.bytes = "[{\"name\": \"a\", \"ph\": \"B\", \"ts\": 1},", .name = "Trace Event JSON"},
     {.bytes = "{\"nodes\":[{\"id\":1,\"callFrame\":{}}]}", .name = "a V8"},
     {.bytes = "\\377\\376#\\0 \\0t\\0", .name = "UTF-16 text"},
-    {.bytes = "# tracer: function_graph\\n#\\n 1)   5.128 us    |  f();\\n",
-     .name = "the kernel's function_graph text"},
     {.bytes = "# tracer: irqsoff\\n#\\n# irqsoff latency trace v1.1.5 on 6.1.0\\n",
      .name = "ftrace text in the latency format"},
     {.bytes = "Web Content 12/13 5.000001: 250000 cycles: \\n",
@@ -68,8 +66,6 @@ static void test_corpus(void)
         {"public/microsoft/perf.data.txt", "Open the perf.data"},
         {"public/incubator/simple_trace.json", "ui.perfetto.dev"},
         {"public/incubator/flow_simple.json", "ui.perfetto.dev"},
-        {"recorded/function-graph/trace.txt", "function_graph"},
-        {"recorded/function-graph/trace-abstime.txt", "function_graph"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(traces); i++)
         assert_refused(text("info corpus/%s", traces[i][0]), 1, traces[i][1]);

@@ -12,6 +12,7 @@ core_test_environment = {
 core_test_deps = [trace_writer_dep, core_dep, dependency('json-c'), dependency('libarchive')]
 foreach name : [
   'analyses',
+  'blocked',
   'cache',
   'calls',
   'command-line',
@@ -23,6 +24,7 @@ foreach name : [
   'foreign',
   'ftrace',
   'ftrace-text',
+  'function-graph',
   'futexes',
   'gaps',
   'inputs',

@@ -82,6 +82,10 @@ static void write_text_seeds(const char *target)
                    "0)\n a b-7 (      7) [001] ..... 12.000003: sys_exit: NR 202 = -11\n"
                    "CPU:1 [LOST 3 EVENTS]\n a b-7 (      7) [001] ..s.. 12.000004: softirq_entry: "
                    "vec=7 [action=SCHED]\n"},
+        {"ftrace", "# tracer: function_graph\n 1.000001 |  0)  sh-7  |               |  f(a=1) {\n"
+                   " 1.000002 |  0)  sh-7  | + 11.500 us   |    g(); /* ret=0 */\n"
+                   " 0)  sh-7  =>  ls-8\nCPU:0 [LOST 2 EVENTS]\n 0)   |  /* mark */\n"
+                   " 1.000020 |  0)  sh-7  |   19.250 us   |  } /* f */\n"},
         {"ftrace", "cpus=2\n sh-7 [000] 1.000000001: sched_switch: sh:7 [120] S ==> ls:8 [120]\n "
                    "ls-8 [000] 1.000000002: sched_wakeup: sh:7 [120] CPU:000\n"
                    " ls-8 [000] 1.000000003: sys_write(fd: 1, buf: 7f, count: 5)\n ls-8 [000] "

@@ -256,6 +256,47 @@ static void test_no_calls(void)
     close_window(window);
 }
 
+static const char *switch_line(int ms, int from, const char *state, int to)
+{
+    return text(
+        "t%d-%d [000] ..... 1.%03d000: sched_switch: prev_comm=t%d prev_pid=%d prev_prio=120 "
+        "prev_state=%s ==> next_comm=t%d next_pid=%d next_prio=120\n",
+        from, from, ms, from, from, state, to, to);
+}
+
+static void test_blocked_time(void)
+{
+    /* Thread 7 blocks from 10 to 90 ms with a stack, and thread 8 from 90 to 100 ms without. */
+    write_file("t.txt",
+               text("%s%st7-7 [000] ..... 1.010001: <stack trace>\n => __schedule\n => schedule\n"
+                    " => pipe_read\n => vfs_read\n%s%s",
+                    switch_line(0, 8, "R", 7), switch_line(10, 7, "S", 8),
+                    switch_line(90, 8, "D", 7), switch_line(100, 7, "R", 8)),
+               -1);
+    TestWindow *window = open_window("t.txt");
+    press("alt+3");
+    WAIT_UNTIL(total(window, "pipe_read", "inclusive_samples") == 1);
+    click_label("Blocked Time");
+    WAIT_UNTIL(total(window, "pipe_read", "inclusive_ns") == 80000000);
+    g_assert_cmpint(total(window, "[no stack]", "self_ns"), ==, 10000000);
+
+    search_for("pipe_read");
+    WAIT_UNTIL(shown_table(window) && shown_table(window)->rows->len == 1);
+    click_label("Longest Wait");
+    WAIT_UNTIL(selected_tid(window) == 7 && label_with("Stack When It Blocked"));
+    g_assert_nonnull(label_with("vfs_read"));
+
+    const TlRows *rows = rows_in(thread_pane(window));
+    TlFocus focus = tl_selection_get_focus(window->session->selection);
+    TlRowPoint point = tl_rows_point(rows, tl_rows_find_thread(rows, focus.thread),
+                                     tl_session_get_trace(window->session), focus.time);
+    g_auto(TlFacts) facts = tl_facts_new(point.trace, TL_CLOCK_START);
+    point.row->class->describe(&point, &facts);
+    assert_contains(free_after_case(tl_facts_to_text(&facts), g_free),
+                    "Stack: pipe_read ← vfs_read");
+    close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -267,5 +308,6 @@ int main(int argc, char **argv)
     add_case("/calls/flame-graph", test_flame_graph);
     add_case("/calls/sample-ticks", test_sample_ticks);
     add_case("/calls/symbols", test_symbols);
+    add_case("/calls/blocked-time", test_blocked_time);
     return g_test_run();
 }

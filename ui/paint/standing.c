@@ -1,9 +1,11 @@
 #include "paint/standing.h"
 
+#include "paint/blocked-stacks.h"
 #include "paint/span-overlay.h"
 
 const TlStandingOverlay *const tl_standing_overlays[] = {
     &tl_standing_spans,
+    &tl_standing_blocked_stacks,
     NULL,
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "paint/bars.h"
+#include "paint/blocked-stacks.h"
 
 enum { MARGIN = 2 };
 
@@ -105,7 +106,10 @@ static void hit(const TlRowPoint *point, TlRowHit *hit)
 
 static void describe(const TlRowPoint *point, TlFacts *facts)
 {
-    if (!tl_facts_add_state(facts, tl_focus_on_thread(point->row->thread, point->time)))
+    TlFocus focus = tl_focus_on_thread(point->row->thread, point->time);
+    if (tl_facts_add_state(facts, focus))
+        tl_facts_add_blocked_callers(facts, point->overlays, focus);
+    else
         tl_facts_add_thread(facts, point->row->thread);
 }
 

@@ -9,7 +9,7 @@
 
 struct _TlCallBar {
     TlView parent_instance;
-    GtkWidget *search, *scopes, *subject_label, *events, *by_process, *jump, *symbols;
+    GtkWidget *search, *scopes, *subject_label, *events, *blocked, *by_process, *jump, *symbols;
     GPtrArray *event_names; /* interned; NULL stands for exact calls */
     guint32 subject;        /* the thread that the scope is about */
     gboolean updating;      /* the controls are being set from here */
@@ -32,7 +32,11 @@ static Scope scope_of(TlCallBar *self)
 const char *tl_call_bar_complete_query(TlCallBar *self, TlQuery *query)
 {
     guint event = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->events));
-    if (event < self->event_names->len)
+    gboolean blocked = gtk_check_button_get_active(GTK_CHECK_BUTTON(self->blocked));
+    tl_arguments_set_flag(&query->arguments, &tl_parameter_blocked, blocked);
+    if (blocked)
+        tl_arguments_set(&query->arguments, &tl_parameter_sampled_event, NULL);
+    else if (event < self->event_names->len)
         tl_arguments_set(&query->arguments, &tl_parameter_sampled_event,
                          self->event_names->pdata[event]);
     gboolean by_process = gtk_check_button_get_active(GTK_CHECK_BUTTON(self->by_process));
@@ -80,7 +84,7 @@ static void list_events(TlCallBar *self)
                                            &tl_parameter_sampled_event);
     g_ptr_array_unref(self->event_names);
     self->event_names = tl_sampled_events(tl_session_get_trace(session));
-    if (tl_session_get_trace(session)->roles & TL_FUNCTION_ROLES)
+    if (tl_session_get_trace(session)->roles & TL_EXACT_CALL_ROLES)
         g_ptr_array_insert(self->event_names, 0, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     const char *meant = wanted ? tl_sampled_event_named(self->event_names, wanted) : NULL;
@@ -96,6 +100,12 @@ static void list_events(TlCallBar *self)
                          _("The trace has no samples of “%s”."), wanted);
     g_object_set(self->events, "model", titles, "selected", MAX(chosen, 0), "visible",
                  self->event_names->len > 1, NULL);
+    gboolean has_states = tl_trace_has_states(tl_session_get_trace(session));
+    g_object_set(self->blocked, "visible", has_states, "active",
+                 has_states &&
+                     tl_arguments_has(tl_document_get_options(session->document)->arguments,
+                                      &tl_parameter_blocked),
+                 NULL);
     gtk_check_button_set_active(
         GTK_CHECK_BUTTON(self->by_process),
         tl_arguments_has(tl_document_get_options(session->document)->arguments,
@@ -144,10 +154,12 @@ void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread)
     self->navigating = FALSE;
 }
 
-void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, gboolean to_sample)
+void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, const TlProfile *profile)
 {
-    g_object_set(self->jump, "label", to_sample ? _("Go to a Sample") : _("Longest Call"),
-                 "sensitive", enabled, NULL);
+    const char *label = _("Longest Call");
+    if (profile && profile->event)
+        label = profile->is_blocked_time ? _("Longest Wait") : _("Go to a Sample");
+    g_object_set(self->jump, "label", label, "sensitive", enabled, NULL);
 }
 
 static void on_jump(TlCallBar *self)
@@ -222,6 +234,7 @@ static void tl_call_bar_class_init(TlCallBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, scopes);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, subject_label);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, events);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, blocked);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, by_process);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, jump);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, symbols);

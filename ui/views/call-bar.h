@@ -7,6 +7,7 @@
  *   jump ()             the user asks to go to the selected function's longest call */
 #pragma once
 
+#include "calls/tree.h"
 #include "views/view.h"
 
 #define TL_TYPE_CALL_BAR (tl_call_bar_get_type())
@@ -21,6 +22,6 @@ void tl_call_bar_begin_search(TlCallBar *self);
 void tl_call_bar_clear_search(TlCallBar *self);
 
 /* Enables the button that emits "jump", and labels it for a call or for a sample. */
-void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, gboolean to_sample);
+void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, const TlProfile *profile);
 /* Shows a call on the timeline. That selects its thread, which this once leaves the scope alone. */
 void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread);

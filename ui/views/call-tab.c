@@ -99,8 +99,7 @@ static void follow_cursor(TlCallTab *self)
     gtk_widget_set_visible(GTK_WIDGET(self->neighbours), totals && totals->len > 0);
     tl_neighbours_show(self->neighbours, profile,
                        index < 0 ? NULL : TL_AT(totals, TlCallTotals, index));
-    tl_call_bar_offer_jump(self->bar, find_longest(self, &(TlRange){0}, &(guint32){0}),
-                           profile && profile->event);
+    tl_call_bar_offer_jump(self->bar, find_longest(self, &(TlRange){0}, &(guint32){0}), profile);
 }
 
 static void explain_graph(TlCallTab *self)

@@ -147,7 +147,7 @@ static void append_cost(GString *text, const TlProfile *profile, const char *tit
     gint64 whole = MAX(tl_profile_node(profile, 0)->totals.inclusive.weight, 1);
     g_string_append_printf(text, "\n%s: %.2f %%, ", title,
                            100.0 * (double)cost.weight / (double)whole);
-    if (profile->event)
+    if (profile->event && !profile->is_blocked_time)
         g_string_append_printf(text, ngettext("%ld sample", "%ld samples", (gulong)cost.samples),
                                (long)cost.samples);
     else
@@ -168,6 +168,9 @@ static char *describe(const TlFlameGraph *self, guint32 index)
     append_cost(text, profile, _("Inclusive"), totals->inclusive);
     if (index)
         append_cost(text, profile, _("Self"), totals->self);
+    if (profile->is_blocked_time)
+        g_string_append_printf(text, "\n%s: %" G_GINT64_FORMAT, _("Waits"),
+                               totals->inclusive.samples);
     if (index && !profile->event)
         g_string_append_printf(text, "\n%s: %" G_GINT64_FORMAT, _("Calls"), totals->calls);
     return g_string_free(text, FALSE);

@@ -1,5 +1,6 @@
 #include "views/inspector.h"
 
+#include "paint/blocked-stacks.h"
 #include "paint/call-rows.h"
 #include "paint/span-rows.h"
 #include "views/facts.h"
@@ -47,6 +48,7 @@ static void gather(gpointer data, GCancellable *cancellable)
         tl_facts_add_stack(facts, calls, inquiry->focus);
     tl_facts_add_state(facts, inquiry->focus);
     tl_facts_add_evidence(facts, inquiry->focus);
+    tl_facts_add_blocked_stack(facts, inquiry->overlays, inquiry->focus);
     if (inquiry->focus.thread >= TL_FIRST_TASK)
         tl_facts_add_thread(facts, inquiry->focus.thread);
     if (facts->list->len == 0)

@@ -62,7 +62,7 @@ static void show_section(TlSectionBar *self)
     show_part(section, TL_SECTION_FUNCTION, self->function);
     gtk_widget_set_visible(self->function_box,
                            tl_critical_section_get_text(section, TL_SECTION_FUNCTION) ||
-                               (trace && trace->roles & TL_FUNCTION_ROLES));
+                               (trace && trace->roles & TL_EXACT_CALL_ROLES));
 }
 
 typedef struct {

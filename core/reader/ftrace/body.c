@@ -251,6 +251,13 @@ static gsize key_length(const char *text, char separator)
     return !g_ascii_isdigit(*text) && text[length] == separator ? length : 0;
 }
 
+/* The times of funcgraph_exit are hexadecimal, with or without "0x". */
+static gboolean is_bare_hex(const TlTextEvent *event, const char *pair)
+{
+    return event->name[0] == 'f' && g_str_equal(event->name, "funcgraph_exit") &&
+           (g_str_has_prefix(pair, "calltime=") || g_str_has_prefix(pair, "rettime="));
+}
+
 /* A value runs to the next key, since it may hold spaces. */
 static gboolean split_pairs(const char *text, gsize length, char separator, gboolean hex,
                             TlTextEvent *event)
@@ -262,7 +269,7 @@ static gboolean split_pairs(const char *text, gsize length, char separator, gboo
         while (next < end && (event->n_fields + 2 == TL_MAX_TEXT_FIELDS || next[-1] != ' ' ||
                               next == value || !key_length(next, separator)))
             next++;
-        add_value(event, text, key, value, next - value, hex);
+        add_value(event, text, key, value, next - value, hex || is_bare_hex(event, text));
         text = next;
     }
     return text >= end;

@@ -1,28 +1,7 @@
 #include "reader/ftrace/survey.h"
 
 #include "reader/dialect.h"
-#include "reader/ftrace/line.h"
-
-gboolean tl_lines_next(TlLines *lines)
-{
-    gssize length = getline(&lines->line, &lines->capacity, lines->file);
-    if (length <= 0)
-        return FALSE;
-    char *line = lines->line;
-    const char *zero = memchr(line, '\0', length) ? memrchr(line, '\0', length) : NULL;
-    const char *begin = zero ? zero + 1 : lines->bytes ? line : tl_ftrace_skip_mark(line);
-    lines->bytes += length;
-    lines->zeroed = zero != NULL;
-    lines->unfinished = line[length - 1] != '\n';
-    length -= begin - line;
-    if (begin > line)
-        memmove(line, begin, length);
-    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
-        length--;
-    lines->too_long = length > TL_MAX_EVENT_BYTES / 4;
-    line[MIN(length, TL_MAX_EVENT_BYTES / 4)] = '\0';
-    return TRUE;
-}
+#include "reader/ftrace/graph-line.h"
 
 /* riscv64 has the numbers of aarch64. */
 static const char *const machines[] = {"x86_64", "aarch64", "i386", "arm", "ppc64"};
@@ -51,6 +30,7 @@ typedef struct {
     guint votes[G_N_ELEMENTS(machines)];
     gint64 first_time, overwritten;
     Cpu cpus[TL_MAX_CPU + 1];
+    Cpu any_cpu; /* for lines that name none */
 } Surveyor;
 
 static void weigh_machines(Surveyor *surveyor, const TlFtraceLine *line)
@@ -109,7 +89,7 @@ static const char *elected_machine(const Surveyor *surveyor)
 static gboolean see_event(Surveyor *surveyor, const TlFtraceLine *line, GError **error)
 {
     TlTextSurvey *survey = surveyor->survey;
-    Cpu *cpu = &surveyor->cpus[MIN(line->cpu, TL_MAX_CPU)];
+    Cpu *cpu = line->cpu < 0 ? &surveyor->any_cpu : &surveyor->cpus[MIN(line->cpu, TL_MAX_CPU)];
     if (survey->n_events++ == 0)
         surveyor->first_time = line->time;
     survey->counts_ticks |= line->counts_ticks;
@@ -135,6 +115,9 @@ static gboolean see_event(Surveyor *surveyor, const TlFtraceLine *line, GError *
         weigh_machines(surveyor, line);
         see_encodings(surveyor, line->body);
     }
+    TlGraphLine call;
+    if (line->body[0] == 'f' && !survey->graph_form && tl_graph_parse_event(line, &call))
+        survey->graph_form = TL_GRAPH_FORM_TRACE_CMD;
     return TRUE;
 }
 
@@ -149,14 +132,16 @@ static void see_other(Surveyor *surveyor, const char *line)
         guint64 written = *slash == '/' ? g_ascii_strtoull(slash + 1, NULL, 10) : 0;
         surveyor->overwritten = written > kept ? (gint64)MIN(written - kept, G_MAXINT64 / 4) : 0;
     } else if (tl_ftrace_parse_loss(line, &cpu, &count) && cpu <= TL_MAX_CPU) {
-        surveyor->cpus[cpu].lost = count;
+        surveyor->cpus[cpu].lost = surveyor->any_cpu.lost = count;
+    } else if (!surveyor->survey->n_events && tl_graph_is_telltale(line)) {
+        surveyor->survey->graph_form = TL_GRAPH_FORM_KERNEL;
     } else if (!surveyor->survey->n_events && !tl_ftrace_is_commentary(line)) {
         surveyor->survey->leading_lines++;
     }
 }
 
-gboolean tl_survey_text(TlInput *input, guint channel, TlLines *lines, TlTextSurvey *survey,
-                        GError **error)
+gboolean tl_survey_text(TlInput *input, guint channel, TlLines *lines, TlGraph *graph,
+                        TlTextSurvey *survey, GError **error)
 {
     g_autoptr(GHashTable) open_calls = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) raw_states = g_hash_table_new(NULL, NULL);
@@ -166,14 +151,13 @@ gboolean tl_survey_text(TlInput *input, guint channel, TlLines *lines, TlTextSur
     surveyor->survey = survey;
     surveyor->open_calls = open_calls;
     surveyor->raw_states = raw_states;
-    while (tl_lines_next(lines)) {
-        TlFtraceLine line;
+    while (graph ? tl_graph_next(graph) : tl_lines_next(lines)) {
         if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
             return FALSE;
         survey->long_lines += lines->too_long;
-        if (!tl_ftrace_parse_line(lines->line, &line))
+        if (!lines->is_event)
             see_other(surveyor, lines->line);
-        else if (!see_event(surveyor, &line, error))
+        else if (!see_event(surveyor, &lines->event, error))
             return FALSE;
     }
     survey->machine = elected_machine(surveyor);

@@ -30,6 +30,7 @@ typedef struct {
     TlCatalog *catalog;
     const char *shown;
     TlLines lines;
+    TlGraph *graph; /* reads @lines, if they are function_graph text */
     TlTextSurvey survey;
     TlBodyParser *parser;
     TlTextClasses *classes;
@@ -42,8 +43,7 @@ typedef struct {
     TlTextTail tail;     /* of the last event, which is still the last of the batch */
     guint blank_lines;   /* since the tail last grew */
     gboolean holds_line; /* the line in hand is left for the next batch */
-    guint64 line_number;
-    Unread damaged; /* since the last notice of damage */
+    Unread damaged;      /* since the last notice of damage */
     guint damaged_places;
 } Text;
 
@@ -55,6 +55,7 @@ static void free_text(TlSource *source)
         g_string_free(text->embedded, TRUE);
     g_string_free(text->addition, TRUE);
     g_hash_table_unref(text->lanes);
+    g_clear_pointer(&text->graph, tl_graph_free);
     free(text->lines.line);
     g_array_unref(text->survey.notices);
     tl_body_parser_free(text->parser);
@@ -75,7 +76,8 @@ static void remember_name(Text *text, const TlFtraceLine *line)
     /* The second is that of Perfetto's converter. */
     gboolean is_placeholder =
         g_str_has_prefix(line->task, "<...>") || g_str_has_prefix(line->task, "<unknown>");
-    if (!g_hash_table_contains(text->names, thread) && !text->lines.zeroed && !is_placeholder)
+    if (line->tid >= 0 && !g_hash_table_contains(text->names, thread) && !text->lines.zeroed &&
+        !is_placeholder)
         g_hash_table_insert(text->names, thread, g_strndup(line->task, line->task_length));
 }
 
@@ -83,7 +85,7 @@ static void note_damage(Text *text, const char *cause)
 {
     text->tail = TL_TAIL_NONE;
     if (text->damaged.count++ == 0)
-        text->damaged = (Unread){.count = 1, .first = text->line_number, .cause = cause};
+        text->damaged = (Unread){.count = 1, .first = text->lines.number, .cause = cause};
 }
 
 static const char *describe_damage(const Text *text)
@@ -246,20 +248,19 @@ static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **er
     guint64 stop = source->bytes_done + budget;
     /* A batch does not end between an event and the lines that continue it. */
     while (source->bytes_done < stop || text->tail) {
-        if (!text->holds_line && !tl_lines_next(&text->lines))
+        if (!text->holds_line &&
+            !(text->graph ? tl_graph_next(text->graph) : tl_lines_next(&text->lines)))
             return finish(text, batch, error);
-        TlFtraceLine line;
-        gboolean is_event = tl_ftrace_parse_line(text->lines.line, &line);
+        gboolean is_event = text->lines.is_event;
         text->holds_line = is_event && source->bytes_done >= stop;
         if (text->holds_line) {
             text->tail = TL_TAIL_NONE;
             return TRUE;
         }
         source->bytes_done = text->lines.bytes;
-        text->line_number++;
         if (text->lines.zeroed)
             note_damage(text, N_("%s has zero bytes in place of events"));
-        if (is_event && !read_event(text, batch, &line, error))
+        if (is_event && !read_event(text, batch, &text->lines.event, error))
             return FALSE;
         if (!is_event && !text->lines.zeroed)
             read_other_line(text, batch);
@@ -295,6 +296,8 @@ static void describe(TlInput *input, const TlFound *file, Text *text)
             _("%s: the architecture, %s, is inferred from the numbers of the calls that "
               "fork, exec and exit. Correct it with --arch."),
             file->shown, machine);
+    if (text->graph)
+        tl_graph_add_findings(text->graph, input->findings, file->shown);
     if (survey->counts_ticks)
         tl_findings_add(input->findings, TL_FINDING_CLOCK,
                         _("%s: the clock counts ticks, which are shown as nanoseconds."),
@@ -302,6 +305,23 @@ static void describe(TlInput *input, const TlFound *file, Text *text)
     if (text->lines.unfinished)
         tl_findings_add(input->findings, TL_FINDING_FORMAT,
                         _("%s: the last line has no end, so it may be cut short."), file->shown);
+}
+
+static gboolean rewind_text(Text *text, GError **error)
+{
+    return (text->graph ? tl_graph_rewind(text->graph) : tl_lines_rewind(&text->lines)) ||
+           tl_fail_errno(error, TL_ERROR_INPUT, text->shown);
+}
+
+static gboolean survey_text(TlInput *input, Text *text, GError **error)
+{
+    g_clear_pointer(&text->survey.notices, g_array_unref);
+    text->survey = (TlTextSurvey){.notices = TL_ARRAY_NEW(TlDueNotice)};
+    if (tl_survey_text(input, text->source.channel, &text->lines, text->graph, &text->survey,
+                       error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", text->shown);
+    return FALSE;
 }
 
 gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error)
@@ -319,7 +339,6 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
                    .catalog = input->catalog,
                    .shown = tl_intern(file->shown, -1),
                    .lines = {.file = stream},
-                   .survey = {.notices = TL_ARRAY_NEW(TlDueNotice)},
                    .parser = tl_body_parser_new(),
                    .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                    .lanes = g_hash_table_new(NULL, NULL),
@@ -327,14 +346,16 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
                    .addition = g_string_new(NULL),
                    .lane = -1};
     g_ptr_array_add(input->sources, text);
-    if (!tl_survey_text(input, channel, &text->lines, &text->survey, error)) {
-        g_prefix_error(error, "%s: ", file->shown);
+    if (!survey_text(input, text, error))
         return FALSE;
+    if (text->survey.graph_form) {
+        text->graph = tl_graph_new(&text->lines, text->survey.graph_form, input->cancellable);
+        if (!rewind_text(text, error) || !survey_text(input, text, error))
+            return FALSE;
     }
     if (!text->survey.n_events)
         return tl_fail(error, TL_ERROR_INPUT, _("%s: no line is an ftrace event"), file->shown);
     describe(input, file, text);
     text->source.bytes_total = text->lines.bytes;
-    text->lines.bytes = 0;
-    return fseek(stream, 0, SEEK_SET) == 0 || tl_fail_errno(error, TL_ERROR_INPUT, file->shown);
+    return rewind_text(text, error);
 }
