@@ -3,6 +3,8 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <math.h>
+
 guint32 tl_field_fixed_size(const TlField *field)
 {
     switch (field->kind) {
@@ -48,6 +50,16 @@ double tl_field_real(TlPayload value)
     if (value.size == sizeof real)
         memcpy(&real, value.data, sizeof real);
     return real;
+}
+
+double tl_field_number(const TlField *field, TlPayload value)
+{
+    if (field->kind == TL_FIELD_REAL && value.size == sizeof(double))
+        return tl_field_real(value);
+    if (field->kind != TL_FIELD_INTEGER || value.size < field->width)
+        return NAN;
+    gint64 integer = tl_load_integer(value.data, field->width, field->is_signed);
+    return field->is_signed ? (double)integer : (double)(guint64)integer;
 }
 
 const char *tl_field_label(const TlField *field, gint64 value)

@@ -81,7 +81,14 @@ guint32 tl_field_fixed_size(const TlField *field);
  * that the payload is too short for is empty. */
 TlPayload tl_field_take(const TlField *field, TlPayload *rest);
 
+static inline gboolean tl_field_is_number(const TlField *field)
+{
+    return field->kind == TL_FIELD_INTEGER || field->kind == TL_FIELD_REAL;
+}
+
 double tl_field_real(TlPayload value);
+/* NAN if the field is no number, or @value is too short. */
+double tl_field_number(const TlField *field, TlPayload value);
 /* The name of an enumeration's value, or NULL. */
 const char *tl_field_label(const TlField *field, gint64 value);
 

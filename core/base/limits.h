@@ -6,6 +6,7 @@ enum {
     TL_MAX_LANES = 16384,   /* CPUs of all hosts, plus streams that name no CPU */
     TL_MAX_CPU = 8191,
     TL_MAX_THREADS = 4 << 20,
+    TL_MAX_COUNTERS = 1 << 20,
     TL_MAX_NESTING = 64, /* of field types, folders and filter expressions */
     TL_MAX_FIELDS = 16384,
     TL_MAX_FILTER_TERMS = 4096,

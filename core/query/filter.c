@@ -26,6 +26,7 @@ typedef struct {
 
 struct TlFilter {
     TlTrace *trace;
+    char *text;
     TlSyntax *syntax;
     GHashTable *terms;        /* by TlSyntax */
     GPtrArray *with_patterns; /* Term */
@@ -216,6 +217,7 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
 {
     g_autoptr(TlFilter) filter = g_atomic_rc_box_new(TlFilter);
     *filter = (TlFilter){.trace = tl_trace_ref(trace),
+                         .text = g_strdup(text),
                          .syntax = tl_syntax_parse(text, column, error),
                          .terms = g_hash_table_new_full(NULL, NULL, NULL, free_term),
                          .with_patterns = g_ptr_array_new(),
@@ -230,6 +232,11 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
             fold(filter, filter->syntax, tl_trace_class(trace, id));
         }
     return tl_filter_check(filter, column, error) ? g_steal_pointer(&filter) : NULL;
+}
+
+const char *tl_filter_text(const TlFilter *filter)
+{
+    return filter->text;
 }
 
 gboolean tl_filter_check(const TlFilter *filter, guint *column, GError **error)
@@ -259,6 +266,7 @@ static void clear_filter(gpointer data)
     g_ptr_array_unref(filter->with_patterns);
     g_array_unref(filter->steps);
     g_free(filter->first_step);
+    g_free(filter->text);
 }
 
 void tl_filter_unref(TlFilter *filter)

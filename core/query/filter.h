@@ -13,6 +13,7 @@ TlFilter *tl_filter_ref(TlFilter *filter);
 void tl_filter_unref(TlFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFilter, tl_filter_unref)
 
+const char *tl_filter_text(const TlFilter *filter);
 gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPayload payload);
 /* Fails like tl_filter_new() if a pattern proved too costly. Nothing has matched since then, so
  * check before you show a result. */

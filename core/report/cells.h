@@ -4,6 +4,7 @@
 #include "report/report.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define TL_COLUMNS(array) .columns = (array), .n_columns = G_N_ELEMENTS(array)
 #define TL_PARAMETERS(...) ((const TlParameter *const[]){__VA_ARGS__, NULL})
@@ -32,6 +33,13 @@ static inline gint64 tl_cell_given(const TlTrace *trace, guint64 roles, gint64 v
 static inline gint64 tl_cell_share(gint64 part, gint64 whole)
 {
     return whole > 0 ? (gint64)((double)part * 1e6 / (double)whole + 0.5) : TL_UNKNOWN;
+}
+
+static inline TlCell tl_cell_real(double value)
+{
+    if (!isfinite(value))
+        return (TlCell){.number = TL_UNKNOWN};
+    return (TlCell){.real = value == 0 ? 0 : value};
 }
 
 static inline const char *tl_cell_name(const char *name)

@@ -19,6 +19,8 @@
     DO(spans)                                                                                      \
     DO(span_list)                                                                                  \
     DO(span_histogram)                                                                             \
+    DO(counters)                                                                                   \
+    DO(counter_values)                                                                             \
     DO(locks)                                                                                      \
     DO(latency)                                                                                    \
     DO(histogram)                                                                                  \

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
 enum { TEXT_CHUNK = 64 << 10 };
 
 TlTable *tl_table_new(const TlColumn *columns, guint n_columns, gboolean is_tree)
@@ -123,6 +125,7 @@ int tl_cells_compare(TlColumnType type, TlCell a, TlCell b, gboolean descending)
     if (!has_a || !has_b)
         return has_b - has_a;
     int order = type == TL_COLUMN_TEXT      ? strverscmp(a.text, b.text)
+                : type == TL_COLUMN_REAL    ? TL_COMPARE(a.real, b.real)
                 : type == TL_COLUMN_ADDRESS ? TL_COMPARE((guint64)a.number, (guint64)b.number)
                                             : TL_COMPARE(a.number, b.number);
     return descending ? -order : order;
@@ -214,6 +217,16 @@ static void append_grouped(GString *out, gint64 number)
         g_string_insert_c(out, (gssize)at - 3, ',');
 }
 
+/* Whole numbers in full, and others with at least four significant digits. */
+static void append_rounded(GString *out, double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (fabs(number) < 1e18 && (fabs(number) >= 1000 || number == round(number)))
+        append_grouped(out, llround(number));
+    else
+        g_string_append(out, g_ascii_formatd(text, sizeof text, "%.4g", number));
+}
+
 void tl_append_cell(GString *out, TlColumnType type, TlCell cell)
 {
     if (!tl_cell_is_known(type, cell))
@@ -230,6 +243,9 @@ void tl_append_cell(GString *out, TlColumnType type, TlCell cell)
         break;
     case TL_COLUMN_INSTANT:
         g_string_append(g_string_append(out, tl_seconds_text(cell.number).text), " s");
+        break;
+    case TL_COLUMN_REAL:
+        append_rounded(out, cell.real);
         break;
     case TL_COLUMN_PERCENT:
         g_string_append_printf(out, "%.2f %%", (double)cell.number / 10000);

@@ -13,6 +13,7 @@ typedef enum {
     TL_COLUMN_INSTANT, /* from the start of the trace */
     TL_COLUMN_ADDRESS,
     TL_COLUMN_PERCENT, /* in millionths of the whole */
+    TL_COLUMN_REAL,
 } TlColumnType;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
 typedef union {
     gint64 number;
     const char *text;
+    double real; /* finite, and never -0, which has the bits of TL_UNKNOWN */
 } TlCell;
 
 static inline gboolean tl_cell_is_known(TlColumnType type, TlCell cell)
@@ -37,7 +39,8 @@ static inline gboolean tl_cell_is_known(TlColumnType type, TlCell cell)
 /* Whether more is more interesting, so that the column sorts downwards at first. */
 static inline gboolean tl_column_is_amount(TlColumnType type)
 {
-    return type == TL_COLUMN_COUNT || type == TL_COLUMN_DURATION || type == TL_COLUMN_PERCENT;
+    return type == TL_COLUMN_COUNT || type == TL_COLUMN_DURATION || type == TL_COLUMN_PERCENT ||
+           type == TL_COLUMN_REAL;
 }
 
 /* A row's place in the tree, and what it is about. */

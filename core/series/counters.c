@@ -27,6 +27,8 @@ static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock
     for (const TlCounterPoint *point = points; point < points + count; point++) {
         tl_series_put_number(bytes, (guint64)MAX(point->time - block->when.end, 0));
         tl_series_put_number(bytes, number_of(point->value));
+        block->area += block->last * (double)MAX(point->time - block->when.end, 0);
+        block->n_unknown += isnan(point->value) != 0;
         block->when.end = MAX(block->when.end, point->time);
         block->min = fmin(block->min, point->value);
         block->max = fmax(block->max, point->value);
@@ -82,6 +84,45 @@ double tl_counters_value_at(const TlCounters *counters, guint32 owner, gint64 ti
     return value;
 }
 
+gboolean tl_counters_step(const TlCounters *counters, guint32 owner, gint64 time, int direction,
+                          TlCounterPoint *point)
+{
+    TlRange side = {.begin = time + 1, .end = G_MAXINT64};
+    if (direction < 0)
+        side = (TlRange){.begin = G_MININT64, .end = time};
+    TlSeriesBlocks blocks = blocks_in(counters, owner, side);
+    if (blocks.begin == blocks.end)
+        return FALSE;
+    TlCounterPoint points[TL_SERIES_BLOCK];
+    guint count = unpack(counters, direction < 0 ? blocks.end - 1 : blocks.begin, points);
+    for (guint i = 0; i < count; i++) {
+        *point = points[direction < 0 ? count - 1 - i : i];
+        if (tl_range_contains(side, point->time))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean visit_block(const TlCounters *counters, const TlSeriesBlock *block, TlRange range,
+                            TlCounterVisitor visit, gpointer data)
+{
+    TlCounterPoint points[TL_SERIES_BLOCK];
+    for (guint i = 0, count = unpack(counters, block, points); i < count; i++)
+        if (tl_range_contains(range, points[i].time) && !visit(points[i], data))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean tl_counters_visit(const TlCounters *counters, guint32 owner, TlRange range,
+                           TlCounterVisitor visit, gpointer data)
+{
+    TlSeriesBlocks blocks = blocks_in(counters, owner, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
+        if (!visit_block(counters, block, range, visit, data))
+            return FALSE;
+    return TRUE;
+}
+
 static void widen(TlCounterBounds *bounds, double min, double max)
 {
     *bounds = (TlCounterBounds){.min = fmin(bounds->min, min), .max = fmax(bounds->max, max)};
@@ -94,6 +135,70 @@ TlCounterBounds tl_counters_bounds(const TlCounters *counters, guint32 owner)
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
         widen(&bounds, block->min, block->max);
     return bounds;
+}
+
+typedef struct {
+    TlCounterTotals totals;
+    TlCounterPoint held;
+    double area;
+    gint64 known_ns;
+} Sum;
+
+static void hold_until(Sum *sum, gint64 time)
+{
+    if (time > sum->held.time && !isnan(sum->held.value)) {
+        sum->area += sum->held.value * (double)(time - sum->held.time);
+        sum->known_ns += time - sum->held.time;
+        sum->totals.last = sum->held.value;
+        widen(&sum->totals.bounds, sum->held.value, sum->held.value);
+    }
+}
+
+static gboolean add_point(TlCounterPoint point, gpointer data)
+{
+    Sum *sum = data;
+    hold_until(sum, point.time);
+    sum->held = point;
+    if (!isnan(point.value)) {
+        sum->totals.samples++;
+        sum->totals.last = point.value;
+        widen(&sum->totals.bounds, point.value, point.value);
+    }
+    return TRUE;
+}
+
+static void add_block(Sum *sum, const TlSeriesBlock *block)
+{
+    hold_until(sum, block->when.begin);
+    sum->held = (TlCounterPoint){.time = block->when.end, .value = block->last};
+    sum->area += block->area;
+    sum->known_ns += tl_range_length(block->when);
+    sum->totals.samples += block->count;
+    sum->totals.last = block->last;
+    widen(&sum->totals.bounds, block->min, block->max);
+}
+
+TlCounterTotals tl_counters_totals(const TlCounters *counters, guint32 owner, TlRange range,
+                                   gint64 end)
+{
+    Sum sum = {.totals = {.bounds = {.min = NAN, .max = NAN}, .mean = NAN, .last = NAN}};
+    if (tl_range_length(range) == 0)
+        return sum.totals;
+    sum.held = (TlCounterPoint){.time = range.begin,
+                                .value = tl_counters_value_at(counters, owner, range.begin - 1)};
+    TlSeriesBlocks blocks = blocks_in(counters, owner, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
+        if (block->n_unknown == 0 && block->when.begin >= range.begin &&
+            block->when.end < range.end)
+            add_block(&sum, block);
+        else
+            visit_block(counters, block, range, add_point, &sum);
+    hold_until(&sum, MIN(range.end, end));
+    /* Rounding must not take the mean of a constant away from it. */
+    if (sum.known_ns > 0)
+        sum.totals.mean =
+            CLAMP(sum.area / (double)sum.known_ns, sum.totals.bounds.min, sum.totals.bounds.max);
+    return sum.totals;
 }
 
 /* Fills columns from left to right. */

@@ -20,12 +20,16 @@ typedef struct {
     gint64 latest_so_far, earliest_from_here;
     TlExtent extent;
     guint32 count;
-    guint32 longest_subject; /* of spans */
+    union {
+        guint32 longest_subject; /* of spans */
+        guint32 n_unknown;       /* of values */
+    };
     union {
         gint64 total_ns; /* of spans */
         double min;      /* of values */
     };
     double max, last; /* of values */
+    double area;      /* of values: each times the nanoseconds until the next in the block */
 } TlSeriesBlock;
 
 /* Immutable; any thread may read it. */
