@@ -203,8 +203,8 @@ static void finish_packet(Writer *writer)
                 g_ascii_xdigit_value(digit[0]) * 16 + g_ascii_xdigit_value(digit[1]);
         }
     }
-    for (Value *field = writer->roots[TL_CTF_PACKET_CONTEXT]->last_inner; field;
-         field = field->previous)
+    const Value *context = writer->roots[TL_CTF_PACKET_CONTEXT];
+    for (Value *field = context ? context->last_inner : NULL; field; field = field->previous)
         if (g_str_equal(field->name, "content_size"))
             set_number(writer, field, writer->position);
         else if (g_str_equal(field->name, "packet_size"))

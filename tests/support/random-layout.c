@@ -143,7 +143,7 @@ static gboolean refer(const Generator *generator, Place place, gboolean to_selec
         return FALSE;
     gboolean hidden = FALSE;
     const char *steps_out = "";
-    for (Scope *scope = place.scope; scope != source->scope; scope = scope->outer) {
+    for (Scope *scope = place.scope; scope && scope != source->scope; scope = scope->outer) {
         hidden |= (scope->taken >> source->first_name & 1) != 0;
         scope->taken |= 1U << source->first_name;
         steps_out = text("%snull,", steps_out);
