@@ -4,6 +4,7 @@
 #include "notes/placement.h"
 #include "opening.h"
 #include "operation.h"
+#include "paint/counter-rows.h"
 #include "paint/ruler.h"
 #include "paint/span-rows.h"
 #include "saving.h"
@@ -192,7 +193,9 @@ typedef enum {
     NEEDS_TRACE,
     NEEDS_LOADED,
     NEEDS_THREAD,
+    NEEDS_PINNABLE,
     NEEDS_SPAN,
+    NEEDS_PLOT,
     NEEDS_EARLIER_VIEW,
     NEEDS_LATER_VIEW,
     NEEDS_RUNNING_ANALYSIS,
@@ -231,7 +234,8 @@ static const SessionCommand session_commands[] = {
     {"previous-hit", go_to_hit, -1, NEEDS_LOADED},
     {"previous-mark", tl_navigate_marks, -1, NEEDS_LOADED},
     {"next-mark", tl_navigate_marks, 1, NEEDS_LOADED},
-    {"pin", tl_rows_toggle_pin, 0, NEEDS_THREAD},
+    {"pin", tl_rows_toggle_pin, 0, NEEDS_PINNABLE},
+    {"remove-plot", tl_rows_remove_plot, 0, NEEDS_PLOT},
     {"only-process", tl_rows_restrict, 1, NEEDS_THREAD},
     {"all-processes", tl_rows_restrict, 0, NEEDS_TRACE},
     {"fold-rows", tl_rows_fold_all, 1, NEEDS_TRACE},
@@ -298,6 +302,13 @@ static void on_report(GSimpleAction *action, GVariant *name, TlTraceView *view)
     tl_tabs_show_report(tl_trace_view_get_tabs(view), g_variant_get_string(name, NULL));
 }
 
+static void on_plot(GSimpleAction *action, GVariant *target, TlTraceView *view)
+{
+    const char *name = NULL, *rule = NULL;
+    g_variant_get(target, "(&s&s)", &name, &rule);
+    tl_rows_add_plot(tl_trace_view_get_session(view), name, rule);
+}
+
 static gboolean has_trace(GBinding *binding, const GValue *trace, GValue *enabled, gpointer unused)
 {
     g_value_set_boolean(enabled, g_value_get_boxed(trace) != NULL);
@@ -324,6 +335,22 @@ static gboolean has_span(GBinding *binding, const GValue *value, GValue *enabled
     return TRUE;
 }
 
+static gboolean can_pin(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
+{
+    const TlFocus *focus = g_value_get_boxed(value);
+    g_value_set_boolean(enabled, focus->thread >= TL_FIRST_TASK ||
+                                     (focus->row_class && focus->row_class->stands_alone));
+    return TRUE;
+}
+
+static gboolean has_plot(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
+{
+    const TlFocus *focus = g_value_get_boxed(value);
+    g_value_set_boolean(enabled, tl_focus_is_on_counter(*focus) &&
+                                     tl_counter_kind_of_id(focus->row_item) == TL_COUNTER_PLOT);
+    return TRUE;
+}
+
 static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs needs)
 {
     const struct {
@@ -335,6 +362,8 @@ static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs 
         [NEEDS_LOADED] = {.source = session->document, .property = "trace", .test = is_loaded},
         [NEEDS_THREAD] = {.source = session->selection, .property = "focus", .test = has_thread},
         [NEEDS_SPAN] = {.source = session->selection, .property = "focus", .test = has_span},
+        [NEEDS_PINNABLE] = {.source = session->selection, .property = "focus", .test = can_pin},
+        [NEEDS_PLOT] = {.source = session->selection, .property = "focus", .test = has_plot},
         [NEEDS_EARLIER_VIEW] = {.source = session->viewport,
                                 .property = "can-go-back",
                                 .test = NULL},
@@ -370,7 +399,8 @@ static void add_toggle(GActionMap *actions, const char *name, gpointer object, c
 
 static void add_toggles(GActionMap *actions, TlTraceView *view)
 {
-    static const char *const of_rows[] = {"active-only", "flat", "charts", "spans", "order"};
+    static const char *const of_rows[] = {"active-only", "flat",     "charts", "spans",
+                                          "counters",    "runnable", "order"};
     static const char *const of_look[] = {"color-by-cpu", "arrows", "all-columns", "clock"};
     const TlSession *session = tl_trace_view_get_session(view);
     for (guint i = 0; i < G_N_ELEMENTS(of_rows); i++)
@@ -398,5 +428,6 @@ void tl_commands_add(GActionMap *actions, TlTraceView *view)
     add_action(actions, view, "export", G_VARIANT_TYPE_STRING, G_CALLBACK(on_export), NEEDS_LOADED);
     add_action(actions, view, "tab", G_VARIANT_TYPE_INT32, G_CALLBACK(on_tab), NEEDS_TRACE);
     add_action(actions, view, "report", G_VARIANT_TYPE_STRING, G_CALLBACK(on_report), NEEDS_TRACE);
+    add_action(actions, view, "plot", G_VARIANT_TYPE("(ss)"), G_CALLBACK(on_plot), NEEDS_LOADED);
     add_toggles(actions, view);
 }

@@ -43,7 +43,7 @@ static const TlShortcut search_keys[] = {
 static const TlShortcut row_keys[] = {
     {N_("Filter the rows"), "<Control>l", "win.filter-rows"},
     {N_("Fold or unfold"), "space", NULL},
-    {N_("Pin the thread"), "p", "win.pin"},
+    {N_("Pin the thread or counter"), "p", "win.pin"},
     {N_("Only this process and descendants"), "o", "win.only-process"},
     {N_("All processes"), "<Shift>o", "win.all-processes"},
     {N_("Colour by CPU"), "c", "win.color-by-cpu"},

@@ -256,7 +256,7 @@ gboolean tl_counter_builder_finish(TlCounterBuilder *builder, GError **error)
     g_free(builder->process_ends);
     g_free(builder->trusted_from);
     g_free(builder);
-    return !is_over_limit || tl_fail(error, TL_ERROR_LIMIT,
+    return !is_over_limit || tl_fail(error, TL_ERROR_INPUT,
                                      _("the trace has more than %d counters"), TL_MAX_COUNTERS);
 }
 

@@ -123,7 +123,7 @@ static gboolean see_event(guint64 position, const TlEvent *logged, TlPayload pay
 
 static gboolean bind_class(const TlTrace *trace, guint id, TlCounterSource *source)
 {
-    return *TL_AT(trace->class_counts, guint64, id) > 0 &&
+    return tl_trace_has_events_of(trace, id) &&
            tl_counter_source_bind(source, tl_trace_class(trace, id));
 }
 

@@ -5,11 +5,13 @@
 #include "counters/plot.h"
 #include "report/cells.h"
 
+#include <inttypes.h>
+
 static const TlParameter counter_parameter = {
     .name = "counter",
     .type = TL_PARAMETER_LIST,
     .placeholder = N_("NAME"),
-    .help = N_("Only the counters of this name; can be repeated"),
+    .help = N_("Only the counters of this name; repeatable"),
 };
 
 /* Names and rules in turn. It is no option: the window and the HTML report give it. */
@@ -82,6 +84,7 @@ static TlCell *add_row(const TlReportRun *run, const TlCounterInfo *counter, TlR
 {
     TlCell *cells = tl_table_add(run->table, row);
     (*row)->process = counter->subject.process;
+    (*row)->key = counter->id;
     (*row)->lane = counter->lane;
     if (counter->subject.process)
         (*row)->thread = tl_trace_process(run->trace, counter->subject.process)->leader;
@@ -120,7 +123,6 @@ static void fill_summaries(const TlReportRun *run)
             continue;
         TlRow *row;
         TlCell *cells = add_row(run, counter, &row);
-        row->key = counter->id;
         cells[UNIT].text = tl_counter_unit_name(counter->unit);
         cells[SAMPLES].number = (gint64)totals.samples;
         cells[MINIMUM] = tl_cell_real(totals.bounds.min);
@@ -141,8 +143,8 @@ const TlReport tl_report_counters = {
     .parameters = TL_PARAMETERS(&counter_parameter, &tl_parameter_plot),
     .fill = fill_summaries,
     .leads = {.to = TL_LEADS_TO_COUNTER},
-    .when_empty = N_("No counter has a value here. To make one, right-click a number among an "
-                     "event’s fields, and choose Plot."),
+    .when_empty = N_("No counter has a value here. To make one, right-click an event, "
+                     "and choose Plot."),
     .hides_empty_columns = TRUE,
 };
 
@@ -160,14 +162,22 @@ static const TlColumn value_columns[] = {
 typedef struct {
     const TlReportRun *run;
     const TlCounterInfo *counter;
+    guint64 n_rows;
 } Listing;
 
 static gboolean add_value(TlCounterPoint point, gpointer data)
 {
-    const Listing *listing = data;
+    Listing *listing = data;
     const TlReportRun *run = listing->run;
     if (isnan(point.value))
         return TRUE;
+    if (run->query->most_rows && listing->n_rows++ == run->query->most_rows) {
+        tl_table_add_note(
+            run->table, FALSE,
+            _("These are the first %" PRIu64 " samples. Select a shorter range for others."),
+            run->query->most_rows);
+        return FALSE;
+    }
     TlRow *row;
     TlCell *cells = add_row(run, listing->counter, &row);
     row->when = (TlRange){.begin = point.time, .end = point.time};
@@ -180,10 +190,12 @@ static gboolean add_value(TlCounterPoint point, gpointer data)
 static void fill_values(const TlReportRun *run)
 {
     g_autoptr(TlCounterList) list = choose_counters(run);
-    for (guint i = 0; list && i < list->counters->len && tl_run_goes_on(run); i++) {
-        Listing listing = {.run = run, .counter = TL_AT(list->counters, TlCounterInfo, i)};
-        tl_counters_visit(listing.counter->values, listing.counter->owner, run->query->range,
-                          add_value, &listing);
+    Listing listing = {.run = run};
+    for (guint i = 0; list && i < list->counters->len; i++) {
+        listing.counter = TL_AT(list->counters, TlCounterInfo, i);
+        if (!tl_counters_visit(listing.counter->values, listing.counter->owner, run->query->range,
+                               add_value, &listing))
+            return;
     }
 }
 
@@ -193,5 +205,5 @@ const TlReport tl_report_counter_values = {
     TL_COLUMNS(value_columns),
     .parameters = TL_PARAMETERS(&counter_parameter, &tl_parameter_plot),
     .fill = fill_values,
-    .leads = {.to = TL_LEADS_TO_INSTANT | TL_LEADS_TO_THREAD},
+    .leads = {.to = TL_LEADS_TO_COUNTER | TL_LEADS_TO_INSTANT},
 };

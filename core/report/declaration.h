@@ -32,7 +32,7 @@ typedef enum {
     TL_LEADS_TO_FUNCTION = 1 << 7,     /* when and thread are those of its longest call */
     TL_LEADS_TO_WAIT_CHAIN = 1 << 8,   /* the rows are parts of the query's thread's wait chain */
     TL_LEADS_TO_SPAN = 1 << 9,         /* span_track, at when.begin */
-    TL_LEADS_TO_COUNTER = 1 << 12,     /* key is the id of a counter */
+    TL_LEADS_TO_COUNTER = 1 << 10,     /* key is the id of a counter */
 } TlLead;
 
 typedef struct {

@@ -17,6 +17,7 @@ foreach name : [
   'calls',
   'command-line',
   'corpus',
+  'counters',
   'ctf',
   'damage',
   'exports',

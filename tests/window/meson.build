@@ -31,6 +31,7 @@ foreach name : [
   'marks',
   'calls',
   'locks',
+  'spans',
   'analyses',
   'large',
   'painting',

@@ -1,6 +1,7 @@
 #include "paint/contributors.h"
 
 #include "paint/call-rows.h"
+#include "paint/counter-rows.h"
 #include "paint/lock-rows.h"
 #include "paint/span-rows.h"
 
@@ -10,8 +11,11 @@ static const TlRowContributor built_in[] = {
     {.place = TL_PLACE_UNDER_THREAD, .add_rows = tl_add_call_rows},
     {.place = TL_PLACE_UNDER_INVOLVED, .add_rows = tl_add_outer_span_rows},
     {.place = TL_PLACE_UNDER_PROCESS, .add_rows = tl_add_async_span_rows},
+    {.place = TL_PLACE_UNDER_PROCESS, .add_rows = tl_add_counter_rows},
     {.place = TL_PLACE_BESIDE_CPU, .add_rows = tl_add_span_rows},
+    {.place = TL_PLACE_BESIDE_CPU, .add_rows = tl_add_counter_rows},
     {.place = TL_PLACE_PINNED, .add_rows = tl_add_lock_rows},
+    {.place = TL_PLACE_PINNED, .add_rows = tl_add_counter_rows},
 };
 
 static GSList *registered;

@@ -1,11 +1,13 @@
 #include "paint/html-report.h"
 
+#include "counters/recorded.h"
 #include "export/html.h"
 #include "export/output.h"
 #include "notes/storage.h"
 #include "paint/picture.h"
 #include "report/list.h"
 #include "report/report.h"
+#include "spans/bindings.h"
 
 #include <glib/gi18n.h>
 
@@ -34,9 +36,8 @@ TlTable *tl_marks_table_new(const TlTrace *trace, const TlNotes *notes)
 static char *encode_picture(const TlTrace *trace, const TlQuery *query, GError **error)
 {
     g_auto(TlPicture) picture = {0};
-    if (!tl_picture_add_query(&picture, trace, query, TRUE, PICTURE_WIDTH, error) ||
-        (trace->threads->len > TL_FIRST_TASK &&
-         !tl_picture_add_query(&picture, trace, query, FALSE, PICTURE_WIDTH, error)))
+    if (!tl_picture_add_query(&picture, trace, query, TL_PICTURE_CPUS | TL_PICTURE_THREADS,
+                              PICTURE_WIDTH, error))
         return NULL;
     g_autoptr(GByteArray) png = g_byte_array_new();
     return tl_picture_encode(&picture, TL_PICTURE_PNG, png, error)
@@ -72,6 +73,33 @@ static void write_marks(FILE *out, const TlTrace *trace)
         tl_html_element(out, "p", error ? error->message : _("This trace has no marks."));
 }
 
+/* The parts that only some traces have anything for. */
+static const struct {
+    const char *title, *report;
+    gboolean (*has_content)(const TlTrace *trace);
+} optional_parts[] = {
+    {N_("Spans"), "spans", tl_trace_may_have_spans},
+    {N_("Counters"), "counters", tl_has_recorded_counters},
+};
+
+static gboolean write_optional_parts(FILE *out, const TlTrace *trace, const TlQuery *query,
+                                     GError **error)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(optional_parts); i++) {
+        if (!optional_parts[i].has_content(trace))
+            continue;
+        g_autoptr(TlTable) table =
+            tl_report_run(tl_report_named(optional_parts[i].report), trace, query, NULL, error);
+        if (!table)
+            return FALSE;
+        if (table->rows->len == 0)
+            continue;
+        tl_html_element(out, "h2", _(optional_parts[i].title));
+        tl_html_table(out, table);
+    }
+    return TRUE;
+}
+
 gboolean tl_html_report_export(const char *path, const TlTrace *trace, const TlQuery *query,
                                GError **error)
 {
@@ -89,6 +117,8 @@ gboolean tl_html_report_export(const char *path, const TlTrace *trace, const TlQ
     (void)fprintf(out,
                   "<img style=\"max-width:100%%\" alt=\"%s\" src=\"data:image/png;base64,%s\">\n",
                   alternative, picture);
+    if (!write_optional_parts(out, trace, query, error))
+        return FALSE;
     tl_html_element(out, "h2", _("Statistics"));
     tl_html_table(out, statistics);
     tl_html_end_page(out);

@@ -46,16 +46,21 @@ static TlTimelineRow thread_row(guint32 thread)
         .class = &tl_thread_row_class, .thread = thread, .lane = -1, .rank = TL_RANK_MAIN};
 }
 
-static void add_pinned(TlRows *rows, const TlTrace *trace, GArray *threads, TlRowPlace place)
+static void pin_thread(TlRows *rows, const TlTrace *trace, guint32 thread, TlRowPlace place)
 {
-    TL_FOREACH (guint32, thread, threads) {
-        if (*thread >= trace->threads->len || tl_rows_find_thread(rows, *thread) >= 0)
-            continue;
-        TlTimelineRow row = thread_row(*thread);
-        row.pinned = TRUE;
+    if (thread >= trace->threads->len || tl_rows_find_thread(rows, thread) >= 0)
+        return;
+    TlTimelineRow row = thread_row(thread);
+    row.pinned = TRUE;
+    tl_rows_append(rows, row);
+    tl_contribute_rows(place, rows, trace, &row);
+}
+
+static void pin_row(TlRows *rows, const TlPin *pin)
+{
+    TlTimelineRow row = {.class = pin->class, .lane = -1, .item = pin->item, .pinned = TRUE};
+    if (pin->class->stands_alone(rows->overlays, pin->item) && tl_rows_find(rows, &row) < 0)
         tl_rows_append(rows, row);
-        tl_contribute_rows(place, rows, trace, &row);
-    }
 }
 
 TlRows *tl_lay_out_pinned(const TlTrace *trace, TlOverlays *overlays, GArray *involved,
@@ -63,8 +68,14 @@ TlRows *tl_lay_out_pinned(const TlTrace *trace, TlOverlays *overlays, GArray *in
 {
     TlRows *rows = tl_rows_new(overlays, tl_font_standard());
     tl_contribute_rows(TL_PLACE_PINNED, rows, trace, NULL);
-    add_pinned(rows, trace, involved, TL_PLACE_UNDER_INVOLVED);
-    add_pinned(rows, trace, pinned, TL_PLACE_UNDER_THREAD);
+    TL_FOREACH (guint32, thread, involved)
+        pin_thread(rows, trace, *thread, TL_PLACE_UNDER_INVOLVED);
+    TL_FOREACH (TlPin, pin, pinned) {
+        if (pin->class)
+            pin_row(rows, pin);
+        else
+            pin_thread(rows, trace, pin->thread, TL_PLACE_UNDER_THREAD);
+    }
     return rows;
 }
 

@@ -17,9 +17,16 @@ typedef struct {
     GArray *folded;       /* processes, as guint32, or NULL */
 } TlRowOptions;
 
+/* A thread with its attached rows, or else one row that can stand alone. */
+typedef struct {
+    guint32 thread, item;
+    const TlRowClass *class;
+} TlPin;
+
 TlRows *tl_lay_out_threads(const TlTrace *trace, TlOverlays *overlays, const TlRowOptions *options);
 /* @chosen is a byte for each lane, or NULL for all. */
 TlRows *tl_lay_out_lanes(const TlTrace *trace, TlOverlays *overlays, const guint8 *chosen);
-/* The threads @involved in a finding, and then those @pinned. The arrays hold guint32. */
+/* The threads @involved in a finding, and then the rows that are @pinned. The first array holds
+ * guint32, and the second TlPin. */
 TlRows *tl_lay_out_pinned(const TlTrace *trace, TlOverlays *overlays, GArray *involved,
                           GArray *pinned);

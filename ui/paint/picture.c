@@ -25,37 +25,54 @@ void tl_picture_clear(TlPicture *picture)
         tl_scene_free(picture->panes[--picture->n_panes]);
 }
 
-gboolean tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
-                              gboolean cpus_view, int width, GError **error)
+/* Takes @rows. */
+static void add_pane(TlPicture *picture, const TlScene *like, TlRows *rows)
 {
-    g_autoptr(TlScene) scene =
+    TlScene *scene = tl_scene_new(like->trace, like->range, like->width);
+    scene->notes = like->notes ? tl_notes_copy(like->notes) : NULL;
+    scene->hits = like->hits ? tl_hits_ref(like->hits) : NULL;
+    scene->overlays = tl_overlays_ref(like->overlays);
+    scene->rows = rows;
+    guint n_rows = MIN(tl_rows_index_at(rows, MAX_PANE_HEIGHT), MAX_ROWS);
+    picture->rows_left_out += tl_rows_count(rows) - n_rows;
+    scene->height = tl_rows_top(rows, n_rows);
+    picture->panes[picture->n_panes++] = scene;
+}
+
+/* The rows of no thread or CPU, such as plots. */
+static void add_standalone_rows(TlPicture *picture, const TlScene *like)
+{
+    g_autoptr(GArray) none = TL_ARRAY_NEW(TlPin);
+    g_autoptr(TlRows) rows = tl_lay_out_pinned(like->trace, like->overlays, none, none);
+    if (tl_rows_count(rows) > 0)
+        add_pane(picture, like, g_steal_pointer(&rows));
+}
+
+gboolean tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
+                              TlPicturePanes panes, int width, GError **error)
+{
+    g_autoptr(TlScene) like =
         tl_scene_new(trace, tl_range_clip(query->range, tl_trace_everything(trace)), width);
     if (trace->complete) {
-        scene->notes = tl_notes_search_and_load(trace, NULL);
-        TlOverlayRequest request = {.trace = trace, .query = query, .notes = scene->notes};
-        if (!tl_standing_overlays_build(&request, &scene->overlays, error))
+        like->notes = tl_notes_search_and_load(trace, NULL);
+        TlOverlayRequest request = {.trace = trace, .query = query, .notes = like->notes};
+        if (!tl_standing_overlays_build(&request, &like->overlays, error))
             return FALSE;
     }
-    if (!cpus_view) {
-        g_autofree guint8 *chosen = tl_query_threads(query, trace);
-        scene->rows = tl_lay_out_threads(trace, scene->overlays,
-                                         &(TlRowOptions){
-                                             .range = scene->range,
-                                             .active_only = !query->pids && !query->tids,
-                                             .chosen = chosen,
-                                         });
-    }
-    if (cpus_view || trace->threads->len <= TL_FIRST_TASK) {
-        g_autofree guint8 *chosen = tl_query_lanes(query, trace);
-        g_clear_pointer(&scene->rows, tl_rows_unref);
-        scene->rows = tl_lay_out_lanes(trace, scene->overlays, chosen);
-    }
-    guint n_rows = MIN(tl_rows_index_at(scene->rows, MAX_PANE_HEIGHT), MAX_ROWS);
-    picture->rows_left_out += tl_rows_count(scene->rows) - n_rows;
-    scene->height = tl_rows_top(scene->rows, n_rows);
     if (query->filter)
-        scene->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
-    picture->panes[picture->n_panes++] = g_steal_pointer(&scene);
+        like->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
+    gboolean has_threads = trace->threads->len > TL_FIRST_TASK;
+    if (panes & TL_PICTURE_CPUS || !has_threads) {
+        g_autofree guint8 *chosen = tl_query_lanes(query, trace);
+        add_pane(picture, like, tl_lay_out_lanes(trace, like->overlays, chosen));
+    }
+    add_standalone_rows(picture, like);
+    if (panes & TL_PICTURE_THREADS && has_threads) {
+        g_autofree guint8 *chosen = tl_query_threads(query, trace);
+        TlRowOptions options = {
+            .range = like->range, .active_only = !query->pids && !query->tids, .chosen = chosen};
+        add_pane(picture, like, tl_lay_out_threads(trace, like->overlays, &options));
+    }
     return TRUE;
 }
 
@@ -169,6 +186,7 @@ gboolean tl_picture_export(const char *path, const TlTrace *trace, const TlQuery
         return tl_fail(error, TL_ERROR_USAGE, _("a picture’s width must be from %d to %d"),
                        MIN_WIDTH, MAX_WIDTH);
     g_auto(TlPicture) picture = {0};
-    return tl_picture_add_query(&picture, trace, query, cpus_view, width, error) &&
+    return tl_picture_add_query(&picture, trace, query,
+                                cpus_view ? TL_PICTURE_CPUS : TL_PICTURE_THREADS, width, error) &&
            tl_query_check(query, error) && tl_picture_save(&picture, path, error);
 }

@@ -16,9 +16,12 @@ typedef struct {
 void tl_picture_clear(TlPicture *picture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlPicture, tl_picture_clear)
 
-/* Adds a pane with all the CPUs or active threads that @query chooses, and its filter's hits. */
+typedef enum { TL_PICTURE_CPUS = 1, TL_PICTURE_THREADS = 2 } TlPicturePanes;
+
+/* Fills an empty picture with the CPUs or active threads that @query chooses, and its filter's
+ * hits. */
 gboolean tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
-                              gboolean cpus_view, int width, GError **error);
+                              TlPicturePanes panes, int width, GError **error);
 
 gboolean tl_picture_encode(const TlPicture *picture, TlPictureFormat format, GByteArray *bytes,
                            GError **error);

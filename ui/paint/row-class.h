@@ -81,6 +81,8 @@ struct TlRowClass {
     /* Finds the next (1) or previous (-1) item, or returns FALSE. Without this function, the Left
      * and Right keys step along the main row instead. */
     gboolean (*step)(const TlRowPoint *point, int direction, TlFocus *focus);
+    /* Whether the row of @item can be shown without its owner. With this, the user can pin it. */
+    gboolean (*stands_alone)(const TlOverlays *overlays, guint32 item);
 };
 
 static inline TlRowHit tl_row_hit(const TlRowPoint *point)

@@ -17,4 +17,5 @@ typedef struct {
     /* On a worker. NULL if there is nothing to show, or with an error. */
     TlOverlay *(*build)(const TlOverlayRequest *request, GError **error);
     const char *setting; /* the property of TlRowSettings that switches it, or NULL */
+    gboolean is_extra;   /* it is off until the user switches it on */
 } TlStandingOverlay;

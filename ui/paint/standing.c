@@ -1,10 +1,13 @@
 #include "paint/standing.h"
 
 #include "paint/blocked-stacks.h"
+#include "paint/counter-overlay.h"
 #include "paint/span-overlay.h"
 
 const TlStandingOverlay *const tl_standing_overlays[] = {
     &tl_standing_spans,
+    &tl_standing_counters,
+    &tl_standing_runnable,
     &tl_standing_blocked_stacks,
     NULL,
 };
@@ -15,7 +18,7 @@ gboolean tl_standing_overlays_build(const TlOverlayRequest *request, TlOverlays 
     g_autoptr(TlOverlays) all = NULL;
     for (const TlStandingOverlay *const *each = tl_standing_overlays; *each; each++) {
         GError *fault = NULL;
-        TlOverlay *overlay = (*each)->build(request, &fault);
+        TlOverlay *overlay = (*each)->is_extra ? NULL : (*each)->build(request, &fault);
         if (fault) {
             g_propagate_error(error, fault);
             return FALSE;

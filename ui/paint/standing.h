@@ -7,6 +7,6 @@
 /* Ends with NULL. */
 extern const TlStandingOverlay *const tl_standing_overlays[];
 
-/* Builds them all. Returns FALSE at the first error. */
+/* Builds all but the extra ones. Returns FALSE at the first error. */
 gboolean tl_standing_overlays_build(const TlOverlayRequest *request, TlOverlays **overlays,
                                     GError **error);

@@ -221,6 +221,13 @@ void tl_marks_import(TlMarks *self, const char *path, TlForeignNotesHandler on_f
     tl_job_start(&self->import, &class, self, import);
 }
 
+void tl_marks_put_rule(TlMarks *self, const char *name, const char *text)
+{
+    g_autoptr(TlNotes) changes = tl_notes_new();
+    tl_notes_put_text(changes, TL_SAVED_RULE, name, text);
+    tl_marks_change(self, changes);
+}
+
 void tl_marks_store_view(TlMarks *self, const TlLastView *view)
 {
     tl_notes_put_view(self->unsaved, view);

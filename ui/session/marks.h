@@ -25,6 +25,8 @@ void tl_marks_reload(TlMarks *self);
 /* Shows @changes at once, and stores them on a worker. */
 void tl_marks_change(TlMarks *self, const TlNotes *changes);
 void tl_marks_put(TlMarks *self, const TlMark *mark);
+/* With a NULL @text, removes the rule. */
+void tl_marks_put_rule(TlMarks *self, const char *name, const char *text);
 void tl_marks_store_view(TlMarks *self, const TlLastView *view);
 
 /* Takes @import, and asks the user whether to add its foreign notes. */

@@ -14,7 +14,7 @@ struct _TlRowSettings {
     TlRowOrder order;
     gboolean flat;
     Switch active_only;
-    gboolean charts, spans;
+    gboolean charts, spans, counters, runnable;
     guint32 root;
     GArray *pinned, *folded;
 };
@@ -28,6 +28,8 @@ enum {
     PROP_ACTIVE_ONLY,
     PROP_CHARTS,
     PROP_SPANS,
+    PROP_COUNTERS,
+    PROP_RUNNABLE,
     PROP_ROOT,
     PROP_PINNED,
     PROP_FOLDED,
@@ -75,25 +77,26 @@ GArray *tl_row_settings_get_folded(TlRowSettings *self)
     return self->folded;
 }
 
-static void toggle(GArray *set, guint32 member)
+static void toggle(GArray *set, gconstpointer member)
 {
+    gsize size = g_array_get_element_size(set);
     for (guint i = 0; i < set->len; i++)
-        if (*TL_AT(set, guint32, i) == member) {
+        if (memcmp(set->data + i * size, member, size) == 0) {
             g_array_remove_index(set, i);
             return;
         }
-    g_array_append_val(set, member);
+    g_array_append_vals(set, member, 1);
 }
 
-void tl_row_settings_toggle_pin(TlRowSettings *self, guint32 thread)
+void tl_row_settings_toggle_pin(TlRowSettings *self, TlPin pin)
 {
-    toggle(self->pinned, thread);
+    toggle(self->pinned, &pin);
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_PINNED]);
 }
 
 void tl_row_settings_toggle_fold(TlRowSettings *self, guint32 process)
 {
-    toggle(self->folded, process);
+    toggle(self->folded, &process);
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_FOLDED]);
 }
 
@@ -152,6 +155,12 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     case PROP_SPANS:
         g_value_set_boolean(value, self->spans);
         break;
+    case PROP_COUNTERS:
+        g_value_set_boolean(value, self->counters);
+        break;
+    case PROP_RUNNABLE:
+        g_value_set_boolean(value, self->runnable);
+        break;
     case PROP_ROOT:
         g_value_set_uint(value, self->root);
         break;
@@ -188,6 +197,12 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
         break;
     case PROP_SPANS:
         self->spans = g_value_get_boolean(value);
+        break;
+    case PROP_COUNTERS:
+        self->counters = g_value_get_boolean(value);
+        break;
+    case PROP_RUNNABLE:
+        self->runnable = g_value_get_boolean(value);
         break;
     case PROP_ROOT:
         self->root = g_value_get_uint(value);
@@ -226,6 +241,10 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
                                                    G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_SPANS] =
         g_param_spec_boolean("spans", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+    properties[PROP_COUNTERS] = g_param_spec_boolean("counters", NULL, NULL, TRUE,
+                                                     G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+    properties[PROP_RUNNABLE] = g_param_spec_boolean("runnable", NULL, NULL, FALSE,
+                                                     G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ROOT] = g_param_spec_uint("root", NULL, NULL, 0, G_MAXUINT32, TL_NOBODY,
                                               G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_PINNED] =
@@ -237,8 +256,8 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
 
 static void tl_row_settings_init(TlRowSettings *self)
 {
-    self->charts = self->spans = TRUE;
-    self->pinned = TL_ARRAY_NEW(guint32);
+    self->charts = self->spans = self->counters = TRUE;
+    self->pinned = TL_ARRAY_NEW(TlPin);
     self->folded = TL_ARRAY_NEW(guint32);
 }
 

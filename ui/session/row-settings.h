@@ -1,8 +1,8 @@
 /* Which threads the timeline has rows for, and in what order.
  *
- * Writable properties: "text", "order" (a TlRowOrder), "flat", "active-only", "charts", "spans" and
- * "root". Until it is set, "active-only" goes by the size of the trace. Other properties: "pinned",
- * "folded". */
+ * Writable properties: "text", "order" (a TlRowOrder), "flat", "active-only", "charts", "spans",
+ * "counters", "runnable" and "root". Until it is set, "active-only" goes by the size of the trace.
+ * Other properties: "pinned", "folded". */
 #pragma once
 
 #include "paint/layout.h"
@@ -22,10 +22,10 @@ gboolean tl_row_settings_get_charts(TlRowSettings *self);
 /* The only process that is shown, with its descendants; or TL_NOBODY. */
 guint32 tl_row_settings_get_root(TlRowSettings *self);
 
-/* Threads and processes, as guint32. Copy them for a worker. */
+/* TlPin, and processes as guint32. Copy them for a worker. */
 GArray *tl_row_settings_get_pinned(TlRowSettings *self);
 GArray *tl_row_settings_get_folded(TlRowSettings *self);
-void tl_row_settings_toggle_pin(TlRowSettings *self, guint32 thread);
+void tl_row_settings_toggle_pin(TlRowSettings *self, TlPin pin);
 void tl_row_settings_toggle_fold(TlRowSettings *self, guint32 process);
 /* Folds every process that has several threads, or unfolds all. */
 void tl_row_settings_fold_all(TlRowSettings *self, gboolean fold);

@@ -60,6 +60,7 @@ static void start_seek(TlSeeker *self, const char *(*find)(Seek *, GCancellable 
                    .hits = hits ? tl_hits_ref(hits) : NULL,
                    .focus = tl_selection_get_focus(self->selection),
                    .direction = direction};
+    seek->focus.row_class = NULL; /* what is found is on its thread's own row */
     seek->focus.time = tl_selection_get_origin(self->selection, direction);
     seek->focus.event = self->event;
     tl_job_start(&self->job, &class, self, seek);

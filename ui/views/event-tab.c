@@ -2,6 +2,7 @@
  */
 #include "report/events.h"
 #include "report/list.h"
+#include "views/event-menu.h"
 #include "views/tab.h"
 #include "views/widgets.h"
 
@@ -270,7 +271,8 @@ static void constructed(GObject *object)
     TlEventTab *self = TL_EVENT_TAB(object);
     TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_event_tab_parent_class)->constructed(object);
-    tl_tab_set_grid(TL_TAB(self), self->grid);
+    g_autoptr(GMenu) menu = tl_event_menu_new(session);
+    tl_tab_set_grid(TL_TAB(self), self->grid, menu);
     tl_view_when_shown(self, G_CALLBACK(on_shown));
     tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_list_changed));
     tl_view_follow(self, session->search, "notify::hits", G_CALLBACK(on_hits_changed));

@@ -3,6 +3,7 @@
 #include "paint/blocked-stacks.h"
 #include "paint/call-rows.h"
 #include "paint/span-rows.h"
+#include "views/event-menu.h"
 #include "views/facts.h"
 #include "views/widgets.h"
 
@@ -10,7 +11,7 @@
 
 struct _TlInspector {
     TlView parent_instance;
-    GtkWidget *scroller;
+    GtkWidget *scroller, *event_button;
     GArray *facts;  /* those shown */
     gboolean stale; /* the selection changed while the job ran */
     TlJob job;
@@ -30,10 +31,6 @@ static void gather(gpointer data, GCancellable *cancellable)
 {
     Inquiry *inquiry = data;
     TlFacts *facts = &inquiry->facts;
-    if (tl_range_length(inquiry->selection) > 0)
-        tl_facts_add_range(facts, inquiry->selection, cancellable);
-    if (inquiry->focus.event != TL_NO_EVENT)
-        tl_facts_add_event(facts, inquiry->focus.event);
     TlTimelineRow row = tl_focus_row(inquiry->focus);
     if (row.class && row.class->describe)
         row.class->describe(&(TlRowPoint){.trace = inquiry->trace,
@@ -41,7 +38,11 @@ static void gather(gpointer data, GCancellable *cancellable)
                                           .row = &row,
                                           .time = inquiry->focus.time},
                             facts);
-    else
+    if (tl_range_length(inquiry->selection) > 0)
+        tl_facts_add_range(facts, inquiry->selection, cancellable);
+    if (inquiry->focus.event != TL_NO_EVENT)
+        tl_facts_add_event(facts, inquiry->focus.event);
+    if (!row.class)
         tl_facts_add_enclosing_spans(facts, inquiry->overlays, inquiry->focus);
     const TlCalls *calls = tl_overlays_get_chart(inquiry->overlays);
     if (calls)
@@ -121,6 +122,7 @@ static void show_facts(gpointer owner, gpointer data)
                 "hint"),
             0, row, 2, 1);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(grid));
+    gtk_widget_set_visible(self->event_button, inquiry->focus.event != TL_NO_EVENT);
     if (self->stale)
         refresh(self);
 }
@@ -156,6 +158,7 @@ static void on_changed(TlInspector *self)
     if (!tl_view_get_trace(self)) {
         tl_job_cancel(&self->job);
         gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), NULL);
+        gtk_widget_set_visible(self->event_button, FALSE);
     }
     refresh(self);
 }
@@ -165,6 +168,8 @@ static void constructed(GObject *object)
     TlInspector *self = TL_INSPECTOR(object);
     TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_inspector_parent_class)->constructed(object);
+    g_autoptr(GMenu) menu = tl_event_menu_new(session);
+    g_object_set(self->event_button, "menu-model", menu, NULL);
     tl_view_when_shown(self, G_CALLBACK(refresh));
     tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_changed));
@@ -190,6 +195,7 @@ static void tl_inspector_class_init(TlInspectorClass *class)
 
     gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("inspector"));
     gtk_widget_class_bind_template_child(widget_class, TlInspector, scroller);
+    gtk_widget_class_bind_template_child(widget_class, TlInspector, event_button);
 }
 
 static void tl_inspector_init(TlInspector *self)

@@ -41,12 +41,7 @@ static gboolean makes_spans(const TlSavedText *rule)
 
 static void add_item(GMenu *section, const char *label, const char *action, const char *target)
 {
-    /* An underscore would be taken for a mnemonic. */
-    g_autoptr(GString) plain = g_string_new(label);
-    g_string_replace(plain, "_", "__", 0);
-    g_autoptr(GMenuItem) item = g_menu_item_new(plain->str, NULL);
-    g_menu_item_set_action_and_target(item, action, "s", target);
-    g_menu_append_item(section, item);
+    tl_menu_append_plain(section, label, action, g_variant_new_string(target));
 }
 
 static void update_menu(TlSpanChooser *self)
@@ -93,25 +88,18 @@ static void on_notes_changed(TlSpanChooser *self)
         update_menu(self);
 }
 
-static void change_rule(TlSpanChooser *self, const char *name, const char *text)
-{
-    g_autoptr(TlNotes) changes = tl_notes_new();
-    tl_notes_put_text(changes, TL_SAVED_RULE, name, text);
-    tl_marks_change(tl_view_get_session(self)->marks, changes);
-}
-
 static void reuse_rule(GSimpleAction *action, GVariant *name, gpointer data)
 {
     TlSpanChooser *self = data;
     const TlSavedText *rule =
         tl_notes_find_text(self->recent, TL_SAVED_RULE, g_variant_get_string(name, NULL));
     if (rule)
-        change_rule(self, rule->name, rule->text);
+        tl_marks_put_rule(tl_view_get_session(self)->marks, rule->name, rule->text);
 }
 
 static void remove_rule(GSimpleAction *action, GVariant *unused, gpointer data)
 {
-    change_rule(data, TL_SPAN_CHOOSER(data)->chosen, NULL);
+    tl_marks_put_rule(tl_view_get_session(data)->marks, TL_SPAN_CHOOSER(data)->chosen, NULL);
 }
 
 static void choose_rule(GSimpleAction *action, GVariant *name, gpointer data)

@@ -77,9 +77,7 @@ static void add_rule(TlQuestion *question)
     TlSavedText *rule = g_new(TlSavedText, 1);
     *rule = (TlSavedText){.name = tl_question_dup_answer(question, NAME),
                           .text = tl_arguments_to_text(arguments)};
-    g_autoptr(TlNotes) changes = tl_notes_new();
-    tl_notes_put_text(changes, TL_SAVED_RULE, rule->name, rule->text);
-    tl_marks_change(tl_question_get_session(question)->marks, changes);
+    tl_marks_put_rule(tl_question_get_session(question)->marks, rule->name, rule->text);
     gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(GTK_WINDOW(question))),
                                "win.report", "s", "spans");
     tl_job_run_detached(&class, rule);

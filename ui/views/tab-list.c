@@ -10,7 +10,8 @@
     DO(mark)                                                                                       \
     DO(channel)                                                                                    \
     DO(health)                                                                                     \
-    DO(span)
+    DO(span)                                                                                       \
+    DO(counter)
 
 #define DECLARE(name) GType tl_##name##_tab_get_type(void);
 #define GET_TYPE(name) tl_##name##_tab_get_type(),

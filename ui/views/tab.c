@@ -133,13 +133,16 @@ GMenu *tl_tab_menu_new(void)
     return tl_menu_new(items, G_N_ELEMENTS(items));
 }
 
-void tl_tab_set_grid(TlTab *self, TlGrid *grid)
+void tl_tab_set_grid(TlTab *self, TlGrid *grid, GMenu *own_items)
 {
     private_of(self)->grid = grid;
     g_object_set(grid, "name", TL_TAB_GET_CLASS(self)->id, "title", tl_tab_get_title(self), NULL);
     g_object_bind_property(tl_view_get_session(self)->look, "all-columns", grid, "all-columns",
                            G_BINDING_SYNC_CREATE);
-    tl_widget_add_context_menu(GTK_WIDGET(grid), tl_tab_menu_new());
+    GMenu *menu = tl_tab_menu_new();
+    if (own_items)
+        g_menu_prepend_section(menu, NULL, G_MENU_MODEL(own_items));
+    tl_widget_add_context_menu(GTK_WIDGET(grid), menu);
 }
 
 void tl_tab_show_range(TlTab *self)

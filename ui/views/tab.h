@@ -74,8 +74,9 @@ GMenu *tl_tab_menu_new(void);
 
 /* The rest is for subclasses. */
 
-/* Call it in constructed(). It names the grid, and gives it the menu. */
-void tl_tab_set_grid(TlTab *self, TlGrid *grid);
+/* Call it in constructed(). It names the grid, and gives it the menu. That begins with
+ * @own_items, which may be NULL. */
+void tl_tab_set_grid(TlTab *self, TlGrid *grid, GMenu *own_items);
 /* Says in the toolbar which range the table covers: the selection as it is now. */
 void tl_tab_show_range(TlTab *self);
 /* Puts rows on the clipboard as tab-separated text. */

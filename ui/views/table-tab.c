@@ -114,7 +114,7 @@ static void fold_all(TlTab *tab, gboolean fold)
 static void constructed(GObject *object)
 {
     G_OBJECT_CLASS(tl_table_tab_parent_class)->constructed(object);
-    tl_tab_set_grid(TL_TAB(object), tl_table_view_get_grid(tl_table_tab_get_view(object)));
+    tl_tab_set_grid(TL_TAB(object), tl_table_view_get_grid(tl_table_tab_get_view(object)), NULL);
 }
 
 static void tl_table_tab_class_init(TlTableTabClass *class)

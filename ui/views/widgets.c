@@ -154,6 +154,15 @@ GMenu *tl_menu_new(const TlMenuItem *items, guint n_items)
     return menu;
 }
 
+void tl_menu_append_plain(GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+    g_autoptr(GString) plain = g_string_new(label);
+    g_string_replace(plain, "_", "__", 0);
+    g_autoptr(GMenuItem) item = g_menu_item_new(plain->str, NULL);
+    g_menu_item_set_action_and_target_value(item, action, target);
+    g_menu_append_item(menu, item);
+}
+
 static void open_context_menu(GtkWidget *widget, int x, int y)
 {
     /* Made on first use: menus are the dearest part of building a window. */

@@ -48,6 +48,8 @@ typedef struct {
 } TlMenuItem;
 
 GMenu *tl_menu_new(const TlMenuItem *items, guint n_items);
+/* For a label from a trace or a user, in which an underscore is no mnemonic. */
+void tl_menu_append_plain(GMenu *menu, const char *label, const char *action, GVariant *target);
 /* Takes @menu, and opens it on the secondary button, the Menu key and Shift+F10. */
 void tl_widget_add_context_menu(GtkWidget *widget, GMenu *menu);
 
