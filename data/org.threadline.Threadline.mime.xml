@@ -33,4 +33,12 @@
       <match type="string" offset="0" value="# tracer: "/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-trace-event+json">
+    <comment>Trace Event JSON</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.trace.json"/>
+    <magic priority="60">
+      <match type="string" offset="0:64" value="&quot;traceEvents&quot;"/>
+    </magic>
+  </mime-type>
 </mime-info>

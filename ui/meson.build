@@ -5,6 +5,7 @@ paint_deps = [
   dependency('cairo-svg', include_type: 'system'),
 ]
 paint_sources = files(
+  'paint/arrow.c',
   'paint/bands.c',
   'paint/bars.c',
   'paint/blocked-stacks.c',
@@ -16,6 +17,7 @@ paint_sources = files(
   'paint/counter-rows.c',
   'paint/cpu-row.c',
   'paint/facts.c',
+  'paint/flows.c',
   'paint/focus.c',
   'paint/html-report.c',
   'paint/layout.c',

@@ -17,6 +17,9 @@ typedef enum {
     TL_ROLE_FREE,
     TL_ROLE_RENAME,
     TL_ROLE_TASK_DUMP, /* OTHER_PID is the parent */
+    /* TID and PID are keys; OTHER_TID and OTHER_PID are the ids to show, and OTHER_NAME is the
+     * process's. */
+    TL_ROLE_TASK_DECLARATION,
     TL_ROLE_IRQ_DUMP,
     TL_ROLE_SYSCALL_ENTRY,
     TL_ROLE_SYSCALL_EXIT,

@@ -19,6 +19,14 @@ const char *tl_counter_kind_name(TlCounterKind kind)
     return kinds[kind].name;
 }
 
+TlCounterKind tl_counter_kind_named(const char *name)
+{
+    for (TlCounterKind kind = 0; kind < TL_COUNTER_KINDS; kind++)
+        if (g_strcmp0(kinds[kind].name, name) == 0)
+            return kind;
+    return TL_COUNTER_PROGRAM;
+}
+
 TlCounterUnit tl_counter_kind_unit(TlCounterKind kind)
 {
     return kinds[kind].unit;

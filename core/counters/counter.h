@@ -46,6 +46,8 @@ static inline TlCounterSubject tl_counter_of_host(TlCounterKind kind, guint32 ho
 
 /* NULL for the kinds whose counters each have their own name. */
 const char *tl_counter_kind_name(TlCounterKind kind);
+/* The inverse; TL_COUNTER_PROGRAM for any other name. */
+TlCounterKind tl_counter_kind_named(const char *name);
 TlCounterUnit tl_counter_kind_unit(TlCounterKind kind);
 /* As exports name it; NULL for none. */
 const char *tl_counter_unit_name(TlCounterUnit unit);

@@ -5,9 +5,11 @@
 #include "counters/heap.h"
 #include "counters/resident.h"
 #include "query/scan.h"
+#include "reader/json/extensions.h"
 #include "spans/atrace.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct {
     const TlTrace *trace;
@@ -66,14 +68,33 @@ static void read_mark(Reader *reader, const TlCounterEvent *event)
                                subject_of_mark(reader, event, mark.pid), mark.value);
 }
 
-static void read_named(Reader *reader, const TlCounterEvent *event)
+static double value_of(const TlCounterEvent *event)
 {
     const TlCounterSource *source = event->source;
+    return tl_field_number(&source->class->fields[source->fields[TL_OPERAND_VALUE]],
+                           tl_operand_bytes(event, TL_OPERAND_VALUE));
+}
+
+static void read_converted(Reader *reader, const TlCounterEvent *event)
+{
+    const char *name = intern_name(tl_operand_bytes(event, TL_OPERAND_TEXT));
+    TlCounterSubject subject = tl_counter_of_process(reader->trace, tl_counter_kind_named(name),
+                                                     event->host, event->process);
+    if (subject.pid == TL_JSON_CPUS_PID) {
+        subject = tl_counter_of_host(subject.kind, event->host);
+        gint64 cpu = tl_operand_integer(event, TL_OPERAND_CPU, -1);
+        subject.cpu = (gint32)CLAMP(cpu, -1, TL_MAX_CPU);
+    }
+    tl_counter_builder_add(reader->builder, name, subject,
+                           tl_operand_integer(event, TL_OPERAND_ERROR, 0) ? NAN : value_of(event));
+}
+
+static void read_named(Reader *reader, const TlCounterEvent *event)
+{
     tl_counter_builder_add(
         reader->builder, intern_name(tl_operand_bytes(event, TL_OPERAND_TEXT)),
-        tl_counter_of_process(reader->trace, source->kind, event->host, event->process),
-        tl_field_number(&source->class->fields[source->fields[TL_OPERAND_VALUE]],
-                        tl_operand_bytes(event, TL_OPERAND_VALUE)));
+        tl_counter_of_process(reader->trace, event->source->kind, event->host, event->process),
+        value_of(event));
 }
 
 static void read_of_cpu(Reader *reader, const TlCounterEvent *event)
@@ -107,6 +128,9 @@ static gboolean see_event(guint64 position, const TlEvent *logged, TlPayload pay
         break;
     case TL_READ_NAMED:
         read_named(reader, &event);
+        break;
+    case TL_READ_CONVERTED:
+        read_converted(reader, &event);
         break;
     case TL_READ_OF_CPU:
         read_of_cpu(reader, &event);

@@ -1,5 +1,6 @@
 #include "counters/rules.h"
 
+#include "reader/json/extensions.h"
 #include "spans/atrace.h"
 
 typedef struct {
@@ -29,6 +30,13 @@ typedef struct {
 
 /* The first that fits is used. */
 static const Rule rules[] = {
+    {.events = {"trace_event:counter"},
+     .reading = TL_READ_CONVERTED,
+     .kind = TL_COUNTER_PROGRAM,
+     .fields = {[TL_OPERAND_TEXT] = TL_JSON_COUNTER_MEMBER ".name",
+                [TL_OPERAND_VALUE] = "value",
+                [TL_OPERAND_CPU] = TL_JSON_COUNTER_MEMBER ".cpu",
+                [TL_OPERAND_ERROR] = TL_JSON_COUNTER_MEMBER ".unknown"}},
     {.events = {"trace_event:counter"},
      .reading = TL_READ_NAMED,
      .kind = TL_COUNTER_PROGRAM,

@@ -1,70 +1,29 @@
-/* The format knows a task only by its id, so a later life of an id gets a made-up one. */
 #include "export/trace-event.h"
 
+#include "export/convert-counters.h"
+#include "export/convert-spans.h"
 #include "export/writer.h"
 #include "query/slices.h"
 #include "query/usage.h"
 
-/* Above the kernel's highest id. */
-enum { CPUS_PID = 1 << 23, FIRST_MADE_UP_ID };
-
-typedef struct {
-    FILE *out;
-    const TlTrace *trace;
-    GCancellable *cancellable;
-    GString *line;
-    gint32 *pids, *tids; /* by process and by thread */
-    gboolean begun;
-} Converter;
-
-static GString *begin_event(Converter *converter, char phase, gint32 pid, gint32 tid,
-                            const char *name)
+static gboolean write_state(TlConverter *converter, gint32 pid, gint32 tid, const char *name,
+                            TlRange when)
 {
-    g_string_printf(converter->line, "%s\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%d,\"name\":",
-                    converter->begun ? "," : "", phase, pid, tid);
-    tl_append_json_string(converter->line, name);
-    converter->begun = TRUE;
-    return converter->line;
-}
-
-static gboolean end_event(Converter *converter)
-{
-    fputs(g_string_append_c(converter->line, '}')->str, converter->out);
-    return !ferror(converter->out) && !g_cancellable_is_cancelled(converter->cancellable);
-}
-
-static void append_microseconds(GString *line, const char *key, gint64 ns)
-{
-    g_string_append_printf(line, ",\"%s\":%" G_GINT64_FORMAT ".%03d", key, ns / 1000,
-                           (int)(ns % 1000));
-}
-
-static void write_name(Converter *converter, const char *what, gint32 pid, gint32 tid,
-                       const char *name)
-{
-    GString *line = begin_event(converter, 'M', pid, tid, what);
-    tl_append_json_string(g_string_append(line, ",\"args\":{\"name\":"), name);
-    g_string_append_c(line, '}');
-    end_event(converter);
-}
-
-static gboolean write_span(Converter *converter, gint32 pid, gint32 tid, const char *name,
-                           TlRange when)
-{
-    GString *line = begin_event(converter, 'X', pid, tid, name);
-    append_microseconds(line, "ts", when.begin - converter->trace->start);
-    append_microseconds(line, "dur", tl_range_length(when));
-    return end_event(converter);
+    GString *line = tl_convert_begin(converter, 'X', pid, tid, name);
+    tl_append_microseconds(line, "ts", when.begin - converter->trace->start);
+    tl_append_microseconds(line, "dur", tl_range_length(when));
+    g_string_append(line, ",\"cat\":\"" TL_JSON_STATE_CATEGORY "\"");
+    return tl_convert_end(converter);
 }
 
 static gint32 unique_id(GHashTable *used, gint32 id, guint32 index)
 {
-    return id > 0 && id < CPUS_PID && g_hash_table_add(used, GINT_TO_POINTER(id))
+    return id > 0 && id < TL_JSON_CPUS_PID && g_hash_table_add(used, GINT_TO_POINTER(id))
                ? id
-               : FIRST_MADE_UP_ID + (gint32)index;
+               : TL_FIRST_MADE_UP_ID + (gint32)index;
 }
 
-static void name_tasks(Converter *converter, const guint8 *chosen)
+static void name_tasks(TlConverter *converter, const guint8 *chosen)
 {
     const TlTrace *trace = converter->trace;
     g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
@@ -77,27 +36,28 @@ static void name_tasks(Converter *converter, const guint8 *chosen)
             continue;
         if (!*pid) {
             *pid = unique_id(pids, process->pid >= 0 ? process->pid : thread->tid, i);
-            write_name(converter, "process_name", *pid, *pid, tl_process_name(trace, process));
+            tl_convert_name(converter, "process_name", *pid, *pid, tl_process_name(trace, process));
         }
         converter->tids[i] = unique_id(tids, thread->tid, i);
-        write_name(converter, "thread_name", *pid, converter->tids[i], thread->name);
+        tl_convert_name(converter, "thread_name", *pid, converter->tids[i], thread->name);
     }
-    write_name(converter, "process_name", CPUS_PID, CPUS_PID, "CPUs");
+    tl_convert_name(converter, "process_name", TL_JSON_CPUS_PID, TL_JSON_CPUS_PID, "CPUs");
     for (guint32 lane = 0; lane < trace->tracks->len; lane++)
-        write_name(converter, "thread_name", CPUS_PID, CPUS_PID - 1 - (gint32)lane,
-                   tl_trace_lane_name(trace, lane));
+        tl_convert_name(converter, "thread_name", TL_JSON_CPUS_PID, tl_convert_lane_tid(lane),
+                        tl_trace_lane_name(trace, lane));
 }
 
 static gboolean write_slice(const TlSlice *slice, gpointer data)
 {
-    Converter *converter = data;
+    TlConverter *converter = data;
     const TlActor *actor = tl_thread_actor_at(
         converter->trace, tl_trace_thread(converter->trace, slice->thread), slice->when.end);
     g_autofree char *name = g_strdup_printf("%s %d", actor->name, actor->tid);
-    return write_span(converter, CPUS_PID, CPUS_PID - 1 - (gint32)slice->lane, name, slice->when);
+    return write_state(converter, TL_JSON_CPUS_PID, tl_convert_lane_tid(slice->lane), name,
+                       slice->when);
 }
 
-static void write_states(Converter *converter, guint32 index, TlRange range)
+static void write_states(TlConverter *converter, guint32 index, TlRange range)
 {
     const TlTrace *trace = converter->trace;
     const TlThread *thread = tl_trace_thread(trace, index);
@@ -112,28 +72,29 @@ static void write_states(Converter *converter, guint32 index, TlRange range)
         if (change->state == TL_THREAD_UNKNOWN || !tl_range_length(when))
             continue;
         g_autofree char *name = g_strjoin(": ", tl_thread_state_name(change->state), detail, NULL);
-        more = write_span(converter, converter->pids[thread->process], converter->tids[index], name,
-                          when);
+        more = write_state(converter, converter->pids[thread->process], converter->tids[index],
+                           name, when);
     }
 }
 
 static gboolean write_instant(guint64 position, const TlEvent *event, TlPayload payload,
                               gpointer data)
 {
-    Converter *converter = data;
+    TlConverter *converter = data;
     const TlTrace *trace = converter->trace;
     const TlClass *class = tl_trace_class(trace, event->class_id);
     guint32 thread = tl_trace_actor(trace, event->actor)->thread;
     gint32 tid = converter->tids[thread];
-    GString *line = begin_event(
-        converter, 'i', tid ? converter->pids[tl_trace_thread(trace, thread)->process] : CPUS_PID,
-        tid ? tid : CPUS_PID - 1 - event->lane, class->name);
-    append_microseconds(line, "ts", event->time - trace->start);
+    GString *line = tl_convert_begin(converter, 'i',
+                                     tid ? converter->pids[tl_trace_thread(trace, thread)->process]
+                                         : TL_JSON_CPUS_PID,
+                                     tid ? tid : tl_convert_lane_tid(event->lane), class->name);
+    tl_append_microseconds(line, "ts", event->time - trace->start);
     g_autoptr(GString) fields = g_string_new(NULL);
     tl_append_fields(fields, class, payload, FALSE);
     tl_append_json_string(g_string_append(line, ",\"s\":\"t\",\"args\":{\"fields\":"), fields->str);
     g_string_append_c(line, '}');
-    return end_event(converter);
+    return tl_convert_end(converter);
 }
 
 gboolean tl_export_trace_events(FILE *out, const TlTrace *trace, const TlQuery *query,
@@ -144,18 +105,22 @@ gboolean tl_export_trace_events(FILE *out, const TlTrace *trace, const TlQuery *
     g_autofree gint32 *tids = g_new0(gint32, trace->threads->len);
     g_autofree guint8 *threads = tl_usage_threads(query, trace, cancellable);
     g_autofree guint8 *lanes = tl_query_lanes(query, trace);
-    Converter converter = {.out = out,
-                           .trace = trace,
-                           .cancellable = cancellable,
-                           .line = line,
-                           .pids = pids,
-                           .tids = tids};
+    TlConverter converter = {.out = out,
+                             .trace = trace,
+                             .query = query,
+                             .cancellable = cancellable,
+                             .line = line,
+                             .pids = pids,
+                             .tids = tids,
+                             .lanes = lanes};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     name_tasks(&converter, threads);
     tl_slices_visit(trace, query->range, threads, lanes, write_slice, &converter);
     for (guint32 i = 0; i < trace->threads->len; i++)
         if (threads[i])
             write_states(&converter, i, query->range);
+    if (!tl_convert_spans(&converter, error) || !tl_convert_counters(&converter, error))
+        return FALSE;
     tl_query_visit(query, trace, write_instant, &converter, cancellable);
     fputs("\n]}\n", out);
     return !g_cancellable_set_error_if_cancelled(cancellable, error) &&

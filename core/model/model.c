@@ -23,6 +23,7 @@ static void (*const trackers[TL_ROLE_COUNT])(TlModel *model, TlNow *now) = {
     [TL_ROLE_FREE] = tl_tasks_on_free,
     [TL_ROLE_RENAME] = tl_tasks_on_rename,
     [TL_ROLE_TASK_DUMP] = tl_tasks_on_dump,
+    [TL_ROLE_TASK_DECLARATION] = tl_tasks_on_declaration,
     [TL_ROLE_IRQ_DUMP] = tl_interrupts_on_dump,
     [TL_ROLE_SYSCALL_ENTRY] = tl_syscalls_on_entry,
     [TL_ROLE_SYSCALL_EXIT] = tl_syscalls_on_exit,

@@ -215,6 +215,29 @@ void tl_tasks_on_dump(TlModel *model, TlNow *now)
                 .time = now->time, .subject = 0, .lane = TL_NO_LANE, .state = TL_THREAD_SLEEPING});
 }
 
+/* For formats in which an id may be 0, or the same in several processes. */
+void tl_tasks_on_declaration(TlModel *model, TlNow *now)
+{
+    TlPayload name = tl_now_bytes(now, TL_SLOT_NAME);
+    guint32 index = tl_lives_find_or_add(model, now, tl_now_id(now, TL_SLOT_TID), name);
+    if (index < TL_FIRST_TASK)
+        return;
+    TlThread *thread = tl_thread(model, index);
+    thread->tid = thread->first_tid = tl_now_id(now, TL_SLOT_OTHER_TID);
+    tl_trace_actor(model->trace, thread->actor)->tid = thread->tid;
+    tl_lives_suggest_name(model, index, name, now->time);
+
+    gint32 process_key = tl_now_id(now, TL_SLOT_PID);
+    tl_processes_identify(model, index, process_key, FALSE);
+    TlProcess *process = tl_process_of(model, index);
+    if (process->pid == process_key)
+        process->pid = tl_now_id(now, TL_SLOT_OTHER_PID);
+    name = tl_now_bytes(now, TL_SLOT_OTHER_NAME);
+    if (name.size)
+        tl_trace_program(model->trace, process->program)->name =
+            tl_intern((const char *)name.data, name.size);
+}
+
 void tl_tasks_on_name_hint(TlModel *model, TlNow *now)
 {
     guint32 thread = tl_lives_find(model, now->host, tl_now_id(now, TL_SLOT_TID));

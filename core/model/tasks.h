@@ -12,4 +12,5 @@ void tl_tasks_on_exit(TlModel *model, TlNow *now);
 void tl_tasks_on_free(TlModel *model, TlNow *now);
 void tl_tasks_on_rename(TlModel *model, TlNow *now);
 void tl_tasks_on_dump(TlModel *model, TlNow *now);
+void tl_tasks_on_declaration(TlModel *model, TlNow *now);
 void tl_tasks_on_name_hint(TlModel *model, TlNow *now);

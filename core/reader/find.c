@@ -142,6 +142,23 @@ static gboolean search_standard_input(Search *search, GError **error)
     return TRUE;
 }
 
+/* JSON beside another recording is likely to have been converted from it. */
+static void add_loose_files(Search *search)
+{
+    guint before = search->hits;
+    g_autoptr(GPtrArray) json = g_ptr_array_new();
+    for (guint i = 0; i < search->loose_files->len; i++) {
+        char *path = search->loose_files->pdata[i];
+        TlFormat format = tl_recognize_file(path, FALSE);
+        if (format == TL_FORMAT_JSON)
+            g_ptr_array_add(json, path);
+        else if (format != TL_FORMAT_NONE)
+            add_file(search, format, path);
+    }
+    for (guint i = 0, count = search->hits == before ? json->len : 0; i < count; i++)
+        add_file(search, TL_FORMAT_JSON, json->pdata[i]);
+}
+
 static gboolean search_path(Search *search, const char *given, GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(given, NULL);
@@ -158,12 +175,8 @@ static gboolean search_path(Search *search, const char *given, GError **error)
     g_ptr_array_set_size(search->loose_files, 0);
     search_folder(search, path, 0);
     /* A perf.data that lies beside an LTTng recording is on another clock, and no part of it. */
-    for (guint i = 0, count = search->hits == before ? search->loose_files->len : 0; i < count;
-         i++) {
-        TlFormat format = tl_recognize_file(search->loose_files->pdata[i], FALSE);
-        if (format != TL_FORMAT_NONE)
-            add_file(search, format, search->loose_files->pdata[i]);
-    }
+    if (search->hits == before)
+        add_loose_files(search);
     if (search->hits == before && tl_is_ctf_folder(parent))
         search_folder(search, parent, 0); /* the user picked the trace's index folder */
     if (g_cancellable_set_error_if_cancelled(search->cancellable, error))

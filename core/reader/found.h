@@ -9,6 +9,7 @@ typedef enum {
     TL_FORMAT_PERF,
     TL_FORMAT_TRACE_DAT,
     TL_FORMAT_FTRACE_TEXT,
+    TL_FORMAT_JSON,
     TL_FORMAT_NONE
 } TlFormat;
 

@@ -7,6 +7,7 @@
 #include "reader/ftrace/dat.h"
 #include "reader/ftrace/text.h"
 #include "reader/identity.h"
+#include "reader/json/open.h"
 #include "reader/perf/open.h"
 
 #include <glib/gi18n.h>
@@ -59,6 +60,7 @@ static gboolean open_traces(TlInput *input, const GPtrArray *traces, GError **er
         [TL_FORMAT_PERF] = tl_perf_open,
         [TL_FORMAT_TRACE_DAT] = tl_trace_dat_open,
         [TL_FORMAT_FTRACE_TEXT] = tl_ftrace_text_open,
+        [TL_FORMAT_JSON] = tl_json_open,
     };
     g_autoptr(GPtrArray) ctf = g_ptr_array_new();
     for (guint i = 0; i < traces->len; i++)

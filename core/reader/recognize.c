@@ -4,6 +4,7 @@
 #include "reader/foreign.h"
 #include "reader/ftrace/embedded.h"
 #include "reader/ftrace/graph-line.h"
+#include "reader/json/document.h"
 #include "reader/unpack.h"
 
 #include <glib/gi18n.h>
@@ -35,8 +36,12 @@ TlFormat tl_recognize_file(const char *path, gboolean named)
         return TL_FORMAT_TRACE_DAT;
     if (tl_ftrace_is_embedded(path, head.text))
         return TL_FORMAT_FTRACE_TEXT;
+    if (tl_json_head_has_events(head.text))
+        return TL_FORMAT_JSON;
     if (tl_foreign_format(head.text, head.size))
         return TL_FORMAT_NONE;
+    if (tl_json_file_has_events(path, head.text))
+        return TL_FORMAT_JSON;
     if (tl_ftrace_has_header(head.text))
         return TL_FORMAT_FTRACE_TEXT;
     /* A tar file may show the lines of a trace that it holds, so archives come first. */

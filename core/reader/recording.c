@@ -81,14 +81,16 @@ void tl_notices_add_due(GArray *notices, TlBatch *batch, gint64 time)
 
 int tl_sideband_class(TlCatalog *catalog, TlRole role, GError **error)
 {
-    static const TlSlot slots[] = {
-        TL_SLOT_TID,     TL_SLOT_PID,  TL_SLOT_OTHER_TID, TL_SLOT_OTHER_PID, TL_SLOT_STATE,
-        TL_SLOT_ADDRESS, TL_SLOT_SIZE, TL_SLOT_OFFSET,    TL_SLOT_NAME,      TL_SLOT_BUILD_ID};
+    static const TlSlot slots[] = {TL_SLOT_TID,        TL_SLOT_PID,     TL_SLOT_OTHER_TID,
+                                   TL_SLOT_OTHER_PID,  TL_SLOT_STATE,   TL_SLOT_ADDRESS,
+                                   TL_SLOT_SIZE,       TL_SLOT_OFFSET,  TL_SLOT_NAME,
+                                   TL_SLOT_OTHER_NAME, TL_SLOT_BUILD_ID};
     GArray *fields = tl_fields_new();
     const char *nameless = tl_intern_string("");
-    for (guint i = 0; i < G_N_ELEMENTS(slots) - 2; i++)
+    for (guint i = 0; i < G_N_ELEMENTS(slots) - 3; i++)
         TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_INTEGER, .width = 8,
                   .is_signed = TRUE);
+    TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_TEXT);
     TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_TEXT);
     TL_APPEND(fields, TlField, .name = nameless, .kind = TL_FIELD_INTEGERS, .width = 1);
     TlClass *class = tl_class_new(tl_intern_printf("sideband %d", role), "", fields);
@@ -100,6 +102,11 @@ int tl_sideband_class(TlCatalog *catalog, TlRole role, GError **error)
     return added ? added->id : -1;
 }
 
+static void put_name(TlBatch *batch, TlPayload name)
+{
+    tl_batch_put_text(batch, name.size ? (const char *)name.data : "", name.size);
+}
+
 void tl_batch_add_sideband(TlBatch *batch, gint64 time, guint class_id, guint lane,
                            const TlSideband *facts)
 {
@@ -108,8 +115,8 @@ void tl_batch_add_sideband(TlBatch *batch, gint64 time, guint class_id, guint la
     guint32 offset = batch->n_bytes;
     for (guint i = 0; i < G_N_ELEMENTS(numbers); i++)
         tl_batch_put_integer(batch, numbers[i], 8);
-    tl_batch_put_text(batch, facts->name.size ? (const char *)facts->name.data : "",
-                      facts->name.size);
+    put_name(batch, facts->name);
+    put_name(batch, facts->other_name);
     tl_batch_put_integer(batch, facts->build_id.size, 4);
     if (facts->build_id.size)
         tl_batch_put(batch, facts->build_id.data, facts->build_id.size);

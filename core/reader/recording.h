@@ -32,7 +32,7 @@ void tl_notices_add_due(GArray *notices, TlBatch *batch, gint64 time);
 typedef struct {
     gint64 tid, pid, other_tid, other_pid, state;
     guint64 address, size, offset;
-    TlPayload name, build_id;
+    TlPayload name, other_name, build_id;
 } TlSideband;
 
 /* The id of the sideband class for a role; -1 past the limit. */

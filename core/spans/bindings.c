@@ -21,6 +21,7 @@ static void bind(TlBindings *bindings, const TlClass *class, TlBinding binding)
         binding.key = tl_span_rule_field(class, binding.rule->key);
         binding.call_time = tl_span_rule_field(class, binding.rule->call_time);
         binding.return_time = tl_span_rule_field(class, binding.rule->return_time);
+        binding.is_unfinished = tl_span_rule_field(class, binding.rule->unfinished) >= 0;
     }
     if (!bindings->by_class[class->id])
         bindings->by_class[class->id] = TL_ARRAY_NEW(TlBinding);

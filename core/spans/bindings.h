@@ -20,7 +20,7 @@ typedef struct {
     const TlFilter *filter; /* that an event must match, or NULL */
     /* Indexes of the class's fields, or -1. A message is in @label. */
     int label, key, call_time, return_time;
-    gboolean has_atrace;
+    gboolean has_atrace, is_unfinished;
 } TlBinding;
 
 /* What a message of a guessed pair does. */

@@ -201,6 +201,7 @@ static void see_by_rule(Finder *finder, Sighting *seen)
         register_name(finder, seen);
     } else if (binding->kind == TL_BINDING_BEGIN) {
         edge->name = name_of(finder, seen);
+        edge->is_unfinished = binding->is_unfinished;
         tl_pairing_begin(finder->pairing, edge);
     } else {
         if (read_integer(seen, binding->call_time, &called) &&

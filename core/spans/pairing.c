@@ -118,7 +118,7 @@ static void give_out(TlPairing *pairing, TlSpanInstance *span, gint64 end, gbool
     *TL_AT(owner_of(pairing, span)->levels_taken, guint64, span->level / 64) &=
         ~(G_GUINT64_CONSTANT(1) << span->level % 64);
     span->when.end = MAX(end, span->when.begin);
-    span->unfinished = unfinished;
+    span->unfinished |= unfinished;
     pairing->sink(span, pairing->data);
 }
 
@@ -127,7 +127,7 @@ static void close_nested(TlPairing *pairing, Owner *owner, guint index, gint64 e
 {
     TlSpanInstance *span = &TL_AT(owner->nested, Open, index)->span;
     give_out(pairing, span, end, unfinished);
-    if (index > 0 && !unfinished)
+    if (index > 0 && !span->unfinished)
         TL_AT(owner->nested, Open, index - 1)->span.children_ns += tl_range_length(span->when);
     g_array_remove_index(owner->nested, index);
 }
@@ -156,6 +156,7 @@ static Open open_at(const TlPairing *pairing, const TlSpanEdge *edge)
 {
     return (Open){.span = {.when.begin = edge->time,
                            .name = edge->name,
+                           .unfinished = edge->is_unfinished,
                            .thread = edge->thread,
                            .lane = edge->thread ? -1 : (gint32)edge->lane,
                            .is_async = edge->is_async},

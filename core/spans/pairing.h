@@ -13,8 +13,9 @@ typedef struct {
     guint64 key;          /* a hash of what else must be equal in both; 0 if nothing */
     gboolean is_async;
     gboolean survives_exec;
-    guint32 name;    /* of a beginning */
-    gint64 duration; /* of an end, if the tracer measured it; else TL_UNKNOWN */
+    guint32 name;           /* of a beginning */
+    gboolean is_unfinished; /* of a beginning: its end will not be the true one */
+    gint64 duration;        /* of an end, if the tracer measured it; else TL_UNKNOWN */
 } TlSpanEdge;
 
 typedef void (*TlSpanSink)(const TlSpanInstance *span, gpointer data);

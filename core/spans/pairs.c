@@ -104,11 +104,12 @@ static gboolean is_only_in_programs_ctf(const TlTrace *trace, const TlClass *cla
     return found;
 }
 
-/* How many events a class has, if they mean nothing to the model; else 0. */
+/* How many events a class has, unless the model or their format gives them a meaning; else 0. */
 static guint64 count_unmodelled(const TlTrace *trace, guint id)
 {
     const TlClass *class = tl_trace_class(trace, id);
-    if (class->role || id >= trace->class_counts->len || strstr(class->name, "statedump"))
+    if (class->role || id >= trace->class_counts->len || strstr(class->name, "statedump") ||
+        g_str_has_prefix(class->name, "trace_event:"))
         return 0;
     return *TL_AT(trace->class_counts, guint64, id);
 }

@@ -1,5 +1,7 @@
 #include "spans/rules.h"
 
+#include "reader/json/extensions.h"
+
 const TlSpanRule tl_built_in_span_rules[] = {
     {.source = "function_graph",
      .begin = "funcgraph_entry",
@@ -22,13 +24,18 @@ const TlSpanRule tl_built_in_span_rules[] = {
      .label = "symbol",
      .key = "callback",
      .registered_by = "ros2:rclcpp_callback_register"},
-    {.source = "json", .begin = "trace_event:begin", .end = "trace_event:end", .label = "name"},
+    {.source = "json",
+     .begin = "trace_event:begin",
+     .end = "trace_event:end",
+     .label = "name",
+     .unfinished = "args." TL_JSON_UNFINISHED_ARGUMENT},
     {.source = "json",
      .begin = "trace_event:async_begin",
      .end = "trace_event:async_end",
      .label = "name",
      .key = "key",
-     .is_async = TRUE},
+     .is_async = TRUE,
+     .unfinished = "args." TL_JSON_UNFINISHED_ARGUMENT},
     {0},
 };
 

@@ -19,6 +19,9 @@ typedef struct {
     const char *registered_by;
     /* Two fields of the end whose difference is the duration, by a clock of the tracer's own. */
     const char *call_time, *return_time;
+    /* A field of the begin whose presence says that the span is unfinished, though it has an end.
+     */
+    const char *unfinished;
 } TlSpanRule;
 
 /* Ends with a rule that has no source. atrace's marks and guessed pairs need no rule. */

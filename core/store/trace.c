@@ -161,7 +161,8 @@ const char *tl_change_detail(const TlTrace *trace, const TlChange *change)
 
 const char *tl_process_name(const TlTrace *trace, const TlProcess *process)
 {
-    return tl_trace_thread(trace, process->leader)->name;
+    return tl_trace_program(trace, process->program)->name
+               ?: tl_trace_thread(trace, process->leader)->name;
 }
 
 guint32 tl_process_program_at(const TlTrace *trace, const TlProcess *process, gint64 time)

@@ -42,7 +42,7 @@ typedef struct {
 
 /* What a process ran, from its birth or an exec to the next exec. */
 typedef struct {
-    const char *name; /* NULL for the last, which has the process's name */
+    const char *name; /* NULL if it is the last, and named like the process's leader */
     const char *path; /* as given to exec, or NULL */
     gint64 begin;     /* of the exec; TL_UNKNOWN for the first */
     guint32 process;

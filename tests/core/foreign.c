@@ -13,9 +13,6 @@ static const struct {
     {.bytes = "Ftrace!\\0\\4\\0\\0\\0", .name = "a uftrace recording"},
     {.bytes = "\\324\\303\\262\\241\\2\\0\\4\\0", .name = "a pcap network capture"},
     {.bytes = "go 1.22 trace\\0\\0\\0", .name = "a Go execution trace"},
-    {.bytes = "{\"traceEvents\": []}", .name = "Trace Event JSON"},
-    {.bytes = "{\"traceEvents\": [], \"systemTraceEvents\": \"\"}", .name = "Trace Event JSON"},
-    {.bytes = "[{\"name\": \"a\", \"ph\": \"B\", \"ts\": 1},", .name = "Trace Event JSON"},
     {.bytes = "{\"nodes\":[{\"id\":1,\"callFrame\":{}}]}", .name = "a V8"},
     {.bytes = "\\377\\376#\\0 \\0t\\0", .name = "UTF-16 text"},
     {.bytes = "# tracer: irqsoff\\n#\\n# irqsoff latency trace v1.1.5 on 6.1.0\\n",
@@ -64,8 +61,6 @@ static void test_corpus(void)
     static const char *const traces[][2] = {
         {"public/microsoft/androidGpu.pftrace", "traceconv systrace"},
         {"public/microsoft/perf.data.txt", "Open the perf.data"},
-        {"public/incubator/simple_trace.json", "ui.perfetto.dev"},
-        {"public/incubator/flow_simple.json", "ui.perfetto.dev"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(traces); i++)
         assert_refused(text("info corpus/%s", traces[i][0]), 1, traces[i][1]);

@@ -48,6 +48,7 @@ foreach name : [
   'sync',
   'tasks',
   'trace-dat',
+  'trace-event',
   'temporary',
   'translation',
 ]

@@ -90,6 +90,16 @@ static void write_text_seeds(const char *target)
                    "ls-8 [000] 1.000000002: sched_wakeup: sh:7 [120] CPU:000\n"
                    " ls-8 [000] 1.000000003: sys_write(fd: 1, buf: 7f, count: 5)\n ls-8 [000] "
                    "1.000000004: sys_write -> 0x5\n"},
+        {"json",
+         "{\"traceEvents\":[{\"ph\":\"M\",\"pid\":1,\"tid\":2,\"name\":\"thread_name\",\"args\":{"
+         "\"name\":\"a\"}},{\"ph\":\"X\",\"pid\":1,\"tid\":2,\"ts\":1.5,\"dur\":2e1,\"name\":\"x\","
+         "\"bind_id\":1,\"flow_out\":true,\"args\":{\"a\":{\"b\":[1,{\"c\":null}]}}},{\"ph\":\"C\","
+         "\"pid\":1,\"ts\":\"2\",\"name\":\"c\",\"args\":{\"v\":0.5}}],\"other\":{},"
+         "\"systemTraceEvents\":\"a-2 [000] 0.000003: print: \\ud83d\\ude00\\n\"}"},
+        {"json",
+         "[{\"ph\":\"B\",\"pid\":\"p\",\"tid\":0,\"ts\":1,\"name\":\"b\"},{\"ph\":\"b\",\"pid\":1,"
+         "\"ts\":1,\"id2\":{\"local\":1}},{\"ph\":\"s\",\"pid\":1,\"ts\":1,\"id\":1},{\"ph\":\"f\","
+         "\"pid\":2,\"ts\":2,\"id\":1},{\"ph\":\"E\",\"pid\":\"p\",\"tid\":0,\"ts\":3},"},
         {"filter", "event == sched_switch and next_tid >= 0x7 || !(time < 1.5ms)"},
         {"filter", "comm ~ \"^s.\\\\w*\" and not (fields.tid != -8 or filename contains \"bin\")"},
         {"filter", "sh"},

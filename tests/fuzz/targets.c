@@ -10,6 +10,7 @@
 #include "report/latency.h"
 #include "report/list.h"
 #include "report/overlaps.h"
+#include "spans/flows.h"
 #include "store/index.h"
 
 #include <sys/stat.h>
@@ -71,6 +72,8 @@ static gboolean exercise(TlTrace *trace, gsize variety)
     if (variety % 8 == 0)
         tl_export_trace_events(nowhere, trace, &query, NULL, NULL);
     fclose(nowhere);
+    if (tl_trace_has_flows(trace))
+        tl_analysis_unref(tl_flows_get(trace, NULL, NULL));
     draw_rows(trace, (guint)variety);
     tl_trace_unref(trace);
     return TRUE;
@@ -145,8 +148,15 @@ GByteArray *fuzz_base_index(void)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"tsdl", run_ctf},       {"ctf2", run_ctf},         {"streams", run_ctf},
-    {"perf", run_recording}, {"ftrace", run_recording}, {"trace-dat", run_recording},
-    {"filter", run_filter},  {"marks", run_marks},      {"cache", run_cache},
-    {.name = NULL},
+    {"tsdl", run_ctf},
+    {"ctf2", run_ctf},
+    {"streams", run_ctf},
+    {"perf", run_recording},
+    {"ftrace", run_recording},
+    {"trace-dat", run_recording},
+    {"json", run_recording},
+    {"filter", run_filter},
+    {"marks", run_marks},
+    {"cache", run_cache},
+    {0},
 };

@@ -1,5 +1,6 @@
 #include "paint/wake-ups.h"
 
+#include "paint/arrow.h"
 #include "paint/ticks.h"
 
 #include <math.h>
@@ -10,18 +11,6 @@ enum { ALL_ARROWS_EVENTS = 1500, MAX_ARROW_CHANGES = 1500 };
 static double row_middle(const TlScene *scene, guint row)
 {
     return tl_row_middle(tl_scene_row_area(scene, row));
-}
-
-static void draw_arrow(cairo_t *cr, double x1, double y1, double x2, double y2)
-{
-    double angle = atan2(y2 - y1, x2 - x1);
-    cairo_move_to(cr, x1, y1);
-    cairo_line_to(cr, x2, y2);
-    cairo_stroke(cr);
-    cairo_move_to(cr, x2, y2);
-    cairo_line_to(cr, x2 - 7 * cos(angle - 0.42), y2 - 7 * sin(angle - 0.42));
-    cairo_line_to(cr, x2 - 7 * cos(angle + 0.42), y2 - 7 * sin(angle + 0.42));
-    cairo_fill(cr);
 }
 
 static void set_style(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up)
@@ -40,8 +29,8 @@ static void draw_between_cpus(cairo_t *cr, const TlScene *scene, const TlWakeUp 
     int from = tl_rows_find_lane(scene->rows, wake_up->change.lane);
     int to = tl_rows_find_lane(scene->rows, wake_up->run_lane);
     if (from >= 0 && to >= 0)
-        draw_arrow(cr, x, row_middle(scene, (guint)from), tl_scene_x(scene, wake_up->run_time),
-                   row_middle(scene, (guint)to));
+        tl_draw_arrow(cr, x, row_middle(scene, (guint)from), tl_scene_x(scene, wake_up->run_time),
+                      row_middle(scene, (guint)to));
 }
 
 static void draw_between_threads(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up,
@@ -53,10 +42,10 @@ static void draw_between_threads(cairo_t *cr, const TlScene *scene, const TlWake
         return;
     double y = row_middle(scene, (guint)to);
     if (from < 0) /* An interrupt has no row here: the CPU pane shows where it came from. */
-        draw_arrow(cr, x - 8, y - 12, x, y - 2);
+        tl_draw_arrow(cr, x - 8, y - 12, x, y - 2);
     else
-        draw_arrow(cr, x, CLAMP(row_middle(scene, (guint)from), -20, scene->height + 20), x,
-                   CLAMP(y + (from < to ? -2 : 2), -20, scene->height + 20));
+        tl_draw_arrow(cr, x, CLAMP(row_middle(scene, (guint)from), -20, scene->height + 20), x,
+                      CLAMP(y + (from < to ? -2 : 2), -20, scene->height + 20));
 }
 
 static void draw_wake_up(cairo_t *cr, const TlScene *scene, const TlWakeUp *wake_up)

@@ -14,7 +14,7 @@
 /* The file and its text are held in memory. */
 enum { MAX_BYTES = 1 << 30, BLOCK_BYTES = 64 << 10 };
 
-typedef enum { WRAPPER_NONE, WRAPPER_PAGE, WRAPPER_JSON, WRAPPER_ZLIB } Wrapper;
+typedef enum { WRAPPER_NONE, WRAPPER_PAGE, WRAPPER_ZLIB } Wrapper;
 
 typedef struct {
     const char *begin, *end;
@@ -53,12 +53,10 @@ static const char *zlib_stream(const char *head)
                : NULL;
 }
 
-/* A few lines of other text may precede the object, as when it was pasted from somewhere. */
-static gboolean begins_object(const char *head)
+static gboolean begins_object(const char *text)
 {
-    enum { REACH = 256 };
-    const char *brace = memchr(head, '{', strnlen(head, REACH));
-    return brace && *skip_space(brace + 1) == '"' && !tl_ftrace_has_event(head, brace - head);
+    text = skip_space(tl_ftrace_skip_mark(text));
+    return *text == '{' && *skip_space(text + 1) == '"';
 }
 
 static Wrapper wrapper_of(const char *head)
@@ -70,7 +68,7 @@ static Wrapper wrapper_of(const char *head)
     for (guint i = 0; i < G_N_ELEMENTS(tags); i++)
         if (g_ascii_strncasecmp(head, tags[i], strlen(tags[i])) == 0)
             return WRAPPER_PAGE;
-    return begins_object(head) ? WRAPPER_JSON : WRAPPER_NONE;
+    return WRAPPER_NONE;
 }
 
 /* Where the value of a JSON member begins, or NULL. Inside a string, the key's quotes would be
@@ -120,7 +118,7 @@ static gboolean add_json(Extraction *extraction, Span json)
 static void add_part(Extraction *extraction, Span part)
 {
     gsize size = part.end - part.begin;
-    if (wrapper_of(part.begin) == WRAPPER_JSON)
+    if (begins_object(part.begin))
         extraction->other_parts += !add_json(extraction, part);
     else if (tl_ftrace_has_event(part.begin, MIN(size, BLOCK_BYTES)))
         add_text(extraction, part.begin, size);
@@ -222,12 +220,8 @@ static void add_page(Extraction *extraction, Span page)
     }
 }
 
-static gboolean has_opening(Span block, Wrapper wrapper)
+static gboolean has_opening(Span block)
 {
-    if (wrapper == WRAPPER_JSON) {
-        const char *value = json_value(block, JSON_KEY);
-        return value && value[0] == '"' && value[1] != '"';
-    }
     for (guint i = 0; i < G_N_ELEMENTS(wrappings); i++)
         if (find(block, wrappings[i].opening))
             return TRUE;
@@ -246,7 +240,7 @@ gboolean tl_ftrace_is_embedded(const char *path, const char *head)
         if ((got = tl_read_path_at(path, block, BLOCK_BYTES, at)) < 0)
             return FALSE;
         block[got] = '\0';
-        if (has_opening((Span){.begin = block, .end = block + got}, wrapper))
+        if (has_opening((Span){.begin = block, .end = block + got}))
             return TRUE;
     }
     return FALSE;
@@ -258,7 +252,7 @@ static void add_findings(const Extraction *extraction)
     if (extraction->has_json_events)
         tl_findings_add(findings, TL_FINDING_SKIPPED,
                         _("%s: only the ftrace text is read, and not the JSON's “traceEvents”. "
-                          "ui.perfetto.dev shows those."),
+                          "Save that part of the page as a file, and open it."),
                         extraction->shown);
     if (extraction->other_parts)
         tl_findings_add(findings, TL_FINDING_SKIPPED,
@@ -301,11 +295,8 @@ gboolean tl_ftrace_extract(TlInput *input, const TlFound *file, GString **text, 
     const char *stream = zlib_stream(whole);
     if (stream)
         add_inflated(&extraction, stream, whole + size - stream, G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
-    else if (wrapper_of(head) == WRAPPER_PAGE)
+    else
         add_page(&extraction, (Span){.begin = whole, .end = whole + size});
-    else if (!add_json(&extraction, (Span){.begin = whole, .end = whole + size}))
-        return tl_fail(error, TL_ERROR_INPUT, _("%s: “systemTraceEvents” is no valid JSON string"),
-                       file->shown);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
         return FALSE;
     if (extraction.is_too_large)

@@ -1,4 +1,4 @@
-/* ftrace text inside another file: a systrace page, Chrome's JSON or the output of "atrace -z". */
+/* ftrace text inside another file: a systrace page, or the output of "atrace -z". */
 #pragma once
 
 #include "reader/recording.h"

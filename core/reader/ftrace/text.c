@@ -38,7 +38,8 @@ typedef struct {
     gint64 last_time;
     int lane;            /* of the last event, or -1 */
     GHashTable *lanes;   /* that had events */
-    GString *embedded;   /* what @lines reads, if the text came out of another file */
+    GString *embedded;   /* what @lines reads, if that is in memory */
+    gboolean is_wrapped; /* the text came out of another file */
     GString *addition;   /* to the last event, from the line in hand */
     TlTextTail tail;     /* of the last event, which is still the last of the batch */
     guint blank_lines;   /* since the tail last grew */
@@ -92,7 +93,7 @@ static const char *describe_damage(const Text *text)
 {
     const Unread *lines = &text->damaged;
     g_autofree char *place = g_strdup_printf(
-        text->embedded ? _("line %" PRIu64 " of its ftrace text") : _("line %" PRIu64),
+        text->is_wrapped ? _("line %" PRIu64 " of its ftrace text") : _("line %" PRIu64),
         lines->first);
     g_autofree char *fault = g_strdup_printf(_(lines->cause), place);
     /* Translators: a file, and a clause such as "line 7 is cut short". */
@@ -324,16 +325,10 @@ static gboolean survey_text(TlInput *input, Text *text, GError **error)
     return FALSE;
 }
 
-gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error)
+/* Takes @stream. */
+static Text *add_source(TlInput *input, const TlFound *file, guint recording, FILE *stream)
 {
-    g_autoptr(GString) embedded = NULL;
-    if (!tl_ftrace_extract(input, file, &embedded, error))
-        return FALSE;
-    FILE *stream = embedded ? fmemopen(embedded->str, embedded->len, "r") : fopen(file->path, "re");
-    if (!stream)
-        return tl_fail_errno(error, TL_ERROR_INPUT, file->shown);
-    guint channel = tl_add_whole_channel(
-        input, tl_add_recording(input, file, "ftrace text", "direct", ""), "ftrace");
+    guint channel = tl_add_whole_channel(input, recording, "ftrace");
     Text *text = g_new(Text, 1);
     *text = (Text){.source = {.fill = fill, .free = free_text, .channel = channel},
                    .catalog = input->catalog,
@@ -342,10 +337,14 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
                    .parser = tl_body_parser_new(),
                    .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                    .lanes = g_hash_table_new(NULL, NULL),
-                   .embedded = g_steal_pointer(&embedded),
                    .addition = g_string_new(NULL),
                    .lane = -1};
     g_ptr_array_add(input->sources, text);
+    return text;
+}
+
+static gboolean prepare(TlInput *input, const TlFound *file, Text *text, GError **error)
+{
     if (!survey_text(input, text, error))
         return FALSE;
     if (text->survey.graph_form) {
@@ -358,4 +357,27 @@ gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error
     describe(input, file, text);
     text->source.bytes_total = text->lines.bytes;
     return rewind_text(text, error);
+}
+
+gboolean tl_ftrace_text_open(TlInput *input, const TlFound *file, GError **error)
+{
+    g_autoptr(GString) embedded = NULL;
+    if (!tl_ftrace_extract(input, file, &embedded, error))
+        return FALSE;
+    FILE *stream = embedded ? fmemopen(embedded->str, embedded->len, "r") : fopen(file->path, "re");
+    if (!stream)
+        return tl_fail_errno(error, TL_ERROR_INPUT, file->shown);
+    guint recording = tl_add_recording(input, file, "ftrace text", "direct", "");
+    Text *text = add_source(input, file, recording, stream);
+    text->is_wrapped = embedded != NULL;
+    text->embedded = g_steal_pointer(&embedded);
+    return prepare(input, file, text, error);
+}
+
+gboolean tl_ftrace_text_add(TlInput *input, const TlFound *file, guint recording, FILE *stream,
+                            GError **error)
+{
+    Text *text = add_source(input, file, recording, stream);
+    text->is_wrapped = TRUE;
+    return prepare(input, file, text, error);
 }
