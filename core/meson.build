@@ -211,6 +211,7 @@ core_sources = files(
   'series/series.c',
   'series/spans.c',
   'series/writer.c',
+  'spans/activity.c',
   'spans/atrace.c',
   'spans/bindings.c',
   'spans/finder.c',

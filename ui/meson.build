@@ -5,6 +5,7 @@ paint_deps = [
   dependency('cairo-svg', include_type: 'system'),
 ]
 paint_sources = files(
+  'paint/activity-overlay.c',
   'paint/arrow.c',
   'paint/bands.c',
   'paint/bars.c',

@@ -19,6 +19,31 @@ static double value_of(guint64 number)
     return value;
 }
 
+/* Halved, since the difference of two finite numbers may not be finite. */
+static double half_step(const TlSeriesBlock *block)
+{
+    return (block->max / 2 - block->min / 2) / TL_VALUE_STEPS;
+}
+
+static void sketch_values(const TlCounterPoint *points, guint count, TlSeriesBlock *block)
+{
+    gint64 length = tl_slice_length(block->when, TL_VALUE_SLICES);
+    double step = half_step(block);
+    const TlCounterPoint *held = points, *last = points + count - 1;
+    for (guint slice = 0; slice < TL_VALUE_SLICES && step > 0 && isfinite(step); slice++) {
+        gint64 end = tl_slice_range(block->when, length, slice, 1).end;
+        double min = held->value, max = held->value;
+        for (; held < last && held[1].time < end; held++) {
+            min = fmin(min, held[1].value);
+            max = fmax(max, held[1].value);
+        }
+        double low = floor((min / 2 - block->min / 2) / step),
+               high = ceil((max / 2 - block->min / 2) / step);
+        block->values.bounds[slice] =
+            (guint)CLAMP(low, 0, TL_VALUE_STEPS) | (guint)CLAMP(high, 0, TL_VALUE_STEPS) << 4;
+    }
+}
+
 static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock *block)
 {
     const TlCounterPoint *points = records;
@@ -34,6 +59,8 @@ static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock
         block->max = fmax(block->max, point->value);
         block->last = point->value;
     }
+    if (block->n_unknown == 0)
+        sketch_values(points, count, block);
 }
 
 /* Returns the number of points, which is 0 if the file is damaged. */
@@ -207,6 +234,8 @@ typedef struct {
     guint count, begun;
     TlCounterBounds *columns;
     double value; /* that holds now */
+    gboolean uses_sketches;
+    gint64 next_start; /* of the first column that is not begun */
 } Sweep;
 
 /* The first instant of a column; the end of the range for the one after the last. */
@@ -221,23 +250,58 @@ static gint64 start_of(const Sweep *sweep, guint column)
  * begins just as that value is replaced. */
 static TlCounterBounds *advance_to(Sweep *sweep, gint64 time)
 {
-    for (; sweep->begun < sweep->count && start_of(sweep, sweep->begun) <= time; sweep->begun++) {
-        double held = start_of(sweep, sweep->begun) < time ? sweep->value : NAN;
-        sweep->columns[sweep->begun] = (TlCounterBounds){.min = held, .max = held};
+    while (sweep->begun < sweep->count && sweep->next_start <= time) {
+        double held = sweep->next_start < time ? sweep->value : NAN;
+        sweep->columns[sweep->begun++] = (TlCounterBounds){.min = held, .max = held};
+        sweep->next_start = start_of(sweep, sweep->begun);
     }
     return &sweep->columns[sweep->begun - 1];
+}
+
+static double value_at_step(const TlSeriesBlock *block, guint step)
+{
+    if (step == TL_VALUE_STEPS)
+        return block->max;
+    return block->min + half_step(block) * step + half_step(block) * step;
+}
+
+/* FALSE if the block's sketch will not do. */
+static gboolean sweep_sketch(Sweep *sweep, const TlSeriesBlock *block)
+{
+    gint64 length = tl_slice_length(block->when, TL_VALUE_SLICES);
+    if (block->n_unknown || block->when.begin < sweep->range.begin ||
+        block->when.end >= sweep->range.end ||
+        length / TL_SLICE_PIXELS > tl_range_length(sweep->range) / sweep->count)
+        return FALSE;
+    for (guint slice = 0; slice < TL_VALUE_SLICES; slice++) {
+        TlRange when = tl_slice_range(block->when, length, slice, 1);
+        if (when.begin >= when.end)
+            break;
+        TlCounterBounds *column = advance_to(sweep, when.begin);
+        sweep->value = NAN;
+        guint bounds = block->values.bounds[slice];
+        double min = value_at_step(block, bounds & TL_VALUE_STEPS),
+               max = value_at_step(block, bounds >> 4);
+        for (const TlCounterBounds *last = advance_to(sweep, when.end - 1); column <= last;
+             column++)
+            widen(column, min, max);
+    }
+    sweep->value = block->last;
+    return TRUE;
 }
 
 static void sweep_block(Sweep *sweep, const TlCounters *counters, const TlSeriesBlock *block)
 {
     if (block->when.begin >= sweep->range.begin) {
         TlCounterBounds *column = advance_to(sweep, block->when.begin);
-        if (block->when.end < start_of(sweep, sweep->begun)) {
+        if (block->when.end < sweep->next_start) {
             widen(column, block->min, block->max);
             sweep->value = block->last;
             return;
         }
     }
+    if (sweep->uses_sketches && sweep_sketch(sweep, block))
+        return;
     TlCounterPoint points[TL_SERIES_BLOCK];
     for (guint i = 0, count = unpack(counters, block, points); i < count; i++)
         if (tl_range_contains(sweep->range, points[i].time)) {
@@ -246,14 +310,16 @@ static void sweep_block(Sweep *sweep, const TlCounters *counters, const TlSeries
         }
 }
 
-void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange range, guint count,
-                         TlCounterBounds *columns)
+static void sweep_columns(const TlCounters *counters, guint32 owner, TlRange range, guint count,
+                          TlCounterBounds *columns, gboolean uses_sketches)
 {
     if (count == 0)
         return;
     Sweep sweep = {.range = range,
                    .count = count,
                    .columns = columns,
+                   .uses_sketches = uses_sketches,
+                   .next_start = range.begin,
                    .value = tl_counters_value_at(counters, owner, range.begin - 1)};
     TlSeriesBlocks blocks = blocks_in(counters, owner, range);
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
@@ -263,4 +329,16 @@ void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange rang
     for (guint column = count - 1; column-- > 0;)
         if (start_of(&sweep, column) == start_of(&sweep, column + 1))
             columns[column] = columns[column + 1];
+}
+
+void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange range, guint count,
+                         TlCounterBounds *columns)
+{
+    sweep_columns(counters, owner, range, count, columns, FALSE);
+}
+
+void tl_counters_sketch(const TlCounters *counters, guint32 owner, TlRange range, guint count,
+                        TlCounterBounds *columns)
+{
+    sweep_columns(counters, owner, range, count, columns, TRUE);
 }

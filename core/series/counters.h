@@ -59,3 +59,7 @@ TlCounterBounds tl_counters_bounds(const TlCounters *counters, guint32 owner);
  * in a drawing. A block that lies within one column is not read. */
 void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange range, guint count,
                          TlCounterBounds *columns);
+/* The same from sketches, which is much faster for many samples. A column's bounds may be a little
+ * too wide, and take in those of its neighbours: see sketch.h. */
+void tl_counters_sketch(const TlCounters *counters, guint32 owner, TlRange range, guint count,
+                        TlCounterBounds *columns);

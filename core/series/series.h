@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/time.h"
+#include "series/sketch.h"
 #include "store/file.h"
 
 enum { TL_SERIES_BLOCK = 128 }; /* the most records in a block */
@@ -19,17 +20,23 @@ typedef struct {
      */
     gint64 latest_so_far, earliest_from_here;
     TlExtent extent;
-    guint32 count;
+    guint16 count;
+    guint16 longest_slices; /* of spans: about how many the longest covers */
     union {
         guint32 longest_subject; /* of spans */
         guint32 n_unknown;       /* of values */
     };
     union {
-        gint64 total_ns; /* of spans */
-        double min;      /* of values */
+        struct {
+            gint64 total_ns;
+            TlSpanSketch spans;
+        };
+        struct {
+            double min, max, last;
+            double area; /* each value times the nanoseconds until the next in the block */
+            TlValueSketch values;
+        };
     };
-    double max, last; /* of values */
-    double area;      /* of values: each times the nanoseconds until the next in the block */
 } TlSeriesBlock;
 
 /* Immutable; any thread may read it. */

@@ -1,5 +1,7 @@
 #include "series/spans.h"
 
+#include <math.h>
+
 /* Overlapping spans share a level if their lengths are within a factor of 16. */
 enum { LENGTH_BITS_PER_LEVEL = 4 };
 
@@ -16,6 +18,29 @@ int tl_spans_compare(gconstpointer first, gconstpointer second)
 static int compare_spans_with_data(gconstpointer a, gconstpointer b, gpointer data)
 {
     return TL_COMPARE(((const TlSpan *)a)->when.begin, ((const TlSpan *)b)->when.begin);
+}
+
+static void sketch_spans(const TlSpan *spans, guint count, TlSeriesBlock *block)
+{
+    gint64 length = tl_slice_length(block->when, TL_SPAN_SLICES);
+    double busy[TL_SPAN_SLICES] = {0}, most[G_N_ELEMENTS(block->spans.subjects)] = {0};
+    for (const TlSpan *span = spans; span < spans + count; span++) {
+        TlRange when = {span->when.begin, MAX(span->when.end, span->when.begin + 1)};
+        guint first = tl_slice_at(block->when, length, when.begin);
+        guint last = tl_slice_at(block->when, length, when.end - 1);
+        block->longest_slices = MAX(block->longest_slices, last - first);
+        for (guint slice = first; slice <= last; slice++) {
+            TlRange part = tl_range_clip(when, tl_slice_range(block->when, length, slice, 1));
+            double share = (double)tl_range_length(part) / (double)length;
+            busy[slice] += share;
+            if (share > most[slice / TL_SLICES_PER_SUBJECT]) {
+                most[slice / TL_SLICES_PER_SUBJECT] = share;
+                block->spans.subjects[slice / TL_SLICES_PER_SUBJECT] = span->subject;
+            }
+        }
+    }
+    for (guint slice = 0; slice < TL_SPAN_SLICES; slice++)
+        block->spans.thirds |= (guint64)ceil(MIN(busy[slice], 1) * TL_FULL_SLICE) << 2 * slice;
 }
 
 /* Each span is stored as its difference from the one before it. */
@@ -41,6 +66,7 @@ static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock
             block->longest_subject = span->subject;
         longest = MAX(longest, length);
     }
+    sketch_spans(spans, count, block);
 }
 
 static gboolean is_within(const TlSpan *span, TlSpanLimits limits)
@@ -276,5 +302,49 @@ void tl_spans_summarize(const TlSpans *spans, TlSeriesTrack track, TlRange range
             TL_APPEND(summaries, TlSpanSummary,
                       .span = {.when = block->when, .subject = block->longest_subject},
                       .count = block->count, .total_ns = block->total_ns);
+    }
+}
+
+/* Slices are taken together until they are a pixel wide. */
+static void append_slices(const TlSeriesBlock *block, TlRange range, double pixel_ns,
+                          GArray *summaries)
+{
+    gint64 length = tl_slice_length(block->when, TL_SPAN_SLICES);
+    guint together = 1, count = 0;
+    while (together < TL_SPAN_SLICES && (double)length * together < pixel_ns)
+        together *= 2;
+    TlSpanSummary pieces[TL_SPAN_SLICES];
+    for (guint first = 0; first < TL_SPAN_SLICES; first += together) {
+        guint sixths = 0, fullest = 0;
+        TlSpan piece = {.when = tl_slice_range(block->when, length, first, together)};
+        for (guint slice = first; slice < first + together; slice++) {
+            guint own = block->spans.thirds >> 2 * slice & TL_FULL_SLICE;
+            if (own > fullest)
+                piece.subject = block->spans.subjects[slice / TL_SLICES_PER_SUBJECT];
+            fullest = MAX(fullest, own);
+            sixths += own ? 2 * own - 1 : 0; /* the middle of its third */
+        }
+        if (sixths && tl_span_touches(&piece, range))
+            pieces[count++] = (TlSpanSummary){
+                .span = piece,
+                .count = block->count,
+                .total_ns = (gint64)((double)length * sixths / (2 * TL_FULL_SLICE))};
+    }
+    g_array_append_vals(summaries, pieces, count);
+}
+
+void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, guint n_pixels,
+                     GArray *summaries)
+{
+    enum { WIDEST_SKETCHED_SPAN = 20 };
+    double pixel_ns = (double)tl_range_length(range) / MAX(n_pixels, 1);
+    TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, range);
+    for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++) {
+        double slice_pixels = (double)tl_slice_length(block->when, TL_SPAN_SLICES) / pixel_ns;
+        if (block->count == 1 || slice_pixels > TL_SLICE_PIXELS ||
+            slice_pixels * block->longest_slices > WIDEST_SKETCHED_SPAN)
+            visit_block(spans, block, range, append_single, summaries);
+        else
+            append_slices(block, range, pixel_ns, summaries);
     }
 }

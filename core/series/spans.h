@@ -95,3 +95,7 @@ typedef struct {
  * cost follows the number of pixels and not of spans. Appends TlSpanSummary to @summaries. */
 void tl_spans_summarize(const TlSpans *spans, TlSeriesTrack track, TlRange range,
                         gint64 resolution_ns, GArray *summaries);
+/* The same for a row that is @n_pixels wide, with a summary for every pixel or two: see sketch.h. A
+ * span that has room for a label is always given by itself. */
+void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, guint n_pixels,
+                     GArray *summaries);

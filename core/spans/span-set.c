@@ -69,12 +69,16 @@ TlSpanSet *tl_span_set_new(const TlTrace *trace, const TlOwnSpans *own, TlSymbol
     *set = (TlSpanSet){.trace = tl_trace_ref(trace), .found = found, .names = g_ptr_array_new()};
     g_ptr_array_extend(set->names, found->names, NULL, NULL);
     name_addresses(set, symbols);
+    set->name_hashes = g_new(guint, set->names->len);
+    for (guint i = 0; i < set->names->len; i++)
+        set->name_hashes[i] = g_str_hash(set->names->pdata[i]);
     return set;
 }
 
 void tl_span_set_free(TlSpanSet *set)
 {
     g_ptr_array_unref(set->names);
+    g_free(set->name_hashes);
     tl_analysis_unref(set->found);
     tl_trace_unref(set->trace);
     g_free(set);

@@ -18,6 +18,7 @@ typedef struct {
     TlTrace *trace;
     TlFoundSpans *found;
     GPtrArray *names; /* interned */
+    guint *name_hashes;
 } TlSpanSet;
 
 /* With the automatic rules if @own is NULL. See tl_analysis_get(). */

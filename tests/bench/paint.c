@@ -5,6 +5,8 @@
 #include "paint/overview.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
+#include "paint/standing.h"
+#include "series/spans.h"
 
 #include <math.h>
 
@@ -12,10 +14,12 @@ enum { WIDTH = 1920, HEIGHT = 1080, MAX_LANES = 8, OVERVIEW_HEIGHT = 38 };
 enum { VIEWS = 100, FRAMES_PER_VIEW = 5, SHORTEST_NS = 100 };
 
 static gint64 began, first_timeline;
+static TlOverlays *overlays; /* spans and counters, once the trace has loaded */
 
 static TlRows *active_threads(const TlTrace *trace, TlRange range)
 {
-    return tl_lay_out_threads(trace, NULL, &(TlRowOptions){.range = range, .active_only = TRUE});
+    return tl_lay_out_threads(trace, overlays,
+                              &(TlRowOptions){.range = range, .active_only = TRUE});
 }
 
 /* The ruler, the CPUs and threads down to the screen's bottom. @place, from 0 to 1, scrolls. */
@@ -25,7 +29,8 @@ static void paint_frame(const TlTrace *trace, TlRange range, TlRows *threads, do
     scene->height = tl_ruler_height(scene->font);
     cairo_surface_destroy(tl_ruler_render(scene));
 
-    scene->rows = tl_lay_out_lanes(trace, NULL, NULL);
+    scene->overlays = tl_overlays_ref(overlays);
+    scene->rows = tl_lay_out_lanes(trace, overlays, NULL);
     scene->height = (int)MIN(scene->rows->rows->len, MAX_LANES) * TL_LANE_ROW_HEIGHT;
     cairo_surface_destroy(tl_pane_render(scene));
 
@@ -101,10 +106,12 @@ int main(int argc, char **argv)
     if (trace) {
         paint_first(trace, NULL);
         g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
-        time_frames(trace);
+        TlOverlayRequest request = {.trace = trace, .query = &(TlQuery){.range = TL_ALL_TIME}};
+        if (tl_standing_overlays_build(&request, &overlays, &error))
+            time_frames(trace);
     }
     /* A damaged store would be quick to paint. */
-    if (!trace || !tl_trace_check(trace, &error)) {
+    if (error || !tl_trace_check(trace, &error)) {
         g_printerr("%s\n", error->message);
         return 1;
     }

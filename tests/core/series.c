@@ -251,6 +251,99 @@ static void test_counters(void)
     }
 }
 
+enum { SKETCH_PIXELS = 100, SKETCH_SLACK = TL_SLICE_PIXELS + 1 };
+
+/* From a few records in a pixel to whole blocks. */
+static TlRange random_view(const Fixture *fixture, gint64 *pixel_ns)
+{
+    *pixel_ns = 20 + below(fixture, 40 << below(fixture, 10));
+    gint64 start = below(fixture, HORIZON) - *pixel_ns * SKETCH_PIXELS / 2;
+    return (TlRange){start, start + *pixel_ns * SKETCH_PIXELS};
+}
+
+static gboolean any_touches(const GArray *array, TlRange range)
+{
+    gsize size = g_array_get_element_size((GArray *)array);
+    for (guint i = 0; i < array->len; i++)
+        if (shares_time((const void *)(array->data + i * size), range))
+            return TRUE;
+    return FALSE;
+}
+
+static void test_span_sketches(void)
+{
+    Fixture fixture = begin();
+    TlSpanWriter *writer = tl_results_add_spans(fixture.writer, "spans");
+    GArray *all = new_array(sizeof(TlSpan));
+    for (gint64 time = 0; time < HORIZON;
+         time += below(&fixture, 60) ? below(&fixture, 20) : 4000) {
+        TlRange when = {time, time + (below(&fixture, 300) ? below(&fixture, 30) : 9000)};
+        TlSpan span = random_span(&fixture, when, all);
+        tl_span_writer_add(writer, (TlSeriesTrack){0}, &span);
+        time = when.end;
+    }
+    const TlSpans *spans = tl_results_spans(finish(&fixture), "spans");
+    guint n_sketched = 0;
+    for (int round = 0; round < 100 && !g_test_failed(); round++) {
+        gint64 pixel_ns;
+        TlRange view = random_view(&fixture, &pixel_ns);
+        g_autoptr(GArray) got = TL_ARRAY_NEW(TlSpanSummary);
+        tl_spans_sketch(spans, (TlSeriesTrack){0}, view, SKETCH_PIXELS, got);
+        gint64 wide_unmatched = 0;
+        TL_FOREACH (TlSpan, span, all) {
+            if (!shares_time(span, view))
+                continue;
+            g_assert_true(any_touches(got, (TlRange){span->when.begin, span->when.end + 1}));
+            wide_unmatched += tl_range_length(span->when) > 22 * pixel_ns;
+        }
+        TL_FOREACH (TlSpanSummary, summary, got) {
+            TlRange when = summary->span.when;
+            g_assert_true(any_touches(all, (TlRange){when.begin, when.end + 1}));
+            if (summary->count > 1)
+                g_assert_cmpint(tl_range_length(when), <=, TL_SLICE_PIXELS * pixel_ns);
+            else
+                wide_unmatched -= tl_range_length(when) > 22 * pixel_ns;
+            n_sketched += summary->count > 1;
+        }
+        g_assert_cmpint(wide_unmatched, ==, 0);
+    }
+    g_assert_cmpuint(n_sketched, >, 0);
+}
+
+static void test_value_sketches(void)
+{
+    enum { PEAK = 1500, STEP = PEAK / TL_VALUE_STEPS };
+    Fixture fixture = begin();
+    TlCounterWriter *writer = tl_results_add_counters(fixture.writer, "counters");
+    GArray *points = new_array(sizeof(TlCounterPoint));
+    for (gint64 time = 0; time < HORIZON; time += below(&fixture, 100)) {
+        TlCounterPoint point = {.time = time,
+                                .value = below(&fixture, 50) ? (double)below(&fixture, 10) : PEAK};
+        g_array_append_val(points, point);
+        tl_counter_writer_add(writer, 0, point);
+    }
+    const TlCounters *counters = tl_results_counters(finish(&fixture), "counters");
+    for (int round = 0; round < 40 && !g_test_failed(); round++) {
+        gint64 pixel_ns;
+        TlRange view = random_view(&fixture, &pixel_ns);
+        TlCounterBounds columns[SKETCH_PIXELS];
+        tl_counters_sketch(counters, 0, view, SKETCH_PIXELS, columns);
+        for (gint64 x = 0; x < SKETCH_PIXELS; x++) {
+            gint64 left = view.begin + x * pixel_ns, slack = SKETCH_SLACK * pixel_ns;
+            TlCounterBounds exact = naive_bounds(points, (TlRange){left, left + pixel_ns});
+            TlCounterBounds near =
+                naive_bounds(points, (TlRange){left - slack, left + pixel_ns + slack});
+            g_assert_cmpint(isnan(columns[x].max), ==, isnan(exact.max));
+            if (isnan(exact.max))
+                continue;
+            g_assert_cmpfloat(columns[x].max, >=, exact.max - 1e-9);
+            g_assert_cmpfloat(columns[x].min, <=, exact.min + 1e-9);
+            g_assert_cmpfloat(columns[x].max, <=, near.max + STEP);
+            g_assert_cmpfloat(columns[x].min, >=, near.min - STEP);
+        }
+    }
+}
+
 static void test_columns_within_a_nanosecond(void)
 {
     Fixture fixture = begin();
@@ -318,6 +411,8 @@ int main(int argc, char **argv)
     add_case("/series/spans/nested", test_nested_spans);
     add_case("/series/spans/many-tracks", test_many_tracks);
     add_case("/series/counters", test_counters);
+    add_case("/series/sketches/spans", test_span_sketches);
+    add_case("/series/sketches/values", test_value_sketches);
     add_case("/series/narrow-columns", test_columns_within_a_nanosecond);
     add_case("/series/beyond-limits", test_span_beyond_limits);
     add_case("/series/damaged-block", test_damaged_block);

@@ -183,7 +183,7 @@ static void test_with_ftrace(void)
                "kworker-13 [000] 1.000005: print: \\ud83d\\ude00',"
                "'traceEvents':[{'ph':'X','pid':900,'tid':901,'ts':1000001,'dur':2},"
                "{'ph':'i','pid':800,'tid':13,'ts':1000002}]}");
-    assert_report("threads t", "pid,tid,name,cpu_ns\n900,901,a,4000\n800,13,,\n"
+    assert_report("threads t", "pid,tid,name,cpu_ns\n900,901,a,4000\n800,13,,0\n"
                                ",13,kworker,1000\n");
     assert_contains(shell("threadline-cli events t"), "😀");
 }

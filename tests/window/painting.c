@@ -1,5 +1,6 @@
 /* Where the timeline is painted, and in what size. */
 #include "driver.h"
+#include "paint/activity-overlay.h"
 #include "support/script.h"
 
 #include <stdatomic.h>
@@ -60,6 +61,30 @@ static void test_no_reads_on_main_thread(void)
     WAIT_UNTIL(!tl_canvas_is_painting(TL_CANVAS(threads)) && label_with("Lasts: 10"));
     g_assert_cmpuint(worker_reads, >, 0);
     g_assert_cmpuint(main_thread_reads, ==, 0);
+    close_window(window);
+}
+
+/* Too many to read for each frame. Thread 8 has one event, and thread 7 pauses from 60 to 70 ms. */
+static void test_many_events_without_states(void)
+{
+    enum { LAST_US = 200000, LONE_US = 30000, PAUSE_US = 60000, PAUSE_END_US = 70000 };
+    g_autoptr(GString) lines = g_string_new("# tracer: nop\n");
+    for (int us = 0; us < LAST_US; us++)
+        if (us < PAUSE_US || us >= PAUSE_END_US)
+            g_string_append_printf(lines, "a-%d [000] 1.%06d: tick: n=1\n", us == LONE_US ? 8 : 7,
+                                   us);
+    write_file("t.txt", lines->str, -1);
+    TestWindow *window = open_window("t.txt");
+    TlRowCanvas *pane = thread_pane(window);
+    WAIT_UNTIL(tl_overlays_get_activity(rows_in(pane)->overlays));
+    TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
+    WAIT_UNTIL(color_at(pane, x_of(window, LONE_US * US), y_of(window, 8)) == tick);
+    for (int side = -3; side <= 3; side += 6) {
+        g_assert_cmphex(color_at(pane, x_of(window, LONE_US * US) + side, y_of(window, 8)), !=,
+                        tick);
+        g_assert_cmpint(color_at(pane, x_of(window, PAUSE_US * US) + side, y_of(window, 7)) == tick,
+                        ==, side < 0);
+    }
     close_window(window);
 }
 
@@ -142,5 +167,6 @@ int main(int argc, char **argv)
     add_case("/painting/large-text", test_large_text);
     add_case("/painting/tables-read-on-workers", test_tables_read_on_workers);
     add_case("/painting/interrupt-of-idle-cpu", test_interrupt_of_idle_cpu);
+    add_case("/painting/many-events-without-states", test_many_events_without_states);
     return g_test_run();
 }

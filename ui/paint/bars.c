@@ -15,8 +15,8 @@ double tl_bar_painter_span_width(const TlBarPainter *painter)
     return tl_font_scale(painter->scene->font, MIN_SPAN_WIDTH) * painter->scene->scale;
 }
 
-void tl_bar_painter_label(TlBarPainter *painter, guint from, guint to, TlColor under,
-                          const char *const texts[TL_LABEL_TEXTS])
+TlBarLabel *tl_bar_painter_label(TlBarPainter *painter, guint from, guint to, TlColor under,
+                                 const char *const texts[TL_LABEL_TEXTS])
 {
     double scale = painter->scene->scale;
     int gutter = tl_gutter_width(painter->scene->font);
@@ -25,6 +25,7 @@ void tl_bar_painter_label(TlBarPainter *painter, guint from, guint to, TlColor u
               .right = gutter + to / scale,
               .middle = (painter->bar.top + painter->bar.height / 2.0) / scale);
     memset(painter->labelled + from, 1, to - from);
+    return TL_AT(painter->labels, TlBarLabel, painter->labels->len - 1);
 }
 
 void tl_bar_painter_label_time(TlBarPainter *painter, TlRange when, TlColor under,

@@ -12,6 +12,7 @@ enum { TL_LABEL_TEXTS = 3 };
 /* Text for a bar that is wide enough. It is drawn later, with cairo. */
 typedef struct {
     const char *texts[TL_LABEL_TEXTS]; /* interned; longest first, up to a NULL */
+    gint64 duration;                   /* shown after the first text if there is room; or 0 */
     TlColor color;
     double left, right, middle;
 } TlBarLabel;
@@ -40,9 +41,10 @@ void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
 void tl_bar_painter_inset(TlBarPainter *painter, int margin);
 /* The least width of a state that is worth a label of its own. */
 double tl_bar_painter_span_width(const TlBarPainter *painter);
-/* Labels the columns from @from up to @to, which have the colour @under. */
-void tl_bar_painter_label(TlBarPainter *painter, guint from, guint to, TlColor under,
-                          const char *const texts[TL_LABEL_TEXTS]);
+/* Labels the columns from @from up to @to, which have the colour @under. The result holds
+ * until the next label. */
+TlBarLabel *tl_bar_painter_label(TlBarPainter *painter, guint from, guint to, TlColor under,
+                                 const char *const texts[TL_LABEL_TEXTS]);
 /* The same for the part of @when that is in view. */
 void tl_bar_painter_label_time(TlBarPainter *painter, TlRange when, TlColor under,
                                const char *const texts[TL_LABEL_TEXTS]);

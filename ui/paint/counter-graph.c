@@ -109,7 +109,7 @@ void tl_draw_counter(cairo_t *cr, const TlScene *scene, const TlCounterInfo *cou
 {
     guint count = tl_scene_axis(scene).count;
     g_autofree TlCounterBounds *columns = g_new(TlCounterBounds, count);
-    tl_counters_columns(counter->values, counter->owner, scene->range, count, columns);
+    tl_counters_sketch(counter->values, counter->owner, scene->range, count, columns);
     Graph graph = {.cr = cr,
                    .scene = scene,
                    .counter = counter,

@@ -91,13 +91,20 @@ static void draw_overlays(cairo_t *cr, const TlScene *scene)
 
 static void draw_bar_labels(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
-    enum { MIN_CUT_LABEL = 34 };
+    enum { MIN_CUT_LABEL = 34, LEAST_DURATION_WIDTH = 30 };
     TL_FOREACH (TlBarLabel, label, labels) {
         double room = label->right - label->left - 4;
         const char *text = label->texts[0];
         for (guint i = 1;
              i < TL_LABEL_TEXTS && label->texts[i] && tl_text_width(scene->font, text) > room; i++)
             text = label->texts[i];
+        g_autofree char *timed = NULL;
+        if (label->duration &&
+            tl_text_width(scene->font, text) + tl_font_scale(scene->font, LEAST_DURATION_WIDTH) <=
+                room)
+            timed = g_strdup_printf("%s  %s", text, tl_duration_text(label->duration).text);
+        if (timed && tl_text_width(scene->font, timed) <= room)
+            text = timed;
         if (room >= tl_font_scale(scene->font, MIN_CUT_LABEL) ||
             tl_text_width(scene->font, text) <= room)
             tl_text_draw(cr, scene->font, label->color, text, label->left + 3, label->middle, room);

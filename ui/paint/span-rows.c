@@ -100,10 +100,10 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
         .name = g_strdup_printf(ngettext("%u deeper level", "%u deeper levels", hidden), hidden)};
 }
 
-static void paint(cairo_t *cr, const TlScene *scene, TlRowArea area)
+static void paint(TlBarPainter *painter)
 {
-    Place place = place_of(scene->trace, scene->overlays, area.row);
-    tl_draw_span_bars(cr, scene, place.shown->set, place.track, area);
+    Place place = place_of(painter->scene->trace, painter->scene->overlays, painter->row);
+    tl_paint_span_bars(painter, place.shown->set, place.track);
 }
 
 /* A span that is narrower than a pixel is found from beside it. Returns its set, or NULL. */
@@ -231,8 +231,8 @@ void tl_facts_add_enclosing_spans(TlFacts *facts, const TlOverlays *overlays, Tl
 
 #define SPAN_ROW_CLASS                                                                             \
     {                                                                                              \
-        .height = TL_THREAD_ROW_HEIGHT, .takes_cursor = TRUE, .label = label, .paint = paint,      \
-        .hit = hit, .describe = describe, .step = step,                                            \
+        .height = TL_THREAD_ROW_HEIGHT, .takes_cursor = TRUE, .label = label,                      \
+        .paint_pixels = paint, .hit = hit, .describe = describe, .step = step,                     \
     }
 
 static const TlRowClass nested_row_class = SPAN_ROW_CLASS, async_row_class = SPAN_ROW_CLASS;

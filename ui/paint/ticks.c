@@ -1,5 +1,9 @@
 #include "paint/ticks.h"
 
+#include "paint/activity-overlay.h"
+#include "spans/activity.h"
+#include "spans/record.h"
+
 /* Reading the log costs by the event, so a frame reads only so many to place hits. */
 enum { MAX_EVENTS_READ_FOR_HITS = 600000 };
 enum { TICK_EVENT = 1, TICK_HIT = 2 };
@@ -27,6 +31,12 @@ guint64 tl_count_events_in_view(const TlScene *scene, TlLogReader *log, guint64 
     return tl_log_find(log, scene->range.end) - begin;
 }
 
+static guint column_at(const Grid *grid, gint64 time)
+{
+    double x = tl_axis_x(grid->axis, time);
+    return (guint)CLAMP(x, 0, grid->axis.count - 1);
+}
+
 static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gboolean all_events)
 {
     const TlScene *scene = grid->scene;
@@ -43,7 +53,7 @@ static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gbo
             guint row = (guint)rows[j] - grid->first_row;
             if (row >= grid->n_rows)
                 continue;
-            guint x = MIN((guint)tl_axis_x(grid->axis, event->time), grid->axis.count - 1);
+            guint x = column_at(grid, event->time);
             gboolean hit = scene->hits && tl_hits_contains(scene->hits, first + i);
             grid->ticks[(gsize)row * grid->axis.count + x] |=
                 hit ? TICK_HIT : all_events * TICK_EVENT;
@@ -82,6 +92,45 @@ static GArray *blocks_to_read(const Grid *grid, gboolean all_events)
         }
     }
     return blocks;
+}
+
+static void mark_runs(const Grid *grid, const TlSpans *runs, guint index)
+{
+    const TlTimelineRow *row = tl_rows_get(grid->scene->rows, grid->first_row + index);
+    if (row->rank != TL_RANK_MAIN)
+        return;
+    TlSeriesTrack track = {
+        .owner = row->lane >= 0 ? tl_span_owner_of_lane(grid->scene->trace, (guint32)row->lane)
+                                : row->thread};
+    g_autoptr(GArray) summaries = TL_ARRAY_NEW(TlSpanSummary);
+    tl_spans_sketch(runs, track, grid->axis.range, grid->axis.count, summaries);
+    TL_FOREACH (TlSpanSummary, run, summaries) {
+        guint first = column_at(grid, run->span.when.begin);
+        memset(grid->ticks + (gsize)index * grid->axis.count + first, TICK_EVENT,
+               column_at(grid, run->span.when.end) - first + 1);
+    }
+}
+
+/* Runs bridge gaps that would show in a wide block of the log, so the few of those are read. */
+static void mark_activity(const Grid *grid, TlLogReader *log, const TlSpans *runs)
+{
+    const TlTrace *trace = grid->scene->trace;
+    for (guint index = 0; index < grid->n_rows; index++)
+        mark_runs(grid, runs, index);
+    for (guint32 i = tl_log_block_at_time(trace, grid->axis.range.begin);
+         i < trace->blocks->len && tl_log_block(trace, i)->first_time < grid->axis.range.end; i++) {
+        const TlLogBlock *block = tl_log_block(trace, i);
+        if (tl_axis_x(grid->axis, block->last_time) - tl_axis_x(grid->axis, block->first_time) <=
+            TL_ACTIVITY_PARTS_OF_BLOCK * TL_SLICE_PIXELS)
+            continue;
+        guint from =
+            block->first_time < grid->axis.range.begin ? 0 : column_at(grid, block->first_time) + 1;
+        guint to = block->last_time >= grid->axis.range.end ? grid->axis.count
+                                                            : column_at(grid, block->last_time);
+        for (guint row = 0; row < grid->n_rows && from < to; row++)
+            memset(grid->ticks + (gsize)row * grid->axis.count + from, 0, to - from);
+        mark_block(grid, log, i, TRUE);
+    }
 }
 
 /* Over states, events are at the foot of a row and hits at its head. Otherwise they fill it. */
@@ -133,7 +182,10 @@ void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log)
     grid.n_rows = tl_scene_end_row(scene) - grid.first_row;
     g_autofree guint8 *ticks = g_malloc0_n(grid.n_rows, grid.axis.count);
     grid.ticks = ticks;
-    g_autoptr(GArray) blocks = blocks_to_read(&grid, all_events);
+    const TlSpans *runs = tl_overlays_get_activity(scene->overlays);
+    if (runs)
+        mark_activity(&grid, log, runs);
+    g_autoptr(GArray) blocks = blocks_to_read(&grid, all_events && !runs);
     TL_FOREACH (guint32, block, blocks)
         mark_block(&grid, log, *block, all_events);
 
