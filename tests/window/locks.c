@@ -66,9 +66,9 @@ static void test_first_overlap(void)
                     3 * length);
     g_assert_cmpuint(shown_table(window)->rows->len, ==, 50);
     const TlPalette *palette = tl_palette(tl_look_get_dark(window->session->look));
-    /* Under the two rows of the lock that the careful thread holds. */
+    /* Under the two rows of the lock that the careful thread holds, each above its spans. */
     wait_for_lock(window);
-    for (int row = 2; row < 4; row++) {
+    for (int row = 2; row < 6; row += 2) {
         WAIT_UNTIL(color_at(pinned_pane(window), x_of(window, begin + length / 2),
                             row * TL_THREAD_ROW_HEIGHT) == palette->section);
         WAIT_UNTIL(color_at(pinned_pane(window), 1, row * TL_THREAD_ROW_HEIGHT) ==

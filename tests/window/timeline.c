@@ -202,7 +202,7 @@ static void test_arrows_and_ticks(void)
 
 static void test_rows_by_stream(void)
 {
-    write_trace("0 0 app:begin n=1\n500000 1 app:step n=2\n1000000 0 app:end n=3\n");
+    write_trace("0 0 app:first n=1\n500000 1 app:step n=2\n1000000 0 app:last n=3\n");
     TestWindow *window = open_window("trace");
     TlRowCanvas *streams = cpu_pane(window);
     TlColor event = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];

@@ -93,6 +93,7 @@ static void test_closing(void)
         const TlTabClass *class = g_type_class_peek(tl_tab_list_get(i));
         for (guint choice = 0; choice < MAX(class->n_choices, 1); choice++) {
             TlTab *tab = tl_tabs_add(window->tabs, tl_tab_list_get(i));
+            tl_tab_reveal(tab);
             tl_tab_set_choice(tab, choice);
             tl_tabs_set_current(window->tabs, tab);
             guint n_jobs = check_closing(window, GTK_WIDGET(tab), close_tab);

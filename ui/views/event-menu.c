@@ -43,12 +43,14 @@ static void fill_menu(gpointer owner, gpointer data)
     const TlClass *class = ((Lookup *)data)->class;
     g_autoptr(GMenu) plots = g_menu_new();
     guint count = 0;
-    for (guint i = 0; class && i < class->n_fields && count < MAX_PLOTS; i++)
-        if (tl_field_is_number(&class->fields[i])) {
-            tl_menu_append_plain(plots, class->fields[i].name, "win.plot",
-                                 plot_target_new(class, &class->fields[i]));
-            count++;
-        }
+    /* The event's own fields come before those that every event has. */
+    for (int context = FALSE; context <= TRUE; context++)
+        for (guint i = 0; class && i < class->n_fields && count < MAX_PLOTS; i++)
+            if (tl_field_is_number(&class->fields[i]) && !class->fields[i].context == !context) {
+                tl_menu_append_plain(plots, class->fields[i].name, "win.plot",
+                                     plot_target_new(class, &class->fields[i]));
+                count++;
+            }
     g_menu_remove_all(menu);
     g_menu_append(menu, _("Make Spans…"), "win.own-spans");
     if (count)

@@ -163,13 +163,20 @@ static void on_changed(TlInspector *self)
     refresh(self);
 }
 
+/* On first use, since menus are dear to build. */
+static void make_event_menu(GtkMenuButton *button, gpointer menu)
+{
+    if (!gtk_menu_button_get_menu_model(button))
+        gtk_menu_button_set_menu_model(button, menu);
+}
+
 static void constructed(GObject *object)
 {
     TlInspector *self = TL_INSPECTOR(object);
     TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_inspector_parent_class)->constructed(object);
-    g_autoptr(GMenu) menu = tl_event_menu_new(session);
-    g_object_set(self->event_button, "menu-model", menu, NULL);
+    gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->event_button), make_event_menu,
+                                          tl_event_menu_new(session), g_object_unref);
     tl_view_when_shown(self, G_CALLBACK(refresh));
     tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_changed));

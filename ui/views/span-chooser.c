@@ -12,7 +12,7 @@ struct _TlSpanChooser {
     GtkWidget *button;
     GActionMap *actions;
     char *chosen;
-    TlNotes *known;  /* the trace's notes when the menu was last made */
+    TlNotes *known;  /* the trace's notes as last seen */
     TlNotes *recent; /* the rules of earlier traces that suit this one */
     gboolean has_rules;
     TlJob job;
@@ -44,8 +44,9 @@ static void add_item(GMenu *section, const char *label, const char *action, cons
     tl_menu_append_plain(section, label, action, g_variant_new_string(target));
 }
 
-static void update_menu(TlSpanChooser *self)
+static void make_menu(GtkMenuButton *button, gpointer data)
 {
+    TlSpanChooser *self = data;
     g_autoptr(GMenu) menu = g_menu_new();
     g_autoptr(GMenu) own = g_menu_new();
     g_autoptr(GMenu) recent = g_menu_new();
@@ -63,10 +64,15 @@ static void update_menu(TlSpanChooser *self)
     g_menu_append_section(menu, NULL, G_MENU_MODEL(own));
     g_menu_append_section(menu, _("From Earlier Traces"), G_MENU_MODEL(recent));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(commands));
-    g_object_set(self->button, "menu-model", menu, "label",
-                 *self->chosen ? self->chosen : _("Automatic"), NULL);
-    self->has_rules = g_menu_model_get_n_items(G_MENU_MODEL(own)) > 1 ||
-                      g_menu_model_get_n_items(G_MENU_MODEL(recent)) > 0;
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+static void update_button(TlSpanChooser *self)
+{
+    g_object_set(self->button, "label", *self->chosen ? self->chosen : _("Automatic"), NULL);
+    self->has_rules = self->recent->rules->len > 0;
+    TL_FOREACH (TlSavedText, rule, notes_of(self)->rules)
+        self->has_rules |= makes_spans(rule);
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_RULES]);
 }
 
@@ -85,7 +91,7 @@ static void on_notes_changed(TlSpanChooser *self)
     if (chosen)
         g_object_set(self, "chosen", chosen, NULL);
     else if (differs)
-        update_menu(self);
+        update_button(self);
 }
 
 static void reuse_rule(GSimpleAction *action, GVariant *name, gpointer data)
@@ -128,7 +134,7 @@ static void offer_recent(gpointer owner, gpointer data)
     TlSpanChooser *self = owner;
     tl_notes_free(self->recent);
     self->recent = g_steal_pointer(&((Search *)data)->suitable);
-    update_menu(self);
+    update_button(self);
 }
 
 static void clear_search(gpointer data)
@@ -151,7 +157,7 @@ static void on_unloading(TlSpanChooser *self)
 {
     tl_job_cancel(&self->job);
     g_array_set_size(self->recent->rules, 0);
-    update_menu(self);
+    update_button(self);
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -161,7 +167,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     self->chosen = g_strdup(g_value_get_string(value) ?: "");
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(self->actions, "chosen")),
                               g_variant_new_string(self->chosen));
-    update_menu(self);
+    update_button(self);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -182,7 +188,7 @@ static void constructed(GObject *object)
     tl_view_follow(self, session->document, "loaded", G_CALLBACK(on_loaded));
     tl_view_follow(self, session->document, "unloading", G_CALLBACK(on_unloading));
     on_notes_changed(self);
-    update_menu(self);
+    update_button(self);
 }
 
 static void dispose(GObject *object)
@@ -229,7 +235,8 @@ static void tl_span_chooser_init(TlSpanChooser *self)
     self->actions = G_ACTION_MAP(g_simple_action_group_new());
     g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "rules", G_ACTION_GROUP(self->actions));
-    self->button = tl_menu_button_new(NULL, _("Choose the spans"), g_menu_new());
+    self->button = tl_menu_button_new(NULL, _("Choose the spans"), NULL);
+    gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->button), make_menu, self, NULL);
     gtk_box_append(GTK_BOX(self), self->button);
 }
 
