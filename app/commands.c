@@ -400,7 +400,7 @@ static void add_toggle(GActionMap *actions, const char *name, gpointer object, c
 static void add_toggles(GActionMap *actions, TlTraceView *view)
 {
     static const char *const of_rows[] = {"active-only", "flat",     "charts", "spans",
-                                          "counters",    "runnable", "order"};
+                                          "counters",    "runnable", "disks",  "order"};
     static const char *const of_look[] = {"color-by-cpu", "arrows", "all-columns", "clock"};
     const TlSession *session = tl_trace_view_get_session(view);
     for (guint i = 0; i < G_N_ELEMENTS(of_rows); i++)

@@ -50,7 +50,7 @@ app_dep = declare_dependency(
 threadline = executable(
   'threadline',
   'main.c',
-  sample,
+  samples,
   schemas,
   c_args: folder_args,
   dependencies: app_dep,

@@ -5,7 +5,7 @@
 enum { MAX_RECENT = 6 };
 
 static GSettingsSchema *schema;
-static char *sample;
+static char *samples_folder;
 
 static GSettingsSchema *schema_in(const char *folder)
 {
@@ -20,7 +20,7 @@ static GSettingsSchema *schema_in(const char *folder)
 
 gboolean tl_settings_init(const char *data_folder, GError **error)
 {
-    sample = g_build_filename(data_folder, "sample.tar.xz", NULL);
+    samples_folder = g_strdup(data_folder);
 
     /* Without a session bus, as over ssh or in a container, dconf drops every change. */
     g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
@@ -71,9 +71,9 @@ void tl_settings_save_choices(GSettings *settings, const TlSession *session)
     g_settings_set_boolean(settings, "flat-rows", tl_row_settings_get_flat(session->rows));
 }
 
-const char *tl_settings_get_sample(void)
+char *tl_settings_find_sample(const char *name)
 {
-    return sample;
+    return g_build_filename(samples_folder, name, NULL);
 }
 
 GPtrArray *tl_settings_load_recent(void)

@@ -16,8 +16,8 @@ void tl_settings_set_size(GSettings *settings, const char *name, int size);
 void tl_settings_restore_choices(TlSession *session);
 void tl_settings_save_choices(GSettings *settings, const TlSession *session);
 
-/* The path of the sample trace, which is in the data folder. */
-const char *tl_settings_get_sample(void);
+/* The path of a sample trace, such as "sample.tar.xz". */
+char *tl_settings_find_sample(const char *name);
 /* The newest first. Each is the absolute paths that were open together, as a string array. */
 GPtrArray *tl_settings_load_recent(void);
 void tl_settings_add_recent(const char *const *paths);

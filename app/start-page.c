@@ -36,17 +36,20 @@ void tl_start_page_refresh(TlStartPage *self)
 {
     for (GtkWidget *row = NULL; (row = gtk_widget_get_first_child(self->list));)
         gtk_list_box_remove(GTK_LIST_BOX(self->list), row);
-    const char *sample = tl_settings_get_sample();
+    g_autofree char *sample = tl_settings_find_sample("sample.tar.xz");
+    g_autofree char *build = tl_settings_find_sample("build-sample.tar.xz");
     g_autoptr(GPtrArray) recent = tl_settings_load_recent();
     for (guint i = 0; i < recent->len; i++) {
         char **paths = recent->pdata[i];
         g_autofree char *title = tl_trace_title((const char *const *)paths);
         g_autofree char *path = g_filename_display_name(paths[0]);
-        if (paths[1] || !g_str_equal(paths[0], sample))
+        if (paths[1] || (!g_str_equal(paths[0], sample) && !g_str_equal(paths[0], build)))
             add_trace_row(self, paths, "document-open-recent-symbolic", title, path);
     }
-    add_trace_row(self, (char *[]){(char *)sample, NULL}, "media-playback-start-symbolic",
+    add_trace_row(self, (char *[]){sample, NULL}, "media-playback-start-symbolic",
                   _("Sample Trace"), _("A real recording, with a race and a deadlock to find"));
+    add_trace_row(self, (char *[]){build, NULL}, "media-playback-start-symbolic", _("Sample Build"),
+                  _("A parallel make that succeeded by luck"));
 }
 
 static void tl_start_page_class_init(TlStartPageClass *class)

@@ -1,4 +1,4 @@
-/* What a window shows before a trace is opened: the recent traces and the sample.
+/* What a window shows before a trace is opened: the recent traces and the samples.
  *
  * Signals:
  *   trace-chosen (paths) */

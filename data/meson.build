@@ -2,8 +2,11 @@ datadir = get_option('datadir')
 data_folder = datadir / 'threadline'
 completions = datadir / 'bash-completion/completions'
 
-# The copy lets the start page find the sample from a build folder.
-sample = import('fs').copyfile('sample.tar.xz', install: true, install_dir: data_folder)
+# The copies let the start page find the samples from a build folder.
+samples = []
+foreach name : ['sample.tar.xz', 'build-sample.tar.xz']
+  samples += import('fs').copyfile(name, install: true, install_dir: data_folder)
+endforeach
 install_man('threadline-cli.1')
 install_data('completion.bash', rename: 'threadline-cli', install_dir: completions)
 

@@ -2,6 +2,7 @@ test_glib = dependency('gio-2.0')
 
 trace_writer = static_library(
   'trace-writer',
+  'support/call-writer.c',
   'support/metadata-json.c',
   'support/metadata-tsdl.c',
   'support/workload.c',

@@ -157,6 +157,13 @@ gpointer tl_analysis_get(const TlAnalysisClass *class, const TlTrace *trace,
     return entry ? tl_analysis_ref(entry->analysis) : NULL;
 }
 
+gpointer tl_analysis_peek(const TlAnalysisClass *class, const TlTrace *trace)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    const Entry *entry = find_entry(entries_of(trace), class, "");
+    return entry && entry->is_done ? tl_analysis_ref(entry->analysis) : NULL;
+}
+
 const char *tl_analyses_progress(const TlTrace *trace, double *fraction)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

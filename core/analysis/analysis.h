@@ -10,6 +10,9 @@ gpointer tl_analysis_get(const TlAnalysisClass *class, const TlTrace *trace,
                          const TlAnalysisVariant *variant, GCancellable *cancellable,
                          GError **error);
 
+/* A reference to an analysis without arguments, if it is ready in this process; else NULL. */
+gpointer tl_analysis_peek(const TlAnalysisClass *class, const TlTrace *trace);
+
 /* The translated title of an analysis of @trace that is being built, and how far that has come,
  * from 0 to 1. NULL if none is. */
 const char *tl_analyses_progress(const TlTrace *trace, double *fraction);

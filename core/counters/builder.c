@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-G_STATIC_ASSERT(TL_COUNTER_KINDS <= 8);
+G_STATIC_ASSERT(TL_COUNTER_KINDS <= 8 * sizeof(TlCounterKinds));
 
 typedef struct {
     TlRange when;
@@ -67,7 +67,8 @@ static gboolean may_hide(const TlTrace *trace, const TlFinding *finding, const T
     return FALSE;
 }
 
-static guint kinds_hidden_by(const TlTrace *trace, const TlFinding *finding, const guint8 *sources)
+static guint kinds_hidden_by(const TlTrace *trace, const TlFinding *finding,
+                             const TlCounterKinds *sources)
 {
     guint kinds = 0;
     for (guint id = 0; id < trace->n_classes; id++)
@@ -81,7 +82,7 @@ static int compare_losses(gconstpointer a, gconstpointer b)
     return TL_COMPARE(((const Loss *)a)->when.begin, ((const Loss *)b)->when.begin);
 }
 
-static GArray *find_losses(const TlTrace *trace, const guint8 *sources)
+static GArray *find_losses(const TlTrace *trace, const TlCounterKinds *sources)
 {
     GArray *losses = TL_ARRAY_NEW(Loss);
     TL_FOREACH (TlFinding, finding, trace->findings)
@@ -118,7 +119,8 @@ static gint64 *trust_slot(const TlCounterBuilder *builder, TlCounterSubject subj
     return &builder->trusted_from[(gsize)subject.host * TRUST_SLOTS + slot];
 }
 
-TlCounterBuilder *tl_counter_builder_new(const TlAnalysisBuild *build, const guint8 *sources)
+TlCounterBuilder *tl_counter_builder_new(const TlAnalysisBuild *build,
+                                         const TlCounterKinds *sources)
 {
     const TlTrace *trace = build->trace;
     gsize n_slots = (gsize)trace->catalog->hosts->len * TRUST_SLOTS;

@@ -17,8 +17,12 @@ gboolean tl_counter_set_open(TlAnalysis *analysis, const TlTrace *trace);
 
 typedef struct TlCounterBuilder TlCounterBuilder;
 
-/* @sources has a number for each event class, with bit N set if it feeds counters of kind N. */
-TlCounterBuilder *tl_counter_builder_new(const TlAnalysisBuild *build, const guint8 *sources);
+/* Bit N stands for the counters of kind N. */
+typedef guint16 TlCounterKinds;
+
+/* @sources has, for each event class, the kinds that it feeds. */
+TlCounterBuilder *tl_counter_builder_new(const TlAnalysisBuild *build,
+                                         const TlCounterKinds *sources);
 /* Frees @builder. Fails if there were too many counters. */
 gboolean tl_counter_builder_finish(TlCounterBuilder *builder, GError **error);
 

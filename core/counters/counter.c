@@ -11,6 +11,8 @@ static const struct {
     [TL_COUNTER_RESIDENT] = {.name = N_("resident memory"), .unit = TL_UNIT_BYTES},
     [TL_COUNTER_ANONYMOUS] = {.name = N_("anonymous memory"), .unit = TL_UNIT_BYTES},
     [TL_COUNTER_MALLOC] = {.name = N_("malloc balance"), .unit = TL_UNIT_BYTES},
+    [TL_COUNTER_QUEUE_DEPTH] = {.name = "queue depth", .unit = TL_UNIT_REQUESTS},
+    [TL_COUNTER_THROUGHPUT] = {.name = "throughput", .unit = TL_UNIT_BYTES_PER_SECOND},
     [TL_COUNTER_RUNNABLE] = {.name = N_("runnable threads"), .unit = TL_UNIT_THREADS},
 };
 
@@ -34,8 +36,11 @@ TlCounterUnit tl_counter_kind_unit(TlCounterKind kind)
 
 const char *tl_counter_unit_name(TlCounterUnit unit)
 {
-    static const char *const names[] = {
-        [TL_UNIT_KHZ] = "kHz", [TL_UNIT_BYTES] = "bytes", [TL_UNIT_THREADS] = "threads"};
+    static const char *const names[] = {[TL_UNIT_KHZ] = "kHz",
+                                        [TL_UNIT_BYTES] = "bytes",
+                                        [TL_UNIT_THREADS] = "threads",
+                                        [TL_UNIT_REQUESTS] = "requests",
+                                        [TL_UNIT_BYTES_PER_SECOND] = "bytes/s"};
     return names[unit];
 }
 

@@ -10,12 +10,21 @@ typedef enum {
     TL_COUNTER_RESIDENT,
     TL_COUNTER_ANONYMOUS, /* the part of resident memory that no file backs */
     TL_COUNTER_MALLOC,
+    TL_COUNTER_QUEUE_DEPTH, /* of a disk, like the next */
+    TL_COUNTER_THROUGHPUT,
     TL_COUNTER_RUNNABLE,
     TL_COUNTER_PLOT, /* a field that the user chose */
     TL_COUNTER_KINDS,
 } TlCounterKind;
 
-typedef enum { TL_UNIT_NONE, TL_UNIT_KHZ, TL_UNIT_BYTES, TL_UNIT_THREADS } TlCounterUnit;
+typedef enum {
+    TL_UNIT_NONE,
+    TL_UNIT_KHZ,
+    TL_UNIT_BYTES,
+    TL_UNIT_THREADS,
+    TL_UNIT_REQUESTS,
+    TL_UNIT_BYTES_PER_SECOND
+} TlCounterUnit;
 
 /* The idle state of a CPU that is not idle. */
 enum { TL_AWAKE = -1 };
@@ -44,7 +53,8 @@ static inline TlCounterSubject tl_counter_of_host(TlCounterKind kind, guint32 ho
     return (TlCounterSubject){.kind = kind, .host = host, .cpu = -1, .pid = -1};
 }
 
-/* NULL for the kinds whose counters each have their own name. */
+/* That of its counters, except that a disk's begin with the disk's. NULL for a program's or a plot.
+ */
 const char *tl_counter_kind_name(TlCounterKind kind);
 /* The inverse; TL_COUNTER_PROGRAM for any other name. */
 TlCounterKind tl_counter_kind_named(const char *name);

@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "counters/disk.h"
 #include "counters/plot.h"
 #include "counters/recorded.h"
 #include "counters/runnable.h"
+#include "io/disks.h"
 
 TlCounterList *tl_counter_list_new(void)
 {
@@ -71,6 +73,13 @@ gboolean tl_counter_list_add_recorded(TlCounterList *list, const TlTrace *trace,
 {
     return !tl_has_recorded_counters(trace) ||
            add_set(list, trace, tl_recorded_counters_get(trace, cancellable, error), NULL);
+}
+
+gboolean tl_counter_list_add_disks(TlCounterList *list, const TlTrace *trace,
+                                   GCancellable *cancellable, GError **error)
+{
+    return !tl_trace_has_requests(trace) ||
+           add_set(list, trace, tl_disk_counters_get(trace, cancellable, error), NULL);
 }
 
 gboolean tl_counter_list_add_runnable(TlCounterList *list, const TlTrace *trace,

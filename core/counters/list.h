@@ -18,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlCounterList, tl_counter_list_free)
  * events builds nothing. */
 gboolean tl_counter_list_add_recorded(TlCounterList *list, const TlTrace *trace,
                                       GCancellable *cancellable, GError **error);
+gboolean tl_counter_list_add_disks(TlCounterList *list, const TlTrace *trace,
+                                   GCancellable *cancellable, GError **error);
 gboolean tl_counter_list_add_runnable(TlCounterList *list, const TlTrace *trace,
                                       GCancellable *cancellable, GError **error);
 /* See tl_plot_get(). */

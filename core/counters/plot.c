@@ -45,11 +45,14 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
 static gboolean build_plot(const TlAnalysisBuild *build, GError **error)
 {
     Plot plot = *(const Plot *)build->arguments;
-    g_autofree guint8 *sources = g_new(guint8, plot.trace->n_classes);
-    for (guint id = 0; id < plot.trace->n_classes; id++)
-        sources[id] = (plot.fields[id] >= 0) << TL_COUNTER_PLOT;
+    g_autofree guint8 *wanted = g_new(guint8, plot.trace->n_classes);
+    g_autofree TlCounterKinds *sources = g_new(TlCounterKinds, plot.trace->n_classes);
+    for (guint id = 0; id < plot.trace->n_classes; id++) {
+        wanted[id] = plot.fields[id] >= 0;
+        sources[id] = wanted[id] << TL_COUNTER_PLOT;
+    }
     plot.builder = tl_counter_builder_new(build, sources);
-    tl_scan(plot.trace, TL_MAX_TIME, sources, see_event, &plot, build->cancellable);
+    tl_scan(plot.trace, TL_MAX_TIME, wanted, see_event, &plot, build->cancellable);
     return tl_counter_builder_finish(plot.builder, error) &&
            (!plot.filter || tl_filter_check(plot.filter, NULL, error));
 }

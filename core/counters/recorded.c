@@ -78,8 +78,9 @@ static double value_of(const TlCounterEvent *event)
 static void read_converted(Reader *reader, const TlCounterEvent *event)
 {
     const char *name = intern_name(tl_operand_bytes(event, TL_OPERAND_TEXT));
-    TlCounterSubject subject = tl_counter_of_process(reader->trace, tl_counter_kind_named(name),
-                                                     event->host, event->process);
+    TlCounterSubject subject = tl_counter_of_process(
+        reader->trace, tl_counter_kind_named(intern_name(tl_operand_bytes(event, TL_OPERAND_PART))),
+        event->host, event->process);
     if (subject.pid == TL_JSON_CPUS_PID) {
         subject = tl_counter_of_host(subject.kind, event->host);
         gint64 cpu = tl_operand_integer(event, TL_OPERAND_CPU, -1);
@@ -155,10 +156,12 @@ static gboolean build_recorded(const TlAnalysisBuild *build, GError **error)
 {
     const TlTrace *trace = build->trace;
     g_autofree TlCounterSource *sources = g_new(TlCounterSource, trace->n_classes);
-    g_autofree guint8 *kinds = g_new0(guint8, trace->n_classes);
+    g_autofree TlCounterKinds *kinds = g_new0(TlCounterKinds, trace->n_classes);
+    g_autofree guint8 *wanted = g_new0(guint8, trace->n_classes);
     for (guint id = 0; id < trace->n_classes; id++) {
         if (!bind_class(trace, id, &sources[id]))
             continue;
+        wanted[id] = TRUE;
         kinds[id] = 1 << sources[id].kind;
         if (sources[id].kind == TL_COUNTER_RESIDENT)
             kinds[id] |= 1 << TL_COUNTER_ANONYMOUS;
@@ -174,7 +177,7 @@ static gboolean build_recorded(const TlAnalysisBuild *build, GError **error)
                      .last_with_pid = last_with_pid,
                      .earlier_with_pid = earlier_with_pid};
     index_pids(&reader);
-    tl_scan(trace, TL_MAX_TIME, kinds, see_event, &reader, build->cancellable);
+    tl_scan(trace, TL_MAX_TIME, wanted, see_event, &reader, build->cancellable);
     tl_resident_free(reader.resident);
     tl_heaps_free(reader.heaps);
     return tl_counter_builder_finish(builder, error);

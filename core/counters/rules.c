@@ -36,6 +36,7 @@ static const Rule rules[] = {
      .fields = {[TL_OPERAND_TEXT] = TL_JSON_COUNTER_MEMBER ".name",
                 [TL_OPERAND_VALUE] = "value",
                 [TL_OPERAND_CPU] = TL_JSON_COUNTER_MEMBER ".cpu",
+                [TL_OPERAND_PART] = TL_JSON_COUNTER_MEMBER ".kind",
                 [TL_OPERAND_ERROR] = TL_JSON_COUNTER_MEMBER ".unknown"}},
     {.events = {"trace_event:counter"},
      .reading = TL_READ_NAMED,

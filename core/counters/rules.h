@@ -9,7 +9,7 @@
 typedef enum {
     TL_READ_MARK,      /* TEXT is an atrace mark */
     TL_READ_NAMED,     /* TEXT names a counter of the event's process, which is now VALUE */
-    TL_READ_CONVERTED, /* the same for what "convert" wrote: of a CPU, or unknown if ERROR */
+    TL_READ_CONVERTED, /* the same for what "convert" wrote: of the kind PART */
     TL_READ_OF_CPU,    /* the counter of CPU is now VALUE */
     TL_READ_RESIDENT,  /* PART of the address space ADDRESS is now VALUE bytes */
     TL_READ_HEAP_CALL, /* it frees OLD_ADDRESS, and allocates COUNT times VALUE bytes at ADDRESS */

@@ -100,9 +100,10 @@ static void sweep_threads(Sweep *sweep, GCancellable *cancellable)
 static gboolean build_runnable(const TlAnalysisBuild *build, GError **error)
 {
     const TlTrace *trace = build->trace;
-    g_autofree guint8 *sources = tl_classes_of_roles(trace, TL_SWITCH_ROLES | TL_WAKE_ROLES);
+    g_autofree guint8 *feeds = tl_classes_of_roles(trace, TL_SWITCH_ROLES | TL_WAKE_ROLES);
+    g_autofree TlCounterKinds *sources = g_new(TlCounterKinds, trace->n_classes);
     for (guint id = 0; id < trace->n_classes; id++)
-        sources[id] <<= TL_COUNTER_RUNNABLE;
+        sources[id] = feeds[id] << TL_COUNTER_RUNNABLE;
     g_autofree Walk **walks = g_new0(Walk *, trace->threads->len);
     g_autofree TlHeapItem *items = g_new0(TlHeapItem, trace->threads->len);
     g_autofree Host *hosts = g_new0(Host, trace->catalog->hosts->len);

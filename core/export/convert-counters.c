@@ -32,6 +32,8 @@ static gboolean write_sample(TlCounterPoint point, gpointer data)
     if (!is_known || subject.kind != TL_COUNTER_PROGRAM) {
         g_string_append(line, ",\"" TL_JSON_COUNTER_MEMBER "\":{\"name\":");
         tl_append_json_string(line, writer->counter->name);
+        tl_append_json_string(g_string_append(line, ",\"kind\":"),
+                              tl_counter_kind_name(subject.kind) ?: "");
         g_string_append_printf(line, ",\"cpu\":%d,\"unknown\":%d}", subject.cpu, !is_known);
     }
     return tl_convert_end(writer->converter);
@@ -69,6 +71,7 @@ gboolean tl_convert_counters(TlConverter *converter, GError **error)
     const TlTrace *trace = converter->trace;
     g_autoptr(TlCounterList) list = tl_counter_list_new();
     if (!tl_counter_list_add_recorded(list, trace, converter->cancellable, error) ||
+        !tl_counter_list_add_disks(list, trace, converter->cancellable, error) ||
         !tl_counter_list_add_runnable(list, trace, converter->cancellable, error))
         return FALSE;
     tl_counter_list_narrow(list, trace, converter->query);

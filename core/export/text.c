@@ -66,7 +66,7 @@ static void begin(TlSheet *sheet, const TlTable *table)
             width = MAX(width, MIN(width_of(row ? text->str : first->str),
                                    table->is_tree ? G_MAXUINT : MAX_WIDTH));
         }
-        sheet->widths[column] = needed ? width : 0;
+        sheet->widths[column] = needed && !table->columns[column].is_prose ? width : 0;
         append_padded(sheet, table, column, _(table->columns[column].title));
     }
     end_line(sheet->out);
@@ -80,6 +80,12 @@ static void write_row(TlSheet *sheet, const TlTable *table, guint row)
         append_padded(sheet, table, column, text->str);
     }
     end_line(sheet->out);
+    for (guint column = 0; column < table->n_columns; column++) {
+        if (!table->columns[column].is_prose || !tl_table_cells(table, row)[column].text)
+            continue;
+        show_cell(text, table, row, column);
+        g_string_append_printf(sheet->out, "    %s\n", text->str);
+    }
 }
 
 static void end(TlSheet *sheet, const TlTable *table)

@@ -41,6 +41,7 @@ static gboolean add_automatic(const TlReportRun *run, TlCounterList *list, char 
     gboolean wants_runnable = is_wanted(names, tl_counter_kind_name(TL_COUNTER_RUNNABLE)) &&
                               !query->pids && !query->tids && !query->cpus;
     return tl_counter_list_add_recorded(list, run->trace, run->cancellable, run->error) &&
+           tl_counter_list_add_disks(list, run->trace, run->cancellable, run->error) &&
            (!wants_runnable ||
             tl_counter_list_add_runnable(list, run->trace, run->cancellable, run->error));
 }

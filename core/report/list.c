@@ -21,6 +21,10 @@
     DO(span_histogram)                                                                             \
     DO(counters)                                                                                   \
     DO(counter_values)                                                                             \
+    DO(files)                                                                                      \
+    DO(disks)                                                                                      \
+    DO(requests)                                                                                   \
+    DO(file_races)                                                                                 \
     DO(locks)                                                                                      \
     DO(latency)                                                                                    \
     DO(histogram)                                                                                  \

@@ -1,9 +1,25 @@
 /* A tree with a root for each process. Under it are its programs, if it ran several, and the groups
- * Threads, System calls and Event types. */
+ * Threads, System calls, Event types and Files. */
+#include "io/file-totals.h"
 #include "query/usage.h"
 #include "report/cells.h"
 
-enum { NAME, PID, TID, CPU, INCLUSIVE, EVENTS, SYSCALLS, ERRORS, TOTAL, MAX, KIND, HOST };
+enum {
+    NAME,
+    PID,
+    TID,
+    CPU,
+    INCLUSIVE,
+    EVENTS,
+    SYSCALLS,
+    ERRORS,
+    TOTAL,
+    MAX,
+    KIND,
+    HOST,
+    READ_BYTES,
+    WRITTEN_BYTES
+};
 
 static const TlColumn columns[] = {
     {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
@@ -18,6 +34,8 @@ static const TlColumn columns[] = {
     {.name = "max_ns", .title = N_("Longest Call"), .type = TL_COLUMN_DURATION},
     {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     TL_HOST_COLUMN,
+    {.name = "read_bytes", .title = N_("Bytes Read"), .type = TL_COLUMN_COUNT},
+    {.name = "written_bytes", .title = N_("Bytes Written"), .type = TL_COLUMN_COUNT},
 };
 
 typedef struct {
@@ -129,11 +147,59 @@ static void add_threads(Tree *tree)
     }
 }
 
+static void fill_file(TlCell *cells, const TlFileTotals *totals)
+{
+    cells[SYSCALLS].number = (gint64)tl_file_totals_calls(totals);
+    cells[ERRORS].number = (gint64)totals->errors;
+    cells[TOTAL].number = totals->ns;
+    cells[MAX].number = tl_range_length(totals->longest);
+    cells[READ_BYTES].number = (gint64)totals->read_bytes;
+    cells[WRITTEN_BYTES].number = (gint64)totals->written_bytes;
+}
+
+static TlFileTotals sum_files(const GArray *used)
+{
+    TlFileTotals all = {0};
+    TL_FOREACH (TlFileTotals, totals, used) {
+        all.opens += tl_file_totals_calls(totals);
+        all.errors += totals->errors;
+        all.ns += totals->ns;
+        all.read_bytes += totals->read_bytes;
+        all.written_bytes += totals->written_bytes;
+        if (tl_range_length(totals->longest) > tl_range_length(all.longest))
+            all.longest = totals->longest;
+    }
+    return all;
+}
+
+static void add_files(Tree *tree, const TlFiles *files, const GArray *used, const TlFileTotals *all)
+{
+    fill_file(add_row(tree, 1, "group", "Files", 3), all);
+    TL_FOREACH (TlFileTotals, totals, used) {
+        fill_file(add_row(tree, 2, "file", tl_file_title(files, totals->file), totals->file),
+                  totals);
+        tree->row->thread = totals->longest_thread;
+        tree->row->when = totals->longest;
+    }
+}
+
+/* NULL if the tree is to do without. A filter chooses events, and a call has two. */
+static TlFiles *get_files(const TlReportRun *run)
+{
+    gboolean is_quick = run->trace->n_events <= TL_EVENTS_WITH_UNASKED_FILES;
+    if (!is_quick || run->query->filter || run->query->cpus)
+        return NULL;
+    return tl_files_get_if_quick(run->trace, run->cancellable, run->error);
+}
+
 static void fill(const TlReportRun *run)
 {
     const TlTrace *trace = run->trace;
     g_autoptr(TlUsage) usage = tl_usage_new(run->query, trace, run->cancellable);
     g_autoptr(GArray) sums = TL_ARRAY_NEW(TlNamedCount);
+    g_autoptr(TlFiles) files = get_files(run);
+    g_autoptr(TlFileSums) file_sums = files ? tl_file_sums_new(files, usage->family) : NULL;
+    g_autofree guint8 *chosen = tl_query_threads(run->query, trace);
     Tree tree = {.run = run, .usage = usage, .sums = sums};
     for (guint32 i = 0; i < usage->family->n_processes && tl_run_goes_on(run); i++) {
         tree.process = usage->family->order[i];
@@ -144,17 +210,26 @@ static void fill(const TlReportRun *run)
         fill_use(trace, cells, &usage->processes[tree.process], TRUE);
         if (process->pid < 0)
             cells[TID].number = tl_trace_thread(trace, process->leader)->tid;
+        const GArray *used =
+            files ? tl_file_sums_of(file_sums, tree.process, chosen, run->query->range) : NULL;
+        TlFileTotals all = used ? sum_files(used) : (TlFileTotals){0};
+        if (used && used->len) {
+            cells[READ_BYTES].number = (gint64)all.read_bytes;
+            cells[WRITTEN_BYTES].number = (gint64)all.written_bytes;
+        }
         TlRange life = tree.row->when = tl_family_life(usage->family, trace, tree.process);
         add_programs(&tree, life);
         add_threads(&tree);
         add_counts(&tree, 1, 0, TRUE);
         add_counts(&tree, 1, 0, FALSE);
+        if (used && used->len)
+            add_files(&tree, files, used, &all);
     }
 }
 
 const TlReport tl_report_statistics = {
     .name = "statistics",
-    .summary = N_("A tree: processes, their programs, threads, system calls and events"),
+    .summary = N_("A tree: processes, their programs, threads, system calls, events and files"),
     TL_COLUMNS(columns),
     .is_tree = TRUE,
     .fill = fill,

@@ -20,8 +20,9 @@ typedef struct {
     const char *name;  /* in exports: scripts depend on it */
     const char *title; /* for people; untranslated */
     TlColumnType type;
-    gboolean minor;   /* the window may hide it at first */
-    gboolean is_list; /* of ids, of which a terminal shows the first few */
+    gboolean minor;    /* the window may hide it at first */
+    gboolean is_list;  /* of ids, of which a terminal shows the first few */
+    gboolean is_prose; /* which a terminal shows on a line of its own */
 } TlColumn;
 
 /* Unknown is TL_UNKNOWN or NULL. Text is valid UTF-8. */

@@ -1,5 +1,6 @@
 /* A wait chain step by step, and summed by who and what the time went to. */
 #include "sync/wait-chain.h"
+#include "io/io-wait.h"
 #include "report/cells.h"
 #include "report/holders.h"
 #include "report/waiter.h"
@@ -7,6 +8,8 @@
 #include "spans/span-set.h"
 
 enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
+/* Both tables end in these. */
+enum { SPAN, FILE_NAME, REQUEST, N_CONTEXT_COLUMNS };
 enum { SHARE = DURATION + 1, STEPS };
 
 static const TlColumn columns[] = {
@@ -19,6 +22,8 @@ static const TlColumn columns[] = {
     {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
     {.name = "hops", .title = N_("Hops"), .type = TL_COLUMN_COUNT},
     {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
+    {.name = "file", .title = N_("File"), .type = TL_COLUMN_TEXT},
+    {.name = "request", .title = N_("Request"), .type = TL_COLUMN_TEXT},
 };
 
 static const TlColumn summary_columns[] = {
@@ -30,6 +35,8 @@ static const TlColumn summary_columns[] = {
     {.name = "duration_pct", .title = N_("Share"), .type = TL_COLUMN_PERCENT},
     {.name = "steps", .title = N_("Steps"), .type = TL_COLUMN_COUNT},
     {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
+    {.name = "file", .title = N_("File"), .type = TL_COLUMN_TEXT},
+    {.name = "request", .title = N_("Request"), .type = TL_COLUMN_TEXT},
 };
 
 /* NULL if there is no @waiter, or after an error. */
@@ -55,6 +62,23 @@ static TlSpanSet *get_spans(const TlReportRun *run)
                : NULL;
 }
 
+/* A journal's thread is in no call, and writes for the one that waits for it. */
+static void name_io(const TlReportRun *run, const TlWaitStep *step, guint32 asked, TlCell *context)
+{
+    const TlTrace *trace = run->trace;
+    g_autoptr(TlDisks) disks = tl_disks_get(trace, run->cancellable, run->error);
+    g_autofree char *request =
+        disks ? tl_request_that_ended(disks, tl_trace_thread(trace, step->thread)->host, step->when)
+              : NULL;
+    context[REQUEST].text = request ? tl_table_text(run->table, request) : NULL;
+    g_autoptr(TlFiles) files = disks && trace->roles & TL_SYSCALL_ROLES
+                                   ? tl_files_get(trace, run->cancellable, run->error)
+                                   : NULL;
+    if (files)
+        context[FILE_NAME].text = tl_file_in_use(files, step->thread, step->when.begin)
+                                      ?: tl_file_in_use(files, asked, step->when.begin);
+}
+
 static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 asked,
                         const TlSpanSet *spans)
 {
@@ -65,9 +89,12 @@ static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 
     tl_cells_name_thread(&cells[TID], run->trace, step->thread, step->when.begin);
     cells[STATE].text = tl_step_state_name(step->state);
     cells[REASON].text = step->reason;
+    TlCell *context = cells + run->table->n_columns - N_CONTEXT_COLUMNS;
     TlSpanInstance span;
     if (spans && tl_span_set_find_covering(spans, step->thread, step->when, &span))
-        cells[run->table->n_columns - 1].text = tl_span_set_name(spans, span.name);
+        context[SPAN].text = tl_span_set_name(spans, span.name);
+    if (g_strcmp0(step->reason, TL_REASON_BLOCK_IO) == 0 && !*run->error)
+        name_io(run, step, asked, context);
     return cells;
 }
 
@@ -178,6 +205,7 @@ const TlReport tl_report_wait_chain = {
               .only_when_activated = TRUE},
     .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
     .needs_thread = TRUE,
+    .hides_empty_columns = TRUE,
     .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU,
 };
 
@@ -191,5 +219,6 @@ const TlReport tl_report_wait_summary = {
               .only_when_activated = TRUE},
     .needs = TL_SWITCH_ROLES | TL_WAKE_ROLES,
     .needs_thread = TRUE,
+    .hides_empty_columns = TRUE,
     .ignores = TL_CHOICE_FILTER | TL_CHOICE_CPU,
 };

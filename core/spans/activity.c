@@ -43,7 +43,7 @@ static gboolean build_activity(const TlAnalysisBuild *build, GError **error)
 {
     const TlTrace *trace = build->trace;
     guint32 n_owners = tl_span_owner_of_lane(trace, trace->tracks->len);
-    g_autofree TlRange *runs = g_new(TlRange, n_owners);
+    g_autofree TlRange *runs = g_new0(TlRange, n_owners);
     for (guint32 owner = 0; owner < n_owners; owner++)
         runs[owner].begin = TL_UNKNOWN;
     Builder builder = {.writer = tl_results_add_spans(build->results, "runs"), .runs = runs};

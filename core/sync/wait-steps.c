@@ -69,7 +69,7 @@ static const char *cause_of(const TlTrace *trace, const TlChange *wake)
     case TL_WAKE_TIMER:
         return "timer";
     case TL_WAKE_BLOCK_IO:
-        return "block I/O";
+        return TL_REASON_BLOCK_IO;
     case TL_WAKE_INTERRUPT:
         return tl_trace_interrupt(trace, wake->subject)->name;
     default:

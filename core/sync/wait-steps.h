@@ -4,6 +4,8 @@
 
 #include "query/query.h"
 
+#define TL_REASON_BLOCK_IO "block I/O"
+
 typedef enum {
     TL_STEP_RUNNING,
     TL_STEP_INTERRUPTED,

@@ -141,7 +141,8 @@ static void test_random_ranges(void)
         g_assert_cmpint(number(got, 0, "samples"), ==, samples);
         g_assert_cmpfloat(real(got, "min"), ==, least);
         g_assert_cmpfloat(real(got, "max"), ==, most);
-        g_assert_cmpfloat(real(got, "last"), ==, values[(to - 1) / STEP_US]);
+        int last = values[(to - 1) / STEP_US];
+        g_assert_cmpfloat(real(got, "last"), ==, last);
         g_assert_cmpfloat_with_epsilon(real(got, "mean"), area / (to - from), 1e-3);
     }
 }

@@ -30,12 +30,15 @@ static void describe_event(GString *out, const EventType *type, guint id)
     static const char *const names[] = {[FIELD_INT] = "int",
                                         [FIELD_LONG] = "long",
                                         [FIELD_COMM] = "char",
-                                        [FIELD_STRING] = "string"};
+                                        [FIELD_STRING] = "string",
+                                        [FIELD_PAIR] = "int"};
     g_string_append_printf(out, "event { name = \"%s\"; id = %u; stream_id = 0; fields := struct {",
                            type->name, id);
     for (const Field *field = type->fields; field->name; field++)
         g_string_append_printf(out, " %s _%s%s;", names[field->type], field->name,
-                               field->type == FIELD_COMM ? "[16]" : "");
+                               field->type == FIELD_COMM   ? "[16]"
+                               : field->type == FIELD_PAIR ? "[2]"
+                                                           : "");
     g_string_append(out, " }; };\n");
 }
 

@@ -160,6 +160,9 @@ void writer_add(Writer *writer, gint64 time, guint cpu, guint id, const Value *v
             char comm[COMM_BYTES] = "";
             memcpy(comm, values->text, strnlen(values->text, COMM_BYTES - 1));
             put_bytes(stream, comm, sizeof comm);
+        } else if (field->type == FIELD_PAIR) {
+            put(writer, stream, (guint32)values->number, 4);
+            put(writer, stream, (guint64)values->number >> 32, 4);
         } else if (field->type == FIELD_STRING) {
             put_bytes(stream, values->text, strnlen(values->text, 255));
             put_bytes(stream, "", 1);

@@ -20,7 +20,8 @@ typedef struct {
     guint packet_bytes; /* a packet ends once it has this many; 4096 by default */
 } Machine;
 
-typedef enum { FIELD_INT, FIELD_LONG, FIELD_COMM, FIELD_STRING } FieldType;
+/* A pair is two ints, the first in the low half of its number. Only CTF 1.8 can have one. */
+typedef enum { FIELD_INT, FIELD_LONG, FIELD_COMM, FIELD_STRING, FIELD_PAIR } FieldType;
 
 typedef struct {
     const char *name;

@@ -10,7 +10,7 @@
 static const char *copy_sample(void)
 {
     application();
-    shell("cp %s .", (char *)free_after_case(g_shell_quote(tl_settings_get_sample()), g_free));
+    shell("cp \"$THREADLINE_SAMPLE\" .");
     return "sample.tar.xz";
 }
 
@@ -109,7 +109,7 @@ static void test_options_and_deadlock(void)
 static void test_suggested_section(void)
 {
     TestWindow *window = open_window(RECORDED "race");
-    choose_from_menu("Analyse", "Race Candidates");
+    choose_from_menu("Analyse", "Overlapping Critical Sections");
     choose_from_menu("Suggestions", "update begin");
     const Table *overlaps = wait_for_table(window, "verdict");
     g_assert_cmpuint(count_rows(overlaps, "verdict", "race candidate"), ==, 50);
@@ -147,7 +147,7 @@ static void test_suggested_events(void)
     g_autoptr(TlSectionPairs) pairs =
         tl_section_pairs_get(tl_session_get_trace(window->session), NULL, NULL);
     g_assert_cmpuint(pairs->begins->len, ==, 1);
-    choose_from_menu("Analyse", "Race Candidates");
+    choose_from_menu("Analyse", "Overlapping Critical Sections");
     choose_from_menu("Suggestions", "event == \"app:put_start\" … \"app:put_done\"");
     WAIT_UNTIL(label_with("entered 2 times"));
     close_window(window);

@@ -3,12 +3,14 @@
 #include "paint/call-rows.h"
 #include "paint/counter-rows.h"
 #include "paint/lock-rows.h"
+#include "paint/race-marks.h"
 #include "paint/span-rows.h"
 
 /* Rows of one place come in this order. */
 static const TlRowContributor built_in[] = {
     {.place = TL_PLACE_UNDER_THREAD, .add_rows = tl_add_span_rows},
     {.place = TL_PLACE_UNDER_THREAD, .add_rows = tl_add_call_rows},
+    {.place = TL_PLACE_UNDER_INVOLVED, .add_rows = tl_add_race_rows},
     {.place = TL_PLACE_UNDER_INVOLVED, .add_rows = tl_add_outer_span_rows},
     {.place = TL_PLACE_UNDER_PROCESS, .add_rows = tl_add_async_span_rows},
     {.place = TL_PLACE_UNDER_PROCESS, .add_rows = tl_add_counter_rows},

@@ -17,8 +17,11 @@ char *tl_counter_value_text(const TlCounterInfo *counter, double value)
         return g_strdup(_("unknown"));
     if (counter->subject.kind == TL_COUNTER_IDLE_STATE && value == TL_AWAKE)
         return g_strdup(_("awake"));
-    if (counter->unit == TL_UNIT_BYTES && value >= 0 && value < (double)G_MAXINT64)
-        return g_format_size_full((guint64)value, G_FORMAT_SIZE_IEC_UNITS);
+    gboolean is_rate = counter->unit == TL_UNIT_BYTES_PER_SECOND;
+    if ((is_rate || counter->unit == TL_UNIT_BYTES) && value >= 0 && value < (double)G_MAXINT64) {
+        g_autofree char *size = g_format_size_full((guint64)value, G_FORMAT_SIZE_IEC_UNITS);
+        return g_strconcat(size, is_rate ? "/s" : "", NULL);
+    }
     GString *text = g_string_new(NULL);
     if (counter->unit == TL_UNIT_KHZ) {
         append_number(text, value / (value >= 1e6 ? 1e6 : 1e3));

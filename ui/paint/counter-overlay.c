@@ -17,9 +17,10 @@ static void clear_overlay(TlOverlay *overlay)
     tl_counter_list_free(self->list);
 }
 
-enum { RECORDED, RUNNABLE, N_CLASSES };
+enum { RECORDED, RUNNABLE, DISKS, N_CLASSES };
 
 static const TlOverlayClass classes[N_CLASSES] = {
+    {.size = sizeof(CounterOverlay), .clear = clear_overlay},
     {.size = sizeof(CounterOverlay), .clear = clear_overlay},
     {.size = sizeof(CounterOverlay), .clear = clear_overlay},
 };
@@ -88,10 +89,27 @@ static TlOverlay *build_runnable(const TlOverlayRequest *request, GError **error
     return overlay_new(&classes[RUNNABLE], &list);
 }
 
+static TlOverlay *build_disks(const TlOverlayRequest *request, GError **error)
+{
+    g_autoptr(TlCounterList) list = tl_counter_list_new();
+    if (!tl_counter_list_add_disks(list, request->trace, request->cancellable, error))
+        return NULL;
+    return overlay_new(&classes[DISKS], &list);
+}
+
 const TlStandingOverlay tl_standing_counters = {
     .class = &classes[RECORDED], .build = build_recorded, .setting = "counters"};
 const TlStandingOverlay tl_standing_runnable = {
     .class = &classes[RUNNABLE], .build = build_runnable, .setting = "runnable", .is_extra = TRUE};
+const TlStandingOverlay tl_standing_disks = {
+    .class = &classes[DISKS], .build = build_disks, .setting = "disks", .is_extra = TRUE};
+
+const TlStandingOverlay *tl_standing_for_counters(TlCounterKind kind)
+{
+    if (kind == TL_COUNTER_QUEUE_DEPTH || kind == TL_COUNTER_THROUGHPUT)
+        return &tl_standing_disks;
+    return kind == TL_COUNTER_RUNNABLE ? &tl_standing_runnable : &tl_standing_counters;
+}
 
 static const CounterOverlay *find_overlay(const TlOverlays *overlays, guint class)
 {

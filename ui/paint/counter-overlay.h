@@ -4,9 +4,12 @@
 #include "counters/counter.h"
 #include "paint/standing-class.h"
 
-/* The first has those that the events state, and the user's plots. The second has the number of
- * runnable threads, which takes a pass over every state, so it waits to be asked for. */
-extern const TlStandingOverlay tl_standing_counters, tl_standing_runnable;
+/* Those that the events state, and the user's plots. */
+extern const TlStandingOverlay tl_standing_counters;
+/* These take the pinned rows' room in most traces, so they wait to be asked for. */
+extern const TlStandingOverlay tl_standing_runnable, tl_standing_disks;
+/* The one of these three that has counters of @kind. */
+const TlStandingOverlay *tl_standing_for_counters(TlCounterKind kind);
 
 /* Where a counter has its row. */
 typedef struct {

@@ -5,6 +5,9 @@
 #include "paint/clock.h"
 #include "paint/focus.h"
 
+/* The name of a fact that takes a line by itself. */
+#define TL_FACT_PARAGRAPH ""
+
 typedef struct {
     const char *name; /* NULL for a heading; interned or static */
     char *value;

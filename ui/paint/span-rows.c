@@ -89,6 +89,8 @@ gboolean tl_focus_is_on_span_row(TlFocus focus)
 static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
 {
     Place place = place_of(scene->trace, scene->overlays, row);
+    if (!place.shown)
+        return (TlRowLabel){0};
     const char *usual = row->class == &async_row_class ? _("Asynchronous") : _("Spans");
     guint hidden = tl_spans_count_levels(place.shown->set->found->by_owner, place.track.owner) -
                    place.track.level - 1;
@@ -103,7 +105,8 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
 static void paint(TlBarPainter *painter)
 {
     Place place = place_of(painter->scene->trace, painter->scene->overlays, painter->row);
-    tl_paint_span_bars(painter, place.shown->set, place.track);
+    if (place.shown)
+        tl_paint_span_bars(painter, place.shown->set, place.track);
 }
 
 /* A span that is narrower than a pixel is found from beside it. Returns its set, or NULL. */

@@ -7,13 +7,8 @@
 #include "paint/span-overlay.h"
 
 const TlStandingOverlay *const tl_standing_overlays[] = {
-    &tl_standing_spans,
-    &tl_standing_counters,
-    &tl_standing_runnable,
-    &tl_standing_blocked_stacks,
-    &tl_standing_flows,
-    &tl_standing_activity,
-    NULL,
+    &tl_standing_spans,          &tl_standing_counters, &tl_standing_runnable, &tl_standing_disks,
+    &tl_standing_blocked_stacks, &tl_standing_flows,    &tl_standing_activity, NULL,
 };
 
 gboolean tl_standing_overlays_build(const TlOverlayRequest *request, TlOverlays **overlays,

@@ -1,5 +1,6 @@
 #include "session/navigate.h"
 
+#include "paint/race-marks.h"
 #include "paint/span-rows.h"
 
 #include <glib/gi18n.h>
@@ -102,6 +103,7 @@ void tl_navigate_to(TlSession *session, TlRange when, guint32 thread)
 void tl_navigate_to_moment(TlSession *session, TlRange when, guint32 thread)
 {
     gint64 margin = tl_range_length(when) > 1 ? tl_range_length(when) : AROUND_AN_INSTANT_NS;
+    tl_overlay_builder_hide(session->overlays, &tl_race_overlay_class);
     tl_selection_set_moment(session->selection, when);
     tl_viewport_show(session->viewport,
                      tl_range_clip((TlRange){when.begin - margin, when.end + margin},
@@ -137,6 +139,7 @@ gboolean tl_navigate_leave_finding(TlSession *session)
         return FALSE;
     tl_selection_clear_finding(session->selection);
     tl_overlay_builder_hide(session->overlays, &tl_lock_overlay_class);
+    tl_overlay_builder_hide(session->overlays, &tl_race_overlay_class);
     return TRUE;
 }
 

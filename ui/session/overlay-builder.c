@@ -136,6 +136,11 @@ static void start(TlOverlayBuilder *self, Request wanted)
     tl_job_start(job_of(self, wanted.class), &class, self, g_memdup2(&wanted, sizeof wanted));
 }
 
+void tl_overlay_builder_show(TlOverlayBuilder *self, TlOverlay *overlay)
+{
+    replace(self, overlay->class, overlay);
+}
+
 void tl_overlay_builder_hide(TlOverlayBuilder *self, const TlOverlayClass *class)
 {
     tl_job_cancel(job_of(self, class));

@@ -26,4 +26,6 @@ void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock);
 void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
                                        TlRange when);
 void tl_overlay_builder_show_chain(TlOverlayBuilder *self, guint32 thread, TlRange range);
+/* For one that takes no time to build. */
+void tl_overlay_builder_show(TlOverlayBuilder *self, TlOverlay *overlay);
 void tl_overlay_builder_hide(TlOverlayBuilder *self, const TlOverlayClass *class);

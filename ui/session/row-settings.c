@@ -7,6 +7,13 @@ typedef struct {
     gboolean on, chosen;
 } Switch;
 
+/* Each is a property that shows or hides such rows. */
+static const struct {
+    const char *name;
+    gboolean at_first;
+} kinds_of_rows[] = {
+    {"charts", TRUE}, {"spans", TRUE}, {"counters", TRUE}, {"runnable", FALSE}, {"disks", FALSE}};
+
 struct _TlRowSettings {
     GObject parent_instance;
     TlDocument *document;
@@ -14,7 +21,7 @@ struct _TlRowSettings {
     TlRowOrder order;
     gboolean flat;
     Switch active_only;
-    gboolean charts, spans, counters, runnable;
+    gboolean shows[G_N_ELEMENTS(kinds_of_rows)];
     guint32 root;
     GArray *pinned, *folded;
 };
@@ -26,14 +33,11 @@ enum {
     PROP_ORDER,
     PROP_FLAT,
     PROP_ACTIVE_ONLY,
-    PROP_CHARTS,
-    PROP_SPANS,
-    PROP_COUNTERS,
-    PROP_RUNNABLE,
     PROP_ROOT,
     PROP_PINNED,
     PROP_FOLDED,
-    N_PROPS
+    PROP_FIRST_KIND,
+    N_PROPS = PROP_FIRST_KIND + G_N_ELEMENTS(kinds_of_rows)
 };
 static GParamSpec *properties[N_PROPS];
 
@@ -59,7 +63,7 @@ gboolean tl_row_settings_get_active_only(TlRowSettings *self)
 
 gboolean tl_row_settings_get_charts(TlRowSettings *self)
 {
-    return self->charts;
+    return self->shows[0];
 }
 
 guint32 tl_row_settings_get_root(TlRowSettings *self)
@@ -149,18 +153,6 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     case PROP_ACTIVE_ONLY:
         g_value_set_boolean(value, self->active_only.on);
         break;
-    case PROP_CHARTS:
-        g_value_set_boolean(value, self->charts);
-        break;
-    case PROP_SPANS:
-        g_value_set_boolean(value, self->spans);
-        break;
-    case PROP_COUNTERS:
-        g_value_set_boolean(value, self->counters);
-        break;
-    case PROP_RUNNABLE:
-        g_value_set_boolean(value, self->runnable);
-        break;
     case PROP_ROOT:
         g_value_set_uint(value, self->root);
         break;
@@ -171,7 +163,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
         g_value_set_boxed(value, self->folded);
         break;
     default:
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+        g_value_set_boolean(value, self->shows[id - PROP_FIRST_KIND]);
     }
 }
 
@@ -192,23 +184,11 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     case PROP_ACTIVE_ONLY:
         self->active_only = (Switch){.on = g_value_get_boolean(value), .chosen = TRUE};
         break;
-    case PROP_CHARTS:
-        self->charts = g_value_get_boolean(value);
-        break;
-    case PROP_SPANS:
-        self->spans = g_value_get_boolean(value);
-        break;
-    case PROP_COUNTERS:
-        self->counters = g_value_get_boolean(value);
-        break;
-    case PROP_RUNNABLE:
-        self->runnable = g_value_get_boolean(value);
-        break;
     case PROP_ROOT:
         self->root = g_value_get_uint(value);
         break;
     default:
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+        self->shows[id - PROP_FIRST_KIND] = g_value_get_boolean(value);
     }
 }
 
@@ -237,26 +217,23 @@ static void tl_row_settings_class_init(TlRowSettingsClass *class)
         g_param_spec_boolean("flat", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ACTIVE_ONLY] = g_param_spec_boolean("active-only", NULL, NULL, FALSE,
                                                         G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
-    properties[PROP_CHARTS] = g_param_spec_boolean("charts", NULL, NULL, TRUE,
-                                                   G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
-    properties[PROP_SPANS] =
-        g_param_spec_boolean("spans", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
-    properties[PROP_COUNTERS] = g_param_spec_boolean("counters", NULL, NULL, TRUE,
-                                                     G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
-    properties[PROP_RUNNABLE] = g_param_spec_boolean("runnable", NULL, NULL, FALSE,
-                                                     G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_ROOT] = g_param_spec_uint("root", NULL, NULL, 0, G_MAXUINT32, TL_NOBODY,
                                               G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     properties[PROP_PINNED] =
         g_param_spec_boxed("pinned", NULL, NULL, G_TYPE_ARRAY, TL_PARAM_READ_ONLY);
     properties[PROP_FOLDED] =
         g_param_spec_boxed("folded", NULL, NULL, G_TYPE_ARRAY, TL_PARAM_READ_ONLY);
+    for (guint i = 0; i < G_N_ELEMENTS(kinds_of_rows); i++)
+        properties[PROP_FIRST_KIND + i] =
+            g_param_spec_boolean(kinds_of_rows[i].name, NULL, NULL, kinds_of_rows[i].at_first,
+                                 G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     g_object_class_install_properties(object_class, N_PROPS, properties);
 }
 
 static void tl_row_settings_init(TlRowSettings *self)
 {
-    self->charts = self->spans = self->counters = TRUE;
+    for (guint i = 0; i < G_N_ELEMENTS(kinds_of_rows); i++)
+        self->shows[i] = kinds_of_rows[i].at_first;
     self->pinned = TL_ARRAY_NEW(TlPin);
     self->folded = TL_ARRAY_NEW(guint32);
 }

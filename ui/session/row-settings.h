@@ -1,8 +1,8 @@
 /* Which threads the timeline has rows for, and in what order.
  *
  * Writable properties: "text", "order" (a TlRowOrder), "flat", "active-only", "charts", "spans",
- * "counters", "runnable" and "root". Until it is set, "active-only" goes by the size of the trace.
- * Other properties: "pinned", "folded". */
+ * "counters", "runnable", "disks" and "root". Until it is set, "active-only" goes by the size of
+ * the trace. Other properties: "pinned", "folded". */
 #pragma once
 
 #include "paint/layout.h"

@@ -41,9 +41,7 @@ static gboolean select_counter(TlTableTab *tab, const TlRow *row)
     const TlCounterInfo *counter =
         tl_overlays_find_counter(tl_overlay_builder_get_shown(session->overlays), id);
     if (!counter) {
-        const TlStandingOverlay *standing = tl_counter_kind_of_id(id) == TL_COUNTER_RUNNABLE
-                                                ? &tl_standing_runnable
-                                                : &tl_standing_counters;
+        const TlStandingOverlay *standing = tl_standing_for_counters(tl_counter_kind_of_id(id));
         g_object_set(session->rows, standing->setting, TRUE, NULL);
         return FALSE;
     }

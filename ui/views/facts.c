@@ -1,5 +1,6 @@
 #include "views/facts.h"
 
+#include "io/call-text.h"
 #include "report/table.h"
 
 #include <glib/gi18n.h>
@@ -13,9 +14,7 @@ static void add_count(TlFacts *facts, const char *name, guint64 count)
     tl_facts_add(facts, name, "%s", text->str);
 }
 
-/* Links to an event, by its name or by its fields. */
-static void add_event_link(TlFacts *facts, TlLogReader *reader, const char *name, guint64 position,
-                           gboolean by_fields)
+static void add_event_link(TlFacts *facts, TlLogReader *reader, const char *name, guint64 position)
 {
     const TlEvent *event = position == TL_NO_EVENT ? NULL : tl_log_event(reader, position);
     if (!event) {
@@ -23,13 +22,21 @@ static void add_event_link(TlFacts *facts, TlLogReader *reader, const char *name
         return;
     }
     const TlClass *class = tl_trace_class(facts->trace, event->class_id);
-    g_autoptr(GString) fields = g_string_new(NULL);
-    if (by_fields)
-        tl_append_fields(fields, class, tl_batch_payload(&reader->batch, event), FALSE);
-    tl_facts_add(facts, name, "%s", fields->len ? fields->str : class->name)->event = position;
+    tl_facts_add(facts, name, "%s", class->name)->event = position;
 }
 
-void tl_facts_add_evidence(TlFacts *facts, TlFocus focus)
+static void add_call(TlFacts *facts, TlLogReader *reader, TlCallEvents call,
+                     GCancellable *cancellable)
+{
+    g_autoptr(TlFiles) files = tl_files_get_if_quick(facts->trace, cancellable, NULL);
+    g_autofree char *text = tl_call_text(reader, files, call.entry, call.exit);
+    if (text)
+        tl_facts_add(facts, TL_FACT_PARAGRAPH, "%s", text);
+    add_event_link(facts, reader, _("Entry"), call.entry);
+    add_event_link(facts, reader, _("Exit"), call.exit);
+}
+
+void tl_facts_add_evidence(TlFacts *facts, TlFocus focus, GCancellable *cancellable)
 {
     TlStateSpan span;
     if (!tl_focus_span(facts->trace, focus, &span))
@@ -43,16 +50,15 @@ void tl_facts_add_evidence(TlFacts *facts, TlFocus focus)
         if (call.class_id) {
             tl_facts_add(facts, NULL, _("System call %s"),
                          tl_trace_class(facts->trace, call.class_id)->detail ?: "");
-            add_event_link(facts, &reader, _("Arguments"), call.entry, TRUE);
-            add_event_link(facts, &reader, _("Result"), call.exit, TRUE);
+            add_call(facts, &reader, call, cancellable);
         }
     }
     guint32 lane = focus.lane >= 0 ? (guint32)focus.lane : span.change.lane;
     tl_facts_add(facts, NULL, _("How we know"));
     add_event_link(facts, &reader, _("Begun by"),
-                   tl_follow_evidence(&reader, span.when.begin, focus.thread, lane), FALSE);
+                   tl_follow_evidence(&reader, span.when.begin, focus.thread, lane));
     add_event_link(facts, &reader, _("Ended by"),
-                   tl_follow_evidence(&reader, span.when.end, focus.thread, lane), FALSE);
+                   tl_follow_evidence(&reader, span.when.end, focus.thread, lane));
 }
 
 void tl_facts_add_event(TlFacts *facts, guint64 position)

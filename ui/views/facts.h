@@ -5,7 +5,7 @@
 #include "paint/facts.h"
 
 /* The focused state's priority, system call and the events that began and ended it. */
-void tl_facts_add_evidence(TlFacts *facts, TlFocus focus);
+void tl_facts_add_evidence(TlFacts *facts, TlFocus focus, GCancellable *cancellable);
 /* The innermost calls that the focused thread is in. */
 void tl_facts_add_stack(TlFacts *facts, const TlCalls *calls, TlFocus focus);
 void tl_facts_add_event(TlFacts *facts, guint64 position);

@@ -48,7 +48,7 @@ static void gather(gpointer data, GCancellable *cancellable)
     if (calls)
         tl_facts_add_stack(facts, calls, inquiry->focus);
     tl_facts_add_state(facts, inquiry->focus);
-    tl_facts_add_evidence(facts, inquiry->focus);
+    tl_facts_add_evidence(facts, inquiry->focus, cancellable);
     tl_facts_add_blocked_stack(facts, inquiry->overlays, inquiry->focus);
     if (inquiry->focus.thread >= TL_FIRST_TASK)
         tl_facts_add_thread(facts, inquiry->focus.thread);
@@ -102,14 +102,15 @@ static void show_facts(gpointer owner, gpointer data)
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 3, NULL);
     int row = 0;
     TL_FOREACH (TlFact, fact, self->facts) {
-        if (fact->name) {
+        gboolean has_name = fact->name && *fact->name;
+        if (has_name) {
             GtkWidget *name = tl_label_new(fact->name, "dim-label");
             g_object_set(name, "yalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
                          (int)MIN(g_utf8_strlen(fact->name, -1), 11), "max-width-chars", 11, NULL);
             gtk_grid_attach(grid, name, 0, row, 1, 1);
         }
-        gtk_grid_attach(grid, value_label_new(self, (guint)row), fact->name ? 1 : 0, row,
-                        fact->name ? 1 : 2, 1);
+        gtk_grid_attach(grid, value_label_new(self, (guint)row), has_name ? 1 : 0, row,
+                        has_name ? 1 : 2, 1);
         row++;
     }
     if (!inquiry->focus.thread && inquiry->focus.lane < 0 && !tl_range_length(inquiry->selection))

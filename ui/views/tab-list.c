@@ -11,7 +11,8 @@
     DO(channel)                                                                                    \
     DO(health)                                                                                     \
     DO(span)                                                                                       \
-    DO(counter)
+    DO(counter)                                                                                    \
+    DO(file)
 
 #define DECLARE(name) GType tl_##name##_tab_get_type(void);
 #define GET_TYPE(name) tl_##name##_tab_get_type(),

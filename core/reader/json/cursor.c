@@ -347,7 +347,7 @@ static void copy_escape(TlJsonCursor *cursor, FILE *out)
     int letter = next_byte(cursor);
     if (!out || letter == EOF)
         return;
-    const char *known = memchr(letters, letter, strlen(letters));
+    const char *known = letter ? strchr(letters, letter) : NULL;
     char bytes[6];
     if (letter == 'u')
         fwrite(bytes, 1, g_unichar_to_utf8(read_code_point(cursor), bytes), out);

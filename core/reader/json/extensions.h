@@ -8,7 +8,8 @@
 #define TL_JSON_OWNER_MEMBER "owner_tid"
 /* The argument of a span whose end is only the last instant at which it is known to go on. */
 #define TL_JSON_UNFINISHED_ARGUMENT "end_is_unknown"
-/* An object with a counter's own "name", its "cpu" or -1, and whether the value is "unknown". */
+/* An object with a counter's own "name" and "kind", its "cpu" or -1, and whether the value is
+ * "unknown". */
 #define TL_JSON_COUNTER_MEMBER "threadline"
 
 /* The process that stands for the CPUs. It is above the kernel's highest id. */
