@@ -87,7 +87,8 @@ static void add_mark(TlTraceView *view, int unused)
 /* GTK 4.8 hands Ctrl+A on to the window, even when an entry has used it. */
 static void select_visible(TlTraceView *view, int unused)
 {
-    if (!GTK_IS_EDITABLE(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(view)))))
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(view)));
+    if (!GTK_IS_EDITABLE(focus) && !GTK_IS_TEXT_VIEW(focus))
         tl_navigate_select_visible(tl_trace_view_get_session(view), 0);
 }
 
@@ -127,6 +128,11 @@ static void filter_rows(TlTraceView *view, int unused)
 static void open_search(TlTraceView *view, int unused)
 {
     tl_search_bar_open(tl_trace_view_get_search_bar(view));
+}
+
+static void open_query(TlTraceView *view, int unused)
+{
+    tl_tabs_show_named(tl_trace_view_get_tabs(view), "query");
 }
 
 static void search_thread(TlTraceView *view, int unused)
@@ -270,6 +276,7 @@ static const ViewCommand view_commands[] = {
     {"kallsyms", tl_ask_to_open, TL_OPEN_KALLSYMS, NEEDS_LOADED},
     {"load-config", tl_ask_to_open, TL_OPEN_CONFIG, NEEDS_LOADED},
     {"load-marks", tl_ask_to_open, TL_OPEN_MARKS, NEEDS_LOADED},
+    {"query", open_query, 0, NEEDS_LOADED},
     {"own-spans", add_span_rule, 0, NEEDS_LOADED},
     {"offsets", edit_offsets, 0, NEEDS_LOADED},
     {"clear-cache", clear_cache, 0, NEEDS_NOTHING},

@@ -19,6 +19,7 @@ endif
 app_sources = files(
   'application.c',
   'commands.c',
+  'comparison-window.c',
   'compat.c',
   'document-view.c',
   'header.c',
@@ -32,6 +33,7 @@ app_sources = files(
   'title.c',
   'toasts.c',
   'trace-view.c',
+  'window-basics.c',
   'window.c',
 )
 app_templates = gnome.compile_resources('app-templates', 'templates.gresource.xml', c_name: 'tl_app')

@@ -8,6 +8,7 @@
 #include "operation.h"
 #include "paint/html-report.h"
 #include "report/calls.h"
+#include "views/change-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -34,6 +35,7 @@ struct Save {
     const TlReport *report;
     TlOrder order;
     TlPicture picture;
+    TlProfile *profile; /* of a comparison; without it, the query gives one */
     char *text;
     char *obstacle; /* what the user must do first, or NULL */
 };
@@ -86,6 +88,9 @@ static gboolean write_picture(Save *save, GCancellable *cancellable, GError **er
 
 static void gather_calls(Save *save, TlTraceView *view, gboolean whole_trace)
 {
+    TlTab *tab = tl_tabs_get_current(tl_trace_view_get_tabs(view));
+    if (TL_IS_CHANGE_TAB(tab) && tl_change_tab_get_profile(TL_CHANGE_TAB(tab)))
+        save->profile = tl_profile_ref(tl_change_tab_get_profile(TL_CHANGE_TAB(tab)));
     complete_query(save, tl_tabs_find(tl_trace_view_get_tabs(view), "calls"));
     if (!tl_has_calls(save->trace) && !save->obstacle)
         save->obstacle = g_strdup(_("The trace has no call chains."));
@@ -94,7 +99,8 @@ static void gather_calls(Save *save, TlTraceView *view, gboolean whole_trace)
 static gboolean write_calls(Save *save, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TlProfile) profile =
-        tl_profile_for_query(save->trace, &save->query, cancellable, error);
+        save->profile ? tl_profile_ref(save->profile)
+                      : tl_profile_for_query(save->trace, &save->query, cancellable, error);
     g_autoptr(TlOutput) output = profile ? tl_output_open(save->path, save->trace, error) : NULL;
     if (!output)
         return FALSE;
@@ -161,6 +167,7 @@ static void free_save(gpointer data)
 {
     Save *save = data;
     g_clear_pointer(&save->table, tl_table_free);
+    g_clear_pointer(&save->profile, tl_profile_unref);
     tl_picture_clear(&save->picture);
     tl_query_clear(&save->query);
     tl_trace_unref(save->trace);
@@ -203,7 +210,9 @@ void tl_ask_to_save(TlTraceView *view, const char *kind_name)
         if (!g_str_equal(kind->name, kind_name))
             continue;
         const TlReport *report = tl_tab_get_report(tab);
-        const char *stem = kind->stem ? kind->stem : report ? report->name : "marks";
+        const char *stem = kind->stem ? kind->stem
+                           : report   ? report->name
+                                      : TL_TAB_GET_CLASS(tab)->id;
         g_autofree char *name = g_strconcat(stem, ".", kind->ending, NULL);
         gboolean has_range = kind->stem ? kind->has_range : tl_tab_follows_selection(tab);
         gboolean selected =

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/threadline/Threadline/app">
+    <file>comparison-window.ui</file>
     <file>document-view.ui</file>
     <file>header.ui</file>
     <file>menus.ui</file>

@@ -2,6 +2,7 @@
 
 #include "calls/profile.h"
 #include "settings.h"
+#include "views/change-tab.h"
 #include "views/inspector.h"
 
 #define USUAL_TABS_PART 0.29
@@ -129,7 +130,8 @@ void tl_trace_view_save_layout(TlTraceView *self, GSettings *settings)
 /* Goes to the table that has most to say of a trace that has just loaded. */
 static void choose_first_table(TlTraceView *self)
 {
-    if (!tl_document_is_complete(self->session->document))
+    if (!tl_document_is_complete(self->session->document) ||
+        TL_IS_CHANGE_TAB(tl_tabs_get_current(self->tabs)))
         return;
     const TlTrace *trace = tl_session_get_trace(self->session);
     if (trace->threads->len <= TL_FIRST_TASK)

@@ -1,11 +1,11 @@
 #include "window.h"
 
 #include "commands.h"
+#include "comparison-window.h"
 #include "header.h"
 #include "settings.h"
-#include "shortcuts-dialog.h"
-#include "shortcuts.h"
 #include "title.h"
+#include "window-basics.h"
 
 struct _TlWindow {
     AdwApplicationWindow parent_instance;
@@ -49,6 +49,7 @@ void tl_window_set_view(TlWindow *self, TlDocumentView *view)
         return;
     TlSession *session = tl_document_view_get_session(view);
     tl_commands_add(G_ACTION_MAP(self), tl_document_view_get_trace_view(view));
+    tl_comparison_commands_add(G_ACTION_MAP(self), tl_document_view_get_trace_view(view));
     tl_header_set_session(self->header, session);
     unbind_title(self);
     self->title_binding = g_object_ref(
@@ -97,16 +98,6 @@ static void on_active_changed(TlWindow *self)
         tl_marks_reload(session_of(self)->marks);
 }
 
-static void close_window(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    gtk_window_close(window);
-}
-
-static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-    gtk_window_present(GTK_WINDOW(tl_shortcuts_dialog_new(window)));
-}
-
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
     if (id == PROP_VIEW)
@@ -133,10 +124,7 @@ static void constructed(GObject *object)
 static void dispose(GObject *object)
 {
     unbind_title(TL_WINDOW(object));
-    /* An action that shows a pane holds that pane, and GTK makes each widget hold its actions. */
-    g_auto(GStrv) actions = g_action_group_list_actions(G_ACTION_GROUP(object));
-    for (char **name = actions; *name; name++)
-        g_action_map_remove_action(G_ACTION_MAP(object), *name);
+    tl_window_drop_actions(GTK_APPLICATION_WINDOW(object));
     G_OBJECT_CLASS(tl_window_parent_class)->dispose(object);
 }
 
@@ -162,16 +150,8 @@ static void tl_window_class_init(TlWindowClass *class)
 
 static void tl_window_init(TlWindow *self)
 {
-    static const GActionEntry actions[] = {
-        {.name = "close", .activate = close_window},
-        {.name = "shortcuts", .activate = show_shortcuts},
-    };
-    GtkWidget *widget = GTK_WIDGET(self);
-    gtk_widget_init_template(widget);
-    if (!gdk_display_is_composited(gtk_widget_get_display(widget)))
-        gtk_widget_add_css_class(widget, "opaque");
-    g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-    gtk_widget_add_controller(widget, tl_shortcut_controller_new());
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tl_window_add_basics(GTK_APPLICATION_WINDOW(self));
 }
 
 TlWindow *tl_window_new(GtkApplication *application, TlDocumentView *view)

@@ -7,6 +7,7 @@
     <file>timeline/timeline.ui</file>
     <file>views/call-bar.ui</file>
     <file>views/call-tab.ui</file>
+    <file>views/change-tab.ui</file>
     <file>views/channel-tab.ui</file>
     <file>views/event-tab.ui</file>
     <file>views/flame-graph.ui</file>
@@ -15,6 +16,7 @@
     <file>views/lock-tab.ui</file>
     <file>views/mark-tab.ui</file>
     <file>views/neighbours.ui</file>
+    <file>views/query-tab.ui</file>
     <file>views/question.ui</file>
     <file>views/search-bar.ui</file>
     <file>views/section-bar.ui</file>

@@ -31,6 +31,7 @@ paint_sources = files(
   'paint/palette.c',
   'paint/pane.c',
   'paint/picture.c',
+  'paint/query-rows.c',
   'paint/race-marks.c',
   'paint/rows.c',
   'paint/ruler.c',
@@ -57,7 +58,10 @@ if not get_option('window')
 endif
 
 toolkit_dep = declare_dependency(
-  dependencies: dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  dependencies: [
+    dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+    dependency('gtksourceview-5', include_type: 'system'),
+  ],
   compile_args: [
     '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
     '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
@@ -76,6 +80,7 @@ ui_sources = files(
   'session/navigate.c',
   'session/overlay-builder.c',
   'session/row-settings.c',
+  'session/run-pair.c',
   'session/search.c',
   'session/seeker.c',
   'session/selection.c',
@@ -98,6 +103,7 @@ ui_sources = files(
   'views/call-bar.c',
   'views/call-tab.c',
   'views/call-tables.c',
+  'views/change-tab.c',
   'views/channel-tab.c',
   'views/counter-tab.c',
   'views/event-menu.c',
@@ -119,6 +125,10 @@ ui_sources = files(
   'views/mark-tab.c',
   'views/neighbours.c',
   'views/offsets-dialog.c',
+  'views/query-dialog.c',
+  'views/query-editor.c',
+  'views/query-library.c',
+  'views/query-tab.c',
   'views/question.c',
   'views/report-tab.c',
   'views/search-bar.c',
@@ -135,6 +145,7 @@ ui_sources = files(
   'views/time-dialog.c',
   'views/view.c',
   'views/widgets.c',
+  'views/word-completion.c',
 )
 ui_dep = declare_dependency(
   link_with: static_library('ui', ui_sources, dependencies: [paint_dep, toolkit_dep]),

@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "console.h"
 #include "export/flame.h"
 #include "export/output.h"
 #include "export/trace-event.h"
@@ -9,21 +9,13 @@
 #include "paint/picture.h"
 #include "report/calls.h"
 #include "report/list.h"
+#include "sql/statement.h"
 
 #include <glib/gi18n.h>
 
-void tl_complain(const char *message)
+static gboolean write_report(const TlRequest *request, const TlReport *report, const TlTrace *trace,
+                             const TlQuery *query, GError **error)
 {
-    /* A name from a trace may hold escape sequences, which a terminal would obey. */
-    g_autoptr(GString) line = g_string_new("threadline-cli: ");
-    tl_append_printable(line, message, strlen(message), FALSE);
-    fprintf(stderr, "%s\n", line->str);
-}
-
-static gboolean run_report(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
-                           GError **error)
-{
-    const TlReport *report = request->report;
     TlExportFormat format;
     TlOrder order;
     if (!tl_request_format(request, &format, error) ||
@@ -43,19 +35,34 @@ static gboolean run_report(const TlRequest *request, const TlTrace *trace, const
     return TRUE;
 }
 
-static gboolean asks_for(const TlRequest *request, const char *format)
+static gboolean run_report(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                           GError **error)
 {
-    const char *ending = request->output ? strrchr(request->output, '.') : NULL;
-    return request->format ? g_str_equal(request->format, format)
-                           : ending && g_ascii_strcasecmp(ending + 1, format) == 0;
+    return write_report(request, request->report, trace, query, error);
+}
+
+static gboolean run_sql(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
+                        GError **error)
+{
+    TlExportFormat format;
+    if (!request->query == !request->query_file)
+        return tl_fail(error, TL_ERROR_USAGE, _("sql needs either --query or --query-file"));
+    if (!trace)
+        return tl_request_format(request, &format, error);
+    g_autofree char *text = request->query_file ? tl_sql_read_file(request->query_file, error)
+                                                : g_strdup(request->query);
+    g_autoptr(TlStatement) statement = text ? tl_statement_new(trace, text, NULL, error) : NULL;
+    if (text && !statement)
+        g_prefix_error(error, "%s: ", request->query_file ?: "--query");
+    return statement && write_report(request, tl_statement_report(statement), trace, query, error);
 }
 
 static gboolean run_calls(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
                           GError **error)
 {
-    gboolean folded = asks_for(request, "folded"), cpus_view;
+    gboolean folded = tl_request_asks_for(request, "folded"), cpus_view;
     int width;
-    if (!folded && !asks_for(request, "svg"))
+    if (!folded && !tl_request_asks_for(request, "svg"))
         return run_report(request, trace, query, error);
     if (!tl_request_picture(request, &cpus_view, &width, error))
         return FALSE;
@@ -113,6 +120,9 @@ static gboolean run_convert(const TlRequest *request, const TlTrace *trace, cons
 }
 
 static const TlCommand commands[] = {
+    {"sql", N_("The answer to --query, which can read every report as a table"), run_sql},
+    /* It takes two traces apart, so main.c runs it. */
+    {"compare", N_("What changed between two traces, the weightiest first"), NULL},
     {"timeline", N_("A picture: -o FILE.png, FILE.svg or FILE.pdf"), run_timeline},
     {"report", N_("One HTML page with the timeline, marks and statistics"), run_html_report},
     {"convert", N_("Trace Event JSON, which Perfetto opens"), run_convert},
@@ -135,9 +145,9 @@ char *tl_commands_describe(void)
     GString *text = g_string_new(_("Reads LTTng, perf and ftrace recordings."));
     g_string_append_printf(text, "\n\n%s", _("Reports:"));
     for (const TlReport *const *report = tl_reports; *report; report++)
-        g_string_append_printf(text, "\n  %-13s%s", (*report)->name, _((*report)->summary));
+        g_string_append_printf(text, "\n  %-16s%s", (*report)->name, _((*report)->summary));
     for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(text, "\n  %-13s%s", commands[i].name, _(commands[i].summary));
+        g_string_append_printf(text, "\n  %-16s%s", commands[i].name, _(commands[i].summary));
     g_string_append_printf(
         text, "\n\n%s",
         _("“threadline-cli clear-cache” removes the stores of traces seen before."));

@@ -14,5 +14,3 @@ typedef struct {
 const TlCommand *tl_command_named(const char *name);
 /* The list for --help. */
 char *tl_commands_describe(void);
-/* Prints a line on standard error. */
-void tl_complain(const char *message);

@@ -4,47 +4,15 @@
 #include "base/scratch.h"
 #include "base/startup.h"
 #include "commands.h"
+#include "compare.h"
+#include "console.h"
 #include "load/cache.h"
 #include "report/command-line.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <unistd.h>
 
-enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE };
-
-static void show_progress(const TlTrace *snapshot, gpointer shown)
-{
-    g_autofree char *text = g_strdup_printf(_("Reading… %d %%"), (int)(100 * snapshot->progress));
-    fprintf(stderr, "\r%s\033[K", text);
-    *(gboolean *)shown = TRUE;
-}
-
-static void erase_progress(gboolean *shown)
-{
-    if (*shown)
-        fputs("\r\033[K", stderr);
-    *shown = FALSE;
-}
-
-static void show_warning(const char *message, gpointer shown)
-{
-    erase_progress(shown);
-    tl_complain(message);
-}
-
-static TlTrace *load(const TlRequest *request, gboolean rebuild, GError **error)
-{
-    gboolean shown = FALSE;
-    TlLoadOptions options = request->load;
-    options.rebuild = rebuild;
-    options.on_snapshot = isatty(STDERR_FILENO) ? show_progress : NULL;
-    options.on_warning = show_warning;
-    options.data = &shown;
-    TlTrace *trace = tl_load(request->traces, &options, NULL, error);
-    erase_progress(&shown);
-    return trace;
-}
+enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_EXCEEDED };
 
 static gboolean run_on(const TlCommand *command, const TlRequest *request, const TlTrace *trace,
                        GError **error)
@@ -57,14 +25,14 @@ static gboolean run_on(const TlCommand *command, const TlRequest *request, const
 
 static gboolean run_command(const TlCommand *command, const TlRequest *request, GError **error)
 {
-    g_autoptr(TlTrace) trace = load(request, FALSE, error);
+    g_autoptr(TlTrace) trace = tl_load_aloud(request->traces, &request->load, FALSE, error);
     g_autoptr(GError) fault = NULL;
     if (!trace || run_on(command, request, trace, &fault))
         return trace != NULL;
     /* Damage to a cached store shows only when that part of it is read. */
     gboolean cut_short = g_error_matches(fault, TL_ERROR, TL_ERROR_CUT_SHORT);
     if (cut_short || g_error_matches(fault, TL_ERROR, TL_ERROR_STORE)) {
-        g_autoptr(TlTrace) rebuilt = load(request, TRUE, error);
+        g_autoptr(TlTrace) rebuilt = tl_load_aloud(request->traces, &request->load, TRUE, error);
         if (!rebuilt)
             return FALSE;
         if (!cut_short || (request->output && !g_str_equal(request->output, "-")))
@@ -76,7 +44,7 @@ static gboolean run_command(const TlCommand *command, const TlRequest *request, 
     return FALSE;
 }
 
-static gboolean run(const TlRequest *request, GError **error)
+static gboolean run(const TlRequest *request, gboolean *exceeded, GError **error)
 {
     if (request->version)
         return puts("threadline-cli " TL_VERSION_TEXT) >= 0;
@@ -86,6 +54,10 @@ static gboolean run(const TlRequest *request, GError **error)
             _("usage: threadline-cli REPORT TRACE... [OPTION...]; --help lists the reports"));
     if (g_str_equal(request->command, "clear-cache"))
         return tl_cache_clear(error);
+    if (g_str_equal(request->command, "compare"))
+        return tl_run_compare(request, exceeded, error);
+    if (request->gates)
+        return tl_fail(error, TL_ERROR_USAGE, _("--fail-if is only for compare"));
     const TlCommand *command = tl_command_named(request->command);
     if (!command)
         return tl_fail(error, TL_ERROR_USAGE, _("there is no report “%s”; --help lists them"),
@@ -105,8 +77,9 @@ int main(int argc, char **argv)
     g_autofree char *summary = tl_commands_describe();
     g_auto(TlRequest) request = {0};
     g_autoptr(GError) error = NULL;
-    if (tl_request_parse(&request, argc, argv, summary, &error) && run(&request, &error))
-        return STATUS_DONE;
+    gboolean exceeded = FALSE;
+    if (tl_request_parse(&request, argc, argv, summary, &error) && run(&request, &exceeded, &error))
+        return exceeded ? STATUS_EXCEEDED : STATUS_DONE;
     if (error)
         tl_complain(error->message);
     return g_error_matches(error, TL_ERROR, TL_ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILED;

@@ -22,6 +22,15 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
         {"limit", 0, 0, text, &request->limit, N_("At most this many rows"), N_("N")},
         {"view", 0, 0, text, &request->view, N_("The rows of a picture"), "threads|cpus"},
         {"width", 0, 0, text, &request->width, N_("The width of a picture"), N_("PIXELS")},
+        {"query", 0, 0, text, &request->query, N_("For sql: the statement"), "SQL"},
+        {"query-file", 0, 0, text, &request->query_file, N_("For sql: a file with the statement"),
+         N_("FILE")},
+        {"report", 0, 0, text, &request->compared, N_("What to compare"),
+         "processes|threads|syscalls|functions|spans|locks|files"},
+        {"only", 0, 0, text, &request->only, N_("Compare only the subjects whose name matches"),
+         N_("REGEX")},
+        {"fail-if", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->gates,
+         N_("Exit with 3 if a subject grows so, as in “syscalls > 20%”; repeatable"), N_("LIMIT")},
         {.long_name = "version",
          .short_name = 0,
          .flags = 0,
@@ -57,10 +66,12 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
 
 void tl_request_clear(TlRequest *request)
 {
-    char *texts[] = {request->output, request->format, request->sort,
-                     request->limit,  request->view,   request->width};
+    char *texts[] = {request->output,   request->format, request->sort,  request->limit,
+                     request->view,     request->width,  request->query, request->query_file,
+                     request->compared, request->only};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    g_strfreev(request->gates);
     tl_options_clear(&request->options);
     g_clear_pointer(&request->load.read.offsets, g_array_unref);
 }
@@ -79,6 +90,13 @@ gboolean tl_request_format(const TlRequest *request, TlExportFormat *format, GEr
     if (ending)
         tl_export_format_named(request->output, format);
     return TRUE;
+}
+
+gboolean tl_request_asks_for(const TlRequest *request, const char *format)
+{
+    const char *ending = request->output ? strrchr(request->output, '.') : NULL;
+    return request->format ? g_str_equal(request->format, format)
+                           : ending && g_ascii_strcasecmp(ending + 1, format) == 0;
 }
 
 static gboolean fail_column(const TlReport *report, const char *name, GError **error)

@@ -11,6 +11,8 @@ typedef struct {
     TlOptions options;
     TlLoadOptions load;
     char *output, *format, *sort, *limit, *view, *width;
+    char *query, *query_file;
+    char *compared, *only, **gates;
     gboolean version;
 } TlRequest;
 
@@ -20,6 +22,8 @@ gboolean tl_request_parse(TlRequest *request, int argc, char **argv, const char 
 void tl_request_clear(TlRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlRequest, tl_request_clear)
 
+/* By --format, or else by the ending of the output file. */
+gboolean tl_request_asks_for(const TlRequest *request, const char *format);
 gboolean tl_request_format(const TlRequest *request, TlExportFormat *format, GError **error);
 gboolean tl_request_order(const TlRequest *request, const TlReport *report, TlOrder *order,
                           GError **error);

@@ -21,6 +21,7 @@ static void clear_profile(gpointer data)
     g_array_unref(profile->functions);
     g_array_unref(profile->nodes);
     g_array_unref(profile->slots);
+    g_free(profile->earlier);
     g_string_free(profile->note, TRUE);
 }
 

@@ -44,7 +44,8 @@ typedef struct {
     gboolean weight_is_time, knows_states;
     gboolean too_large; /* some paths were cut short, at the limit on nodes */
     GString *note;      /* for people: what is missing or doubtful */
-    GArray *slots;      /* private: finds a child by open addressing */
+    gint64 *earlier; /* in a comparison, each node's inclusive weight in the earlier run; or NULL */
+    GArray *slots;   /* private: finds a child by open addressing */
 } TlProfile;
 
 static inline TlCallNode *tl_profile_node(const TlProfile *profile, guint32 index)

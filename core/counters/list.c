@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "counters/disk.h"
+#include "counters/given.h"
 #include "counters/plot.h"
 #include "counters/recorded.h"
 #include "counters/runnable.h"
@@ -93,6 +94,13 @@ gboolean tl_counter_list_add_plot(TlCounterList *list, const TlTrace *trace, con
                                   const char *field, GCancellable *cancellable, GError **error)
 {
     return add_set(list, trace, tl_plot_get(trace, query, field, cancellable, error), NULL);
+}
+
+gboolean tl_counter_list_add_given(TlCounterList *list, const TlTrace *trace, const char *name,
+                                   const GArray *points, GCancellable *cancellable, GError **error)
+{
+    return add_set(list, trace, tl_given_counter_get(trace, points, cancellable, error),
+                   tl_intern(name, -1));
 }
 
 gboolean tl_counter_list_add_saved(TlCounterList *list, const TlTrace *trace, const char *name,

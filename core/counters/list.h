@@ -25,6 +25,9 @@ gboolean tl_counter_list_add_runnable(TlCounterList *list, const TlTrace *trace,
 /* See tl_plot_get(). */
 gboolean tl_counter_list_add_plot(TlCounterList *list, const TlTrace *trace, const TlQuery *query,
                                   const char *field, GCancellable *cancellable, GError **error);
+/* See tl_given_counter_get(). */
+gboolean tl_counter_list_add_given(TlCounterList *list, const TlTrace *trace, const char *name,
+                                   const GArray *points, GCancellable *cancellable, GError **error);
 /* The plot of a saved rule, called @name. Adds nothing if the rule is of another kind, or is about
  * events that this trace lacks. */
 gboolean tl_counter_list_add_saved(TlCounterList *list, const TlTrace *trace, const char *name,

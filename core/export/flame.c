@@ -51,6 +51,28 @@ guint32 tl_flame_colour(const TlFunction *function)
                                : 0xf7 << 16 | (0x9c + shade) << 8 | (0x50 + shade / 2);
 }
 
+guint32 tl_flame_node_colour(const TlProfile *profile, guint32 node)
+{
+    enum { PALE = 0xec, RANGE = 0x90 };
+    const TlCallTotals *totals = &tl_profile_node(profile, node)->totals;
+    if (!profile->earlier)
+        return tl_flame_colour(TL_AT(profile->functions, TlFunction, totals->function));
+    double before = (double)profile->earlier[node], after = (double)totals->inclusive.weight;
+    guint32 weak = PALE - (guint32)(RANGE * ABS(after - before) / MAX(MAX(before, after), 1));
+    return after > before ? PALE << 16 | weak << 8 | weak
+                          : weak << 16 | (PALE + weak) / 2 << 8 | PALE;
+}
+
+char *tl_flame_node_change(const TlProfile *profile, guint32 node)
+{
+    if (!profile->earlier)
+        return NULL;
+    double before = (double)profile->earlier[node];
+    double after = (double)tl_profile_node(profile, node)->totals.inclusive.weight;
+    return before > 0 ? g_strdup_printf("%+.0f %%", 100 * (after - before) / before)
+                      : g_strdup(_("new"));
+}
+
 static char *escaped(const char *text, glong most_letters)
 {
     g_autoptr(GString) printable = g_string_new(NULL);
@@ -62,20 +84,21 @@ static char *escaped(const char *text, glong most_letters)
     return g_markup_escape_text(g_string_append(printable, cut ? "…" : "")->str, -1);
 }
 
-static void write_box(FILE *out, const TlProfile *profile, const TlCallNode *node, int x, int y,
-                      int width)
+static void write_box(FILE *out, const TlProfile *profile, guint32 index, int x, int y, int width)
 {
+    const TlCallNode *node = tl_profile_node(profile, index);
+    g_autofree char *change = tl_flame_node_change(profile, index);
     const TlFunction *function = TL_AT(profile->functions, TlFunction, node->totals.function);
     int share = (int)(10000 * (double)node->totals.inclusive.weight /
                           (double)tl_profile_node(profile, 0)->totals.inclusive.weight +
                       0.5);
     g_autofree char *name = escaped(function->name, G_MAXLONG);
     fprintf(out,
-            "<g><title>%s (%s, %d.%02d %%%s)</title><rect x=\"%d\" y=\"%d\" width=\"%d\" "
+            "<g><title>%s (%s, %d.%02d %%%s%s%s)</title><rect x=\"%d\" y=\"%d\" width=\"%d\" "
             "height=\"%d\" rx=\"2\" fill=\"#%06x\"/>",
             name, function->is_kernel ? "kernel" : "user", share / 100, share % 100,
-            node->totals.partial ? ", partial" : "", x, y, MAX(width - 1, 1), ROW_HEIGHT - 1,
-            tl_flame_colour(function));
+            node->totals.partial ? ", partial" : "", change ? ", " : "", change ? change : "", x, y,
+            MAX(width - 1, 1), ROW_HEIGHT - 1, tl_flame_node_colour(profile, index));
     if (width > 4 * LETTER_WIDTH) {
         g_autofree char *label = escaped(function->name, width / LETTER_WIDTH - 1);
         fprintf(out, "<text x=\"%d\" y=\"%d\">%s</text>", x + 3, y + ROW_HEIGHT - 5, label);
@@ -93,7 +116,9 @@ void tl_export_flame_svg(FILE *out, const TlProfile *profile, int width)
             rows = MAX(rows, (int)node->depth);
     int height = HEADING + rows * ROW_HEIGHT + MARGIN;
     g_autofree char *legend =
-        profile->event
+        profile->earlier
+            ? g_strdup(_("Width is the later run’s cost. Red has grown, and blue has shrunk."))
+        : profile->event
             ? g_strdup_printf(_("Width is %s. User code is orange, and the kernel blue."),
                               profile->event)
             : g_strdup(_("Width is time in calls. User code is orange, and the kernel blue."));
@@ -111,7 +136,7 @@ void tl_export_flame_svg(FILE *out, const TlProfile *profile, int width)
         gint64 end = next_offsets[node->parent] += node->totals.inclusive.weight;
         int left = (int)((double)begin * scale);
         if ((double)(end - begin) * scale >= 1)
-            write_box(out, profile, node, MARGIN + left,
+            write_box(out, profile, index, MARGIN + left,
                       height - MARGIN - (int)node->depth * ROW_HEIGHT,
                       (int)((double)end * scale) - left);
     }

@@ -50,7 +50,7 @@ static void write_row(TlSheet *sheet, const TlTable *table, guint row)
         g_string_append(sheet->out, table->is_tree && !depth ? "<tr class=root>" : "<tr>");
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < table->n_columns; i++) {
-        TlColumnType type = table->columns[i].type;
+        TlColumnType type = tl_table_shown_type(table, row, i);
         TlCell cell = tl_table_cells(table, row)[i];
         g_string_append(out, type == TL_COLUMN_TEXT ? "<td class=t" : "<td");
         if (depth && (int)i == tl_table_tree_column(table))

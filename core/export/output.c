@@ -54,6 +54,14 @@ static FILE *open_draft(TlOutput *output, const struct stat *old)
     return fdopen(fd, "w");
 }
 
+gboolean tl_output_check(const char *path, const TlTrace *trace, GError **error)
+{
+    g_autofree char *target = trace && path && !g_str_equal(path, "-") ? resolve(path) : NULL;
+    return !target || !belongs_to_trace(target, trace) ||
+           tl_fail(error, TL_ERROR_OUTPUT,
+                   _("%s: this is part of the trace, which is never written to"), path);
+}
+
 TlOutput *tl_output_open(const char *path, const TlTrace *trace, GError **error)
 {
     g_autoptr(TlOutput) output = g_new0(TlOutput, 1);
@@ -66,11 +74,8 @@ TlOutput *tl_output_open(const char *path, const TlTrace *trace, GError **error)
     } else if (exists && !S_ISREG(status.st_mode)) {
         output->stream = fopen(path, "we");
     } else if ((output->target = resolve(path))) {
-        if (trace && belongs_to_trace(output->target, trace)) {
-            tl_fail(error, TL_ERROR_OUTPUT,
-                    _("%s: this is part of the trace, which is never written to"), path);
+        if (!tl_output_check(path, trace, error))
             return NULL;
-        }
         output->stream = open_draft(output, exists ? &status : NULL);
     }
     if (output->stream)

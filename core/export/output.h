@@ -10,6 +10,8 @@ typedef struct TlOutput TlOutput;
 /* NULL or "-" is standard output. Refuses a path that is, or is inside, one of @trace's
  * recordings; @trace may be NULL. */
 TlOutput *tl_output_open(const char *path, const TlTrace *trace, GError **error);
+/* The same refusal, for a second trace. */
+gboolean tl_output_check(const char *path, const TlTrace *trace, GError **error);
 FILE *tl_output_stream(TlOutput *output);
 /* Puts the file in place, if every write succeeded. */
 gboolean tl_output_commit(TlOutput *output, GError **error);

@@ -19,7 +19,8 @@ static void show_cell(GString *text, const TlTable *table, guint row, guint colu
 {
     guint indent = (int)column == tl_table_tree_column(table) ? tl_table_row(table, row)->depth : 0;
     g_string_printf(text, "%*s", 2 * MIN(indent, MAX_INDENT), "");
-    tl_append_cell(text, table->columns[column].type, tl_table_cells(table, row)[column]);
+    tl_append_cell(text, tl_table_shown_type(table, row, column),
+                   tl_table_cells(table, row)[column]);
     const char *cut = table->columns[column].is_list && text->len > MAX_LIST_WIDTH
                           ? memrchr(text->str, ' ', MAX_LIST_WIDTH)
                           : NULL;

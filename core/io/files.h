@@ -7,7 +7,7 @@
 
 /* Past this many events, only a question about files builds the analysis. The statistics tree and
  * the inspector do without it. */
-enum { TL_EVENTS_WITH_UNASKED_FILES = 5000000 };
+enum { TL_EVENTS_WITH_UNASKED_FILES = 1000000 };
 
 typedef enum {
     TL_ACCESS_OTHER,

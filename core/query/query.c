@@ -58,6 +58,15 @@ void tl_query_clear(TlQuery *query)
     g_clear_pointer(&query->arguments, tl_arguments_free);
 }
 
+void tl_query_keep_event(TlQuery *query, const TlTrace *trace, const char *name)
+{
+    /* A second filter would hide from its owner that the first was too costly. */
+    if (query->filter || name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:-. ")])
+        return;
+    g_autofree char *text = g_strdup_printf("event == \"%s\"", name);
+    query->filter = tl_filter_new(trace, text, NULL, NULL);
+}
+
 gboolean tl_query_check(const TlQuery *query, GError **error)
 {
     return !query->filter || tl_filter_check(query->filter, NULL, error);

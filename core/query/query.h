@@ -14,6 +14,7 @@ typedef struct {
     TlFilter *filter; /* or NULL */
     TlSymbolPaths symbols;
     guint64 most_rows;       /* a report that ranks may stop there; 0 for its own default */
+    gint64 wanted_until;     /* a list may leave out the rows that begin from then on; or 0 */
     guint32 thread, process; /* only this life, of those with one id; or TL_NOBODY */
     TlArguments *arguments;  /* for the parameters that a report declares */
 } TlQuery;
@@ -23,6 +24,15 @@ TlQuery tl_query_copy(const TlQuery *query);
 /* Frees the arrays, the filter and the arguments. */
 void tl_query_clear(TlQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlQuery, tl_query_clear)
+
+static inline gboolean tl_query_wants_rows_from(const TlQuery *query, gint64 time)
+{
+    return !query->wanted_until || time < query->wanted_until;
+}
+
+/* Adds to the filter that events have this name, so that blocks without any are not read. It may
+ * still choose others. */
+void tl_query_keep_event(TlQuery *query, const TlTrace *trace, const char *name);
 
 /* tl_filter_check() on its filter, if it has one. */
 gboolean tl_query_check(const TlQuery *query, GError **error);

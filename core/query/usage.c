@@ -65,10 +65,30 @@ const char *tl_usage_program_name(const TlTrace *trace, guint32 index)
                          : tl_process_name(trace, tl_trace_process(trace, program->process));
 }
 
-static gint64 cpu_time(const TlTrace *trace, guint32 thread, TlRange range)
+static TlUse time_thread(const TlTrace *trace, guint32 thread, TlRange range)
 {
     TlTotals totals = tl_thread_totals(trace, tl_trace_thread(trace, thread), range);
-    return tl_totals_on_cpu(&totals);
+    return (TlUse){.cpu_ns = tl_totals_on_cpu(&totals),
+                   .runnable_ns = tl_totals_runnable(&totals),
+                   .blocked_ns = tl_totals_blocked(&totals),
+                   .unknown_ns = totals.ns[TL_THREAD_UNKNOWN],
+                   .threads = 1};
+}
+
+/* Many long lives can add up to more than the type holds. */
+static void add_time(gint64 *sum, gint64 ns)
+{
+    if (__builtin_add_overflow(*sum, ns, sum))
+        *sum = G_MAXINT64;
+}
+
+static void add_thread(TlUse *sum, TlUse thread)
+{
+    add_time(&sum->cpu_ns, thread.cpu_ns);
+    add_time(&sum->runnable_ns, thread.runnable_ns);
+    add_time(&sum->blocked_ns, thread.blocked_ns);
+    add_time(&sum->unknown_ns, thread.unknown_ns);
+    sum->threads++;
 }
 
 /* The position of the program that ran at @time. */
@@ -94,11 +114,9 @@ static void time_programs(TlUsage *usage, const TlTrace *trace, TlRange range, g
         TlUse *use = &usage->programs[*TL_AT(programs, guint32, i)];
         TlRange part = tl_range_clip(range, tl_usage_program_time(trace, programs, i));
         if (programs->len == 1 ||
-            (part.begin < part.end && life.begin < part.end && life.end >= part.begin)) {
-            use->cpu_ns +=
-                programs->len == 1 ? usage->threads[thread].cpu_ns : cpu_time(trace, thread, part);
-            use->threads++;
-        }
+            (part.begin < part.end && life.begin < part.end && life.end >= part.begin))
+            add_thread(use, programs->len == 1 ? usage->threads[thread]
+                                               : time_thread(trace, thread, part));
     }
 }
 
@@ -115,13 +133,12 @@ static void time_processes(TlUsage *usage, const TlTrace *trace, TlRange range,
         tl_usage_list_programs(trace, index, programs);
         for (guint32 thread = family->first_thread[index]; thread;
              thread = family->next_thread[thread]) {
-            gint64 ns = cpu_time(trace, thread, range);
-            all += ns;
+            TlUse own = time_thread(trace, thread, range);
+            all += own.cpu_ns;
             if (!chosen[thread])
                 continue;
-            usage->threads[thread] = (TlUse){.cpu_ns = ns, .threads = 1};
-            use->cpu_ns += ns;
-            use->threads++;
+            usage->threads[thread] = own;
+            add_thread(use, own);
             time_programs(usage, trace, range, thread, programs);
         }
         const TlProcess *process = tl_trace_process(trace, index);

@@ -6,7 +6,8 @@
 #include "store/summary.h"
 
 typedef struct {
-    gint64 cpu_ns, events;
+    gint64 cpu_ns, runnable_ns, blocked_ns, unknown_ns;
+    gint64 events;
     TlCount calls;         /* system calls */
     gint64 descendants_ns; /* on a CPU, whether chosen or not */
     guint32 threads;       /* 0 if it is not chosen, or did not exist in the range */

@@ -80,7 +80,7 @@ static const TlColumn columns[] = {
     {.name = "line", .title = N_("Line"), .type = TL_COLUMN_ID, .minor = TRUE},
     {.name = "name", .title = N_("Process"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
-    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .is_path = TRUE, .minor = TRUE},
 };
 
 typedef struct {

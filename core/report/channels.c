@@ -13,7 +13,7 @@ const TlParameter tl_parameter_config = {
 enum { PATH, CHANNEL, STREAM, EVENTS, LOST, POSITION, DOMAIN, NAME_EVENTS, HOST };
 
 static const TlColumn columns[] = {
-    {.name = "path", .title = N_("Trace"), .type = TL_COLUMN_TEXT},
+    {.name = "path", .title = N_("Trace"), .type = TL_COLUMN_TEXT, .is_path = TRUE},
     {.name = "channel", .title = N_("Channel"), .type = TL_COLUMN_TEXT},
     {.name = "stream_id", .title = N_("Stream ID"), .type = TL_COLUMN_ID},
     {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},

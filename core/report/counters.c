@@ -206,5 +206,6 @@ const TlReport tl_report_counter_values = {
     TL_COLUMNS(value_columns),
     .parameters = TL_PARAMETERS(&counter_parameter, &tl_parameter_plot),
     .fill = fill_values,
+    .narrows = {.time = "time_ns"},
     .leads = {.to = TL_LEADS_TO_COUNTER | TL_LEADS_TO_INSTANT},
 };

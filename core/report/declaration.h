@@ -4,7 +4,10 @@
 #include "query/query.h"
 #include "report/table.h"
 
+typedef struct TlReport TlReport;
+
 typedef struct {
+    const TlReport *report; /* set by tl_report_fill() */
     const TlTrace *trace;
     const TlQuery *query;
     GCancellable *cancellable;
@@ -52,7 +55,17 @@ typedef struct {
     } details;
 } TlRowLeads;
 
+/* The columns of a long list by which SQL can narrow its query. The rows that lie within a narrower
+ * query must be the same in it. */
 typedef struct {
+    const char *time; /* when a row begins, or NULL */
+    gboolean clips;   /* rows are clipped to the range; the report heeds the query's wanted_until */
+    gboolean by_thread; /* "tid" and "pid" */
+    gboolean by_cpu;    /* "cpu" */
+    const char *event;  /* its name, or NULL */
+} TlNarrowing;
+
+struct TlReport {
     const char *name;    /* scripts depend on it */
     const char *summary; /* untranslated */
     const TlColumn *columns;
@@ -61,14 +74,16 @@ typedef struct {
     const TlParameter *const *parameters; /* TL_PARAMETERS(…), or NULL */
     void (*fill)(const TlReportRun *run);
     TlRowLeads leads;
+    TlNarrowing narrows;
 
-    guint64 needs;          /* TL_ROLE_BIT() of the events without which it has little to say */
-    gboolean needs_thread;  /* it is about one thread, which the query must name */
-    gboolean ignores_range; /* it describes the input as a whole */
-    gboolean lists_gaps;    /* its rows tell of lost events, so no note has to */
-    guint ignores;          /* TlChoice: these do not narrow it */
-    guint chooses_threads;  /* TlChoice: these pick threads, whose whole time then counts */
+    guint64 needs;            /* TL_ROLE_BIT() of the events without which it has little to say */
+    gboolean needs_thread;    /* it is about one thread, which the query must name */
+    gboolean ignores_range;   /* it describes the input as a whole */
+    gboolean lists_gaps;      /* its rows tell of lost events, so no note has to */
+    gboolean has_own_caveats; /* it is made of other reports, and passes on their notes */
+    guint ignores;            /* TlChoice: these do not narrow it */
+    guint chooses_threads;    /* TlChoice: these pick threads, whose whole time then counts */
 
     const char *when_empty;       /* what a view says if there are no rows; untranslated, or NULL */
     gboolean hides_empty_columns; /* an empty column tells nothing, so a view may hide it */
-} TlReport;
+};

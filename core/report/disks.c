@@ -110,6 +110,7 @@ const TlReport tl_report_requests = {
     .summary = N_("Each block request, with its thread and its times"),
     TL_COLUMNS(request_columns),
     .fill = fill_requests,
+    .narrows = {.time = "begin_ns"},
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD},
     .chooses_threads = TL_CHOICE_FILTER | TL_CHOICE_CPU,
     .hides_empty_columns = TRUE,

@@ -59,4 +59,5 @@ const TlReport tl_report_events = {
     TL_COLUMNS(columns),
     .fill = fill,
     .leads = {.to = TL_LEADS_TO_INSTANT | TL_LEADS_TO_THREAD | TL_LEADS_TO_CPU},
+    .narrows = {.time = "time_ns", .by_thread = TRUE, .by_cpu = TRUE, .event = "event"},
 };

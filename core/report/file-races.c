@@ -10,7 +10,7 @@
 enum { PATH, KIND, COUNT, EARLIER, LATER = EARLIER + 4, ANCESTOR = LATER + 4, ORDER, STORY, HOST };
 
 static const TlColumn columns[] = {
-    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .is_path = TRUE},
     {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT},
     {.name = "count", .title = N_("Count"), .type = TL_COLUMN_COUNT},
     {.name = "pid_a", .title = N_("PID A"), .type = TL_COLUMN_ID},

@@ -28,7 +28,7 @@ static const TlColumn columns[] = {
     {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
     {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
     {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
-    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .is_path = TRUE},
     {.name = "kind", .title = N_("Kind"), .type = TL_COLUMN_TEXT},
     {.name = "opens", .title = N_("Opens"), .type = TL_COLUMN_COUNT},
     {.name = "reads", .title = N_("Reads"), .type = TL_COLUMN_COUNT},

@@ -3,7 +3,7 @@
 enum { PATH, FORMAT, EVENTS, LOST, CPUS, START, DURATION, START_UTC, READER, HOST };
 
 static const TlColumn columns[] = {
-    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT},
+    {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .is_path = TRUE},
     {.name = "format", .title = N_("Format"), .type = TL_COLUMN_TEXT},
     {.name = "events", .title = N_("Events"), .type = TL_COLUMN_COUNT},
     {.name = "lost_events", .title = N_("Lost"), .type = TL_COLUMN_COUNT},

@@ -7,6 +7,7 @@
     DO(threads)                                                                                    \
     DO(cpus)                                                                                       \
     DO(slices)                                                                                     \
+    DO(states)                                                                                     \
     DO(syscalls)                                                                                   \
     DO(event_types)                                                                                \
     DO(statistics)                                                                                 \

@@ -22,7 +22,10 @@ enum {
     CPU,
     INCLUSIVE,
     PROGRAM,
-    HOST
+    HOST,
+    RUNNABLE,
+    BLOCKED,
+    UNKNOWN
 };
 
 static const TlColumn columns[] = {
@@ -39,6 +42,9 @@ static const TlColumn columns[] = {
     {.name = "cpu_inclusive_ns", .title = N_("With Descendants"), .type = TL_COLUMN_DURATION},
     {.name = "program", .title = N_("Program"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     TL_HOST_COLUMN,
+    {.name = "runnable_ns", .title = N_("Runnable"), .type = TL_COLUMN_DURATION},
+    {.name = "blocked_ns", .title = N_("Blocked"), .type = TL_COLUMN_DURATION},
+    {.name = "unknown_ns", .title = N_("Unknown"), .type = TL_COLUMN_DURATION, .minor = TRUE},
 };
 
 static void free_string(gpointer string)
@@ -93,6 +99,9 @@ static TlCell *add_row(const TlReportRun *run, const TlUsage *usage, guint32 ind
     cells[CPU].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns);
     cells[INCLUSIVE].number =
         tl_cell_given(trace, TL_SWITCH_ROLES, use->cpu_ns + use->descendants_ns);
+    cells[RUNNABLE].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->runnable_ns);
+    cells[BLOCKED].number = tl_cell_given(trace, TL_SWITCH_ROLES, use->blocked_ns);
+    cells[UNKNOWN].number = use->unknown_ns;
     cells[PROGRAM].text = tl_cell_name(tl_trace_program(trace, program)->path);
     cells[HOST].text = tl_cell_host(trace, process->host);
     return cells;

@@ -23,12 +23,14 @@ gboolean tl_report_fill(const TlReport *report, const TlReportRun *run)
             return FALSE;
     g_autoptr(GError) fault = NULL;
     TlReportRun guarded = *run;
+    guarded.report = report;
     guarded.error = &fault;
     g_autofree char *advice = tl_advice_for_missing(run->trace, report->needs);
     if (advice)
         tl_table_add_note(run->table, TRUE, "%s", advice);
     report->fill(&guarded);
-    tl_add_caveats(report, run);
+    if (!report->has_own_caveats)
+        tl_add_caveats(report, run);
     if (fault) {
         g_propagate_error(run->error, g_steal_pointer(&fault));
         return FALSE;

@@ -6,7 +6,7 @@
 enum { PATH, CHANNEL, POSITION, RULE, TYPE, ENABLED, EVENTS, REMARK, FILTER, EXCLUSIONS };
 
 static const TlColumn columns[] = {
-    {.name = "path", .title = N_("File"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    {.name = "path", .title = N_("File"), .type = TL_COLUMN_TEXT, .is_path = TRUE, .minor = TRUE},
     {.name = "channel", .title = N_("Channel"), .type = TL_COLUMN_TEXT},
     {.name = "config_position", .title = N_("Place in .lttng"), .type = TL_COLUMN_ID},
     {.name = "rule", .title = N_("Rule"), .type = TL_COLUMN_TEXT},

@@ -19,6 +19,8 @@ static gboolean add_slice(const TlSlice *slice, gpointer data)
 {
     const TlReportRun *run = data;
     const TlTrace *trace = run->trace;
+    if (!tl_query_wants_rows_from(run->query, slice->when.begin))
+        return FALSE;
     const TlThread *thread = tl_trace_thread(trace, slice->thread);
     TlRow *row;
     TlCell *cells = tl_table_add(run->table, &row);
@@ -51,6 +53,7 @@ const TlReport tl_report_slices = {
     TL_COLUMNS(columns),
     .fill = fill,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_CPU},
+    .narrows = {.time = "begin_ns", .clips = TRUE, .by_thread = TRUE, .by_cpu = TRUE},
     .needs = TL_SWITCH_ROLES,
     .chooses_threads = TL_CHOICE_FILTER,
 };

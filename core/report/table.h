@@ -20,9 +20,12 @@ typedef struct {
     const char *name;  /* in exports: scripts depend on it */
     const char *title; /* for people; untranslated */
     TlColumnType type;
-    gboolean minor;    /* the window may hide it at first */
-    gboolean is_list;  /* of ids, of which a terminal shows the first few */
-    gboolean is_prose; /* which a terminal shows on a line of its own */
+    gboolean minor;       /* the window may hide it at first */
+    gboolean is_list;     /* of ids, of which a terminal shows the first few */
+    gboolean is_prose;    /* which a terminal shows on a line of its own */
+    gboolean is_path;     /* whose end tells the most, so a view shortens its beginning */
+    gboolean is_bar;      /* from -100 to 100, which a view draws as a bar */
+    gboolean may_be_time; /* for people it is a duration, in the rows that are about time */
 } TlColumn;
 
 /* Unknown is TL_UNKNOWN or NULL. Text is valid UTF-8. */
@@ -53,6 +56,7 @@ typedef struct {
     guint64 key;              /* identifies the row when the report is run for another range */
     guint32 other_thread;     /* a second one that is involved, or TL_NOBODY */
     TlSeriesTrack span_track; /* if it is about a span: its owner and level */
+    gboolean is_about_time;
 } TlRow;
 
 /* How many rows a cursor gives at once. */
@@ -105,6 +109,14 @@ static inline TlCell *tl_table_cells(const TlTable *table, guint row)
 static inline TlRow *tl_table_row(const TlTable *table, guint row)
 {
     return TL_AT(table->rows, TlRow, row);
+}
+
+/* The type that a cell has for people. */
+static inline TlColumnType tl_table_shown_type(const TlTable *table, guint row, guint column)
+{
+    return table->columns[column].may_be_time && tl_table_row(table, row)->is_about_time
+               ? TL_COLUMN_DURATION
+               : table->columns[column].type;
 }
 
 /* Appends a sentence to the note. */

@@ -81,9 +81,8 @@ static void fill_states(const TlReportRun *run, const TlThread *thread, const GA
     cells[USER].number = tl_cell_given(trace, TL_SYSCALL_ROLES, ns[TL_THREAD_USER]);
     cells[SYSCALL].number = tl_cell_given(trace, TL_SYSCALL_ROLES, ns[TL_THREAD_SYSCALL]);
     cells[IRQ].number = tl_cell_given(trace, TL_INTERRUPT_ROLES, ns[TL_THREAD_INTERRUPTED]);
-    cells[RUNNABLE].number = ns[TL_THREAD_PREEMPTED] + ns[TL_THREAD_WOKEN];
-    cells[BLOCKED].number =
-        ns[TL_THREAD_SLEEPING] + ns[TL_THREAD_UNINTERRUPTIBLE] + ns[TL_THREAD_STOPPED];
+    cells[RUNNABLE].number = tl_totals_runnable(&totals);
+    cells[BLOCKED].number = tl_totals_blocked(&totals);
     cells[UNKNOWN].number = ns[TL_THREAD_UNKNOWN];
     cells[SLICES].number = totals.counts[TL_COUNT_SWITCHES] +
                            (tl_range_length(range) && runs_across(trace, thread, range.begin));

@@ -30,6 +30,17 @@ static inline gint64 tl_totals_on_cpu(const TlTotals *totals)
            totals->ns[TL_THREAD_SYSCALL] + totals->ns[TL_THREAD_INTERRUPTED];
 }
 
+static inline gint64 tl_totals_runnable(const TlTotals *totals)
+{
+    return totals->ns[TL_THREAD_PREEMPTED] + totals->ns[TL_THREAD_WOKEN];
+}
+
+static inline gint64 tl_totals_blocked(const TlTotals *totals)
+{
+    return totals->ns[TL_THREAD_SLEEPING] + totals->ns[TL_THREAD_UNINTERRUPTIBLE] +
+           totals->ns[TL_THREAD_STOPPED];
+}
+
 /* Of a CPU's totals: the time that it was unknown, idle or busy, interrupts included. */
 static inline gint64 tl_totals_occupied(const TlTotals *totals, TlCpuState occupancy)
 {

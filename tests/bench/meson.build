@@ -2,6 +2,7 @@ executable('bench-generate', 'generate.c', dependencies: trace_writer_dep)
 executable('bench-build', 'build.c', dependencies: trace_writer_dep)
 executable('bench-marks', 'marks.c', dependencies: core_dep)
 executable('bench-query', 'query.c', dependencies: core_dep)
+executable('bench-sql', 'sql.c', dependencies: core_dep)
 executable('bench-tabs', 'tabs.c', dependencies: core_dep)
 executable('bench-paint', 'paint.c', dependencies: paint_dep)
 

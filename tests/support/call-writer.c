@@ -103,7 +103,7 @@ static gint64 integer(const char *word)
 
 static const char *path(const char *word)
 {
-    return g_str_equal(word, "-") ? "" : word;
+    return !word || g_str_equal(word, "-") ? "" : word;
 }
 
 static void enter(CallWriter *self, const char *call, char **words)

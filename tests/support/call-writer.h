@@ -15,9 +15,9 @@
 typedef struct CallWriter CallWriter;
 
 CallWriter *call_writer_new(const char *folder);
-void call_writer_add(CallWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Frees @writer. */
-void call_writer_finish(CallWriter *writer);
+void call_writer_add(CallWriter *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Frees @self. */
+void call_writer_finish(CallWriter *self);
 
 /* Into the folder "trace". A ";" also ends a line. */
 void write_calls(const char *script);

@@ -111,8 +111,9 @@ static void run_task(gpointer data, gpointer user_data)
 GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive,
                                GError **error)
 {
-    return GLIB(g_thread_pool_new)(run_task, g_memdup2(&(Pool){run, data}, sizeof(Pool)), threads,
-                                   exclusive, error);
+    return GLIB(g_thread_pool_new)(run_task,
+                                   g_memdup2(&(Pool){.run = run, .data = data}, sizeof(Pool)),
+                                   threads, exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)

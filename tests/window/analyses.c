@@ -14,6 +14,9 @@ TlAnalysis *__wrap_tl_analysis_build(const TlAnalysisClass *class, const TlTrace
                                      const TlAnalysisVariant *variant, GCancellable *cancellable,
                                      GError **error)
 {
+    /* The statistics ask for this one as soon as a small trace is open. */
+    if (g_str_equal(class->name, "files"))
+        return __real_tl_analysis_build(class, trace, variant, cancellable, error);
     tl_progress_report(cancellable, 0.25);
     g_atomic_int_inc(&n_held);
     while (g_atomic_int_get(&builds_are_held) && !g_cancellable_is_cancelled(cancellable))

@@ -33,6 +33,8 @@ foreach name : [
   'locks',
   'spans',
   'files',
+  'compare',
+  'query',
   'analyses',
   'large',
   'painting',

@@ -3,6 +3,7 @@
 #include "paint/call-rows.h"
 #include "paint/counter-rows.h"
 #include "paint/lock-rows.h"
+#include "paint/query-rows.h"
 #include "paint/race-marks.h"
 #include "paint/span-rows.h"
 
@@ -17,6 +18,7 @@ static const TlRowContributor built_in[] = {
     {.place = TL_PLACE_BESIDE_CPU, .add_rows = tl_add_span_rows},
     {.place = TL_PLACE_BESIDE_CPU, .add_rows = tl_add_counter_rows},
     {.place = TL_PLACE_PINNED, .add_rows = tl_add_lock_rows},
+    {.place = TL_PLACE_PINNED, .add_rows = tl_add_query_rows},
     {.place = TL_PLACE_PINNED, .add_rows = tl_add_counter_rows},
 };
 

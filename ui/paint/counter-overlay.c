@@ -1,6 +1,8 @@
 #include "paint/counter-overlay.h"
 
 #include "counters/list.h"
+#include "paint/query-rows.h"
+#include "sql/drawing.h"
 
 typedef struct {
     TlOverlay overlay;
@@ -67,13 +69,25 @@ static TlOverlay *overlay_new(const TlOverlayClass *class, TlCounterList **list)
     return &self->overlay;
 }
 
+static gboolean add_saved(TlCounterList *list, const TlOverlayRequest *request,
+                          const TlSavedText *rule, GError **error)
+{
+    if (tl_query_rule_kind(rule->text) != TL_DRAWN_AS_COUNTER)
+        return tl_counter_list_add_saved(list, request->trace, rule->name, rule->text,
+                                         request->cancellable, error);
+    g_autoptr(TlTable) result = tl_overlay_run_query(request, rule, error);
+    g_autoptr(GArray) points = result ? tl_result_points(result) : NULL;
+    return points ? tl_counter_list_add_given(list, request->trace, rule->name, points,
+                                              request->cancellable, error)
+                  : !*error;
+}
+
 static TlOverlay *build_recorded(const TlOverlayRequest *request, GError **error)
 {
     g_autoptr(TlCounterList) list = tl_counter_list_new();
     for (guint i = 0; request->notes && i < request->notes->rules->len; i++) {
         const TlSavedText *rule = TL_AT(request->notes->rules, TlSavedText, i);
-        if (rule->text && !tl_counter_list_add_saved(list, request->trace, rule->name, rule->text,
-                                                     request->cancellable, error))
+        if (rule->text && !add_saved(list, request, rule, error))
             return NULL;
     }
     if (!tl_counter_list_add_recorded(list, request->trace, request->cancellable, error))

@@ -75,7 +75,7 @@ void tl_navigate_fit(TlSession *session, int selection)
 {
     TlRange item;
     if (!selection)
-        tl_viewport_show(session->viewport, tl_trace_everything(tl_session_get_trace(session)));
+        tl_viewport_show_all(session->viewport);
     else if (tl_range_length(tl_selection_get_range(session->selection)) > 0)
         show_with_margin(session, tl_selection_get_range(session->selection));
     else if (find_selected_item(session, &item))

@@ -78,6 +78,13 @@ static void store_soon(TlViewSaver *self)
         self->timer = g_timeout_add_seconds(DELAY_SECONDS, on_timer, self);
 }
 
+void tl_view_saver_stop(TlViewSaver *self)
+{
+    gpointer sources[] = {self->viewport, self->selection, self->search, self->marks};
+    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
+        g_signal_handlers_disconnect_by_data(sources[i], self);
+}
+
 static void dispose(GObject *object)
 {
     TlViewSaver *self = TL_VIEW_SAVER(object);

@@ -6,7 +6,8 @@ struct _TlViewport {
     GObject parent_instance;
     TlDocument *document;
     TlRange range;
-    TlRange whole;          /* of the last snapshot */
+    TlRange whole; /* of the last snapshot */
+    TlRange extra_room;
     GArray *back, *forward; /* TlRange */
     gint64 last_slide;
     double pointer;
@@ -49,9 +50,17 @@ static TlRange fit_into(TlRange whole, TlRange range)
     return (TlRange){.begin = begin, .end = begin + length};
 }
 
+static TlRange bounds_of(const TlViewport *self)
+{
+    if (tl_range_length(self->extra_room) == 0)
+        return self->whole;
+    return (TlRange){MIN(self->whole.begin, self->extra_room.begin),
+                     MAX(self->whole.end, self->extra_room.end)};
+}
+
 static void move_to(TlViewport *self, TlRange range, gboolean new_step)
 {
-    range = fit_into(self->whole, range);
+    range = fit_into(bounds_of(self), range);
     if (range.begin == self->range.begin && range.end == self->range.end)
         return;
     if (new_step) {
@@ -68,6 +77,17 @@ void tl_viewport_show(TlViewport *self, TlRange range)
 {
     self->last_slide = 0;
     move_to(self, range, TRUE);
+}
+
+void tl_viewport_show_all(TlViewport *self)
+{
+    tl_viewport_show(self, bounds_of(self));
+}
+
+void tl_viewport_set_extra_room(TlViewport *self, TlRange room)
+{
+    self->extra_room = room;
+    move_to(self, self->range, FALSE);
 }
 
 void tl_viewport_slide(TlViewport *self, TlRange range)
@@ -103,6 +123,7 @@ static void follow_trace(TlViewport *self)
     gboolean showed_all = tl_range_length(self->range) >= tl_range_length(self->whole);
     self->whole = trace ? tl_trace_everything(trace) : (TlRange){0};
     if (!trace) {
+        self->extra_room = (TlRange){0};
         g_array_set_size(self->back, 0);
         g_array_set_size(self->forward, 0);
         set_range(self, self->whole);

@@ -16,7 +16,11 @@ G_DECLARE_FINAL_TYPE(TlViewport, tl_viewport, TL, VIEWPORT, GObject)
 TlViewport *tl_viewport_new(TlDocument *document);
 
 TlRange tl_viewport_get_range(TlViewport *self);
-/* Both keep the range within the trace. Quick successive slides are one step of the history. */
+/* Lets the view go beyond the trace, as far as @room; or with an empty one, no longer. */
+void tl_viewport_set_extra_room(TlViewport *self, TlRange room);
+void tl_viewport_show_all(TlViewport *self);
+/* Both keep the range within the trace and that room. Quick successive slides are one step of the
+ * history. */
 void tl_viewport_show(TlViewport *self, TlRange range);
 void tl_viewport_slide(TlViewport *self, TlRange range);
 /* Goes back (-1) or forward (1) through earlier views. */

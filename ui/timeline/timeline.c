@@ -193,6 +193,12 @@ static void tl_timeline_init(TlTimeline *self)
                             tl_timeline_get_rows(self, TL_PANE_THREADS), G_CONNECT_SWAPPED);
 }
 
+void tl_timeline_make_compact(TlTimeline *self, gboolean keeps_legend)
+{
+    gtk_paned_set_position(GTK_PANED(self->panes), 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->legend), keeps_legend);
+}
+
 TlTimeline *tl_timeline_new(TlSession *session)
 {
     return g_object_new(TL_TYPE_TIMELINE, "session", session, NULL);

@@ -13,5 +13,7 @@ TlTimeline *tl_timeline_new(TlSession *session);
 /* The widget that takes the keys for a pane. */
 GtkWidget *tl_timeline_get_rows(TlTimeline *self, TlPaneKind kind);
 void tl_timeline_focus_row_filter(TlTimeline *self);
+/* For two in one window: folds the CPUs away under their divider. */
+void tl_timeline_make_compact(TlTimeline *self, gboolean keeps_legend);
 /* The panes as they are on screen; none if nothing is shown yet. */
 TlPicture tl_timeline_picture(TlTimeline *self);

@@ -17,3 +17,8 @@ void tl_ask_for_filter_name(TlSession *session, GtkWidget *parent);
 void tl_ask_for_span_rule(TlSession *session, GtkWidget *parent);
 /* Moves hosts in time, and loads again. */
 void tl_ask_for_offsets(TlSession *session, GtkWidget *parent);
+
+typedef void (*TlNameHandler)(gpointer owner, const char *name);
+/* Calls @named, unless the user cancels or @owner goes first. */
+void tl_ask_for_query_name(TlSession *session, GtkWidget *owner, const char *heading,
+                           const char *body, TlNameHandler named);

@@ -103,8 +103,7 @@ static void draw_frame(cairo_t *cr, const TlFlameGraph *self, const Frame *frame
     int top = (int)node->depth * frame_height(self) - scroll_of(self);
     if (top <= -frame_height(self))
         return;
-    TlColor color =
-        frame->node ? tl_flame_colour(function_of(self->profile, frame->node)) : ROOT_COLOR;
+    TlColor color = frame->node ? tl_flame_node_colour(self->profile, frame->node) : ROOT_COLOR;
     if (frame->node && self->matches && self->matches[node->totals.function])
         color = MATCH_COLOR;
     else if (self->matches || node->depth < node_of(self, self->zoomed)->depth)
@@ -166,6 +165,9 @@ static char *describe(const TlFlameGraph *self, guint32 index)
                                function->object ? function->object : _("unknown"));
     }
     append_cost(text, profile, _("Inclusive"), totals->inclusive);
+    g_autofree char *change = tl_flame_node_change(profile, index);
+    if (change)
+        g_string_append_printf(text, "\n%s: %s", _("Change"), change);
     if (index)
         append_cost(text, profile, _("Self"), totals->self);
     if (profile->is_blocked_time)

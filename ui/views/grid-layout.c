@@ -62,8 +62,9 @@ char *tl_grid_layout_text(const TlGridLayout *layout, guint64 row, guint column)
 {
     const TlTable *table = layout->page.table;
     g_autoptr(GString) text = g_string_new(NULL);
-    tl_append_cell(text, table->columns[column].type,
-                   tl_table_cells(table, (guint)tl_grid_page_index(&layout->page, row))[column]);
+    guint index = (guint)tl_grid_page_index(&layout->page, row);
+    tl_append_cell(text, tl_table_shown_type(table, index, column),
+                   tl_table_cells(table, index)[column]);
     return g_utf8_make_valid(text->str, (gssize)MIN(text->len, MAX_CELL_BYTES));
 }
 

@@ -57,6 +57,17 @@ static char *shorten_path(const TlGridLayout *layout, const char *path, int widt
     return shown;
 }
 
+/* From the middle of its cell: to the right and red for growth, else blue. */
+static void draw_bar(cairo_t *cr, TlCell cell, int left, int right, int top, int height)
+{
+    enum { GROWTH_COLOR = 0xe0605c, FALL_COLOR = 0x5c9ce0 };
+    if (!tl_cell_is_known(TL_COLUMN_REAL, cell))
+        return;
+    int middle = (left + right) / 2, length = (int)(ABS(cell.real) / 100 * (right - middle)) + 1;
+    tl_fill(cr, cell.real > 0 ? GROWTH_COLOR : FALL_COLOR, 1,
+            cell.real > 0 ? middle : middle - length, top + height / 4.0, length, height / 2.0);
+}
+
 static void draw_row(cairo_t *cr, const TlGridLayout *layout, const TlPalette *palette, guint64 row,
                      int top)
 {
@@ -75,10 +86,17 @@ static void draw_row(cairo_t *cr, const TlGridLayout *layout, const TlPalette *p
         if (right == x)
             continue;
         const TlColumn *column = &layout->page.table->columns[index];
+        if (column->is_bar) {
+            draw_bar(cr,
+                     tl_table_cells(layout->page.table,
+                                    (guint)tl_grid_page_index(&layout->page, row))[index],
+                     x + TL_GRID_PADDING, right - TL_GRID_PADDING, top, layout->row_height);
+            x = right;
+            continue;
+        }
         g_autofree char *text = tl_grid_layout_text(layout, row, index);
-        g_autofree char *path = g_str_equal(column->name, "path")
-                                    ? shorten_path(layout, text, right - x - 2 * TL_GRID_PADDING)
-                                    : NULL;
+        g_autofree char *path =
+            column->is_path ? shorten_path(layout, text, right - x - 2 * TL_GRID_PADDING) : NULL;
         draw_aligned(cr, layout, palette->text, path ? path : text, column->type,
                      x + TL_GRID_PADDING + tl_grid_layout_indent(layout, row, index),
                      right - TL_GRID_PADDING, y);

@@ -1,6 +1,6 @@
 #include "views/span-chooser.h"
 
-#include "notes/recent-rules.h"
+#include "notes/text-list.h"
 #include "paint/span-overlay.h"
 #include "report/span-choice.h"
 #include "views/widgets.h"

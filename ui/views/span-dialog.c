@@ -1,5 +1,5 @@
 /* Asks for a rule that makes the user's own spans. */
-#include "notes/recent-rules.h"
+#include "notes/text-list.h"
 #include "paint/span-overlay.h"
 #include "report/span-choice.h"
 #include "spans/bindings.h"
@@ -60,7 +60,7 @@ static gboolean is_valid(TlQuestion *question)
 static void remember(gpointer data, GCancellable *cancellable)
 {
     const TlSavedText *rule = data;
-    tl_recent_rules_add(rule->name, rule->text, NULL);
+    tl_text_list_put(&tl_recent_rules, rule->name, rule->text, NULL);
 }
 
 static void clear_rule(gpointer data)

@@ -12,7 +12,8 @@
     DO(health)                                                                                     \
     DO(span)                                                                                       \
     DO(counter)                                                                                    \
-    DO(file)
+    DO(file)                                                                                       \
+    DO(query)
 
 #define DECLARE(name) GType tl_##name##_tab_get_type(void);
 #define GET_TYPE(name) tl_##name##_tab_get_type(),

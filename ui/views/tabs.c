@@ -94,6 +94,21 @@ void tl_tabs_show_report(TlTabs *self, const char *report)
     show_tab(self, tab);
 }
 
+void tl_tabs_show_named(TlTabs *self, const char *id)
+{
+    for (int page = 0; tab_at(self, page); page++)
+        if (g_str_equal(TL_TAB_GET_CLASS(tab_at(self, page))->id, id)) {
+            tl_tab_reveal(tab_at(self, page));
+            show_tab(self, tab_at(self, page));
+        }
+}
+
+void tl_tabs_put_first(TlTabs *self, TlTab *tab)
+{
+    gtk_notebook_reorder_child(self->notebook, GTK_WIDGET(tab), 0);
+    tl_tabs_set_current(self, tab);
+}
+
 static void on_switched(TlTabs *self, TlTab *tab)
 {
     gtk_stack_set_visible_child(self->toolbars, tl_tab_get_toolbar(tab));

@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE(TlTabs, tl_tabs, TL, TABS, TlView)
 TlTabs *tl_tabs_new(TlSession *session);
 /* Adds a tab of that type at the end. */
 TlTab *tl_tabs_add(TlTabs *self, GType type);
+/* Also makes it the current one. */
+void tl_tabs_put_first(TlTabs *self, TlTab *tab);
 /* At least one tab must remain. */
 void tl_tabs_close(TlTabs *self, TlTab *tab);
 
@@ -26,3 +28,5 @@ TlTab *tl_tabs_choose_report(TlTabs *self, const char *report);
  * the tabs that are not hidden. */
 void tl_tabs_show(TlTabs *self, guint index);
 void tl_tabs_show_report(TlTabs *self, const char *report);
+/* The same by the id of a tab's class. */
+void tl_tabs_show_named(TlTabs *self, const char *id);

@@ -1,0 +1,49 @@
+#include "console.h"
+
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void tl_complain(const char *message)
+{
+    /* A name from a trace may hold escape sequences, which a terminal would obey. */
+    g_autoptr(GString) line = g_string_new("threadline-cli: ");
+    tl_append_printable(line, message, strlen(message), FALSE);
+    fprintf(stderr, "%s\n", line->str);
+}
+
+static void show_progress(const TlTrace *snapshot, gpointer shown)
+{
+    g_autofree char *text = g_strdup_printf(_("Reading… %d %%"), (int)(100 * snapshot->progress));
+    fprintf(stderr, "\r%s\033[K", text);
+    *(gboolean *)shown = TRUE;
+}
+
+static void erase_progress(gboolean *shown)
+{
+    if (*shown)
+        fputs("\r\033[K", stderr);
+    *shown = FALSE;
+}
+
+static void show_warning(const char *message, gpointer shown)
+{
+    erase_progress(shown);
+    tl_complain(message);
+}
+
+TlTrace *tl_load_aloud(const char *const *paths, const TlLoadOptions *given, gboolean rebuild,
+                       GError **error)
+{
+    gboolean shown = FALSE;
+    TlLoadOptions options = *given;
+    options.rebuild = rebuild;
+    options.on_snapshot = isatty(STDERR_FILENO) ? show_progress : NULL;
+    options.on_warning = show_warning;
+    options.data = &shown;
+    TlTrace *trace = tl_load(paths, &options, NULL, error);
+    erase_progress(&shown);
+    return trace;
+}
