@@ -25,7 +25,6 @@ static GtkWindow *find_comparison(void)
 static void compare_with(const char *item)
 {
     click_label("Analyse");
-    click_label("Compare With");
     click_label(item);
 }
 
@@ -55,6 +54,8 @@ static void test_two_runs(void)
                after = side_of(find_comparison(), TL_AFTER);
     g_assert_cmpstr(cell(wait_for_table(&after, "metric"), 0, "subject"), ==,
                     "init/bash/bash/index");
+    wait_for_trace(&before);
+    wait_for_trace(&after);
     /* The shorter run is drawn to the scale of the longer. */
     g_assert_cmpint(view_of(&before).end, ==, view_of(&after).end);
     g_assert_cmpint(view_of(&before).end, >, 3 * TL_SECOND);
