@@ -414,6 +414,7 @@ static void add_toggles(GActionMap *actions, TlTraceView *view)
         add_toggle(actions, of_rows[i], session->rows, of_rows[i]);
     for (guint i = 0; i < G_N_ELEMENTS(of_look); i++)
         add_toggle(actions, of_look[i], session->look, of_look[i]);
+    add_toggle(actions, "synchronized", session->document, "synchronized");
     add_toggle(actions, "inspector", tl_trace_view_get_inspector(view), "visible");
     add_toggle(actions, "tables", GTK_WIDGET(tl_trace_view_get_tabs(view)), "visible");
 }

@@ -115,6 +115,7 @@ static TlOptions reading_options(const TlOptions *given)
                        .kallsyms = g_strdup(given->kallsyms),
                        .architecture = g_strdup(given->architecture),
                        .offsets = g_strdupv(given->offsets),
+                       .synchronize = given->synchronize,
                        .no_cache = given->no_cache};
 }
 

@@ -15,12 +15,26 @@ void tl_choose_renderer(void)
         g_setenv("GDK_DISABLE", "gl,vulkan", FALSE);
 }
 
+/* GTK 4.8 leaves the focus in a menu that closes on a submenu's page, and keys then stop working.
+ */
+static gboolean reclaim_focus(gpointer window)
+{
+    GtkWidget *focus = gtk_root_get_focus(window);
+    if (focus && !gtk_widget_get_mapped(focus) && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+        gtk_root_set_focus(window, NULL);
+    return G_SOURCE_REMOVE;
+}
+
 static gboolean close_if_menu(GSignalInvocationHint *hint, guint n_values, const GValue *values,
                               gpointer unused)
 {
     gpointer widget = g_value_get_object(&values[0]);
-    if (GTK_IS_POPOVER(widget))
-        gtk_widget_hide(widget);
+    if (!GTK_IS_POPOVER(widget))
+        return TRUE;
+    gtk_widget_hide(widget);
+    GtkRoot *window = gtk_widget_get_root(widget);
+    if (window)
+        g_idle_add_full(G_PRIORITY_DEFAULT, reclaim_focus, g_object_ref(window), g_object_unref);
     return TRUE;
 }
 

@@ -5,10 +5,12 @@
 #include "start-page.h"
 #include "toasts.h"
 
+#include <glib/gi18n.h>
+
 struct _TlDocumentView {
     GtkBox parent_instance;
     TlSession *session;
-    GtkWidget *warning_bar;
+    GtkWidget *warning_bar, *synchronize;
     GtkLabel *warning, *reason;
     TlToasts *toasts;
     GtkStack *pages;
@@ -40,9 +42,24 @@ static void on_message(TlDocumentView *self, const char *text, gboolean stays)
 {
     if (stays) {
         gtk_label_set_text(self->warning, text);
+        gtk_widget_set_visible(self->synchronize, FALSE);
         gtk_widget_set_visible(self->warning_bar, TRUE);
     } else {
         tl_toasts_tell(self->toasts, text);
+    }
+}
+
+static void warn_of_clocks(TlDocumentView *self)
+{
+    TlDocument *document = self->session->document;
+    TL_FOREACH (TlFinding, finding, tl_document_get_trace(document)->findings) {
+        if (finding->kind == TL_FINDING_NOT_SYNCHRONIZED)
+            on_message(self, finding->message, TRUE);
+        if (finding->kind != TL_FINDING_IMPOSSIBLE_PACKETS ||
+            tl_document_get_options(document)->synchronize)
+            continue;
+        on_message(self, _("The hosts’ clocks differ: packets arrive before they left."), TRUE);
+        gtk_widget_set_visible(self->synchronize, TRUE);
     }
 }
 
@@ -95,6 +112,8 @@ static void constructed(GObject *object)
     g_signal_connect_object(document, "message", G_CALLBACK(on_message), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "notify::trace", G_CALLBACK(on_trace_changed), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "loaded", G_CALLBACK(warn_of_clocks), self,
+                            G_CONNECT_SWAPPED);
     /* Brings the new views up to date. */
     g_object_notify(G_OBJECT(document), "trace");
 }
@@ -138,6 +157,7 @@ static void tl_document_view_class_init(TlDocumentViewClass *class)
                                                 "/org/threadline/Threadline/app/document-view.ui");
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, warning);
+    gtk_widget_class_bind_template_child(widget_class, TlDocumentView, synchronize);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, reason);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, toasts);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, pages);

@@ -4,6 +4,10 @@ folder_args = [
 ]
 
 subdir('cli')
+# The tests run this program too, and ThreadSanitizer must be told of GLib's locks.
+if get_option('b_sanitize') == 'thread'
+  cli_sources += files('../tests/support/glib-order.c')
+endif
 threadline_cli = executable(
   'threadline-cli',
   cli_sources,

@@ -12,6 +12,7 @@
     <file>views/event-tab.ui</file>
     <file>views/flame-graph.ui</file>
     <file>views/grid.ui</file>
+    <file>views/health-tab.ui</file>
     <file>views/inspector.ui</file>
     <file>views/lock-tab.ui</file>
     <file>views/mark-tab.ui</file>

@@ -173,3 +173,22 @@ guint tl_catalog_add_channel(TlCatalog *catalog, guint recording, const char *na
     }
     return g_array_append_val(catalog->channels, channel)->len - 1;
 }
+
+gint64 tl_recording_own_time(const TlRecording *recording, gint64 shown)
+{
+    gint64 own = tl_instant_add(shown, -recording->shift);
+    if (recording->drift == 0)
+        return own;
+    double drift = recording->drift / (1 + recording->drift);
+    own = tl_instant_add(own, -(gint64)(drift * (double)(own - recording->pivot)));
+    /* Rounding may have left it a nanosecond off. */
+    return tl_instant_add(own, TL_COMPARE(shown, tl_recording_shown_time(recording, own)));
+}
+
+TlClockEstimate tl_clock_invert(TlClockEstimate estimate)
+{
+    estimate.time = tl_instant_add(estimate.time, estimate.ahead);
+    estimate.ahead = -estimate.ahead;
+    estimate.drift = -estimate.drift / (1 + estimate.drift);
+    return estimate;
+}

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/class.h"
 #include "base/limits.h"
+#include "base/time.h"
 
 /* One boot of one machine. */
 typedef struct {
@@ -23,8 +24,39 @@ typedef struct {
      * stream's beginning and end. */
     gboolean excerpt;
     const char *identity; /* see reader/identity.h */
-    gint64 shift;         /* the user's offset, which its instants include */
+    /* Its instants are shown later by @shift, and by @drift times their distance from @pivot. */
+    gint64 shift, pivot;
+    double drift;
 } TlRecording;
+
+/* From an instant as it was recorded to the one that is shown, and back. */
+static inline gint64 tl_recording_shown_time(const TlRecording *recording, gint64 own)
+{
+    gint64 drifted = G_UNLIKELY(recording->drift != 0)
+                         ? (gint64)(recording->drift * ((double)(own - recording->pivot)))
+                         : 0;
+    gint64 time = CLAMP(own + recording->shift, -TL_MAX_TIME, TL_MAX_TIME) + drifted;
+    return CLAMP(time, -TL_MAX_TIME, TL_MAX_TIME);
+}
+gint64 tl_recording_own_time(const TlRecording *recording, gint64 shown);
+
+/* When the first host's clock read @time, another was @ahead of it, give or take @error. */
+typedef struct {
+    gint64 time, ahead, error;
+    double drift; /* what it gains in each unit of time */
+    gboolean is_known;
+} TlClockEstimate;
+
+/* From the estimate of B against A: that of A against B. */
+TlClockEstimate tl_clock_invert(TlClockEstimate estimate);
+
+/* A host's clock, as the packets between the hosts show it. */
+typedef struct {
+    TlClockEstimate estimate;
+    guint64 matched, impossible; /* packets from and to it; those that arrive before they left */
+    guint32 via;                 /* the host with which it was compared */
+    gboolean is_synchronized;
+} TlHostClock;
 
 typedef struct {
     const char *name;

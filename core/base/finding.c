@@ -56,6 +56,13 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
                               .hides_events = TRUE,
                               .advice = N_("Sample less often (perf record -F), or raise "
                                            "kernel.perf_event_max_sample_rate.")},
+    [TL_FINDING_IMPOSSIBLE_PACKETS] = {.name = "impossible-packets",
+                                       .severity = TL_SEVERITY_WARNING},
+    [TL_FINDING_NOT_SYNCHRONIZED] =
+        {.name = "not-synchronized",
+         .severity = TL_SEVERITY_WARNING,
+         .advice = N_("Record a TCP connection on both hosts with “lttng enable-event --kernel "
+                      "net_dev_queue,net_if_receive_skb”, or move a host with --offset.")},
     [TL_FINDING_SKIPPED] = {.name = "skipped", .severity = TL_SEVERITY_WARNING},
 };
 

@@ -20,6 +20,8 @@ typedef enum {
     TL_FINDING_SYMBOLS,
     TL_FINDING_SKIPPED, /* data in the file that Threadline does not read */
     TL_FINDING_THROTTLED,
+    TL_FINDING_IMPOSSIBLE_PACKETS,
+    TL_FINDING_NOT_SYNCHRONIZED,
     TL_FINDING_KIND_COUNT,
 } TlFindingKind;
 

@@ -15,7 +15,8 @@ enum {
     TL_MAX_STACK_DEPTH = 65536,
     /* Past these two, results are marked as partial or the oldest are forgotten. */
     TL_MAX_CALL_NODES = 2 << 20,
-    TL_MAX_HELD_LOCKS = 256, /* by one thread at once */
+    TL_MAX_HELD_LOCKS = 256,   /* by one thread at once */
+    TL_MAX_SEGMENTS = 2 << 20, /* events of packets; past this, a sample is matched */
 };
 
 #define TL_MAX_UNPACKED_BYTES (G_GINT64_CONSTANT(64) << 30)

@@ -86,3 +86,11 @@ gint64 tl_cycles_to_ns(guint64 cycles, guint64 frequency)
                        : (guint64)((long double)rest * TL_SECOND / frequency);
     return (gint64)(seconds * TL_SECOND + part);
 }
+
+gint64 tl_instant_add(gint64 instant, gint64 by)
+{
+    gint64 sum;
+    if (__builtin_add_overflow(instant, by, &sum))
+        sum = by < 0 ? -TL_MAX_TIME : TL_MAX_TIME;
+    return CLAMP(sum, -TL_MAX_TIME, TL_MAX_TIME);
+}

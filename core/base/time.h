@@ -27,6 +27,9 @@ static inline gboolean tl_range_contains(TlRange range, gint64 time)
     return time >= range.begin && time < range.end;
 }
 
+/* The sum, kept within the range of instants. */
+gint64 tl_instant_add(gint64 instant, gint64 by);
+
 /* Short text returned by value, so that it can be used inside an expression. */
 typedef struct {
     char text[48];

@@ -131,8 +131,7 @@ static gboolean lists(const GArray *ids, gint32 id)
 void tl_counter_list_narrow(TlCounterList *list, const TlTrace *trace, const TlQuery *query)
 {
     gboolean has_ids = query->pids || query->tids || query->process || query->thread;
-    if (!has_ids && !query->cpus)
-        return;
+    gboolean takes_all = !has_ids && !query->cpus;
     g_autofree guint8 *threads = tl_query_threads(query, trace);
     g_autofree guint8 *processes = g_new0(guint8, trace->processes->len);
     for (guint32 i = TL_FIRST_TASK; has_ids && i < trace->threads->len; i++)
@@ -140,8 +139,11 @@ void tl_counter_list_narrow(TlCounterList *list, const TlTrace *trace, const TlQ
     guint kept = 0;
     TL_FOREACH (TlCounterInfo, counter, list->counters) {
         TlCounterSubject subject = counter->subject;
-        if (subject.kind == TL_COUNTER_PLOT || lists(query->cpus, subject.cpu) ||
-            (subject.process ? processes[subject.process] : lists(query->pids, subject.pid)))
+        gboolean is_chosen =
+            takes_all || lists(query->cpus, subject.cpu) ||
+            (subject.process ? processes[subject.process] : lists(query->pids, subject.pid));
+        if (subject.kind == TL_COUNTER_PLOT ||
+            (is_chosen && tl_query_has_host(query, trace, subject.host)))
             *TL_AT(list->counters, TlCounterInfo, kept++) = *counter;
     }
     g_array_set_size(list->counters, kept);

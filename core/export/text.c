@@ -56,7 +56,7 @@ static void begin(TlSheet *sheet, const TlTable *table)
     }
     sheet->widths = g_new0(guint, table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
-        gboolean minor = table->columns[column].minor && !sheet->is_sorted;
+        gboolean minor = tl_table_column_is_minor(table, column) && !sheet->is_sorted;
         /* A column that is empty in a full page may have values in later ones. */
         gboolean needed = !minor && (!table->rows->len || table->rows->len >= TL_PAGE_ROWS);
         guint width = width_of(_(table->columns[column].title));

@@ -1,6 +1,7 @@
 #include "load/build.h"
 
 #include "model/model.h"
+#include "net/clocks.h"
 #include "reader/merge.h"
 #include "store/gather.h"
 
@@ -48,7 +49,7 @@ static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
                           const TlInput *input, const TlLoadOptions *options, GError **error)
 {
     TlTrackWriter *tracks = tl_track_writer_new(trace->file, writer);
-    TlModel *model = tl_model_new(trace, tracks, input->shifts);
+    TlModel *model = tl_model_new(trace, tracks);
     gint64 next_snapshot = 0;
     gboolean ok = TRUE;
     for (TlPendingBlock *pending;
@@ -128,6 +129,9 @@ TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *option
      * use it again. */
     malloc_trim(0);
     if (!ok || !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
+        return NULL;
+    tl_clocks_compare(trace, input->options->clocks != NULL, input->cancellable);
+    if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
         return NULL;
     complete(trace, input, merge);
     return g_steal_pointer(&trace);

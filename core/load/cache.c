@@ -59,9 +59,9 @@ static void digest_file(GChecksum *digest, const char *path)
 char *tl_cache_key(GPtrArray *found, const TlReadOptions *options)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autofree char *build =
-        g_strdup_printf("%s %s %zu %d %d %u", TL_VERSION_TEXT, tl_source_digest, sizeof(void *),
-                        G_BYTE_ORDER, options->force_babeltrace, options->architecture);
+    g_autofree char *build = g_strdup_printf(
+        "%s %s %zu %d %d %u %d", TL_VERSION_TEXT, tl_source_digest, sizeof(void *), G_BYTE_ORDER,
+        options->force_babeltrace, options->architecture, options->clocks != NULL);
     digest_text(digest, build);
     /* A store holds its findings as translated text. */
     g_autofree char *language = tl_language_identity();

@@ -35,16 +35,12 @@ static TlTrace *read_into_store(GPtrArray *found, gboolean in_cache, const TlLoa
     return trace;
 }
 
-TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
-                 GError **error)
+static TlTrace *load_found(GPtrArray *found, const TlLoadOptions *options,
+                           GCancellable *cancellable, GError **error)
 {
-    tl_scratch_sweep();
-    g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
-    if (!found)
-        return NULL;
     g_autoptr(GError) fault = NULL;
     TlTrace *trace = NULL;
-    if (!options->no_cache && !g_strv_contains(paths, "-")) {
+    if (!options->no_cache) {
         g_autofree char *key = tl_cache_key(found, &options->read);
         trace = options->rebuild ? NULL : tl_cache_open(key);
         if (trace)
@@ -66,6 +62,32 @@ TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancel
     if (fault)
         g_propagate_error(error, g_steal_pointer(&fault));
     return trace;
+}
+
+/* The clocks are compared in a first reading, which the cache often has already. */
+static TlTrace *load_synchronized(GPtrArray *found, TlLoadOptions options,
+                                  GCancellable *cancellable, GError **error)
+{
+    TlLoadOptions plain = options;
+    plain.on_snapshot = NULL;
+    g_autoptr(TlTrace) first = load_found(found, &plain, cancellable, error);
+    if (!first || first->clocks->len < 2)
+        return g_steal_pointer(&first);
+    options.read.clocks = first->clocks;
+    return load_found(found, &options, cancellable, error);
+}
+
+TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
+                 GError **error)
+{
+    tl_scratch_sweep();
+    g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
+    if (!found)
+        return NULL;
+    TlLoadOptions settled = *options;
+    settled.no_cache |= g_strv_contains(paths, "-");
+    return options->synchronize ? load_synchronized(found, settled, cancellable, error)
+                                : load_found(found, &settled, cancellable, error);
 }
 
 static void clear_offset(gpointer offset)

@@ -6,8 +6,9 @@
 
 typedef struct {
     TlReadOptions read;
-    gboolean no_cache; /* neither read nor keep a store */
-    gboolean rebuild;  /* replace the cached store */
+    gboolean no_cache;    /* neither read nor keep a store */
+    gboolean synchronize; /* put the hosts on the first one's clock */
+    gboolean rebuild;     /* replace the cached store */
     /* Called on the loading thread about ten times a second; take a reference to keep it. */
     void (*on_snapshot)(const TlTrace *snapshot, gpointer data);
     /* Something went wrong that does not change the result, such as an unwritable cache. */

@@ -108,7 +108,8 @@ void tl_gaps_on_notice(TlModel *model, TlNow *now)
 {
     TlNotice notice = tl_notice_of(now->payload);
     const TlChannel *channel = tl_catalog_channel(model->trace->catalog, notice.channel);
-    gint64 end = MIN(notice.end + *TL_AT(model->shifts, gint64, channel->recording), TL_MAX_TIME);
+    gint64 end = tl_recording_shown_time(
+        tl_catalog_recording(model->trace->catalog, channel->recording), notice.end);
     TlRange when = {now->time, MAX(end, now->time)};
     gint32 lane = (gint32)now->lane;
     TlFinding *loss = NULL;

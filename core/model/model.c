@@ -55,7 +55,7 @@ static void add_new_lanes(TlModel *model)
     g_array_set_size(model->trace->tracks, n_lanes);
 }
 
-TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shifts)
+TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer)
 {
     TlModel *model = g_new(TlModel, 1);
     *model = (TlModel){
@@ -65,7 +65,6 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shift
         .cpus = TL_ARRAY_NEW(TlCpu),
         .hosts = TL_ARRAY_NEW(TlHostState),
         .live_threads = g_array_set_size(TL_ARRAY_NEW(guint32), TL_FIRST_TASK),
-        .shifts = shifts,
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .numbered_calls = g_hash_table_new(NULL, NULL),
         .repeats = tl_repeats_new(),

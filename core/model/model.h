@@ -6,8 +6,7 @@
 
 typedef struct TlModel TlModel;
 
-/* @shifts has the time offset of each recording, as gint64. */
-TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer, const GArray *shifts);
+TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer);
 void tl_model_free(TlModel *model);
 
 /* Sets each event's actor and flags, drops sideband events, and lists the crossing calls. Fails

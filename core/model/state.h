@@ -70,7 +70,6 @@ typedef struct TlModel {
     GArray *tasks, *cpus, *hosts;
     GArray *live_threads; /* guint32 for each process */
     GArray *coverage;     /* the gap tracker's, for each recording */
-    const GArray *shifts;
     GHashTable *interrupts, *numbered_calls;
     TlRepeats *repeats;
     TlNamespaces *namespaces;

@@ -34,8 +34,8 @@ static gboolean is_foreign(const TlTrace *trace, const char *recording)
 /* What to add to a reading of the first recording's clock to count from the start of the trace. */
 static gint64 from_own_clock(const TlTrace *trace)
 {
-    gint64 origin = trace->catalog->recordings->len ? tl_recording_origin(trace, 0) : 0;
-    return tl_instant_add(origin, -trace->start);
+    return -(trace->catalog->recordings->len ? tl_clock_reading(trace, 0, trace->start)
+                                             : trace->start);
 }
 
 /* A converted or trimmed copy has another identity, but the same clock. */

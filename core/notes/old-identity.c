@@ -20,9 +20,9 @@ enum {
 
 typedef struct {
     guint recording;
-    gint64 shift;
+    const TlRecording *clock;
     guint64 name, events;
-    gint64 first, last; /* without the shift */
+    gint64 first, last; /* as they were recorded */
     guint64 hash;
     GArray *last_times; /* gint64, the latest first; NULL until needed */
 } Channel;
@@ -107,13 +107,13 @@ static GArray *list_channels(const TlTrace *trace)
     for (guint i = 0; i < trace->channels->len; i++) {
         const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
         const TlChannel *described = tl_catalog_channel(trace->catalog, i);
-        gint64 shift = tl_catalog_recording(trace->catalog, described->recording)->shift;
+        const TlRecording *clock = tl_catalog_recording(trace->catalog, described->recording);
         Channel channel = {.recording = described->recording,
-                           .shift = shift,
+                           .clock = clock,
                            .name = g_str_hash(described->name),
                            .events = totals->events,
-                           .first = tl_instant_add(totals->first, -shift),
-                           .last = tl_instant_add(totals->last, -shift)};
+                           .first = tl_recording_own_time(clock, totals->first),
+                           .last = tl_recording_own_time(clock, totals->last)};
         channel.hash = hash_of(&channel, channel.events, channel.last);
         if (channel.events)
             g_array_append_val(channels, channel);
@@ -152,12 +152,13 @@ static void accept(const Search *search, TlOldIdentity *identity, const Combinat
         gint64 first = G_MAXINT64;
         TL_FOREACH (Channel, channel, search->channels)
             if (channel->recording == i && combination->has[i])
-                first = MIN(first, tl_instant_add(channel == changed ? its_first : channel->first,
-                                                  channel->shift));
+                first = MIN(first, tl_recording_shown_time(channel->clock, channel == changed
+                                                                               ? its_first
+                                                                               : channel->first));
         if (first != G_MAXINT64)
             TL_APPEND(identity->firsts, TlRecordingStart,
                       .recording = tl_catalog_recording(trace->catalog, i)->identity,
-                      .time = tl_instant_add(first, -tl_recording_origin(trace, i)));
+                      .time = tl_clock_reading(trace, i, first));
     }
 }
 
@@ -222,8 +223,9 @@ static inline void try_hash(Search *search, guint index, const Combination *comb
         return;
     /* An accident is far less likely to hit an event than just any time within the channel. */
     const Channel *channel = table->channel;
-    gboolean on_event = tl_recording_of_event(search->trace, tl_instant_add(time, channel->shift),
-                                              TL_ANY_HOST) == (int)channel->recording;
+    gboolean on_event =
+        tl_recording_of_event(search->trace, tl_recording_shown_time(channel->clock, time),
+                              TL_ANY_HOST) == (int)channel->recording;
     double times = on_event ? (double)channel->events : (double)tl_range_length(table->window);
     TlOldIdentity *identity = TL_AT(search->identities, TlOldIdentity, index);
     if (!identity->firsts && search->guesses[index] * times / 0x1p64 < MAX_CHANCE)
@@ -259,12 +261,13 @@ static const GArray *last_times_of(Search *search, Channel *channel)
     guint32 host = tl_catalog_recording(catalog, channel->recording)->host;
     channel->last_times = TL_ARRAY_NEW(gint64);
     g_auto(TlLogReader) log = {.trace = search->trace};
-    guint64 position = tl_log_find(&log, tl_instant_add(channel->last, channel->shift + 1));
+    guint64 position =
+        tl_log_find(&log, tl_recording_shown_time(channel->clock, channel->last) + 1);
     for (const TlEvent *event; position > 0 && channel->last_times->len < MAX_LAST_TIMES &&
                                search->steps_left-- > 0 &&
                                (event = tl_log_event(&log, --position));)
         if (catalog->lanes[event->lane].host == host) {
-            gint64 time = tl_instant_add(event->time, -channel->shift);
+            gint64 time = tl_recording_own_time(channel->clock, event->time);
             g_array_append_val(channel->last_times, time);
         }
     return channel->last_times;

@@ -2,14 +2,6 @@
 
 #include "store/log.h"
 
-gint64 tl_instant_add(gint64 instant, gint64 by)
-{
-    gint64 sum;
-    if (__builtin_add_overflow(instant, by, &sum))
-        sum = by < 0 ? -TL_MAX_TIME : TL_MAX_TIME;
-    return CLAMP(sum, -TL_MAX_TIME, TL_MAX_TIME);
-}
-
 TlRange tl_range_moved(TlRange range, gint64 by)
 {
     return (TlRange){tl_instant_add(range.begin, by), tl_instant_add(range.end, by)};
@@ -33,18 +25,54 @@ int tl_recording_with_identity(const TlTrace *trace, const char *identity)
     return -1;
 }
 
-gint64 tl_recording_origin(const TlTrace *trace, guint recording)
+/* The recordings of one boot all take the time of day from whichever was opened first. */
+static gint64 time_of_boot(const TlTrace *trace, const TlRecording *recording)
 {
-    const TlRecording *described = tl_catalog_recording(trace->catalog, recording);
-    const TlHost *host = tl_catalog_host(trace->catalog, described->host);
-    /* The recordings of one boot all take the time of day from whichever was opened first. */
-    return tl_instant_add(described->shift, host->boot && *host->boot ? host->clock_offset : 0);
+    const TlHost *host = tl_catalog_host(trace->catalog, recording->host);
+    return host->boot && *host->boot ? host->clock_offset : 0;
 }
 
-/* The start of the trace on a recording's own clock. */
-static gint64 start_on_clock(const TlTrace *trace, guint recording)
+gint64 tl_clock_reading(const TlTrace *trace, guint recording, gint64 instant)
 {
-    return tl_instant_add(trace->start, -tl_recording_origin(trace, recording));
+    const TlRecording *described = tl_catalog_recording(trace->catalog, recording);
+    return tl_instant_add(tl_recording_own_time(described, instant),
+                          -time_of_boot(trace, described));
+}
+
+gint64 tl_instant_of_reading(const TlTrace *trace, guint recording, gint64 reading)
+{
+    const TlRecording *described = tl_catalog_recording(trace->catalog, recording);
+    return tl_recording_shown_time(described,
+                                   tl_instant_add(reading, time_of_boot(trace, described)));
+}
+
+/* Between the time since the start of the trace and a recording's own clock. */
+typedef gint64 (*Conversion)(const TlTrace *trace, guint recording, gint64 time);
+
+static gint64 to_clock(const TlTrace *trace, guint recording, gint64 since_start)
+{
+    return tl_clock_reading(trace, recording, tl_instant_add(trace->start, since_start));
+}
+
+static gint64 from_clock(const TlTrace *trace, guint recording, gint64 reading)
+{
+    return tl_instant_add(tl_instant_of_reading(trace, recording, reading), -trace->start);
+}
+
+static TlRange convert_range(Conversion convert, const TlTrace *trace, guint recording,
+                             TlRange range)
+{
+    return (TlRange){convert(trace, recording, range.begin), convert(trace, recording, range.end)};
+}
+
+static TlLastView convert_view(Conversion convert, const TlTrace *trace, guint recording,
+                               TlLastView view)
+{
+    view.visible = convert_range(convert, trace, recording, view.visible);
+    view.selection = convert_range(convert, trace, recording, view.selection);
+    if (view.cursor != TL_UNKNOWN)
+        view.cursor = convert(trace, recording, view.cursor);
+    return view;
 }
 
 TlRange tl_recording_span(const TlTrace *trace, guint recording)
@@ -134,14 +162,12 @@ void tl_mark_attach(TlMark *mark, const TlTrace *trace, int host)
         recording < 0 ? NULL : tl_catalog_recording(trace->catalog, recording)->identity;
 }
 
-/* Returns the start of the trace on that recording's clock. */
-static gint64 name_recording(TlNotesFile *file, const TlTrace *trace, guint recording)
+static void name_recording(TlNotesFile *file, const TlTrace *trace, guint recording)
 {
     const char *identity = tl_catalog_recording(trace->catalog, recording)->identity;
-    gint64 start = start_on_clock(trace, recording);
     if (!tl_notes_file_start(file, identity))
-        TL_APPEND(file->starts, TlRecordingStart, .recording = identity, .time = start);
-    return start;
+        TL_APPEND(file->starts, TlRecordingStart, .recording = identity,
+                  .time = to_clock(trace, recording, 0));
 }
 
 void tl_notes_file_put_mark(TlNotesFile *file, const TlTrace *trace, const TlMark *mark)
@@ -149,7 +175,8 @@ void tl_notes_file_put_mark(TlNotesFile *file, const TlTrace *trace, const TlMar
     int recording = tl_recording_with_identity(trace, mark->recording);
     g_return_if_fail(recording >= 0);
     TlMark stored = *mark;
-    stored.when = tl_range_moved(mark->when, name_recording(file, trace, recording));
+    name_recording(file, trace, recording);
+    stored.when = convert_range(to_clock, trace, recording, mark->when);
     tl_notes_put_mark(file->notes, &stored);
 }
 
@@ -163,13 +190,14 @@ void tl_notes_file_put_view(TlNotesFile *file, const TlTrace *trace, const TlLas
                                     thread ? (int)thread->host : TL_ANY_HOST);
     if (recording < 0)
         return;
-    TlLastView stored = tl_view_moved(view, name_recording(file, trace, recording));
+    name_recording(file, trace, recording);
+    TlLastView stored = convert_view(to_clock, trace, recording, *view);
     stored.thread = TL_NOBODY;
     tl_notes_put_view(file->notes, &stored);
     file->view_recording = tl_catalog_recording(trace->catalog, recording)->identity;
     file->thread.id = thread ? thread->first_tid : 0;
     file->thread.birth = thread && thread->birth != TL_UNKNOWN
-                             ? tl_instant_add(thread->birth, -tl_recording_origin(trace, recording))
+                             ? tl_clock_reading(trace, recording, thread->birth)
                              : TL_UNKNOWN;
 }
 
@@ -179,7 +207,7 @@ gboolean tl_stored_mark_place(const TlMark *stored, const TlTrace *trace, TlMark
     if (recording < 0)
         return FALSE;
     *mark = *stored;
-    mark->when = tl_range_moved(stored->when, -start_on_clock(trace, recording));
+    mark->when = convert_range(from_clock, trace, recording, stored->when);
     return tl_trace_overlaps(trace, mark->when);
 }
 
@@ -210,10 +238,10 @@ gboolean tl_stored_view_place(const TlNotesFile *file, const TlTrace *trace, TlL
     int recording = tl_recording_with_identity(trace, file->view_recording);
     if (recording < 0 || !tl_notes_has_view(file->notes))
         return FALSE;
-    *view = tl_view_moved(&file->notes->view, -start_on_clock(trace, recording));
+    *view = convert_view(from_clock, trace, recording, file->notes->view);
     gint64 birth = file->thread.birth;
     if (birth != TL_UNKNOWN)
-        birth = tl_instant_add(birth, tl_recording_origin(trace, recording));
+        birth = tl_instant_of_reading(trace, recording, birth);
     gint64 about = view->cursor == TL_UNKNOWN ? view->visible.begin : view->cursor;
     if (file->thread.id > 0)
         view->thread = find_thread(trace, tl_catalog_recording(trace->catalog, recording)->host,

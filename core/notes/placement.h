@@ -7,15 +7,14 @@
 
 enum { TL_ANY_HOST = -1 };
 
-/* The sum, kept within the range of instants. */
-gint64 tl_instant_add(gint64 instant, gint64 by);
 TlRange tl_range_moved(TlRange range, gint64 by);
 /* Its instants are all moved; the filter is shared with @view. */
 TlLastView tl_view_moved(const TlLastView *view, gint64 by);
 
 int tl_recording_with_identity(const TlTrace *trace, const char *identity);
-/* The instant of the trace at which a recording's own clock read 0. */
-gint64 tl_recording_origin(const TlTrace *trace, guint recording);
+/* What a recording's own clock read at an instant of the trace, and the reverse. */
+gint64 tl_clock_reading(const TlTrace *trace, guint recording, gint64 instant);
+gint64 tl_instant_of_reading(const TlTrace *trace, guint recording, gint64 reading);
 /* From its first event to its last. It ends before it begins if there are none. */
 TlRange tl_recording_span(const TlTrace *trace, guint recording);
 /* The recording that has an event at exactly that instant of the trace, or -1. */

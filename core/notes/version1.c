@@ -12,9 +12,10 @@ static gint64 old_start(const GArray *firsts, const TlTrace *trace, gboolean wit
     gint64 start = TL_MAX_TIME;
     TL_FOREACH (TlRecordingStart, first, firsts) {
         guint recording = tl_recording_with_identity(trace, first->recording);
-        gint64 time = tl_instant_add(first->time, tl_recording_origin(trace, recording));
-        gint64 shift = with_offsets ? 0 : tl_catalog_recording(trace->catalog, recording)->shift;
-        start = MIN(start, tl_instant_add(time, -shift));
+        gint64 time = tl_instant_of_reading(trace, recording, first->time);
+        if (!with_offsets)
+            time = tl_recording_own_time(tl_catalog_recording(trace->catalog, recording), time);
+        start = MIN(start, time);
     }
     return start;
 }
@@ -42,8 +43,10 @@ static gboolean attach_to_event(TlMark *mark, const GArray *firsts, const TlTrac
     TL_FOREACH (TlRecordingStart, first, firsts) {
         int index = tl_recording_with_identity(trace, first->recording);
         const TlRecording *recording = tl_catalog_recording(trace->catalog, index);
-        TlRange when =
-            tl_range_moved(mark->when, tl_instant_add(start, with_offsets ? 0 : recording->shift));
+        TlRange when = tl_range_moved(mark->when, start);
+        if (!with_offsets)
+            when = (TlRange){tl_recording_shown_time(recording, when.begin),
+                             tl_recording_shown_time(recording, when.end)};
         /* The first event is there under any offset, so it proves nothing. */
         if (mark->when.begin > 0 &&
             tl_recording_of_event(trace, when.begin, (int)recording->host) == index) {

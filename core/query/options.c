@@ -7,8 +7,8 @@
 
 void tl_options_clear(TlOptions *options)
 {
-    char *texts[] = {options->from,    options->to,       options->filter,      options->reader,
-                     options->sysroot, options->kallsyms, options->architecture};
+    char *texts[] = {options->from,    options->to,       options->filter,       options->reader,
+                     options->sysroot, options->kallsyms, options->architecture, options->host};
     char **lists[] = {options->pids, options->tids, options->cpus, options->offsets};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -36,9 +36,14 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
          .description = N_("Add everything that --pid forked")},
         {"tid", 0, 0, list, &options->tids, N_("Only this thread (repeatable)"), N_("N")},
         {"cpu", 0, 0, list, &options->cpus, N_("Only this CPU (repeatable)"), N_("N")},
+        {"host", 0, 0, text, &options->host, N_("Only this host"), N_("NAME")},
         {"filter", 0, 0, text, &options->filter, N_("Only events that match"), N_("EXPR")},
         {"offset", 0, 0, list, &options->offsets,
          N_("Move a host's or a path's traces in time (repeatable)"), N_("NAME=TIME")},
+        {.long_name = "sync",
+         .arg = G_OPTION_ARG_NONE,
+         .arg_data = &options->synchronize,
+         .description = N_("Put the hosts on the first one's clock, by their packets")},
         {"sysroot", 0, 0, text, &options->sysroot, N_("The traced machine's binaries"), N_("DIR")},
         {"kallsyms", 0, 0, text, &options->kallsyms, N_("The traced kernel's symbols"), N_("FILE")},
         {"arch", 0, 0, text, &options->architecture,
@@ -88,6 +93,7 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
 {
     g_auto(TlQuery) unused = {0};
     load->no_cache = options->no_cache;
+    load->synchronize = options->synchronize;
     load->read = (TlReadOptions){.force_babeltrace = g_strcmp0(options->reader, "babeltrace") == 0,
                                  .architecture = tl_architecture_named(options->architecture),
                                  .offsets = tl_offsets_new()};
@@ -125,6 +131,20 @@ static gboolean parse_filter(const TlTrace *trace, const char *text, const char 
     return FALSE;
 }
 
+static gboolean find_host(const TlTrace *trace, const char *name, const char **found,
+                          GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    TL_FOREACH (TlHost, host, trace->catalog->hosts) {
+        if (g_strcmp0(host->name, name) == 0)
+            *found = host->name;
+        g_string_append_printf(names, "%s“%s”", names->len ? ", " : "", host->name);
+    }
+    return !name || *found ||
+           tl_fail(error, TL_ERROR_USAGE, _("--host: there is no host “%s”, only %s"), name,
+                   names->str);
+}
+
 gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
                              GError **error)
 {
@@ -136,6 +156,7 @@ gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQ
     };
     TlRange *range = &query->range;
     if (!parse_all_ids(options, query, error) ||
+        !find_host(trace, options->host, &query->host, error) ||
         !parse_time(trace, options->from, "--from", &range->begin, error) ||
         !parse_time(trace, options->to, "--to", &range->end, error))
         return FALSE;

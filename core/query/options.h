@@ -5,9 +5,9 @@
 #include "query/query.h"
 
 typedef struct {
-    char *from, *to, *filter, *reader, *sysroot, *kallsyms, *architecture;
+    char *from, *to, *filter, *reader, *sysroot, *kallsyms, *architecture, *host;
     char **pids, **tids, **cpus, **offsets;
-    gboolean descendants, no_cache;
+    gboolean descendants, no_cache, synchronize;
     TlArguments *arguments; /* for the reports' own parameters; see report/command-line.h */
 } TlOptions;
 

@@ -79,6 +79,7 @@ guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace)
     for (guint32 i = 0; i < trace->threads->len; i++) {
         const TlThread *thread = tl_trace_thread(trace, i);
         chosen[i] = processes[thread->process] && (!query->thread || query->thread == i) &&
+                    (i < TL_FIRST_TASK || tl_query_has_host(query, trace, thread->host)) &&
                     (!query->tids || lists(query->tids, thread->tid) ||
                      lists(query->tids, thread->first_tid));
     }
@@ -89,7 +90,8 @@ guint8 *tl_query_lanes(const TlQuery *query, const TlTrace *trace)
 {
     guint8 *chosen = g_new0(guint8, trace->tracks->len + 1);
     for (guint32 lane = 0; lane < trace->tracks->len; lane++)
-        chosen[lane] = !query->cpus || lists(query->cpus, tl_trace_cpu(trace, lane));
+        chosen[lane] = (!query->cpus || lists(query->cpus, tl_trace_cpu(trace, lane))) &&
+                       tl_query_has_host(query, trace, trace->catalog->lanes[lane].host);
     return chosen;
 }
 
@@ -161,10 +163,10 @@ typedef struct {
     TlCounter total;
 } Counting;
 
-/* Summaries know actors, but neither CPUs nor fields. */
+/* Summaries know actors, but neither CPUs nor fields. All hosts share the idle actor. */
 static gboolean needs_events(const TlQuery *query)
 {
-    return query->filter || query->cpus;
+    return query->filter || query->cpus || query->host;
 }
 
 static gboolean chooses_entry(const Choice *choice, TlLogReader *reader, const TlCrossingCall *call)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/arguments.h"
+#include "store/log-scan.h"
 #include "symbols/symbols.h"
 
 #include <gio/gio.h>
@@ -11,6 +12,7 @@ typedef struct {
     /* Arrays of gint64, or NULL for no restriction. */
     GArray *pids, *tids, *cpus;
     gboolean descendants;
+    const char *host; /* an interned name, or NULL for all */
     TlFilter *filter; /* or NULL */
     TlSymbolPaths symbols;
     guint64 most_rows;       /* a report that ranks may stop there; 0 for its own default */
@@ -37,14 +39,16 @@ void tl_query_keep_event(TlQuery *query, const TlTrace *trace, const char *name)
 /* tl_filter_check() on its filter, if it has one. */
 gboolean tl_query_check(const TlQuery *query, GError **error);
 
+static inline gboolean tl_query_has_host(const TlQuery *query, const TlTrace *trace, guint32 host)
+{
+    return !query->host || tl_catalog_host(trace->catalog, host)->name == query->host;
+}
+
 /* A byte for each thread: whether @query's ids choose it. */
 guint8 *tl_query_threads(const TlQuery *query, const TlTrace *trace);
 /* A byte for each lane. */
 guint8 *tl_query_lanes(const TlQuery *query, const TlTrace *trace);
 
-/* Return FALSE to stop. */
-typedef gboolean (*TlEventVisitor)(guint64 position, const TlEvent *event, TlPayload payload,
-                                   gpointer data);
 /* Visits, in order, the events that the range, the ids and the filter choose. */
 void tl_query_visit(const TlQuery *query, const TlTrace *trace, TlEventVisitor visit, gpointer data,
                     GCancellable *cancellable);

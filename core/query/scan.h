@@ -1,14 +1,7 @@
-/* For analyses that follow a few kinds of event through the whole log. */
+/* For analyses that follow events through the whole log: where some are missing. */
 #pragma once
 
 #include "query/query.h"
-
-/* A byte for each class: whether it has one of @roles, which are TL_ROLE_BIT(). */
-guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles);
-/* Visits in order the events before @end whose class is @wanted, once each however many channels
- * recorded them. */
-void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
-             gpointer data, GCancellable *cancellable);
 
 /* A time in which events are missing. */
 typedef struct {

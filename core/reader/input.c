@@ -17,7 +17,6 @@ void tl_input_free(TlInput *input)
     g_ptr_array_unref(input->sources);
     g_ptr_array_unref(input->scratch_folders);
     g_array_unref(input->findings);
-    g_array_unref(input->shifts);
     tl_catalog_unref(input->catalog);
     g_free(input);
 }
@@ -34,14 +33,12 @@ static gboolean offset_applies(const TlOffset *offset, const TlCatalog *catalog,
 static gboolean apply_offsets(TlInput *input, GError **error)
 {
     const TlCatalog *catalog = input->catalog;
-    g_array_set_size(input->shifts, catalog->recordings->len);
     if (!input->options->offsets)
         return TRUE;
     TL_FOREACH (TlOffset, offset, input->options->offsets) {
         gboolean used = FALSE;
         for (guint i = 0; i < catalog->recordings->len; i++)
             if (offset_applies(offset, catalog, tl_catalog_recording(catalog, i))) {
-                *TL_AT(input->shifts, gint64, i) = offset->ns;
                 tl_catalog_recording(catalog, i)->shift = offset->ns;
                 used = TRUE;
             }
@@ -50,6 +47,20 @@ static gboolean apply_offsets(TlInput *input, GError **error)
                            _("offset: “%s” is no host or path of these traces"), offset->name);
     }
     return TRUE;
+}
+
+static void apply_clocks(const TlInput *input)
+{
+    const GArray *clocks = input->options->clocks;
+    TL_FOREACH (TlRecording, recording, input->catalog->recordings) {
+        if (!clocks || recording->host >= clocks->len)
+            continue;
+        TlClockEstimate back =
+            tl_clock_invert(TL_AT(clocks, TlHostClock, recording->host)->estimate);
+        recording->shift = tl_instant_add(recording->shift, back.ahead);
+        recording->pivot = back.time;
+        recording->drift = back.drift;
+    }
 }
 
 /* CTF traces are opened together, because several folders may be chunks of one recording; and
@@ -82,7 +93,6 @@ TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancella
         .catalog = tl_catalog_new(),
         .sources = g_ptr_array_new_with_free_func(tl_source_free),
         .findings = TL_ARRAY_NEW(TlFinding),
-        .shifts = TL_ARRAY_NEW(gint64),
         .scratch_folders = g_ptr_array_new_with_free_func((GDestroyNotify)tl_scratch_free),
         .options = options,
         .cancellable = cancellable,
@@ -104,6 +114,7 @@ TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancella
     }
     if (!open_traces(input, traces, error) || !apply_offsets(input, error))
         return NULL;
+    apply_clocks(input);
     tl_identify_input(input, traces);
     return g_steal_pointer(&input);
 }

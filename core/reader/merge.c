@@ -16,7 +16,8 @@ typedef struct {
     /* The worker's, until it sets @ready. */
     TlSource *source;
     TlBatch ahead, held;
-    gint64 shift, last_time;
+    TlRecording recording;
+    gint64 last_time;
     TlChannelCount count;
     GError *error;
     gboolean ready;
@@ -63,11 +64,11 @@ static void put_in_order(const TlCatalog *catalog, Stream *stream)
         /* Packet times are often a little wrong, and must not push events forward. */
         for (guint32 k = 1; G_UNLIKELY(!counted) && k <= TL_SOURCE_LOOKBACK && i + k < decoded; k++)
             event->time = MIN(event->time, event[k].time);
-        gint64 time = CLAMP(event->time + stream->shift, -TL_MAX_TIME, TL_MAX_TIME);
+        gint64 time = tl_recording_shown_time(&stream->recording, event->time);
         if (G_UNLIKELY(time < last)) {
             step.count += counted;
             if (counted && step.count == 1)
-                step.end = last - stream->shift;
+                step.end = tl_recording_own_time(&stream->recording, last);
             time = last;
         }
         event->time = last = time;
@@ -186,7 +187,7 @@ TlMerge *tl_merge_new(TlInput *input)
         Stream *stream = &merge->streams[i];
         stream->source = input->sources->pdata[i];
         guint recording = tl_catalog_channel(input->catalog, stream->source->channel)->recording;
-        stream->shift = *TL_AT(input->shifts, gint64, recording);
+        stream->recording = *tl_catalog_recording(input->catalog, recording);
         stream->last_time = -TL_MAX_TIME;
         merge->bytes_total += stream->source->bytes_total;
         g_thread_pool_push(merge->pool, stream, NULL);

@@ -38,13 +38,13 @@ typedef struct {
     gboolean force_babeltrace;
     guint32 architecture; /* of recordings that do not name theirs, or 0 */
     GArray *offsets;      /* of TlOffset, or NULL */
+    const GArray *clocks; /* of TlHostClock, by which to synchronize the hosts; or NULL */
 } TlReadOptions;
 
 typedef struct {
     TlCatalog *catalog;
     GPtrArray *sources;
     GArray *findings;
-    GArray *shifts; /* gint64 for each recording, from the offsets */
     GPtrArray *scratch_folders;
     const TlReadOptions *options;
     GCancellable *cancellable;

@@ -175,7 +175,8 @@ char *tl_advice_on_clocks(const TlTrace *trace)
     gboolean has_first = FALSE;
     for (guint32 host = 0; host < trace->catalog->hosts->len; host++) {
         g_autoptr(GArray) spans = tl_trace_recorded_spans(trace, host);
-        if (!spans->len)
+        /* Packets tell more than this guess. */
+        if (!spans->len || (host && TL_AT(trace->clocks, TlHostClock, host)->estimate.is_known))
             continue;
         TlRange own = {TL_AT(spans, TlRange, 0)->begin, TL_AT(spans, TlRange, spans->len - 1)->end};
         if (has_first && (own.begin > first.end || own.end < first.begin))

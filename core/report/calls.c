@@ -52,7 +52,8 @@ enum {
     LINE,
     PROCESS,
     BIRTH,
-    PATH
+    PATH,
+    HOST
 };
 
 static const TlColumn columns[] = {
@@ -81,6 +82,7 @@ static const TlColumn columns[] = {
     {.name = "name", .title = N_("Process"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     {.name = "birth_ns", .title = N_("Birth"), .type = TL_COLUMN_INSTANT, .minor = TRUE},
     {.name = "path", .title = N_("Path"), .type = TL_COLUMN_TEXT, .is_path = TRUE, .minor = TRUE},
+    TL_HOST_COLUMN,
 };
 
 typedef struct {
@@ -148,6 +150,7 @@ static TlRow *add_row(const Lister *lister, const TlCallTotals *totals)
     if (totals->process) {
         const TlProcess *process = tl_trace_process(lister->trace, totals->process);
         cells[PID].number = tl_cell_id(process->pid);
+        cells[HOST].text = tl_cell_host(lister->trace, process->host);
         cells[PROCESS].text = tl_cell_name(tl_process_name(lister->trace, process));
         cells[BIRTH].number = tl_cell_instant(lister->trace, process->birth);
     }

@@ -109,6 +109,17 @@ static void note_empty_choices(const TlReportRun *run)
                           _("The trace has no fork events, so descendants are unknown."));
 }
 
+static void note_clocks(const TlReportRun *run)
+{
+    TL_FOREACH (TlFinding, finding, run->trace->findings)
+        if (finding->kind == TL_FINDING_IMPOSSIBLE_PACKETS ||
+            finding->kind == TL_FINDING_NOT_SYNCHRONIZED)
+            tl_table_add_note(run->table, TRUE, "%s", finding->message);
+    g_autofree char *apart = tl_advice_on_clocks(run->trace);
+    if (apart)
+        tl_table_add_note(run->table, TRUE, "%s", apart);
+}
+
 void tl_add_caveats(const TlReport *report, const TlReportRun *run)
 {
     note_options(report, run);
@@ -119,8 +130,6 @@ void tl_add_caveats(const TlReport *report, const TlReportRun *run)
     note_gaps(run, report->ignores_range ? tl_trace_everything(run->trace) : run->query->range);
     if (report->ignores_range)
         return;
-    g_autofree char *apart = tl_advice_on_clocks(run->trace);
-    if (apart)
-        tl_table_add_note(run->table, TRUE, "%s", apart);
+    note_clocks(run);
     note_unknown_time(run);
 }

@@ -10,7 +10,7 @@
 #define TL_PARAMETERS(...) ((const TlParameter *const[]){__VA_ARGS__, NULL})
 #define TL_HOST_COLUMN                                                                             \
     {                                                                                              \
-        .name = "host", .title = N_("Host"), .type = TL_COLUMN_TEXT, .minor = TRUE                 \
+        .name = "host", .title = N_("Host"), .type = TL_COLUMN_TEXT, .is_host = TRUE               \
     }
 
 static inline gint64 tl_cell_id(gint64 id)
@@ -50,6 +50,12 @@ static inline const char *tl_cell_name(const char *name)
 static inline const char *tl_cell_host(const TlTrace *trace, guint32 host)
 {
     return tl_cell_name(tl_catalog_host(trace->catalog, host)->name);
+}
+
+static inline const char *tl_cell_thread_host(const TlTrace *trace, guint32 thread)
+{
+    return thread >= TL_FIRST_TASK ? tl_cell_host(trace, tl_trace_thread(trace, thread)->host)
+                                   : NULL;
 }
 
 static inline gint64 tl_cell_pid(const TlTrace *trace, guint32 thread)

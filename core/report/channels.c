@@ -68,6 +68,8 @@ static void fill(const TlReportRun *run)
     TL_FOREACH (Listed, item, listed) {
         const TlChannel *channel = tl_catalog_channel(catalog, item->index);
         const TlRecording *recording = tl_catalog_recording(catalog, channel->recording);
+        if (!tl_query_has_host(run->query, trace, recording->host))
+            continue;
         const TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, item->index);
         TlRow *row;
         TlCell *cells = tl_table_add(run->table, &row);

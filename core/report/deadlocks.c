@@ -2,7 +2,7 @@
 #include "report/cells.h"
 #include "sync/locks.h"
 
-enum { CYCLE, KIND, PID, TID, NAME, HOLDS, HOLDS_SYMBOL, WANTS, WANTS_SYMBOL, TIME };
+enum { CYCLE, KIND, PID, TID, NAME, HOLDS, HOLDS_SYMBOL, WANTS, WANTS_SYMBOL, TIME, HOST };
 
 static const TlColumn columns[] = {
     {.name = "cycle", .title = N_("Cycle"), .type = TL_COLUMN_ID},
@@ -15,6 +15,7 @@ static const TlColumn columns[] = {
     {.name = "wants", .title = N_("Wants"), .type = TL_COLUMN_ADDRESS},
     {.name = "wants_symbol", .title = N_("Wanted Variable"), .type = TL_COLUMN_TEXT},
     {.name = "time_ns", .title = N_("Time"), .type = TL_COLUMN_INSTANT},
+    TL_HOST_COLUMN,
 };
 
 typedef struct {
@@ -64,6 +65,7 @@ static void add_cycle(const TlReportRun *run, const Cycle *cycle, guint number,
         row->other_thread = cycle->members[(i + 1) % cycle->length].thread;
         row->key = member->wants;
         cells[CYCLE].number = number;
+        cells[HOST].text = tl_cell_thread_host(run->trace, member->thread);
         cells[KIND].text = member->is_deadlock ? "deadlock" : "order-inversion";
         cells[PID].number = tl_cell_pid(run->trace, member->thread);
         tl_cells_name_thread(&cells[TID], run->trace, member->thread, member->time);

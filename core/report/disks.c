@@ -38,8 +38,10 @@ static void fill_each_disk(const TlReportRun *run,
     g_autofree guint8 *threads =
         narrows ? tl_usage_threads(query, run->trace, run->cancellable) : NULL;
     Choice choice = {.run = run, .disks = disks, .threads = threads};
-    for (guint32 disk = 0; disks && disk < disks->disks->len && fill_disk(&choice, disk); disk++)
-        continue;
+    for (guint32 disk = 0; disks && disk < disks->disks->len; disk++)
+        if (tl_query_has_host(query, run->trace, TL_AT(disks->disks, TlDisk, disk)->host) &&
+            !fill_disk(&choice, disk))
+            break;
 }
 
 static const char *host_of(const Choice *choice, guint32 disk)

@@ -5,7 +5,7 @@
 #include "sync/holders.h"
 
 enum { HOLDERS_IN_BRIEF = 5 };
-enum { TID, NAME, DURATION, SHARE, HOLDS, ADDRESS, SYMBOL, EVIDENCE };
+enum { TID, NAME, DURATION, SHARE, HOLDS, ADDRESS, SYMBOL, EVIDENCE, HOST };
 
 static const TlColumn columns[] = {
     {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
@@ -16,6 +16,7 @@ static const TlColumn columns[] = {
     {.name = "address", .title = N_("Lock"), .type = TL_COLUMN_ADDRESS},
     {.name = "symbol", .title = N_("Variable"), .type = TL_COLUMN_TEXT},
     {.name = "evidence", .title = N_("Holder Is"), .type = TL_COLUMN_TEXT},
+    TL_HOST_COLUMN,
 };
 
 static gint64 time_waited(const GArray *holders)
@@ -102,6 +103,7 @@ static TlCell *add_holder(const TlReportRun *run, const TlHolder *holder, guint3
     row->key = holder->lock;
     tl_cells_name_thread(&cells[TID], run->trace, holder->thread, holder->longest.begin);
     cells[DURATION].number = holder->ns;
+    cells[HOST].text = tl_cell_thread_host(run->trace, waiter);
     cells[EVIDENCE].text = "free or unknown";
     if (holder->thread) {
         cells[HOLDS].number = holder->holds;

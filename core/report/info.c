@@ -45,6 +45,8 @@ static void fill(const TlReportRun *run)
     const TlTrace *trace = run->trace;
     for (guint i = 0; i < trace->catalog->recordings->len; i++) {
         const TlRecording *recording = tl_catalog_recording(trace->catalog, i);
+        if (!tl_query_has_host(run->query, trace, recording->host))
+            continue;
         TlChannelTotals totals = totals_of(trace, i);
         TlCell *cells = tl_table_add(run->table, NULL);
         cells[PATH].text = recording->path;

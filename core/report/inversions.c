@@ -17,7 +17,8 @@ enum {
     HOLDER_TID,
     HOLDER_NAME,
     HOLDER_PRIORITY,
-    EVIDENCE
+    EVIDENCE,
+    HOST
 };
 
 static const TlColumn columns[] = {
@@ -34,6 +35,7 @@ static const TlColumn columns[] = {
     {.name = "holder_name", .title = N_("Holder"), .type = TL_COLUMN_TEXT},
     {.name = "holder_priority", .title = N_("Holder’s Priority"), .type = TL_COLUMN_ID},
     {.name = "evidence", .title = N_("Holder Is"), .type = TL_COLUMN_TEXT},
+    TL_HOST_COLUMN,
 };
 
 static void add_row(const TlReportRun *run, const TlInversion *inversion, const TlLock *lock,
@@ -48,6 +50,7 @@ static void add_row(const TlReportRun *run, const TlInversion *inversion, const 
     cells[BEGIN].number = tl_cell_instant(run->trace, inversion->when.begin);
     cells[END].number = tl_cell_instant(run->trace, inversion->when.end);
     cells[RUNNABLE].number = inversion->runnable_ns;
+    cells[HOST].text = tl_cell_thread_host(run->trace, wait->thread);
     cells[ADDRESS].number = (gint64)lock->address;
     cells[SYMBOL].text = tl_lock_symbol(lock, symbols);
     cells[PID].number = tl_cell_pid(run->trace, wait->thread);

@@ -32,7 +32,8 @@ enum {
     RAN_TID,
     RAN_NAME,
     RAN_TIME,
-    PID
+    PID,
+    HOST
 };
 enum { EXPLAINED_ROWS = 1000, DEFAULT_ROWS = 10000 };
 
@@ -49,6 +50,7 @@ static const TlColumn columns[] = {
     {.name = "ran_name", .title = N_("Ran Meanwhile"), .type = TL_COLUMN_TEXT},
     {.name = "ran_ns", .title = N_("Ran For"), .type = TL_COLUMN_DURATION},
     {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID, .minor = TRUE},
+    TL_HOST_COLUMN,
 };
 
 typedef struct {
@@ -96,6 +98,9 @@ static void add_delay(const TlReportRun *run, const TlDelay *delay, gboolean exp
     cells[BEGIN].number = tl_cell_instant(trace, delay->when.begin);
     cells[LATENCY].number = tl_range_length(delay->when);
     cells[CAUSE].text = delay->cause;
+    cells[HOST].text = (guint32)delay->lane < trace->tracks->len
+                           ? tl_cell_host(trace, trace->catalog->lanes[delay->lane].host)
+                           : tl_cell_thread_host(trace, delay->thread);
     cells[PID].number = tl_cell_pid(trace, delay->thread);
     tl_cells_name_thread(&cells[WAKER_TID], trace, delay->waker, delay->when.begin);
     gint64 ran;

@@ -28,7 +28,8 @@ enum {
     LOCKS_A,
     LOCKS_B,
     COMMON,
-    PARTIAL
+    PARTIAL,
+    HOST
 };
 
 static const TlColumn columns[] = {
@@ -47,6 +48,7 @@ static const TlColumn columns[] = {
     {.name = "locks_b", .title = N_("Locks of B"), .type = TL_COLUMN_TEXT, .minor = TRUE},
     {.name = "common_lock", .title = N_("Common Lock"), .type = TL_COLUMN_ADDRESS},
     {.name = "partial", .title = N_("Partial"), .type = TL_COLUMN_TEXT, .minor = TRUE},
+    TL_HOST_COLUMN,
 };
 
 typedef struct {
@@ -103,6 +105,7 @@ static gboolean add_overlap(const TlOverlap *overlap, gpointer data)
                           : trace->roles & TL_MUTEX_ROLES ? "race candidate"
                                                           : "locks unknown";
     cells[PID].number = tl_cell_pid(trace, row->thread);
+    cells[HOST].text = tl_cell_thread_host(trace, row->thread);
     for (guint side = 0; side < 2; side++) {
         tl_cells_name_thread(&cells[side ? TID_B : TID_A], trace,
                              overlap->sections[a ^ side]->thread, when.begin);

@@ -21,6 +21,7 @@ gboolean tl_report_fill(const TlReport *report, const TlReportRun *run)
     for (const TlParameter *const *each = report->parameters; each && *each; each++)
         if (!tl_arguments_check(run->query->arguments, *each, NULL, run->error))
             return FALSE;
+    run->table->has_several_hosts = run->trace->catalog->hosts->len > 1;
     g_autoptr(GError) fault = NULL;
     TlReportRun guarded = *run;
     guarded.report = report;

@@ -191,6 +191,7 @@ TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows
     copy->preface = g_strdup(table->preface);
     copy->note = g_strdup(table->note);
     copy->note_warns = table->note_warns;
+    copy->has_several_hosts = table->has_several_hosts;
     for (guint i = 0; i < n_rows; i++)
         *tl_table_add_copy(copy, tl_table_cells(table, rows[i])) = *tl_table_row(table, rows[i]);
     return copy;

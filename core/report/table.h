@@ -21,6 +21,7 @@ typedef struct {
     const char *title; /* for people; untranslated */
     TlColumnType type;
     gboolean minor;       /* the window may hide it at first */
+    gboolean is_host;     /* minor only if the trace has one host */
     gboolean is_list;     /* of ids, of which a terminal shows the first few */
     gboolean is_prose;    /* which a terminal shows on a line of its own */
     gboolean is_path;     /* whose end tells the most, so a view shortens its beginning */
@@ -74,7 +75,8 @@ struct TlTable {
      * which events are missing and how to record them. */
     char *note;
     gboolean note_warns; /* the note is a warning, which the command line prints on stderr */
-    gboolean stopped;    /* no more rows are wanted */
+    gboolean has_several_hosts;
+    gboolean stopped; /* no more rows are wanted */
 
     /* Private. */
     GStringChunk *texts;
@@ -109,6 +111,12 @@ static inline TlCell *tl_table_cells(const TlTable *table, guint row)
 static inline TlRow *tl_table_row(const TlTable *table, guint row)
 {
     return TL_AT(table->rows, TlRow, row);
+}
+
+static inline gboolean tl_table_column_is_minor(const TlTable *table, guint column)
+{
+    return table->columns[column].minor ||
+           (table->columns[column].is_host && !table->has_several_hosts);
 }
 
 /* The type that a cell has for people. */

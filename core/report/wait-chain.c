@@ -9,7 +9,7 @@
 
 enum { TID, NAME, STATE, REASON, DURATION, BEGIN, END, DEPTH };
 /* Both tables end in these. */
-enum { SPAN, FILE_NAME, REQUEST, N_CONTEXT_COLUMNS };
+enum { SPAN, FILE_NAME, REQUEST, HOST, N_CONTEXT_COLUMNS };
 enum { SHARE = DURATION + 1, STEPS };
 
 static const TlColumn columns[] = {
@@ -24,6 +24,7 @@ static const TlColumn columns[] = {
     {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
     {.name = "file", .title = N_("File"), .type = TL_COLUMN_TEXT},
     {.name = "request", .title = N_("Request"), .type = TL_COLUMN_TEXT},
+    TL_HOST_COLUMN,
 };
 
 static const TlColumn summary_columns[] = {
@@ -37,6 +38,7 @@ static const TlColumn summary_columns[] = {
     {.name = "span", .title = N_("In Span"), .type = TL_COLUMN_TEXT},
     {.name = "file", .title = N_("File"), .type = TL_COLUMN_TEXT},
     {.name = "request", .title = N_("Request"), .type = TL_COLUMN_TEXT},
+    TL_HOST_COLUMN,
 };
 
 /* NULL if there is no @waiter, or after an error. */
@@ -90,6 +92,7 @@ static TlCell *add_step(const TlReportRun *run, const TlWaitStep *step, guint32 
     cells[STATE].text = tl_step_state_name(step->state);
     cells[REASON].text = step->reason;
     TlCell *context = cells + run->table->n_columns - N_CONTEXT_COLUMNS;
+    context[HOST].text = tl_cell_thread_host(run->trace, step->thread);
     TlSpanInstance span;
     if (spans && tl_span_set_find_covering(spans, step->thread, step->when, &span))
         context[SPAN].text = tl_span_set_name(spans, span.name);

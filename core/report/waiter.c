@@ -38,7 +38,7 @@ guint32 tl_choose_waiter(const TlReportRun *run)
     else if (ties)
         tl_fail(run->error, TL_ERROR_USAGE,
                 _("--tid: %u threads have the id %d in this range; narrow it with --from and --to, "
-                  "or add --pid"),
+                  "or add --pid or --host"),
                 ties + 1, tid);
     return ties ? TL_NOBODY : best;
 }

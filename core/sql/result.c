@@ -169,7 +169,7 @@ int tl_sql_result_fill(sqlite3_stmt *statement, const TlReportRun *run)
     gboolean goes_on = TRUE;
     for (guint i = 0; goes_on && i < first->len; i += table->n_columns)
         goes_on = add_row(&result, (sqlite3_value **)&first->pdata[i]);
-    g_autofree sqlite3_value **values = g_new(sqlite3_value *, table->n_columns);
+    g_autofree sqlite3_value **values = g_new0(sqlite3_value *, table->n_columns);
     while (goes_on && status == SQLITE_ROW) {
         for (guint i = 0; i < table->n_columns; i++)
             values[i] = sqlite3_column_value(statement, (int)i);

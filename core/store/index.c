@@ -192,6 +192,7 @@ static void everything(Archive *archive, TlTrace *trace)
     array(archive, trace->blocks);
     array(archive, trace->class_counts);
     array(archive, trace->channels);
+    array(archive, trace->clocks);
 }
 
 gboolean tl_index_write(const TlTrace *trace, FILE *stream, guint64 *checksum)

@@ -9,7 +9,7 @@ static const gsize arrays[] = {
     offsetof(TlTrace, threads),  offsetof(TlTrace, processes),  offsetof(TlTrace, programs),
     offsetof(TlTrace, actors),   offsetof(TlTrace, interrupts), offsetof(TlTrace, tracks),
     offsetof(TlTrace, findings), offsetof(TlTrace, blocks),     offsetof(TlTrace, class_counts),
-    offsetof(TlTrace, channels), offsetof(TlTrace, mappings),
+    offsetof(TlTrace, channels), offsetof(TlTrace, mappings),   offsetof(TlTrace, clocks),
 };
 
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
@@ -25,6 +25,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
         .actors = TL_ARRAY_NEW(TlActor),
         .interrupts = TL_ARRAY_NEW(TlInterrupt),
         .mappings = TL_ARRAY_NEW(TlMapping),
+        .clocks = TL_ARRAY_NEW(TlHostClock),
         .tracks = TL_ARRAY_NEW(TlTrack),
         .findings = TL_ARRAY_NEW(TlFinding),
         .blocks = TL_ARRAY_NEW(TlLogBlock),

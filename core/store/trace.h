@@ -114,6 +114,7 @@ typedef struct {
     GArray *blocks;       /* TlLogBlock */
     GArray *class_counts; /* guint64, one for each class */
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; filled when complete */
+    GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */
     GPtrArray *analyses;  /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;
 

@@ -1,5 +1,7 @@
 #include "store/validate.h"
 
+#include <math.h>
+
 static gboolean is_instant(gint64 time)
 {
     return time >= -TL_MAX_TIME && time <= TL_MAX_TIME;
@@ -82,7 +84,12 @@ static gboolean catalog_is_sound(const TlTrace *trace)
         sound &= host->name != NULL;
     TL_FOREACH (TlRecording, recording, catalog->recordings)
         sound &= recording->path && recording->domain && recording->host < catalog->hosts->len &&
-                 recording->identity && is_instant(recording->shift);
+                 recording->identity && is_instant(recording->shift) &&
+                 is_instant(recording->pivot) && fabs(recording->drift) < 1;
+    sound &= trace->clocks->len == catalog->hosts->len;
+    TL_FOREACH (TlHostClock, clock, trace->clocks)
+        sound &= clock->via < catalog->hosts->len && is_instant(clock->estimate.time) &&
+                 is_instant(clock->estimate.ahead) && fabs(clock->estimate.drift) < 1;
     TL_FOREACH (TlChannel, channel, catalog->channels)
         sound &= channel->name && channel->recording < catalog->recordings->len;
     for (guint lane = 0; sound && lane < trace->tracks->len; lane++)

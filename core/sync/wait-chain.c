@@ -81,6 +81,10 @@ static void store_step(const TlWaitStep *step, gpointer data)
 static gboolean build_chain(const TlAnalysisBuild *build, GError **error)
 {
     const Question *question = build->arguments;
+    g_autoptr(TlPackets) packets = NULL;
+    if (tl_trace_has_packets(build->trace) &&
+        !(packets = tl_packets_get(build->trace, build->cancellable, error)))
+        return FALSE;
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     g_autoptr(GHashTable) reason_indexes = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(reasons, NULL);
@@ -89,8 +93,8 @@ static gboolean build_chain(const TlAnalysisBuild *build, GError **error)
                        .parts = tl_results_add_spans(build->results, "parts"),
                        .reasons = reasons,
                        .reason_indexes = reason_indexes};
-    tl_wait_steps_find(build->trace, question->waiter, question->range, store_step, &builder,
-                       build->cancellable);
+    tl_wait_steps_find(build->trace, packets, question->waiter, question->range, store_step,
+                       &builder, build->cancellable);
     close_part(&builder, &builder.own);
     close_part(&builder, &builder.awaiting);
     tl_results_add_texts(build->results, "reasons", reasons);

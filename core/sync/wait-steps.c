@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const TlTrace *trace;
+    const TlPackets *packets;
     void (*visit)(const TlWaitStep *step, gpointer data);
     gpointer data;
     TlWaitStep last;   /* which the next may lengthen; its thread is TL_NOBODY before the first */
@@ -84,9 +85,28 @@ static TlChange next_change(TlTrackCursor *cursor)
     return tl_track_cursor_next(cursor) ? cursor->change : current;
 }
 
+/* FALSE if no packet ended the sleep. */
+static gboolean follow_packet(Chain *chain, guint32 thread, TlRange sleep, gint64 end)
+{
+    TlSpan packet;
+    if (!chain->packets || !tl_packets_find_waker(chain->packets, thread, sleep, &packet))
+        return FALSE;
+    if (chain->now >= packet.when.begin)
+        add_step(chain, end, TL_STEP_BLOCKED, "network");
+    else if (packet.thread && chain->depth < MAX_DEPTH)
+        begin_level(chain, chain->depth + 1, packet.thread, MIN(packet.when.begin, end));
+    else
+        add_step(chain, MIN(packet.when.begin, end), TL_STEP_BLOCKED, "the other host’s kernel");
+    return TRUE;
+}
+
 static void follow_sleep(Chain *chain, Level *level, gint64 end, gboolean unborn)
 {
+    gint64 asleep = level->cursor.change.time;
     TlChange wake = next_change(&level->cursor);
+    if (!unborn && wake.state == TL_THREAD_WOKEN &&
+        follow_packet(chain, level->thread, (TlRange){asleep, wake.time}, end))
+        return;
     guint32 waker = tl_change_waker(&wake);
     /* An event that may have run on the wakee's own CPU names only who was running there. */
     gboolean trusted =
@@ -124,13 +144,17 @@ static void advance(Chain *chain, Level *level)
         follow_sleep(chain, level, end, FALSE);
 }
 
-void tl_wait_steps_find(const TlTrace *trace, guint32 thread, TlRange range,
-                        void (*visit)(const TlWaitStep *step, gpointer data), gpointer data,
-                        GCancellable *cancellable)
+void tl_wait_steps_find(const TlTrace *trace, const TlPackets *packets, guint32 thread,
+                        TlRange range, void (*visit)(const TlWaitStep *step, gpointer data),
+                        gpointer data, GCancellable *cancellable)
 {
     g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
-    Chain chain = {
-        .trace = trace, .visit = visit, .data = data, .levels = levels, .now = range.begin};
+    Chain chain = {.trace = trace,
+                   .packets = packets,
+                   .visit = visit,
+                   .data = data,
+                   .levels = levels,
+                   .now = range.begin};
     begin_level(&chain, 0, thread, range.end);
     for (guint turn = 0; chain.now < range.end && !g_cancellable_is_cancelled(cancellable);
          turn++) {

@@ -1,7 +1,9 @@
 /* Why a thread was waiting: each of its sleeps is replaced by what the thread that woke it did
- * meanwhile, and so on, back to running threads, timers, interrupts and block I/O. */
+ * meanwhile, and so on, back to running threads, timers, interrupts and block I/O. A sleep that a
+ * packet ends leads to the thread on another host that sent it. */
 #pragma once
 
+#include "io/packets.h"
 #include "query/query.h"
 
 #define TL_REASON_BLOCK_IO "block I/O"
@@ -24,7 +26,7 @@ typedef struct {
 } TlWaitStep;
 
 const char *tl_step_state_name(TlStepState state);
-/* Visits, in order, steps that cover @range exactly once. */
-void tl_wait_steps_find(const TlTrace *trace, guint32 thread, TlRange range,
-                        void (*visit)(const TlWaitStep *step, gpointer data), gpointer data,
-                        GCancellable *cancellable);
+/* Visits, in order, steps that cover @range exactly once. @packets may be NULL. */
+void tl_wait_steps_find(const TlTrace *trace, const TlPackets *packets, guint32 thread,
+                        TlRange range, void (*visit)(const TlWaitStep *step, gpointer data),
+                        gpointer data, GCancellable *cancellable);

@@ -32,6 +32,7 @@ foreach name : [
   'function-graph',
   'futexes',
   'gaps',
+  'hosts',
   'inputs',
   'known-answers',
   'limits',

@@ -11,7 +11,7 @@ typedef guint32 TlColor; /* 0xRRGGBB */
 typedef struct {
     TlColor background, stripe, text, dim_text, line;
     TlColor accent, hit, mark, loss;
-    TlColor section, chain, involved;
+    TlColor section, chain, packet, involved;
     TlColor irq, softirq, busy;
     TlColor states[TL_STATE_COUNT]; /* by TlThreadState */
 } TlPalette;

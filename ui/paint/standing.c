@@ -4,13 +4,16 @@
 #include "paint/blocked-stacks.h"
 #include "paint/counter-overlay.h"
 #include "paint/flows.h"
+#include "paint/packets.h"
 #include "paint/query-rows.h"
 #include "paint/span-overlay.h"
 
 const TlStandingOverlay *const tl_standing_overlays[] = {
-    &tl_standing_spans,    &tl_standing_counters,       &tl_standing_runnable,
-    &tl_standing_disks,    &tl_standing_blocked_stacks, &tl_standing_flows,
-    &tl_standing_activity, &tl_standing_query_spans,    NULL,
+    &tl_standing_spans,          &tl_standing_counters,
+    &tl_standing_runnable,       &tl_standing_disks,
+    &tl_standing_blocked_stacks, &tl_standing_flows,
+    &tl_standing_activity,       &tl_standing_query_spans,
+    &tl_standing_packets,        NULL,
 };
 
 gboolean tl_standing_overlays_build(const TlOverlayRequest *request, TlOverlays **overlays,

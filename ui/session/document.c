@@ -19,7 +19,7 @@ struct _TlDocument {
 
 G_DEFINE_FINAL_TYPE(TlDocument, tl_document, G_TYPE_OBJECT)
 
-enum { PROP_TRACE = 1, PROP_PATHS, PROP_ERROR, PROP_LOADING, N_PROPS };
+enum { PROP_TRACE = 1, PROP_PATHS, PROP_ERROR, PROP_LOADING, PROP_SYNCHRONIZED, N_PROPS };
 static GParamSpec *properties[N_PROPS];
 
 enum { LOADED, UNLOADING, SCOPE_CHANGED, SYMBOLS_CHANGED, MESSAGE, N_SIGNALS };
@@ -158,7 +158,7 @@ static gboolean make_scope(TlDocument *self)
 static gboolean say_what_to_show(const TlOptions *options)
 {
     return options->from || options->to || options->pids || options->tids || options->cpus ||
-           options->filter;
+           options->host || options->filter;
 }
 
 static void on_snapshot(gpointer owner, const TlTrace *snapshot)
@@ -274,6 +274,7 @@ void tl_document_widen_scope(TlDocument *self)
     g_clear_pointer(&self->scope.pids, g_array_unref);
     g_clear_pointer(&self->scope.tids, g_array_unref);
     g_clear_pointer(&self->scope.cpus, g_array_unref);
+    self->scope.host = NULL;
     g_signal_emit(self, signals[SCOPE_CHANGED], 0);
 }
 
@@ -293,8 +294,24 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     case PROP_LOADING:
         g_value_set_boolean(value, tl_document_is_loading(self));
         break;
+    case PROP_SYNCHRONIZED:
+        g_value_set_boolean(value, self->options.synchronize);
+        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+    }
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+    TlDocument *self = TL_DOCUMENT(object);
+    if (id != PROP_SYNCHRONIZED) {
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
+    } else if (tl_document_is_complete(self) && self->trace->clocks->len > 1) {
+        self->options.synchronize = g_value_get_boolean(value);
+        start_load(self, FALSE);
+    } else {
+        tl_document_tell(self, _("Open the traces of several hosts to synchronize them."));
     }
 }
 
@@ -322,6 +339,7 @@ static void tl_document_class_init(TlDocumentClass *class)
     object_class->dispose = dispose;
     object_class->finalize = finalize;
     object_class->get_property = get_property;
+    object_class->set_property = set_property;
     properties[PROP_TRACE] =
         g_param_spec_boxed("trace", NULL, NULL, TL_TYPE_TRACE, TL_PARAM_READ_ONLY);
     properties[PROP_PATHS] =
@@ -329,6 +347,8 @@ static void tl_document_class_init(TlDocumentClass *class)
     properties[PROP_ERROR] = g_param_spec_string("error", NULL, NULL, NULL, TL_PARAM_READ_ONLY);
     properties[PROP_LOADING] =
         g_param_spec_boolean("loading", NULL, NULL, FALSE, TL_PARAM_READ_ONLY);
+    properties[PROP_SYNCHRONIZED] = g_param_spec_boolean(
+        "synchronized", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     g_object_class_install_properties(object_class, N_PROPS, properties);
     signals[LOADED] = g_signal_new("loaded", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);

@@ -1,7 +1,8 @@
 /* Traces that are open together: their paths and options, their loading, and the result.
  *
  * Properties: "trace" changes with each snapshot, and to NULL when the trace goes. "paths", "error"
- * and "loading" change only together with it.
+ * and "loading" change only together with it. Setting "synchronized" loads the traces again, with
+ * all hosts on one clock or each on its own.
  *
  * Signals:
  *   loaded (directed)       the trace is complete; @directed if the options say what to show first

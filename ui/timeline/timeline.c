@@ -77,7 +77,8 @@ static void update_tools(TlTimeline *self)
     gtk_menu_button_set_label(GTK_MENU_BUTTON(self->clock_button),
                               _(clocks[tl_look_get_clock(session->look)]));
     gtk_widget_set_visible(self->scope_button, tl_row_settings_get_root(session->rows) ||
-                                                   scope->pids || scope->tids || scope->cpus);
+                                                   scope->pids || scope->tids || scope->cpus ||
+                                                   scope->host);
     /* Without threads, the room goes to the CPUs or streams. */
     const TlTrace *trace = tl_session_get_trace(session);
     if (trace) {

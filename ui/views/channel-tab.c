@@ -16,6 +16,7 @@ static const TlTabChoice choices[] = {
     {.title = N_("Channels"), .report = "channels"},
     {.title = N_("Event Rules"), .report = "rules"},
     {.title = N_("Traces"), .report = "info"},
+    {.title = N_("Hosts"), .report = "hosts"},
 };
 
 static void tl_channel_tab_class_init(TlChannelTabClass *class)

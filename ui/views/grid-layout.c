@@ -30,7 +30,7 @@ static gboolean is_shown(const TlGridLayout *layout, guint column)
     const TlTable *table = layout->page.table;
     return table && column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS) &&
            !(layout->page.hidden >> column & 1) &&
-           (layout->all_columns || !table->columns[column].minor);
+           (layout->all_columns || !tl_table_column_is_minor(table, column));
 }
 
 int tl_grid_layout_column_width(const TlGridLayout *layout, guint column)

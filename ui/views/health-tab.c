@@ -8,6 +8,7 @@ G_DECLARE_FINAL_TYPE(TlHealthTab, tl_health_tab, TL, HEALTH_TAB, TlReportTab)
 
 struct _TlHealthTab {
     TlReportTab parent_instance;
+    GtkWidget *synchronize;
 };
 
 G_DEFINE_FINAL_TYPE(TlHealthTab, tl_health_tab, TL_TYPE_REPORT_TAB)
@@ -18,6 +19,7 @@ static void update_badge(TlReportTab *tab)
 {
     const TlTrace *trace = tl_view_get_trace(tab);
     GtkWidget *badge = tl_tab_get_badge(TL_TAB(tab));
+    gtk_widget_set_visible(TL_HEALTH_TAB(tab)->synchronize, trace && trace->clocks->len > 1);
     guint problems = 0, errors = 0;
     if (trace)
         TL_FOREACH (TlFinding, finding, trace->findings) {
@@ -41,9 +43,13 @@ static void tl_health_tab_class_init(TlHealthTabClass *class)
     tab_class->choices = choices;
     tab_class->n_choices = G_N_ELEMENTS(choices);
     TL_REPORT_TAB_CLASS(class)->prepare = update_badge;
+    gtk_widget_class_set_template_from_resource(GTK_WIDGET_CLASS(class),
+                                                TL_VIEW_TEMPLATE("health-tab"));
+    gtk_widget_class_bind_template_child(GTK_WIDGET_CLASS(class), TlHealthTab, synchronize);
 }
 
 static void tl_health_tab_init(TlHealthTab *self)
 {
+    gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_name(tl_tab_get_badge(TL_TAB(self)), "health-badge");
 }

@@ -1,0 +1,17 @@
+/* Follows a few kinds of event through the whole log, and reads no block that has none. */
+#pragma once
+
+#include "store/log.h"
+
+#include <gio/gio.h>
+
+/* Return FALSE to stop. */
+typedef gboolean (*TlEventVisitor)(guint64 position, const TlEvent *event, TlPayload payload,
+                                   gpointer data);
+
+/* A byte for each class: whether it has one of @roles, which are TL_ROLE_BIT(). */
+guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles);
+/* Visits in order the events before @end whose class is @wanted, once each however many channels
+ * recorded them. */
+void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
+             gpointer data, GCancellable *cancellable);
