@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "live-dialog.h"
 #include "load/cache.h"
 #include "notes/placement.h"
 #include "opening.h"
@@ -7,12 +8,18 @@
 #include "paint/counter-rows.h"
 #include "paint/ruler.h"
 #include "paint/span-rows.h"
+#include "record-dialog.h"
 #include "saving.h"
 #include "session/navigate.h"
 #include "timeline/row-commands.h"
 #include "views/dialogs.h"
 
 #include <glib/gi18n.h>
+
+static void stop_following(TlSession *session, int unused)
+{
+    tl_document_stop_following(session->document);
+}
 
 static void close_trace(TlSession *session, int unused)
 {
@@ -197,6 +204,7 @@ static void clear_cache(TlTraceView *view, int unused)
 typedef enum {
     NEEDS_NOTHING,
     NEEDS_TRACE,
+    NEEDS_ANALYSIS, /* it has loaded, or it is a live session */
     NEEDS_LOADED,
     NEEDS_THREAD,
     NEEDS_PINNABLE,
@@ -236,8 +244,8 @@ static const SessionCommand session_commands[] = {
     {"previous-span", tl_navigate_namesakes, -1, NEEDS_SPAN},
     {"waker", go_to_wake_up, -1, NEEDS_THREAD},
     {"wakee", go_to_wake_up, 1, NEEDS_THREAD},
-    {"next-hit", go_to_hit, 1, NEEDS_LOADED},
-    {"previous-hit", go_to_hit, -1, NEEDS_LOADED},
+    {"next-hit", go_to_hit, 1, NEEDS_ANALYSIS},
+    {"previous-hit", go_to_hit, -1, NEEDS_ANALYSIS},
     {"previous-mark", tl_navigate_marks, -1, NEEDS_LOADED},
     {"next-mark", tl_navigate_marks, 1, NEEDS_LOADED},
     {"pin", tl_rows_toggle_pin, 0, NEEDS_PINNABLE},
@@ -247,6 +255,7 @@ static const SessionCommand session_commands[] = {
     {"fold-rows", tl_rows_fold_all, 1, NEEDS_TRACE},
     {"unfold-rows", tl_rows_fold_all, 0, NEEDS_TRACE},
     {"usual-symbols", use_usual_symbols, 0, NEEDS_LOADED},
+    {"stop-following", stop_following, 0, NEEDS_TRACE},
     {"close-trace", close_trace, 0, NEEDS_NOTHING},
     {"cancel-analysis", cancel_analysis, 0, NEEDS_RUNNING_ANALYSIS},
     {"retry-analysis", retry_analysis, 0, NEEDS_LOADED},
@@ -264,19 +273,21 @@ static const ViewCommand view_commands[] = {
     {"filter-rows", filter_rows, 0, NEEDS_TRACE},
     {"focus-threads", focus_timeline, 0, NEEDS_TRACE},
     {"focus-cpus", focus_timeline, 1, NEEDS_TRACE},
-    {"unfold-table", fold_table, FALSE, NEEDS_LOADED},
-    {"copy", copy_rows, FALSE, NEEDS_LOADED},
-    {"copy-table", copy_rows, TRUE, NEEDS_LOADED},
-    {"fold-table", fold_table, TRUE, NEEDS_LOADED},
+    {"unfold-table", fold_table, FALSE, NEEDS_ANALYSIS},
+    {"copy", copy_rows, FALSE, NEEDS_ANALYSIS},
+    {"copy-table", copy_rows, TRUE, NEEDS_ANALYSIS},
+    {"fold-table", fold_table, TRUE, NEEDS_ANALYSIS},
     {"open", tl_ask_to_open, TL_OPEN_FOLDER, NEEDS_NOTHING},
     {"open-file", tl_ask_to_open, TL_OPEN_FILE, NEEDS_NOTHING},
+    {"record", tl_ask_to_record, 0, NEEDS_NOTHING},
+    {"live", tl_ask_for_live_session, 0, NEEDS_NOTHING},
     {"add-trace", tl_ask_to_open, TL_OPEN_ANOTHER, NEEDS_LOADED},
     {"add-trace-file", tl_ask_to_open, TL_OPEN_ANOTHER_FILE, NEEDS_LOADED},
     {"sysroot", tl_ask_to_open, TL_OPEN_SYSROOT, NEEDS_LOADED},
     {"kallsyms", tl_ask_to_open, TL_OPEN_KALLSYMS, NEEDS_LOADED},
     {"load-config", tl_ask_to_open, TL_OPEN_CONFIG, NEEDS_LOADED},
     {"load-marks", tl_ask_to_open, TL_OPEN_MARKS, NEEDS_LOADED},
-    {"query", open_query, 0, NEEDS_LOADED},
+    {"query", open_query, 0, NEEDS_ANALYSIS},
     {"own-spans", add_span_rule, 0, NEEDS_LOADED},
     {"offsets", edit_offsets, 0, NEEDS_LOADED},
     {"clear-cache", clear_cache, 0, NEEDS_NOTHING},
@@ -329,6 +340,14 @@ static gboolean is_loaded(GBinding *binding, const GValue *value, GValue *enable
     return TRUE;
 }
 
+static gboolean can_analyse(GBinding *binding, const GValue *value, GValue *enabled,
+                            gpointer unused)
+{
+    const TlTrace *trace = g_value_get_boxed(value);
+    g_value_set_boolean(enabled, trace && (trace->complete || trace->is_live));
+    return TRUE;
+}
+
 static gboolean has_thread(GBinding *binding, const GValue *value, GValue *enabled, gpointer unused)
 {
     const TlFocus *focus = g_value_get_boxed(value);
@@ -366,6 +385,7 @@ static void bind_enabled(GSimpleAction *action, const TlSession *session, Needs 
         GBindingTransformFunc test;
     } conditions[] = {
         [NEEDS_TRACE] = {.source = session->document, .property = "trace", .test = has_trace},
+        [NEEDS_ANALYSIS] = {.source = session->document, .property = "trace", .test = can_analyse},
         [NEEDS_LOADED] = {.source = session->document, .property = "trace", .test = is_loaded},
         [NEEDS_THREAD] = {.source = session->selection, .property = "focus", .test = has_thread},
         [NEEDS_SPAN] = {.source = session->selection, .property = "focus", .test = has_span},

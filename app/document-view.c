@@ -1,6 +1,7 @@
 #include "document-view.h"
 
 #include "opening.h"
+#include "reader/live/address.h"
 #include "settings.h"
 #include "start-page.h"
 #include "toasts.h"
@@ -14,6 +15,7 @@ struct _TlDocumentView {
     GtkLabel *warning, *reason;
     TlToasts *toasts;
     GtkStack *pages;
+    AdwStatusPage *loading;
     GtkSpinner *spinner;
     TlStartPage *start_page;
     TlTraceView *trace_view;
@@ -83,13 +85,19 @@ static void on_trace_changed(TlDocumentView *self)
     TlDocument *document = self->session->document;
     gboolean has_trace = tl_document_get_trace(document) != NULL;
     gtk_spinner_set_spinning(self->spinner, !has_trace && tl_document_is_loading(document));
-    if (tl_document_is_complete(document))
+    if (tl_document_is_complete(document) &&
+        !tl_is_live_address(tl_document_get_paths(document)[0]))
         tl_settings_add_recent(tl_document_get_paths(document));
     if (has_trace) {
         show_page(self, "trace");
         return;
     }
     hide_warning(self);
+    if (tl_document_get_paths(document))
+        adw_status_page_set_title(self->loading,
+                                  tl_is_live_address(tl_document_get_paths(document)[0])
+                                      ? _("Waiting for the First Events…")
+                                      : _("Reading the Trace…"));
     if (tl_document_get_error(document)) {
         gtk_label_set_text(self->reason, tl_document_get_error(document));
         show_page(self, "error");
@@ -116,6 +124,7 @@ static void constructed(GObject *object)
                             G_CONNECT_SWAPPED);
     /* Brings the new views up to date. */
     g_object_notify(G_OBJECT(document), "trace");
+    g_signal_emit_by_name(document, "replaced");
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -161,6 +170,7 @@ static void tl_document_view_class_init(TlDocumentViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, reason);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, toasts);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, pages);
+    gtk_widget_class_bind_template_child(widget_class, TlDocumentView, loading);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, spinner);
     gtk_widget_class_bind_template_child(widget_class, TlDocumentView, start_page);
     gtk_widget_class_bind_template_callback(widget_class, hide_warning);

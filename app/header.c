@@ -12,7 +12,7 @@ struct _TlHeader {
     GSignalGroup *document_signals, *analysis_signals;
     GtkWidget *title, *history, *tools;
     GtkWidget *open_button, *analyse_button, *export_button, *main_button;
-    GtkWidget *progress, *cancel_load, *cancel_analysis, *retry_analysis;
+    GtkWidget *progress, *cancel_load, *stop_following, *cancel_analysis, *retry_analysis;
 };
 
 G_DEFINE_FINAL_TYPE(TlHeader, tl_header, ADW_TYPE_BIN)
@@ -26,6 +26,9 @@ static char *summary_of(const TlTrace *trace)
 {
     g_autoptr(GString) count = g_string_new(NULL);
     tl_append_cell(count, TL_COLUMN_COUNT, (TlCell){.number = (gint64)trace->n_events});
+    if (trace->is_live)
+        return g_strdup_printf(_("Live: %s events in %s"), count->str,
+                               tl_duration_text(trace->end - trace->start).text);
     if (!trace->complete)
         return g_strdup_printf(_("Loading: %d%%, %s events so far"), (int)(trace->progress * 100),
                                count->str);
@@ -49,13 +52,14 @@ static void show_progress(TlHeader *self)
 {
     const TlTrace *trace = tl_session_get_trace(self->session);
     TlAnalysisMonitor *analyses = self->session->analyses;
-    gboolean loading = trace && !trace->complete;
+    gboolean loading = trace && !trace->complete && !trace->is_live;
     gboolean analysing = tl_analysis_monitor_is_running(analyses);
     g_autofree char *text = analysis_text(analyses);
     if (!text && trace)
         text = summary_of(trace);
     adw_window_title_set_subtitle(ADW_WINDOW_TITLE(self->title), text ? text : "");
     gtk_widget_set_visible(self->cancel_load, loading);
+    gtk_widget_set_visible(self->stop_following, trace && trace->is_live);
     gtk_widget_set_visible(self->cancel_analysis, analysing);
     gtk_widget_set_visible(self->retry_analysis, tl_analysis_monitor_is_cancelled(analyses));
     g_object_set(self->progress, "visible", loading || analysing, "fraction",
@@ -132,6 +136,7 @@ static void tl_header_class_init(TlHeaderClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlHeader, main_button);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, progress);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_load);
+    gtk_widget_class_bind_template_child(widget_class, TlHeader, stop_following);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, cancel_analysis);
     gtk_widget_class_bind_template_child(widget_class, TlHeader, retry_analysis);
 }

@@ -4,7 +4,10 @@
     <file>comparison-window.ui</file>
     <file>document-view.ui</file>
     <file>header.ui</file>
+    <file>live-dialog.ui</file>
     <file>menus.ui</file>
+    <file>record-dialog.ui</file>
+    <file>record-form.ui</file>
     <file>shortcuts-dialog.ui</file>
     <file>start-page.ui</file>
     <file>toasts.ui</file>

@@ -23,11 +23,21 @@ recordings = custom_target(
   build_by_default: true,
 )
 
+# No sanitizer works behind LTTng's preloaded libraries.
+ticker = executable(
+  'ticker',
+  'support/ticker.c',
+  c_args: ['-finstrument-functions', '-finstrument-functions-exclude-function-list=lttng,microseconds', '-g'],
+  dependencies: dependency('lttng-ust', include_type: 'system'),
+  override_options: ['b_sanitize=none', 'optimization=0'],
+)
+
 test_support = static_library(
   'test-support',
   'support/dat-script.c',
   'support/glib-order.c',
   'support/harness.c',
+  'support/lttng.c',
   'support/perf-script.c',
   'support/random-events.c',
   'support/random-layout.c',
@@ -35,6 +45,7 @@ test_support = static_library(
   'support/shared-traces.c',
   'support/table.c',
   c_args: [
+    '-DTICKER="@0@"'.format(ticker.full_path()),
     '-DCLI_FOLDER="@0@"'.format(meson.project_build_root() / 'app'),
     '-DRECORDED_FOLDER="@0@"'.format(recordings.full_path()),
     '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir()),

@@ -48,6 +48,7 @@ paint_sources = files(
   'paint/thread-row.c',
   'paint/ticks.c',
   'paint/wake-ups.c',
+  'session/pacer.c',
 )
 paint_dep = declare_dependency(
   link_with: static_library('paint', paint_sources, dependencies: paint_deps),

@@ -150,6 +150,7 @@ char *tl_commands_describe(void)
         g_string_append_printf(text, "\n  %-16s%s", commands[i].name, _(commands[i].summary));
     g_string_append_printf(
         text, "\n\n%s",
-        _("“threadline-cli clear-cache” removes the stores of traces seen before."));
+        _("“threadline-cli record --help” tells how to make a recording.\n"
+          "“threadline-cli clear-cache” removes the stores of traces seen before."));
     return g_string_free(text, FALSE);
 }

@@ -7,6 +7,8 @@
 #include "compare.h"
 #include "console.h"
 #include "load/cache.h"
+#include "record.h"
+#include "record/keeper.h"
 #include "report/command-line.h"
 
 #include <glib/gi18n.h>
@@ -74,11 +76,16 @@ int main(int argc, char **argv)
     tl_language_set_up(TL_LOCALE_FOLDER);
     /* Exceeding a file size limit then makes the write fail, instead of killing the program. */
     signal(SIGXFSZ, SIG_IGN);
+    if (g_strcmp0(argv[1], TL_KEEPER_COMMAND) == 0)
+        return tl_keeper_main(argv + 2);
     g_autofree char *summary = tl_commands_describe();
     g_auto(TlRequest) request = {0};
     g_autoptr(GError) error = NULL;
     gboolean exceeded = FALSE;
-    if (tl_request_parse(&request, argc, argv, summary, &error) && run(&request, &exceeded, &error))
+    if (g_strcmp0(argv[1], "record") == 0
+            ? tl_run_record(argv + 1, &error)
+            : tl_request_parse(&request, argc, argv, summary, &error) &&
+                  run(&request, &exceeded, &error))
         return exceeded ? STATUS_EXCEEDED : STATUS_DONE;
     if (error)
         tl_complain(error->message);

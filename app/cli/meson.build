@@ -1,1 +1,1 @@
-cli_sources = files('commands.c', 'compare.c', 'console.c', 'main.c', 'request.c')
+cli_sources = files('commands.c', 'compare.c', 'console.c', 'main.c', 'record.c', 'request.c')

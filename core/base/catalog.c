@@ -75,6 +75,20 @@ TlCatalog *tl_catalog_new(void)
     return catalog;
 }
 
+TlCatalog *tl_catalog_snapshot(TlCatalog *catalog)
+{
+    TlCatalog *copy = g_atomic_rc_box_new0(TlCatalog);
+    copy->hosts = g_array_copy(catalog->hosts);
+    copy->recordings = g_array_copy(catalog->recordings);
+    copy->channels = g_array_copy(catalog->channels);
+    copy->n_classes = catalog->n_classes;
+    copy->n_lanes = catalog->n_lanes;
+    memcpy(copy->classes, catalog->classes, copy->n_classes * sizeof(TlClass *));
+    memcpy(copy->lanes, catalog->lanes, copy->n_lanes * sizeof(TlLane));
+    copy->original = tl_catalog_ref(catalog);
+    return copy;
+}
+
 TlCatalog *tl_catalog_ref(TlCatalog *catalog)
 {
     return g_atomic_rc_box_acquire(catalog);
@@ -86,6 +100,10 @@ static void clear_catalog(gpointer data)
     g_array_unref(catalog->hosts);
     g_array_unref(catalog->recordings);
     g_array_unref(catalog->channels);
+    if (catalog->original) {
+        tl_catalog_unref(catalog->original);
+        return;
+    }
     g_hash_table_unref(catalog->known_classes);
     g_hash_table_unref(catalog->known_lanes);
     g_mutex_clear(&catalog->lock);

@@ -1,6 +1,6 @@
 /* What the input is made of: hosts, recordings, channels, lanes and event classes. Readers fill it
  * and every snapshot of the trace shares it. Classes and lanes may be added from any thread and
- * never move; the rest is fixed once the input is open. */
+ * never move. The rest is fixed once the input is open, unless it is a live session. */
 #pragma once
 
 #include "base/array.h"
@@ -76,7 +76,7 @@ typedef struct {
 /* The id of the class of notices, which every catalog has. */
 enum { TL_CLASS_NOTICE = 0 };
 
-typedef struct {
+typedef struct TlCatalog {
     GArray *hosts, *recordings, *channels;
     TlClass *classes[TL_MAX_CLASSES];
     TlLane lanes[TL_MAX_LANES];
@@ -85,9 +85,12 @@ typedef struct {
     GMutex lock;
     guint n_classes, n_lanes;
     GHashTable *known_classes, *known_lanes;
+    struct TlCatalog *original; /* of a snapshot; it owns the classes */
 } TlCatalog;
 
 TlCatalog *tl_catalog_new(void);
+/* A copy to which nothing may be added, and which stays as it is while @catalog grows. */
+TlCatalog *tl_catalog_snapshot(TlCatalog *catalog);
 TlCatalog *tl_catalog_ref(TlCatalog *catalog);
 void tl_catalog_unref(TlCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlCatalog, tl_catalog_unref)

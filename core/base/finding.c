@@ -63,6 +63,10 @@ static const TlFindingInfo kinds[TL_FINDING_KIND_COUNT] = {
          .severity = TL_SEVERITY_WARNING,
          .advice = N_("Record a TCP connection on both hosts with “lttng enable-event --kernel "
                       "net_dev_queue,net_if_receive_skb”, or move a host with --offset.")},
+    [TL_FINDING_LIVE] = {.name = "live", .severity = TL_SEVERITY_WARNING},
+    [TL_FINDING_LIVE_END] = {.name = "live-end",
+                             .severity = TL_SEVERITY_INFO,
+                             .hides_events = TRUE},
     [TL_FINDING_SKIPPED] = {.name = "skipped", .severity = TL_SEVERITY_WARNING},
 };
 

@@ -20,7 +20,7 @@
 #define DRAFT_PREFIX ".threadline-draft-"
 #define LOCK_NAME "threadline.lock"
 
-enum { OPEN_FOLDERS = 16, ATTEMPTS = 100 };
+enum { OPEN_FOLDERS = 16, ATTEMPTS = 100, DIVERTED = 0 };
 
 struct TlDraft {
     char *folder;
@@ -40,7 +40,8 @@ static struct {
 
 static pid_t watching_process;
 static int signal_pipe[2];
-static int signalled; /* atomic */
+static int signalled, diverting; /* atomic */
+static GCancellable *diversion;  /* under the lock of the names */
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
@@ -71,9 +72,14 @@ static void end_by(int number)
 static void on_signal(int number)
 {
     int cause = errno;
-    __atomic_store_n(&signalled, TRUE, __ATOMIC_RELAXED);
+    int message =
+        getpid() == watching_process && __atomic_exchange_n(&diverting, FALSE, __ATOMIC_RELAXED)
+            ? DIVERTED
+            : number;
+    if (message != DIVERTED)
+        __atomic_store_n(&signalled, TRUE, __ATOMIC_RELAXED);
     /* A forked child has no watching thread. */
-    if (getpid() != watching_process || write(signal_pipe[1], &number, sizeof number) < 0)
+    if (getpid() != watching_process || write(signal_pipe[1], &message, sizeof message) < 0)
         end_by(number);
     errno = cause;
 }
@@ -81,9 +87,15 @@ static void on_signal(int number)
 static gpointer watch_signals(gpointer unused)
 {
     int number;
-    if (TEMP_FAILURE_RETRY(read(signal_pipe[0], &number, sizeof number)) != sizeof number)
-        return NULL;
-    g_mutex_lock(&names);
+    for (;;) {
+        if (TEMP_FAILURE_RETRY(read(signal_pipe[0], &number, sizeof number)) != sizeof number)
+            return NULL;
+        g_mutex_lock(&names);
+        if (number != DIVERTED)
+            break;
+        g_cancellable_cancel(diversion);
+        g_mutex_unlock(&names);
+    }
     for (const GSList *link = named_drafts; link; link = link->next)
         unlink(((const TlDraft *)link->data)->path);
     if (home.path)
@@ -115,6 +127,13 @@ void tl_scratch_clean_up_on_signals(void)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
     }
+}
+
+void tl_scratch_divert_signal(GCancellable *stop)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names);
+    diversion = stop;
+    __atomic_store_n(&diverting, stop != NULL, __ATOMIC_RELAXED);
 }
 
 /* Locks a new file. FALSE if another process swept it away in the moment before. */

@@ -2,11 +2,13 @@
  * ends it; what SIGKILL or a crash leaves is removed by a later run. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 /* From now on SIGINT, SIGTERM and SIGHUP remove the temporary files, and then end the process as
  * they would have. A signal that is ignored, as under nohup, stays so. */
 void tl_scratch_clean_up_on_signals(void);
+/* The next such signal only cancels @stop, which must live until this is called again with NULL. */
+void tl_scratch_divert_signal(GCancellable *stop);
 /* Removes the scratch folders of this user's dead processes. Only the first call does anything. */
 void tl_scratch_sweep(void);
 

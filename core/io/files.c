@@ -148,7 +148,8 @@ TlFiles *tl_files_get(const TlTrace *trace, GCancellable *cancellable, GError **
 
 TlFiles *tl_files_get_if_quick(const TlTrace *trace, GCancellable *cancellable, GError **error)
 {
-    if (!trace->complete || !(trace->roles & TL_ROLE_BIT(TL_ROLE_SYSCALL_ENTRY)))
+    if (!(trace->complete || trace->is_live) ||
+        !(trace->roles & TL_ROLE_BIT(TL_ROLE_SYSCALL_ENTRY)))
         return NULL;
     return trace->n_events <= TL_EVENTS_WITH_UNASKED_FILES ? tl_files_get(trace, cancellable, error)
                                                            : tl_analysis_peek(&files_class, trace);

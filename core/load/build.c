@@ -11,128 +11,185 @@
 enum { N_PENDING_BLOCKS = 24 };
 enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
 
-typedef struct {
-    TlMerge *merge;
+struct TlBuilder {
+    TlInput *input;
+    const TlLoadOptions *options;
+    TlTrace *trace;
+    TlWriter *writer; /* NULL once the stages have ended */
+    TlTrackWriter *tracks;
+    TlModel *model;
     TlPendingBlock blocks[N_PENDING_BLOCKS];
     GAsyncQueue *spare, *merged;
+    gint64 last_time, next_snapshot;
+
+    /* Only during a read. */
+    TlMerge *merge;
     gint stop;
     GError *merge_error;
-} Pipeline;
+};
+
+TlBuilder *tl_builder_new(TlInput *input, TlStoreFile *file, const TlLoadOptions *options)
+{
+    TlBuilder *builder = g_new(TlBuilder, 1);
+    *builder = (TlBuilder){.input = input,
+                           .options = options,
+                           .trace = tl_trace_new(input->catalog, file),
+                           .spare = g_async_queue_new(),
+                           .merged = g_async_queue_new(),
+                           .last_time = -TL_MAX_TIME};
+    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
+        builder->blocks[i].crossing_calls = TL_ARRAY_NEW(TlCrossingCall);
+        tl_batch_reserve(&builder->blocks[i].batch, 1, 1);
+        g_async_queue_push(builder->spare, &builder->blocks[i]);
+    }
+    builder->writer = tl_writer_new(builder->trace, builder->spare);
+    builder->tracks = tl_track_writer_new(file, builder->writer);
+    builder->model = tl_model_new(builder->trace, builder->tracks);
+    return builder;
+}
+
+static gboolean end_stages(TlBuilder *builder, GError **error)
+{
+    tl_model_free(builder->model);
+    tl_track_writer_flush(builder->tracks);
+    tl_track_writer_free(builder->tracks);
+    gboolean written = tl_writer_sync(builder->writer, error);
+    g_clear_pointer(&builder->writer, tl_writer_free);
+    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
+        tl_batch_clear(&builder->blocks[i].batch);
+        g_array_unref(builder->blocks[i].crossing_calls);
+    }
+    /* What the stages and the tracks' tails held lies in this thread's heap, where no query would
+     * use it again. */
+    malloc_trim(0);
+    return written;
+}
+
+void tl_builder_free(TlBuilder *builder)
+{
+    if (builder->writer)
+        end_stages(builder, NULL);
+    g_async_queue_unref(builder->spare);
+    g_async_queue_unref(builder->merged);
+    tl_trace_unref(builder->trace);
+    g_free(builder);
+}
 
 /* Ends with an empty block. */
 static gpointer run_merge(gpointer data)
 {
-    Pipeline *pipeline = data;
+    TlBuilder *builder = data;
     for (gboolean more = TRUE; more;) {
-        TlPendingBlock *pending = g_async_queue_pop(pipeline->spare);
-        if (g_atomic_int_get(&pipeline->stop) ||
-            !tl_merge_next(pipeline->merge, &pending->batch, &pipeline->merge_error))
+        TlPendingBlock *pending = g_async_queue_pop(builder->spare);
+        if (g_atomic_int_get(&builder->stop) ||
+            !tl_merge_next(builder->merge, &pending->batch, &builder->merge_error))
             tl_batch_empty(&pending->batch);
         more = pending->batch.n_events > 0;
-        g_async_queue_push(pipeline->merged, pending);
+        g_async_queue_push(builder->merged, pending);
     }
     return NULL;
 }
 
-static gboolean publish(TlTrace *trace, TlWriter *writer, const TlLoadOptions *options,
-                        GError **error)
+TlTrace *tl_builder_snapshot(TlBuilder *builder, GError **error)
 {
-    if (!tl_writer_sync(writer, error))
-        return FALSE;
-    g_autoptr(TlTrace) snapshot = tl_trace_snapshot(trace);
-    options->on_snapshot(snapshot, options->data);
-    return TRUE;
+    tl_track_writer_flush(builder->tracks);
+    return tl_writer_sync(builder->writer, error) ? tl_trace_snapshot(builder->trace) : NULL;
+}
+
+static gboolean publish_if_due(TlBuilder *builder, GError **error)
+{
+    const TlLoadOptions *options = builder->options;
+    gint64 now = g_get_monotonic_time();
+    if (!options->on_snapshot || now < builder->next_snapshot)
+        return TRUE;
+    builder->trace->progress = tl_merge_progress(builder->merge);
+    g_autoptr(TlTrace) snapshot = tl_builder_snapshot(builder, error);
+    if (snapshot)
+        options->on_snapshot(snapshot, options->data);
+    /* With millions of threads a snapshot is slow, and must not crowd out the loading. */
+    builder->next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, 10 * (g_get_monotonic_time() - now));
+    return snapshot != NULL;
 }
 
 /* After a failure it only drains the merge. */
-static gboolean run_model(Pipeline *pipeline, TlTrace *trace, TlWriter *writer,
-                          const TlInput *input, const TlLoadOptions *options, GError **error)
+static gboolean run_model(TlBuilder *builder, GError **error)
 {
-    TlTrackWriter *tracks = tl_track_writer_new(trace->file, writer);
-    TlModel *model = tl_model_new(trace, tracks);
-    gint64 next_snapshot = 0;
     gboolean ok = TRUE;
-    for (TlPendingBlock *pending;
-         (pending = g_async_queue_pop(pipeline->merged))->batch.n_events;) {
-        ok = ok && !g_cancellable_set_error_if_cancelled(input->cancellable, error) &&
-             (!tl_writer_has_failed(writer) || tl_writer_sync(writer, error)) &&
-             tl_model_consume(model, pending, error);
-        if (!ok) {
-            g_atomic_int_set(&pipeline->stop, TRUE);
-            g_async_queue_push(pipeline->spare, pending);
-            continue;
-        }
-        tl_writer_add_block(writer, pending);
-        gint64 now = g_get_monotonic_time();
-        if (options->on_snapshot && now >= next_snapshot) {
-            trace->progress = tl_merge_progress(pipeline->merge);
-            tl_track_writer_flush(tracks);
-            ok = publish(trace, writer, options, error);
-            /* With millions of threads a snapshot is slow, and must not crowd out the loading. */
-            next_snapshot = now + MAX(SNAPSHOT_INTERVAL_US, 10 * (g_get_monotonic_time() - now));
+    TlPendingBlock *pending;
+    while ((pending = g_async_queue_pop(builder->merged))->batch.n_events) {
+        builder->last_time = pending->batch.events[pending->batch.n_events - 1].time;
+        ok = ok && !g_cancellable_set_error_if_cancelled(builder->input->cancellable, error) &&
+             (!tl_writer_has_failed(builder->writer) || tl_writer_sync(builder->writer, error)) &&
+             tl_model_consume(builder->model, pending, error);
+        if (ok) {
+            tl_writer_add_block(builder->writer, pending);
+            ok = publish_if_due(builder, error);
+        } else {
+            g_atomic_int_set(&builder->stop, TRUE);
+            g_async_queue_push(builder->spare, pending);
         }
     }
-    if (ok && pipeline->merge_error) {
-        g_propagate_error(error, g_steal_pointer(&pipeline->merge_error));
+    g_async_queue_push(builder->spare, pending);
+    if (ok && builder->merge_error) {
+        g_propagate_error(error, g_steal_pointer(&builder->merge_error));
         ok = FALSE;
     }
-    if (ok)
-        tl_model_finish(model);
-    tl_model_free(model);
-    tl_track_writer_flush(tracks);
-    tl_track_writer_free(tracks);
-    return ok && tl_writer_sync(writer, error);
+    g_clear_error(&builder->merge_error);
+    return ok;
 }
 
-static void complete(TlTrace *trace, const TlInput *input, const TlMerge *merge)
+static void take_in_input(const TlBuilder *builder)
+{
+    const TlCatalog *catalog = builder->input->catalog;
+    GArray *findings = builder->input->findings;
+    TlTrace *trace = builder->trace;
+    g_array_append_vals(trace->findings, findings->data, findings->len);
+    g_array_set_size(findings, 0);
+    g_array_set_size(trace->channels, catalog->channels->len);
+    if (catalog->hosts->len)
+        trace->clock_offset = tl_catalog_host(catalog, 0)->clock_offset;
+    tl_model_follow_catalog(builder->model);
+}
+
+static void add_counts(TlTrace *trace, const TlMerge *merge)
 {
     for (guint i = 0; i < trace->channels->len; i++) {
         TlChannelTotals *totals = TL_AT(trace->channels, TlChannelTotals, i);
         TlChannelCount count = tl_merge_count(merge, i);
-        *totals = (TlChannelTotals){.events = count.events,
-                                    .lost_events = totals->lost_events,
-                                    .first = count.first,
-                                    .last = count.last};
+        if (!count.events)
+            continue;
+        totals->first = totals->events ? totals->first : count.first;
+        totals->last = count.last;
+        totals->events += count.events;
     }
-    trace->identity = g_strdup(input->identity);
-    trace->progress = 1;
-    trace->complete = TRUE;
 }
 
-TlTrace *tl_build(TlInput *input, TlStoreFile *file, const TlLoadOptions *options, GError **error)
+gboolean tl_builder_read(TlBuilder *builder, const GPtrArray *sources, GError **error)
 {
-    g_autoptr(TlTrace) trace = tl_trace_new(input->catalog, file);
-    g_array_append_vals(trace->findings, input->findings->data, input->findings->len);
-    if (input->catalog->hosts->len)
-        trace->clock_offset = tl_catalog_host(input->catalog, 0)->clock_offset;
-
-    g_autoptr(TlMerge) merge = tl_merge_new(input);
-    g_autoptr(GAsyncQueue) spare = g_async_queue_new();
-    g_autoptr(GAsyncQueue) merged = g_async_queue_new();
-    Pipeline pipeline = {.merge = merge, .spare = spare, .merged = merged};
-    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
-        pipeline.blocks[i].crossing_calls = TL_ARRAY_NEW(TlCrossingCall);
-        tl_batch_reserve(&pipeline.blocks[i].batch, 1, 1);
-        g_async_queue_push(spare, &pipeline.blocks[i]);
-    }
-    TlWriter *writer = tl_writer_new(trace, spare);
-    GThread *merging = g_thread_new("merge", run_merge, &pipeline);
-    gboolean ok = run_model(&pipeline, trace, writer, input, options, error);
+    take_in_input(builder);
+    g_autoptr(TlMerge) merge = tl_merge_new(builder->input, sources, builder->last_time);
+    builder->merge = merge;
+    GThread *merging = g_thread_new("merge", run_merge, builder);
+    gboolean ok = run_model(builder, error);
     g_thread_join(merging);
-    tl_writer_free(writer);
-    for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
-        tl_batch_clear(&pipeline.blocks[i].batch);
-        g_array_unref(pipeline.blocks[i].crossing_calls);
-    }
-    g_clear_error(&pipeline.merge_error);
-    /* What the stages and the tracks' tails held lies in this thread's heap, where no query would
-     * use it again. */
-    malloc_trim(0);
-    if (!ok || !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
+    add_counts(builder->trace, merge);
+    return ok && tl_writer_sync(builder->writer, error);
+}
+
+TlTrace *tl_builder_finish(TlBuilder *builder, GError **error)
+{
+    const TlInput *input = builder->input;
+    TlTrace *trace = builder->trace;
+    take_in_input(builder);
+    tl_model_finish(builder->model);
+    if (!end_stages(builder, error) ||
+        !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
         return NULL;
     tl_clocks_compare(trace, input->options->clocks != NULL, input->cancellable);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
         return NULL;
-    complete(trace, input, merge);
-    return g_steal_pointer(&trace);
+    trace->identity = g_strdup(input->identity);
+    trace->progress = 1;
+    trace->complete = TRUE;
+    return tl_trace_ref(trace);
 }

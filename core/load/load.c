@@ -4,7 +4,9 @@
 #include "base/io.h"
 #include "load/build.h"
 #include "load/cache.h"
+#include "load/live.h"
 #include "reader/input.h"
+#include "reader/live/address.h"
 
 #include <glib/gi18n.h>
 
@@ -27,7 +29,10 @@ static TlTrace *read_into_store(GPtrArray *found, gboolean in_cache, const TlLoa
     if (!input)
         return NULL;
     g_autoptr(GError) fault = NULL;
-    TlTrace *trace = tl_build(input, file, options, &fault);
+    g_autoptr(TlBuilder) builder = tl_builder_new(input, file, options);
+    TlTrace *trace = tl_builder_read(builder, input->sources, &fault)
+                         ? tl_builder_finish(builder, &fault)
+                         : NULL;
     if (g_error_matches(fault, TL_ERROR, TL_ERROR_INPUT))
         g_prefix_error(&fault, "%s: ", ((const TlFound *)found->pdata[0])->shown);
     if (fault)
@@ -81,6 +86,13 @@ TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancel
                  GError **error)
 {
     tl_scratch_sweep();
+    if (paths[0] && tl_is_live_address(paths[0]) && !paths[1])
+        return tl_load_live(paths[0], options, cancellable, error);
+    for (const char *const *path = paths; *path; path++)
+        if (tl_is_live_address(*path)) {
+            tl_fail(error, TL_ERROR_USAGE, _("%s: a live session opens only by itself"), *path);
+            return NULL;
+        }
     g_autoptr(GPtrArray) found = tl_find_traces(paths, cancellable, error);
     if (!found)
         return NULL;

@@ -3,7 +3,8 @@
 
 #include "load/options.h"
 
-/* Blocks until the trace is complete. Errors name the file and the cause. */
+/* Blocks until the trace is complete. Errors name the file and the cause. A path may be
+ * the address of a live session. */
 TlTrace *tl_load(const char *const *paths, const TlLoadOptions *options, GCancellable *cancellable,
                  GError **error);
 

@@ -9,6 +9,8 @@ typedef struct {
     gboolean no_cache;    /* neither read nor keep a store */
     gboolean synchronize; /* put the hosts on the first one's clock */
     gboolean rebuild;     /* replace the cached store */
+    gint64 duration;      /* for which to follow a live session; 0 until it ends */
+    GCancellable *stop;   /* stops following it, and keeps the trace; may be NULL */
     /* Called on the loading thread about ten times a second; take a reference to keep it. */
     void (*on_snapshot)(const TlTrace *snapshot, gpointer data);
     /* Something went wrong that does not change the result, such as an unwritable cache. */

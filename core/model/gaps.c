@@ -13,10 +13,17 @@ typedef struct {
     guint total, running;
 } Coverage;
 
-void tl_gaps_start(TlModel *model)
+GArray *tl_gaps_new_coverage(void)
+{
+    return TL_ARRAY_NEW(Coverage);
+}
+
+void tl_gaps_follow_catalog(TlModel *model)
 {
     const TlCatalog *catalog = model->trace->catalog;
-    model->coverage = g_array_set_size(TL_ARRAY_NEW(Coverage), catalog->recordings->len);
+    g_array_set_size(model->coverage, catalog->recordings->len);
+    TL_FOREACH (Coverage, coverage, model->coverage)
+        coverage->total = 0;
     TL_FOREACH (TlChannel, channel, catalog->channels)
         if (channel->roles & TL_SWITCH_ROLES)
             TL_AT(model->coverage, Coverage, channel->recording)->total += channel->n_streams;

@@ -4,6 +4,7 @@
 
 #include "model/state.h"
 
-void tl_gaps_start(TlModel *model);
+GArray *tl_gaps_new_coverage(void);
+void tl_gaps_follow_catalog(TlModel *model);
 void tl_gaps_on_notice(TlModel *model, TlNow *now);
 void tl_gaps_finish(TlModel *model);

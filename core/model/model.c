@@ -67,19 +67,24 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer)
         .live_threads = g_array_set_size(TL_ARRAY_NEW(guint32), TL_FIRST_TASK),
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .numbered_calls = g_hash_table_new(NULL, NULL),
+        .coverage = tl_gaps_new_coverage(),
         .repeats = tl_repeats_new(),
         .namespaces = tl_namespaces_new(),
     };
     for (guint i = 0; i < TL_FIRST_TASK; i++)
         TL_APPEND(model->tasks, TlTask, .lane = -1, .last_lane = -1, .mode = TL_THREAD_RUNNING);
-    for (guint i = 0; i < trace->catalog->hosts->len; i++)
+    return model;
+}
+
+void tl_model_follow_catalog(TlModel *model)
+{
+    for (guint i = model->hosts->len; i < model->trace->catalog->hosts->len; i++)
         TL_APPEND(model->hosts, TlHostState, .threads = g_hash_table_new(NULL, NULL),
                   .processes = g_hash_table_new(NULL, NULL),
                   .irq_names = g_hash_table_new(NULL, NULL), .waits_unknown_until = TL_UNKNOWN,
                   .calls_lost = TL_UNKNOWN, .known_waiters = TL_ARRAY_NEW(guint32));
     add_new_lanes(model);
-    tl_gaps_start(model);
-    return model;
+    tl_gaps_follow_catalog(model);
 }
 
 void tl_model_free(TlModel *model)

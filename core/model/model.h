@@ -7,6 +7,8 @@
 typedef struct TlModel TlModel;
 
 TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer);
+/* Call it before the first events, and whenever hosts, recordings or channels have been added. */
+void tl_model_follow_catalog(TlModel *model);
 void tl_model_free(TlModel *model);
 
 /* Sets each event's actor and flags, drops sideband events, and lists the crossing calls. Fails

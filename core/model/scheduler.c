@@ -164,7 +164,8 @@ void tl_scheduler_on_switch(TlModel *model, TlNow *now)
     if (next >= TL_FIRST_TASK) {
         gint32 elsewhere = tl_task(model, next)->lane;
         tl_lives_rename(model, next, name, now->time);
-        if (G_UNLIKELY(elsewhere >= 0))
+        /* perf ends a recording by going to each CPU in turn, and turning its events off. */
+        if (G_UNLIKELY(elsewhere >= 0) && g_strcmp0(tl_thread(model, next)->name, "perf") != 0)
             tl_health_contradiction(model, elsewhere, (TlRange){now->time, now->time},
                                     _("Thread %d gets CPU %d without having left this one."),
                                     tl_thread(model, next)->tid,

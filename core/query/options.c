@@ -7,8 +7,9 @@
 
 void tl_options_clear(TlOptions *options)
 {
-    char *texts[] = {options->from,    options->to,       options->filter,       options->reader,
-                     options->sysroot, options->kallsyms, options->architecture, options->host};
+    char *texts[] = {options->from,         options->to,      options->filter,
+                     options->reader,       options->sysroot, options->kallsyms,
+                     options->architecture, options->host,    options->duration};
     char **lists[] = {options->pids, options->tids, options->cpus, options->offsets};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -44,6 +45,8 @@ void tl_options_add_to(TlOptions *options, GOptionContext *context)
          .arg = G_OPTION_ARG_NONE,
          .arg_data = &options->synchronize,
          .description = N_("Put the hosts on the first one's clock, by their packets")},
+        {"duration", 0, 0, text, &options->duration,
+         N_("Follow a live session, or record, for this long"), N_("TIME")},
         {"sysroot", 0, 0, text, &options->sysroot, N_("The traced machine's binaries"), N_("DIR")},
         {"kallsyms", 0, 0, text, &options->kallsyms, N_("The traced kernel's symbols"), N_("FILE")},
         {"arch", 0, 0, text, &options->architecture,
@@ -105,6 +108,10 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
     if (options->reader && !load->read.force_babeltrace && !g_str_equal(options->reader, "auto"))
         return tl_fail(error, TL_ERROR_USAGE, _("--reader: “%s” is neither auto nor babeltrace"),
                        options->reader);
+    if (options->duration &&
+        !(tl_duration_parse(options->duration, 1, &load->duration) && load->duration > 0))
+        return tl_fail(error, TL_ERROR_USAGE, _("--duration: “%s” is not a time such as 10s"),
+                       options->duration);
     if (options->descendants && !options->pids)
         return tl_fail(error, TL_ERROR_USAGE, _("--descendants needs --pid"));
     for (char **offset = options->offsets; offset && *offset; offset++)

@@ -5,7 +5,7 @@
 #include "query/query.h"
 
 typedef struct {
-    char *from, *to, *filter, *reader, *sysroot, *kallsyms, *architecture, *host;
+    char *from, *to, *filter, *reader, *sysroot, *kallsyms, *architecture, *host, *duration;
     char **pids, **tids, **cpus, **offsets;
     gboolean descendants, no_cache, synchronize;
     TlArguments *arguments; /* for the reports' own parameters; see report/command-line.h */

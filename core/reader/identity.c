@@ -98,6 +98,11 @@ static const char *identity_of_uuid(const TlFound *trace)
     return NULL;
 }
 
+const char *tl_identify_session(const TlFound *chunk)
+{
+    return identity_of_uuid(chunk) ?: identity_of_trace(chunk);
+}
+
 /* A file or a CTF folder. */
 typedef struct {
     const char *path;

@@ -4,9 +4,12 @@
  */
 #pragma once
 
+#include "reader/found.h"
 #include "reader/source.h"
 
 /* Sets the identity of each recording, and of the input as a whole. The rotated chunks and the
  * snapshots of an LTTng session are one recording, since they have one clock and may be opened in
  * any combination; the identity of the input tells them apart. @traces holds TlFound. */
 void tl_identify_input(TlInput *input, const GPtrArray *traces);
+/* The identity of the LTTng recording that @chunk is a part of. */
+const char *tl_identify_session(const TlFound *chunk);

@@ -12,6 +12,20 @@
 
 #include <glib/gi18n.h>
 
+TlInput *tl_input_new(const TlReadOptions *options, GCancellable *cancellable)
+{
+    TlInput *input = g_new(TlInput, 1);
+    *input = (TlInput){
+        .catalog = tl_catalog_new(),
+        .sources = g_ptr_array_new_with_free_func(tl_source_free),
+        .findings = TL_ARRAY_NEW(TlFinding),
+        .scratch_folders = g_ptr_array_new_with_free_func((GDestroyNotify)tl_scratch_free),
+        .options = options,
+        .cancellable = cancellable,
+    };
+    return input;
+}
+
 void tl_input_free(TlInput *input)
 {
     g_ptr_array_unref(input->sources);
@@ -88,15 +102,7 @@ static gboolean open_traces(TlInput *input, const GPtrArray *traces, GError **er
 TlInput *tl_input_open(GPtrArray *found, const TlReadOptions *options, GCancellable *cancellable,
                        GError **error)
 {
-    g_autoptr(TlInput) input = g_new0(TlInput, 1);
-    *input = (TlInput){
-        .catalog = tl_catalog_new(),
-        .sources = g_ptr_array_new_with_free_func(tl_source_free),
-        .findings = TL_ARRAY_NEW(TlFinding),
-        .scratch_folders = g_ptr_array_new_with_free_func((GDestroyNotify)tl_scratch_free),
-        .options = options,
-        .cancellable = cancellable,
-    };
+    g_autoptr(TlInput) input = tl_input_new(options, cancellable);
     g_autoptr(GPtrArray) unpacked =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) traces = g_ptr_array_new();

@@ -166,11 +166,11 @@ static inline void replay(TlMerge *merge, guint index)
     }
 }
 
-TlMerge *tl_merge_new(TlInput *input)
+TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
 {
     TlMerge *merge = g_new0(TlMerge, 1);
     merge->input = input;
-    merge->n_streams = input->sources->len;
+    merge->n_streams = sources->len;
     merge->streams = g_new0(Stream, merge->n_streams);
     merge->n_leaves = 1U << g_bit_storage(MAX(merge->n_streams, 1) - 1);
     merge->times = g_new(gint64, 2 * (gsize)merge->n_leaves);
@@ -185,10 +185,10 @@ TlMerge *tl_merge_new(TlInput *input)
     merge->pool = g_thread_pool_new(decode_ahead, merge, (int)n_threads, TRUE, NULL);
     for (guint i = 0; i < merge->n_streams; i++) {
         Stream *stream = &merge->streams[i];
-        stream->source = input->sources->pdata[i];
+        stream->source = sources->pdata[i];
         guint recording = tl_catalog_channel(input->catalog, stream->source->channel)->recording;
         stream->recording = *tl_catalog_recording(input->catalog, recording);
-        stream->last_time = -TL_MAX_TIME;
+        stream->last_time = earliest;
         merge->bytes_total += stream->source->bytes_total;
         g_thread_pool_push(merge->pool, stream, NULL);
     }

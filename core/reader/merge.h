@@ -11,8 +11,8 @@ typedef struct {
     gint64 first, last;
 } TlChannelCount;
 
-/* @input must outlive the merge. */
-TlMerge *tl_merge_new(TlInput *input);
+/* @input and @sources must outlive the merge. An event before @earliest is moved there. */
+TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest);
 void tl_merge_free(TlMerge *merge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlMerge, tl_merge_free)
 

@@ -106,14 +106,15 @@ typedef struct {
     guint64 roles; /* TL_ROLE_BIT() of the events that occurred */
     guint n_classes;
     gboolean complete;
-    double progress; /* from 0 to 1 */
+    gboolean is_live; /* it is not complete, but may be analysed, since it may never be */
+    double progress;  /* from 0 to 1 */
 
     GArray *threads, *processes, *programs, *actors, *interrupts, *mappings;
     GArray *tracks;       /* TlTrack, one for each lane of the catalog; empty if it is no CPU */
     GArray *findings;     /* TlFinding */
     GArray *blocks;       /* TlLogBlock */
     GArray *class_counts; /* guint64, one for each class */
-    GArray *channels;     /* TlChannelTotals, one for each of the catalog's; filled when complete */
+    GArray *channels;     /* TlChannelTotals, one for each of the catalog's; zeros while it loads */
     GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */
     GPtrArray *analyses;  /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;

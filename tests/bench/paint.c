@@ -1,57 +1,22 @@
 /* Times the timeline as the window paints it, without a display: bench-paint TRACE */
 #include "base/startup.h"
+#include "frame.h"
 #include "load/load.h"
-#include "paint/layout.h"
-#include "paint/overview.h"
-#include "paint/pane.h"
-#include "paint/ruler.h"
 #include "paint/standing.h"
 #include "series/spans.h"
 
 #include <math.h>
 
-enum { WIDTH = 1920, HEIGHT = 1080, MAX_LANES = 8, OVERVIEW_HEIGHT = 38 };
 enum { VIEWS = 100, FRAMES_PER_VIEW = 5, SHORTEST_NS = 100 };
 
 static gint64 began, first_timeline;
 static TlOverlays *overlays; /* spans and counters, once the trace has loaded */
 
-static TlRows *active_threads(const TlTrace *trace, TlRange range)
-{
-    return tl_lay_out_threads(trace, overlays,
-                              &(TlRowOptions){.range = range, .active_only = TRUE});
-}
-
-/* The ruler, the CPUs and threads down to the screen's bottom. @place, from 0 to 1, scrolls. */
-static void paint_frame(const TlTrace *trace, TlRange range, TlRows *threads, double place)
-{
-    g_autoptr(TlScene) scene = tl_scene_new(trace, range, WIDTH);
-    scene->height = tl_ruler_height(scene->font);
-    cairo_surface_destroy(tl_ruler_render(scene));
-
-    scene->overlays = tl_overlays_ref(overlays);
-    scene->rows = tl_lay_out_lanes(trace, overlays, NULL);
-    scene->height = (int)MIN(scene->rows->rows->len, MAX_LANES) * TL_LANE_ROW_HEIGHT;
-    cairo_surface_destroy(tl_pane_render(scene));
-
-    tl_rows_unref(scene->rows);
-    scene->rows = tl_rows_ref(threads);
-    scene->height = HEIGHT - tl_ruler_height(scene->font) - scene->height;
-    int hidden = tl_rows_total_height(threads) - scene->height;
-    scene->scroll = (int)(place * MAX(hidden, 0));
-    cairo_surface_destroy(tl_pane_render(scene));
-}
-
 static void paint_first(const TlTrace *trace, gpointer unused)
 {
     if (first_timeline || trace->n_events == 0)
         return;
-    TlRange all = tl_trace_everything(trace);
-    g_autoptr(TlScene) overview = tl_scene_new(trace, all, WIDTH);
-    overview->height = OVERVIEW_HEIGHT;
-    cairo_surface_destroy(tl_overview_render(overview));
-    g_autoptr(TlRows) threads = active_threads(trace, all);
-    paint_frame(trace, all, threads, 0);
+    paint_afresh(trace, tl_trace_everything(trace));
     first_timeline = g_get_monotonic_time() - began;
 }
 
@@ -79,12 +44,13 @@ static void time_frames(const TlTrace *trace)
         gint64 length = (gint64)(whole * pow(SHORTEST_NS / whole, (double)view / VIEWS));
         gint64 begin = trace->start + (gint64)(g_rand_double(random) * (whole - (double)length));
         gint64 start = g_get_monotonic_time();
-        g_autoptr(TlRows) threads = active_threads(trace, (TlRange){begin, begin + length});
+        g_autoptr(TlRows) threads =
+            active_threads(trace, overlays, (TlRange){begin, begin + length});
         choices[view] = g_get_monotonic_time() - start;
         double place = g_rand_double(random);
         for (guint frame = 0; frame < FRAMES_PER_VIEW; frame++, length = length * 2 / 3) {
             start = g_get_monotonic_time();
-            paint_frame(trace, (TlRange){begin, begin + length}, threads, place);
+            paint_frame(trace, overlays, (TlRange){begin, begin + length}, threads, place);
             frames[view * FRAMES_PER_VIEW + frame] = g_get_monotonic_time() - start;
         }
     }

@@ -4,6 +4,7 @@
 
 #include "report/list.h"
 #include "report/report.h"
+#include "support/lttng.h"
 #include "support/workload.h"
 
 #include <gdk/x11/gdkx.h>
@@ -21,7 +22,9 @@ enum { ROUNDS = 32, GESTURES_PER_ROUND = 25, PAUSE_MS = 4, MARGIN = 12 };
 
 /* These would end the case, or reach files and programs outside its folder. */
 #define WINDOW_ACTIONS_LEFT_OUT                                                                    \
-    "close export open open-file add-trace add-trace-file sysroot kallsyms load-config load-marks"
+    "close export open open-file add-trace add-trace-file sysroot kallsyms load-config "           \
+    "load-marks "                                                                                  \
+    "record live"
 #define APPLICATION_ACTIONS_LEFT_OUT "quit new-window about"
 
 static void make_inert(gpointer actions, const char *names)
@@ -34,13 +37,20 @@ static void make_inert(gpointer actions, const char *names)
     }
 }
 
+static gboolean is_ready(const TestWindow *window)
+{
+    const TlTrace *trace = tl_session_get_trace(window->session);
+    return (trace && trace->is_live) || tl_marks_is_loaded(window->session->marks);
+}
+
 static TestWindow *open_animated(const char *paths)
 {
     make_inert(application(), APPLICATION_ACTIONS_LEFT_OUT);
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, "gtk-decoration-layout",
                  ":", "gtk-titlebar-double-click", "none", "gtk-titlebar-right-click", "none",
                  "gtk-double-click-time", 400, NULL);
-    TestWindow *window = open_window(paths);
+    TestWindow *window = start_window(paths, NULL);
+    WAIT_UNTIL(is_ready(window) && tl_trace_view_is_laid_out(window->view));
     make_inert(window->widget, WINDOW_ACTIONS_LEFT_OUT);
     return window;
 }
@@ -162,7 +172,8 @@ static void return_to_timeline(TestWindow *window, const char *paths)
     close_menus(GTK_WIDGET(window->widget));
     if (!tl_document_get_paths(window->session->document))
         tl_document_open(window->session->document, (const char *const *)split(paths, " "), NULL);
-    WAIT_UNTIL(tl_marks_is_loaded(window->session->marks));
+    WAIT_UNTIL(is_ready(window) || tl_document_get_error(window->session->document));
+    g_assert_cmpstr(tl_document_get_error(window->session->document), ==, NULL);
     gtk_widget_grab_focus(GTK_WIDGET(thread_pane(window)));
 }
 
@@ -187,7 +198,8 @@ static void count_change(guint *count)
 static void play(const char *paths)
 {
     const char *seed = g_getenv("THREADLINE_SEED") ?: "1";
-    g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(seed) + g_str_hash(paths));
+    g_autoptr(GRand) random =
+        g_rand_new_with_seed(g_str_hash(seed) + g_str_hash(strchr(paths, ':') ? "live" : paths));
     TestWindow *window = open_animated(paths);
     guint *changes = free_after_case(g_new0(guint, 1), g_free);
     g_signal_connect_swapped(window->session->viewport, "moved", G_CALLBACK(count_change), changes);
@@ -219,6 +231,18 @@ static void test_two_hosts(void)
         "other",
         (Workload){.machine.host = "other", .seed = 1, .cpus = 4, .threads = 60, .events = 20000});
     play("trace other");
+}
+
+/* Every view then holds results of an older snapshot than the timeline's. */
+static void test_live(void)
+{
+    const Lttng *lttng = lttng_start(TRUE);
+    const char *address = lttng_go_live(lttng, "--buffers-pid", "*");
+    start_in_background(text("%s sh -c 'while :; do "
+                             "LD_PRELOAD=liblttng-ust-pthread-wrapper.so.1:liblttng-ust-cyg-"
+                             "profile.so.1 ./ticker 100 5000; done'",
+                             lttng->as_user));
+    play(address);
 }
 
 static void test_recorded(const void *paths)
@@ -272,6 +296,7 @@ int main(int argc, char **argv)
     add_case("/random/menu-of-a-replaced-label", test_menu_of_a_replaced_label);
     add_case("/random/sample", test_sample);
     add_case("/random/two-hosts", test_two_hosts);
+    add_case("/random/live", test_live);
     add_data_case("/random/locks", test_recorded, RECORDED "contention");
     add_data_case("/random/calls", test_recorded, RECORDED "daemon-calls");
     return g_test_run();

@@ -50,7 +50,13 @@ TlFocus *tl_facts_add_actor(TlFacts *facts, const char *name, guint32 thread, gi
 {
     const TlActor *actor =
         tl_thread_actor_at(facts->trace, tl_trace_thread(facts->trace, thread), time);
-    return tl_facts_add(facts, name, "%s %d", actor->name ? actor->name : "", actor->tid);
+    const TlCatalog *catalog = facts->trace->catalog;
+    if (catalog->hosts->len > 1)
+        /* Translators: a thread's name, its id and its host. */
+        return tl_facts_add(
+            facts, name, _("%s %d on %s"), actor->name ?: "", actor->tid,
+            tl_catalog_host(catalog, tl_trace_thread(facts->trace, thread)->host)->name);
+    return tl_facts_add(facts, name, "%s %d", actor->name ?: "", actor->tid);
 }
 
 static void add_waker(TlFacts *facts, const TlChange *change)

@@ -97,6 +97,12 @@ static void compile(TlCriticalSection *self)
     g_signal_emit(self, signals[CHANGED], 0);
 }
 
+static void compile_if_named(TlCriticalSection *self)
+{
+    if (tl_critical_section_is_named(self))
+        compile(self);
+}
+
 void tl_critical_section_set(TlCriticalSection *self, const char *begin, const char *end,
                              const char *function)
 {
@@ -134,6 +140,8 @@ TlCriticalSection *tl_critical_section_new(TlDocument *document)
     TlCriticalSection *self = g_object_new(TL_TYPE_CRITICAL_SECTION, NULL);
     self->document = g_object_ref(document);
     g_signal_connect_object(document, "loaded", G_CALLBACK(compile), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "grown", G_CALLBACK(compile_if_named), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "unloading", G_CALLBACK(drop_filters), self,
                             G_CONNECT_SWAPPED);
 

@@ -2,6 +2,7 @@
 
 #include "report/channels.h"
 #include "session/loader.h"
+#include "session/pacer.h"
 
 #include <glib/gi18n.h>
 
@@ -15,6 +16,8 @@ struct _TlDocument {
     gboolean rebuilt;      /* this load did not trust the cache */
     gboolean options_used; /* an earlier load has shown what they ask for */
     TlJob load;
+    GCancellable *stop;
+    TlPacer pacer;
 };
 
 G_DEFINE_FINAL_TYPE(TlDocument, tl_document, G_TYPE_OBJECT)
@@ -22,7 +25,7 @@ G_DEFINE_FINAL_TYPE(TlDocument, tl_document, G_TYPE_OBJECT)
 enum { PROP_TRACE = 1, PROP_PATHS, PROP_ERROR, PROP_LOADING, PROP_SYNCHRONIZED, N_PROPS };
 static GParamSpec *properties[N_PROPS];
 
-enum { LOADED, UNLOADING, SCOPE_CHANGED, SYMBOLS_CHANGED, MESSAGE, N_SIGNALS };
+enum { REPLACED, GROWN, LOADED, UNLOADING, SCOPE_CHANGED, SYMBOLS_CHANGED, MESSAGE, N_SIGNALS };
 static guint signals[N_SIGNALS];
 
 TlTrace *tl_document_get_trace(TlDocument *self)
@@ -33,6 +36,11 @@ TlTrace *tl_document_get_trace(TlDocument *self)
 gboolean tl_document_is_complete(TlDocument *self)
 {
     return self->trace && self->trace->complete;
+}
+
+gboolean tl_document_can_analyse(TlDocument *self)
+{
+    return self->trace && (self->trace->complete || self->trace->is_live);
 }
 
 gboolean tl_document_is_loading(TlDocument *self)
@@ -115,6 +123,18 @@ static void notify_all(TlDocument *self)
         g_object_notify_by_pspec(G_OBJECT(self), properties[id]);
 }
 
+static void tell_of_replacement(TlDocument *self)
+{
+    tl_pacer_stop(&self->pacer);
+    notify_all(self);
+    g_signal_emit(self, signals[REPLACED], 0);
+}
+
+static void tell_of_growth(gpointer self)
+{
+    g_signal_emit(self, signals[GROWN], 0);
+}
+
 /* @error says why, or is NULL. */
 static void drop_trace(TlDocument *self, const GError *error)
 {
@@ -125,7 +145,7 @@ static void drop_trace(TlDocument *self, const GError *error)
     self->scope = (TlQuery){0};
     g_free(self->error);
     self->error = error ? g_utf8_make_valid(error->message, -1) : NULL;
-    notify_all(self);
+    tell_of_replacement(self);
 }
 
 /* Queries on workers may outlive the options. */
@@ -148,6 +168,7 @@ static gboolean make_scope(TlDocument *self)
         tl_document_warn(self, "%s", error->message);
         return FALSE;
     }
+    tl_query_clear(&self->scope);
     self->scope = query;
     query = (TlQuery){0};
     intern_symbol_paths(self);
@@ -164,9 +185,17 @@ static gboolean say_what_to_show(const TlOptions *options)
 static void on_snapshot(gpointer owner, const TlTrace *snapshot)
 {
     TlDocument *self = owner;
+    gboolean grows = self->trace && snapshot->is_live;
     g_clear_pointer(&self->trace, tl_trace_unref);
     self->trace = tl_trace_ref(snapshot);
-    notify_all(self);
+    if (grows)
+        notify_all(self);
+    else
+        tell_of_replacement(self);
+    if (snapshot->is_live && !grows)
+        make_scope(self);
+    if (snapshot->is_live)
+        tl_pacer_request(&self->pacer);
     if (!snapshot->complete)
         return;
     gboolean first_use = make_scope(self) && !self->options_used;
@@ -189,8 +218,10 @@ static void start_load(TlDocument *self, gboolean rebuild)
     static const TlLoaderClass class = {
         .snapshot = on_snapshot, .warning = on_warning, .failure = on_failure};
     self->rebuilt = rebuild;
-    tl_loader_start(&self->load, &class, self, tl_document_get_paths(self), &self->options,
-                    rebuild);
+    g_clear_object(&self->stop);
+    self->stop = g_cancellable_new();
+    tl_loader_start(&self->load, &class, self, tl_document_get_paths(self), &self->options, rebuild,
+                    self->stop);
     drop_trace(self, NULL);
 }
 
@@ -228,6 +259,11 @@ void tl_document_close(TlDocument *self)
     tl_job_cancel(&self->load);
     g_clear_pointer(&self->paths, g_strfreev);
     drop_trace(self, NULL);
+}
+
+void tl_document_stop_following(TlDocument *self)
+{
+    g_cancellable_cancel(self->stop);
 }
 
 void tl_document_check_store(TlDocument *self)
@@ -319,6 +355,8 @@ static void dispose(GObject *object)
 {
     TlDocument *self = TL_DOCUMENT(object);
     tl_job_cancel(&self->load);
+    tl_pacer_stop(&self->pacer);
+    g_clear_object(&self->stop);
     G_OBJECT_CLASS(tl_document_parent_class)->dispose(object);
 }
 
@@ -350,6 +388,10 @@ static void tl_document_class_init(TlDocumentClass *class)
     properties[PROP_SYNCHRONIZED] = g_param_spec_boolean(
         "synchronized", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
     g_object_class_install_properties(object_class, N_PROPS, properties);
+    signals[REPLACED] = g_signal_new("replaced", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0,
+                                     NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[GROWN] = g_signal_new("grown", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
     signals[LOADED] = g_signal_new("loaded", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
     signals[UNLOADING] = g_signal_new("unloading", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0,
@@ -364,6 +406,7 @@ static void tl_document_class_init(TlDocumentClass *class)
 
 static void tl_document_init(TlDocument *self)
 {
+    self->pacer = (TlPacer){.due = tell_of_growth, .data = self};
 }
 
 TlDocument *tl_document_new(void)

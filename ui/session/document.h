@@ -5,6 +5,8 @@
  * all hosts on one clock or each on its own.
  *
  * Signals:
+ *   replaced ()             "trace" has changed, other than by the growth of a live session
+ *   grown ()                a live session has more events, and it is time to analyse them
  *   loaded (directed)       the trace is complete; @directed if the options say what to show first
  *   unloading ()            the trace is about to go
  *   scope-changed ()        tl_document_query() now gives something else
@@ -28,12 +30,16 @@ void tl_document_set_offsets(TlDocument *self, const char *const *offsets);
 void tl_document_add_paths(TlDocument *self, const char *const *paths);
 /* Stops loading, and leaves the document empty. */
 void tl_document_close(TlDocument *self);
+/* Stops following a live session, and keeps what has come. */
+void tl_document_stop_following(TlDocument *self);
 /* Call after a query: if it met a damaged store, loads again from the trace's files. */
 void tl_document_check_store(TlDocument *self);
 
 /* NULL until the first snapshot. */
 TlTrace *tl_document_get_trace(TlDocument *self);
 gboolean tl_document_is_complete(TlDocument *self);
+/* It is complete, or it is a live session. */
+gboolean tl_document_can_analyse(TlDocument *self);
 gboolean tl_document_is_loading(TlDocument *self);
 /* NULL if nothing is open. */
 const char *const *tl_document_get_paths(TlDocument *self);

@@ -75,10 +75,13 @@ static void enqueue(TlJob *job, const TlJobClass *class, gpointer owner, gpointe
     g_task_set_task_data(task, run, NULL);
     if (class->queue == TL_QUEUE_QUERIES)
         count_query();
+    static const int n_threads[TL_QUEUE_COUNT] = {[TL_QUEUE_QUERIES] = TL_MAX_QUERY_THREADS,
+                                                  [TL_QUEUE_PAINTING] = 1,
+                                                  [TL_QUEUE_NOTES] = 1,
+                                                  [TL_QUEUE_WAITING] = -1};
     GThreadPool **pool = &pools[class->queue];
     if (!*pool)
-        *pool = g_thread_pool_new(work, NULL,
-                                  class->queue == TL_QUEUE_QUERIES ? TL_MAX_QUERY_THREADS : 1,
+        *pool = g_thread_pool_new(work, NULL, n_threads[class->queue],
                                   class->queue == TL_QUEUE_PAINTING, NULL);
     g_thread_pool_push(*pool, task, NULL);
 }

@@ -7,6 +7,7 @@ typedef enum {
     TL_QUEUE_QUERIES,
     TL_QUEUE_PAINTING, /* one thread, which keeps its fonts and shaped text */
     TL_QUEUE_NOTES,    /* one thread, so that changes are stored in order */
+    TL_QUEUE_WAITING,  /* for a relay or a tracer, which may take hours; a thread for each */
     TL_QUEUE_COUNT,
 } TlQueue;
 

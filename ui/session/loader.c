@@ -1,5 +1,7 @@
 #include "session/loader.h"
 
+#include "reader/live/address.h"
+
 typedef struct {
     const TlLoaderClass *class;
     gpointer owner;
@@ -78,22 +80,27 @@ static void clear_load(gpointer data)
 {
     Load *load = data;
     g_strfreev(load->paths);
+    g_object_unref(load->options.stop);
     g_clear_pointer(&load->options.read.offsets, g_array_unref);
     g_clear_pointer(&load->trace, tl_trace_unref);
     g_clear_error(&load->error);
 }
 
 void tl_loader_start(TlJob *job, const TlLoaderClass *class, gpointer owner,
-                     const char *const *paths, const TlOptions *options, gboolean rebuild)
+                     const char *const *paths, const TlOptions *options, gboolean rebuild,
+                     GCancellable *stop)
 {
     static const TlJobClass job_class = {
         .work = run_load, .done = finish_load, .clear = clear_load};
+    static const TlJobClass live_class = {
+        .work = run_load, .done = finish_load, .clear = clear_load, .queue = TL_QUEUE_WAITING};
     Load *load = g_new(Load, 1);
     *load = (Load){.class = class, .owner = owner, .paths = g_strdupv((char **)paths)};
     tl_options_to_load(options, &load->options, &load->error);
     load->options.rebuild = rebuild;
+    load->options.stop = g_object_ref(stop);
     load->options.on_snapshot = on_snapshot;
     load->options.on_warning = on_warning;
     load->options.data = load;
-    tl_job_start(job, &job_class, owner, load);
+    tl_job_start(job, tl_is_live_address(paths[0]) ? &live_class : &job_class, owner, load);
 }

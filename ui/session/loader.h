@@ -12,6 +12,7 @@ typedef struct {
     void (*failure)(gpointer owner, const GError *error);
 } TlLoaderClass;
 
-/* With @rebuild, a cached store is not used. */
+/* With @rebuild, a cached store is not used. @stop is as in TlLoadOptions. */
 void tl_loader_start(TlJob *job, const TlLoaderClass *class, gpointer owner,
-                     const char *const *paths, const TlOptions *options, gboolean rebuild);
+                     const char *const *paths, const TlOptions *options, gboolean rebuild,
+                     GCancellable *stop);

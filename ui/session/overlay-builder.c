@@ -187,14 +187,19 @@ static void find_sections(TlOverlayBuilder *self)
         tl_overlay_builder_hide(self, &tl_section_overlay_class);
 }
 
-static void rebuild_chart(TlOverlayBuilder *self)
+static void start_chart(TlOverlayBuilder *self)
 {
-    tl_overlay_builder_hide(self, &tl_call_overlay_class);
-    if (tl_row_settings_get_charts(self->rows) && tl_document_is_complete(self->document) &&
+    if (tl_row_settings_get_charts(self->rows) && tl_document_can_analyse(self->document) &&
         tl_document_get_trace(self->document)->roles & TL_FUNCTION_ROLES)
         start(self, (Request){.class = &tl_call_overlay_class,
                               .build = build_chart,
                               .query = tl_document_query(self->document)});
+}
+
+static void rebuild_chart(TlOverlayBuilder *self)
+{
+    tl_overlay_builder_hide(self, &tl_call_overlay_class);
+    start_chart(self);
 }
 
 static char *list_rules(const TlNotes *notes)
@@ -207,7 +212,7 @@ static char *list_rules(const TlNotes *notes)
 
 static void show_or_hide(TlOverlayBuilder *self, const TlStandingOverlay *standing)
 {
-    gboolean wanted = tl_document_is_complete(self->document);
+    gboolean wanted = tl_document_can_analyse(self->document);
     if (wanted && standing->setting)
         g_object_get(self->rows, standing->setting, &wanted, NULL);
     if (wanted)
@@ -249,6 +254,13 @@ static void build_missing(TlOverlayBuilder *self)
         rebuild_chart(self);
     if (!tl_overlays_find(self->shown, &tl_section_overlay_class))
         find_sections(self);
+    rebuild_standing(self);
+}
+
+/* What is shown stays until its successor is ready. */
+static void on_grown(TlOverlayBuilder *self)
+{
+    start_chart(self);
     rebuild_standing(self);
 }
 
@@ -309,6 +321,7 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "symbols-changed", G_CALLBACK(find_sections), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "grown", G_CALLBACK(on_grown), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(analyses, "retry", G_CALLBACK(build_missing), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(rows, "notify::charts", G_CALLBACK(rebuild_chart), self,
                             G_CONNECT_SWAPPED);

@@ -107,6 +107,7 @@ static void finish_scan(gpointer owner, gpointer data)
     g_clear_handle_id(&self->progress_timer, g_source_remove);
     g_autoptr(GError) error = NULL;
     if (tl_filter_check(scan->filter, &self->error_column, &error)) {
+        g_clear_pointer(&self->hits, tl_hits_unref);
         self->hits = g_steal_pointer(&scan->hits);
         self->count = tl_hits_count(self->hits);
     } else {
@@ -125,22 +126,28 @@ static void clear_scan(gpointer data)
     tl_trace_unref(scan->trace);
 }
 
-static void restart(TlSearch *self)
+static void start_scan(TlSearch *self)
 {
     static const TlJobClass class = {.work = run_scan, .done = finish_scan, .clear = clear_scan};
+    Scan *scan = g_new(Scan, 1);
+    *scan = (Scan){.trace = tl_trace_ref(tl_document_get_trace(self->document)),
+                   .filter = tl_filter_ref(self->filter)};
+    self->scan = scan;
+    tl_job_start(&self->job, &class, self, scan);
+}
+
+static void restart(TlSearch *self)
+{
     const TlTrace *trace = tl_document_get_trace(self->document);
     stop(self);
     g_autoptr(GError) error = NULL;
-    if (self->text && tl_document_is_complete(self->document))
+    if (self->text && tl_document_can_analyse(self->document))
         self->filter = tl_filter_new(trace, self->text, &self->error_column, &error);
     if (error)
         self->error = g_utf8_make_valid(error->message, -1);
     if (self->filter) {
-        Scan *scan = g_new(Scan, 1);
-        *scan = (Scan){.trace = tl_trace_ref(trace), .filter = tl_filter_ref(self->filter)};
-        self->scan = scan;
         self->progress_timer = g_timeout_add(PROGRESS_MS, show_progress, self);
-        tl_job_start(&self->job, &class, self, scan);
+        start_scan(self);
     }
     notify_result(self);
 }
@@ -161,6 +168,21 @@ static void follow_trace(TlSearch *self)
 {
     if (!tl_document_get_trace(self->document))
         restart(self);
+}
+
+/* The hits so far stay until the new ones are known. */
+static void on_grown(TlSearch *self)
+{
+    TlFilter *filter =
+        self->hits ? tl_filter_new(tl_document_get_trace(self->document), self->text, NULL, NULL)
+                   : NULL;
+    if (filter) {
+        tl_filter_unref(self->filter);
+        self->filter = filter;
+        start_scan(self);
+    } else if (self->text) {
+        restart(self);
+    }
 }
 
 static void on_loaded(TlSearch *self, gboolean directed)
@@ -243,6 +265,7 @@ TlSearch *tl_search_new(TlDocument *document)
     TlSearch *self = g_object_new(TL_TYPE_SEARCH, NULL);
     self->document = g_object_ref(document);
     tl_document_add_follower(document, self, G_CALLBACK(follow_trace));
+    g_signal_connect_object(document, "grown", G_CALLBACK(on_grown), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
     return self;
 }

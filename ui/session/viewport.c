@@ -1,6 +1,6 @@
 #include "session/viewport.h"
 
-enum { MAX_HISTORY = 200, SLIDE_PAUSE_US = 600000 };
+enum { MAX_HISTORY = 200, SLIDE_PAUSE_US = 600000, LIVE_SECONDS = 10 };
 
 struct _TlViewport {
     GObject parent_instance;
@@ -116,17 +116,23 @@ void tl_viewport_travel(TlViewport *self, int direction)
     g_signal_emit(self, signals[MOVED], 0);
 }
 
-/* A view of the whole trace grows with it while it loads. */
+/* A view of the whole trace grows with it. One that reaches the end of a live session stays there.
+ */
 static void follow_trace(TlViewport *self)
 {
     const TlTrace *trace = tl_document_get_trace(self->document);
     gboolean showed_all = tl_range_length(self->range) >= tl_range_length(self->whole);
+    gboolean showed_end = self->range.end >= self->whole.end;
     self->whole = trace ? tl_trace_everything(trace) : (TlRange){0};
     if (!trace) {
         self->extra_room = (TlRange){0};
         g_array_set_size(self->back, 0);
         g_array_set_size(self->forward, 0);
         set_range(self, self->whole);
+    } else if (trace->is_live && showed_end && (!showed_all || self->back->len == 0)) {
+        gint64 length = showed_all ? LIVE_SECONDS * TL_SECOND : tl_range_length(self->range);
+        set_range(self,
+                  fit_into(self->whole, (TlRange){self->whole.end - length, self->whole.end}));
     } else if (showed_all) {
         set_range(self, fit_into(self->whole, self->whole));
     }

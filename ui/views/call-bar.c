@@ -126,7 +126,7 @@ static void on_trace_changed(TlCallBar *self)
 {
     self->updating = TRUE;
     self->subject = tl_selection_get_focus(tl_view_get_session(self)->selection).thread;
-    if (tl_document_is_complete(tl_view_get_session(self)->document))
+    if (tl_document_can_analyse(tl_view_get_session(self)->document))
         list_events(self);
     name_subject(self);
     self->updating = FALSE;
@@ -204,7 +204,7 @@ static void constructed(GObject *object)
     TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_call_bar_parent_class)->constructed(object);
     tl_view_follow(self, self->scopes, "notify::selected", G_CALLBACK(on_control));
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(on_trace_changed));
     tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(explain_symbols));
     tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_focus_changed));
     on_trace_changed(self);

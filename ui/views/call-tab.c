@@ -191,7 +191,7 @@ static void refresh(TlCallTab *self)
 {
     static const TlJobClass class = {.work = work, .done = show_run, .clear = clear_run};
     const TlSession *session = tl_view_get_session(self);
-    if (!tl_document_is_complete(session->document)) {
+    if (!tl_document_can_analyse(session->document)) {
         show_nothing(self, _("This table appears when the trace has loaded."));
         return;
     }
@@ -305,7 +305,8 @@ static void constructed(GObject *object)
     tl_view_follow(self, self->bar, "jump", G_CALLBACK(go_to_longest));
     tl_view_when_shown(self, G_CALLBACK(on_shown));
     g_signal_connect(self, "notify::choice", G_CALLBACK(on_form_changed), NULL);
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "grown", G_CALLBACK(rebuild));
     tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(rebuild));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(rebuild));
     tl_view_follow(self, session->analyses, "retry", G_CALLBACK(rebuild));

@@ -43,6 +43,7 @@ static void tl_health_tab_class_init(TlHealthTabClass *class)
     tab_class->choices = choices;
     tab_class->n_choices = G_N_ELEMENTS(choices);
     TL_REPORT_TAB_CLASS(class)->prepare = update_badge;
+    TL_REPORT_TAB_CLASS(class)->grown = update_badge;
     gtk_widget_class_set_template_from_resource(GTK_WIDGET_CLASS(class),
                                                 TL_VIEW_TEMPLATE("health-tab"));
     gtk_widget_class_bind_template_child(GTK_WIDGET_CLASS(class), TlHealthTab, synchronize);

@@ -61,7 +61,7 @@ static void constructed(GObject *object)
     TlMarkTab *self = TL_MARK_TAB(object);
     TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_mark_tab_parent_class)->constructed(object);
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(list_marks));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(list_marks));
     tl_view_follow(self, session->marks, "notify::notes", G_CALLBACK(list_marks));
     list_marks(self);
 }

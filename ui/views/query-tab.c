@@ -109,7 +109,7 @@ static void show_result(gpointer owner, gpointer data)
 
 static gboolean can_run(TlQueryTab *self)
 {
-    return self->editor && tl_document_is_complete(tl_view_get_session(self)->document);
+    return self->editor && tl_document_can_analyse(tl_view_get_session(self)->document);
 }
 
 static void run_text(TlQueryTab *self)
@@ -281,7 +281,7 @@ static void constructed(GObject *object)
     const TlSession *session = tl_view_get_session(self);
     G_OBJECT_CLASS(tl_query_tab_parent_class)->constructed(object);
     tl_view_when_shown(self, G_CALLBACK(on_shown));
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(start_afresh));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(start_afresh));
     tl_view_follow(self, session->marks, "notify::notes", G_CALLBACK(list_drawings));
     tl_view_follow(self, self->library, "failed", G_CALLBACK(on_library_failed));
     list_drawings(self);

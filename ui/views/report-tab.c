@@ -70,11 +70,11 @@ static const TlQuery *start_run(TlReportTab *self)
     const TlSession *session = tl_view_get_session(self);
     TlTab *tab = TL_TAB(self);
     tl_job_cancel(&priv->job);
-    gboolean complete = tl_document_is_complete(session->document);
-    priv->stale = complete && !gtk_widget_get_mapped(GTK_WIDGET(self));
-    if (!complete)
+    gboolean has_trace = tl_document_can_analyse(session->document);
+    priv->stale = has_trace && !gtk_widget_get_mapped(GTK_WIDGET(self));
+    if (!has_trace)
         explain_absence(self, _("This table appears when the trace has loaded."));
-    if (!complete || priv->stale)
+    if (!has_trace || priv->stale)
         return NULL;
 
     TlQuery query = tl_tab_follows_selection(tab) ? tl_selection_query(session->selection)
@@ -127,6 +127,14 @@ static void start_afresh(TlReportTab *self)
     tl_report_tab_refresh(self);
 }
 
+static void on_grown(TlReportTab *self)
+{
+    const TlReportTabClass *class = TL_REPORT_TAB_GET_CLASS(self);
+    if (class->grown)
+        class->grown(self);
+    tl_report_tab_refresh(self);
+}
+
 static void constructed(GObject *object)
 {
     TlReportTab *self = TL_REPORT_TAB(object);
@@ -134,8 +142,9 @@ static void constructed(GObject *object)
     G_OBJECT_CLASS(tl_report_tab_parent_class)->constructed(object);
     tl_view_when_shown(self, G_CALLBACK(on_shown));
     g_signal_connect(self, "notify::choice", G_CALLBACK(start_afresh), NULL);
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(start_afresh));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(start_afresh));
     tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(tl_report_tab_refresh));
+    tl_view_follow(self, session->document, "grown", G_CALLBACK(on_grown));
     tl_view_follow(self, session->analyses, "retry", G_CALLBACK(tl_report_tab_refresh));
     if (tl_tab_follows_selection(TL_TAB(self)))
         tl_view_follow(self, session->selection, "notify::range",

@@ -12,6 +12,8 @@ struct _TlReportTabClass {
     guint64 most_rows; /* for TlQuery */
     /* The view has been set up for another report or trace, which is about to run. May be NULL. */
     void (*prepare)(TlReportTab *self);
+    /* A live session has grown, and the report is about to run again. May be NULL. */
+    void (*grown)(TlReportTab *self);
     /* The table is out of date. @query is that of the report that now runs, or NULL if none does.
      * May be NULL. */
     void (*outdated)(TlReportTab *self, const TlQuery *query);

@@ -23,7 +23,7 @@ static void on_activate(TlSectionBar *self, GtkWidget *entry)
 {
     const TlSession *session = tl_view_get_session(self);
     TlCriticalSection *section = session->section;
-    if (!tl_document_is_complete(session->document))
+    if (!tl_document_can_analyse(session->document))
         return;
     /* The entry that Enter was pressed in says which of the two ways is meant. */
     if (entry == self->function && *text_of(entry))
@@ -106,7 +106,7 @@ static void survey_once_shown(TlSectionBar *self)
 {
     static const TlJobClass class = {
         .work = find_pairs, .done = offer_pairs, .clear = clear_survey};
-    if (self->surveyed || !tl_document_is_complete(tl_view_get_session(self)->document) ||
+    if (self->surveyed || !tl_document_can_analyse(tl_view_get_session(self)->document) ||
         !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     self->surveyed = TRUE;
@@ -138,7 +138,7 @@ static void constructed(GObject *object)
     G_OBJECT_CLASS(tl_section_bar_parent_class)->constructed(object);
     tl_view_when_shown(self, G_CALLBACK(survey_once_shown));
     tl_view_follow(self, session->section, "changed", G_CALLBACK(show_section));
-    tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_trace_changed));
+    tl_view_follow(self, session->document, "replaced", G_CALLBACK(on_trace_changed));
     tl_view_follow(self, session->analyses, "retry", G_CALLBACK(on_trace_changed));
     show_section(self);
 }

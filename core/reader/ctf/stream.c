@@ -17,7 +17,7 @@ typedef struct {
     GArray *files;
     guint current;
     guint64 next_offset, bytes_of_earlier_files;
-    gboolean strict_times, in_packet;
+    gboolean strict_times, in_packet, is_open;
     TlCtfDecoder decoder;
     TlCtfPacket packet, previous; /* @previous.stream is NULL before the first */
     gboolean previous_in_this_file;
@@ -120,7 +120,7 @@ static void next_packet(Stream *stream, TlBatch *batch)
         stream->next_offset = 0;
         stream->previous_in_this_file = FALSE;
         stream->source.ended = ++stream->current == stream->files->len;
-        if (stream->source.ended)
+        if (stream->source.ended && !stream->is_open)
             tl_ctf_stream_ends(&stream->continuity, batch);
         return;
     }
@@ -294,6 +294,11 @@ void tl_ctf_stream_add_file(TlSource *source, const TlCtfStreamFile *file)
     copy.file.path = g_strdup(file->file.path);
     g_array_ref(copy.events);
     g_ptr_array_ref(copy.plans);
+    if (source->ended) {
+        g_array_set_size(stream->files, 0);
+        stream->current = 0;
+        source->ended = FALSE;
+    }
     guint at = stream->files->len;
     while (at > 0 && TL_AT(stream->files, TlCtfStreamFile, at - 1)->first.begin > copy.first.begin)
         at--;
@@ -305,4 +310,19 @@ void tl_ctf_stream_add_file(TlSource *source, const TlCtfStreamFile *file)
         n_registers = MAX(n_registers, each->file.plan->n_registers);
     g_free(stream->decoder.registers);
     stream->decoder.registers = g_new0(guint64, n_registers);
+}
+
+void tl_ctf_stream_keep_open(TlSource *source)
+{
+    ((Stream *)source)->is_open = TRUE;
+}
+
+const char *tl_ctf_stream_name(const TlSource *source)
+{
+    return TL_AT(((const Stream *)source)->files, TlCtfStreamFile, 0)->file.shown;
+}
+
+TlCtfTimebase tl_ctf_stream_timebase(const TlSource *source)
+{
+    return TL_AT(((const Stream *)source)->files, TlCtfStreamFile, 0)->timebase;
 }

@@ -23,3 +23,9 @@ typedef struct {
 TlSource *tl_ctf_stream_new(guint channel, guint lane, gboolean strict_times);
 /* Copies @file and takes references. Files are read in the order of their first packets. */
 void tl_ctf_stream_add_file(TlSource *source, const TlCtfStreamFile *file);
+/* For a live session: when the source has read its files and ends, it does not say that the stream
+ * has ended, and a further file makes it go on. */
+void tl_ctf_stream_keep_open(TlSource *source);
+/* These two are of its first file, which it must have. */
+const char *tl_ctf_stream_name(const TlSource *source);
+TlCtfTimebase tl_ctf_stream_timebase(const TlSource *source);
