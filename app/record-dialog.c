@@ -42,9 +42,11 @@ static void set_busy(TlRecordDialog *self, Recording *recording)
 {
     self->recording = recording;
     g_clear_handle_id(&self->timer, g_source_remove);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->form), !recording);
     gtk_widget_set_visible(self->record, !recording);
     gtk_widget_set_visible(self->stop, recording != NULL);
+    /* An entry must lose the focus before it becomes insensitive. */
+    gtk_widget_grab_focus(recording ? self->stop : self->record);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->form), !recording);
     g_object_set(self->spinner, "visible", recording != NULL, "spinning", recording != NULL, NULL);
 }
 
@@ -128,7 +130,6 @@ static void start(TlRecordDialog *self)
     set_busy(self, recording);
     show_stage(self);
     self->timer = g_timeout_add(POLL_MS, show_stage, self);
-    gtk_widget_grab_focus(self->stop);
     tl_job_start(&self->job, &class, self, recording);
 }
 
