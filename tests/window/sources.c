@@ -93,6 +93,7 @@ static void wrap_lttng(const Lttng *lttng)
         -1);
     shell("chmod 755 home/lttng && mkdir -m 777 made");
     g_setenv("PATH", text("%s/home:%s", here, g_getenv("PATH")), TRUE);
+    g_setenv("LTTNG_UST_REGISTER_TIMEOUT", "60000", TRUE);
     g_setenv("LTTNG_HOME", text("%s/home", here), TRUE);
 }
 
@@ -113,7 +114,7 @@ static void test_record(void)
     enter(text("%s/made", here));
     WAIT_UNTIL(label_with("Name the program"));
     click_at(label_with("The program and its arguments"), 5, 5, GDK_BUTTON_PRIMARY);
-    enter(text("%s ./ticker 12", lttng->as_user));
+    enter("./ticker 12");
     WAIT_UNTIL(tl_document_is_complete(window->session->document));
     WAIT_UNTIL(gtk_window_is_active(window->widget));
     choose_from_menu("Analyse", "Slowest Spans");
