@@ -24,8 +24,7 @@ static GtkWindow *find_comparison(void)
 
 static void compare_with(const char *item)
 {
-    click_label("Analyse");
-    click_label(item);
+    choose_from_menu("Analyse", item);
 }
 
 static TlRange view_of(const TestWindow *side)

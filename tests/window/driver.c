@@ -106,8 +106,7 @@ void close_window(TestWindow *window)
 {
     GtkWindow *widget = window->widget;
     WAIT_UNTIL(gtk_window_is_active(widget));
-    press("ctrl+w");
-    WAIT_UNTIL(!g_list_find(gtk_application_get_windows(application()), widget));
+    REPEAT_UNTIL(press("ctrl+w"), !g_list_find(gtk_application_get_windows(application()), widget));
     tl_jobs_finish();
 }
 
@@ -181,10 +180,8 @@ void choose_from_menu(const char *name, const char *item)
 {
     WAIT_UNTIL(find(is_menu_called, name));
     GtkWidget *button = find(is_menu_called, name);
-    click(button);
-    WAIT_UNTIL(find_under(button, has_text, item));
-    click(find_under(button, has_text, item));
-    WAIT_UNTIL(!find_under(button, has_text, item));
+    REPEAT_UNTIL(click(button), find_under(button, has_text, item));
+    REPEAT_UNTIL(click(find_under(button, has_text, item)), !find_under(button, has_text, item));
 }
 
 static gboolean is_popover(GtkWidget *widget, const char *unused)
@@ -196,17 +193,10 @@ void choose_from_list(const char *tooltip, const char *item)
 {
     WAIT_UNTIL(widget_with_tooltip(tooltip));
     GtkWidget *list = widget_with_tooltip(tooltip);
-    click(list);
-    WAIT_UNTIL(find_under(list, is_popover, NULL));
+    REPEAT_UNTIL(click(list), find_under(list, is_popover, NULL));
     GtkWidget *popover = find_under(list, is_popover, NULL);
     WAIT_UNTIL(find_under(popover, has_text, item));
-    /* A click can miss a list that is still taking its place on the screen. */
-    for (int tries = 0; tries < 3 && gtk_widget_get_mapped(popover); tries++) {
-        click(find_under(popover, has_text, item));
-        gint64 deadline = g_get_monotonic_time() + 3 * G_TIME_SPAN_SECOND;
-        WAIT_UNTIL(!gtk_widget_get_mapped(popover) || g_get_monotonic_time() > deadline);
-    }
-    WAIT_UNTIL(!gtk_widget_get_mapped(popover));
+    REPEAT_UNTIL(click(find_under(popover, has_text, item)), !gtk_widget_get_mapped(popover));
 }
 
 TlGrid *grid_named(const char *name)

@@ -34,3 +34,10 @@ void turn_wheel(int notches, const char *modifier);
 
 /* Begins the arguments of a program that must not outlive a test that aborts. */
 #define ENDING_WITH_TEST "setpriv", "--pdeathsig", "TERM"
+
+/* On a busy machine, a key or a click can go astray while a menu takes or leaves its place. */
+#define REPEAT_UNTIL(action, condition)                                                            \
+    for (gint64 first_try = g_get_monotonic_time(), last_try = 0; !(condition);                    \
+         keep_waiting(first_try, G_STRLOC ": " #condition))                                        \
+        if (!last_try || g_get_monotonic_time() - last_try > 5 * G_TIME_SPAN_SECOND)               \
+    (action), last_try = g_get_monotonic_time()

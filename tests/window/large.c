@@ -146,8 +146,8 @@ static void test_memory(void)
 static void test_sample(void)
 {
     GPid pid = start_program("threadline", NULL);
-    /* From the start page's first button, past the second, to the list. */
-    press("Tab Tab Return");
+    /* From the start page's first button, past the other three, to the list. */
+    press("Tab Tab Tab Tab Return");
     wait_until_recent("sample.tar.xz");
     quit_program(pid);
 }
