@@ -27,7 +27,7 @@ recordings = custom_target(
 ticker = executable(
   'ticker',
   'support/ticker.c',
-  c_args: ['-finstrument-functions', '-finstrument-functions-exclude-function-list=lttng,microseconds', '-g'],
+  c_args: ['-finstrument-functions', '-g'],
   dependencies: dependency('lttng-ust', include_type: 'system'),
   override_options: ['b_sanitize=none', 'optimization=0'],
 )

@@ -20,8 +20,10 @@ typedef struct {
 static Crossing crossing_of(const Bounds *bounds, const TlClockBound *bound, double slope)
 {
     double time = (double)(bound->time - bounds->origin.time);
-    double ahead = (double)(bound->ahead / 2 - bounds->origin.ahead / 2) * 2 +
-                   (double)(bound->ahead % 2 - bounds->origin.ahead % 2);
+    /* By halves, since the whole difference may overflow. */
+    gint64 half = bound->ahead / 2 - bounds->origin.ahead / 2;
+    gint64 rest = bound->ahead % 2 - bounds->origin.ahead % 2;
+    double ahead = (double)half * 2 + (double)rest;
     return (Crossing){.lead = ahead - slope * time, .by_slope = -time};
 }
 

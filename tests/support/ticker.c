@@ -22,7 +22,7 @@ static void work(long round)
     lttng_ust_tracepoint(ticker, work_end, round);
 }
 
-static long microseconds(void)
+__attribute__((no_instrument_function)) static long microseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -8,6 +8,6 @@
 TlSource *tl_holding_new(TlSource *decoder);
 const TlSource *tl_holding_decoder(const TlSource *holding);
 /* Takes all that the decoder has now. */
-gboolean tl_holding_take(TlSource *holding, GError **error);
+gboolean tl_holding_take(TlSource *source, GError **error);
 /* Lets the events before @horizon pass, and returns whether there are any. */
-gboolean tl_holding_release(TlSource *holding, gint64 horizon);
+gboolean tl_holding_release(TlSource *source, gint64 horizon);

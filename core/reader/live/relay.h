@@ -30,9 +30,9 @@ typedef struct {
     guint64 until; /* in cycles: the packet's end, or the time up to which the stream was idle */
 } TlNextPacket;
 
-/* @relay is HOST[:PORT]. @cancellable interrupts this and every later request. After any error the
- * connection is of no more use. */
-TlRelay *tl_relay_connect(const char *relay, GCancellable *cancellable, GError **error);
+/* @address is HOST[:PORT]. @cancellable interrupts this and every later request. After any error
+ * the connection is of no more use. */
+TlRelay *tl_relay_connect(const char *address, GCancellable *cancellable, GError **error);
 void tl_relay_free(TlRelay *relay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlRelay, tl_relay_free)
 
