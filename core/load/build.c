@@ -53,7 +53,7 @@ static gboolean end_stages(TlBuilder *builder, GError **error)
     tl_model_free(builder->model);
     tl_track_writer_flush(builder->tracks);
     tl_track_writer_free(builder->tracks);
-    gboolean written = tl_writer_sync(builder->writer, error);
+    gboolean written = tl_writer_finish(builder->writer, error);
     g_clear_pointer(&builder->writer, tl_writer_free);
     for (guint i = 0; i < N_PENDING_BLOCKS; i++) {
         tl_batch_clear(&builder->blocks[i].batch);

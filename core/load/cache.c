@@ -12,10 +12,10 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define SUFFIX ".store"
-#define DEFAULT_LIMIT_MB 10240
 
 /* The file's last bytes. */
 typedef struct {
@@ -194,13 +194,18 @@ static GArray *list_stores(void)
     return stores;
 }
 
-static guint64 size_limit(void)
+/* Unless it is set, half of the room that the disk would have without the cache. @file is about to
+ * join it. */
+static guint64 size_limit(const TlStoreFile *file)
 {
-    const char *text = g_getenv("THREADLINE_CACHE_LIMIT_MB");
     guint64 megabytes;
-    if (!text || !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &megabytes, NULL))
-        megabytes = DEFAULT_LIMIT_MB;
-    return megabytes << 20;
+    if (g_ascii_string_to_unsigned(g_getenv("THREADLINE_CACHE_LIMIT_MB") ?: "", 10, 0, G_MAXUINT32,
+                                   &megabytes, NULL))
+        return megabytes << 20;
+    struct statvfs disk = {0};
+    fstatvfs(tl_store_file_descriptor(file), &disk);
+    return ((guint64)disk.f_bavail * disk.f_frsize + tl_cache_size() + tl_store_file_size(file)) /
+           2;
 }
 
 static void shrink_to(guint64 room)
@@ -242,9 +247,10 @@ static void remove_stores(const char *key)
             unlink(store->path);
 }
 
-static gboolean give_name(TlStoreFile *file, const char *key, gint64 stamp, GError **error)
+static gboolean give_name(TlStoreFile *file, const char *key, gint64 stamp, guint64 limit,
+                          GError **error)
 {
-    shrink_to(size_limit() - tl_store_file_size(file));
+    shrink_to(limit - tl_store_file_size(file));
     int fd = tl_store_file_descriptor(file);
     g_autofree char *path = path_of(key);
     g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
@@ -260,15 +266,15 @@ gboolean tl_cache_publish(const TlTrace *trace, const char *key, GError **error)
     Footer footer = {.stamp = new_stamp()};
     if (!write_index(trace, &footer))
         return tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
-    guint64 size = tl_store_file_size(trace->file);
-    if (size > size_limit()) {
-        shrink_to(size_limit());
+    guint64 size = tl_store_file_size(trace->file), limit = size_limit(trace->file);
+    if (size > limit) {
+        shrink_to(limit);
         return tl_fail(error, TL_ERROR_STORE,
                        _("the trace needs %" PRIu64 " MB, over the limit of %" PRIu64
                          " MB (THREADLINE_CACHE_LIMIT_MB)"),
-                       (size >> 20) + 1, size_limit() >> 20);
+                       (size >> 20) + 1, limit >> 20);
     }
-    return give_name(trace->file, key, footer.stamp, error);
+    return give_name(trace->file, key, footer.stamp, limit, error);
 }
 
 void tl_cache_publish_beside(const TlTrace *trace, const char *name, TlStoreFile *file,
@@ -278,13 +284,14 @@ void tl_cache_publish_beside(const TlTrace *trace, const char *name, TlStoreFile
     Footer footer = {
         .index_offset = contents.offset, .index_checksum = contents.checksum, .stamp = new_stamp()};
     remove_stores(key);
+    guint64 limit = size_limit(file);
     if (!tl_store_file_write(file, &footer, sizeof footer, tl_store_file_claim(file, sizeof footer),
                              NULL) ||
-        tl_store_file_size(file) + tl_store_file_size(trace->file) > size_limit())
+        tl_store_file_size(file) + tl_store_file_size(trace->file) > limit)
         return;
     /* Other traces' stores make room first. */
     set_times(tl_store_file_descriptor(trace->file), (struct timespec){.tv_nsec = UTIME_OMIT});
-    give_name(file, key, footer.stamp, NULL);
+    give_name(file, key, footer.stamp, limit, NULL);
 }
 
 guint64 tl_cache_size(void)

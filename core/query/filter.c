@@ -344,12 +344,14 @@ gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)
 
 gboolean tl_filter_admits_block(const TlFilter *filter, guint32 block)
 {
-    g_auto(TlSummary) summary = {0};
+    g_auto(TlSummaryReader) summary = {.trace = filter->trace};
     if (block >= filter->trace->blocks->len || !tl_filter_check(filter, NULL, NULL))
         return FALSE;
-    tl_summary_read(&summary, filter->trace, block);
-    for (guint32 i = 0; i < summary.n_counts; i++)
-        if (tl_filter_admits_class(filter, summary.counts[i].class_id))
+    guint32 count;
+    const guint16 *classes =
+        tl_summary_classes(&summary, tl_log_block(filter->trace, block), &count);
+    for (guint32 i = 0; i < count; i++)
+        if (tl_filter_admits_class(filter, classes[i]))
             return TRUE;
     return FALSE;
 }

@@ -185,18 +185,28 @@ static int compare_calls(const void *a, const void *b)
                       ((const TlCrossingCall *)b)->when.begin);
 }
 
-static void count_crossing_calls(const Choice *choice, TlLogReader *reader, TlSummary *summary,
-                                 TlCounter *counter)
+/* What one thread counts with. */
+typedef struct {
+    const Choice *choice;
+    TlLogReader log;
+    TlSummaryReader summary;
+    TlCounter counter;
+} Worker;
+
+static void count_crossing_calls(Worker *worker, TlStoredList list, gint64 first_time)
 {
+    const Choice *choice = worker->choice;
     const TlQuery *query = choice->query;
-    if (needs_events(query) && summary->n_calls) /* so that each block of entries is read once */
-        qsort((void *)summary->calls, summary->n_calls, sizeof *summary->calls, compare_calls);
-    for (guint32 i = 0; i < summary->n_calls; i++) {
-        const TlCrossingCall *call = &summary->calls[i];
+    guint32 count;
+    TlCrossingCall *calls = tl_summary_calls(&worker->summary, list, first_time, &count);
+    if (needs_events(query) && count) /* so that each block of entries is read once */
+        qsort(calls, count, sizeof *calls, compare_calls);
+    for (guint32 i = 0; i < count; i++) {
+        const TlCrossingCall *call = &calls[i];
         if (chooses_actor(choice, call->actor) && call->when.begin < query->range.end &&
             (!query->filter || tl_filter_admits_class(query->filter, call->class_id)) &&
-            (!needs_events(query) || chooses_entry(choice, reader, call)))
-            tl_counter_add_call(counter, call, query->range);
+            (!needs_events(query) || chooses_entry(choice, &worker->log, call)))
+            tl_counter_add_call(&worker->counter, call, query->range);
     }
 }
 
@@ -208,32 +218,64 @@ static void count_events(const Choice *choice, const TlBatch *batch, TlCounter *
     tl_counter_add_batch(counter, choice->trace->catalog, batch, choice->query->range, kept);
 }
 
+/* FALSE if the group's summary will not do for its blocks. It does if the range covers the group,
+ * and if it ends before it, when only calls that began earlier can count. */
+static gboolean count_group(Worker *worker, const TlLogGroup *group, guint32 index)
+{
+    const Choice *choice = worker->choice;
+    TlRange range = choice->query->range;
+    gint64 first_time = tl_log_block(choice->trace, group->first_block)->first_time;
+    gboolean is_later = first_time >= range.end;
+    if (!is_later && (first_time < range.begin || needs_events(choice->query) ||
+                      tl_log_block(choice->trace, group->last_block)->last_time >= range.end))
+        return FALSE;
+    if (index != group->last_block)
+        return TRUE;
+    gint64 earliest = TL_MAX_TIME;
+    for (guint32 i = group->first_block; i <= group->last_block; i++)
+        earliest = MIN(earliest, tl_log_block(choice->trace, i)->earliest_call);
+    if (earliest < range.end)
+        count_crossing_calls(worker, group->calls, first_time);
+    if (is_later)
+        return TRUE;
+    guint32 count, kept = 0;
+    TlCount *counts = tl_summary_counts(&worker->summary, group, &count);
+    for (guint32 i = 0; i < count; i++) {
+        counts[kept] = counts[i];
+        kept += chooses_actor(choice, counts[i].actor);
+    }
+    if (kept)
+        tl_counter_add_all(&worker->counter, counts, kept);
+    return TRUE;
+}
+
+static void count_block(Worker *worker, guint32 index)
+{
+    const Choice *choice = worker->choice;
+    const TlTrace *trace = choice->trace;
+    const TlLogBlock *block = tl_log_block(trace, index);
+    gint64 end = choice->query->range.end;
+    if (block->group < trace->groups->len &&
+        count_group(worker, TL_AT(trace->groups, TlLogGroup, block->group), index))
+        return;
+    if (block->first_time < end && block_may_match(choice->query, index))
+        count_events(choice, tl_log_read_block(&worker->log, index), &worker->counter);
+    if (block->earliest_call < end)
+        count_crossing_calls(worker, block->calls, block->first_time);
+}
+
 static void count_blocks(gpointer data)
 {
     Counting *counting = data;
-    const Choice *choice = &counting->choice;
-    const TlTrace *trace = choice->trace;
-    TlRange range = choice->query->range;
-    g_auto(TlLogReader) reader = {.trace = trace};
-    g_auto(TlSummary) summary = {0};
-    g_auto(TlCounter) counter;
-    tl_counter_init(&counter);
+    const TlTrace *trace = counting->choice.trace;
+    Worker worker = {.choice = &counting->choice, .log.trace = trace, .summary.trace = trace};
+    tl_counter_init(&worker.counter);
     for (guint index; (index = tl_take_next(&counting->next_block)) < trace->blocks->len &&
-                      !g_cancellable_is_cancelled(counting->cancellable);) {
-        const TlLogBlock *block = tl_log_block(trace, index);
-        if (MIN(block->first_time, block->earliest_call) >= range.end)
-            continue;
-        tl_summary_read(&summary, trace, index);
-        if (block->first_time >= range.begin && block->last_time < range.end &&
-            !needs_events(choice->query)) {
-            for (guint32 i = 0; i < summary.n_counts; i++)
-                if (chooses_actor(choice, summary.counts[i].actor))
-                    tl_counter_add(&counter, &summary.counts[i]);
-        } else if (block->first_time < range.end && block_may_match(choice->query, index)) {
-            count_events(choice, tl_log_read_block(&reader, index), &counter);
-        }
-        count_crossing_calls(choice, &reader, &summary, &counter);
-    }
+                      !g_cancellable_is_cancelled(counting->cancellable);)
+        count_block(&worker, index);
+    tl_log_reader_clear(&worker.log);
+    tl_summary_reader_clear(&worker.summary);
+    g_auto(TlCounter) counter = worker.counter;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&counting->lock);
     if (counting->total.counts->len < counter.counts->len) {
         TlCounter smaller = counting->total;

@@ -53,5 +53,5 @@ guint8 *tl_query_lanes(const TlQuery *query, const TlTrace *trace);
 void tl_query_visit(const TlQuery *query, const TlTrace *trace, TlEventVisitor visit, gpointer data,
                     GCancellable *cancellable);
 
-/* Counts those events, and the system calls they begin, as TlCount (store/summary.h). */
+/* Counts those events, and the system calls they begin, as TlCount (store/counter.h). */
 GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable);

@@ -190,6 +190,7 @@ static void everything(Archive *archive, TlTrace *trace)
         text(archive, &finding->message);
     array(archive, trace->processes);
     array(archive, trace->blocks);
+    array(archive, trace->groups);
     array(archive, trace->class_counts);
     array(archive, trace->channels);
     array(archive, trace->clocks);

@@ -12,11 +12,12 @@ guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles)
 }
 
 static gboolean block_has(const TlTrace *trace, guint32 block, const guint8 *wanted,
-                          TlSummary *summary)
+                          TlSummaryReader *summary)
 {
-    tl_summary_read(summary, trace, block);
-    for (guint32 i = 0; i < summary->n_counts; i++)
-        if (summary->counts[i].class_id < trace->n_classes && wanted[summary->counts[i].class_id])
+    guint32 count;
+    const guint16 *classes = tl_summary_classes(summary, tl_log_block(trace, block), &count);
+    for (guint32 i = 0; i < count; i++)
+        if (classes[i] < trace->n_classes && wanted[classes[i]])
             return TRUE;
     return FALSE;
 }
@@ -25,7 +26,7 @@ void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisi
              gpointer data, GCancellable *cancellable)
 {
     g_auto(TlLogReader) reader = {.trace = trace};
-    g_auto(TlSummary) summary = {0};
+    g_auto(TlSummaryReader) summary = {.trace = trace};
     for (guint32 block = 0;
          block < trace->blocks->len && tl_log_block(trace, block)->first_time < end &&
          !g_cancellable_is_cancelled(cancellable);

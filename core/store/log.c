@@ -1,80 +1,136 @@
 #include "store/log.h"
 
-/* A block is these, then the payloads. An event's payload reaches to the next one's. */
+#include "store/squeeze.h"
+
+/* A block is these and then the payloads, squeezed. Much of an event is like an earlier one of its
+ * block, and is stored as the exclusive or with that, which is mostly zeros. */
 typedef struct {
     guint32 delay; /* since the event before */
-    guint32 actor;
-    guint32 offset;
+    guint32 actor; /* against the last on its lane */
+    guint32 size;  /* against the last of its class; so is the payload, if their sizes are equal */
     guint16 class_id;
     guint16 lane_and_flags;
 } StoredEvent;
 
-enum { LANE_BITS = 14 };
+enum { LANE_BITS = 14, RECENT_LANES = 256, RECENT_CLASSES = 2048 };
 
-void tl_log_pack(const TlBatch *batch, GByteArray *bytes)
+/* Ids that differ by a table's size share an entry, which only makes the result larger. */
+typedef struct {
+    guint32 actors[RECENT_LANES];
+    struct Payload {
+        guint32 offset, size;
+    } payloads[RECENT_CLASSES];
+} Recent;
+
+/* Works in whole pieces, and so spoils up to TL_BATCH_SLACK bytes after @result. With no @earlier,
+ * it copies. */
+static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier, guint32 size)
 {
-    gsize head = batch->n_events * sizeof(StoredEvent);
-    g_byte_array_set_size(bytes, (guint)(head + batch->n_bytes));
+    typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
+    enum { VECTORS = TL_BATCH_SLACK / sizeof(Vector) };
+    static const guint8 zeros[TL_BATCH_SLACK];
+    guint32 done = 0;
+    do {
+        const Vector *other = (const Vector *)(earlier ? earlier + done : zeros);
+        Vector piece[VECTORS];
+#pragma GCC unroll 4
+        for (guint i = 0; i < VECTORS; i++)
+            piece[i] = ((const Vector *)(bytes + done))[i] ^ other[i];
+#pragma GCC unroll 4
+        for (guint i = 0; i < VECTORS; i++)
+            ((Vector *)(result + done))[i] = piece[i];
+    } while ((done += TL_BATCH_SLACK) < size);
+}
+
+guint32 tl_log_pack(const TlBatch *batch, GByteArray *bytes)
+{
+    guint head = batch->n_events * sizeof(StoredEvent);
+    g_byte_array_set_size(bytes, head + batch->n_bytes + TL_BATCH_SLACK);
     StoredEvent *stored = (StoredEvent *)(void *)bytes->data;
+    guint8 *payloads = bytes->data + head;
+    Recent recent = {0};
     gint64 previous = batch->events[0].time;
     for (guint32 i = 0; i < batch->n_events; i++) {
-        const TlEvent *event = &batch->events[i];
-        stored[i] = (StoredEvent){.delay = (guint32)(event->time - previous),
-                                  .actor = event->actor,
-                                  .offset = event->offset,
-                                  .class_id = event->class_id,
-                                  .lane_and_flags = event->lane | event->flags << LANE_BITS};
-        previous = event->time;
+        TlEvent event = batch->events[i];
+        guint32 *actor = &recent.actors[event.lane % RECENT_LANES];
+        struct Payload *last = &recent.payloads[event.class_id % RECENT_CLASSES];
+        stored[i] = (StoredEvent){.delay = (guint32)(event.time - previous),
+                                  .actor = event.actor ^ *actor,
+                                  .size = event.size ^ last->size,
+                                  .class_id = event.class_id,
+                                  .lane_and_flags = event.lane | event.flags << LANE_BITS};
+        combine(payloads, batch->bytes + event.offset,
+                last->size == event.size ? batch->bytes + last->offset : NULL, event.size);
+        payloads += event.size;
+        previous = event.time;
+        *actor = event.actor;
+        *last = (struct Payload){.offset = event.offset, .size = event.size};
     }
-    memcpy(bytes->data + head, batch->bytes, batch->n_bytes);
+    g_byte_array_set_size(bytes, (guint)(payloads - bytes->data));
+    return bytes->len - head;
 }
 
 void tl_log_reader_clear(TlLogReader *reader)
 {
     tl_batch_clear(&reader->batch);
+    g_clear_pointer(&reader->packed, g_byte_array_unref);
+    g_clear_pointer(&reader->scratch, g_byte_array_unref);
     reader->loaded = 0;
 }
 
-/* The payloads stay where they were read, behind the stored events. */
-static gboolean unpack(TlBatch *batch, const TlLogBlock *block, const TlTrace *trace)
+static gboolean unpack(const guint8 *packed, const TlLogBlock *block, const TlTrace *trace,
+                       TlBatch *batch)
 {
-    const StoredEvent *stored = (const StoredEvent *)(void *)batch->bytes;
-    guint32 head = block->n_events * (guint32)sizeof(StoredEvent), room = block->events.size - head;
+    const StoredEvent *stored = (const StoredEvent *)(const void *)packed;
+    const guint8 *payloads = packed + block->n_events * sizeof(StoredEvent);
+    guint8 *bytes = batch->bytes;
     guint32 n_actors = trace->actors->len, n_classes = trace->n_classes,
-            n_lanes = trace->tracks->len;
+            n_lanes = trace->tracks->len, n_bytes = block->n_bytes, offset = 0;
+    Recent recent = {0};
     gint64 time = block->first_time;
-    gboolean wrong = FALSE;
-    for (guint32 i = 0; i < block->n_events; i++) {
-        guint32 end = i + 1 < block->n_events ? stored[i + 1].offset : room;
-        guint lane = stored[i].lane_and_flags & ((1 << LANE_BITS) - 1);
-        time += stored[i].delay;
-        wrong |= (stored[i].offset > end) | (stored[i].actor >= n_actors) |
-                 (stored[i].class_id >= n_classes) | (lane >= n_lanes);
+    for (guint32 i = 0, count = block->n_events; i < count; i++) {
+        StoredEvent event = stored[i];
+        guint lane = event.lane_and_flags & ((1 << LANE_BITS) - 1);
+        struct Payload *last = &recent.payloads[event.class_id % RECENT_CLASSES];
+        guint32 actor = recent.actors[lane % RECENT_LANES] ^= event.actor;
+        guint32 size = event.size ^ last->size;
+        if (G_UNLIKELY((size > n_bytes - offset) | (actor >= n_actors) |
+                       (event.class_id >= n_classes) | (lane >= n_lanes)))
+            return FALSE;
+        combine(bytes + offset, payloads + offset, event.size ? NULL : bytes + last->offset, size);
+        time += event.delay;
         batch->events[i] = (TlEvent){.time = time,
-                                     .actor = stored[i].actor,
-                                     .offset = head + stored[i].offset,
-                                     .size = end - stored[i].offset,
-                                     .class_id = stored[i].class_id,
+                                     .actor = actor,
+                                     .offset = offset,
+                                     .size = size,
+                                     .class_id = event.class_id,
                                      .lane = lane,
-                                     .flags = stored[i].lane_and_flags >> LANE_BITS};
+                                     .flags = event.lane_and_flags >> LANE_BITS};
+        *last = (struct Payload){.offset = offset, .size = size};
+        offset += size;
     }
-    return !wrong;
+    return offset == n_bytes;
 }
 
 const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
 {
+    G_STATIC_ASSERT((int)TL_SQUEEZE_SLACK >= (int)TL_BATCH_SLACK);
     TlBatch *batch = &reader->batch;
     if (reader->loaded == index + 1)
         return batch;
     const TlLogBlock *block = tl_log_block(reader->trace, index);
-    tl_batch_empty(batch);
-    tl_batch_reserve(batch, block->n_events, block->events.size);
+    reader->packed = reader->packed ?: g_byte_array_new();
+    reader->scratch = reader->scratch ?: g_byte_array_new();
     reader->loaded = index + 1;
-    if ((guint64)block->n_events * sizeof(StoredEvent) <= block->events.size &&
-        tl_store_file_read(reader->trace->file, block->events, batch->bytes) &&
-        unpack(batch, block, reader->trace)) {
+    tl_batch_empty(batch);
+    if (!tl_store_file_get(reader->trace->file, block->events,
+                           (gsize)block->n_events * sizeof(StoredEvent) + block->n_bytes,
+                           reader->packed, reader->scratch))
+        return batch;
+    tl_batch_reserve(batch, block->n_events, block->n_bytes);
+    if (unpack(reader->packed->data, block, reader->trace, batch)) {
         batch->n_events = block->n_events;
-        batch->n_bytes = block->events.size;
+        batch->n_bytes = block->n_bytes;
     } else {
         tl_store_file_set_damaged(reader->trace->file);
     }

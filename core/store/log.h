@@ -9,6 +9,7 @@ typedef struct {
     const TlTrace *trace;
     TlBatch batch;
     guint32 loaded; /* the block's index plus 1, or 0 */
+    GByteArray *packed, *scratch;
 } TlLogReader;
 
 void tl_log_reader_clear(TlLogReader *reader);
@@ -30,5 +31,6 @@ static inline const TlLogBlock *tl_log_block(const TlTrace *trace, guint32 block
     return TL_AT(trace->blocks, TlLogBlock, block);
 }
 
-/* Replaces @bytes with the stored form of a batch. */
-void tl_log_pack(const TlBatch *batch, GByteArray *bytes);
+/* Replaces @bytes with the form of a batch that is squeezed and stored, and returns the size of its
+ * payloads. */
+guint32 tl_log_pack(const TlBatch *batch, GByteArray *bytes);

@@ -1,187 +1,168 @@
 #include "store/summary.h"
 
-enum { FIRST_SLOTS = 4096 };
+#include "store/squeeze.h"
 
-/* An actor's last system call entry. */
-typedef struct {
-    gint64 time;
-    guint32 count; /* an index into the counts plus 1, or 0 if the entry was not kept */
-} Entry;
+/* The most events that a question reads at one end of its range. */
+enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 
-void tl_counter_init(TlCounter *counter)
+struct TlSummaryWriter {
+    const TlCatalog *catalog;
+    TlStoreFile *file;
+    GByteArray *bytes, *scratch;
+    guint32 n_blocks, n_groups;
+    guint32 events_of_class[TL_MAX_CLASSES + 1]; /* zeros between blocks */
+
+    /* Of the group that has not ended. */
+    guint32 first_block, n_events;
+    gint64 first_time;
+    TlCounter counter;
+    GArray *early_calls;
+};
+
+TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlStoreFile *file)
 {
-    *counter = (TlCounter){.counts = TL_ARRAY_NEW(TlCount),
-                           .slots = g_new0(guint32, FIRST_SLOTS),
-                           .mask = FIRST_SLOTS - 1,
-                           .entries = TL_ARRAY_NEW(Entry)};
+    TlSummaryWriter *writer = g_new0(TlSummaryWriter, 1);
+    writer->catalog = catalog;
+    writer->file = file;
+    writer->bytes = g_byte_array_new();
+    writer->scratch = g_byte_array_new();
+    writer->early_calls = TL_ARRAY_NEW(TlCrossingCall);
+    tl_counter_init(&writer->counter);
+    return writer;
 }
 
-void tl_counter_clear(TlCounter *counter)
+void tl_summary_writer_free(TlSummaryWriter *writer)
 {
-    g_clear_pointer(&counter->counts, g_array_unref);
-    g_clear_pointer(&counter->entries, g_array_unref);
-    g_clear_pointer(&counter->slots, g_free);
+    g_byte_array_unref(writer->bytes);
+    g_byte_array_unref(writer->scratch);
+    g_array_unref(writer->early_calls);
+    tl_counter_clear(&writer->counter);
+    g_free(writer);
 }
 
-void tl_counter_empty(TlCounter *counter)
+static TlStoredList put_bytes(const TlSummaryWriter *writer, guint32 count, GError **error)
 {
-    g_array_set_size(counter->counts, 0);
-    memset(counter->slots, 0, (counter->mask + 1) * sizeof *counter->slots);
+    return (TlStoredList){
+        .extent = tl_store_file_put(writer->file, writer->bytes, writer->scratch, error),
+        .count = count};
 }
 
-static inline guint32 *slot_of(const TlCounter *counter, guint32 actor, guint32 class_id)
+static void copy_to_bytes(const TlSummaryWriter *writer, GArray *records)
 {
-    guint64 hash = ((guint64)actor << 16 | class_id) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    for (guint32 at = (guint32)(hash >> 32);; at++) {
-        guint32 *slot = &counter->slots[at & counter->mask];
-        if (!*slot)
-            return slot;
-        const TlCount *count = TL_AT(counter->counts, TlCount, *slot - 1);
-        if (count->actor == actor && count->class_id == class_id)
-            return slot;
+    g_byte_array_set_size(writer->bytes, 0);
+    g_byte_array_append(writer->bytes, (const guint8 *)records->data,
+                        records->len * g_array_get_element_size(records));
+}
+
+/* A call is stored as its length and its time since the last one's end, which are small numbers. */
+static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls, gint64 first_time,
+                              GError **error)
+{
+    copy_to_bytes(writer, (GArray *)calls);
+    TlCrossingCall *stored = (TlCrossingCall *)(void *)writer->bytes->data;
+    for (guint i = 0; i < calls->len; i++) {
+        TlRange when = stored[i].when;
+        stored[i].when = (TlRange){when.end - when.begin, when.end - first_time};
+        first_time = when.end;
     }
+    return put_bytes(writer, calls->len, error);
 }
 
-static G_GNUC_NO_INLINE guint32 insert(TlCounter *counter, guint32 actor, guint32 class_id)
+static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, GArray *class_counts,
+                                GError **error)
 {
-    if (counter->counts->len > counter->mask / 4) {
-        counter->mask = counter->mask * 2 + 1;
-        g_free(counter->slots);
-        counter->slots = g_new0(guint32, counter->mask + (gsize)1);
-        guint32 number = 0;
-        TL_FOREACH (TlCount, count, counter->counts)
-            *slot_of(counter, count->actor, count->class_id) = ++number;
+    g_byte_array_set_size(writer->bytes, 0);
+    for (guint32 i = 0; i < batch->n_events; i++)
+        if (G_UNLIKELY(writer->events_of_class[batch->events[i].class_id]++ == 0))
+            g_byte_array_append(writer->bytes, (const guint8 *)&batch->events[i].class_id,
+                                sizeof(guint16));
+    guint32 count = writer->bytes->len / sizeof(guint16);
+    for (guint32 i = 0; i < count; i++) {
+        guint id = ((const guint16 *)(void *)writer->bytes->data)[i];
+        g_array_set_size(class_counts, MAX(class_counts->len, id + 1));
+        *TL_AT(class_counts, guint64, id) += writer->events_of_class[id];
+        writer->events_of_class[id] = 0;
     }
-    guint32 *slot = slot_of(counter, actor, class_id);
-    TL_APPEND(counter->counts, TlCount, .actor = actor, .class_id = class_id);
-    return *slot = counter->counts->len;
+    return put_bytes(writer, count, error);
 }
 
-/* The count's index plus 1. */
-static inline guint32 number_of(TlCounter *counter, guint32 actor, guint32 class_id)
+void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError **error)
 {
-    guint32 number = *slot_of(counter, actor, class_id);
-    return G_LIKELY(number) ? number : insert(counter, actor, class_id);
-}
-
-void tl_counter_add(TlCounter *counter, const TlCount *count)
-{
-    guint32 number = number_of(counter, count->actor, count->class_id);
-    tl_count_add(TL_AT(counter->counts, TlCount, number - 1), count);
-}
-
-void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range)
-{
-    gint64 ns = tl_range_length(tl_range_clip(call->when, range));
-    guint errors = call->failed && tl_range_contains(range, call->when.end);
-    if (ns || errors)
-        tl_counter_add(counter, &(TlCount){.actor = call->actor,
-                                           .class_id = call->class_id,
-                                           .events = 0,
-                                           .errors = errors,
-                                           .total_ns = ns,
-                                           .max_ns = ns});
-}
-
-void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
-                          TlRange range, const guint8 *kept)
-{
-    for (guint32 i = 0; i < batch->n_events; i++) {
-        const TlEvent *event = &batch->events[i];
-        gboolean inside = tl_range_contains(range, event->time), wanted = !kept || kept[i];
-        gboolean is_entry = catalog->classes[event->class_id]->role == TL_ROLE_SYSCALL_ENTRY;
-        guint32 number = 0;
-        if (wanted && (inside || is_entry)) {
-            number = number_of(counter, event->actor, event->class_id);
-            TL_AT(counter->counts, TlCount, number - 1)->events += inside;
-        }
-        if (G_UNLIKELY(event->actor >= counter->entries->len))
-            g_array_set_size(counter->entries, event->actor + 1);
-        Entry *entry = TL_AT(counter->entries, Entry, event->actor);
-        if (is_entry) {
-            *entry = (Entry){.time = event->time, .count = number};
-        } else if (event->flags & TL_EVENT_PAIRED && entry->count - 1 < counter->counts->len) {
-            TlCount *count = TL_AT(counter->counts, TlCount, entry->count - 1);
-            gint64 ns = tl_range_length(tl_range_clip((TlRange){entry->time, event->time}, range));
-            count->errors += inside && event->flags & TL_EVENT_FAILED;
-            count->total_ns += ns;
-            count->max_ns = MAX(count->max_ns, ns);
-        }
-    }
-}
-
-/* A stored summary is its crossing calls, a StoredCount for each count, and StoredTimes for the few
- * that have any. With thousands of threads, there is a count for every other event. */
-typedef struct {
-    guint32 actor;
-    guint16 class_id, events;
-} StoredCount;
-G_STATIC_ASSERT(TL_MERGED_EVENTS <= G_MAXUINT16);
-
-typedef struct {
-    guint32 count, errors;
-    gint64 total_ns, max_ns;
-} StoredTimes;
-
-void tl_summary_pack(const GArray *counts, const GArray *calls, GByteArray *bytes)
-{
-    g_byte_array_set_size(bytes, 0);
-    g_byte_array_append(bytes, (const guint8 *)calls->data, calls->len * sizeof(TlCrossingCall));
-    guint head = bytes->len;
-    g_byte_array_set_size(bytes, head + counts->len * (sizeof(StoredCount) + sizeof(StoredTimes)));
-    StoredCount *stored = (StoredCount *)(void *)(bytes->data + head);
-    StoredTimes *times = (StoredTimes *)(void *)(stored + counts->len);
-    for (guint32 i = 0; i < counts->len; i++) {
-        const TlCount *count = TL_AT(counts, TlCount, i);
-        stored[i] = (StoredCount){.actor = count->actor,
-                                  .class_id = (guint16)count->class_id,
-                                  .events = (guint16)count->events};
-        *times = (StoredTimes){.count = i,
-                               .errors = (guint32)count->errors,
-                               .total_ns = count->total_ns,
-                               .max_ns = count->max_ns};
-        times += (count->errors | (guint64)count->total_ns) != 0;
-    }
-    g_byte_array_set_size(bytes, (guint)((guint8 *)times - bytes->data));
-}
-
-void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index)
-{
-    const TlLogBlock *block = tl_log_block(trace, index);
-    guint64 times_offset = (guint64)block->n_calls * sizeof(TlCrossingCall) +
-                           (guint64)block->n_counts * sizeof(StoredCount);
-    summary->n_counts = summary->n_calls = 0;
-    summary->bytes = g_realloc(summary->bytes, block->summary.size + (gsize)1);
-    if (times_offset > block->summary.size ||
-        !tl_store_file_read(trace->file, block->summary, summary->bytes)) {
-        tl_store_file_set_damaged(trace->file);
+    if (writer->n_events == 0)
         return;
-    }
-    summary->calls = summary->bytes;
-    summary->counts = g_renew(TlCount, summary->counts, block->n_counts);
-    const StoredCount *stored = (const StoredCount *)(summary->calls + block->n_calls);
-    for (guint32 i = 0; i < block->n_counts; i++)
-        summary->counts[i] = (TlCount){
-            .actor = stored[i].actor, .class_id = stored[i].class_id, .events = stored[i].events};
-    const StoredTimes *times = (const StoredTimes *)(const void *)(stored + block->n_counts);
-    for (gsize left = (block->summary.size - times_offset) / sizeof *times; left > 0;
-         left--, times++) {
-        if (times->count >= block->n_counts) {
-            tl_store_file_set_damaged(trace->file);
-            return;
-        }
-        TlCount *count = &summary->counts[times->count];
-        count->errors = times->errors;
-        count->total_ns = times->total_ns;
-        count->max_ns = times->max_ns;
-    }
-    summary->n_counts = block->n_counts;
-    summary->n_calls = block->n_calls;
+    TlLogGroup group = {.first_block = writer->first_block,
+                        .last_block = writer->n_blocks - 1,
+                        .calls = put_calls(writer, writer->early_calls, writer->first_time, error)};
+    copy_to_bytes(writer, writer->counter.counts);
+    group.counts = put_bytes(writer, writer->counter.counts->len, error);
+    g_array_append_val(groups, group);
+    writer->n_groups++;
+    writer->n_events = 0;
+    writer->first_block = writer->n_blocks;
+    tl_counter_empty(&writer->counter);
+    g_array_set_size(writer->early_calls, 0);
 }
 
-void tl_summary_clear(TlSummary *summary)
+void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
+                           TlLogBlock *block, GArray *class_counts, GArray *groups, GError **error)
 {
-    g_free(summary->bytes);
-    g_free(summary->counts);
-    *summary = (TlSummary){0};
+    const TlRange always = {-TL_MAX_TIME, TL_MAX_TIME + 1};
+    if (writer->n_events == 0)
+        writer->first_time = block->first_time;
+    block->group = writer->n_groups;
+    block->classes = put_classes(writer, batch, class_counts, error);
+    block->calls = put_calls(writer, calls, block->first_time, error);
+    block->earliest_call = TL_MAX_TIME;
+    tl_counter_add_batch(&writer->counter, writer->catalog, batch, always, NULL);
+    TL_FOREACH (TlCrossingCall, call, calls) {
+        block->earliest_call = MIN(block->earliest_call, call->when.begin);
+        if (call->when.begin >= writer->first_time)
+            tl_counter_add_call(&writer->counter, call, always);
+        else
+            g_array_append_vals(writer->early_calls, call, 1);
+    }
+    writer->n_blocks++;
+    writer->n_events += batch->n_events;
+    if (writer->n_events >=
+        MIN(MAX_GROUP_EVENTS, (guint64)writer->counter.counts->len * EVENTS_FOR_EACH_COUNT))
+        tl_summary_writer_end_group(writer, groups, error);
+}
+
+void tl_summary_reader_clear(TlSummaryReader *reader)
+{
+    g_clear_pointer(&reader->bytes, g_byte_array_unref);
+    g_clear_pointer(&reader->scratch, g_byte_array_unref);
+}
+
+static void *read_list(TlSummaryReader *reader, TlStoredList list, gsize size, guint32 *count)
+{
+    reader->bytes = reader->bytes ?: g_byte_array_new();
+    reader->scratch = reader->scratch ?: g_byte_array_new();
+    *count = tl_store_file_get(reader->trace->file, list.extent, list.count * size, reader->bytes,
+                               reader->scratch)
+                 ? list.count
+                 : 0;
+    return reader->bytes->data;
+}
+
+const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *block, guint32 *count)
+{
+    return read_list(reader, block->classes, sizeof(guint16), count);
+}
+
+TlCount *tl_summary_counts(TlSummaryReader *reader, const TlLogGroup *group, guint32 *count)
+{
+    return read_list(reader, group->counts, sizeof(TlCount), count);
+}
+
+TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
+                                 guint32 *count)
+{
+    TlCrossingCall *read = read_list(reader, calls, sizeof *read, count);
+    for (guint32 i = 0; i < *count; i++) {
+        first_time = tl_instant_add(first_time, read[i].when.end);
+        read[i].when =
+            (TlRange){tl_instant_add(first_time, -MAX(read[i].when.begin, 0)), first_time};
+    }
+    return read;
 }

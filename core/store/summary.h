@@ -1,65 +1,35 @@
-/* What each block of the log holds, so that statistics read events only at a range's two ends. */
+/* What the log holds, so that a question need not read all its events.
+ *
+ * Each block lists its classes, and its crossing calls. Each group of blocks has its counts, which
+ * include the calls that lie within it, and lists the calls that began before it. A group ends once
+ * its counts are few beside its events: after one block with a few threads, and after many with
+ * thousands. */
 #pragma once
 
-#include "store/log.h"
+#include "store/counter.h"
 
-/* The events of one class by one actor. For a system call's entry, also the calls it began. */
+typedef struct TlSummaryWriter TlSummaryWriter;
+
+TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlStoreFile *file);
+void tl_summary_writer_free(TlSummaryWriter *writer);
+/* Fills in the rest of @block, which is the log's next, and adds to @class_counts. Both of these
+ * append to @groups any that they end. */
+void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
+                           TlLogBlock *block, GArray *class_counts, GArray *groups, GError **error);
+void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError **error);
+
+/* Start it as {trace}; one per thread. What it gives holds until its next read, and is empty if the
+ * store is damaged. */
 typedef struct {
-    guint32 actor;
-    guint32 class_id;
-    guint64 events, errors;
-    gint64 total_ns, max_ns;
-} TlCount;
+    const TlTrace *trace;
+    GByteArray *bytes, *scratch;
+} TlSummaryReader;
 
-static inline void tl_count_add(TlCount *sum, const TlCount *count)
-{
-    sum->events += count->events;
-    sum->errors += count->errors;
-    sum->total_ns += count->total_ns;
-    sum->max_ns = MAX(sum->max_ns, count->max_ns);
-}
+void tl_summary_reader_clear(TlSummaryReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlSummaryReader, tl_summary_reader_clear)
 
-/* A system call that ended in a block but began before it, or under another actor. */
-typedef struct {
-    TlRange when;
-    guint32 actor;    /* at its entry */
-    guint16 class_id; /* of its entry */
-    guint16 failed;
-} TlCrossingCall;
-
-/* A set of TlCount, by actor and class. */
-typedef struct {
-    GArray *counts;
-    guint32 *slots; /* open addressing: an index into @counts plus 1 */
-    guint32 mask;
-    GArray *entries; /* for each actor, its last system call entry */
-} TlCounter;
-
-void tl_counter_init(TlCounter *counter);
-void tl_counter_clear(TlCounter *counter);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCounter, tl_counter_clear)
-void tl_counter_empty(TlCounter *counter);
-void tl_counter_add(TlCounter *counter, const TlCount *count);
-
-/* Adds the time that a call spent in @range, and its error if it returned there. */
-void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range);
-/* Counts a batch's events in @range, and its calls that are not crossing ones. If there is @kept,
- * with a byte for each event, only events and entries that it marks count. */
-void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
-                          TlRange range, const guint8 *kept);
-
-/* Replaces @bytes with the stored form of one block's counts and crossing calls. */
-void tl_summary_pack(const GArray *counts, const GArray *calls, GByteArray *bytes);
-
-/* A block's summary. Start it as {0}. */
-typedef struct {
-    TlCount *counts;
-    const TlCrossingCall *calls;
-    guint32 n_counts, n_calls;
-    void *bytes;
-} TlSummary;
-
-/* Empty if the store is damaged. */
-void tl_summary_read(TlSummary *summary, const TlTrace *trace, guint32 index);
-void tl_summary_clear(TlSummary *summary);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlSummary, tl_summary_clear)
+const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *block, guint32 *count);
+TlCount *tl_summary_counts(TlSummaryReader *reader, const TlLogGroup *group, guint32 *count);
+/* @calls are those of a block or a group, whose first event is at @first_time. */
+TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
+                                 guint32 *count);

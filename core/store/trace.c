@@ -10,6 +10,7 @@ static const gsize arrays[] = {
     offsetof(TlTrace, actors),   offsetof(TlTrace, interrupts), offsetof(TlTrace, tracks),
     offsetof(TlTrace, findings), offsetof(TlTrace, blocks),     offsetof(TlTrace, class_counts),
     offsetof(TlTrace, channels), offsetof(TlTrace, mappings),   offsetof(TlTrace, clocks),
+    offsetof(TlTrace, groups),
 };
 
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
@@ -29,6 +30,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
         .tracks = TL_ARRAY_NEW(TlTrack),
         .findings = TL_ARRAY_NEW(TlFinding),
         .blocks = TL_ARRAY_NEW(TlLogBlock),
+        .groups = TL_ARRAY_NEW(TlLogGroup),
         .class_counts = g_array_set_size(TL_ARRAY_NEW(guint64), 1),
         .channels = g_array_set_size(TL_ARRAY_NEW(TlChannelTotals), catalog->channels->len),
     };

@@ -86,14 +86,28 @@ typedef struct {
     gint64 first, last;
 } TlChannelTotals;
 
+/* Records of one type in the store. */
+typedef struct {
+    TlExtent extent;
+    guint32 count;
+} TlStoredList;
+
 /* A batch of the event log. */
 typedef struct {
     guint64 first_event;
     gint64 first_time, last_time;
     gint64 earliest_call; /* when the first of its crossing calls began */
-    TlExtent events, summary;
-    guint32 n_events, n_counts, n_calls;
+    TlExtent events;
+    guint32 n_events, n_bytes;
+    TlStoredList classes, calls;
+    guint32 group; /* past the last group while the trace loads */
 } TlLogBlock;
+
+/* Blocks whose events are counted together; see store/summary.h. */
+typedef struct {
+    guint32 first_block, last_block;
+    TlStoredList counts, calls;
+} TlLogGroup;
 
 typedef struct {
     TlCatalog *catalog;
@@ -113,6 +127,7 @@ typedef struct {
     GArray *tracks;       /* TlTrack, one for each lane of the catalog; empty if it is no CPU */
     GArray *findings;     /* TlFinding */
     GArray *blocks;       /* TlLogBlock */
+    GArray *groups;       /* TlLogGroup */
     GArray *class_counts; /* guint64, one for each class */
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; zeros while it loads */
     GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */

@@ -135,11 +135,16 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
                      tasks_are_sound(trace);
     guint64 n_events = 0, file_size = tl_store_file_size(trace->file);
     TL_FOREACH (TlLogBlock, block, trace->blocks) {
-        sound &= block->events.size <= file_size && block->summary.size <= file_size;
+        sound &= block->events.size <= file_size && block->classes.extent.size <= file_size &&
+                 block->calls.extent.size <= file_size;
         sound &= block->first_event == n_events && block->n_events > 0 &&
                  block->n_events <= block->events.size && block->events.size < G_MAXINT32 / 2;
         n_events += block->n_events;
     }
+    TL_FOREACH (TlLogGroup, group, trace->groups)
+        sound &= group->first_block <= group->last_block &&
+                 group->last_block < trace->blocks->len && group->counts.extent.size <= file_size &&
+                 group->calls.extent.size <= file_size;
     TL_FOREACH (TlFinding, finding, trace->findings)
         sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT;
     return sound && n_events == trace->n_events;

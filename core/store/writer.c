@@ -1,5 +1,7 @@
 #include "store/writer.h"
 
+#include "store/squeeze.h"
+
 typedef struct {
     TlPendingBlock *pending;
     guint8 *bytes; /* if there is no block */
@@ -17,46 +19,26 @@ struct TlWriter {
     guint pending;
 
     /* The writing thread's, while any job is pending. */
-    TlCounter counter;
-    GByteArray *packed;
-    GArray *blocks, *class_counts;
+    TlSummaryWriter *summaries;
+    GByteArray *packed, *scratch;
+    GArray *blocks, *groups, *class_counts;
     guint64 n_events;
     GError *error;
     gint failed;
 };
 
-static TlExtent write_packed(TlWriter *writer)
-{
-    const GByteArray *bytes = writer->packed;
-    guint64 offset = tl_store_file_claim(writer->trace->file, bytes->len);
-    tl_store_file_write(writer->trace->file, bytes->data, bytes->len, offset, &writer->error);
-    return tl_extent_of(offset, bytes->data, bytes->len);
-}
-
 static void write_block(TlWriter *writer, const TlPendingBlock *pending)
 {
     const TlBatch *batch = &pending->batch;
-    const GArray *calls = pending->crossing_calls, *counts = writer->counter.counts;
     TlLogBlock block = {.first_event = writer->n_events,
                         .first_time = batch->events[0].time,
                         .last_time = batch->events[batch->n_events - 1].time,
-                        .earliest_call = TL_MAX_TIME};
-    tl_counter_empty(&writer->counter);
-    tl_counter_add_batch(&writer->counter, writer->trace->catalog, batch,
-                         (TlRange){-TL_MAX_TIME, TL_MAX_TIME + 1}, NULL);
-    TL_FOREACH (TlCrossingCall, call, calls)
-        block.earliest_call = MIN(block.earliest_call, call->when.begin);
-    TL_FOREACH (TlCount, count, counts) {
-        g_array_set_size(writer->class_counts, MAX(writer->class_counts->len, count->class_id + 1));
-        *TL_AT(writer->class_counts, guint64, count->class_id) += count->events;
-    }
-    tl_log_pack(batch, writer->packed);
-    block.events = write_packed(writer);
-    tl_summary_pack(counts, calls, writer->packed);
-    block.summary = write_packed(writer);
-    block.n_events = batch->n_events;
-    block.n_counts = counts->len;
-    block.n_calls = calls->len;
+                        .n_events = batch->n_events,
+                        .n_bytes = tl_log_pack(batch, writer->packed)};
+    block.events =
+        tl_store_file_put(writer->trace->file, writer->packed, writer->scratch, &writer->error);
+    tl_summary_writer_add(writer->summaries, batch, pending->crossing_calls, &block,
+                          writer->class_counts, writer->groups, &writer->error);
     writer->n_events += batch->n_events;
     g_array_append_val(writer->blocks, block);
 }
@@ -97,7 +79,9 @@ TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
     writer->packed = g_byte_array_new();
     writer->blocks = TL_ARRAY_NEW(TlLogBlock);
     writer->class_counts = TL_ARRAY_NEW(guint64);
-    tl_counter_init(&writer->counter);
+    writer->scratch = g_byte_array_new();
+    writer->groups = TL_ARRAY_NEW(TlLogGroup);
+    writer->summaries = tl_summary_writer_new(trace->catalog, trace->file);
     g_mutex_init(&writer->lock);
     g_cond_init(&writer->idle);
     writer->pool = g_thread_pool_new(do_job, writer, 1, TRUE, NULL);
@@ -110,7 +94,9 @@ void tl_writer_free(TlWriter *writer)
     g_byte_array_unref(writer->packed);
     g_array_unref(writer->blocks);
     g_array_unref(writer->class_counts);
-    tl_counter_clear(&writer->counter);
+    g_byte_array_unref(writer->scratch);
+    g_array_unref(writer->groups);
+    tl_summary_writer_free(writer->summaries);
     g_clear_error(&writer->error);
     g_mutex_clear(&writer->lock);
     g_cond_clear(&writer->idle);
@@ -145,6 +131,8 @@ gboolean tl_writer_sync(TlWriter *writer, GError **error)
     }
     g_array_append_vals(trace->blocks, writer->blocks->data, writer->blocks->len);
     g_array_set_size(writer->blocks, 0);
+    g_array_append_vals(trace->groups, writer->groups->data, writer->groups->len);
+    g_array_set_size(writer->groups, 0);
     trace->n_events = writer->n_events;
     trace->n_classes = tl_catalog_count_classes(trace->catalog);
     g_array_set_size(trace->class_counts, trace->n_classes);
@@ -154,4 +142,12 @@ gboolean tl_writer_sync(TlWriter *writer, GError **error)
         trace->roles |= count ? TL_ROLE_BIT(trace->catalog->classes[id]->role) : 0;
     }
     return TRUE;
+}
+
+gboolean tl_writer_finish(TlWriter *writer, GError **error)
+{
+    if (!tl_writer_sync(writer, error))
+        return FALSE;
+    tl_summary_writer_end_group(writer->summaries, writer->groups, &writer->error);
+    return tl_writer_sync(writer, error);
 }

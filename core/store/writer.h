@@ -22,3 +22,5 @@ void tl_writer_add_bytes(TlWriter *writer, guint8 *bytes, gsize size, guint64 of
 gboolean tl_writer_has_failed(TlWriter *writer);
 /* Waits until all is in the file, and brings the trace's log index and event counts up to date. */
 gboolean tl_writer_sync(TlWriter *writer, GError **error);
+/* The same, after the last block. */
+gboolean tl_writer_finish(TlWriter *writer, GError **error);

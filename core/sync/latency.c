@@ -99,17 +99,18 @@ static void visit_calls(const Search *search, GCancellable *cancellable)
     const TlTrace *trace = search->trace;
     g_autofree TlEvent *entries = g_new0(TlEvent, trace->actors->len);
     g_auto(TlLogReader) reader = {.trace = trace};
-    g_auto(TlSummary) summary = {0};
+    g_auto(TlSummaryReader) summary = {.trace = trace};
     for (guint32 index = tl_log_block_at_time(trace, search->range.begin);
          index < trace->blocks->len && !g_cancellable_is_cancelled(cancellable); index++) {
         const TlLogBlock *block = tl_log_block(trace, index);
         if (MIN(block->first_time, block->earliest_call) >= search->range.end)
             continue;
-        tl_summary_read(&summary, trace, index);
-        for (const TlCrossingCall *call = summary.calls;
-             call && call < summary.calls + summary.n_calls; call++)
-            offer_call(search, call->when, call->actor, call->class_id,
-                       lane_at(trace, call->actor, call->when.begin));
+        guint32 count;
+        const TlCrossingCall *calls =
+            tl_summary_calls(&summary, block->calls, block->first_time, &count);
+        for (guint32 i = 0; i < count; i++)
+            offer_call(search, calls[i].when, calls[i].actor, calls[i].class_id,
+                       lane_at(trace, calls[i].actor, calls[i].when.begin));
         const TlBatch *batch = tl_log_read_block(&reader, index);
         for (const TlEvent *event = batch->events; event && event < batch->events + batch->n_events;
              event++) {

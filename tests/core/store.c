@@ -1,8 +1,13 @@
 /* Tracks as they are stored, and the pixel columns that are drawn from them. */
 #include "load/load.h"
+#include "query/active.h"
 #include "query/columns.h"
+#include "query/follow.h"
+#include "query/query.h"
+#include "store/counter.h"
 #include "store/gather.h"
 #include "store/packing.h"
+#include "store/squeeze.h"
 #include "support/harness.h"
 #include "support/script.h"
 #include "support/workload.h"
@@ -279,10 +284,94 @@ static void test_centuries_in_one_column(void)
     g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_IDLE], 0.75, 1e-6);
 }
 
+static void test_squeezing(void)
+{
+    enum { MOST = 300 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (guint size = 0; size < MOST; size++) {
+        guint8 bytes[MOST], forms[2][2 * MOST], back[2 * MOST];
+        guint expected = (size + 7) / 8;
+        for (guint i = 0; i < size; i++) {
+            bytes[i] = g_rand_int_range(random, 0, 8) < (int)size % 9 ? g_rand_int(random) : 0;
+            expected += bytes[i] != 0;
+        }
+        for (int vectors = 0; vectors < 2; vectors++) {
+            g_assert_cmpuint(tl_squeeze(bytes, size, forms[vectors], vectors), ==, expected);
+            g_assert_true(tl_unsqueeze(forms[vectors], expected, back, size, !vectors));
+            g_assert_cmpmem(back, size, bytes, size);
+            g_assert_false(tl_unsqueeze(forms[vectors], expected + 1, back, size, vectors));
+            g_assert_false(size && tl_unsqueeze(forms[vectors], expected - 1, back, size, vectors));
+        }
+    }
+}
+
+static TlTrace *load_crowd(void)
+{
+    workload_write("trace", (Workload){.seed = 3, .cpus = 4, .threads = 1500, .events = 900000});
+    return tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
+}
+
+static TlRange random_range(GRand *random, const TlTrace *trace)
+{
+    double whole = (double)(trace->end - trace->start);
+    gint64 length = (gint64)(whole * pow(10, -5 * pow(g_rand_double(random), 2)));
+    gint64 begin = trace->start + (gint64)(g_rand_double(random) * (whole - (double)length));
+    return (TlRange){begin, begin + length};
+}
+
+static void test_active_threads(const void *path)
+{
+    g_autoptr(TlTrace) trace =
+        path ? tl_load((const char *[]){path, NULL}, &(TlLoadOptions){0}, NULL, NULL)
+             : load_crowd();
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    g_assert_cmpuint(trace->threads->len, >, 1000);
+    for (guint round = 0; round < 60; round++) {
+        TlRange range = random_range(random, trace);
+        g_autofree guint8 *active = tl_active_threads(trace, range);
+        for (guint32 i = TL_FIRST_TASK; i < trace->threads->len; i++)
+            g_assert_cmpint(active[i], ==, tl_follow_is_active(trace, i, range));
+    }
+}
+
+static TlCount add_up(const TlQuery *query, const TlTrace *trace)
+{
+    g_autoptr(GArray) counts = tl_query_count(query, trace, NULL);
+    TlCount all = {0};
+    TL_FOREACH (TlCount, count, counts) {
+        tl_count_add(&all, count);
+        all.actor +=
+            (count->actor * 31 + count->class_id) * (guint32)(count->events + count->total_ns);
+    }
+    return all;
+}
+
+/* A filter makes the count read every event, where it would take the summaries of groups. */
+static void test_groups(void)
+{
+    g_autoptr(TlTrace) trace = load_crowd();
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_assert_cmpuint(trace->groups->len, >, 2);
+    g_assert_cmpuint(trace->groups->len, <, trace->blocks->len / 4);
+    for (guint round = 0; round < 25; round++) {
+        g_auto(TlQuery) query = {.range = round ? random_range(random, trace)
+                                                : tl_trace_everything(trace)};
+        TlCount summed = add_up(&query, trace);
+        query.filter = tl_filter_new(trace, "cpu >= 0", NULL, NULL);
+        TlCount read = add_up(&query, trace);
+        g_assert_cmpmem(&summed, sizeof summed, &read, sizeof read);
+    }
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/store/packing", test_packing);
+    add_case("/store/squeezing", test_squeezing);
+    add_case("/store/groups", test_groups);
+    add_data_case("/store/active-threads", test_active_threads, NULL);
+    const char *many = "corpus/public/tracecompass/many-threads";
+    add_trace_case("/store/active-threads-recorded", many, test_active_threads, many);
     add_case("/store/damaged-blocks", test_damaged_blocks);
     add_case("/store/columns-of-few-threads", test_few_threads);
     add_case("/store/columns-of-many-threads", test_many_threads);

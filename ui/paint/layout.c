@@ -4,6 +4,7 @@
 #include "paint/contributors.h"
 #include "paint/cpu-row.h"
 #include "paint/thread-row.h"
+#include "query/active.h"
 #include "query/family.h"
 #include "query/follow.h"
 #include "query/query.h"
@@ -142,18 +143,18 @@ static void choose_threads(Builder *builder)
     const TlTrace *trace = builder->trace;
     const TlRowOptions *options = builder->options;
     g_autofree char *text = options->text ? g_ascii_strdown(options->text, -1) : NULL;
-    g_autofree guint8 *with_events = options->active_only && !tl_trace_has_states(trace)
-                                         ? threads_with_events(trace, options->range)
-                                         : NULL;
+    g_autofree guint8 *active = !options->active_only ? NULL
+                                : tl_trace_has_states(trace)
+                                    ? tl_active_threads(trace, options->range)
+                                    : threads_with_events(trace, options->range);
     for (guint i = builder->order->len; i-- > 0;) {
         guint32 index = *TL_AT(builder->order, guint32, i);
         const TlThread *thread = tl_trace_thread(trace, index);
         Node *node = &builder->nodes[index];
         node->matches = node->in_root && (!options->chosen || options->chosen[index]) &&
                         (!text || matches_text(trace, thread, text));
-        if (node->matches && options->active_only && index != options->kept)
-            node->matches = with_events ? with_events[index]
-                                        : tl_follow_is_active(trace, index, options->range);
+        if (node->matches && active && index != options->kept)
+            node->matches = active[index];
         if (node->matches && options->order == TL_ROW_ORDER_CPU_TIME)
             node->cpu_ns += tl_follow_cpu_time(trace, index, options->range);
         node->shown = node->matches || node->descendants > 0;

@@ -1,0 +1,137 @@
+#include "store/squeeze.h"
+
+#include <string.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* The masks come first, and then the bytes that they keep. The last word is filled up with zeros.
+ */
+enum { WORD = 8, NO_BYTE = 0x80 };
+
+static guint8 *squeeze_plainly(const guint8 *bytes, gsize size, guint8 *masks, guint8 *kept)
+{
+    memset(masks, 0, (size + WORD - 1) / WORD);
+    for (gsize i = 0; i < size; i++) {
+        *kept = bytes[i];
+        kept += bytes[i] != 0;
+        masks[i / WORD] |= (bytes[i] != 0) << i % WORD;
+    }
+    return kept;
+}
+
+static void expand_plainly(const guint8 *masks, const guint8 *kept, guint8 *bytes, gsize n_words)
+{
+    for (gsize i = 0; i < n_words * WORD; i++) {
+        guint is_kept = masks[i / WORD] >> i % WORD & 1;
+        bytes[i] = *kept & -is_kept;
+        kept += is_kept;
+    }
+}
+
+#ifdef __x86_64__
+#define VECTORS __attribute__((target("ssse3,popcnt")))
+
+/* For each mask, where each byte of the result comes from. */
+static guint8 gathering[256][WORD], spreading[256][WORD];
+
+static gboolean has_vectors(void)
+{
+    static gboolean answer;
+    static gsize is_known;
+    if (g_once_init_enter(&is_known)) {
+        memset(spreading, NO_BYTE, sizeof spreading);
+        for (guint mask = 0; mask < 256; mask++)
+            for (guint8 place = 0, count = 0; place < WORD; place++)
+                if (mask >> place & 1) {
+                    gathering[mask][count] = place;
+                    spreading[mask][place] = count++;
+                }
+        answer = __builtin_cpu_supports("ssse3") && __builtin_cpu_supports("popcnt");
+        g_once_init_leave(&is_known, 1);
+    }
+    return answer;
+}
+
+VECTORS static guint8 *squeeze_words(const guint8 *bytes, gsize n_words, guint8 *masks,
+                                     guint8 *kept)
+{
+    for (gsize i = 0; i < n_words; i++) {
+        __m128i word = _mm_loadu_si64(bytes + i * WORD);
+        guint8 mask = masks[i] = ~_mm_movemask_epi8(_mm_cmpeq_epi8(word, _mm_setzero_si128()));
+        _mm_storeu_si64(kept, _mm_shuffle_epi8(word, _mm_loadu_si64(gathering[mask])));
+        kept += __builtin_popcount(mask);
+    }
+    return kept;
+}
+
+VECTORS static gsize expand_words(const guint8 *masks, const guint8 *kept, const guint8 *end,
+                                  guint8 *bytes, gsize n_words)
+{
+    const guint8 *first = kept;
+    for (gsize i = 0; i < n_words && kept <= end; i++) {
+        _mm_storeu_si64(bytes + i * WORD, _mm_shuffle_epi8(_mm_loadu_si64(kept),
+                                                           _mm_loadu_si64(spreading[masks[i]])));
+        kept += __builtin_popcount(masks[i]);
+    }
+    return kept - first;
+}
+#endif
+
+gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, gboolean with_vectors)
+{
+    guint8 *kept = squeezed + (size + WORD - 1) / WORD;
+    gsize done = 0;
+#ifdef __x86_64__
+    if (with_vectors && has_vectors()) {
+        done = size / WORD;
+        kept = squeeze_words(bytes, done, squeezed, kept);
+    }
+#endif
+    return squeeze_plainly(bytes + done * WORD, size - done * WORD, squeezed + done, kept) -
+           squeezed;
+}
+
+gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes, gsize size,
+                      gboolean with_vectors)
+{
+    gsize n_words = (size + WORD - 1) / WORD, n_kept = 0;
+    if (n_words > squeezed_size)
+        return FALSE;
+#ifdef __x86_64__
+    if (with_vectors && has_vectors())
+        return n_words + expand_words(squeezed, squeezed + n_words, squeezed + squeezed_size, bytes,
+                                      n_words) ==
+               squeezed_size;
+#endif
+    for (gsize i = 0; i < n_words; i++)
+        n_kept += __builtin_popcount(squeezed[i]);
+    if (n_words + n_kept == squeezed_size)
+        expand_plainly(squeezed, squeezed + n_words, bytes, n_words);
+    return n_words + n_kept == squeezed_size;
+}
+
+TlExtent tl_store_file_put(TlStoreFile *file, const GByteArray *bytes, GByteArray *scratch,
+                           GError **error)
+{
+    g_byte_array_set_size(scratch, (guint)tl_squeezed_room(bytes->len));
+    gsize size = bytes->len ? tl_squeeze(bytes->data, bytes->len, scratch->data, TRUE) : 0;
+    guint64 offset = tl_store_file_claim(file, size);
+    tl_store_file_write(file, scratch->data, size, offset, error);
+    return tl_extent_of(offset, scratch->data, size);
+}
+
+gboolean tl_store_file_get(TlStoreFile *file, TlExtent extent, gsize size, GByteArray *bytes,
+                           GByteArray *scratch)
+{
+    gboolean is_plausible = size / WORD <= extent.size && size < G_MAXINT32;
+    if (is_plausible) {
+        g_byte_array_set_size(scratch, extent.size + TL_SQUEEZE_SLACK);
+        g_byte_array_set_size(bytes, (guint)size + TL_SQUEEZE_SLACK);
+    }
+    if (is_plausible && tl_store_file_read(file, extent, scratch->data) &&
+        tl_unsqueeze(scratch->data, extent.size, bytes->data, size, TRUE))
+        return TRUE;
+    tl_store_file_set_damaged(file);
+    return FALSE;
+}
