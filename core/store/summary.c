@@ -4,6 +4,8 @@
 
 /* The most events that a question reads at one end of its range. */
 enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
+/* Bounds the memory of a group in which nearly every event is another thread's. */
+enum { MAX_GROUP_COUNTS = 1 << 19 };
 
 struct TlSummaryWriter {
     const TlCatalog *catalog;
@@ -123,8 +125,9 @@ void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const 
     }
     writer->n_blocks++;
     writer->n_events += batch->n_events;
-    if (writer->n_events >=
-        MIN(MAX_GROUP_EVENTS, (guint64)writer->counter.counts->len * EVENTS_FOR_EACH_COUNT))
+    guint n_counts = writer->counter.counts->len;
+    if (n_counts >= MAX_GROUP_COUNTS ||
+        writer->n_events >= MIN(MAX_GROUP_EVENTS, n_counts * EVENTS_FOR_EACH_COUNT))
         tl_summary_writer_end_group(writer, groups, error);
 }
 
