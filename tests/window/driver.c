@@ -403,9 +403,12 @@ gint64 selected_instant(TestWindow *window)
 
 void click_thread(TestWindow *window, gint32 tid, gint64 instant)
 {
-    click_at(GTK_WIDGET(thread_pane(window)), x_of(window, instant), y_of(window, tid),
-             GDK_BUTTON_PRIMARY);
-    WAIT_UNTIL(selected_tid(window) == tid);
+    /* The thread may be selected already, at another instant. */
+    gboolean clicked = FALSE;
+    REPEAT_UNTIL((click_at(GTK_WIDGET(thread_pane(window)), x_of(window, instant),
+                           y_of(window, tid), GDK_BUTTON_PRIMARY),
+                  clicked = TRUE),
+                 clicked && selected_tid(window) == tid);
 }
 
 TlColor color_at(TlRowCanvas *pane, double x, double y)
