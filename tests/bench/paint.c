@@ -1,4 +1,5 @@
-/* Times the timeline as the window paints it, without a display: bench-paint TRACE */
+/* Times the timeline as the window paints it, without a display: bench-paint TRACE [FILTER]
+ * With a filter, the frames show its hits and a selected thread. */
 #include "base/startup.h"
 #include "frame.h"
 #include "load/load.h"
@@ -11,6 +12,7 @@ enum { VIEWS = 100, FRAMES_PER_VIEW = 5, SHORTEST_NS = 100 };
 
 static gint64 began, first_timeline;
 static TlOverlays *overlays; /* spans and counters, once the trace has loaded */
+static TlHits *hits;
 
 static void paint_first(const TlTrace *trace, gpointer unused)
 {
@@ -50,7 +52,7 @@ static void time_frames(const TlTrace *trace)
         double place = g_rand_double(random);
         for (guint frame = 0; frame < FRAMES_PER_VIEW; frame++, length = length * 2 / 3) {
             start = g_get_monotonic_time();
-            paint_frame(trace, overlays, (TlRange){begin, begin + length}, threads, place);
+            paint_frame(trace, overlays, (TlRange){begin, begin + length}, threads, place, hits);
             frames[view * FRAMES_PER_VIEW + frame] = g_get_monotonic_time() - start;
         }
     }
@@ -58,11 +60,18 @@ static void time_frames(const TlTrace *trace)
     print_percentiles("rows", choices, G_N_ELEMENTS(choices));
 }
 
+static gboolean search(const TlTrace *trace, const char *text, GError **error)
+{
+    g_autoptr(TlFilter) filter = tl_filter_new(trace, text, NULL, error);
+    hits = filter ? tl_search(trace, filter, NULL, NULL, NULL) : NULL;
+    return hits != NULL;
+}
+
 int main(int argc, char **argv)
 {
     tl_start_up();
-    if (argc != 2) {
-        g_printerr("Usage: bench-paint TRACE\n");
+    if (argc != 2 && argc != 3) {
+        g_printerr("Usage: bench-paint TRACE [FILTER]\n");
         return 2;
     }
     began = g_get_monotonic_time();
@@ -73,7 +82,8 @@ int main(int argc, char **argv)
         paint_first(trace, NULL);
         g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
         TlOverlayRequest request = {.trace = trace, .query = &(TlQuery){.range = TL_ALL_TIME}};
-        if (tl_standing_overlays_build(&request, &overlays, &error))
+        if ((argc == 2 || search(trace, argv[2], &error)) &&
+            tl_standing_overlays_build(&request, &overlays, &error))
             time_frames(trace);
     }
     /* A damaged store would be quick to paint. */
