@@ -42,7 +42,7 @@ static gboolean has_vectors(void)
     if (g_once_init_enter(&is_known)) {
         memset(spreading, NO_BYTE, sizeof spreading);
         for (guint mask = 0; mask < 256; mask++)
-            for (guint8 place = 0, count = 0; place < WORD; place++)
+            for (guint place = 0, count = 0; place < WORD; place++)
                 if (mask >> place & 1) {
                     gathering[mask][count] = place;
                     spreading[mask][place] = count++;
