@@ -53,6 +53,20 @@ void g_mutex_unlock(GMutex *mutex)
     GLIB(g_mutex_unlock)(mutex);
 }
 
+/* The parentheses keep GLib's macros of the same names away. */
+gboolean(g_once_init_enter)(volatile void *location)
+{
+    gboolean is_first = GLIB(g_once_init_enter)(location);
+    __tsan_acquire((void *)location);
+    return is_first;
+}
+
+void(g_once_init_leave)(volatile void *location, gsize result)
+{
+    __tsan_release((void *)location);
+    GLIB(g_once_init_leave)(location, result);
+}
+
 void g_cond_wait(GCond *cond, GMutex *mutex)
 {
     __tsan_release(mutex);
