@@ -307,7 +307,7 @@ void tl_event_columns(const TlTrace *trace, const TlHits *hits, TlAxis axis, flo
 {
     memset(counts, 0, axis.count * sizeof *counts);
     double scale = axis.count / (double)MAX(tl_range_length(axis.range), 1);
-    g_auto(TlLogReader) reader = {.trace = trace};
+    g_auto(TlLogReader) reader = {.trace = trace, .omits_payloads = TRUE};
     for (guint32 index = tl_log_block_at_time(trace, axis.range.begin);
          axis.count && index < trace->blocks->len &&
          tl_log_block(trace, index)->first_time < axis.range.end;

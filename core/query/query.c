@@ -268,7 +268,9 @@ static void count_blocks(gpointer data)
 {
     Counting *counting = data;
     const TlTrace *trace = counting->choice.trace;
-    Worker worker = {.choice = &counting->choice, .log.trace = trace, .summary.trace = trace};
+    Worker worker = {.choice = &counting->choice,
+                     .log = {.trace = trace, .omits_payloads = !counting->choice.query->filter},
+                     .summary.trace = trace};
     tl_counter_init(&worker.counter);
     for (guint index; (index = tl_take_next(&counting->next_block)) < trace->blocks->len &&
                       !g_cancellable_is_cancelled(counting->cancellable);)

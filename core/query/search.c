@@ -101,6 +101,11 @@ gboolean tl_hits_contains(const TlHits *hits, guint64 position)
     return (hits->bits[block][position / 64] >> position % 64 & 1) != 0;
 }
 
+const guint64 *tl_hits_of_block(const TlHits *hits, guint32 block)
+{
+    return block < hits->trace->blocks->len ? hits->bits[block] : NULL;
+}
+
 guint64 tl_hits_rank(const TlHits *hits, guint64 position)
 {
     guint32 block = tl_log_block_of_event(hits->trace, position);

@@ -18,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlHits, tl_hits_unref)
 
 guint64 tl_hits_count(const TlHits *hits);
 gboolean tl_hits_contains(const TlHits *hits, guint64 position);
+/* A bit for each event of a block of the log, or NULL if it has no hit. */
+const guint64 *tl_hits_of_block(const TlHits *hits, guint32 block);
 /* How many hits lie before a position in the log. */
 guint64 tl_hits_rank(const TlHits *hits, guint64 position);
 /* The position of the hit with that rank, which must be below the count. */

@@ -47,7 +47,7 @@ static gboolean build_activity(const TlAnalysisBuild *build, GError **error)
     for (guint32 owner = 0; owner < n_owners; owner++)
         runs[owner].begin = TL_UNKNOWN;
     Builder builder = {.writer = tl_results_add_spans(build->results, "runs"), .runs = runs};
-    g_auto(TlLogReader) reader = {.trace = trace};
+    g_auto(TlLogReader) reader = {.trace = trace, .omits_payloads = TRUE};
     for (guint32 i = 0; i < trace->blocks->len && !g_cancellable_is_cancelled(build->cancellable);
          i++) {
         tl_progress_report(build->cancellable, (double)i / trace->blocks->len);

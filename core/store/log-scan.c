@@ -22,25 +22,73 @@ static gboolean block_has(const TlTrace *trace, guint32 block, const guint8 *wan
     return FALSE;
 }
 
+/* A second thread reads the next blocks while the visitor works on one. */
+enum { BLOCKS_AHEAD = 4 };
+
+typedef struct {
+    const TlTrace *trace;
+    gint64 end;
+    const guint8 *wanted;
+    GAsyncQueue *spare, *read; /* TlLogReader; one with no block is the last to be read */
+    gint stop;
+} ReadAhead;
+
+static gpointer read_ahead(gpointer data)
+{
+    ReadAhead *ahead = data;
+    const TlTrace *trace = ahead->trace;
+    g_auto(TlSummaryReader) summary = {.trace = trace};
+    TlLogReader *reader = g_async_queue_pop(ahead->spare);
+    for (guint32 block = 0;
+         block < trace->blocks->len && tl_log_block(trace, block)->first_time < ahead->end &&
+         !g_atomic_int_get(&ahead->stop);
+         block++) {
+        if (!block_has(trace, block, ahead->wanted, &summary))
+            continue;
+        tl_log_read_block(reader, block);
+        g_async_queue_push(ahead->read, reader);
+        reader = g_async_queue_pop(ahead->spare);
+    }
+    reader->loaded = 0;
+    g_async_queue_push(ahead->read, reader);
+    return NULL;
+}
+
+static gboolean visit_block(const ReadAhead *ahead, const TlLogReader *reader, TlEventVisitor visit,
+                            gpointer data)
+{
+    const TlBatch *batch = &reader->batch;
+    guint64 first = tl_log_block(ahead->trace, reader->loaded - 1)->first_event;
+    for (guint32 i = 0, count = tl_batch_find(batch, ahead->end); i < count; i++) {
+        const TlEvent *event = &batch->events[i];
+        if (ahead->wanted[event->class_id] &&
+            !tl_trace_class(ahead->trace, event->class_id)->is_repeat &&
+            !visit(first + i, event, tl_batch_payload(batch, event), data))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
              gpointer data, GCancellable *cancellable)
 {
-    g_auto(TlLogReader) reader = {.trace = trace};
-    g_auto(TlSummaryReader) summary = {.trace = trace};
-    for (guint32 block = 0;
-         block < trace->blocks->len && tl_log_block(trace, block)->first_time < end &&
-         !g_cancellable_is_cancelled(cancellable);
-         block++) {
-        tl_progress_report(cancellable, (double)block / trace->blocks->len);
-        if (!block_has(trace, block, wanted, &summary))
-            continue;
-        const TlBatch *batch = tl_log_read_block(&reader, block);
-        for (guint32 i = 0, count = tl_batch_find(batch, end); i < count; i++) {
-            const TlEvent *event = &batch->events[i];
-            if (wanted[event->class_id] && !tl_trace_class(trace, event->class_id)->is_repeat &&
-                !visit(tl_log_block(trace, block)->first_event + i, event,
-                       tl_batch_payload(batch, event), data))
-                return;
-        }
+    g_autoptr(GAsyncQueue) spare = g_async_queue_new(), read = g_async_queue_new();
+    TlLogReader readers[BLOCKS_AHEAD];
+    for (guint i = 0; i < BLOCKS_AHEAD; i++) {
+        readers[i] = (TlLogReader){.trace = trace};
+        g_async_queue_push(spare, &readers[i]);
     }
+    ReadAhead ahead = {.trace = trace, .end = end, .wanted = wanted, .spare = spare, .read = read};
+    GThread *reading = g_thread_new("read-ahead", read_ahead, &ahead);
+    gboolean goes_on = TRUE;
+    for (TlLogReader *reader; (reader = g_async_queue_pop(read))->loaded;
+         g_async_queue_push(spare, reader)) {
+        tl_progress_report(cancellable, (double)(reader->loaded - 1) / trace->blocks->len);
+        goes_on = goes_on && !g_cancellable_is_cancelled(cancellable) &&
+                  visit_block(&ahead, reader, visit, data);
+        g_atomic_int_set(&ahead.stop, !goes_on);
+    }
+    g_thread_join(reading);
+    for (guint i = 0; i < BLOCKS_AHEAD; i++)
+        tl_log_reader_clear(&readers[i]);
 }

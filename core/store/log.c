@@ -2,7 +2,7 @@
 
 #include "store/squeeze.h"
 
-/* A block is these and then the payloads, squeezed. Much of an event is like an earlier one of its
+/* A block is these and the payloads, each squeezed. Much of an event is like an earlier one of its
  * block, and is stored as the exclusive or with that, which is mostly zeros. */
 typedef struct {
     guint32 delay; /* since the event before */
@@ -42,12 +42,12 @@ static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *ea
     } while ((done += TL_BATCH_SLACK) < size);
 }
 
-guint32 tl_log_pack(const TlBatch *batch, GByteArray *bytes)
+void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads)
 {
-    guint head = batch->n_events * sizeof(StoredEvent);
-    g_byte_array_set_size(bytes, head + batch->n_bytes + TL_BATCH_SLACK);
-    StoredEvent *stored = (StoredEvent *)(void *)bytes->data;
-    guint8 *payloads = bytes->data + head;
+    g_byte_array_set_size(events, batch->n_events * sizeof(StoredEvent));
+    g_byte_array_set_size(packed_payloads, batch->n_bytes + TL_BATCH_SLACK);
+    StoredEvent *stored = (StoredEvent *)(void *)events->data;
+    guint8 *payloads = packed_payloads->data;
     Recent recent = {0};
     gint64 previous = batch->events[0].time;
     for (guint32 i = 0; i < batch->n_events; i++) {
@@ -66,26 +66,27 @@ guint32 tl_log_pack(const TlBatch *batch, GByteArray *bytes)
         *actor = event.actor;
         *last = (struct Payload){.offset = event.offset, .size = event.size};
     }
-    g_byte_array_set_size(bytes, (guint)(payloads - bytes->data));
-    return bytes->len - head;
+    g_byte_array_set_size(packed_payloads, (guint)(payloads - packed_payloads->data));
 }
 
 void tl_log_reader_clear(TlLogReader *reader)
 {
     tl_batch_clear(&reader->batch);
-    g_clear_pointer(&reader->packed, g_byte_array_unref);
+    g_clear_pointer(&reader->events, g_byte_array_unref);
+    g_clear_pointer(&reader->payloads, g_byte_array_unref);
     g_clear_pointer(&reader->scratch, g_byte_array_unref);
     reader->loaded = 0;
 }
 
-static gboolean unpack(const guint8 *packed, const TlLogBlock *block, const TlTrace *trace,
-                       TlBatch *batch)
+static gboolean unpack(TlLogReader *reader, const TlLogBlock *block)
 {
-    const StoredEvent *stored = (const StoredEvent *)(const void *)packed;
-    const guint8 *payloads = packed + block->n_events * sizeof(StoredEvent);
+    const TlTrace *trace = reader->trace;
+    TlBatch *batch = &reader->batch;
+    const StoredEvent *stored = (const StoredEvent *)(const void *)reader->events->data;
+    const guint8 *payloads = reader->omits_payloads ? NULL : reader->payloads->data;
     guint8 *bytes = batch->bytes;
     guint32 n_actors = trace->actors->len, n_classes = trace->n_classes,
-            n_lanes = trace->tracks->len, n_bytes = block->n_bytes, offset = 0;
+            n_lanes = trace->tracks->len, n_bytes = batch->n_bytes, offset = 0;
     Recent recent = {0};
     gint64 time = block->first_time;
     for (guint32 i = 0, count = block->n_events; i < count; i++) {
@@ -93,11 +94,13 @@ static gboolean unpack(const guint8 *packed, const TlLogBlock *block, const TlTr
         guint lane = event.lane_and_flags & ((1 << LANE_BITS) - 1);
         struct Payload *last = &recent.payloads[event.class_id % RECENT_CLASSES];
         guint32 actor = recent.actors[lane % RECENT_LANES] ^= event.actor;
-        guint32 size = event.size ^ last->size;
+        guint32 size = payloads ? event.size ^ last->size : 0;
         if (G_UNLIKELY((size > n_bytes - offset) | (actor >= n_actors) |
                        (event.class_id >= n_classes) | (lane >= n_lanes)))
             return FALSE;
-        combine(bytes + offset, payloads + offset, event.size ? NULL : bytes + last->offset, size);
+        if (payloads)
+            combine(bytes + offset, payloads + offset, event.size ? NULL : bytes + last->offset,
+                    size);
         time += event.delay;
         batch->events[i] = (TlEvent){.time = time,
                                      .actor = actor,
@@ -119,20 +122,24 @@ const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
     if (reader->loaded == index + 1)
         return batch;
     const TlLogBlock *block = tl_log_block(reader->trace, index);
-    reader->packed = reader->packed ?: g_byte_array_new();
+    reader->events = reader->events ?: g_byte_array_new();
+    reader->payloads = reader->payloads ?: g_byte_array_new();
     reader->scratch = reader->scratch ?: g_byte_array_new();
     reader->loaded = index + 1;
     tl_batch_empty(batch);
-    if (!tl_store_file_get(reader->trace->file, block->events,
-                           (gsize)block->n_events * sizeof(StoredEvent) + block->n_bytes,
-                           reader->packed, reader->scratch))
+    TlStoreFile *file = reader->trace->file;
+    guint32 n_bytes = reader->omits_payloads ? 0 : block->n_bytes;
+    if (!tl_store_file_get(file, block->events, (gsize)block->n_events * sizeof(StoredEvent),
+                           reader->events, reader->scratch) ||
+        (!reader->omits_payloads &&
+         !tl_store_file_get(file, block->payloads, n_bytes, reader->payloads, reader->scratch)))
         return batch;
-    tl_batch_reserve(batch, block->n_events, block->n_bytes);
-    if (unpack(reader->packed->data, block, reader->trace, batch)) {
-        batch->n_events = block->n_events;
-        batch->n_bytes = block->n_bytes;
-    } else {
-        tl_store_file_set_damaged(reader->trace->file);
+    tl_batch_reserve(batch, block->n_events, n_bytes);
+    batch->n_events = block->n_events;
+    batch->n_bytes = n_bytes;
+    if (!unpack(reader, block)) {
+        tl_batch_empty(batch);
+        tl_store_file_set_damaged(file);
     }
     return batch;
 }

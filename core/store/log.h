@@ -7,9 +7,10 @@
 /* Reads the log, and keeps the block that it read last. Start it as {trace}; one per thread. */
 typedef struct {
     const TlTrace *trace;
+    gboolean omits_payloads; /* they are then empty, and reading takes half the time */
     TlBatch batch;
     guint32 loaded; /* the block's index plus 1, or 0 */
-    GByteArray *packed, *scratch;
+    GByteArray *events, *payloads, *scratch;
 } TlLogReader;
 
 void tl_log_reader_clear(TlLogReader *reader);
@@ -31,6 +32,5 @@ static inline const TlLogBlock *tl_log_block(const TlTrace *trace, guint32 block
     return TL_AT(trace->blocks, TlLogBlock, block);
 }
 
-/* Replaces @bytes with the form of a batch that is squeezed and stored, and returns the size of its
- * payloads. */
-guint32 tl_log_pack(const TlBatch *batch, GByteArray *bytes);
+/* Fills the two arrays with the form of a batch that is squeezed and stored. */
+void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads);

@@ -97,7 +97,7 @@ typedef struct {
     guint64 first_event;
     gint64 first_time, last_time;
     gint64 earliest_call; /* when the first of its crossing calls began */
-    TlExtent events;
+    TlExtent events, payloads;
     guint32 n_events, n_bytes;
     TlStoredList classes, calls;
     guint32 group; /* past the last group while the trace loads */

@@ -20,7 +20,7 @@ struct TlWriter {
 
     /* The writing thread's, while any job is pending. */
     TlSummaryWriter *summaries;
-    GByteArray *packed, *scratch;
+    GByteArray *events, *payloads, *scratch;
     GArray *blocks, *groups, *class_counts;
     guint64 n_events;
     GError *error;
@@ -30,13 +30,16 @@ struct TlWriter {
 static void write_block(TlWriter *writer, const TlPendingBlock *pending)
 {
     const TlBatch *batch = &pending->batch;
+    tl_log_pack(batch, writer->events, writer->payloads);
     TlLogBlock block = {.first_event = writer->n_events,
                         .first_time = batch->events[0].time,
                         .last_time = batch->events[batch->n_events - 1].time,
                         .n_events = batch->n_events,
-                        .n_bytes = tl_log_pack(batch, writer->packed)};
+                        .n_bytes = writer->payloads->len};
     block.events =
-        tl_store_file_put(writer->trace->file, writer->packed, writer->scratch, &writer->error);
+        tl_store_file_put(writer->trace->file, writer->events, writer->scratch, &writer->error);
+    block.payloads =
+        tl_store_file_put(writer->trace->file, writer->payloads, writer->scratch, &writer->error);
     tl_summary_writer_add(writer->summaries, batch, pending->crossing_calls, &block,
                           writer->class_counts, writer->groups, &writer->error);
     writer->n_events += batch->n_events;
@@ -76,7 +79,8 @@ TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
     TlWriter *writer = g_new0(TlWriter, 1);
     writer->trace = trace;
     writer->spare = spare;
-    writer->packed = g_byte_array_new();
+    writer->events = g_byte_array_new();
+    writer->payloads = g_byte_array_new();
     writer->blocks = TL_ARRAY_NEW(TlLogBlock);
     writer->class_counts = TL_ARRAY_NEW(guint64);
     writer->scratch = g_byte_array_new();
@@ -91,7 +95,8 @@ TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
 void tl_writer_free(TlWriter *writer)
 {
     g_thread_pool_free(writer->pool, FALSE, TRUE);
-    g_byte_array_unref(writer->packed);
+    g_byte_array_unref(writer->events);
+    g_byte_array_unref(writer->payloads);
     g_array_unref(writer->blocks);
     g_array_unref(writer->class_counts);
     g_byte_array_unref(writer->scratch);

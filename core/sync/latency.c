@@ -98,7 +98,7 @@ static void visit_calls(const Search *search, GCancellable *cancellable)
 {
     const TlTrace *trace = search->trace;
     g_autofree TlEvent *entries = g_new0(TlEvent, trace->actors->len);
-    g_auto(TlLogReader) reader = {.trace = trace};
+    g_auto(TlLogReader) reader = {.trace = trace, .omits_payloads = TRUE};
     g_auto(TlSummaryReader) summary = {.trace = trace};
     for (guint32 index = tl_log_block_at_time(trace, search->range.begin);
          index < trace->blocks->len && !g_cancellable_is_cancelled(cancellable); index++) {

@@ -124,7 +124,7 @@ static void draw_marks(cairo_t *cr, const TlScene *scene)
 
 static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
 {
-    g_auto(TlLogReader) log = {.trace = scene->trace};
+    g_auto(TlLogReader) log = {.trace = scene->trace, .omits_payloads = TRUE};
     cairo_save(cr);
     draw_gutter(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);

@@ -101,21 +101,6 @@ guint tl_rows_group_end(const TlRows *rows, guint index)
     return index;
 }
 
-static int get_place(GArray *places, guint32 id)
-{
-    return id < places->len ? (int)*TL_AT(places, guint32, id) - 1 : -1;
-}
-
-int tl_rows_find_thread(const TlRows *rows, guint32 thread)
-{
-    return get_place(rows->thread_places, thread);
-}
-
-int tl_rows_find_lane(const TlRows *rows, guint32 lane)
-{
-    return get_place(rows->lane_places, lane);
-}
-
 int tl_rows_find_owner(const TlRows *rows, const TlTimelineRow *row)
 {
     return row->lane >= 0 ? tl_rows_find_lane(rows, (guint32)row->lane)

@@ -1,5 +1,6 @@
 #include "paint/ticks.h"
 
+#include "base/parallel.h"
 #include "paint/activity-overlay.h"
 #include "spans/activity.h"
 #include "spans/record.h"
@@ -37,34 +38,52 @@ static guint column_at(const Grid *grid, gint64 time)
     return (guint)CLAMP(x, 0, grid->axis.count - 1);
 }
 
-static void mark_block(const Grid *grid, TlLogReader *reader, guint32 block, gboolean all_events)
+static const guint64 *hits_of(const TlScene *scene, guint32 block)
+{
+    return scene->hits ? tl_hits_of_block(scene->hits, block) : NULL;
+}
+
+static void mark_event(const Grid *grid, const TlEvent *event, guint8 kind)
 {
     const TlScene *scene = grid->scene;
-    const TlBatch *batch = tl_log_read_block(reader, block);
-    guint64 first = tl_log_block(scene->trace, block)->first_event;
-    for (guint32 i = tl_batch_find(batch, scene->range.begin); i < batch->n_events; i++) {
-        const TlEvent *event = &batch->events[i];
-        if (event->time >= scene->range.end)
-            break;
-        guint32 thread = tl_trace_actor(scene->trace, event->actor)->thread;
-        int rows[] = {tl_rows_find_thread(scene->rows, thread),
-                      tl_rows_find_lane(scene->rows, event->lane)};
-        for (guint j = 0; j < G_N_ELEMENTS(rows); j++) {
-            guint row = (guint)rows[j] - grid->first_row;
-            if (row >= grid->n_rows)
-                continue;
-            guint x = column_at(grid, event->time);
-            gboolean hit = scene->hits && tl_hits_contains(scene->hits, first + i);
-            grid->ticks[(gsize)row * grid->axis.count + x] |=
-                hit ? TICK_HIT : all_events * TICK_EVENT;
-        }
+    guint32 thread = tl_trace_actor(scene->trace, event->actor)->thread;
+    int rows[] = {tl_rows_find_thread(scene->rows, thread),
+                  tl_rows_find_lane(scene->rows, event->lane)};
+    guint column = column_at(grid, event->time);
+    for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+        guint row = (guint)rows[i] - grid->first_row;
+        if (row >= grid->n_rows)
+            continue;
+        /* Blocks on different cores may share a column. */
+        guint8 *tick = &grid->ticks[(gsize)row * grid->axis.count + column];
+        if (!(__atomic_load_n(tick, __ATOMIC_RELAXED) & kind))
+            __atomic_fetch_or(tick, kind, __ATOMIC_RELAXED);
     }
 }
 
-static gboolean has_hits(const TlScene *scene, const TlLogBlock *block)
+typedef struct {
+    const Grid *grid;
+    const GArray *blocks; /* guint32 */
+    gboolean all_events;
+    guint next;
+} Marking;
+
+static void mark_blocks(gpointer data)
 {
-    return scene->hits && tl_hits_rank(scene->hits, block->first_event + block->n_events) >
-                              tl_hits_rank(scene->hits, block->first_event);
+    Marking *marking = data;
+    const TlScene *scene = marking->grid->scene;
+    g_auto(TlLogReader) reader = {.trace = scene->trace, .omits_payloads = TRUE};
+    for (guint next; (next = tl_take_next(&marking->next)) < marking->blocks->len;) {
+        guint32 block = *TL_AT(marking->blocks, guint32, next);
+        const TlBatch *batch = tl_log_read_block(&reader, block);
+        const guint64 *hits = hits_of(scene, block);
+        guint32 end = tl_batch_find(batch, scene->range.end);
+        for (guint32 i = tl_batch_find(batch, scene->range.begin); i < end; i++) {
+            gboolean is_hit = hits && hits[i / 64] >> i % 64 & 1;
+            if (is_hit || marking->all_events)
+                mark_event(marking->grid, &batch->events[i], is_hit ? TICK_HIT : TICK_EVENT);
+        }
+    }
 }
 
 /* The blocks in view that have something to show, and of those within one column only the first. */
@@ -80,8 +99,7 @@ static GArray *blocks_to_read(const Grid *grid, gboolean all_events)
         if (block->first_time >= scene->range.end)
             break;
         double right = tl_axis_x(grid->axis, block->last_time);
-        if (all_events ? right < covered && events > MAX_EVENTS_READ_FOR_HITS
-                       : !has_hits(scene, block))
+        if (all_events ? right < covered && events > MAX_EVENTS_READ_FOR_HITS : !hits_of(scene, i))
             continue;
         covered = right + 1;
         events += block->n_events;
@@ -111,8 +129,9 @@ static void mark_runs(const Grid *grid, const TlSpans *runs, guint index)
     }
 }
 
-/* Runs bridge gaps that would show in a wide block of the log, so the few of those are read. */
-static void mark_activity(const Grid *grid, TlLogReader *log, const TlSpans *runs)
+/* Runs bridge gaps that would show in a wide block of the log, so the few of those are added to
+ * the @blocks to read. */
+static void mark_activity(const Grid *grid, const TlSpans *runs, GArray *blocks)
 {
     const TlTrace *trace = grid->scene->trace;
     for (guint index = 0; index < grid->n_rows; index++)
@@ -129,7 +148,7 @@ static void mark_activity(const Grid *grid, TlLogReader *log, const TlSpans *run
                                                             : column_at(grid, block->last_time);
         for (guint row = 0; row < grid->n_rows && from < to; row++)
             memset(grid->ticks + (gsize)row * grid->axis.count + from, 0, to - from);
-        mark_block(grid, log, i, TRUE);
+        g_array_append_val(blocks, i);
     }
 }
 
@@ -158,6 +177,9 @@ static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind)
     for (guint row = 0; row < grid->n_rows; row++) {
         const guint8 *ticks = grid->ticks + (gsize)row * grid->axis.count;
         TlRowArea area = tick_area(grid->scene, grid->first_row + row, kind);
+        if (!memchr(ticks, kind, grid->axis.count) &&
+            !memchr(ticks, TICK_EVENT | TICK_HIT, grid->axis.count))
+            continue;
         for (guint x = 0; x < grid->axis.count; x++) {
             guint from = x;
             while (x < grid->axis.count && ticks[x] & kind)
@@ -183,11 +205,11 @@ void tl_draw_ticks(cairo_t *cr, const TlScene *scene, TlLogReader *log)
     g_autofree guint8 *ticks = g_malloc0_n(grid.n_rows, grid.axis.count);
     grid.ticks = ticks;
     const TlSpans *runs = tl_overlays_get_activity(scene->overlays);
-    if (runs)
-        mark_activity(&grid, log, runs);
     g_autoptr(GArray) blocks = blocks_to_read(&grid, all_events && !runs);
-    TL_FOREACH (guint32, block, blocks)
-        mark_block(&grid, log, *block, all_events);
+    if (runs)
+        mark_activity(&grid, runs, blocks);
+    tl_run_on_cores(blocks->len, mark_blocks,
+                    &(Marking){.grid = &grid, .blocks = blocks, .all_events = all_events});
 
     tl_set_color(cr, has_states ? scene->palette->text : scene->palette->states[TL_THREAD_SYSCALL],
                  1);
