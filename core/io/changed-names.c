@@ -72,12 +72,8 @@ TlChangedNames *tl_changed_names_find(const TlTrace *trace, GCancellable *cancel
     return search.names;
 }
 
-gboolean tl_changed_names_has(const TlChangedNames *names, TlName *name)
+gboolean tl_changed_names_has(const TlChangedNames *names, const TlName *name)
 {
-    if (!name->is_judged) {
-        guint32 hash = hash_of(name->text, name->length);
-        name->is_changed = names->bits[hash / 8] >> hash % 8 & 1;
-        name->is_judged = TRUE;
-    }
-    return name->is_changed;
+    guint32 hash = hash_of(name->text, name->length);
+    return names->bits[hash / 8] >> hash % 8 & 1;
 }

@@ -52,9 +52,8 @@ struct TlName {
 
     /* What each lookup reads comes last, next to the text's bytes. */
     guint8 state, area;
-    guint8 is_lock_file;          /* it was last made by an exclusive open */
-    guint8 is_judged, is_changed; /* what changed-names.c has found */
-    TlNode *node;                 /* or NULL */
+    guint8 is_lock_file; /* it was last made by an exclusive open */
+    TlNode *node;        /* or NULL */
     TlNode *folder;
     const char *text; /* not terminated */
     guint32 length;

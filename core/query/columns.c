@@ -326,7 +326,7 @@ void tl_event_columns(const TlTrace *trace, const TlHits *hits, TlAxis axis, flo
             const TlBatch *batch = tl_log_read_block(&reader, index);
             guint32 last = tl_batch_find(batch, axis.range.end);
             for (guint32 i = tl_batch_find(batch, axis.range.begin); i < last; i++)
-                if (!hits || tl_hits_contains(hits, first + i))
+                if (!hits || tl_block_hits_contain(tl_hits_of_block(hits, index), i))
                     counts[MIN((guint)((double)(batch->events[i].time - axis.range.begin) * scale),
                                axis.count - 1)]++;
         }

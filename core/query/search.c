@@ -95,10 +95,9 @@ guint64 tl_hits_count(const TlHits *hits)
 gboolean tl_hits_contains(const TlHits *hits, guint64 position)
 {
     guint32 block = tl_log_block_of_event(hits->trace, position);
-    if (!hits->bits[block])
-        return FALSE;
-    position -= tl_log_block(hits->trace, block)->first_event;
-    return (hits->bits[block][position / 64] >> position % 64 & 1) != 0;
+    return hits->bits[block] &&
+           tl_block_hits_contain(hits->bits[block],
+                                 position - tl_log_block(hits->trace, block)->first_event);
 }
 
 const guint64 *tl_hits_of_block(const TlHits *hits, guint32 block)

@@ -20,6 +20,12 @@ guint64 tl_hits_count(const TlHits *hits);
 gboolean tl_hits_contains(const TlHits *hits, guint64 position);
 /* A bit for each event of a block of the log, or NULL if it has no hit. */
 const guint64 *tl_hits_of_block(const TlHits *hits, guint32 block);
+
+static inline gboolean tl_block_hits_contain(const guint64 *block_hits, guint64 index)
+{
+    return block_hits && block_hits[index / 64] >> index % 64 & 1;
+}
+
 /* How many hits lie before a position in the log. */
 guint64 tl_hits_rank(const TlHits *hits, guint64 position);
 /* The position of the hit with that rank, which must be below the count. */

@@ -29,9 +29,15 @@ typedef struct {
     const TlTrace *trace;
     gint64 end;
     const guint8 *wanted;
+    GCancellable *cancellable;
     GAsyncQueue *spare, *read; /* TlLogReader; one with no block is the last to be read */
-    gint stop;
+    gint has_enough;           /* the visitor has said so */
 } ReadAhead;
+
+static gboolean goes_on(ReadAhead *ahead)
+{
+    return !g_atomic_int_get(&ahead->has_enough) && !g_cancellable_is_cancelled(ahead->cancellable);
+}
 
 static gpointer read_ahead(gpointer data)
 {
@@ -39,10 +45,10 @@ static gpointer read_ahead(gpointer data)
     const TlTrace *trace = ahead->trace;
     g_auto(TlSummaryReader) summary = {.trace = trace};
     TlLogReader *reader = g_async_queue_pop(ahead->spare);
-    for (guint32 block = 0;
-         block < trace->blocks->len && tl_log_block(trace, block)->first_time < ahead->end &&
-         !g_atomic_int_get(&ahead->stop);
+    for (guint32 block = 0; block < trace->blocks->len &&
+                            tl_log_block(trace, block)->first_time < ahead->end && goes_on(ahead);
          block++) {
+        tl_progress_report(ahead->cancellable, (double)block / trace->blocks->len);
         if (!block_has(trace, block, ahead->wanted, &summary))
             continue;
         tl_log_read_block(reader, block);
@@ -78,15 +84,17 @@ void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisi
         readers[i] = (TlLogReader){.trace = trace};
         g_async_queue_push(spare, &readers[i]);
     }
-    ReadAhead ahead = {.trace = trace, .end = end, .wanted = wanted, .spare = spare, .read = read};
+    ReadAhead ahead = {.trace = trace,
+                       .end = end,
+                       .wanted = wanted,
+                       .cancellable = cancellable,
+                       .spare = spare,
+                       .read = read};
     GThread *reading = g_thread_new("read-ahead", read_ahead, &ahead);
-    gboolean goes_on = TRUE;
-    for (TlLogReader *reader; (reader = g_async_queue_pop(read))->loaded;
-         g_async_queue_push(spare, reader)) {
-        tl_progress_report(cancellable, (double)(reader->loaded - 1) / trace->blocks->len);
-        goes_on = goes_on && !g_cancellable_is_cancelled(cancellable) &&
-                  visit_block(&ahead, reader, visit, data);
-        g_atomic_int_set(&ahead.stop, !goes_on);
+    for (TlLogReader *reader; (reader = g_async_queue_pop(read))->loaded;) {
+        if (goes_on(&ahead) && !visit_block(&ahead, reader, visit, data))
+            g_atomic_int_set(&ahead.has_enough, TRUE);
+        g_async_queue_push(spare, reader);
     }
     g_thread_join(reading);
     for (guint i = 0; i < BLOCKS_AHEAD; i++)

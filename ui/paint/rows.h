@@ -62,17 +62,20 @@ guint tl_rows_index_at(const TlRows *rows, int y);
 /* The index after a row and those that are attached to it. */
 guint tl_rows_group_end(const TlRows *rows, guint index);
 
+static inline int tl_rows_get_place(const GArray *places, guint32 id)
+{
+    return id < places->len ? (int)*TL_AT(places, guint32, id) - 1 : -1;
+}
+
 /* These two give the index of a main row, or -1. Ticks ask them for every event in view. */
 static inline int tl_rows_find_thread(const TlRows *rows, guint32 thread)
 {
-    const GArray *places = rows->thread_places;
-    return thread < places->len ? (int)*TL_AT(places, guint32, thread) - 1 : -1;
+    return tl_rows_get_place(rows->thread_places, thread);
 }
 
 static inline int tl_rows_find_lane(const TlRows *rows, guint32 lane)
 {
-    const GArray *places = rows->lane_places;
-    return lane < places->len ? (int)*TL_AT(places, guint32, lane) - 1 : -1;
+    return tl_rows_get_place(rows->lane_places, lane);
 }
 
 /* The index of the row that shows the same as @row, or -1. */

@@ -79,7 +79,7 @@ static void mark_blocks(gpointer data)
         const guint64 *hits = hits_of(scene, block);
         guint32 end = tl_batch_find(batch, scene->range.end);
         for (guint32 i = tl_batch_find(batch, scene->range.begin); i < end; i++) {
-            gboolean is_hit = hits && hits[i / 64] >> i % 64 & 1;
+            gboolean is_hit = tl_block_hits_contain(hits, i);
             if (is_hit || marking->all_events)
                 mark_event(marking->grid, &batch->events[i], is_hit ? TICK_HIT : TICK_EVENT);
         }
@@ -177,6 +177,7 @@ static void fill_ticks(cairo_t *cr, const Grid *grid, guint8 kind)
     for (guint row = 0; row < grid->n_rows; row++) {
         const guint8 *ticks = grid->ticks + (gsize)row * grid->axis.count;
         TlRowArea area = tick_area(grid->scene, grid->first_row + row, kind);
+        /* Most rows have no tick of a kind. */
         if (!memchr(ticks, kind, grid->axis.count) &&
             !memchr(ticks, TICK_EVENT | TICK_HIT, grid->axis.count))
             continue;
