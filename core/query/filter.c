@@ -15,6 +15,7 @@ typedef struct {
     guint column; /* of the value */
 } Term;
 
+/* Those from INTEGER on look at the payload. */
 typedef enum { NEVER, ALWAYS, ALL, ANY, NOT, ACTOR, LANE, TIME, INTEGER, FIELD, WORD } Test;
 
 /* In prefix order: operands follow their operator, and @size covers them. */
@@ -31,7 +32,9 @@ struct TlFilter {
     GHashTable *terms;        /* by TlSyntax */
     GPtrArray *with_patterns; /* Term */
     GArray *steps;
-    guint32 *first_step; /* by class */
+    guint32 *first_step;               /* by class */
+    guint8 *may_match, *reads_payload; /* by class */
+    gboolean reads_payloads;
 };
 
 static void free_term(gpointer data)
@@ -208,9 +211,23 @@ static void fold(TlFilter *filter, const TlSyntax *node, const TlClass *class)
         }
         g_array_set_size(steps, first);
     }
-    if (steps->len == head + 1)
+    if (steps->len == head + 1) {
         test = test == ALL ? ALWAYS : NEVER;
+    } else if (test != NOT && steps->len == head + 1 + TL_AT(steps, Step, head + 1)->size) {
+        g_array_remove_index(steps, head); /* its one operand gives the answer */
+        return;
+    }
     *TL_AT(steps, Step, head) = (Step){.test = test, .size = steps->len - head};
+}
+
+static void add_steps(TlFilter *filter, guint class_id)
+{
+    guint first = filter->first_step[class_id] = filter->steps->len;
+    fold(filter, filter->syntax, tl_trace_class(filter->trace, class_id));
+    filter->may_match[class_id] = TL_AT(filter->steps, Step, first)->test != NEVER;
+    for (guint i = first; i < filter->steps->len; i++)
+        if (TL_AT(filter->steps, Step, i)->test >= INTEGER)
+            filter->reads_payloads = filter->reads_payload[class_id] = TRUE;
 }
 
 TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
@@ -222,15 +239,15 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
                          .terms = g_hash_table_new_full(NULL, NULL, NULL, free_term),
                          .with_patterns = g_ptr_array_new(),
                          .steps = TL_ARRAY_NEW(Step),
-                         .first_step = g_new0(guint32, trace->n_classes)};
+                         .first_step = g_new0(guint32, trace->n_classes),
+                         .may_match = g_new0(guint8, trace->n_classes),
+                         .reads_payload = g_new0(guint8, trace->n_classes)};
     if (!filter->syntax || !bind_terms(filter, filter->syntax, column, error))
         return NULL;
     TL_APPEND(filter->steps, Step, .test = NEVER, .size = 1);
     for (guint id = 0; id < trace->n_classes; id++)
-        if (*TL_AT(trace->class_counts, guint64, id)) {
-            filter->first_step[id] = filter->steps->len;
-            fold(filter, filter->syntax, tl_trace_class(trace, id));
-        }
+        if (*TL_AT(trace->class_counts, guint64, id))
+            add_steps(filter, id);
     return tl_filter_check(filter, column, error) ? g_steal_pointer(&filter) : NULL;
 }
 
@@ -266,6 +283,8 @@ static void clear_filter(gpointer data)
     g_ptr_array_unref(filter->with_patterns);
     g_array_unref(filter->steps);
     g_free(filter->first_step);
+    g_free(filter->may_match);
+    g_free(filter->reads_payload);
     g_free(filter->text);
 }
 
@@ -335,6 +354,38 @@ gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPaylo
            event->lane < trace->tracks->len &&
            run(step, trace->catalog->classes[event->class_id], event, payload) &&
            tl_filter_check(filter, NULL, NULL);
+}
+
+guint32 tl_filter_match_batch(const TlFilter *filter, const TlBatch *batch, guint64 *hits)
+{
+    /* Which events are out of the question is hard for the processor to predict, so the others are
+     * first listed without a branch. */
+    guint32 count = 0;
+    for (guint32 first = 0; first < batch->n_events; first += 64) {
+        const TlEvent *events = batch->events + first;
+        guint64 open = 0, found = 0;
+        for (guint32 i = MIN(64, batch->n_events - first); i-- > 0;)
+            open = open << 1 | filter->may_match[events[i].class_id];
+        for (; open; open &= open - 1) {
+            const TlEvent *event = &events[__builtin_ctzll(open)];
+            guint64 hit = run(steps_of(filter, event->class_id),
+                              filter->trace->catalog->classes[event->class_id], event,
+                              tl_batch_payload(batch, event));
+            found |= hit << (event - events);
+            count += hit;
+        }
+        if (!tl_filter_check(filter, NULL, NULL))
+            return 0;
+        hits[first / 64] = found;
+    }
+    return count;
+}
+
+TlLogReader tl_filter_log_reader(const TlFilter *filter)
+{
+    return (TlLogReader){.trace = filter->trace,
+                         .omits_payloads = !filter->reads_payloads,
+                         .only_payloads_of = filter->reads_payload};
 }
 
 gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)

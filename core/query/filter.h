@@ -1,8 +1,8 @@
 /* The filter language, compiled for one trace. Any thread may use a filter. */
 #pragma once
 
-#include "base/batch.h"
 #include "query/names.h"
+#include "store/log.h"
 
 typedef struct TlFilter TlFilter;
 
@@ -15,6 +15,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFilter, tl_filter_unref)
 
 const char *tl_filter_text(const TlFilter *filter);
 gboolean tl_filter_matches(const TlFilter *filter, const TlEvent *event, TlPayload payload);
+/* A reader of the log that gives the filter what it looks at, and no more. */
+TlLogReader tl_filter_log_reader(const TlFilter *filter);
+/* Sets a bit in @hits for each event that matches in a batch of that reader, and counts them. */
+guint32 tl_filter_match_batch(const TlFilter *filter, const TlBatch *batch, guint64 *hits);
 /* Fails like tl_filter_new() if a pattern proved too costly. Nothing has matched since then, so
  * check before you show a result. */
 gboolean tl_filter_check(const TlFilter *filter, guint *column, GError **error);

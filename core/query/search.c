@@ -23,20 +23,14 @@ static void scan_blocks(gpointer data)
 {
     Search *search = data;
     TlHits *hits = search->hits;
-    g_auto(TlLogReader) reader = {.trace = hits->trace};
+    g_auto(TlLogReader) reader = tl_filter_log_reader(search->filter);
     for (guint block; (block = tl_take_next(&search->next_block)) < hits->trace->blocks->len &&
                       !g_cancellable_is_cancelled(search->cancellable);) {
         if (!tl_filter_admits_block(search->filter, block))
             continue;
         const TlBatch *batch = tl_log_read_block(&reader, block);
         g_autofree guint64 *bits = g_new0(guint64, batch->n_events / 64 + 1);
-        guint64 count = 0;
-        for (guint32 i = 0; i < batch->n_events; i++) {
-            const TlEvent *event = &batch->events[i];
-            guint64 hit = tl_filter_matches(search->filter, event, tl_batch_payload(batch, event));
-            bits[i / 64] |= hit << i % 64;
-            count += hit;
-        }
+        guint32 count = tl_filter_match_batch(search->filter, batch, bits);
         if (!count)
             continue;
         hits->bits[block] = g_steal_pointer(&bits);

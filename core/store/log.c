@@ -27,19 +27,19 @@ typedef struct {
 static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier, guint32 size)
 {
     typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
-    enum { VECTORS = TL_BATCH_SLACK / sizeof(Vector) };
-    static const guint8 zeros[TL_BATCH_SLACK];
+    enum { PIECE = 32, VECTORS = PIECE / sizeof(Vector) };
+    static const guint8 zeros[PIECE];
     guint32 done = 0;
     do {
         const Vector *other = (const Vector *)(earlier ? earlier + done : zeros);
         Vector piece[VECTORS];
-#pragma GCC unroll 4
+#pragma GCC unroll 2
         for (guint i = 0; i < VECTORS; i++)
             piece[i] = ((const Vector *)(bytes + done))[i] ^ other[i];
-#pragma GCC unroll 4
+#pragma GCC unroll 2
         for (guint i = 0; i < VECTORS; i++)
             ((Vector *)(result + done))[i] = piece[i];
-    } while ((done += TL_BATCH_SLACK) < size);
+    } while ((done += PIECE) < size);
 }
 
 void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads)
@@ -78,38 +78,51 @@ void tl_log_reader_clear(TlLogReader *reader)
     reader->loaded = 0;
 }
 
-static gboolean unpack(TlLogReader *reader, const TlLogBlock *block)
+/* By entry of Recent, since a payload may be stored against one of another class there. */
+static void choose_payloads(const TlLogReader *reader, guint8 restores[RECENT_CLASSES])
+{
+    memset(restores, !reader->only_payloads_of, RECENT_CLASSES);
+    for (guint id = 0; reader->only_payloads_of && id < reader->trace->n_classes; id++)
+        restores[id % RECENT_CLASSES] |= reader->only_payloads_of[id];
+}
+
+/* Inlined, so that each value of @has_payloads gets a loop of its own. */
+G_ALWAYS_INLINE static inline gboolean unpack(TlLogReader *reader, const TlLogBlock *block,
+                                              gboolean has_payloads)
 {
     const TlTrace *trace = reader->trace;
-    TlBatch *batch = &reader->batch;
     const StoredEvent *stored = (const StoredEvent *)(const void *)reader->events->data;
-    const guint8 *payloads = reader->omits_payloads ? NULL : reader->payloads->data;
-    guint8 *bytes = batch->bytes;
-    guint32 n_actors = trace->actors->len, n_classes = trace->n_classes,
-            n_lanes = trace->tracks->len, n_bytes = batch->n_bytes, offset = 0;
+    const guint8 *payloads = reader->payloads->data;
+    guint8 *bytes = reader->batch.bytes, restores[RECENT_CLASSES];
+    const guint32 n_actors = trace->actors->len, n_classes = trace->n_classes,
+                  n_lanes = trace->tracks->len, n_bytes = reader->batch.n_bytes;
+    guint32 offset = 0;
     Recent recent = {0};
     gint64 time = block->first_time;
-    for (guint32 i = 0, count = block->n_events; i < count; i++) {
-        StoredEvent event = stored[i];
-        guint lane = event.lane_and_flags & ((1 << LANE_BITS) - 1);
-        struct Payload *last = &recent.payloads[event.class_id % RECENT_CLASSES];
-        guint32 actor = recent.actors[lane % RECENT_LANES] ^= event.actor;
-        guint32 size = payloads ? event.size ^ last->size : 0;
-        if (G_UNLIKELY((size > n_bytes - offset) | (actor >= n_actors) |
-                       (event.class_id >= n_classes) | (lane >= n_lanes)))
+    if (has_payloads)
+        choose_payloads(reader, restores);
+    for (TlEvent *event = reader->batch.events, *end = event + block->n_events; event < end;
+         event++, stored++) {
+        guint class_id = stored->class_id, lane_and_flags = stored->lane_and_flags;
+        guint lane = lane_and_flags & ((1 << LANE_BITS) - 1);
+        struct Payload *last = &recent.payloads[class_id % RECENT_CLASSES], earlier = *last;
+        guint32 actor = recent.actors[lane % RECENT_LANES] ^= stored->actor;
+        guint32 size = has_payloads ? stored->size ^ earlier.size : 0;
+        if (G_UNLIKELY(size > n_bytes - offset || actor >= n_actors || class_id >= n_classes ||
+                       lane >= n_lanes))
             return FALSE;
-        if (payloads)
-            combine(bytes + offset, payloads + offset, event.size ? NULL : bytes + last->offset,
-                    size);
-        time += event.delay;
-        batch->events[i] = (TlEvent){.time = time,
-                                     .actor = actor,
-                                     .offset = offset,
-                                     .size = size,
-                                     .class_id = event.class_id,
-                                     .lane = lane,
-                                     .flags = event.lane_and_flags >> LANE_BITS};
-        *last = (struct Payload){.offset = offset, .size = size};
+        *event = (TlEvent){.time = time += stored->delay,
+                           .actor = actor,
+                           .offset = offset,
+                           .size = size,
+                           .class_id = class_id,
+                           .lane = lane,
+                           .flags = lane_and_flags >> LANE_BITS};
+        if (has_payloads && restores[class_id % RECENT_CLASSES])
+            combine(bytes + offset, payloads + offset,
+                    size == earlier.size ? bytes + earlier.offset : NULL, size);
+        if (has_payloads)
+            *last = (struct Payload){.offset = offset, .size = size};
         offset += size;
     }
     return offset == n_bytes;
@@ -137,7 +150,7 @@ const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
     tl_batch_reserve(batch, block->n_events, n_bytes);
     batch->n_events = block->n_events;
     batch->n_bytes = n_bytes;
-    if (!unpack(reader, block)) {
+    if (!(reader->omits_payloads ? unpack(reader, block, FALSE) : unpack(reader, block, TRUE))) {
         tl_batch_empty(batch);
         tl_store_file_set_damaged(file);
     }

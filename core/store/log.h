@@ -8,6 +8,8 @@
 typedef struct {
     const TlTrace *trace;
     gboolean omits_payloads; /* they are then empty, and reading takes half the time */
+    /* NULL, or a byte for each class. The payloads of those without one hold arbitrary bytes. */
+    const guint8 *only_payloads_of;
     TlBatch batch;
     guint32 loaded; /* the block's index plus 1, or 0 */
     GByteArray *events, *payloads, *scratch;

@@ -137,6 +137,27 @@ static void test_search(void)
     g_assert_cmpuint(tl_hits_count(hits), ==, failed);
 }
 
+/* A search restores only the payloads that it looks at. With thousands of event types, one may be
+ * stored as its difference from that of another type. */
+static void test_search_among_many_types(void)
+{
+    enum { TYPES = 2100, ROUNDS = 3 };
+    g_autoptr(GString) lines = g_string_new("# tracer: nop\n");
+    for (guint i = 0; i < TYPES * ROUNDS; i++)
+        g_string_append_printf(lines, " a-1 [000] ..... 1.%06u: type%u: serial=%u\n", i, i % TYPES,
+                               1000 + i);
+    write_file("trace.txt", lines->str, -1);
+    g_autoptr(TlTrace) trace = tl_load((const char *[]){"trace.txt", NULL},
+                                       &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
+    for (guint i = TYPES; i < TYPES * ROUNDS; i += 419) {
+        g_autoptr(TlFilter) filter = tl_filter_new(
+            trace, text("event == type%u and serial == %u", i % TYPES, 1000 + i), NULL, NULL);
+        g_autoptr(TlHits) hits = tl_search(trace, filter, NULL, NULL, NULL);
+        g_assert_cmpuint(tl_hits_count(hits), ==, 1);
+        g_assert_true(tl_hits_contains(hits, i));
+    }
+}
+
 static void test_patterns_that_backtrack(void)
 {
     assert_report("events cases/regex.txt --filter 'buf ~ \"^(\\\\w+ ?)+$|error\"'",
@@ -165,6 +186,7 @@ int main(int argc, char **argv)
     add_case("/filter/mistakes", test_mistakes);
     add_case("/filter/counts", test_filter_narrows_counts);
     add_case("/filter/search", test_search);
+    add_case("/filter/search-among-many-types", test_search_among_many_types);
     add_case("/filter/babeltrace", test_counts_equal_babeltrace);
     add_case("/filter/backtracking", test_patterns_that_backtrack);
     add_case("/filter/too-costly", test_pattern_that_is_too_costly);
