@@ -5,7 +5,7 @@
 #include "io/signatures.h"
 #include "query/scan.h"
 
-enum { HASH_BITS = 20 };
+enum { HASH_BITS = 24 };
 
 struct TlChangedNames {
     guint8 bits[(1 << HASH_BITS) / 8];
@@ -72,8 +72,13 @@ TlChangedNames *tl_changed_names_find(const TlTrace *trace, GCancellable *cancel
     return search.names;
 }
 
-gboolean tl_changed_names_has(const TlChangedNames *names, const TlName *name)
+gboolean tl_changed_names_has(const TlChangedNames *names, TlName *name)
 {
-    guint32 hash = hash_of(name->text, name->length);
-    return names->bits[hash / 8] >> hash % 8 & 1;
+    /* The bits are too many for the processor's cache, and the name is in it already. */
+    if (!name->is_judged) {
+        guint32 hash = hash_of(name->text, name->length);
+        name->is_changed = names->bits[hash / 8] >> hash % 8 & 1;
+        name->is_judged = TRUE;
+    }
+    return name->is_changed;
 }

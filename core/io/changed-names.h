@@ -12,4 +12,4 @@ typedef struct TlChangedNames TlChangedNames;
 /* Free it with g_free(). */
 TlChangedNames *tl_changed_names_find(const TlTrace *trace, GCancellable *cancellable);
 /* It knows names without their folders, and by a hash: only FALSE is certain. */
-gboolean tl_changed_names_has(const TlChangedNames *names, const TlName *name);
+gboolean tl_changed_names_has(const TlChangedNames *names, TlName *name);

@@ -254,6 +254,21 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
     return TRUE;
 }
 
+static void prefetch_names(const TlBatch *batch, guint32 first, guint32 end, gpointer data)
+{
+    TlReplay *replay = data;
+    TlPayload paths[TL_MAX_PREFETCHED_PATHS];
+    guint count = 0;
+    for (guint32 i = first; i < end && count < G_N_ELEMENTS(paths); i++) {
+        const TlEvent *event = &batch->events[i];
+        int field = replay->signatures[event->class_id].path_field;
+        if (field >= 0)
+            paths[count++] = tl_class_field(tl_trace_class(replay->trace, event->class_id),
+                                            (guint)field, tl_batch_payload(batch, event));
+    }
+    tl_tree_prefetch(replay->kernel.tree, paths, count);
+}
+
 void tl_replay_run(TlReplay *replay, GCancellable *cancellable)
 {
     const TlTrace *trace = replay->trace;
@@ -262,7 +277,8 @@ void tl_replay_run(TlReplay *replay, GCancellable *cancellable)
     g_autofree guint8 *wanted = tl_classes_of_roles(trace, roles);
     for (guint id = 0; id < trace->n_classes; id++)
         wanted[id] |= tl_dump_reads(tl_trace_class(trace, id));
-    tl_scan(trace, TL_MAX_TIME, wanted, see_event, replay, cancellable);
+    tl_scan_with_preview(trace, TL_MAX_TIME, wanted, prefetch_names, see_event, replay,
+                         cancellable);
     for (guint32 thread = TL_FIRST_TASK; thread < trace->threads->len; thread++) {
         gint64 end = tl_thread_life(trace, tl_trace_thread(trace, thread)).end;
         gint64 lost = call_of(replay, thread) ? find_loss(replay, thread, end) : TL_UNKNOWN;
@@ -281,13 +297,9 @@ gboolean tl_trace_has_calls_of(const TlTrace *trace, TlFileOp op)
 
 gboolean tl_trace_has_file_names(const TlTrace *trace)
 {
-    for (guint id = 0; id < trace->n_classes; id++) {
-        if (!tl_trace_has_events_of(trace, id))
-            continue;
-        TlSignature signature = tl_signature_of(tl_trace_class(trace, id));
-        for (guint i = 0; i < signature.n_args; i++)
-            if (signature.args[i].arg == TL_ARG_PATH && signature.args[i].field >= 0)
-                return TRUE;
-    }
+    for (guint id = 0; id < trace->n_classes; id++)
+        if (tl_trace_has_events_of(trace, id) &&
+            tl_signature_of(tl_trace_class(trace, id)).path_field >= 0)
+            return TRUE;
     return FALSE;
 }

@@ -134,7 +134,7 @@ static gint16 find_field(const TlClass *class, TlArg arg)
 
 TlSignature tl_signature_of(const TlClass *class)
 {
-    TlSignature signature = {0};
+    TlSignature signature = {.path_field = -1};
     if (class->role != TL_ROLE_SYSCALL_ENTRY || !class->detail)
         return signature;
     guint row = 0;
@@ -149,7 +149,10 @@ TlSignature tl_signature_of(const TlClass *class)
         TlArg arg = strchr(letters, *letter) - letters;
         signature.args[signature.n_args].arg = arg;
         signature.args[signature.n_args].position = letter - calls[row].signature;
-        signature.args[signature.n_args++].field = find_field(class, arg);
+        signature.args[signature.n_args].field = find_field(class, arg);
+        if (arg == TL_ARG_PATH)
+            signature.path_field = signature.args[signature.n_args].field;
+        signature.n_args++;
     }
     return signature;
 }
@@ -175,12 +178,9 @@ void tl_signature_read(const TlSignature *signature, const TlClass *class, TlPay
         TlArg arg = signature->args[i].arg;
         int field = signature->args[i].field;
         if (arg == TL_ARG_PATH || arg == TL_ARG_OTHER_PATH) {
-            TlPayload *path = &args->paths[arg - TL_ARG_PATH];
             args->has_path[arg - TL_ARG_PATH] = TRUE;
-            if (field >= 0) {
-                *path = tl_class_field(class, (guint)field, payload);
-                path->size = (guint32)strnlen((const char *)path->data, path->size);
-            }
+            if (field >= 0)
+                args->paths[arg - TL_ARG_PATH] = tl_class_field(class, (guint)field, payload);
             continue;
         }
         gint64 number = field >= 0 ? read_integer(class, (guint)field, payload)

@@ -93,6 +93,7 @@ enum { TL_MAX_CALL_ARGS = 6 };
 /* A system call's entry, as one event class records it. */
 typedef struct {
     TlFileOp op;
+    gint16 path_field; /* that of TL_ARG_PATH, or -1 */
     guint n_args;
     struct {
         guint8 arg;      /* TlArg */

@@ -1,10 +1,16 @@
 #include "io/tree.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* Folders above this many are left out of a path. Aliases can even make the tree a circle. */
 enum { MAX_DEPTH = 256 };
 
+enum { GUESSES = 1 << 17 };
+
 struct TlTree {
     GHashTable *names;
+    TlName *guesses[GUESSES]; /* by the hash of a path: what it stood for the last time */
     GStringChunk *texts;
     GString *path;
     guint32 generation; /* rises when a folder moves */
@@ -148,11 +154,10 @@ TlNode *tl_name_node(TlName *name)
     return node_of(name);
 }
 
-TlName *tl_tree_resolve(TlTree *tree, TlNode *root, TlNode *folder, TlPayload path,
-                        TlNode **reached, guint *depth)
+static TlName *walk_down(TlTree *tree, const TlNode *root, TlNode *node, TlPayload path,
+                         TlNode **reached, guint *depth)
 {
     const char *at = (const char *)path.data, *end = at + path.size;
-    TlNode *node = *at == '/' ? root : folder;
     TlName *name = NULL; /* if there is one, @node is its folder */
     *depth = 0;
     for (const char *slash; at < end; at = slash + 1) {
@@ -173,6 +178,54 @@ TlName *tl_tree_resolve(TlTree *tree, TlNode *root, TlNode *folder, TlPayload pa
     }
     *reached = node;
     return name;
+}
+
+/* The number of names in @path if it leads straight down from @start to @name, or else 0. */
+static guint depth_on_path(const TlName *name, const TlNode *start, TlPayload path)
+{
+    const guint8 *first = path.data + (path.data[0] == '/'), *end = path.data + path.size;
+    for (guint depth = 1;; depth++) {
+        if (end - first < name->length || is_called(name, "..") ||
+            memcmp(end - name->length, name->text, name->length) != 0)
+            return 0;
+        end -= name->length;
+        if (end == first)
+            return name->folder == start ? depth : 0;
+        const TlName *above = name->folder->name;
+        if (*--end != '/' || !above || above->node != name->folder)
+            return 0;
+        name = above;
+    }
+}
+
+static TlName **guess_at(TlTree *tree, TlPayload path)
+{
+    return &tree->guesses[XXH3_64bits(path.data, path.size) % GUESSES];
+}
+
+TlName *tl_tree_resolve(TlTree *tree, TlNode *root, TlNode *folder, TlPayload path,
+                        TlNode **reached, guint *depth)
+{
+    TlNode *start = path.data[0] == '/' ? root : folder;
+    TlName **guess = guess_at(tree, path);
+    if (*guess && (*depth = depth_on_path(*guess, start, path)))
+        return *guess;
+    return *guess = walk_down(tree, root, start, path, reached, depth);
+}
+
+void tl_tree_prefetch(TlTree *tree, const TlPayload *paths, guint count)
+{
+    TlName **guesses[TL_MAX_PREFETCHED_PATHS];
+    for (guint i = 0; i < count; i++)
+        __builtin_prefetch(guesses[i] = guess_at(tree, paths[i]));
+    for (guint i = 0; i < count; i++)
+        if (*guesses[i]) {
+            __builtin_prefetch(&(*guesses[i])->node);
+            __builtin_prefetch((*guesses[i]) + 1);
+        }
+    for (guint i = 0; i < count; i++)
+        if (*guesses[i])
+            __builtin_prefetch((*guesses[i])->node);
 }
 
 const char *tl_tree_keep(TlTree *tree, const char *text)

@@ -51,12 +51,13 @@ struct TlName {
     guint32 path_generation;
 
     /* What each lookup reads comes last, next to the text's bytes. */
-    guint8 state, area;
-    guint8 is_lock_file; /* it was last made by an exclusive open */
-    TlNode *node;        /* or NULL */
+    TlNode *node; /* or NULL */
     TlNode *folder;
     const char *text; /* not terminated */
     guint32 length;
+    guint8 state, area;
+    guint8 is_lock_file;                  /* it was last made by an exclusive open */
+    guint8 is_judged : 1, is_changed : 1; /* what changed-names.c has found */
 };
 
 /* A file or folder whose name is unknown. @prefix is static. */
@@ -74,6 +75,13 @@ void tl_tree_free(TlTree *tree);
  * is only known as "."; that is then in *@reached. *@depth gets the number of names on the way. */
 TlName *tl_tree_resolve(TlTree *tree, TlNode *root, TlNode *folder, TlPayload path,
                         TlNode **reached, guint *depth);
+
+enum { TL_MAX_PREFETCHED_PATHS = 64 };
+
+/* Says which paths are about to be resolved. A build names more files than fit the processor's
+ * cache, and many are fetched from memory at once in the time of one. */
+void tl_tree_prefetch(TlTree *tree, const TlPayload *paths, guint count);
+
 /* Equal paths are the same pointer, which lasts as long as @tree. */
 const char *tl_tree_path(TlTree *tree, TlName *name);
 /* Keeps a text in the same way. */

@@ -23,7 +23,7 @@ static gboolean block_has(const TlTrace *trace, guint32 block, const guint8 *wan
 }
 
 /* A second thread reads the next blocks while the visitor works on one. */
-enum { BLOCKS_AHEAD = 4 };
+enum { BLOCKS_AHEAD = 4, PREVIEWED_EVENTS = 128 };
 
 typedef struct {
     const TlTrace *trace;
@@ -60,13 +60,15 @@ static gpointer read_ahead(gpointer data)
     return NULL;
 }
 
-static gboolean visit_block(const ReadAhead *ahead, const TlLogReader *reader, TlEventVisitor visit,
-                            gpointer data)
+static gboolean visit_block(const ReadAhead *ahead, const TlLogReader *reader,
+                            TlEventPreview preview, TlEventVisitor visit, gpointer data)
 {
     const TlBatch *batch = &reader->batch;
     guint64 first = tl_log_block(ahead->trace, reader->loaded - 1)->first_event;
     for (guint32 i = 0, count = tl_batch_find(batch, ahead->end); i < count; i++) {
         const TlEvent *event = &batch->events[i];
+        if (preview && i % PREVIEWED_EVENTS == 0)
+            preview(batch, i, MIN(i + PREVIEWED_EVENTS, count), data);
         if (ahead->wanted[event->class_id] &&
             !tl_trace_class(ahead->trace, event->class_id)->is_repeat &&
             !visit(first + i, event, tl_batch_payload(batch, event), data))
@@ -75,13 +77,14 @@ static gboolean visit_block(const ReadAhead *ahead, const TlLogReader *reader, T
     return TRUE;
 }
 
-void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
-             gpointer data, GCancellable *cancellable)
+void tl_scan_with_preview(const TlTrace *trace, gint64 end, const guint8 *wanted,
+                          TlEventPreview preview, TlEventVisitor visit, gpointer data,
+                          GCancellable *cancellable)
 {
     g_autoptr(GAsyncQueue) spare = g_async_queue_new(), read = g_async_queue_new();
     TlLogReader readers[BLOCKS_AHEAD];
     for (guint i = 0; i < BLOCKS_AHEAD; i++) {
-        readers[i] = (TlLogReader){.trace = trace};
+        readers[i] = (TlLogReader){.trace = trace, .only_payloads_of = wanted};
         g_async_queue_push(spare, &readers[i]);
     }
     ReadAhead ahead = {.trace = trace,
@@ -92,11 +95,17 @@ void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisi
                        .read = read};
     GThread *reading = g_thread_new("read-ahead", read_ahead, &ahead);
     for (TlLogReader *reader; (reader = g_async_queue_pop(read))->loaded;) {
-        if (goes_on(&ahead) && !visit_block(&ahead, reader, visit, data))
+        if (goes_on(&ahead) && !visit_block(&ahead, reader, preview, visit, data))
             g_atomic_int_set(&ahead.has_enough, TRUE);
         g_async_queue_push(spare, reader);
     }
     g_thread_join(reading);
     for (guint i = 0; i < BLOCKS_AHEAD; i++)
         tl_log_reader_clear(&readers[i]);
+}
+
+void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
+             gpointer data, GCancellable *cancellable)
+{
+    tl_scan_with_preview(trace, end, wanted, NULL, visit, data, cancellable);
 }

@@ -15,3 +15,12 @@ guint8 *tl_classes_of_roles(const TlTrace *trace, guint64 roles);
  * recorded them. */
 void tl_scan(const TlTrace *trace, gint64 end, const guint8 *wanted, TlEventVisitor visit,
              gpointer data, GCancellable *cancellable);
+
+/* Is shown the events from @first up to @end, before any of them is visited. Only the wanted ones
+ * have their payloads. */
+typedef void (*TlEventPreview)(const TlBatch *batch, guint32 first, guint32 end, gpointer data);
+
+/* For a visitor that gains by fetching ahead what the next events will need. */
+void tl_scan_with_preview(const TlTrace *trace, gint64 end, const guint8 *wanted,
+                          TlEventPreview preview, TlEventVisitor visit, gpointer data,
+                          GCancellable *cancellable);
