@@ -218,6 +218,18 @@ static void count_events(const Choice *choice, const TlBatch *batch, TlCounter *
     tl_counter_add_batch(counter, choice->trace->catalog, batch, choice->query->range, kept);
 }
 
+static void add_chosen_counts(TlCount *counts, guint32 count, gpointer data)
+{
+    Worker *worker = data;
+    guint32 kept = 0;
+    for (guint32 i = 0; i < count; i++) {
+        counts[kept] = counts[i];
+        kept += chooses_actor(worker->choice, counts[i].actor);
+    }
+    if (kept)
+        tl_counter_add_all(&worker->counter, counts, kept);
+}
+
 /* FALSE if the group's summary will not do for its blocks. It does if the range covers the group,
  * and if it ends before it, when only calls that began earlier can count. */
 static gboolean count_group(Worker *worker, const TlLogGroup *group, guint32 index)
@@ -236,16 +248,8 @@ static gboolean count_group(Worker *worker, const TlLogGroup *group, guint32 ind
         earliest = MIN(earliest, tl_log_block(choice->trace, i)->earliest_call);
     if (earliest < range.end)
         count_crossing_calls(worker, group->calls, first_time);
-    if (is_later)
-        return TRUE;
-    guint32 count, kept = 0;
-    TlCount *counts = tl_summary_counts(&worker->summary, group, &count);
-    for (guint32 i = 0; i < count; i++) {
-        counts[kept] = counts[i];
-        kept += chooses_actor(choice, counts[i].actor);
-    }
-    if (kept)
-        tl_counter_add_all(&worker->counter, counts, kept);
+    if (!is_later)
+        tl_summary_visit_counts(&worker->summary, group, add_chosen_counts, worker);
     return TRUE;
 }
 
@@ -284,9 +288,9 @@ static void count_blocks(gpointer data)
         counting->total = counter;
         counter = smaller;
     }
-    TL_FOREACH (TlCount, count, counter.counts)
-        if (count->events || count->total_ns || count->errors)
-            tl_counter_add(&counting->total, count);
+    if (counter.counts->len)
+        tl_counter_add_all(&counting->total, TL_AT(counter.counts, TlCount, 0),
+                           counter.counts->len);
 }
 
 GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
@@ -297,11 +301,13 @@ GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable 
     g_mutex_init(&counting.lock);
     tl_counter_init(&counting.total);
     tl_run_on_cores((trace->blocks->len - counting.next_block) / 16, count_blocks, &counting);
-    GArray *counts = TL_ARRAY_NEW(TlCount);
-    TL_FOREACH (TlCount, count, counting.total.counts)
+    GArray *counts = g_array_ref(counting.total.counts);
+    guint kept = 0;
+    TL_FOREACH (TlCount, count, counts)
         if ((count->events || count->total_ns || count->errors) &&
             count->actor < trace->actors->len)
-            g_array_append_vals(counts, count, 1);
+            *TL_AT(counts, TlCount, kept++) = *count;
+    g_array_set_size(counts, kept);
     tl_counter_clear(&counting.total);
     g_mutex_clear(&counting.lock);
     clear_choice(&counting.choice);

@@ -20,7 +20,7 @@ gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes
                       gboolean with_vectors);
 
 /* Appends @bytes to the file in that form. @scratch is for the caller to reuse. */
-TlExtent tl_store_file_put(TlStoreFile *file, const GByteArray *bytes, GByteArray *scratch,
+TlExtent tl_store_file_put(TlStoreFile *file, const void *bytes, gsize size, GByteArray *scratch,
                            GError **error);
 /* Makes @bytes the @size that were put there, and the slack. FALSE if the file is damaged. */
 gboolean tl_store_file_get(TlStoreFile *file, TlExtent extent, gsize size, GByteArray *bytes,

@@ -6,6 +6,8 @@
 enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 /* Bounds the memory of a group in which nearly every event is another thread's. */
 enum { MAX_GROUP_COUNTS = 1 << 19 };
+/* They are written and read in pieces that fit the processor's cache. */
+enum { PIECE_COUNTS = 4096 };
 
 struct TlSummaryWriter {
     const TlCatalog *catalog;
@@ -42,32 +44,27 @@ void tl_summary_writer_free(TlSummaryWriter *writer)
     g_free(writer);
 }
 
-static TlStoredList put_bytes(const TlSummaryWriter *writer, guint32 count, GError **error)
+static TlStoredList put_list(const TlSummaryWriter *writer, const void *records, guint32 count,
+                             gsize size, GError **error)
 {
     return (TlStoredList){
-        .extent = tl_store_file_put(writer->file, writer->bytes, writer->scratch, error),
+        .extent = tl_store_file_put(writer->file, records, count * size, writer->scratch, error),
         .count = count};
-}
-
-static void copy_to_bytes(const TlSummaryWriter *writer, GArray *records)
-{
-    g_byte_array_set_size(writer->bytes, 0);
-    g_byte_array_append(writer->bytes, (const guint8 *)records->data,
-                        records->len * g_array_get_element_size(records));
 }
 
 /* A call is stored as its length and its time since the last one's end, which are small numbers. */
 static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls, gint64 first_time,
                               GError **error)
 {
-    copy_to_bytes(writer, (GArray *)calls);
+    g_byte_array_append(g_byte_array_set_size(writer->bytes, 0), (const guint8 *)calls->data,
+                        calls->len * sizeof(TlCrossingCall));
     TlCrossingCall *stored = (TlCrossingCall *)(void *)writer->bytes->data;
     for (guint i = 0; i < calls->len; i++) {
         TlRange when = stored[i].when;
         stored[i].when = (TlRange){when.end - when.begin, when.end - first_time};
         first_time = when.end;
     }
-    return put_bytes(writer, calls->len, error);
+    return put_list(writer, stored, calls->len, sizeof *stored, error);
 }
 
 static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, GArray *class_counts,
@@ -85,7 +82,21 @@ static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, G
         *TL_AT(class_counts, guint64, id) += writer->events_of_class[id];
         writer->events_of_class[id] = 0;
     }
-    return put_bytes(writer, count, error);
+    return put_list(writer, writer->bytes->data, count, sizeof(guint16), error);
+}
+
+/* Returns the list of the pieces, each of which is a list. */
+static TlStoredList put_counts(const TlSummaryWriter *writer, GError **error)
+{
+    const GArray *counts = writer->counter.counts;
+    g_autoptr(GArray) pieces = TL_ARRAY_NEW(TlStoredList);
+    for (guint first = 0; first < counts->len; first += PIECE_COUNTS) {
+        TlStoredList piece =
+            put_list(writer, TL_AT(counts, TlCount, first), MIN(PIECE_COUNTS, counts->len - first),
+                     sizeof(TlCount), error);
+        g_array_append_val(pieces, piece);
+    }
+    return put_list(writer, pieces->data, pieces->len, sizeof(TlStoredList), error);
 }
 
 void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError **error)
@@ -95,8 +106,7 @@ void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError
     TlLogGroup group = {.first_block = writer->first_block,
                         .last_block = writer->n_blocks - 1,
                         .calls = put_calls(writer, writer->early_calls, writer->first_time, error)};
-    copy_to_bytes(writer, writer->counter.counts);
-    group.counts = put_bytes(writer, writer->counter.counts->len, error);
+    group.counts = put_counts(writer, error);
     g_array_append_val(groups, group);
     writer->n_groups++;
     writer->n_events = 0;
@@ -153,9 +163,16 @@ const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *blo
     return read_list(reader, block->classes, sizeof(guint16), count);
 }
 
-TlCount *tl_summary_counts(TlSummaryReader *reader, const TlLogGroup *group, guint32 *count)
+void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
+                             TlCountsVisitor visit, gpointer data)
 {
-    return read_list(reader, group->counts, sizeof(TlCount), count);
+    guint32 n_pieces, count;
+    const void *read = read_list(reader, group->counts, sizeof(TlStoredList), &n_pieces);
+    g_autofree TlStoredList *pieces = g_memdup2(read, n_pieces * sizeof *pieces);
+    for (guint32 i = 0; i < n_pieces; i++) {
+        TlCount *counts = read_list(reader, pieces[i], sizeof *counts, &count);
+        visit(counts, count, data);
+    }
 }
 
 TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,

@@ -36,10 +36,10 @@ static void write_block(TlWriter *writer, const TlPendingBlock *pending)
                         .last_time = batch->events[batch->n_events - 1].time,
                         .n_events = batch->n_events,
                         .n_bytes = writer->payloads->len};
-    block.events =
-        tl_store_file_put(writer->trace->file, writer->events, writer->scratch, &writer->error);
-    block.payloads =
-        tl_store_file_put(writer->trace->file, writer->payloads, writer->scratch, &writer->error);
+    block.events = tl_store_file_put(writer->trace->file, writer->events->data, writer->events->len,
+                                     writer->scratch, &writer->error);
+    block.payloads = tl_store_file_put(writer->trace->file, writer->payloads->data,
+                                       writer->payloads->len, writer->scratch, &writer->error);
     tl_summary_writer_add(writer->summaries, batch, pending->crossing_calls, &block,
                           writer->class_counts, writer->groups, &writer->error);
     writer->n_events += batch->n_events;
