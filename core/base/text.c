@@ -8,9 +8,11 @@ const char *tl_intern_string(const char *text)
 {
     static GMutex lock;
     static GStringChunk *texts;
+    if (!text)
+        return NULL;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     texts = texts ? texts : g_string_chunk_new(64 << 10);
-    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+    return g_string_chunk_insert_const(texts, text);
 }
 
 const char *tl_intern(const char *bytes, gssize length)

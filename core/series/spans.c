@@ -47,7 +47,11 @@ static void sketch_spans(const TlSpan *spans, guint count, TlSeriesBlock *block)
 static void pack(void *records, guint count, TlSeriesBytes *bytes, TlSeriesBlock *block)
 {
     const TlSpan *spans = records;
-    g_qsort_with_data(records, (int)count, sizeof *spans, compare_spans_with_data, NULL);
+    guint in_order = 1;
+    while (in_order < count && spans[in_order - 1].when.begin <= spans[in_order].when.begin)
+        in_order++;
+    if (in_order < count)
+        g_qsort_with_data(records, (int)count, sizeof *spans, compare_spans_with_data, NULL);
     TlSpan previous = {.when.begin = spans[0].when.begin};
     gint64 longest = -1;
     block->when = (TlRange){spans[0].when.begin, spans[0].when.begin};

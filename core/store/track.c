@@ -89,6 +89,15 @@ static inline void settle(TlTrackCursor *cursor, gint32 position)
 
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)
 {
+    /* Most seeks go on by a change or two. */
+    if (cursor->n_changes && cursor->change.time <= time &&
+        time < cursor->changes[cursor->n_changes - 1].time) {
+        gint32 position = cursor->position;
+        while (cursor->changes[position + 1].time <= time)
+            position++;
+        settle(cursor, position);
+        return;
+    }
     if (cursor->track->n_tail)
         load_block(cursor, tl_track_find_block(cursor->track, time));
     gint32 low = -1, high = (gint32)cursor->n_changes;

@@ -5,12 +5,11 @@
 
 /* Wake-ups at one instant could lead in a circle. */
 enum { MAX_DEPTH = 4096 };
-enum { TURNS_PER_PROGRESS = 4096 };
+enum { TURNS_PER_PROGRESS = 4096, CURSORS = 256 };
 
 typedef struct {
     guint32 thread;
     gint64 until;
-    TlTrackCursor cursor;
 } Level;
 
 typedef struct {
@@ -18,8 +17,9 @@ typedef struct {
     const TlPackets *packets;
     void (*visit)(const TlWaitStep *step, gpointer data);
     gpointer data;
-    TlWaitStep last;   /* which the next may lengthen; its thread is TL_NOBODY before the first */
-    GPtrArray *levels; /* kept for reuse; the first @depth + 1 are in use */
+    TlWaitStep last; /* which the next may lengthen; its thread is TL_NOBODY before the first */
+    Level *levels;   /* the first @depth + 1 are in use */
+    TlTrackCursor *cursors; /* by thread, modulo CURSORS: a chain comes back to the same few */
     guint depth;
     gint64 now;
 } Chain;
@@ -33,7 +33,7 @@ const char *tl_step_state_name(TlStepState state)
 
 static void add_step(Chain *chain, gint64 end, TlStepState state, const char *reason)
 {
-    const Level *level = chain->levels->pdata[chain->depth];
+    const Level *level = &chain->levels[chain->depth];
     TlWaitStep *last = &chain->last;
     reason = tl_intern_string(reason);
     if (last->thread == level->thread && last->state == state && last->reason == reason) {
@@ -52,14 +52,19 @@ static void add_step(Chain *chain, gint64 end, TlStepState state, const char *re
 
 static void begin_level(Chain *chain, guint depth, guint32 thread, gint64 until)
 {
-    if (depth == chain->levels->len)
-        g_ptr_array_add(chain->levels, g_new0(Level, 1));
-    Level *level = chain->levels->pdata[chain->depth = depth];
-    if (level->thread != thread)
-        tl_track_cursor_init(&level->cursor, &tl_trace_thread(chain->trace, thread)->track,
-                             chain->trace->file, chain->now);
-    level->thread = thread;
-    level->until = until;
+    chain->levels[chain->depth = depth] = (Level){.thread = thread, .until = until};
+}
+
+/* On the thread's state at the present. */
+static TlTrackCursor *cursor_of(const Chain *chain, guint32 thread)
+{
+    const TlTrack *track = &tl_trace_thread(chain->trace, thread)->track;
+    TlTrackCursor *cursor = &chain->cursors[thread % CURSORS];
+    if (cursor->track == track)
+        tl_track_cursor_seek(cursor, chain->now);
+    else
+        tl_track_cursor_init(cursor, track, chain->trace->file, chain->now);
+    return cursor;
 }
 
 static const char *cause_of(const TlTrace *trace, const TlChange *wake)
@@ -100,10 +105,11 @@ static gboolean follow_packet(Chain *chain, guint32 thread, TlRange sleep, gint6
     return TRUE;
 }
 
-static void follow_sleep(Chain *chain, Level *level, gint64 end, gboolean unborn)
+static void follow_sleep(Chain *chain, const Level *level, TlTrackCursor *cursor, gint64 end,
+                         gboolean unborn)
 {
-    gint64 asleep = level->cursor.change.time;
-    TlChange wake = next_change(&level->cursor);
+    gint64 asleep = cursor->change.time;
+    TlChange wake = next_change(cursor);
     if (!unborn && wake.state == TL_THREAD_WOKEN &&
         follow_packet(chain, level->thread, (TlRange){asleep, wake.time}, end))
         return;
@@ -118,19 +124,19 @@ static void follow_sleep(Chain *chain, Level *level, gint64 end, gboolean unborn
                  unborn ? "not yet born" : cause_of(chain->trace, &wake));
 }
 
-static void advance(Chain *chain, Level *level)
+static void advance(Chain *chain, const Level *level)
 {
     const TlTrace *trace = chain->trace;
     TlRange life = tl_thread_life(trace, tl_trace_thread(trace, level->thread));
-    tl_track_cursor_seek(&level->cursor, chain->now);
-    TlChange change = level->cursor.change;
-    gint64 end = MIN(level->cursor.end, level->until);
+    TlTrackCursor *cursor = cursor_of(chain, level->thread);
+    TlChange change = cursor->change;
+    gint64 end = MIN(cursor->end, level->until);
     if (chain->now >= life.end)
         add_step(chain, level->until, TL_STEP_ABSENT, "ended");
     else if (chain->now < life.begin && chain->depth == 0)
         add_step(chain, MIN(life.begin, level->until), TL_STEP_ABSENT, "not yet born");
     else if (chain->now < life.begin)
-        follow_sleep(chain, level, MIN(life.begin, level->until), TRUE);
+        follow_sleep(chain, level, cursor, MIN(life.begin, level->until), TRUE);
     else if (change.state == TL_THREAD_UNKNOWN)
         add_step(chain, MIN(end, life.end), TL_STEP_UNKNOWN, NULL);
     else if (change.state == TL_THREAD_INTERRUPTED)
@@ -141,19 +147,21 @@ static void advance(Chain *chain, Level *level)
         add_step(chain, end, TL_STEP_RUNNABLE,
                  change.state == TL_THREAD_WOKEN ? "waiting for a CPU" : "preempted");
     else
-        follow_sleep(chain, level, end, FALSE);
+        follow_sleep(chain, level, cursor, end, FALSE);
 }
 
 void tl_wait_steps_find(const TlTrace *trace, const TlPackets *packets, guint32 thread,
                         TlRange range, void (*visit)(const TlWaitStep *step, gpointer data),
                         gpointer data, GCancellable *cancellable)
 {
-    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Level *levels = g_new(Level, MAX_DEPTH + 1);
+    g_autofree TlTrackCursor *cursors = g_new0(TlTrackCursor, CURSORS);
     Chain chain = {.trace = trace,
                    .packets = packets,
                    .visit = visit,
                    .data = data,
                    .levels = levels,
+                   .cursors = cursors,
                    .now = range.begin};
     begin_level(&chain, 0, thread, range.end);
     for (guint turn = 0; chain.now < range.end && !g_cancellable_is_cancelled(cancellable);
@@ -161,7 +169,7 @@ void tl_wait_steps_find(const TlTrace *trace, const TlPackets *packets, guint32 
         if (turn % TURNS_PER_PROGRESS == 0)
             tl_progress_report(cancellable,
                                (double)(chain.now - range.begin) / (double)tl_range_length(range));
-        Level *level = levels->pdata[chain.depth];
+        const Level *level = &levels[chain.depth];
         if (chain.now < level->until)
             advance(&chain, level);
         else
