@@ -59,16 +59,50 @@ typedef struct {
     gint64 shortest; /* that may still be among the worst */
 } Ranking;
 
-static int compare_delays(gconstpointer first, gconstpointer second)
+static int compare_delays(gconstpointer first, gconstpointer second, gpointer unused)
 {
     const TlRange *a = &((const TlDelay *)first)->when, *b = &((const TlDelay *)second)->when;
     int longer = TL_COMPARE(b->end - b->begin, a->end - a->begin);
     return longer ? longer : TL_COMPARE(a->begin, b->begin);
 }
 
+enum { PILES = 1 << 16 };
+
+/* The first bits of a float, which is not negative, are in the order of its value. */
+static guint pile_of(const TlDelay *delay)
+{
+    union {
+        float value;
+        guint32 bits;
+    } length = {.value = (float)tl_range_length(delay->when)};
+    return PILES - 1 - (length.bits >> 15);
+}
+
+/* A million are first dealt into piles of about the same length, which are quicker to sort. */
+static void sort_delays(GArray *delays)
+{
+    if (delays->len < PILES) {
+        g_array_sort_with_data(delays, compare_delays, NULL);
+        return;
+    }
+    g_autofree guint *next = g_new0(guint, PILES + 1);
+    g_autofree TlDelay *given = g_memdup2(delays->data, delays->len * sizeof *given);
+    for (guint i = 0; i < delays->len; i++)
+        next[pile_of(&given[i]) + 1]++;
+    for (guint pile = 0; pile < PILES; pile++)
+        next[pile + 1] += next[pile];
+    for (guint i = 0; i < delays->len; i++)
+        *TL_AT(delays, TlDelay, next[pile_of(&given[i])]++) = given[i];
+    g_clear_pointer(&given, g_free);
+    for (guint pile = 0, first = 0; pile < PILES; first = next[pile++])
+        if (next[pile] > first)
+            g_qsort_with_data(TL_AT(delays, TlDelay, first), (int)(next[pile] - first),
+                              sizeof(TlDelay), compare_delays, NULL);
+}
+
 static void keep_worst(Ranking *ranking)
 {
-    g_array_sort(ranking->delays, compare_delays);
+    sort_delays(ranking->delays);
     if (ranking->delays->len <= ranking->most)
         return;
     g_array_set_size(ranking->delays, ranking->most);

@@ -215,12 +215,40 @@ static void test_function_leads_to_its_overlaps(void)
                     "update");
 }
 
+/* So many are sorted in piles. The histogram counts them without a sort. */
+static void test_many_delays_are_in_order(void)
+{
+    workload_write("trace", (Workload){.seed = 5, .cpus = 4, .threads = 20, .events = 900000});
+    g_autoptr(TlTrace) trace = load("trace");
+    TlQuery query = {.range = tl_trace_everything(trace)};
+    g_autoptr(TlTable) delays =
+        tl_report_run(tl_report_named("latency"), trace, &query, NULL, NULL);
+    g_autoptr(TlTable) bins =
+        tl_report_run(tl_report_named("histogram"), trace, &query, NULL, NULL);
+    gint64 counted = 0;
+    for (guint row = 0; row < bins->rows->len; row++)
+        counted += tl_table_cells(bins, row)[tl_table_find_column(bins, "count")].number;
+    g_assert_cmpint(counted, >, 1 << 16);
+    g_assert_cmpint(delays->rows->len, ==, counted);
+    int length = tl_table_find_column(delays, "latency_ns"),
+        begin = tl_table_find_column(delays, "begin_ns");
+    guint misplaced = 0;
+    for (guint row = 1; row < delays->rows->len; row++) {
+        const TlCell *above = tl_table_cells(delays, row - 1), *cells = tl_table_cells(delays, row);
+        misplaced += above[length].number != cells[length].number
+                         ? above[length].number < cells[length].number
+                         : above[begin].number > cells[begin].number;
+    }
+    g_assert_cmpuint(misplaced, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/reports/cursor/each-row-once", test_cursor_gives_each_row_once);
     add_case("/reports/cursor/stops", test_cursor_stops_an_endless_report);
     add_case("/reports/cursor/equals-whole-table", test_cursors_equal_whole_tables);
+    add_case("/reports/many-delays", test_many_delays_are_in_order);
     add_case("/reports/declarations", test_declarations_are_sound);
     add_case("/reports/options-of-others", test_other_reports_options);
     add_case("/reports/leads/wait-chain", test_delay_leads_to_its_wait_chain);
