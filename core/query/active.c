@@ -3,7 +3,7 @@
 #include "query/follow.h"
 
 /* With fewer threads, asking each is quicker. */
-enum { MANY_THREADS = 1000 };
+enum { MANY_THREADS = 4000 };
 /* How much to read for each thread that would otherwise be asked. */
 enum { EVENTS_FOR_A_THREAD = 16, CPU_CHANGES_FOR_A_THREAD = 64 };
 

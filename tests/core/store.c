@@ -305,9 +305,9 @@ static void test_squeezing(void)
     }
 }
 
-static TlTrace *load_crowd(void)
+static TlTrace *load_crowd(guint threads)
 {
-    workload_write("trace", (Workload){.seed = 3, .cpus = 4, .threads = 1500, .events = 900000});
+    workload_write("trace", (Workload){.seed = 3, .cpus = 4, .threads = threads, .events = 900000});
     return tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
 }
 
@@ -323,9 +323,9 @@ static void test_active_threads(const void *path)
 {
     g_autoptr(TlTrace) trace =
         path ? tl_load((const char *[]){path, NULL}, &(TlLoadOptions){0}, NULL, NULL)
-             : load_crowd();
+             : load_crowd(4500);
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
-    g_assert_cmpuint(trace->threads->len, >, 1000);
+    g_assert_cmpuint(trace->threads->len, >, 4000);
     for (guint round = 0; round < 60; round++) {
         TlRange range = random_range(random, trace);
         g_autofree guint8 *active = tl_active_threads(trace, range);
@@ -349,7 +349,7 @@ static TlCount add_up(const TlQuery *query, const TlTrace *trace)
 /* A filter makes the count read every event, where it would take the summaries of groups. */
 static void test_groups(void)
 {
-    g_autoptr(TlTrace) trace = load_crowd();
+    g_autoptr(TlTrace) trace = load_crowd(1500);
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     g_assert_cmpuint(trace->groups->len, >, 2);
     g_assert_cmpuint(trace->groups->len, <, trace->blocks->len / 4);
