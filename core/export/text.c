@@ -15,10 +15,16 @@ static guint width_of(const char *text)
     return width;
 }
 
+static void append_spaces(GString *out, gsize count)
+{
+    gsize length = out->len;
+    memset(g_string_set_size(out, length + count)->str + length, ' ', count);
+}
+
 static void show_cell(GString *text, const TlTable *table, guint row, guint column)
 {
     guint indent = (int)column == tl_table_tree_column(table) ? tl_table_row(table, row)->depth : 0;
-    g_string_printf(text, "%*s", 2 * MIN(indent, MAX_INDENT), "");
+    append_spaces(g_string_truncate(text, 0), 2 * (gsize)MIN(indent, MAX_INDENT));
     tl_append_cell(text, tl_table_shown_type(table, row, column),
                    tl_table_cells(table, row)[column]);
     const char *cut = table->columns[column].is_list && text->len > MAX_LIST_WIDTH
@@ -32,9 +38,10 @@ static void append_padded(TlSheet *sheet, const TlTable *table, guint column, co
 {
     int padding = MAX((int)sheet->widths[column] - (int)width_of(text), 0);
     gboolean left = table->columns[column].type == TL_COLUMN_TEXT;
-    if (sheet->widths[column])
-        g_string_append_printf(sheet->out, "%*s%s%*s", left ? 0 : padding, "", text,
-                               2 + (left ? padding : 0), "");
+    if (!sheet->widths[column])
+        return;
+    append_spaces(sheet->out, left ? 0 : padding);
+    append_spaces(g_string_append(sheet->out, text), 2 + (left ? padding : 0));
 }
 
 static void end_line(GString *out)
@@ -77,6 +84,8 @@ static void write_row(TlSheet *sheet, const TlTable *table, guint row)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint column = 0; column < table->n_columns; column++) {
+        if (!sheet->widths[column])
+            continue;
         show_cell(text, table, row, column);
         append_padded(sheet, table, column, text->str);
     }
