@@ -22,16 +22,17 @@ typedef struct {
     } payloads[RECENT_CLASSES];
 } Recent;
 
-/* Works in whole pieces, and so spoils up to TL_BATCH_SLACK bytes after @result. With no @earlier,
- * it copies. */
-static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier, guint32 size)
+/* Works in whole pieces, and so spoils up to TL_BATCH_SLACK bytes after @result. Unless the two
+ * @are_alike in size, it copies @bytes. */
+static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier,
+                           gboolean are_alike, guint32 size)
 {
     typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
     enum { PIECE = 32, VECTORS = PIECE / sizeof(Vector) };
     static const guint8 zeros[PIECE];
     guint32 done = 0;
     do {
-        const Vector *other = (const Vector *)(earlier ? earlier + done : zeros);
+        const Vector *other = (const Vector *)(are_alike ? earlier + done : zeros);
         Vector piece[VECTORS];
 #pragma GCC unroll 2
         for (guint i = 0; i < VECTORS; i++)
@@ -59,8 +60,8 @@ void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_pa
                                   .size = event.size ^ last->size,
                                   .class_id = event.class_id,
                                   .lane_and_flags = event.lane | event.flags << LANE_BITS};
-        combine(payloads, batch->bytes + event.offset,
-                last->size == event.size ? batch->bytes + last->offset : NULL, event.size);
+        combine(payloads, batch->bytes + event.offset, batch->bytes + last->offset,
+                last->size == event.size, event.size);
         payloads += event.size;
         previous = event.time;
         *actor = event.actor;
@@ -119,8 +120,8 @@ G_ALWAYS_INLINE static inline gboolean unpack(TlLogReader *reader, const TlLogBl
                            .lane = lane,
                            .flags = lane_and_flags >> LANE_BITS};
         if (has_payloads && restores[class_id % RECENT_CLASSES])
-            combine(bytes + offset, payloads + offset,
-                    size == earlier.size ? bytes + earlier.offset : NULL, size);
+            combine(bytes + offset, payloads + offset, bytes + earlier.offset, size == earlier.size,
+                    size);
         if (has_payloads)
             *last = (struct Payload){.offset = offset, .size = size};
         offset += size;
