@@ -38,8 +38,6 @@ static void append_padded(TlSheet *sheet, const TlTable *table, guint column, co
 {
     int padding = MAX((int)sheet->widths[column] - (int)width_of(text), 0);
     gboolean left = table->columns[column].type == TL_COLUMN_TEXT;
-    if (!sheet->widths[column])
-        return;
     append_spaces(sheet->out, left ? 0 : padding);
     append_spaces(g_string_append(sheet->out, text), 2 + (left ? padding : 0));
 }
@@ -75,7 +73,8 @@ static void begin(TlSheet *sheet, const TlTable *table)
                                    table->is_tree ? G_MAXUINT : MAX_WIDTH));
         }
         sheet->widths[column] = needed && !table->columns[column].is_prose ? width : 0;
-        append_padded(sheet, table, column, _(table->columns[column].title));
+        if (sheet->widths[column])
+            append_padded(sheet, table, column, _(table->columns[column].title));
     }
     end_line(sheet->out);
 }

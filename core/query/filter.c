@@ -34,7 +34,6 @@ struct TlFilter {
     GArray *steps;
     guint32 *first_step;               /* by class */
     guint8 *may_match, *reads_payload; /* by class */
-    gboolean reads_payloads;
 };
 
 static void free_term(gpointer data)
@@ -227,7 +226,7 @@ static void add_steps(TlFilter *filter, guint class_id)
     filter->may_match[class_id] = TL_AT(filter->steps, Step, first)->test != NEVER;
     for (guint i = first; i < filter->steps->len; i++)
         if (TL_AT(filter->steps, Step, i)->test >= INTEGER)
-            filter->reads_payloads = filter->reads_payload[class_id] = TRUE;
+            filter->reads_payload[class_id] = TRUE;
 }
 
 TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
@@ -384,13 +383,14 @@ guint32 tl_filter_match_batch(const TlFilter *filter, const TlBatch *batch, guin
 TlLogReader tl_filter_log_reader(const TlFilter *filter)
 {
     return (TlLogReader){.trace = filter->trace,
-                         .omits_payloads = !filter->reads_payloads,
+                         .omits_payloads =
+                             !memchr(filter->reads_payload, TRUE, filter->trace->n_classes),
                          .only_payloads_of = filter->reads_payload};
 }
 
 gboolean tl_filter_admits_class(const TlFilter *filter, guint class_id)
 {
-    return steps_of(filter, class_id)->test != NEVER;
+    return class_id < filter->trace->n_classes && filter->may_match[class_id];
 }
 
 gboolean tl_filter_admits_block(const TlFilter *filter, guint32 block)

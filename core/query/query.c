@@ -226,8 +226,7 @@ static void add_chosen_counts(TlCount *counts, guint32 count, gpointer data)
         counts[kept] = counts[i];
         kept += chooses_actor(worker->choice, counts[i].actor);
     }
-    if (kept)
-        tl_counter_add_all(&worker->counter, counts, kept);
+    tl_counter_add_all(&worker->counter, counts, kept);
 }
 
 /* FALSE if the group's summary will not do for its blocks. It does if the range covers the group,
@@ -288,9 +287,7 @@ static void count_blocks(gpointer data)
         counting->total = counter;
         counter = smaller;
     }
-    if (counter.counts->len)
-        tl_counter_add_all(&counting->total, TL_AT(counter.counts, TlCount, 0),
-                           counter.counts->len);
+    tl_counter_add_all(&counting->total, (const void *)counter.counts->data, counter.counts->len);
 }
 
 GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)

@@ -87,8 +87,9 @@ void tl_counter_add(TlCounter *counter, const TlCount *count)
 
 void tl_counter_add_all(TlCounter *counter, const TlCount *counts, guint32 n_counts)
 {
-    for (const TlCount *count = counts; count < counts + n_counts; count++) {
-        if (count + FAR < counts + n_counts)
+    for (guint32 i = 0; i < n_counts; i++) {
+        const TlCount *count = &counts[i];
+        if (i + FAR < n_counts)
             fetch_ahead(counter, hash_of(count[NEAR].actor, count[NEAR].class_id),
                         hash_of(count[FAR].actor, count[FAR].class_id));
         tl_counter_add(counter, count);

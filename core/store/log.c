@@ -29,6 +29,7 @@ static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *ea
 {
     typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
     enum { PIECE = 32, VECTORS = PIECE / sizeof(Vector) };
+    G_STATIC_ASSERT((int)PIECE <= (int)TL_BATCH_SLACK);
     static const guint8 zeros[PIECE];
     guint32 done = 0;
     do {
