@@ -20,8 +20,10 @@ static gboolean run_on(const TlCommand *command, const TlRequest *request, const
                        GError **error)
 {
     g_auto(TlQuery) query = {0};
-    return tl_options_to_query(&request->options, trace, &query, error) &&
-           tl_command_line_check(query.arguments, request->report, trace, error) &&
+    if (!tl_options_to_query(&request->options, trace, &query, error))
+        return FALSE;
+    query.input = tl_options_input_words(&request->options, (const char *const *)request->traces);
+    return tl_command_line_check(query.arguments, request->report, trace, error) &&
            command->run(request, trace, &query, error);
 }
 

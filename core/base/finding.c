@@ -75,6 +75,12 @@ const TlFindingInfo *tl_finding_info(TlFindingKind kind)
     return &kinds[kind];
 }
 
+const char *tl_severity_name(TlSeverity severity)
+{
+    static const char *const names[] = {"info", "warning", "error"};
+    return names[severity];
+}
+
 void tl_findings_add(GArray *findings, TlFindingKind kind, const char *format, ...)
 {
     va_list arguments;

@@ -29,6 +29,9 @@ typedef enum {
 
 typedef enum { TL_SEVERITY_INFO, TL_SEVERITY_WARNING, TL_SEVERITY_ERROR } TlSeverity;
 
+/* As exports have it. */
+const char *tl_severity_name(TlSeverity severity);
+
 typedef struct {
     const char *message; /* interned */
     TlRange when;        /* TL_UNKNOWN if it has no place in time */

@@ -90,3 +90,19 @@ void tl_append_real(GString *out, double value)
         g_ascii_dtostr(text, sizeof text, value);
     g_string_append(out, text);
 }
+
+void tl_append_shell_word(GString *command, const char *word)
+{
+    gboolean is_plain =
+        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:")];
+    g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
+    g_string_append_printf(command, " %s", quoted ? quoted : word);
+}
+
+void tl_append_shell_option(GString *command, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    g_string_append_printf(command, " --%s", name);
+    tl_append_shell_word(command, value);
+}

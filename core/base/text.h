@@ -14,6 +14,11 @@ const char *tl_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
  * quotes and backslashes if @quoted. */
 void tl_append_printable(GString *out, const char *bytes, gsize length, gboolean quoted);
 
+/* Each appends a space and then words for a shell, quoted if they need it. The second appends
+ * nothing if @value is NULL. */
+void tl_append_shell_word(GString *command, const char *word);
+void tl_append_shell_option(GString *command, const char *name, const char *value);
+
 /* Whether @needle occurs in the bytes, ignoring ASCII case. */
 gboolean tl_contains_folded(const char *bytes, gsize length, const char *needle);
 

@@ -72,7 +72,7 @@ static GQueue *describe_peer(TlSockets *sockets, const TlFileCall *call, TlOpenF
     if (family != FAMILY_IPV4 && family != FAMILY_IPV6)
         return family == FAMILY_UNIX ? &queues[0] : NULL;
     gboolean connects = call->op == TL_OP_CONNECT;
-    g_autoptr(GString) label = g_string_new(connects ? "socket to" : "socket from");
+    g_autoptr(GString) label = g_string_new(connects ? TL_CLIENT_SOCKET_LABEL : "socket from");
     gboolean is_local = append_address(label, class, payload, connects ? "dport" : "sport");
     socket->label = tl_tree_keep(sockets->kernel->tree, label->str);
     return is_local ? &queues[1] : NULL;

@@ -3,6 +3,9 @@
 
 #include "io/kernel.h"
 
+/* How the name of a socket begins if its process made the connection. */
+#define TL_CLIENT_SOCKET_LABEL "socket to"
+
 typedef struct TlSockets TlSockets;
 
 TlSockets *tl_sockets_new(TlKernel *kernel);

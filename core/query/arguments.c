@@ -2,6 +2,7 @@
 #include "query/arguments.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 
@@ -54,6 +55,20 @@ char *tl_arguments_to_text(const TlArguments *arguments)
                                value);
     }
     return g_string_free(text, FALSE);
+}
+
+void tl_arguments_append_option(GString *command, const TlArguments *arguments,
+                                const TlParameter *parameter)
+{
+    if (!tl_arguments_has(arguments, parameter))
+        return;
+    if (parameter->type == TL_PARAMETER_FLAG) {
+        g_string_append_printf(command, " --%s", parameter->name);
+        return;
+    }
+    g_auto(GStrv) values = tl_arguments_list(arguments, parameter);
+    for (char **value = values; *value; value++)
+        tl_append_shell_option(command, parameter->name, *value);
 }
 
 TlArguments *tl_arguments_from_text(const char *text)

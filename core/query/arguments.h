@@ -47,7 +47,10 @@ gboolean tl_arguments_filter(const TlArguments *arguments, const TlParameter *pa
 
 /* As options for a shell: "--begin='event == a' --label='name'". */
 char *tl_arguments_to_text(const TlArguments *arguments);
-/* Reads that form; NULL if @text is not in it. */
+/* Appends the options for one parameter as a user would type them, each after a space. */
+void tl_arguments_append_option(GString *command, const TlArguments *arguments,
+                                const TlParameter *parameter);
+/* Reads the form of tl_arguments_to_text(); NULL if @text is not in it. */
 TlArguments *tl_arguments_from_text(const char *text);
 
 /* Fails with TL_ERROR_USAGE if the argument does not suit @parameter. A filter is checked only if

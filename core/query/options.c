@@ -1,6 +1,7 @@
 #include "query/options.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/dialect.h"
 
 #include <glib/gi18n.h>
@@ -173,4 +174,22 @@ gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQ
     *range = tl_range_clip(*range, tl_trace_everything(trace));
     range->end = MAX(range->begin, range->end);
     return parse_filter(trace, options->filter, "--filter", &query->filter, error);
+}
+
+const char *tl_options_input_words(const TlOptions *options, const char *const *paths)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (; *paths; paths++) {
+        gboolean looks_like_option = **paths == '-' && (*paths)[1];
+        g_autofree char *path = g_strconcat(looks_like_option ? "./" : "", *paths, NULL);
+        tl_append_shell_word(words, path);
+    }
+    if (options->synchronize)
+        tl_append_shell_word(words, "--sync");
+    for (char **offset = options->offsets; offset && *offset; offset++)
+        tl_append_shell_option(words, "offset", *offset);
+    tl_append_shell_option(words, "arch", options->architecture);
+    tl_append_shell_option(words, "sysroot", options->sysroot);
+    tl_append_shell_option(words, "kallsyms", options->kallsyms);
+    return tl_intern(g_strchug(words->str), -1);
 }

@@ -23,3 +23,5 @@ gboolean tl_options_to_load(const TlOptions *options, TlLoadOptions *load, GErro
 /* Fills @query, which borrows text from @options. Clear it even after an error. */
 gboolean tl_options_to_query(const TlOptions *options, const TlTrace *trace, TlQuery *query,
                              GError **error);
+/* The traces, and the options that change how they are read, as words for a shell. Interned. */
+const char *tl_options_input_words(const TlOptions *options, const char *const *paths);

@@ -15,6 +15,7 @@ typedef struct {
     const char *host; /* an interned name, or NULL for all */
     TlFilter *filter; /* or NULL */
     TlSymbolPaths symbols;
+    const char *input;       /* see tl_options_input_words(); or NULL */
     guint64 most_rows;       /* a report that ranks may stop there; 0 for its own default */
     gint64 wanted_until;     /* a list may leave out the rows that begin from then on; or 0 */
     guint32 thread, process; /* only this life, of those with one id; or TL_NOBODY */

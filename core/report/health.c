@@ -14,8 +14,6 @@ static const TlColumn columns[] = {
     TL_HOST_COLUMN,
 };
 
-static const char *const severities[] = {"info", "warning", "error"};
-
 static void add_finding(const TlReportRun *run, const TlFinding *finding)
 {
     const TlTrace *trace = run->trace;
@@ -26,7 +24,7 @@ static void add_finding(const TlReportRun *run, const TlFinding *finding)
     TlCell *cells = tl_table_add(run->table, &row);
     row->when = finding->when;
     cells[KIND].text = info->name;
-    cells[SEVERITY].text = severities[info->severity];
+    cells[SEVERITY].text = tl_severity_name(info->severity);
     cells[BEGIN].number = tl_cell_instant(trace, finding->when.begin);
     cells[END].number = tl_cell_instant(trace, finding->when.end);
     cells[COUNT].number = finding->count;
@@ -67,6 +65,9 @@ static void fill(const TlReportRun *run)
     g_autofree char *apart = tl_advice_on_clocks(trace);
     if (apart)
         add_advice(run, TL_FINDING_CLOCKS_APART, apart);
+    /* Where events are missing because the files are, more event rules would not help. */
+    if (trace->complete && !trace->n_events && trace->findings->len)
+        return;
     g_autoptr(GPtrArray) missing = tl_advice_list(trace);
     for (guint i = 0; i < missing->len; i++)
         add_advice(run, TL_FINDING_MISSING_EVENTS, missing->pdata[i]);

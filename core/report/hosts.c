@@ -21,7 +21,9 @@ static void add_host(const TlReportRun *run, guint32 host)
 {
     const TlTrace *trace = run->trace;
     const TlHostClock *clock = TL_AT(trace->clocks, TlHostClock, host);
-    TlCell *cells = tl_table_add(run->table, NULL);
+    TlRow *row;
+    TlCell *cells = tl_table_add(run->table, &row);
+    row->key = host + 1;
     cells[HOST].text = tl_cell_host(trace, host);
     cells[MATCHED].number = (gint64)clock->matched;
     cells[IMPOSSIBLE].number = (gint64)clock->impossible;

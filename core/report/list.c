@@ -2,6 +2,7 @@
 
 /* Each name stands for a TlReport called tl_report_NAME, in a file of this folder. */
 #define FOR_EACH_REPORT(DO)                                                                        \
+    DO(findings)                                                                                   \
     DO(info)                                                                                       \
     DO(hosts)                                                                                      \
     DO(processes)                                                                                  \

@@ -26,6 +26,7 @@ foreach name : [
   'file-races',
   'files',
   'filter',
+  'findings',
   'foreign',
   'ftrace',
   'ftrace-text',

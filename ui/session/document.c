@@ -149,11 +149,12 @@ static void drop_trace(TlDocument *self, const GError *error)
 }
 
 /* Queries on workers may outlive the options. */
-static void intern_symbol_paths(TlDocument *self)
+static void intern_paths(TlDocument *self)
 {
     const TlOptions *options = &self->options;
     self->scope.symbols = (TlSymbolPaths){.sysroot = g_intern_string(options->sysroot),
                                           .kallsyms = g_intern_string(options->kallsyms)};
+    self->scope.input = tl_options_input_words(options, tl_document_get_paths(self));
 }
 
 static gboolean make_scope(TlDocument *self)
@@ -171,7 +172,7 @@ static gboolean make_scope(TlDocument *self)
     tl_query_clear(&self->scope);
     self->scope = query;
     query = (TlQuery){0};
-    intern_symbol_paths(self);
+    intern_paths(self);
     g_signal_emit(self, signals[SCOPE_CHANGED], 0);
     return TRUE;
 }
@@ -295,7 +296,7 @@ void tl_document_set_symbols(TlDocument *self, TlSymbolPaths paths)
 {
     replace_text(&self->options.sysroot, paths.sysroot);
     replace_text(&self->options.kallsyms, paths.kallsyms);
-    intern_symbol_paths(self);
+    intern_paths(self);
     g_signal_emit(self, signals[SCOPE_CHANGED], 0);
     g_signal_emit(self, signals[SYMBOLS_CHANGED], 0);
 }
