@@ -13,6 +13,8 @@
 #include "session/navigate.h"
 #include "timeline/row-commands.h"
 #include "views/dialogs.h"
+#include "views/event-tab.h"
+#include "views/side-pane.h"
 
 #include <glib/gi18n.h>
 
@@ -121,6 +123,15 @@ static void fold_table(TlTraceView *view, int fold)
     tl_tab_fold_all(tl_tabs_get_current(tl_trace_view_get_tabs(view)), fold);
 }
 
+static void filter_table(TlTraceView *view, int by_cell)
+{
+    TlTab *tab = tl_tabs_get_current(tl_trace_view_get_tabs(view));
+    if (by_cell)
+        tl_tab_filter_by_cell(tab);
+    else
+        tl_tab_focus_filter(tab);
+}
+
 static void focus_timeline(TlTraceView *view, int cpus)
 {
     gtk_widget_grab_focus(tl_timeline_get_rows(tl_trace_view_get_timeline(view),
@@ -135,6 +146,11 @@ static void filter_rows(TlTraceView *view, int unused)
 static void open_search(TlTraceView *view, int unused)
 {
     tl_search_bar_open(tl_trace_view_get_search_bar(view));
+}
+
+static void show_findings(TlTraceView *view, int unused)
+{
+    tl_side_pane_show_findings(TL_SIDE_PANE(tl_trace_view_get_side_pane(view)));
 }
 
 static void open_query(TlTraceView *view, int unused)
@@ -277,6 +293,8 @@ static const ViewCommand view_commands[] = {
     {"copy", copy_rows, FALSE, NEEDS_ANALYSIS},
     {"copy-table", copy_rows, TRUE, NEEDS_ANALYSIS},
     {"fold-table", fold_table, TRUE, NEEDS_ANALYSIS},
+    {"filter-table", filter_table, FALSE, NEEDS_TRACE},
+    {"filter-by-cell", filter_table, TRUE, NEEDS_TRACE},
     {"open", tl_ask_to_open, TL_OPEN_FOLDER, NEEDS_NOTHING},
     {"open-file", tl_ask_to_open, TL_OPEN_FILE, NEEDS_NOTHING},
     {"record", tl_ask_to_record, 0, NEEDS_NOTHING},
@@ -287,6 +305,7 @@ static const ViewCommand view_commands[] = {
     {"kallsyms", tl_ask_to_open, TL_OPEN_KALLSYMS, NEEDS_LOADED},
     {"load-config", tl_ask_to_open, TL_OPEN_CONFIG, NEEDS_LOADED},
     {"load-marks", tl_ask_to_open, TL_OPEN_MARKS, NEEDS_LOADED},
+    {"findings", show_findings, 0, NEEDS_TRACE},
     {"query", open_query, 0, NEEDS_ANALYSIS},
     {"own-spans", add_span_rule, 0, NEEDS_LOADED},
     {"offsets", edit_offsets, 0, NEEDS_LOADED},
@@ -325,6 +344,14 @@ static void on_plot(GSimpleAction *action, GVariant *target, TlTraceView *view)
     const char *name = NULL, *rule = NULL;
     g_variant_get(target, "(&s&s)", &name, &rule);
     tl_rows_add_plot(tl_trace_view_get_session(view), name, rule);
+}
+
+static void on_event_column(GSimpleAction *action, GVariant *field, TlTraceView *view)
+{
+    TlTabs *tabs = tl_trace_view_get_tabs(view);
+    tl_event_tab_toggle_column(TL_EVENT_TAB(tl_tabs_find(tabs, "events")),
+                               g_variant_get_string(field, NULL));
+    tl_tabs_show_report(tabs, "events");
 }
 
 static gboolean has_trace(GBinding *binding, const GValue *trace, GValue *enabled, gpointer unused)
@@ -435,7 +462,7 @@ static void add_toggles(GActionMap *actions, TlTraceView *view)
     for (guint i = 0; i < G_N_ELEMENTS(of_look); i++)
         add_toggle(actions, of_look[i], session->look, of_look[i]);
     add_toggle(actions, "synchronized", session->document, "synchronized");
-    add_toggle(actions, "inspector", tl_trace_view_get_inspector(view), "visible");
+    add_toggle(actions, "inspector", tl_trace_view_get_side_pane(view), "visible");
     add_toggle(actions, "tables", GTK_WIDGET(tl_trace_view_get_tabs(view)), "visible");
 }
 
@@ -457,5 +484,7 @@ void tl_commands_add(GActionMap *actions, TlTraceView *view)
     add_action(actions, view, "tab", G_VARIANT_TYPE_INT32, G_CALLBACK(on_tab), NEEDS_TRACE);
     add_action(actions, view, "report", G_VARIANT_TYPE_STRING, G_CALLBACK(on_report), NEEDS_TRACE);
     add_action(actions, view, "plot", G_VARIANT_TYPE("(ss)"), G_CALLBACK(on_plot), NEEDS_LOADED);
+    add_action(actions, view, "event-column", G_VARIANT_TYPE_STRING, G_CALLBACK(on_event_column),
+               NEEDS_TRACE);
     add_toggles(actions, view);
 }

@@ -134,7 +134,7 @@ static GtkWidget *add_side(TlComparisonWindow *self, guint side, const TlSession
     g_object_set(self->captions[side], "margin-start", 8, "margin-top", 3, "margin-bottom", 3,
                  "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
     TlTraceView *view = tl_comparison_window_get_view(self, side);
-    gtk_widget_set_visible(tl_trace_view_get_inspector(view), FALSE);
+    gtk_widget_set_visible(tl_trace_view_get_side_pane(view), FALSE);
     gtk_widget_set_visible(GTK_WIDGET(tl_trace_view_get_tabs(view)), side == TL_AFTER);
     tl_timeline_make_compact(tl_trace_view_get_timeline(view), side == TL_AFTER);
     gtk_widget_set_vexpand(GTK_WIDGET(self->views[side]), TRUE);

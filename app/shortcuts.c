@@ -53,6 +53,8 @@ static const TlShortcut table_keys[] = {
     {N_("Go to a tab"), "<Alt>1...9", NULL},
     {N_("Go to the threads"), "<Alt>0", "win.focus-threads"},
     {N_("Go to the CPUs"), "<Alt>c", "win.focus-cpus"},
+    {N_("Go to the findings"), "<Alt>f", "win.findings"},
+    {N_("Filter the table"), "<Control><Shift>f", "win.filter-table"},
     {N_("Sort by the next column"), "<Control>Right", NULL},
     {N_("Reverse the order"), "<Control>Down", NULL},
     {N_("Go to a function’s longest call"), "l", NULL},

@@ -3,9 +3,9 @@
 #include "calls/profile.h"
 #include "settings.h"
 #include "views/change-tab.h"
-#include "views/inspector.h"
+#include "views/side-pane.h"
 
-#define USUAL_TABS_PART 0.29
+#define USUAL_TABS_PART 0.34
 
 struct _TlTraceView {
     GtkBox parent_instance;
@@ -13,10 +13,10 @@ struct _TlTraceView {
     TlTimeline *timeline;
     TlTabs *tabs;
     TlSearchBar *search_bar;
-    GtkWidget *inspector, *tabs_paned, *inspector_paned;
-    int tabs_height, inspector_width; /* as remembered; a height of 0 goes by the window's */
-    int tabs_height_shown;            /* more than that while a tab needs room */
-    guint placing;                    /* the tick callback that moves the dividers, or 0 */
+    GtkWidget *side_pane, *tabs_paned, *side_paned;
+    int tabs_height, side_width; /* as remembered; a height of 0 goes by the window's */
+    int tabs_height_placed;
+    guint placing; /* the tick callback that moves the dividers, or 0 */
 };
 
 G_DEFINE_FINAL_TYPE(TlTraceView, tl_trace_view, GTK_TYPE_BOX)
@@ -43,9 +43,9 @@ TlSearchBar *tl_trace_view_get_search_bar(TlTraceView *self)
     return self->search_bar;
 }
 
-GtkWidget *tl_trace_view_get_inspector(TlTraceView *self)
+GtkWidget *tl_trace_view_get_side_pane(TlTraceView *self)
 {
-    return self->inspector;
+    return self->side_pane;
 }
 
 gboolean tl_trace_view_is_laid_out(TlTraceView *self)
@@ -62,15 +62,14 @@ static int paned_length(GtkWidget *paned)
 static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
     TlTraceView *self = data;
-    int width = paned_length(self->inspector_paned), height = paned_length(self->tabs_paned);
+    int width = paned_length(self->side_paned), height = paned_length(self->tabs_paned);
     if (width <= 0 || height <= 0)
         return G_SOURCE_CONTINUE;
-    if (!self->tabs_height)
-        self->tabs_height = (int)(height * USUAL_TABS_PART);
-    self->tabs_height_shown = MAX(
-        self->tabs_height, (int)(height * tl_tab_get_min_height(tl_tabs_get_current(self->tabs))));
-    gtk_paned_set_position(GTK_PANED(self->inspector_paned), width - self->inspector_width);
-    gtk_paned_set_position(GTK_PANED(self->tabs_paned), height - self->tabs_height_shown);
+    /* Of the window, so that a bar that opens above does not move the tabs. */
+    int whole = gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(widget)));
+    self->tabs_height_placed = self->tabs_height ?: (int)(whole * USUAL_TABS_PART);
+    gtk_paned_set_position(GTK_PANED(self->side_paned), width - self->side_width);
+    gtk_paned_set_position(GTK_PANED(self->tabs_paned), height - self->tabs_height_placed);
     self->placing = 0;
     return G_SOURCE_REMOVE;
 }
@@ -85,34 +84,34 @@ void tl_trace_view_remember_dividers(TlTraceView *self)
 {
     if (self->placing)
         return;
-    remember_end_size(self->inspector_paned, &self->inspector_width);
-    int shown = self->tabs_height_shown;
-    remember_end_size(self->tabs_paned, &self->tabs_height_shown);
-    if (self->tabs_height_shown != shown)
-        self->tabs_height = self->tabs_height_shown;
+    remember_end_size(self->side_paned, &self->side_width);
+    /* Until the user moves it, the divider goes by the window's height. */
+    int shown = self->tabs_height_placed;
+    remember_end_size(self->tabs_paned, &shown);
+    if (shown != self->tabs_height_placed)
+        self->tabs_height = self->tabs_height_placed = shown;
 }
 
 static void restore_dividers(TlTraceView *self)
 {
     if (!self->placing)
-        self->placing =
-            gtk_widget_add_tick_callback(self->inspector_paned, place_dividers, self, NULL);
+        self->placing = gtk_widget_add_tick_callback(self->side_paned, place_dividers, self, NULL);
 }
 
-static void on_tab_changed(TlTraceView *self)
+/* A paned moves its divider by itself only when its length changes. */
+static void on_height_changed(TlTraceView *self)
 {
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self->tabs)))
-        return;
     tl_trace_view_remember_dividers(self);
-    restore_dividers(self);
+    if (!self->tabs_height)
+        restore_dividers(self);
 }
 
 static void restore_layout(TlTraceView *self)
 {
     g_autoptr(GSettings) settings = tl_settings_new();
-    self->inspector_width = g_settings_get_int(settings, "inspector-width");
+    self->side_width = g_settings_get_int(settings, "inspector-width");
     self->tabs_height = g_settings_get_int(settings, "tables-height");
-    gtk_widget_set_visible(self->inspector, g_settings_get_boolean(settings, "inspector-shown"));
+    gtk_widget_set_visible(self->side_pane, g_settings_get_boolean(settings, "inspector-shown"));
     gtk_widget_set_visible(GTK_WIDGET(self->tabs),
                            g_settings_get_boolean(settings, "tables-shown"));
 }
@@ -120,9 +119,9 @@ static void restore_layout(TlTraceView *self)
 void tl_trace_view_save_layout(TlTraceView *self, GSettings *settings)
 {
     tl_trace_view_remember_dividers(self);
-    tl_settings_set_size(settings, "inspector-width", self->inspector_width);
+    tl_settings_set_size(settings, "inspector-width", self->side_width);
     tl_settings_set_size(settings, "tables-height", self->tabs_height);
-    g_settings_set_boolean(settings, "inspector-shown", gtk_widget_get_visible(self->inspector));
+    g_settings_set_boolean(settings, "inspector-shown", gtk_widget_get_visible(self->side_pane));
     g_settings_set_boolean(settings, "tables-shown",
                            gtk_widget_get_visible(GTK_WIDGET(self->tabs)));
 }
@@ -154,20 +153,22 @@ static void constructed(GObject *object)
     G_OBJECT_CLASS(tl_trace_view_parent_class)->constructed(object);
     self->timeline = tl_timeline_new(self->session);
     self->tabs = tl_tabs_new(self->session);
-    self->inspector = tl_inspector_new(self->session);
+    self->side_pane = tl_side_pane_new(self->session);
     self->search_bar = tl_search_bar_new(self->session);
     GtkWidget *tabs = GTK_WIDGET(self->tabs);
     gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->search_bar));
-    gtk_paned_set_start_child(GTK_PANED(self->tabs_paned), GTK_WIDGET(self->timeline));
+    gtk_paned_set_start_child(GTK_PANED(self->side_paned), GTK_WIDGET(self->timeline));
     gtk_paned_set_end_child(GTK_PANED(self->tabs_paned), tabs);
-    gtk_paned_set_end_child(GTK_PANED(self->inspector_paned), self->inspector);
+    gtk_paned_set_end_child(GTK_PANED(self->side_paned), self->side_pane);
     restore_layout(self);
     g_signal_connect_object(tabs, "map", G_CALLBACK(restore_dividers), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(tabs, "notify::current", G_CALLBACK(on_tab_changed), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->tabs_paned, "notify::max-position", G_CALLBACK(on_height_changed),
+                            self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->side_pane, "evidence-wanted", G_CALLBACK(tl_tabs_show_evidence),
+                            tabs, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->search_bar, "done", G_CALLBACK(gtk_widget_grab_focus), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->inspector, "map", G_CALLBACK(restore_dividers), self,
+    g_signal_connect_object(self->side_pane, "map", G_CALLBACK(restore_dividers), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->session->document, "notify::trace",
                             G_CALLBACK(choose_first_table), self, G_CONNECT_SWAPPED);
@@ -210,7 +211,7 @@ static void tl_trace_view_class_init(TlTraceViewClass *class)
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/threadline/Threadline/app/trace-view.ui");
     gtk_widget_class_bind_template_child(widget_class, TlTraceView, tabs_paned);
-    gtk_widget_class_bind_template_child(widget_class, TlTraceView, inspector_paned);
+    gtk_widget_class_bind_template_child(widget_class, TlTraceView, side_paned);
 }
 
 static void tl_trace_view_init(TlTraceView *self)

@@ -1,4 +1,4 @@
-/* A session's trace: the search bar, and the timeline, tables and inspector in resizable panes.
+/* A session's trace: the search bar, and the timeline, tables and side pane in resizable panes.
  *
  * Properties: "session". */
 #pragma once
@@ -16,7 +16,7 @@ TlSession *tl_trace_view_get_session(TlTraceView *self);
 TlTimeline *tl_trace_view_get_timeline(TlTraceView *self);
 TlTabs *tl_trace_view_get_tabs(TlTraceView *self);
 TlSearchBar *tl_trace_view_get_search_bar(TlTraceView *self);
-GtkWidget *tl_trace_view_get_inspector(TlTraceView *self);
+GtkWidget *tl_trace_view_get_side_pane(TlTraceView *self);
 
 /* FALSE while the dividers wait for the next frame to take their places. */
 gboolean tl_trace_view_is_laid_out(TlTraceView *self);

@@ -8,23 +8,24 @@
     <file>views/call-bar.ui</file>
     <file>views/call-tab.ui</file>
     <file>views/change-tab.ui</file>
-    <file>views/channel-tab.ui</file>
     <file>views/event-tab.ui</file>
+    <file>views/finding-list.ui</file>
     <file>views/flame-graph.ui</file>
     <file>views/grid.ui</file>
-    <file>views/health-tab.ui</file>
     <file>views/inspector.ui</file>
-    <file>views/lock-tab.ui</file>
     <file>views/mark-tab.ui</file>
     <file>views/neighbours.ui</file>
     <file>views/query-tab.ui</file>
     <file>views/question.ui</file>
+    <file>views/recording-tab.ui</file>
     <file>views/search-bar.ui</file>
     <file>views/section-bar.ui</file>
+    <file>views/side-pane.ui</file>
     <file>views/span-tab.ui</file>
     <file>views/tab.ui</file>
     <file>views/table-tab.ui</file>
     <file>views/table-view.ui</file>
     <file>views/tabs.ui</file>
+    <file>views/wait-tab.ui</file>
   </gresource>
 </gresources>

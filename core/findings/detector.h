@@ -41,12 +41,6 @@ const char *tl_detection_lock(TlDetection *self, const char *symbol, gint64 addr
  * it returns "". */
 const char *tl_detection_blame(TlDetection *self, TlEvidence *evidence);
 
-/* @column must be one of the table's. */
-static inline TlCell tl_table_cell(const TlTable *table, guint row, const char *column)
-{
-    return tl_table_cells(table, row)[tl_table_find_column(table, column)];
-}
-
 void tl_detect_damage(TlDetection *self);
 void tl_detect_lost_events(TlDetection *self);
 void tl_detect_clocks_apart(TlDetection *self);

@@ -89,14 +89,18 @@ void tl_detect_slow_disks(TlDetection *self)
         if (longest < LEAST_DELAY || found++ >= TL_FINDINGS_OF_A_KIND)
             continue;
         evidence.row = *tl_table_row(table, row);
+        const char *device = tl_table_cell(table, row, "device").text;
+        const char *host = tl_table_cell(table, row, "host").text;
+        if (table->has_several_hosts && host)
+            device = tl_detection_phrase(self, _("%s on %s"), device, host);
         tl_detection_add(self,
                          (TlRankedFinding){.kind = "slow-disk",
                                            .title = N_("Slow Disk"),
                                            .severity = TL_SEVERITY_WARNING,
                                            .weight = tl_detection_share(self, longest),
                                            .evidence = evidence},
-                         _("The slowest request to %s took %s against a median of %s."),
-                         tl_table_cell(table, row, "device").text, tl_duration_text(longest).text,
+                         _("The slowest request to %s took %s against a median of %s."), device,
+                         tl_duration_text(longest).text,
                          tl_duration_text(tl_table_cell(table, row, "median_ns").number).text);
     }
 }

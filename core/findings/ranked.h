@@ -19,5 +19,4 @@ typedef struct {
     double weight; /* orders those of one severity: about the share of the trace that it costs */
     char *message; /* one sentence */
     TlEvidence evidence;
-    gboolean asks_to_synchronize;
 } TlRankedFinding;

@@ -85,8 +85,7 @@ void tl_detect_clocks_apart(TlDetection *self)
                               .evidence = {.report = &tl_report_hosts,
                                            .row = {.when = {TL_UNKNOWN, TL_UNKNOWN},
                                                    .lane = -1,
-                                                   .key = host + 1}},
-                              .asks_to_synchronize = TRUE},
+                                                   .key = host + 1}}},
             clock->estimate.ahead > 0
                 ? _("The clock of %s is %s ahead of that of %s, so a wait can be followed between "
                     "them only once they are synchronized.")

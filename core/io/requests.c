@@ -163,6 +163,19 @@ static void give_up(Finder *finder, gint64 host, gint64 time)
     g_tree_remove_all(finder->queued);
 }
 
+/* Old kernels trace a flush as a write of no sectors, issue one at a time, and do not trace the end
+ * of one that goes before a write. The next one's end must not be taken for it. */
+static void drop_earlier_flush(Finder *finder, Place place, gint64 time)
+{
+    g_autofree Issued *earlier = take_issued(finder, place);
+    if (!earlier)
+        return;
+    earlier->request.unfinished = TRUE;
+    earlier->request.in_device.end = time;
+    change_depth(finder, place.disk, time, -1);
+    finder->observer->found(&earlier->request, finder->observer->data);
+}
+
 static void issue(Finder *finder, Place place, const TlBlockEvent *block, gint64 time,
                   guint32 thread)
 {
@@ -178,6 +191,8 @@ static void issue(Finder *finder, Place place, const TlBlockEvent *block, gint64
                      .sectors_left = block->n_sectors};
     if (finder->n_issued == MAX_PENDING)
         give_up(finder, -1, time);
+    if (block->kind == TL_REQUEST_WRITE && block->n_sectors == 0)
+        drop_earlier_flush(finder, place, time);
     add_issued(finder, place, g_memdup2(&issued, sizeof issued));
     change_depth(finder, place.disk, time, 1);
 }

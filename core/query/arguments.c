@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-/* ASCII's unit separator, between the texts of a list. */
-#define LIST_SEPARATOR "\x1f"
-
 TlArguments *tl_arguments_copy(const TlArguments *arguments)
 {
     return (TlArguments *)g_strdupv((char **)arguments);
@@ -35,14 +32,14 @@ void tl_arguments_set_flag(TlArguments **arguments, const TlParameter *parameter
 void tl_arguments_append(TlArguments **arguments, const TlParameter *list, const char *text)
 {
     const char *earlier = tl_arguments_text(*arguments, list);
-    g_autofree char *all = earlier ? g_strconcat(earlier, LIST_SEPARATOR, text, NULL) : NULL;
+    g_autofree char *all = earlier ? g_strconcat(earlier, TL_LIST_SEPARATOR, text, NULL) : NULL;
     tl_arguments_set(arguments, list, all ? all : text);
 }
 
 char **tl_arguments_list(const TlArguments *arguments, const TlParameter *list)
 {
     const char *all = tl_arguments_text(arguments, list);
-    return all ? g_strsplit(all, LIST_SEPARATOR, 0) : NULL;
+    return all ? g_strsplit(all, TL_LIST_SEPARATOR, 0) : NULL;
 }
 
 char *tl_arguments_to_text(const TlArguments *arguments)

@@ -4,6 +4,9 @@
 
 #include "query/filter.h"
 
+/* ASCII's unit separator, between the texts of a list. */
+#define TL_LIST_SEPARATOR "\x1f"
+
 typedef enum {
     TL_PARAMETER_FLAG,
     TL_PARAMETER_TEXT,

@@ -74,6 +74,14 @@ static gboolean take(Parser *parser, const char *token)
 }
 
 /* A backslash before anything but the quote or itself stays, for regular expressions. */
+char *tl_syntax_quote(const char *text)
+{
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_string_replace(escaped, "\"", "\\\"", 0);
+    return g_strdup_printf("\"%s\"", escaped->str);
+}
+
 static char *take_quoted(Parser *parser)
 {
     g_autoptr(GString) text = g_string_new(NULL);

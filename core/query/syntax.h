@@ -43,3 +43,5 @@ gboolean tl_syntax_fail(guint at, guint *column, GError **error, const char *for
 
 /* The characters that end a word. */
 #define TL_SYNTAX_DELIMITERS " \t\r\n()\"'=!<>~&|"
+/* @text as a value of the language, whatever it holds. */
+char *tl_syntax_quote(const char *text);

@@ -7,7 +7,7 @@ enum { FROM, BELOW, COUNT, SHARE, TOTAL };
 const TlColumn tl_histogram_columns[] = {
     {.name = "from_ns", .title = N_("From"), .type = TL_COLUMN_DURATION},
     {.name = "below_ns", .title = N_("Below"), .type = TL_COLUMN_DURATION},
-    {.name = "count", .title = N_("Count"), .type = TL_COLUMN_COUNT},
+    {.name = "count", .title = N_("Count"), .type = TL_COLUMN_COUNT, .is_cost = TRUE},
     {.name = "count_pct", .title = N_("Share"), .type = TL_COLUMN_PERCENT},
     {.name = "total_ns", .title = N_("Total"), .type = TL_COLUMN_DURATION},
 };

@@ -24,7 +24,10 @@ enum {
 static const TlColumn columns[] = {
     {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
     {.name = "end_ns", .title = N_("End"), .type = TL_COLUMN_INSTANT},
-    {.name = "runnable_ns", .title = N_("Holder Kept Off"), .type = TL_COLUMN_DURATION},
+    {.name = "runnable_ns",
+     .title = N_("Holder Kept Off"),
+     .type = TL_COLUMN_DURATION,
+     .is_cost = TRUE},
     {.name = "address", .title = N_("Lock"), .type = TL_COLUMN_ADDRESS},
     {.name = "symbol", .title = N_("Variable"), .type = TL_COLUMN_TEXT},
     {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},

@@ -20,6 +20,12 @@ const TlParameter tl_parameter_delay_kind = {
     .help = N_("What latency and histogram measure"),
 };
 
+const TlParameter tl_parameter_skip_idle = {
+    .name = "skip-idle",
+    .type = TL_PARAMETER_FLAG,
+    .help = N_("Leave out the system calls that only wait for work, such as epoll_wait"),
+};
+
 enum {
     TID,
     NAME,
@@ -42,7 +48,7 @@ static const TlColumn columns[] = {
     {.name = "name", .title = N_("Name"), .type = TL_COLUMN_TEXT},
     {.name = "cpu", .title = N_("CPU"), .type = TL_COLUMN_ID},
     {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
-    {.name = "latency_ns", .title = N_("Latency"), .type = TL_COLUMN_DURATION},
+    {.name = "latency_ns", .title = N_("Latency"), .type = TL_COLUMN_DURATION, .is_cost = TRUE},
     {.name = "cause", .title = N_("Cause"), .type = TL_COLUMN_TEXT},
     {.name = "waker_tid", .title = N_("Waker’s TID"), .type = TL_COLUMN_ID},
     {.name = "waker_name", .title = N_("Waker"), .type = TL_COLUMN_TEXT},
@@ -150,6 +156,38 @@ static TlDelayKind kind_of(const TlReportRun *run)
     return tl_arguments_choice(run->query->arguments, &tl_parameter_delay_kind);
 }
 
+typedef struct {
+    void (*visit)(const TlDelay *delay, gpointer data);
+    gpointer data;
+    guint64 n_idle;
+} IdleSieve;
+
+static void pass_unless_idle(const TlDelay *delay, gpointer data)
+{
+    IdleSieve *sieve = data;
+    if (tl_delay_is_idle_call(delay))
+        sieve->n_idle++;
+    else
+        sieve->visit(delay, sieve->data);
+}
+
+static void visit_delays(const TlReportRun *run, void (*visit)(const TlDelay *delay, gpointer data),
+                         gpointer data)
+{
+    IdleSieve sieve = {.visit = visit, .data = data};
+    if (kind_of(run) == TL_DELAY_SYSCALL &&
+        tl_arguments_has(run->query->arguments, &tl_parameter_skip_idle))
+        tl_delays_visit(run->trace, run->query, TL_DELAY_SYSCALL, pass_unless_idle, &sieve,
+                        run->cancellable);
+    else
+        tl_delays_visit(run->trace, run->query, kind_of(run), visit, data, run->cancellable);
+    if (sieve.n_idle)
+        tl_table_add_note(
+            run->table, FALSE,
+            _("Idle waits, such as epoll_wait and sleeps, are left out: %" PRIu64 "."),
+            sieve.n_idle);
+}
+
 static void advise(const TlReportRun *run)
 {
     static const guint64 needs[] = {TL_SWITCH_ROLES | TL_WAKE_ROLES, TL_SYSCALL_ROLES,
@@ -168,7 +206,7 @@ static void fill_worst(const TlReportRun *run)
                        .most = query->most_rows ? query->most_rows
                                : for_cpu        ? G_MAXUINT
                                                 : DEFAULT_ROWS};
-    tl_delays_visit(run->trace, query, kind_of(run), rank, &ranking, run->cancellable);
+    visit_delays(run, rank, &ranking);
     keep_worst(&ranking);
     for (guint i = 0; i < delays->len && tl_run_goes_on(run); i++)
         add_delay(run, TL_AT(delays, TlDelay, i), for_cpu && i < EXPLAINED_ROWS);
@@ -185,7 +223,7 @@ const TlReport tl_report_latency = {
     .name = "latency",
     .summary = N_("Waits for a CPU, or another --kind of delay, longest first"),
     TL_COLUMNS(columns),
-    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind),
+    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind, &tl_parameter_skip_idle),
     .fill = fill_worst,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD | TL_LEADS_TO_OTHER_THREAD |
                     TL_LEADS_TO_CPU,
@@ -202,7 +240,7 @@ static void count_delay(const TlDelay *delay, gpointer counts)
 static void fill_histogram(const TlReportRun *run)
 {
     TlLengthCounts counts = {0};
-    tl_delays_visit(run->trace, run->query, kind_of(run), count_delay, &counts, run->cancellable);
+    visit_delays(run, count_delay, &counts);
     tl_length_counts_fill(&counts, run);
     advise(run);
 }
@@ -211,7 +249,7 @@ const TlReport tl_report_histogram = {
     .name = "histogram",
     .summary = N_("How many of those delays there are of each length"),
     TL_COLUMNS(tl_histogram_columns),
-    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind),
+    .parameters = TL_PARAMETERS(&tl_parameter_delay_kind, &tl_parameter_skip_idle),
     .fill = fill_histogram,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD},
     .ignores = TL_CHOICE_FILTER,

@@ -5,3 +5,4 @@
 
 /* The index of a choice is its TlDelayKind. */
 extern const TlParameter tl_parameter_delay_kind;
+extern const TlParameter tl_parameter_skip_idle;

@@ -30,7 +30,7 @@ static const TlColumn columns[] = {
     {.name = "pid", .title = N_("PID"), .type = TL_COLUMN_ID},
     {.name = "name", .title = N_("Process"), .type = TL_COLUMN_TEXT},
     {.name = "waits", .title = N_("Waits"), .type = TL_COLUMN_COUNT},
-    {.name = "wait_ns", .title = N_("Waiting"), .type = TL_COLUMN_DURATION},
+    {.name = "wait_ns", .title = N_("Waiting"), .type = TL_COLUMN_DURATION, .is_cost = TRUE},
     {.name = "median_wait_ns", .title = N_("Median"), .type = TL_COLUMN_DURATION},
     {.name = "p99_wait_ns", .title = N_("99th Percentile"), .type = TL_COLUMN_DURATION},
     {.name = "max_wait_ns", .title = N_("Longest"), .type = TL_COLUMN_DURATION},

@@ -126,8 +126,7 @@ static TlSections *get_sections(const TlReportRun *run)
     if (!tl_arguments_check(arguments, &tl_parameter_span_begin, run->trace, run->error) ||
         !tl_arguments_check(arguments, &tl_parameter_span_end, run->trace, run->error))
         return NULL;
-    g_auto(GStrv) spans = tl_arguments_list(arguments, &tl_parameter_span);
-    TlSectionRule rule = {.spans = (const char *const *)spans,
+    TlSectionRule rule = {.span = tl_arguments_text(arguments, &tl_parameter_span),
                           .begin = tl_arguments_text(arguments, &tl_parameter_span_begin),
                           .end = tl_arguments_text(arguments, &tl_parameter_span_end),
                           .function = tl_arguments_text(arguments, &tl_parameter_section_function),

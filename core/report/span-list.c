@@ -39,7 +39,7 @@ static const TlColumn columns[] = {
     {.name = "tid", .title = N_("TID"), .type = TL_COLUMN_ID},
     {.name = "depth", .title = N_("Depth"), .type = TL_COLUMN_ID, .minor = TRUE},
     {.name = "begin_ns", .title = N_("Begin"), .type = TL_COLUMN_INSTANT},
-    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION},
+    {.name = "duration_ns", .title = N_("Duration"), .type = TL_COLUMN_DURATION, .is_cost = TRUE},
     {.name = "on_cpu_ns", .title = N_("On CPU"), .type = TL_COLUMN_DURATION},
     {.name = "runnable_ns", .title = N_("Runnable"), .type = TL_COLUMN_DURATION},
     {.name = "blocked_ns", .title = N_("Blocked"), .type = TL_COLUMN_DURATION},

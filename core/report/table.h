@@ -25,6 +25,7 @@ typedef struct {
     gboolean is_list;     /* of ids, of which a terminal shows the first few */
     gboolean is_prose;    /* which a terminal shows on a line of its own */
     gboolean is_path;     /* whose end tells the most, so a view shortens its beginning */
+    gboolean is_cost;     /* the amount that ranks the report's own order */
     gboolean is_bar;      /* from -100 to 100, which a view draws as a bar */
     gboolean may_be_time; /* for people it is a duration, in the rows that are about time */
 } TlColumn;
@@ -132,6 +133,12 @@ void tl_table_add_note(TlTable *table, gboolean warns, const char *format, ...) 
 
 /* The index of a column, or -1. */
 int tl_table_find_column(const TlTable *table, const char *name);
+
+/* @column must be one of the table's. */
+static inline TlCell tl_table_cell(const TlTable *table, guint row, const char *column)
+{
+    return tl_table_cells(table, row)[tl_table_find_column(table, column)];
+}
 
 /* The column that a tree indents: the first of text. -1 for a flat table. */
 int tl_table_tree_column(const TlTable *table);

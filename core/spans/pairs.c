@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "query/scan.h"
+#include "query/syntax.h"
 #include "spans/atrace.h"
 
 enum { MAX_MESSAGES = 200000, MAX_TEXTS = 10000, MAX_TEXT_BYTES = 100 };
@@ -198,10 +199,8 @@ GArray *tl_pairs_find(const TlTrace *trace, GCancellable *cancellable)
 
 char *tl_pair_filter(const char *field, const char *text)
 {
-    g_autoptr(GString) quoted = g_string_new(text);
-    g_string_replace(quoted, "\\", "\\\\", 0);
-    g_string_replace(quoted, "\"", "\\\"", 0);
+    g_autofree char *quoted = tl_syntax_quote(text);
     /* What is written to trace_marker may end in a newline. */
-    return g_strdup_printf("%s %s \"%s\"", field ? field : "event",
-                           g_strcmp0(field, "buf") == 0 ? "contains" : "==", quoted->str);
+    return g_strdup_printf("%s %s %s", field ? field : "event",
+                           g_strcmp0(field, "buf") == 0 ? "contains" : "==", quoted);
 }

@@ -151,6 +151,48 @@ void tl_delays_visit(const TlTrace *trace, const TlQuery *query, TlDelayKind kin
             visit_handlers(&search, i);
 }
 
+static int compare_names(const void *name, const void *entry)
+{
+    return strcmp(name, *(const char *const *)entry);
+}
+
+gboolean tl_delay_is_idle_call(const TlDelay *delay)
+{
+    /* In the order of strcmp(). */
+    static const char *const idle[] = {"_newselect",
+                                       "accept",
+                                       "accept4",
+                                       "clock_nanosleep",
+                                       "clock_nanosleep_time64",
+                                       "epoll_pwait",
+                                       "epoll_pwait2",
+                                       "epoll_wait",
+                                       "io_getevents",
+                                       "io_pgetevents",
+                                       "io_pgetevents_time64",
+                                       "mq_timedreceive",
+                                       "mq_timedreceive_time64",
+                                       "msgrcv",
+                                       "nanosleep",
+                                       "pause",
+                                       "poll",
+                                       "ppoll",
+                                       "ppoll_time64",
+                                       "pselect6",
+                                       "pselect6_time64",
+                                       "restart_syscall",
+                                       "rt_sigsuspend",
+                                       "rt_sigtimedwait",
+                                       "rt_sigtimedwait_time64",
+                                       "select",
+                                       "sigsuspend",
+                                       "wait4",
+                                       "waitid",
+                                       "waitpid"};
+    return delay->cause &&
+           bsearch(delay->cause, idle, G_N_ELEMENTS(idle), sizeof *idle, compare_names) != NULL;
+}
+
 guint32 tl_longest_on_cpu(const TlTrace *trace, guint32 lane, TlRange when, gint64 *ns)
 {
     g_autoptr(GHashTable) times = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -21,5 +21,8 @@ void tl_delays_visit(const TlTrace *trace, const TlQuery *query, TlDelayKind kin
                      void (*visit)(const TlDelay *delay, gpointer data), gpointer data,
                      GCancellable *cancellable);
 
+/* Whether it is a system call whose purpose is to wait: for events, a child, a signal or a time. */
+gboolean tl_delay_is_idle_call(const TlDelay *delay);
+
 /* The thread that had a CPU for longest in @when, which may be TL_IDLE or TL_NOBODY. */
 guint32 tl_longest_on_cpu(const TlTrace *trace, guint32 lane, TlRange when, gint64 *ns);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "calls/outermost.h"
+#include "query/arguments.h"
 #include "query/scan.h"
 #include "spans/span-set.h"
 
@@ -169,7 +170,8 @@ static TlSections *get_by_spans(const TlTrace *trace, const TlSectionRule *rule,
     g_autoptr(TlSpanSet) spans = tl_span_set_new(trace, NULL, rule->symbols, cancellable, error);
     if (!spans)
         return NULL;
-    g_autofree guint8 *chosen = tl_span_set_choose(spans, rule->spans);
+    g_auto(GStrv) names = g_strsplit(rule->span, TL_LIST_SEPARATOR, 0);
+    g_autofree guint8 *chosen = tl_span_set_choose(spans, (const char *const *)names);
     g_autoptr(GString) key = g_string_new("spans");
     for (guint32 name = 0; name < spans->names->len; name++)
         if (chosen[name])
@@ -182,12 +184,12 @@ static TlSections *get_by_spans(const TlTrace *trace, const TlSectionRule *rule,
 TlSections *tl_sections_get(const TlTrace *trace, const TlSectionRule *rule,
                             GCancellable *cancellable, GError **error)
 {
-    if (!rule->begin != !rule->end || !!rule->begin + !!rule->function + !!rule->spans != 1) {
+    if (!rule->begin != !rule->end || !!rule->begin + !!rule->function + !!rule->span != 1) {
         tl_fail(error, TL_ERROR_USAGE,
                 _("name the section either with --begin and --end, or with --function or --span"));
         return NULL;
     }
-    if (rule->spans)
+    if (rule->span)
         return get_by_spans(trace, rule, cancellable, error);
     g_autoptr(TlCalls) calls = NULL;
     if (rule->function) {

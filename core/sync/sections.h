@@ -9,7 +9,7 @@
 typedef struct {
     const char *begin, *end;
     const char *function;
-    const char *const *spans;
+    const char *span; /* one name, or several with TL_LIST_SEPARATOR between */
     TlSymbolPaths symbols;
 } TlSectionRule;
 

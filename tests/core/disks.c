@@ -44,6 +44,10 @@ static const char *const stories[][3] = {
      "read,80,4096,7,6000,4000,\n"},
     {"flush", ISSUE("00", "FF 0 () 0 + 0") DONE("05", "FF () 18446744073709551615 + 0 [0]"),
      "flush,,0,9,,5000,\n"},
+    {"flush-without-an-end",
+     ISSUE("00", "WS 0 () 18446744073709551615 + 0") ISSUE("20", "WS 0 () 18446744073709551615 + 0")
+         DONE("25", "WS () 80 + 0 [0]"),
+     "write,,0,9,,,unfinished\nwrite,,0,9,,5000,\n"},
     {"error", ISSUE("00", "W 512 () 1 + 1") DONE("05", "W () 1 + 1 [-5]"),
      "write,1,512,9,,5000,error\n"},
     {"issued-before-the-trace", DONE("05", "W () 1 + 1 [0]") ISSUE("06", "R 512 () 2 + 1"),

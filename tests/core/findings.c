@@ -1,4 +1,5 @@
 /* Findings on the recordings with a planted fault, on healthy ones, and at their thresholds. */
+#include "support/script.h"
 #include "support/table.h"
 
 #define RECORDED "corpus/recorded/"
@@ -148,6 +149,24 @@ static void test_wait_for_cpu(void)
                     "50.00 ms.");
 }
 
+/* high 2 waits for a futex that low 1 holds, which middle 3 keeps off the CPU for 7 ms. */
+static void test_inversion(void)
+{
+    write_trace(
+        "0 0 dump low:1:1 0 5\n0 0 dump high:2:1 0 5\n"
+        "0 0 switch idle 0 low:1\n0 1 switch idle 0 high:2\n"
+        "1000000 0 switch low:1 R middle:3\n"
+        "2000000 1 syscall_entry_futex op=128 val=2 uaddr=16\n"
+        "2100000 1 sched_switch prev_comm=high prev_tid=2 prev_prio=-50 prev_state=1 "
+        "next_comm=swapper next_tid=0 next_prio=20\n"
+        "9000000 0 switch middle:3 S low:1\n"
+        "9100000 0 syscall_entry_futex op=129 val=1 uaddr=16\n9200000 0 waking high:2\n"
+        "9300000 0 leave futex 0\n9400000 1 switch idle 0 high:2\n9500000 1 leave futex 0\n");
+    g_assert_cmpstr(cell(leading("trace", "inversion"), 0, "message"), ==,
+                    "high 2 waited for the lock 0x10 while its less urgent holder, low 1 "
+                    "(inferred), was kept off the CPU for 7.000 ms.");
+}
+
 static void test_slow_disk(void)
 {
     write_file("disk.txt",
@@ -172,6 +191,7 @@ int main(int argc, char **argv)
     add_case("/findings/outlier-threshold", test_outlier_threshold);
     add_case("/findings/command-is-quoted", test_command_is_quoted);
     add_case("/findings/wait-for-cpu", test_wait_for_cpu);
+    add_case("/findings/inversion", test_inversion);
     add_case("/findings/slow-disk", test_slow_disk);
     return g_test_run();
 }

@@ -219,6 +219,15 @@ static void test_latency(void)
     assert_refused("latency trace --kind disk", 2, "--kind");
 }
 
+static void test_idle_calls(void)
+{
+    write_trace("0 0 switch idle 0 app:7\n10 0 enter epoll_wait\n90 0 leave epoll_wait 1\n"
+                "91 0 enter read\n97 0 leave read 0\n");
+    assert_report("latency trace --kind syscall", "cause\nepoll_wait\nread\n");
+    assert_report("latency trace --kind syscall --skip-idle", "cause,latency_ns\nread,6\n");
+    assert_report("histogram trace --kind syscall --skip-idle", "from_ns,count\n4,1\n");
+}
+
 static void write_inversion(int waiter_priority)
 {
     write_trace(text("0 0 dump low:1:1 0 5\n0 0 dump high:2:1 0 5\n"
@@ -384,6 +393,7 @@ int main(int argc, char **argv)
     add_case("/sync/parts-of-chain", test_parts_of_chain);
     add_case("/sync/wait-for-devices", test_wait_for_devices);
     add_case("/sync/latency", test_latency);
+    add_case("/sync/idle-calls", test_idle_calls);
     add_case("/sync/priority-inversion", test_priority_inversion);
     add_case("/sync/order-inversion", test_order_inversion);
     add_case("/sync/harmless-orders", test_orders_that_cannot_deadlock);

@@ -53,7 +53,7 @@ static void test_cancel_and_try_again(void)
 {
     hold_builds(TRUE);
     TestWindow *window = open_window(RECORDED "contention");
-    press("alt+4");
+    go_to_tab(window, "locks");
     WAIT_UNTIL(label_with("Finding the locks: 25%"));
     g_assert_cmpfloat(gtk_progress_bar_get_fraction(GTK_PROGRESS_BAR(widget_named("progress"))), ==,
                       0.25);

@@ -281,6 +281,12 @@ const char *save_with_option(TestWindow *window, const char *path, const char *o
     return file_text(path);
 }
 
+void go_to_tab(TestWindow *window, const char *id)
+{
+    tl_tabs_show_named(window->tabs, id);
+    wait_for_frame(GTK_WIDGET(window->tabs));
+}
+
 const Table *shown_table(TestWindow *window)
 {
     const TlGridPage *page = tl_grid_get_page(tl_tab_get_grid(tl_tabs_get_current(window->tabs)));
@@ -309,6 +315,17 @@ void click_table_row(TestWindow *window, guint64 row)
 {
     TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     click_at(GTK_WIDGET(grid), 100, tl_grid_get_row_y(grid, row), GDK_BUTTON_PRIMARY);
+}
+
+void choose_for_cell(TestWindow *window, guint64 row, const char *column, const char *item)
+{
+    TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
+    guint index = (guint)tl_table_find_column(tl_grid_get_page(grid)->table, column);
+    GtkWidget *widget = GTK_WIDGET(grid);
+    REPEAT_UNTIL(click_at(widget, tl_grid_get_column_x(grid, index), tl_grid_get_row_y(grid, row),
+                          GDK_BUTTON_SECONDARY),
+                 find(has_text, item));
+    REPEAT_UNTIL(click(find(has_text, item)), !find(has_text, item));
 }
 
 static void keep_pasted(GObject *clipboard, GAsyncResult *result, gpointer pasted)

@@ -59,11 +59,15 @@ const char *save_as(TestWindow *window, const char *path);
 /* The same, with a click on the chooser's check box of that label. */
 const char *save_with_option(TestWindow *window, const char *path, const char *option);
 
+/* As its key does, by the id of its class. A tab that is hidden appears. */
+void go_to_tab(TestWindow *window, const char *id);
 /* The rows that the current tab holds in their order, with folded ones left out. */
 const Table *shown_table(TestWindow *window);
 /* Until the current tab has a table with that column. */
 const Table *wait_for_table(TestWindow *window, const char *column);
 void click_table_row(TestWindow *window, guint64 row);
+/* Chooses @item from the context menu of a cell that is in view. */
+void choose_for_cell(TestWindow *window, guint64 row, const char *column, const char *item);
 const char *clipboard_text(void);
 
 TlRowCanvas *cpu_pane(TestWindow *window);

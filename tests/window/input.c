@@ -97,6 +97,7 @@ void click_at(GtkWidget *widget, double x, double y, int button)
 void click(GtkWidget *widget)
 {
     WAIT_UNTIL(gtk_widget_get_width(widget) > 0);
+    wait_for_frame(widget);
     click_at(widget, MIN(gtk_widget_get_width(widget) / 2, 10), gtk_widget_get_height(widget) / 2.0,
              GDK_BUTTON_PRIMARY);
 }

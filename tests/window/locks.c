@@ -1,4 +1,4 @@
-/* The Locks tab. The sample's figures are the traced programs' own. */
+/* The Locks and Waits tabs. The sample's figures are the traced programs' own. */
 #include "driver.h"
 
 #include "application.h"
@@ -14,9 +14,9 @@ static const char *copy_sample(void)
     return "sample.tar.xz";
 }
 
-static void choose_report(const char *title)
+static void choose_report(TestWindow *window, const char *tab, const char *title)
 {
-    press("alt+4");
+    go_to_tab(window, tab);
     choose_from_list("Choose the table", title);
 }
 
@@ -46,7 +46,7 @@ static guint count_rows(const Table *table, const char *column, const char *valu
 static void test_first_overlap(void)
 {
     TestWindow *window = open_window(copy_sample());
-    choose_report("Overlaps");
+    choose_report(window, "locks", "Overlaps");
     WAIT_UNTIL(label_with("Name a critical section"));
     click(widget_named("section-begin"));
     enter("msg == ");
@@ -93,11 +93,12 @@ static void test_options_and_deadlock(void)
     TestWindow *window = start_window(copy_sample(), &options);
     wait_for_trace(window);
     g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);
-    choose_report("Deadlocks");
+    choose_report(window, "locks", "Deadlocks");
     assert_table(wait_for_table(window, "wants"), "tid,holds,wants\n"
                                                   "531,0x55af669ec080,0x55af669ec0a8\n"
                                                   "532,0x55af669ec0a8,0x55af669ec080\n");
-    press("alt+4 Home Return");
+    go_to_tab(window, "locks");
+    press("Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), "531 532"));
     /* The lock that 531 wants is in the hands of 532. */
     g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).end), ==,
@@ -156,7 +157,7 @@ static void test_suggested_events(void)
 static void test_function_as_section(void)
 {
     TestWindow *window = open_window(RECORDED "daemon-calls");
-    choose_report("Overlaps");
+    choose_report(window, "locks", "Overlaps");
     click(widget_named("section-function"));
     enter("f_parent");
     WAIT_UNTIL(label_with("entered 100 times"));
@@ -167,7 +168,7 @@ static void test_function_as_section(void)
 static void test_lock_lane(void)
 {
     TestWindow *window = open_window(RECORDED "contention");
-    press("alt+4");
+    go_to_tab(window, "locks");
     const Table *locks = wait_for_table(window, "wait_ns");
     g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
     g_assert_cmpint(number(locks, 0, "wait_ns"), ==, 45204023560);
@@ -212,12 +213,13 @@ static void test_longest_wait_explained(void)
     WAIT_UNTIL(label_with("Holders, inferred from futex wakes: worker-"));
     g_assert_nonnull(label_with("follow wake-ups"));
 
-    choose_report("Holders");
+    choose_report(window, "waits", "Lock Holders");
     const Table *holders = wait_for_table(window, "holds");
     g_assert_cmpint(sum(holders, "duration_ns"), ==, longest);
     g_assert_nonnull(label_with("follow holders"));
     /* The table and the lock's row name the same thread, and the question stays. */
-    press("alt+4 Home Return");
+    go_to_tab(window, "locks");
+    press("Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("%s %d", cell(holders, 0, "tid"), waiter)));
     g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).begin),
                     ==, number(holders, 0, "tid"));
@@ -266,7 +268,7 @@ static void test_wait_chain(void)
     WAIT_UNTIL(g_str_equal(pinned_rows(window), "30 10"));
     click_label("Pin Threads");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), "10 20 30"));
-    choose_report("Wait Summary");
+    choose_report(window, "waits", "Wait Summary");
     assert_table(wait_for_table(window, "steps"), steps);
     press("ctrl+e");
     assert_table(table_parse(save_as(window, "summary.csv")), steps);
@@ -277,7 +279,7 @@ static void test_latency(void)
 {
     write_story();
     TestWindow *window = open_window("trace");
-    choose_report("Latency");
+    choose_report(window, "waits", "Latency");
     assert_table(where(wait_for_table(window, "latency_ns"), "tid", "20"), "latency_ns\n20000\n");
     /* The first bar is from 16 to 32 us. A click before it is there does nothing. */
     WAIT_UNTIL((click_at(widget_named("histogram"), 30, 60, GDK_BUTTON_PRIMARY),
@@ -287,9 +289,9 @@ static void test_latency(void)
     choose_from_list("Choose the kind of delay", "System Calls");
     WAIT_UNTIL(shown_table(window)->rows->len == 1);
     assert_table(shown_table(window), "tid,cause,latency_ns\n11,write,150000\n");
-    choose_report("Histogram");
+    choose_report(window, "waits", "Histogram");
     assert_table(wait_for_table(window, "below_ns"), "from_ns,below_ns,count\n131072,262144,1\n");
-    choose_report("Priority Inversions");
+    choose_report(window, "locks", "Priority Inversions");
     g_assert_cmpuint(wait_for_table(window, "holder_tid")->rows->len, ==, 0);
     close_window(window);
 }

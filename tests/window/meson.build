@@ -28,6 +28,8 @@ foreach name : [
   'opening',
   'timeline',
   'tables',
+  'findings',
+  'leads',
   'marks',
   'calls',
   'locks',

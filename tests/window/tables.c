@@ -153,7 +153,7 @@ static void test_channels(void)
 {
     shell("cp -rL " RECORDED "channels/second/kernel moved");
     TestWindow *window = open_window("moved");
-    click_label("Channels");
+    choose_from_menu("Analyse", "Channels");
     assert_table(where(wait_for_table(window, "stream_id"), "channel", "scheduler"),
                  "stream_id,config_position\n2,\n");
     click_label("Load a .lttng File");
@@ -170,7 +170,7 @@ static void test_lost_events(void)
     TestWindow *window = open_window(RECORDED "lost-events");
     WAIT_UNTIL(label_with("unknown"));
     g_assert_nonnull(widget_named("health-badge"));
-    press("alt+7");
+    click_label("Recording");
     const Table *health = wait_for_table(window, "severity");
     g_assert_cmpint(sum(where(health, "kind", "lost-events"), "count"), ==, 85732);
     close_window(window);

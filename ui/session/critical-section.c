@@ -1,6 +1,7 @@
 #include "session/critical-section.h"
 
 #include "report/overlaps.h"
+#include "report/span-choice.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,7 @@ struct _TlCriticalSection {
     TlDocument *document;
     TlFilter *begin, *end;
     char *error;
+    const char *span; /* interned; not an argument, which would narrow the other span reports */
 };
 
 G_DEFINE_FINAL_TYPE(TlCriticalSection, tl_critical_section, G_TYPE_OBJECT)
@@ -16,7 +18,7 @@ G_DEFINE_FINAL_TYPE(TlCriticalSection, tl_critical_section, G_TYPE_OBJECT)
 enum { CHANGED, N_SIGNALS };
 static guint signals[N_SIGNALS];
 
-/* The text of each part is an argument of the document's queries. */
+/* The text of each other part is an argument of the document's queries. */
 static const TlParameter *const parameters[] = {
     [TL_SECTION_BEGIN] = &tl_parameter_span_begin,
     [TL_SECTION_END] = &tl_parameter_span_end,
@@ -25,6 +27,8 @@ static const TlParameter *const parameters[] = {
 
 const char *tl_critical_section_get_text(TlCriticalSection *self, TlSectionPart part)
 {
+    if (part == TL_SECTION_SPAN)
+        return self->span;
     return tl_arguments_text(tl_document_get_options(self->document)->arguments, parameters[part]);
 }
 
@@ -32,12 +36,12 @@ gboolean tl_critical_section_is_named(TlCriticalSection *self)
 {
     return tl_critical_section_get_text(self, TL_SECTION_BEGIN) ||
            tl_critical_section_get_text(self, TL_SECTION_END) ||
-           tl_critical_section_get_text(self, TL_SECTION_FUNCTION);
+           tl_critical_section_get_text(self, TL_SECTION_FUNCTION) || self->span;
 }
 
 gboolean tl_critical_section_is_wrong(TlCriticalSection *self, TlSectionPart part)
 {
-    return part != TL_SECTION_FUNCTION && tl_critical_section_get_text(self, part) &&
+    return part <= TL_SECTION_END && tl_critical_section_get_text(self, part) &&
            !(part == TL_SECTION_BEGIN ? self->begin : self->end);
 }
 
@@ -50,17 +54,19 @@ gboolean tl_critical_section_get_rule(TlCriticalSection *self, TlSectionRule *ru
 {
     *rule = (TlSectionRule){
         .function = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_FUNCTION)),
+        .span = self->span,
         .symbols = tl_document_get_scope(self->document)->symbols};
     if (!rule->function && self->begin && self->end) {
         rule->begin = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_BEGIN));
         rule->end = g_intern_string(tl_critical_section_get_text(self, TL_SECTION_END));
     }
-    return rule->function || rule->begin;
+    return rule->function || rule->begin || rule->span;
 }
 
 gboolean tl_critical_section_add_to_query(TlCriticalSection *self, TlQuery *query)
 {
-    if (!tl_critical_section_get_text(self, TL_SECTION_FUNCTION))
+    tl_arguments_set(&query->arguments, &tl_parameter_span, self->span);
+    if (!tl_critical_section_get_text(self, TL_SECTION_FUNCTION) && !self->span)
         return self->begin && self->end;
     tl_arguments_set(&query->arguments, &tl_parameter_span_begin, NULL);
     tl_arguments_set(&query->arguments, &tl_parameter_span_end, NULL);
@@ -103,15 +109,31 @@ static void compile_if_named(TlCriticalSection *self)
         compile(self);
 }
 
-void tl_critical_section_set(TlCriticalSection *self, const char *begin, const char *end,
-                             const char *function)
+static void set_parts(TlCriticalSection *self, const char *const *texts)
 {
-    const char *const texts[] = {begin, end, function};
-    for (TlSectionPart part = 0; part < TL_SECTION_PART_COUNT; part++) {
+    self->span = g_intern_string(texts[TL_SECTION_SPAN]);
+    for (TlSectionPart part = 0; part < G_N_ELEMENTS(parameters); part++) {
         g_autofree char *stripped = g_strstrip(g_strdup(texts[part] ? texts[part] : ""));
         tl_document_set_argument(self->document, parameters[part], *stripped ? stripped : NULL);
     }
     compile(self);
+}
+
+void tl_critical_section_set(TlCriticalSection *self, const char *begin, const char *end,
+                             const char *function)
+{
+    set_parts(self, (const char *const[]){begin, end, function, NULL});
+}
+
+void tl_critical_section_set_span(TlCriticalSection *self, const char *name)
+{
+    set_parts(self, (const char *const[]){NULL, NULL, NULL, name});
+}
+
+static void forget_trace(TlCriticalSection *self)
+{
+    drop_filters(self);
+    self->span = NULL;
 }
 
 static void finalize(GObject *object)
@@ -142,7 +164,7 @@ TlCriticalSection *tl_critical_section_new(TlDocument *document)
     g_signal_connect_object(document, "loaded", G_CALLBACK(compile), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "grown", G_CALLBACK(compile_if_named), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "unloading", G_CALLBACK(drop_filters), self,
+    g_signal_connect_object(document, "unloading", G_CALLBACK(forget_trace), self,
                             G_CONNECT_SWAPPED);
 
     return self;

@@ -1,5 +1,5 @@
 /* The code that the user says only one thread should be in at a time. It is named by two filters,
- * for the events that enter and leave it, or else by a function.
+ * for the events that enter and leave it, or else by a function or a span.
  *
  * Signals:
  *   changed ()   it was named anew, or compiled for a trace that has just loaded */
@@ -12,7 +12,7 @@ typedef enum {
     TL_SECTION_BEGIN,
     TL_SECTION_END,
     TL_SECTION_FUNCTION,
-    TL_SECTION_PART_COUNT,
+    TL_SECTION_SPAN,
 } TlSectionPart;
 
 #define TL_TYPE_CRITICAL_SECTION (tl_critical_section_get_type())
@@ -23,6 +23,8 @@ TlCriticalSection *tl_critical_section_new(TlDocument *document);
 /* Each may be NULL or empty. The trace must be complete. */
 void tl_critical_section_set(TlCriticalSection *self, const char *begin, const char *end,
                              const char *function);
+/* The automatic spans of that name, in place of the other parts. */
+void tl_critical_section_set_span(TlCriticalSection *self, const char *name);
 /* NULL if that part is not given. */
 const char *tl_critical_section_get_text(TlCriticalSection *self, TlSectionPart part);
 /* Whether any part is given. */

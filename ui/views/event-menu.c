@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MAX_PLOTS = 24 };
+enum { MAX_FIELDS = 24 };
 
 typedef struct {
     TlSession *session;
@@ -37,24 +37,35 @@ static void find_class(gpointer data, GCancellable *cancellable)
     lookup->class = event ? tl_trace_class(lookup->trace, event->class_id) : NULL;
 }
 
+static int count_items(GMenu *menu)
+{
+    return g_menu_model_get_n_items(G_MENU_MODEL(menu));
+}
+
 static void fill_menu(gpointer owner, gpointer data)
 {
     GMenu *menu = ((Follower *)owner)->menu;
     const TlClass *class = ((Lookup *)data)->class;
     g_autoptr(GMenu) plots = g_menu_new();
-    guint count = 0;
+    g_autoptr(GMenu) columns = g_menu_new();
     /* The event's own fields come before those that every event has. */
     for (int context = FALSE; context <= TRUE; context++)
-        for (guint i = 0; class && i < class->n_fields && count < MAX_PLOTS; i++)
-            if (tl_field_is_number(&class->fields[i]) && !class->fields[i].context == !context) {
-                tl_menu_append_plain(plots, class->fields[i].name, "win.plot",
-                                     plot_target_new(class, &class->fields[i]));
-                count++;
-            }
+        for (guint i = 0; class && i < class->n_fields; i++) {
+            const TlField *field = &class->fields[i];
+            if (!field->context != !context || field->bulky)
+                continue;
+            if (count_items(columns) < MAX_FIELDS)
+                tl_menu_append_plain(columns, field->name, "win.event-column",
+                                     g_variant_new_string(field->name));
+            if (tl_field_is_number(field) && count_items(plots) < MAX_FIELDS)
+                tl_menu_append_plain(plots, field->name, "win.plot", plot_target_new(class, field));
+        }
     g_menu_remove_all(menu);
     g_menu_append(menu, _("Make Spans…"), "win.own-spans");
-    if (count)
+    if (count_items(plots))
         g_menu_append_submenu(menu, _("Plot"), G_MENU_MODEL(plots));
+    if (count_items(columns))
+        g_menu_append_submenu(menu, _("Show as Column"), G_MENU_MODEL(columns));
 }
 
 static void clear_lookup(gpointer data)

@@ -40,7 +40,7 @@ static const TlTable *table_of(TlFileTab *self)
 
 static TlCell cell_of(TlFileTab *self, guint index, const char *column)
 {
-    return tl_table_cells(table_of(self), index)[tl_table_find_column(table_of(self), column)];
+    return tl_table_cell(table_of(self), index, column);
 }
 
 static void tell_story(TlFileTab *self, guint index)
@@ -111,7 +111,6 @@ static void tl_file_tab_class_init(TlFileTabClass *class)
     tab_class->choices = choices;
     tab_class->n_choices = G_N_ELEMENTS(choices);
     tab_class->follows_selection = TRUE;
-    tab_class->min_height = 0.35;
     tab_class->has_content = has_content;
     TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;
     TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 enum { HEADER_HEIGHT = 24, ROW_HEIGHT = 20, INDENT = 14, MAX_INDENTS = 48, SORT_MARK = 10 };
-enum { MAX_LAST_WIDTH = 4000, MAX_CELL_BYTES = 1000 };
+enum { MAX_LIST_WIDTH = 130, MAX_LAST_WIDTH = 4000, MAX_CELL_BYTES = 1000 };
 
 guint tl_grid_layout_rows_in_view(const TlGridLayout *layout)
 {
@@ -98,6 +98,13 @@ static void widen_column(TlGridLayout *layout, guint column, int max_text_width)
     layout->widths[column] = MAX(layout->widths[column], width + 2 * TL_GRID_PADDING);
 }
 
+static int most_text_width(const TlGridLayout *layout, guint column, gboolean is_last)
+{
+    if (layout->page.table->columns[column].is_list)
+        return tl_font_scale(layout->font, MAX_LIST_WIDTH);
+    return is_last ? MAX_LAST_WIDTH : tl_font_scale(layout->font, layout->text_width);
+}
+
 void tl_grid_layout_fit(TlGridLayout *layout, const TlFont *font)
 {
     if (font != layout->font)
@@ -110,7 +117,5 @@ void tl_grid_layout_fit(TlGridLayout *layout, const TlFont *font)
         end--;
     for (guint column = 0; column < end; column++)
         if (is_shown(layout, column) && !(layout->resized >> column & 1))
-            widen_column(layout, column,
-                         column + 1 == end ? MAX_LAST_WIDTH
-                                           : tl_font_scale(layout->font, layout->text_width));
+            widen_column(layout, column, most_text_width(layout, column, column + 1 == end));
 }

@@ -16,6 +16,8 @@ typedef struct {
     guint64 first, total;
     guint count;
     guint32 hidden; /* a bit for each column to leave out */
+    /* By column, the value that fills a cell with its bar, or 0 for no bars. May be NULL. */
+    const gint64 *full_bars;
 } TlGridPage;
 
 /* The index into the page's table, or -1 if the row is not on the page. */

@@ -3,6 +3,7 @@
 #include "paint/text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* It points along (@dx, @dy). */
 static void draw_triangle(cairo_t *cr, double x, double y, double dx, double dy)
@@ -68,6 +69,19 @@ static void draw_bar(cairo_t *cr, TlCell cell, int left, int right, int top, int
             cell.real > 0 ? middle : middle - length, top + height / 4.0, length, height / 2.0);
 }
 
+/* Behind a cost's number, from the left. */
+static void draw_share(cairo_t *cr, const TlGridLayout *layout, const TlPalette *palette,
+                       guint64 row, guint column, int left, int top)
+{
+    const TlGridPage *page = &layout->page;
+    gint64 full = page->full_bars ? page->full_bars[column] : 0;
+    gint64 value = tl_table_cells(page->table, (guint)tl_grid_page_index(page, row))[column].number;
+    if (full > 0 && value > 0)
+        tl_fill(cr, palette->accent, 0.25, left + 2, top + 3,
+                ceil((layout->widths[column] - 4) * MIN((double)value / (double)full, 1)),
+                layout->row_height - 6);
+}
+
 static void draw_row(cairo_t *cr, const TlGridLayout *layout, const TlPalette *palette, guint64 row,
                      int top)
 {
@@ -94,6 +108,7 @@ static void draw_row(cairo_t *cr, const TlGridLayout *layout, const TlPalette *p
             x = right;
             continue;
         }
+        draw_share(cr, layout, palette, row, index, x, top);
         g_autofree char *text = tl_grid_layout_text(layout, row, index);
         g_autofree char *path =
             column->is_path ? shorten_path(layout, text, right - x - 2 * TL_GRID_PADDING) : NULL;

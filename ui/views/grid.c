@@ -14,7 +14,7 @@ struct _TlGrid {
     GtkAdjustment *vertical, *horizontal; /* in rows, and in pixels */
     TlGridLayout layout;
     const TlColumn *columns; /* those that the layout's widths are for */
-    int dragged_column, dragged_width;
+    int clicked_column, dragged_column, dragged_width;
     guint idle;
 };
 
@@ -154,6 +154,21 @@ gboolean tl_grid_get_descending(TlGrid *self)
     return self->layout.descending;
 }
 
+int tl_grid_get_clicked_column(TlGrid *self)
+{
+    return tl_grid_layout_column_width(&self->layout, (guint)self->clicked_column)
+               ? self->clicked_column
+               : tl_grid_layout_column_at(&self->layout, -self->layout.left, &(double){0});
+}
+
+double tl_grid_get_column_x(TlGrid *self, guint column)
+{
+    double x = tl_grid_layout_column_width(&self->layout, column) / 2.0 - self->layout.left;
+    while (column-- > 0)
+        x += tl_grid_layout_column_width(&self->layout, column);
+    return x;
+}
+
 void tl_grid_scroll_to(TlGrid *self, guint64 top)
 {
     gtk_adjustment_set_value(self->vertical, (double)top);
@@ -208,6 +223,7 @@ static void on_press(TlGrid *self, int n_press, double x, double y, GtkGestureSi
     gtk_widget_grab_focus(self->area);
     guint64 row = tl_grid_layout_row_at(layout, y);
     int column = tl_grid_layout_column_at(layout, x, &(double){0});
+    self->clicked_column = MAX(column, 0);
     if (gtk_gesture_single_get_current_button(click) != GDK_BUTTON_PRIMARY) {
         if (row != TL_NO_ROW && !tl_grid_layout_is_selected(layout, row))
             choose(self, row, FALSE);

@@ -35,9 +35,14 @@ void tl_grid_set_sort(TlGrid *self, int column, gboolean descending);
 int tl_grid_get_sort_column(TlGrid *self);
 gboolean tl_grid_get_descending(TlGrid *self);
 
+/* The column that was last clicked, if it is shown; else the first that is, or -1. */
+int tl_grid_get_clicked_column(TlGrid *self);
+
 void tl_grid_scroll_to(TlGrid *self, guint64 top);
 guint64 tl_grid_get_top(TlGrid *self);
 /* How many whole rows fit; at least 1. */
 guint tl_grid_get_rows_in_view(TlGrid *self);
+/* The middle of a column, in the widget's coordinates. */
+double tl_grid_get_column_x(TlGrid *self, guint column);
 /* The middle of a row that is in view, in the widget's coordinates. */
 double tl_grid_get_row_y(TlGrid *self, guint64 row);

@@ -8,7 +8,14 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-enum { MARGIN = 10, CAPTION = 24, AXIS = 20, MAX_BAR_WIDTH = 60, LEAST_WIDTH = 280 };
+enum {
+    MARGIN = 10,
+    COUNT_AXIS = 38,
+    CAPTION = 24,
+    AXIS = 20,
+    MAX_BAR_WIDTH = 60,
+    LEAST_WIDTH = 280
+};
 
 struct _TlHistogram {
     GtkDrawingArea parent_instance;
@@ -23,31 +30,38 @@ G_DEFINE_FINAL_TYPE(TlHistogram, tl_histogram, GTK_TYPE_DRAWING_AREA)
 
 static gint64 number_at(TlHistogram *self, guint row, const char *column)
 {
-    return tl_table_cells(self->table, row)[tl_table_find_column(self->table, column)].number;
+    return tl_table_cell(self->table, row, column).number;
+}
+
+/* Where the first bar begins. */
+static int plot_left(TlHistogram *self)
+{
+    return tl_font_scale(tl_widget_get_font(self), COUNT_AXIS);
 }
 
 static double bar_width(TlHistogram *self)
 {
-    double room = gtk_widget_get_width(GTK_WIDGET(self)) - 2 * MARGIN;
+    double room = gtk_widget_get_width(GTK_WIDGET(self)) - plot_left(self) - MARGIN;
     return MIN(room / MAX(self->table->rows->len, 1), MAX_BAR_WIDTH);
 }
 
 static int bar_at(TlHistogram *self, double x)
 {
-    int bar = self->table && x >= MARGIN ? (int)((x - MARGIN) / bar_width(self)) : -1;
+    int bar =
+        self->table && x >= plot_left(self) ? (int)((x - plot_left(self)) / bar_width(self)) : -1;
     return bar >= 0 && (guint)bar < self->table->rows->len ? bar : -1;
 }
 
 /* The edges of the bars are powers of two, and the ticks are the powers of ten between them. */
-static void draw_axis(cairo_t *cr, TlHistogram *self, const TlPalette *palette, int y)
+static void draw_time_axis(cairo_t *cr, TlHistogram *self, const TlPalette *palette, int y)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     guint n_bars = self->table->rows->len;
     double width = bar_width(self), first = log2((double)number_at(self, 0, "below_ns")) - 1;
     double taken = 0;
-    tl_fill(cr, palette->line, 1, MARGIN, y, n_bars * width, 1);
+    tl_fill(cr, palette->line, 1, plot_left(self), y, n_bars * width, 1);
     for (int power = 0; power < 3 * (int)G_N_ELEMENTS(units); power++) {
-        double bars = power * log2(10) - first, x = floor(MARGIN + bars * width);
+        double bars = power * log2(10) - first, x = floor(plot_left(self) + bars * width);
         if (bars < 0 || bars > n_bars)
             continue;
         g_autofree char *text = g_strdup_printf("%.0f %s", pow(10, power % 3), units[power / 3]);
@@ -60,6 +74,32 @@ static void draw_axis(cairo_t *cr, TlHistogram *self, const TlPalette *palette, 
                     tl_text_draw(cr, tl_widget_get_font(self), palette->dim_text, text, left,
                                  y + tl_font_scale(tl_widget_get_font(self), 11), text_width) +
                     4;
+    }
+}
+
+static double bar_height(double count, gint64 most, double room)
+{
+    return ceil(room * log1p(count) / log1p((double)most));
+}
+
+/* A line and a label at each power of ten that has room. */
+static void draw_count_axis(cairo_t *cr, TlHistogram *self, const TlPalette *palette, gint64 most,
+                            int bottom, double room)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G"};
+    const TlFont *font = tl_widget_get_font(self);
+    double last = bottom + tl_font_scale(font, AXIS);
+    for (int power = 0; power < 3 * (int)G_N_ELEMENTS(prefixes) && pow(10, power) <= (double)most;
+         power++) {
+        double y = bottom - bar_height(pow(10, power), most, room);
+        if (last - y < tl_font_scale(font, 14))
+            continue;
+        last = y;
+        g_autofree char *text = g_strdup_printf("%.0f%s", pow(10, power % 3), prefixes[power / 3]);
+        int width = tl_text_width(font, text);
+        tl_fill(cr, palette->line, 1, plot_left(self) - 3, y,
+                self->table->rows->len * bar_width(self) + 3, 1);
+        tl_text_draw(cr, font, palette->dim_text, text, plot_left(self) - 6 - width, y, width);
     }
 }
 
@@ -85,14 +125,14 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     tl_text_draw(cr, tl_widget_get_font(self), palette->dim_text, caption, MARGIN, top / 2.0,
                  width - MARGIN);
     double step = bar_width(self), room = MAX(bottom - top, 1);
+    draw_count_axis(cr, self, palette, most, bottom, room);
     for (guint bar = 0; bar < n_bars; bar++) {
-        double tall =
-            ceil(room * log1p((double)number_at(self, bar, "count")) / log1p((double)most));
-        double left = floor(MARGIN + bar * step);
+        double tall = bar_height((double)number_at(self, bar, "count"), most, room);
+        double left = floor(plot_left(self) + bar * step);
         tl_fill(cr, palette->accent, 0.85, left, bottom - tall,
-                floor(MARGIN + (bar + 1) * step) - left - 1, tall);
+                floor(plot_left(self) + (bar + 1) * step) - left - 1, tall);
     }
-    draw_axis(cr, self, palette, bottom);
+    draw_time_axis(cr, self, palette, bottom);
 }
 
 static gboolean on_tooltip(TlHistogram *self, int x, int y, gboolean by_keyboard,

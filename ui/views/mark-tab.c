@@ -24,6 +24,8 @@ static void list_marks(TlMarkTab *self)
     const TlTrace *trace = tl_view_get_trace(self);
     tl_table_view_show(tl_table_tab_get_view(self),
                        trace ? tl_marks_table_new(trace, notes_of(self)) : NULL, NULL);
+    if (trace && notes_of(self)->marks->len)
+        tl_tab_reveal(TL_TAB(self));
 }
 
 static void edit_mark(TlTableTab *tab, guint index)
@@ -71,6 +73,7 @@ static void tl_mark_tab_class_init(TlMarkTabClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->constructed = constructed;
     TL_TAB_CLASS(class)->id = "marks";
+    TL_TAB_CLASS(class)->has_content = tl_tab_waits_to_be_revealed;
     TL_TAB_CLASS(class)->title = N_("Marks");
     TL_TABLE_TAB_CLASS(class)->row_activated = edit_mark;
 

@@ -264,11 +264,6 @@ static const char *complete_query(TlTab *tab, TlQuery *query)
     return table_of(TL_QUERY_TAB(tab)) ? NULL : _("Run a query first.");
 }
 
-static gboolean waits_to_be_asked(const TlTrace *trace)
-{
-    return FALSE;
-}
-
 static gboolean grab_focus(GtkWidget *widget)
 {
     TlQueryTab *self = TL_QUERY_TAB(widget);
@@ -308,8 +303,7 @@ static void tl_query_tab_class_init(TlQueryTabClass *class)
     widget_class->grab_focus = grab_focus;
     tab_class->id = "query";
     tab_class->title = N_("SQL");
-    tab_class->min_height = 0.48;
-    tab_class->has_content = waits_to_be_asked;
+    tab_class->has_content = tl_tab_waits_to_be_revealed;
     tab_class->complete_query = complete_query;
     TL_TABLE_TAB_CLASS(class)->row_chosen = go_to_row;
     TL_TABLE_TAB_CLASS(class)->row_activated = go_to_row;

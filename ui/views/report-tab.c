@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    gboolean stale; /* the report is to run when the tab is next shown */
+    gboolean stale;    /* the report is to run when the tab is next shown */
+    gboolean has_goal; /* @goal is the row to go to in the next table */
+    TlRow goal;
     TlJob job;
 } TlReportTabPrivate;
 
@@ -29,6 +31,20 @@ static void run_report(gpointer data, GCancellable *cancellable)
         run->sorted = tl_table_view_sort(run->table, run->sort_column, run->descending);
 }
 
+static void reach_goal(TlReportTab *self)
+{
+    TlReportTabPrivate *priv = tl_report_tab_get_instance_private(self);
+    TlTableView *view = tl_table_tab_get_view(self);
+    gboolean has_goal = priv->has_goal;
+    priv->has_goal = FALSE;
+    if (!has_goal || !tl_table_view_get_table(view))
+        return;
+    tl_table_view_select(view, &priv->goal);
+    if (tl_table_view_cursor(view) >= 0)
+        TL_TABLE_TAB_GET_CLASS(self)->row_activated(TL_TABLE_TAB(self),
+                                                    (guint)tl_table_view_cursor(view));
+}
+
 static void show_report(gpointer owner, gpointer data)
 {
     Run *run = data;
@@ -43,6 +59,7 @@ static void show_report(gpointer owner, gpointer data)
     tl_tab_show_range(owner);
     if (TL_REPORT_TAB_GET_CLASS(owner)->shown)
         TL_REPORT_TAB_GET_CLASS(owner)->shown(owner);
+    reach_goal(owner);
     tl_document_check_store(tl_view_get_session(owner)->document);
 }
 
@@ -108,6 +125,14 @@ void tl_report_tab_refresh(TlReportTab *self)
         class->outdated(self, query);
 }
 
+static void go_to_row(TlTab *tab, const TlRow *row)
+{
+    TlReportTabPrivate *priv = tl_report_tab_get_instance_private(TL_REPORT_TAB(tab));
+    priv->has_goal = TRUE;
+    priv->goal = *row;
+    tl_report_tab_refresh(TL_REPORT_TAB(tab));
+}
+
 static void on_shown(TlReportTab *self)
 {
     const TlReportTabPrivate *priv = tl_report_tab_get_instance_private(self);
@@ -119,6 +144,8 @@ static void start_afresh(TlReportTab *self)
 {
     const TlReportTabClass *class = TL_REPORT_TAB_GET_CLASS(self);
     const TlReport *report = tl_tab_get_report(TL_TAB(self));
+    TlReportTabPrivate *priv = tl_report_tab_get_instance_private(self);
+    priv->has_goal = FALSE;
     tl_table_tab_reset(TL_TABLE_TAB(self));
     g_object_set(tl_table_tab_get_view(self), "hides-empty-columns", report->hides_empty_columns,
                  "when-empty", report->when_empty ? _(report->when_empty) : NULL, NULL);
@@ -163,6 +190,7 @@ static void tl_report_tab_class_init(TlReportTabClass *class)
 {
     G_OBJECT_CLASS(class)->constructed = constructed;
     G_OBJECT_CLASS(class)->dispose = dispose;
+    TL_TAB_CLASS(class)->go_to_row = go_to_row;
 }
 
 static void tl_report_tab_init(TlReportTab *self)

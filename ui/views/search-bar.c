@@ -142,9 +142,9 @@ static void underline_error(TlSearchBar *self)
 static void on_search_changed(TlSearchBar *self)
 {
     const TlSession *session = tl_view_get_session(self);
-    if (tl_search_get_text(session->search) && !self->timer &&
-        !g_str_equal(tl_search_get_text(session->search), entry_text(self)))
-        gtk_editable_set_text(GTK_EDITABLE(self->entry), tl_search_get_text(session->search));
+    const char *text = tl_search_get_text(session->search) ?: "";
+    if (!self->timer && !g_str_equal(text, entry_text(self)))
+        gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
     if (tl_search_get_text(session->search))
         gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     g_autofree char *status = status_text(session);

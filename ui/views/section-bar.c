@@ -1,11 +1,12 @@
 #include "views/section-bar.h"
 
+#include "spans/bindings.h"
 #include "sync/section-pairs.h"
 #include "views/widgets.h"
 
 struct _TlSectionBar {
     TlView parent_instance;
-    GtkWidget *begin, *end, *function, *function_box, *suggestions;
+    GtkWidget *begin, *end, *function, *function_box, *span, *span_box, *suggestions;
     gboolean surveyed; /* the present trace has been searched for suggestions */
     TlJob job;
 };
@@ -25,9 +26,11 @@ static void on_activate(TlSectionBar *self, GtkWidget *entry)
     TlCriticalSection *section = session->section;
     if (!tl_document_can_analyse(session->document))
         return;
-    /* The entry that Enter was pressed in says which of the two ways is meant. */
+    /* The entry that Enter was pressed in says which way is meant. */
     if (entry == self->function && *text_of(entry))
         tl_critical_section_set(section, NULL, NULL, text_of(entry));
+    else if (entry == self->span && *text_of(entry))
+        tl_critical_section_set_span(section, text_of(entry));
     else
         tl_critical_section_set(section, text_of(self->begin), text_of(self->end), NULL);
     gboolean has_begin = tl_critical_section_get_text(section, TL_SECTION_BEGIN) != NULL;
@@ -60,6 +63,8 @@ static void show_section(TlSectionBar *self)
     show_part(section, TL_SECTION_BEGIN, self->begin);
     show_part(section, TL_SECTION_END, self->end);
     show_part(section, TL_SECTION_FUNCTION, self->function);
+    show_part(section, TL_SECTION_SPAN, self->span);
+    gtk_widget_set_visible(self->span_box, trace && tl_trace_may_have_spans(trace));
     gtk_widget_set_visible(self->function_box,
                            tl_critical_section_get_text(section, TL_SECTION_FUNCTION) ||
                                (trace && trace->roles & TL_EXACT_CALL_ROLES));
@@ -163,6 +168,8 @@ static void tl_section_bar_class_init(TlSectionBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlSectionBar, end);
     gtk_widget_class_bind_template_child(widget_class, TlSectionBar, function);
     gtk_widget_class_bind_template_child(widget_class, TlSectionBar, function_box);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, span);
+    gtk_widget_class_bind_template_child(widget_class, TlSectionBar, span_box);
     gtk_widget_class_bind_template_child(widget_class, TlSectionBar, suggestions);
     gtk_widget_class_bind_template_callback(widget_class, on_activate);
 }

@@ -44,7 +44,7 @@ static const TlTable *table_of(TlSpanTab *self)
 
 static const char *name_in_row(TlSpanTab *self, guint index)
 {
-    return tl_table_cells(table_of(self), index)[tl_table_find_column(table_of(self), "name")].text;
+    return tl_table_cell(table_of(self), index, "name").text;
 }
 
 static const char *complete_query(TlTab *tab, TlQuery *query)
@@ -59,6 +59,13 @@ static const char *complete_query(TlTab *tab, TlQuery *query)
         tl_arguments_set(&query->arguments, &tl_parameter_span, self->name);
     tl_arguments_set_flag(&query->arguments, &tl_parameter_slowest, TRUE);
     return NULL;
+}
+
+static void take_arguments(TlTab *tab, const TlArguments *arguments)
+{
+    TlSpanTab *self = TL_SPAN_TAB(tab);
+    g_free(self->name);
+    self->name = g_strdup(tl_arguments_text(arguments, &tl_parameter_span));
 }
 
 static void show_histogram(TlSpanTab *self, const char *name)
@@ -181,9 +188,9 @@ static void tl_span_tab_class_init(TlSpanTabClass *class)
     tab_class->choices = choices;
     tab_class->n_choices = G_N_ELEMENTS(choices);
     tab_class->follows_selection = TRUE;
-    tab_class->min_height = 0.3;
     tab_class->has_content = tl_trace_may_have_spans;
     tab_class->complete_query = complete_query;
+    tab_class->take_arguments = take_arguments;
     TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;
     TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;
     TL_REPORT_TAB_CLASS(class)->most_rows = MOST_ROWS;

@@ -1,18 +1,18 @@
 #include "views/tab-list.h"
 
 /* Each name stands for a type with the function tl_NAME_tab_get_type(), in NAME-tab.c. Tabs that
- * only some traces have come last, so that the others keep their keys. */
+ * appear while the user works come last, so that the others keep their places and keys. */
 #define FOR_EACH_TAB(DO)                                                                           \
     DO(statistics)                                                                                 \
     DO(event)                                                                                      \
     DO(call)                                                                                       \
+    DO(wait)                                                                                       \
     DO(lock)                                                                                       \
-    DO(mark)                                                                                       \
-    DO(channel)                                                                                    \
-    DO(health)                                                                                     \
     DO(span)                                                                                       \
-    DO(counter)                                                                                    \
     DO(file)                                                                                       \
+    DO(recording)                                                                                  \
+    DO(counter)                                                                                    \
+    DO(mark)                                                                                       \
     DO(query)
 
 #define DECLARE(name) GType tl_##name##_tab_get_type(void);

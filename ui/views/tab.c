@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    GtkWidget *toolbar, *range_label, *tools, *badge;
+    GtkWidget *toolbar, *range_label, *tools, *badge, *filter_entry;
     GtkDropDown *chooser;
     TlGrid *grid;
     gboolean is_revealed;
@@ -30,11 +30,6 @@ const char *tl_tab_get_title(TlTab *self)
 gboolean tl_tab_follows_selection(TlTab *self)
 {
     return TL_TAB_GET_CLASS(self)->follows_selection;
-}
-
-double tl_tab_get_min_height(TlTab *self)
-{
-    return TL_TAB_GET_CLASS(self)->min_height;
 }
 
 TlGrid *tl_tab_get_grid(TlTab *self)
@@ -81,6 +76,54 @@ const TlReport *tl_tab_get_report(TlTab *self)
                             : NULL;
 }
 
+static const char *filter_text(TlTab *self)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(private_of(self)->filter_entry));
+}
+
+static void apply_filter(TlTab *self)
+{
+    TL_TAB_GET_CLASS(self)->filter(self, filter_text(self));
+}
+
+void tl_tab_set_filter(TlTab *self, const char *text)
+{
+    if (g_str_equal(text, filter_text(self)))
+        return;
+    gtk_editable_set_text(GTK_EDITABLE(private_of(self)->filter_entry), text);
+    apply_filter(self);
+}
+
+void tl_tab_focus_filter(TlTab *self)
+{
+    gtk_widget_grab_focus(private_of(self)->filter_entry);
+}
+
+void tl_tab_filter_by_cell(TlTab *self)
+{
+    TlGrid *grid = tl_tab_get_grid(self);
+    int index = tl_grid_page_index(tl_grid_get_page(grid), tl_grid_get_cursor(grid));
+    int column = tl_grid_get_clicked_column(grid);
+    if (index < 0 || column < 0)
+        return;
+    g_autofree char *text = TL_TAB_GET_CLASS(self)->filter_for_cell(self, filter_text(self),
+                                                                    (guint)index, (guint)column);
+    tl_tab_set_filter(self, text);
+}
+
+static void end_filter(TlTab *self)
+{
+    tl_tab_set_filter(self, "");
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+}
+
+/* A tab may show something other than its grid, such as a flame graph. */
+static void follow_grid(TlTab *self)
+{
+    gtk_widget_set_sensitive(private_of(self)->filter_entry,
+                             gtk_widget_get_mapped(GTK_WIDGET(tl_tab_get_grid(self))));
+}
+
 void tl_tab_copy(TlTab *self, gboolean whole_table)
 {
     if (whole_table)
@@ -112,8 +155,14 @@ TlOrder tl_tab_get_order(TlTab *self)
     const TlReport *report = tl_tab_get_report(self);
     TlGrid *grid = tl_tab_get_grid(self);
     int column = tl_grid_get_sort_column(grid);
+    /* A tab may show columns that its report lacks. */
+    const TlTable *table = tl_grid_get_page(grid)->table;
+    const char *name = NULL;
+    for (guint i = 0; report && column >= 0 && i < report->n_columns; i++)
+        if (table ? table->columns[column].name == report->columns[i].name : (int)i == column)
+            name = report->columns[i].name;
     return (TlOrder){
-        .column = report && column >= 0 ? report->columns[column].name : NULL,
+        .column = name,
         .descending = tl_grid_get_descending(grid),
         .limit = G_MAXUINT64,
     };
@@ -139,7 +188,16 @@ void tl_tab_set_grid(TlTab *self, TlGrid *grid, GMenu *own_items)
     g_object_set(grid, "name", TL_TAB_GET_CLASS(self)->id, "title", tl_tab_get_title(self), NULL);
     g_object_bind_property(tl_view_get_session(self)->look, "all-columns", grid, "all-columns",
                            G_BINDING_SYNC_CREATE);
+    GtkWidget *entry = private_of(self)->filter_entry;
+    tl_view_follow(self, entry, "search-changed", G_CALLBACK(apply_filter));
+    tl_view_follow(self, entry, "activate", G_CALLBACK(gtk_widget_grab_focus));
+    tl_view_follow(self, entry, "stop-search", G_CALLBACK(end_filter));
+    tl_view_follow(self, grid, "map", G_CALLBACK(follow_grid));
+    tl_view_follow(self, grid, "unmap", G_CALLBACK(follow_grid));
     GMenu *menu = tl_tab_menu_new();
+    g_autoptr(GMenu) of_cell = g_menu_new();
+    g_menu_append(of_cell, _("Filter by This Cell"), "win.filter-by-cell");
+    g_menu_prepend_section(menu, NULL, G_MENU_MODEL(of_cell));
     if (own_items)
         g_menu_prepend_section(menu, NULL, G_MENU_MODEL(own_items));
     tl_widget_add_context_menu(GTK_WIDGET(grid), menu);
@@ -176,6 +234,11 @@ void tl_tab_reveal(TlTab *self)
 {
     private_of(self)->is_revealed = TRUE;
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
+}
+
+gboolean tl_tab_waits_to_be_revealed(const TlTrace *trace)
+{
+    return FALSE;
 }
 
 static void on_trace_changed(TlTab *self)
@@ -250,6 +313,7 @@ static void tl_tab_class_init(TlTabClass *class)
     gtk_widget_class_bind_template_child_private(widget_class, TlTab, toolbar);
     gtk_widget_class_bind_template_child_private(widget_class, TlTab, range_label);
     gtk_widget_class_bind_template_child_private(widget_class, TlTab, chooser);
+    gtk_widget_class_bind_template_child_private(widget_class, TlTab, filter_entry);
     gtk_widget_class_bind_template_child_internal_private(widget_class, TlTab, tools);
     gtk_widget_class_bind_template_child_internal_private(widget_class, TlTab, badge);
 }

@@ -34,6 +34,16 @@ struct _TlTabClass {
     gboolean (*has_content)(const TlTrace *trace);
     /* Puts the selected rows on the clipboard, or all if none is selected. */
     void (*copy_selection)(TlTab *self);
+    /* The filter box has new text, which may be empty. */
+    void (*filter)(TlTab *self, const char *text);
+    /* That text, narrowed to the rows with the same value as a cell of the page's table. */
+    char *(*filter_for_cell)(TlTab *self, const char *text, guint index, guint column);
+    /* Makes the tab's controls agree with @arguments, as far as it has any for them. May be NULL.
+     */
+    void (*take_arguments)(TlTab *self, const TlArguments *arguments);
+    /* Selects and activates the row that is about the same as @row, or else the first, once the
+     * table is up to date. May be NULL. */
+    void (*go_to_row)(TlTab *self, const TlRow *row);
     /* These may be NULL. See the functions of the same names. */
     TlTable *(*copy_table)(TlTab *self);
     void (*fold_all)(TlTab *self, gboolean fold);
@@ -43,7 +53,6 @@ struct _TlTabClass {
 /* Translated. */
 const char *tl_tab_get_title(TlTab *self);
 gboolean tl_tab_follows_selection(TlTab *self);
-double tl_tab_get_min_height(TlTab *self);
 TlGrid *tl_tab_get_grid(TlTab *self);
 /* For whoever shows the tab to put beside its title. The tab does not contain them. */
 GtkWidget *tl_tab_get_toolbar(TlTab *self);
@@ -51,6 +60,14 @@ GtkWidget *tl_tab_get_badge(TlTab *self);
 
 /* Shows the tab until its trace is closed, whatever has_content says. */
 void tl_tab_reveal(TlTab *self);
+/* A has_content for a tab that appears only then. */
+gboolean tl_tab_waits_to_be_revealed(const TlTrace *trace);
+
+/* Puts @text in the filter box, and applies it at once. */
+void tl_tab_set_filter(TlTab *self, const char *text);
+void tl_tab_focus_filter(TlTab *self);
+/* Narrows the filter by the cell that was last clicked. */
+void tl_tab_filter_by_cell(TlTab *self);
 
 guint tl_tab_get_choice(TlTab *self);
 void tl_tab_set_choice(TlTab *self, guint choice);

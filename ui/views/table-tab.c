@@ -1,5 +1,6 @@
 #include "views/table-tab.h"
 
+#include "report/row-filter.h"
 #include "session/navigate.h"
 #include "views/widgets.h"
 
@@ -28,6 +29,7 @@ void tl_table_tab_sort_by(TlTableTab *self, const char *column)
 void tl_table_tab_reset(TlTableTab *self)
 {
     tl_table_view_show(tl_table_tab_get_view(self), NULL, NULL);
+    tl_tab_set_filter(TL_TAB(self), "");
     tl_table_tab_sort_by(self,
                          TL_TAB_GET_CLASS(self)->choices[tl_tab_get_choice(TL_TAB(self))].sort);
 }
@@ -111,10 +113,24 @@ static void fold_all(TlTab *tab, gboolean fold)
     tl_table_view_fold_all(tl_table_tab_get_view(tab), fold);
 }
 
+static void filter(TlTab *tab, const char *text)
+{
+    tl_table_view_filter(tl_table_tab_get_view(tab), text);
+}
+
+static char *filter_for_cell(TlTab *tab, const char *text, guint index, guint column)
+{
+    g_autofree char *word = tl_table_filter_for_cell(
+        tl_table_view_get_table(tl_table_tab_get_view(tab)), index, column);
+    return g_strconcat(text, *text ? " " : "", word, NULL);
+}
+
 static void constructed(GObject *object)
 {
     G_OBJECT_CLASS(tl_table_tab_parent_class)->constructed(object);
-    tl_tab_set_grid(TL_TAB(object), tl_table_view_get_grid(tl_table_tab_get_view(object)), NULL);
+    const TlTableTabClass *class = TL_TABLE_TAB_GET_CLASS(object);
+    g_autoptr(GMenu) menu = class->menu_new ? class->menu_new() : NULL;
+    tl_tab_set_grid(TL_TAB(object), tl_table_view_get_grid(tl_table_tab_get_view(object)), menu);
 }
 
 static void tl_table_tab_class_init(TlTableTabClass *class)
@@ -125,6 +141,8 @@ static void tl_table_tab_class_init(TlTableTabClass *class)
     tab_class->copy_table = copy_table;
     tab_class->copy_selection = copy_selection;
     tab_class->fold_all = fold_all;
+    tab_class->filter = filter;
+    tab_class->filter_for_cell = filter_for_cell;
     class->row_chosen = select_subject;
     class->row_activated = go_to_time;
 

@@ -15,6 +15,8 @@ struct _TlTableTabClass {
      * and activating it goes to its time. */
     void (*row_chosen)(TlTableTab *self, guint index);
     void (*row_activated)(TlTableTab *self, guint index);
+    /* The first items of the grid's context menu. May be NULL. */
+    GMenu *(*menu_new)(void);
 };
 
 TlTableView *tl_table_tab_get_view(gpointer tab);

@@ -1,5 +1,6 @@
 #include "views/table-view.h"
 
+#include "report/row-filter.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,9 @@ struct _TlTableView {
     guint32 hidden;         /* a bit for each column */
     gboolean unfolded;      /* the state of the rows that are not in @toggled */
     GHashTable *toggled;    /* keys of rows */
+    char *filter;           /* or NULL */
+    guint8 *verdicts;       /* TlRowVerdict by index into @table; NULL if all are kept */
+    gint64 full_bars[TL_GRID_MAX_COLUMNS];
 };
 
 enum { PROP_WHEN_EMPTY = 1, PROP_HIDES_EMPTY_COLUMNS, PROP_SIDE, PROP_GRID_VISIBLE, N_PROPERTIES };
@@ -63,7 +67,8 @@ static TlRow cursor_row(TlTableView *self)
 static gboolean is_same_row(const TlRow *a, const TlRow *b)
 {
     return a->key == b->key && a->process == b->process &&
-           (a->key || (a->thread && a->thread == b->thread && a->when.begin == b->when.begin));
+           (a->key || (a->thread == b->thread && a->when.begin == b->when.begin &&
+                       (a->thread || tl_range_length(a->when) > 0)));
 }
 
 /* Lists the rows that are not folded away, and selects the one that is the same as @selected. */
@@ -75,10 +80,12 @@ static void lay_out(TlTableView *self, TlRow selected)
     g_array_set_size(self->shown, 0);
     TL_FOREACH (guint32, index, self->sorted) {
         const TlRow *row = tl_table_row(table, *index);
-        if (row->depth > hidden_below)
+        TlRowVerdict verdict = self->verdicts ? self->verdicts[*index] : TL_ROW_KEPT;
+        if (row->depth > hidden_below || verdict == TL_ROW_LEFT_OUT)
             continue;
         gboolean is_parent = *index + 1 < table->rows->len && row[1].depth > row->depth;
-        gboolean unfolded = g_hash_table_contains(self->toggled, &row->key) != self->unfolded;
+        gboolean unfolded = verdict == TL_ROW_ON_WAY ||
+                            g_hash_table_contains(self->toggled, &row->key) != self->unfolded;
         self->flags[*index] = !is_parent ? 0 : unfolded ? TL_GRID_UNFOLDED : TL_GRID_FOLDED;
         hidden_below = unfolded ? G_MAXUINT32 : row->depth;
         if (cursor == TL_NO_ROW && is_same_row(row, &selected))
@@ -91,7 +98,8 @@ static void lay_out(TlTableView *self, TlRow selected)
                                               .flags = self->flags,
                                               .total = self->shown->len,
                                               .count = self->shown->len,
-                                              .hidden = self->hidden});
+                                              .hidden = self->hidden,
+                                              .full_bars = self->full_bars});
 }
 
 void tl_table_view_select(TlTableView *self, const TlRow *row)
@@ -159,6 +167,7 @@ static void drop_table(TlTableView *self)
     g_clear_pointer(&self->table, tl_table_free);
     g_clear_pointer(&self->sorted, g_array_unref);
     g_clear_pointer(&self->flags, g_free);
+    g_clear_pointer(&self->verdicts, g_free);
 }
 
 /* A bit for each column after the first that has no known cell; none if there are no rows. */
@@ -173,6 +182,51 @@ static guint32 find_empty_columns(const TlTable *table)
         empty |= (guint32)(row > 0 && row == table->rows->len) << column;
     }
     return empty;
+}
+
+/* Shares have bars, and so has the amount that the rows are ranked by. */
+static void measure_bars(TlTableView *self)
+{
+    enum { WHOLE = 1000000 };
+    const TlTable *table = self->table;
+    for (guint column = 0; column < MIN(table->n_columns, TL_GRID_MAX_COLUMNS); column++) {
+        TlColumnType type = table->columns[column].type;
+        gint64 *full = &self->full_bars[column];
+        *full = type == TL_COLUMN_PERCENT ? WHOLE : 0;
+        int sorted = tl_grid_get_sort_column(self->grid);
+        gboolean ranks = sorted < 0 ? table->columns[column].is_cost : sorted == (int)column;
+        if (!ranks || (type != TL_COLUMN_COUNT && type != TL_COLUMN_DURATION))
+            continue;
+        for (guint row = 0; row < table->rows->len; row++)
+            *full = MAX(*full, tl_table_cells(table, row)[column].number);
+    }
+}
+
+static void show_note(TlTableView *self)
+{
+    const TlTable *table = self->table;
+    const char *when_empty = self->when_empty ?: _("Nothing to list.");
+    /* Where events are missing, an empty table does not show that all is well. */
+    g_autofree char *emptiness =
+        g_strjoin("\n", table->note_warns ? _("Nothing to list.") : when_empty, table->note, NULL);
+    tl_table_view_say(self, !table->rows->len  ? emptiness
+                            : self->shown->len ? table->note
+                                               : _("No row matches the filter."));
+}
+
+void tl_table_view_filter(TlTableView *self, const char *text)
+{
+    if (g_str_equal(text, self->filter ?: ""))
+        return;
+    g_free(self->filter);
+    self->filter = g_strdup(text);
+    if (!self->table)
+        return;
+    g_free(self->verdicts);
+    self->verdicts = tl_table_filter(self->table, text);
+    lay_out(self, cursor_row(self));
+    tl_grid_scroll_to(self->grid, 0);
+    show_note(self);
 }
 
 void tl_table_view_show(TlTableView *self, TlTable *table, GArray *sorted)
@@ -194,12 +248,10 @@ void tl_table_view_show(TlTableView *self, TlTable *table, GArray *sorted)
                                                tl_grid_get_descending(grid));
     self->flags = g_new0(guint8, table->rows->len + 1);
     self->hidden = self->hides_empty_columns ? find_empty_columns(table) : 0;
+    self->verdicts = tl_table_filter(table, self->filter);
+    measure_bars(self);
     lay_out(self, selected);
-    const char *when_empty = self->when_empty ?: _("Nothing to list.");
-    /* Where events are missing, an empty table does not show that all is well. */
-    g_autofree char *emptiness =
-        g_strjoin("\n", table->note_warns ? _("Nothing to list.") : when_empty, table->note, NULL);
-    tl_table_view_say(self, table->rows->len > 0 ? table->note : emptiness);
+    show_note(self);
 }
 
 static void on_sort(TlTableView *self, guint column)
@@ -212,6 +264,7 @@ static void on_sort(TlTableView *self, guint column)
     g_array_unref(self->sorted);
     self->sorted = tl_table_view_sort(self->table, tl_grid_get_sort_column(grid),
                                       tl_grid_get_descending(grid));
+    measure_bars(self);
     lay_out(self, cursor_row(self));
     tl_grid_scroll_to(grid, 0);
 }
@@ -281,6 +334,7 @@ static void finalize(GObject *object)
     TlTableView *self = TL_TABLE_VIEW(object);
     drop_table(self);
     g_free(self->when_empty);
+    g_free(self->filter);
     g_array_unref(self->shown);
     g_hash_table_unref(self->toggled);
     G_OBJECT_CLASS(tl_table_view_parent_class)->finalize(object);

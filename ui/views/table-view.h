@@ -1,5 +1,5 @@
-/* A grid for a table that is all in memory. It sorts and folds the rows, and shows the table's
- * notes.
+/* A grid for a table that is all in memory. It sorts, filters and folds the rows, and shows the
+ * table's notes.
  *
  * Writable properties: "when-empty", what to say of a table without rows; "hides-empty-columns";
  * "side", a widget to the right of the grid; "grid-visible", FALSE to show only the notes.
@@ -30,6 +30,8 @@ TlTable *tl_table_view_copy_rows(TlTableView *self, guint64 first, guint64 count
 int tl_table_view_cursor(TlTableView *self);
 /* Selects the row with the key and process of @row, or else the first, and brings it into view. */
 void tl_table_view_select(TlTableView *self, const TlRow *row);
+/* Shows only the rows that match, in this table and later ones; see report/row-filter.h. */
+void tl_table_view_filter(TlTableView *self, const char *text);
 void tl_table_view_fold_all(TlTableView *self, gboolean fold);
 /* Unfolds the first row, its first child, and so on while they hold much of the sorted amount. */
 void tl_table_view_unfold_first(TlTableView *self);

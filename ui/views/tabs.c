@@ -1,5 +1,6 @@
 #include "views/tabs.h"
 
+#include "session/navigate.h"
 #include "views/tab-list.h"
 #include "views/widgets.h"
 
@@ -65,8 +66,10 @@ TlTab *tl_tabs_find(TlTabs *self, const char *report)
 TlTab *tl_tabs_choose_report(TlTabs *self, const char *report)
 {
     TlTab *tab = tl_tabs_find(self, report);
-    if (tab)
-        tl_tab_set_choice(tab, (guint)tl_tab_find_choice(tab, report));
+    if (!tab)
+        return NULL;
+    tl_tab_set_choice(tab, (guint)tl_tab_find_choice(tab, report));
+    tl_tab_reveal(tab);
     return tab;
 }
 
@@ -88,10 +91,28 @@ void tl_tabs_show(TlTabs *self, guint index)
 void tl_tabs_show_report(TlTabs *self, const char *report)
 {
     TlTab *tab = tl_tabs_choose_report(self, report);
-    if (!tab)
-        return;
-    tl_tab_reveal(tab);
-    show_tab(self, tab);
+    if (tab)
+        show_tab(self, tab);
+}
+
+void tl_tabs_show_evidence(TlTabs *self, const TlEvidence *evidence)
+{
+    TlSession *session = tl_view_get_session(self);
+    const TlRow *row = &evidence->row;
+    gboolean is_of_thread = evidence->report->needs_thread;
+    tl_navigate_leave_finding(session);
+    tl_selection_set_range(session->selection, is_of_thread ? row->when : (TlRange){0});
+    TlTab *tab = tl_tabs_choose_report(self, evidence->report->name);
+    const TlTabClass *class = TL_TAB_GET_CLASS(tab);
+    tl_tab_set_filter(tab, "");
+    if (class->take_arguments)
+        class->take_arguments(tab, evidence->arguments);
+    gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+    tl_tabs_set_current(self, tab);
+    if (is_of_thread)
+        tl_navigate_to_finding(session, row->when, (guint32[]){row->thread, row->other_thread}, 2);
+    else if (class->go_to_row)
+        class->go_to_row(tab, row);
 }
 
 void tl_tabs_show_named(TlTabs *self, const char *id)

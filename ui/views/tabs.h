@@ -3,6 +3,7 @@
  * Property: "current". */
 #pragma once
 
+#include "findings/ranked.h"
 #include "views/tab.h"
 
 #define TL_TYPE_TABS (tl_tabs_get_type())
@@ -28,5 +29,7 @@ TlTab *tl_tabs_choose_report(TlTabs *self, const char *report);
  * the tabs that are not hidden. */
 void tl_tabs_show(TlTabs *self, guint index);
 void tl_tabs_show_report(TlTabs *self, const char *report);
-/* The same by the id of a tab's class. */
+/* Shows the table that has @evidence, and its moment on the timeline. The keyboard stays. */
+void tl_tabs_show_evidence(TlTabs *self, const TlEvidence *evidence);
+/* As tl_tabs_show_report(), by the id of a tab's class. */
 void tl_tabs_show_named(TlTabs *self, const char *id);
