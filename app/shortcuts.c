@@ -70,7 +70,7 @@ static const TlShortcut file_keys[] = {
     {N_("Export the timeline"), "<Control><Shift>e", "win.export::png"},
     {N_("Export a report"), "<Control>r", "win.export::report"},
     {N_("Export the marks"), "<Control>s", "win.export::marks"},
-    {N_("Show the inspector"), "F9", "win.inspector"},
+    {N_("Show the findings and the inspector"), "F9", "win.inspector"},
     {N_("Show the tables"), "<Control>F9", "win.tables"},
     {N_("New window"), "<Control>n", "app.new-window"},
     {N_("Close the window"), "<Control>w", "win.close"},

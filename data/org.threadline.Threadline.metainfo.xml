@@ -11,10 +11,13 @@
       timeline. Where a trace cannot tell what happened, it says so.
     </p>
     <ul>
+      <li>Ranked findings, each a click from its evidence</li>
       <li>Statistics that follow a process through fork and exec</li>
-      <li>Call graphs from samples or from exact function calls</li>
+      <li>Call graphs from samples or from exact function calls, and cost by source line</li>
       <li>Lock contention, wait chains, deadlocks and race candidates</li>
-      <li>Export of every table, and of the timeline as a picture</li>
+      <li>Spans, counters, file and disk I/O, and races on files</li>
+      <li>Comparison of two runs, SQL, live sessions and several hosts</li>
+      <li>Export of every table, of the timeline, and of a report for a bug</li>
     </ul>
   </description>
   <launchable type="desktop-id">org.threadline.Threadline.desktop</launchable>

@@ -5,7 +5,8 @@
 #include "analysis/storage.h"
 #include "base/progress.h"
 
-static gint builds_are_held, n_held;
+static const char *held_title; /* or NULL */
+static gint n_held;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 __typeof__(tl_analysis_build) __real_tl_analysis_build, __wrap_tl_analysis_build;
@@ -14,21 +15,21 @@ TlAnalysis *__wrap_tl_analysis_build(const TlAnalysisClass *class, const TlTrace
                                      const TlAnalysisVariant *variant, GCancellable *cancellable,
                                      GError **error)
 {
-    /* The statistics ask for this one as soon as a small trace is open. */
-    if (g_str_equal(class->name, "files"))
+    /* The statistics and the findings ask for others as soon as a trace is open. */
+    if (g_strcmp0(class->title, g_atomic_pointer_get(&held_title)) != 0)
         return __real_tl_analysis_build(class, trace, variant, cancellable, error);
     tl_progress_report(cancellable, 0.25);
     g_atomic_int_inc(&n_held);
-    while (g_atomic_int_get(&builds_are_held) && !g_cancellable_is_cancelled(cancellable))
+    while (g_atomic_pointer_get(&held_title) && !g_cancellable_is_cancelled(cancellable))
         g_usleep(1000);
     g_atomic_int_add(&n_held, -1);
     return __real_tl_analysis_build(class, trace, variant, cancellable, error);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-static void hold_builds(gboolean held)
+static void hold_builds(const char *title)
 {
-    g_atomic_int_set(&builds_are_held, held);
+    g_atomic_pointer_set(&held_title, title);
 }
 
 /* Where the parts of the window are, once they have been laid out. */
@@ -51,7 +52,7 @@ static const char *layout_of(TestWindow *window)
 
 static void test_cancel_and_try_again(void)
 {
-    hold_builds(TRUE);
+    hold_builds("Finding the locks");
     TestWindow *window = open_window(RECORDED "contention");
     go_to_tab(window, "locks");
     WAIT_UNTIL(label_with("Finding the locks: 25%"));
@@ -71,17 +72,17 @@ static void test_cancel_and_try_again(void)
     click_at(offer, gtk_widget_get_width(offer) - 10, 8, GDK_BUTTON_PRIMARY);
     WAIT_UNTIL(label_with("Finding the locks: 25%"));
     g_assert_null(label_with("cancelled"));
-    hold_builds(FALSE);
+    hold_builds(NULL);
     g_assert_cmpint(number(wait_for_table(window, "wait_ns"), 0, "wait_ns"), ==, 45204023560);
-    WAIT_UNTIL(!label_with("Finding the locks"));
-    g_assert_null(widget_named("progress"));
+    WAIT_UNTIL(!label_with("Finding the locks") && widget_named("findings-badge"));
+    WAIT_UNTIL(!widget_named("progress"));
     g_assert_cmpstr(layout_of(window), ==, while_running);
     close_window(window);
 }
 
 static void test_all_views_try_again(void)
 {
-    hold_builds(TRUE);
+    hold_builds("Following function calls");
     TestWindow *window = open_window(RECORDED "daemon-calls");
     press("alt+3");
     WAIT_UNTIL(label_with("Following function calls: 25%") && label_with("Working…"));
@@ -89,7 +90,7 @@ static void test_all_views_try_again(void)
     WAIT_UNTIL(label_with("The analysis was cancelled.") && !tl_jobs_are_querying());
     g_assert_null(tl_overlays_get_chart(rows_in(thread_pane(window))->overlays));
 
-    hold_builds(FALSE);
+    hold_builds(NULL);
     click_label("Try Again");
     const Table *functions = wait_for_table(window, "calls");
     g_assert_cmpint(sum(where(functions, "function", "f_child"), "calls"), ==,
@@ -101,7 +102,7 @@ static void test_all_views_try_again(void)
 
 static void test_closing_stops_builds(void)
 {
-    hold_builds(TRUE);
+    hold_builds("Following function calls");
     TestWindow *window = open_window(RECORDED "daemon-calls");
     WAIT_UNTIL(label_with("Following function calls: 25%"));
     choose_from_menu("Open", "Close Trace");
@@ -112,14 +113,14 @@ static void test_closing_stops_builds(void)
 
 static void test_export_outlives_trace(void)
 {
-    hold_builds(TRUE);
+    hold_builds("Following function calls");
     TestWindow *window = open_window(RECORDED "daemon-calls");
     choose_from_menu("Export", "Folded Stacks");
     choose_file(window, "stacks.folded");
     WAIT_UNTIL(label_with("Saving…"));
     choose_from_menu("Open", "Close Trace");
     WAIT_UNTIL(label_with("Sample Trace"));
-    hold_builds(FALSE);
+    hold_builds(NULL);
     WAIT_UNTIL(label_with("Saved stacks.folded"));
     assert_contains(file_text("stacks.folded"), "f_child");
     close_window(window);

@@ -282,7 +282,7 @@ static void test_latency(void)
     choose_report(window, "waits", "Latency");
     assert_table(where(wait_for_table(window, "latency_ns"), "tid", "20"), "latency_ns\n20000\n");
     /* The first bar is from 16 to 32 us. A click before it is there does nothing. */
-    WAIT_UNTIL((click_at(widget_named("histogram"), 30, 60, GDK_BUTTON_PRIMARY),
+    WAIT_UNTIL((click_at(widget_named("histogram"), 60, 60, GDK_BUTTON_PRIMARY),
                 selected_tid(window) == 20));
     g_assert_cmpint(selected_instant(window), ==, 380 * US);
 

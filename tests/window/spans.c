@@ -68,7 +68,7 @@ static void open_menu_of_first_event(TestWindow *window)
 {
     press("alt+2");
     click_table_row(window, 0);
-    WAIT_UNTIL(label_with("Make Spans or a Plot"));
+    WAIT_UNTIL(label_with("Use This Event"));
     press("Menu");
 }
 

@@ -118,8 +118,7 @@ static void show_facts(gpointer owner, gpointer data)
             grid,
             tl_paragraph_new(
                 _("Click a bar to inspect it, or drag to select a range. "
-                  "W and S zoom, A and D pan; Ctrl+? lists all keys.\n\n"
-                  "The Analyse menu finds hot functions, contended locks, races and deadlocks."),
+                  "W and S zoom, A and D pan; Ctrl+? lists all keys."),
                 "hint"),
             0, row, 2, 1);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(grid));
