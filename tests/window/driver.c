@@ -317,7 +317,7 @@ void click_table_row(TestWindow *window, guint64 row)
     click_at(GTK_WIDGET(grid), 100, tl_grid_get_row_y(grid, row), GDK_BUTTON_PRIMARY);
 }
 
-void choose_for_cell(TestWindow *window, guint64 row, const char *column, const char *item)
+void open_cell_menu(TestWindow *window, guint64 row, const char *column, const char *item)
 {
     TlGrid *grid = tl_tab_get_grid(tl_tabs_get_current(window->tabs));
     guint index = (guint)tl_table_find_column(tl_grid_get_page(grid)->table, column);
@@ -325,6 +325,11 @@ void choose_for_cell(TestWindow *window, guint64 row, const char *column, const 
     REPEAT_UNTIL(click_at(widget, tl_grid_get_column_x(grid, index), tl_grid_get_row_y(grid, row),
                           GDK_BUTTON_SECONDARY),
                  find(has_text, item));
+}
+
+void choose_for_cell(TestWindow *window, guint64 row, const char *column, const char *item)
+{
+    open_cell_menu(window, row, column, item);
     REPEAT_UNTIL(click(find(has_text, item)), !find(has_text, item));
 }
 

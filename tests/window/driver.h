@@ -66,7 +66,8 @@ const Table *shown_table(TestWindow *window);
 /* Until the current tab has a table with that column. */
 const Table *wait_for_table(TestWindow *window, const char *column);
 void click_table_row(TestWindow *window, guint64 row);
-/* Chooses @item from the context menu of a cell that is in view. */
+/* Opens the context menu of a cell that is in view, until it has @item; the second chooses that. */
+void open_cell_menu(TestWindow *window, guint64 row, const char *column, const char *item);
 void choose_for_cell(TestWindow *window, guint64 row, const char *column, const char *item);
 const char *clipboard_text(void);
 

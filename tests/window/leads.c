@@ -110,9 +110,10 @@ static void test_field_as_column(void)
     press("alt+2");
     filter_table("event == syscall_exit_read");
     WAIT_FOR_COLUMN(window, "tid", "7 7 7 8");
-    choose_for_cell(window, 0, "event", "Show as Column");
-    WAIT_UNTIL(label_with("ret"));
-    click_label("ret");
+    open_cell_menu(window, 0, "event", "Show as Column");
+    click_label("Show as Column");
+    WAIT_UNTIL(!label_with("Filter by This Cell"));
+    press("Down Return");
     WAIT_FOR_COLUMN(window, "ret", "5 300 40 1");
     click_heading(window, "ret");
     WAIT_FOR_COLUMN(window, "ret", "300 40 5 1");

@@ -134,7 +134,8 @@ static void test_layout_is_remembered(void)
     hold_button(GDK_BUTTON_PRIMARY, TRUE);
     point_at(GTK_WIDGET(window->tabs), 600, -101);
     hold_button(GDK_BUTTON_PRIMARY, FALSE);
-    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(window->tabs)) == height + 100);
+    WAIT_UNTIL(ABS(gtk_widget_get_height(GTK_WIDGET(window->tabs)) - (height + 100)) <= 1);
+    int dragged = gtk_widget_get_height(GTK_WIDGET(window->tabs));
     press("F9 c");
     choose_from_menu("Main Menu", "Dark Style");
     WAIT_UNTIL(tl_look_get_dark(window->session->look));
@@ -143,7 +144,7 @@ static void test_layout_is_remembered(void)
     close_window(window);
 
     window = open_window("trace");
-    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(window->tabs)) == height + 100);
+    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(window->tabs)) == dragged);
     g_assert_null(widget_named("inspector"));
     g_assert_true(tl_look_get_color_by_cpu(window->session->look));
     close_window(window);

@@ -120,8 +120,12 @@ static void end_filter(TlTab *self)
 /* A tab may show something other than its grid, such as a flame graph. */
 static void follow_grid(TlTab *self)
 {
-    gtk_widget_set_sensitive(private_of(self)->filter_entry,
-                             gtk_widget_get_mapped(GTK_WIDGET(tl_tab_get_grid(self))));
+    GtkWidget *entry = private_of(self)->filter_entry;
+    gboolean has_grid = gtk_widget_get_mapped(GTK_WIDGET(tl_tab_get_grid(self)));
+    /* GTK does not tell an insensitive entry that it has lost the keyboard, and then warns. */
+    if (!has_grid && gtk_widget_get_focus_child(entry) && gtk_widget_get_root(entry))
+        gtk_root_set_focus(gtk_widget_get_root(entry), NULL);
+    gtk_widget_set_sensitive(entry, has_grid);
 }
 
 void tl_tab_copy(TlTab *self, gboolean whole_table)
