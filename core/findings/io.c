@@ -16,7 +16,8 @@ static gint64 count_calls(const TlTable *table, guint row)
            tl_table_cell(table, row, "writes").number + tl_table_cell(table, row, "syncs").number;
 }
 
-/* Of the calls but the longest. */
+/* Of the calls but the longest. A copy's time counts only for the file that it reads, so this is
+ * negative for one that is only copied to. */
 static gint64 mean_of_others(const TlTable *table, guint row)
 {
     return (tl_table_cell(table, row, "io_ns").number -
@@ -34,7 +35,7 @@ static gboolean is_slow(const TlTable *table, guint row)
     if (!path || longest < LEAST_DELAY)
         return FALSE;
     if (g_str_has_prefix(path, TL_CLIENT_SOCKET_LABEL))
-        return count_calls(table, row) >= LEAST_CALLS &&
+        return count_calls(table, row) >= LEAST_CALLS && mean_of_others(table, row) >= 0 &&
                longest / LEAST_TIMES_MEAN >= mean_of_others(table, row);
     for (guint i = 0; i < G_N_ELEMENTS(of_kernel); i++)
         if (g_str_has_prefix(path, of_kernel[i]))
@@ -47,7 +48,7 @@ static void add_call(TlDetection *self, const TlTable *table, guint row)
     TlEvidence evidence = {.report = &tl_report_files, .row = *tl_table_row(table, row)};
     gint64 longest = tl_table_cell(table, row, "max_ns").number;
     const char *others =
-        count_calls(table, row) > 1
+        g_str_has_prefix(tl_table_cell(table, row, "path").text, TL_CLIENT_SOCKET_LABEL)
             ? tl_detection_phrase(self, _(" against a mean of %s for its others"),
                                   tl_duration_text(mean_of_others(table, row)).text)
             : "";

@@ -167,6 +167,19 @@ static void test_inversion(void)
                     "(inferred), was kept off the CPU for 7.000 ms.");
 }
 
+static void test_slow_file(void)
+{
+    write_trace("0 0 dump app:7:7 0 5\n0 0 switch idle 0 app:7\n"
+                "10 0 syscall_entry_openat dfd=-100 filename=/data/log flags=0 mode=0\n"
+                "20 0 leave openat 3\n"
+                "30 0 syscall_entry_openat dfd=-100 filename=/dev/tty flags=0 mode=0\n"
+                "40 0 leave openat 4\n"
+                "1000 0 syscall_entry_read fd=3 count=9\n150001000 0 leave read 9\n"
+                "200000000 0 syscall_entry_read fd=4 count=9\n900000000 0 leave read 1\n");
+    assert_table(report("findings trace"),
+                 "message\napp 7 spent 150.0 ms in one call on “/data/log”.\n");
+}
+
 static void test_slow_disk(void)
 {
     write_file("disk.txt",
@@ -192,6 +205,7 @@ int main(int argc, char **argv)
     add_case("/findings/command-is-quoted", test_command_is_quoted);
     add_case("/findings/wait-for-cpu", test_wait_for_cpu);
     add_case("/findings/inversion", test_inversion);
+    add_case("/findings/slow-file", test_slow_file);
     add_case("/findings/slow-disk", test_slow_disk);
     return g_test_run();
 }

@@ -27,6 +27,7 @@ foreach name : [
   'files',
   'filter',
   'findings',
+  'table-views',
   'foreign',
   'ftrace',
   'ftrace-text',
