@@ -159,5 +159,8 @@ char *tl_table_filter_for_cell(const TlTable *table, guint row, guint column)
     gsize sign = words->len;
     tl_append_shell_word(words, value->str);
     words->str[sign] = '=';
+    /* Or the value's own would be read as part of "==". */
+    if (*value->str == '=')
+        g_string_insert_c(words, (gssize)sign, '=');
     return g_strdup(words->str + 1);
 }
