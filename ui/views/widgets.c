@@ -163,6 +163,30 @@ void tl_menu_append_plain(GMenu *menu, const char *label, const char *action, GV
     g_menu_append_item(menu, item);
 }
 
+/* A tooltip would cover the menu. */
+static void suspend_tooltip(GtkWidget *popover)
+{
+    GtkWidget *widget = gtk_widget_get_parent(popover);
+    g_object_set_data(G_OBJECT(popover), "had-tooltip",
+                      GINT_TO_POINTER(gtk_widget_get_has_tooltip(widget)));
+    gtk_widget_set_has_tooltip(widget, FALSE);
+    gtk_widget_trigger_tooltip_query(widget);
+}
+
+static void resume_tooltip(GtkWidget *popover)
+{
+    if (g_object_get_data(G_OBJECT(popover), "had-tooltip"))
+        gtk_widget_set_has_tooltip(gtk_widget_get_parent(popover), TRUE);
+}
+
+static gboolean pop_up(gpointer popover)
+{
+    GtkWidget *widget = gtk_widget_get_parent(popover);
+    if (widget && gtk_widget_get_mapped(widget))
+        gtk_popover_popup(popover);
+    return G_SOURCE_REMOVE;
+}
+
 static void open_context_menu(GtkWidget *widget, int x, int y)
 {
     /* Made on first use: menus are the dearest part of building a window. */
@@ -174,11 +198,15 @@ static void open_context_menu(GtkWidget *widget, int x, int y)
         gtk_widget_set_parent(popover, widget);
         g_signal_connect_object(widget, "destroy", G_CALLBACK(gtk_widget_unparent), popover,
                                 G_CONNECT_SWAPPED);
+        g_signal_connect(popover, "map", G_CALLBACK(suspend_tooltip), NULL);
+        g_signal_connect(popover, "unmap", G_CALLBACK(resume_tooltip), NULL);
         g_object_set_data(G_OBJECT(widget), "context-popover", popover);
     }
     gtk_popover_set_pointing_to(GTK_POPOVER(popover),
                                 &(GdkRectangle){.x = x, .y = y, .width = 1, .height = 1});
-    gtk_popover_popup(GTK_POPOVER(popover));
+    /* GTK adds the separators of a new or changed menu when it is idle. A menu that opened before
+     * that would be too short for them. */
+    g_idle_add_full(G_PRIORITY_HIGH_IDLE + 1, pop_up, g_object_ref(popover), g_object_unref);
 }
 
 static void on_secondary_release(GtkWidget *widget, int n_press, double x, double y)
