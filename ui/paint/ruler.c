@@ -1,11 +1,13 @@
 #include "paint/ruler.h"
 
+#include "notes/placement.h"
 #include "paint/overview.h"
 #include "paint/text.h"
 
 #include <math.h>
 
-enum { FLAG_HEIGHT = 15, DIGIT_WIDTH = 7, LABEL_GAP = 26, MINOR_TICKS = 5 };
+enum { FLAG_HEIGHT = 15, FLAG_PADDING = 4, MAX_FLAG_WIDTH = 320 };
+enum { DIGIT_WIDTH = 7, LABEL_GAP = 26, MINOR_TICKS = 5 };
 
 /* The digits that @step needs, in groups of three. */
 static char *tick_label(TlClock clock, gint64 reading, gint64 step)
@@ -43,20 +45,31 @@ static gint64 choose_step(const TlScene *scene, gint64 origin)
     return decade;
 }
 
-static void draw_scale(cairo_t *cr, const TlScene *scene)
+/* A label on a coloured ground, from the pane's left edge. */
+typedef struct {
+    double left, right;
+} Flag;
+
+static int flag_height(const TlScene *scene)
 {
-    int height = tl_ruler_height(scene->font),
-        flag_height = tl_font_scale(scene->font, FLAG_HEIGHT);
+    return tl_font_scale(scene->font, FLAG_HEIGHT);
+}
+
+/* Leaves out the labels that @cover would partly hide. */
+static void draw_scale(cairo_t *cr, const TlScene *scene, Flag cover)
+{
+    int height = tl_ruler_height(scene->font);
     gint64 origin = tl_clock_origin(scene->trace, scene->clock), step = choose_step(scene, origin);
     for (gint64 reading = ((scene->range.begin - origin) / step - 1) * step;
          reading + origin <= scene->range.end; reading += step) {
         double x = floor(tl_scene_x(scene, reading + origin));
         g_autofree char *label = tick_label(scene->clock, reading, step);
-        tl_fill(cr, scene->palette->dim_text, 0.7, x, flag_height + 2, 1, height);
-        if (x >= tl_gutter_width(scene->font) - 4 &&
-            x + 4 + tl_text_width(scene->font, label) <= scene->width)
+        double right = x + 4 + tl_text_width(scene->font, label);
+        tl_fill(cr, scene->palette->dim_text, 0.7, x, flag_height(scene) + 2, 1, height);
+        if (x >= tl_gutter_width(scene->font) - 4 && right <= scene->width &&
+            (right <= cover.left || x + 4 >= cover.right))
             tl_text_draw(cr, scene->font, scene->palette->text, label, x + 4,
-                         flag_height + tl_font_scale(scene->font, 8), scene->width);
+                         flag_height(scene) + tl_font_scale(scene->font, 8), scene->width);
         for (gint64 i = 1; step % MINOR_TICKS == 0 && i < MINOR_TICKS; i++)
             tl_fill(cr, scene->palette->dim_text, 0.5,
                     floor(tl_scene_x(scene, reading + origin + step / MINOR_TICKS * i)), height - 4,
@@ -64,48 +77,106 @@ static void draw_scale(cairo_t *cr, const TlScene *scene)
     }
 }
 
-static void draw_flag(cairo_t *cr, const TlScene *scene, TlColor color, TlRange when,
+static gboolean is_in_view(const TlScene *scene, TlRange when)
+{
+    return when.end >= scene->range.begin && when.begin <= scene->range.end;
+}
+
+/* The part of the axis that @when covers; at least a pixel. */
+static Flag extent_of(const TlScene *scene, TlRange when)
+{
+    return (Flag){.left = MAX(floor(tl_scene_x(scene, when.begin)), tl_gutter_width(scene->font)),
+                  .right = MIN(floor(tl_scene_x(scene, when.end)) + 1, scene->width)};
+}
+
+/* To the right of its post, unless it fits better to the left. It stays within @room. */
+static Flag place_flag(const TlScene *scene, TlRange when, const char *text, Flag room)
+{
+    Flag extent = extent_of(scene, when);
+    double width = MIN(tl_text_width(scene->font, text) + 2 * FLAG_PADDING,
+                       MAX(extent.right - extent.left, tl_font_scale(scene->font, MAX_FLAG_WIDTH)));
+    double end = MIN(extent.right, room.right);
+    if (room.right - extent.left >= MIN(width, end - room.left))
+        return (Flag){extent.left, MIN(extent.left + width, room.right)};
+    return (Flag){MAX(end - width, room.left), end};
+}
+
+static void draw_flag(cairo_t *cr, const TlScene *scene, TlColor color, Flag flag, int top,
                       const char *text)
 {
-    enum { MAX_FLAG_TEXT = 180 };
-    if (when.end < scene->range.begin || when.begin > scene->range.end)
-        return;
-    int height = tl_ruler_height(scene->font),
-        flag_height = tl_font_scale(scene->font, FLAG_HEIGHT);
-    double left = MAX(floor(tl_scene_x(scene, when.begin)), tl_gutter_width(scene->font));
-    double span = floor(tl_scene_x(scene, when.end)) + 1 - left;
-    double width = MIN(tl_text_width(scene->font, text),
-                       MAX(span - 8, tl_font_scale(scene->font, MAX_FLAG_TEXT))) +
-                   8;
-    double x = width > span && left + width > scene->width ? left + 1 - width : left;
-    tl_fill(cr, color, 1, left, 0, span, flag_height);
-    tl_fill(cr, color, 1, x, 0, width, flag_height);
-    tl_fill(cr, color, 1, floor(tl_scene_x(scene, when.begin)), 0, 1, height);
-    tl_text_draw(cr, scene->font, tl_color_contrast(color), text, x + 4, flag_height / 2.0 - 0.5,
-                 width - 8);
+    tl_fill(cr, color, 1, flag.left, top, flag.right - flag.left, flag_height(scene));
+    tl_text_draw(cr, scene->font, tl_color_contrast(color), text, flag.left + FLAG_PADDING,
+                 top + flag_height(scene) / 2.0 - 0.5, flag.right - flag.left - 2 * FLAG_PADDING);
+}
+
+static void draw_extent(cairo_t *cr, const TlScene *scene, TlColor color, double opacity,
+                        TlRange when, int top)
+{
+    Flag extent = extent_of(scene, when);
+    tl_fill(cr, color, opacity, extent.left, top, extent.right - extent.left, flag_height(scene));
+    tl_fill(cr, color, 1, floor(tl_scene_x(scene, when.begin)), top, 1,
+            tl_ruler_height(scene->font) - top);
+}
+
+/* As TlMark, with absolute times. The texts are borrowed. */
+static GArray *marks_in_view(const TlScene *scene)
+{
+    GArray *marks = TL_ARRAY_NEW(TlMark);
+    if (scene->notes)
+        TL_FOREACH (TlMark, mark, scene->notes->marks) {
+            TlRange when = tl_range_moved(mark->when, scene->trace->start);
+            if (is_in_view(scene, when))
+                TL_APPEND(marks, TlMark, .note = mark->note, .when = when);
+        }
+    return marks;
+}
+
+/* Each note has the room between the one before it and the next mark. */
+static void draw_marks(cairo_t *cr, const TlScene *scene, GArray *marks)
+{
+    TlColor color = scene->palette->mark;
+    TL_FOREACH (TlMark, mark, marks)
+        draw_extent(cr, scene, color, 0.45, mark->when, 0);
+    Flag room = {.left = tl_gutter_width(scene->font)};
+    for (guint i = 0; i < marks->len; i++) {
+        const TlMark *mark = TL_AT(marks, TlMark, i);
+        room.right = i + 1 < marks->len ? extent_of(scene, mark[1].when).left - 1 : scene->width;
+        Flag flag = place_flag(scene, mark->when, mark->note, room);
+        if (flag.right <= flag.left)
+            continue;
+        draw_flag(cr, scene, color, flag, 0, mark->note);
+        room.left = flag.right + 1;
+    }
 }
 
 void tl_ruler_draw(cairo_t *cr, const TlScene *scene)
 {
-    const TlTrace *trace = scene->trace;
-    const TlPalette *palette = scene->palette;
     int height = tl_ruler_height(scene->font);
+    g_autoptr(GArray) marks = marks_in_view(scene);
+    gboolean has_range = tl_range_length(scene->selection) > 0;
+    TlRange selected = has_range ? scene->selection : (TlRange){scene->cursor, scene->cursor};
+    gboolean has_flag = selected.begin != TL_UNKNOWN && is_in_view(scene, selected);
+    TlTimeText time = {0};
+    Flag flag = {0};
+    if (has_flag) {
+        time = has_range ? tl_duration_text(tl_range_length(selected))
+                         : tl_instant_text(scene->trace, scene->clock, scene->cursor);
+        flag = place_flag(scene, selected, time.text,
+                          (Flag){tl_gutter_width(scene->font), scene->width});
+    }
+    /* The upper line belongs to the notes. The selection then goes among the scale's labels. */
+    int top = marks->len > 0 ? flag_height(scene) + 1 : 0;
+
     cairo_save(cr);
     tl_scene_clip_to_axis(cr, scene, height);
-    draw_scale(cr, scene);
-    tl_fill(cr, palette->line, 1, 0, height - 1, scene->width, 1);
+    draw_scale(cr, scene, top ? flag : (Flag){0});
+    tl_fill(cr, scene->palette->line, 1, 0, height - 1, scene->width, 1);
     tl_draw_hit_band(cr, scene, height - 4, 4);
-    if (scene->notes)
-        TL_FOREACH (TlMark, mark, scene->notes->marks)
-            draw_flag(cr, scene, palette->mark,
-                      (TlRange){trace->start + mark->when.begin, trace->start + mark->when.end},
-                      mark->note);
-    if (tl_range_length(scene->selection) > 0)
-        draw_flag(cr, scene, palette->accent, scene->selection,
-                  tl_duration_text(tl_range_length(scene->selection)).text);
-    else if (scene->cursor != TL_UNKNOWN)
-        draw_flag(cr, scene, palette->accent, (TlRange){scene->cursor, scene->cursor},
-                  tl_instant_text(trace, scene->clock, scene->cursor).text);
+    draw_marks(cr, scene, marks);
+    if (has_flag) {
+        draw_extent(cr, scene, scene->palette->accent, top ? 0.25 : 1, selected, top);
+        draw_flag(cr, scene, scene->palette->accent, flag, top, time.text);
+    }
     cairo_restore(cr);
 }
 
