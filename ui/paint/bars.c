@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum { MIN_STAY_WIDTH = 11, MIN_SPAN_WIDTH = 44, ROWS_PER_CORE = 4 };
+enum { MIN_STAY_WIDTH = 24, MIN_SPAN_WIDTH = 44, ROWS_PER_CORE = 4 };
 
 void tl_bar_painter_inset(TlBarPainter *painter, int margin)
 {
@@ -59,6 +59,46 @@ gboolean tl_bar_painter_next_stay(const TlBarPainter *painter,
     return FALSE;
 }
 
+/* Narrows a stay to its first part that is roomy, or else to its widest. Parts end where something
+ * else takes several columns in a row, which a label should not hide. */
+static void find_clear_part(const TlBarPainter *painter, float (*own_share)(const TlPixelColumn *),
+                            guint *from, guint *to)
+{
+    enum { ROOMY = 120, WIDEST_HIDDEN = 3 };
+    guint roomy = (guint)(tl_font_scale(painter->scene->font, ROOMY) * painter->bar.scale);
+    guint widest_hidden = WIDEST_HIDDEN * (guint)painter->bar.scale;
+    guint stay_end = *to, begin = *from, end = *from;
+    *to = *from;
+    for (guint x = *from; x < stay_end; x++) {
+        if (own_share(&painter->columns[x]) < 0.5)
+            continue;
+        if (begin == end || x - end > widest_hidden) {
+            if (*to - *from >= roomy)
+                return;
+            begin = x;
+        }
+        end = x + 1;
+        if (end - begin > *to - *from) {
+            *from = begin;
+            *to = end;
+        }
+    }
+}
+
+void tl_bar_painter_label_stay(TlBarPainter *painter, guint from, guint to, TlColor under,
+                               float (*own_share)(const TlPixelColumn *),
+                               const char *const texts[TL_LABEL_TEXTS])
+{
+    find_clear_part(painter, own_share, &from, &to);
+    if (from == to)
+        return;
+    TlBarLabel *label = tl_bar_painter_label(painter, from, to, under, texts);
+    label->is_never_cut = TRUE;
+    label->plate = under;
+    for (guint x = from + 1; x + 1 < to && !label->has_plate; x++)
+        label->has_plate = !tl_columns_are_alike(&painter->columns[from + 1], &painter->columns[x]);
+}
+
 /* One picture, which several cores paint. */
 typedef struct {
     const TlScene *scene;
@@ -80,7 +120,7 @@ static void fill_lines(const Frame *frame, int from, int to, TlColor color)
         tl_fill_pixels(frame->pixels + (gsize)y * frame->bar.stride, width, color);
 }
 
-static TlColor row_background(const TlScene *scene, guint index)
+TlColor tl_row_background(const TlScene *scene, guint index)
 {
     const TlPalette *palette = scene->palette;
     const TlTimelineRow *row = tl_rows_get(scene->rows, index);
@@ -101,7 +141,7 @@ static void paint_row(const Frame *frame, TlBarPainter *painter, guint index)
     TlBar *bar = &painter->bar;
     bar->top = area.top * scene->scale;
     bar->height = area.height * scene->scale;
-    bar->background = row_background(scene, index);
+    bar->background = tl_row_background(scene, index);
     bar->on_floor = FALSE;
     fill_lines(frame, bar->top, bar->top + bar->height, bar->background);
     if (!area.row->class->paint_pixels)
@@ -160,6 +200,15 @@ static int compare_labels(gconstpointer first, gconstpointer second)
     return a->middle != b->middle ? TL_COMPARE(a->middle, b->middle) : TL_COMPARE(a->left, b->left);
 }
 
+TlBar tl_bar_in_image(const TlScene *scene, cairo_surface_t *image)
+{
+    guint32 *pixels = (guint32 *)(void *)cairo_image_surface_get_data(image);
+    return (TlBar){.origin = pixels + (gsize)tl_gutter_width(scene->font) * (gsize)scene->scale,
+                   .stride = (gsize)cairo_image_surface_get_stride(image) / sizeof *pixels,
+                   .image_height = cairo_image_surface_get_height(image),
+                   .scale = scene->scale};
+}
+
 void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
 {
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS)
@@ -172,10 +221,7 @@ void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels)
         .scene = scene,
         .pixels = pixels,
         .axis = {.range = scene->range, .count = tl_scene_axis(scene).count * (guint)scene->scale},
-        .bar = {.origin = pixels + (gsize)tl_gutter_width(scene->font) * (gsize)scene->scale,
-                .stride = (gsize)cairo_image_surface_get_stride(image) / sizeof *pixels,
-                .image_height = cairo_image_surface_get_height(image),
-                .scale = scene->scale},
+        .bar = tl_bar_in_image(scene, image),
         .end_row = end,
         .class_data = class_data,
         .next_fetched = first,

@@ -2,20 +2,10 @@
  * Rows are painted on all cores. */
 #pragma once
 
-#include "paint/scene.h"
+#include "paint/bar-labels.h"
 #include "paint/stack.h"
 
 #include <string.h>
-
-enum { TL_LABEL_TEXTS = 3 };
-
-/* Text for a bar that is wide enough. It is drawn later, with cairo. */
-typedef struct {
-    const char *texts[TL_LABEL_TEXTS]; /* interned; longest first, up to a NULL */
-    gint64 duration;                   /* shown after the first text if there is room; or 0 */
-    TlColor color;
-    double left, right, middle;
-} TlBarLabel;
 
 /* What a row class's paint_pixels() works with. Lengths are in device pixels. */
 struct TlBarPainter {
@@ -36,6 +26,9 @@ struct TlBarPainter {
 
 /* Fills all of an RGB24 @image that has the scene's size and scale, and appends to @labels. */
 void tl_bars_paint(const TlScene *scene, cairo_surface_t *image, GArray *labels);
+/* What the bars of all rows in that image have in common. */
+TlBar tl_bar_in_image(const TlScene *scene, cairo_surface_t *image);
+TlColor tl_row_background(const TlScene *scene, guint index);
 
 /* Leaves @margin logical pixels free above and below the bar. */
 void tl_bar_painter_inset(TlBarPainter *painter, int margin);
@@ -53,6 +46,11 @@ void tl_bar_painter_label_time(TlBarPainter *painter, TlRange when, TlColor unde
 gboolean tl_bar_painter_next_stay(const TlBarPainter *painter,
                                   float (*busy_share)(const TlPixelColumn *), guint *from,
                                   guint *to);
+/* Labels such a run, clear of the interrupts in it if there is room. @own_share gives the part of a
+ * column that has the colour @under. */
+void tl_bar_painter_label_stay(TlBarPainter *painter, guint from, guint to, TlColor under,
+                               float (*own_share)(const TlPixelColumn *),
+                               const char *const texts[TL_LABEL_TEXTS]);
 
 static inline gboolean tl_columns_are_alike(const TlPixelColumn *a, const TlPixelColumn *b)
 {

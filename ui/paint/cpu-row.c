@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "paint/bars.h"
 
+#include <glib/gi18n.h>
+
 enum { MARGIN = 1 };
 
 static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
@@ -47,7 +49,7 @@ static TlColor busy_color(const TlBarPainter *painter, guint x)
     if (scene->color_by_cpu)
         color = tl_color_mix(tl_lane_color(scene, (guint32)painter->row->lane),
                              painter->bar.background, owner == TL_MIXED ? 0 : owner % 3 * 0.2);
-    return has_selected ? tl_color_mix(color, painter->bar.background, 0.68) : color;
+    return has_selected ? tl_color_mix(color, painter->bar.background, 0.6) : color;
 }
 
 static float share_of_three(const TlPixelColumn *column, guint first, guint step)
@@ -116,6 +118,11 @@ static void label_interrupts(TlBarPainter *painter)
     }
 }
 
+static float uninterrupted_share(const TlPixelColumn *column)
+{
+    return column->share[TL_CPU_BUSY];
+}
+
 /* Names the thread of each stay, even if the states within it are too short to see. */
 static void label_stays(TlBarPainter *painter)
 {
@@ -127,8 +134,10 @@ static void label_stays(TlBarPainter *painter)
         if (!actor->name)
             continue;
         const char *texts[TL_LABEL_TEXTS] = {tl_intern_printf("%s %d", actor->name, actor->tid),
-                                             actor->name, tl_intern_printf("%d", actor->tid)};
-        tl_bar_painter_label(painter, from, to, busy_color(painter, from), texts);
+                                             actor->name,
+                                             tl_intern_printf(_("tid %d"), actor->tid)};
+        tl_bar_painter_label_stay(painter, from, to, busy_color(painter, from), uninterrupted_share,
+                                  texts);
     }
 }
 

@@ -71,7 +71,7 @@ static void draw_hold(cairo_t *cr, const TlScene *scene, const TlBox *box, gbool
     const TlSpan *hold = &((const TlSpanSummary *)box->first)->span;
     TlColor color = box->count > 1 ? scene->palette->busy : tl_series_color(hold->thread);
     if (inferred)
-        color = tl_color_mix(color, scene->palette->background, 0.45);
+        color = tl_color_mix(color, scene->palette->background, 0.3);
     tl_fill(cr, color, 1, box->left, area.top + MARGIN, box->right - box->left,
             area.height - 2 * MARGIN);
     tl_box_label_thread(cr, scene, box, tl_color_contrast(color), hold->thread,
@@ -131,9 +131,11 @@ static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, guint
     int height = MAX((int)(room * waiters / MAX(longest, waiters)), 2);
     tl_fill(cr, scene->palette->states[TL_THREAD_PREEMPTED], 0.75, box.left,
             area.top + area.height - MARGIN - height, box.right - box.left, height);
-    char count[16];
-    g_snprintf(count, sizeof count, "%u", waiters);
-    tl_box_label(cr, scene->font, &box, scene->palette->text, count, tl_row_middle(area));
+    char count[64];
+    g_snprintf(count, sizeof count, ngettext("%u waiter", "%u waiters", waiters), waiters);
+    if (box.right - box.left > 2 * area.height &&
+        box.right - box.left > tl_text_width(scene->font, count) + 6)
+        tl_box_label(cr, scene->font, &box, scene->palette->text, count, tl_row_middle(area));
 }
 
 /* Each pixel shows the longest queue in it. A stretch of one length says what that is. */

@@ -30,7 +30,7 @@ static const TlPalette dark = {
     .dim_text = 0xa3a2a6,
     .line = 0x414144,
     .accent = 0x78aeed,
-    .hit = 0xff6ad5,
+    .hit = 0x00f0ff,
     .mark = 0xdc8add,
     .loss = 0xff7b63,
     .section = 0xdb8cff,
@@ -51,8 +51,8 @@ const TlPalette *tl_palette(gboolean is_dark)
 
 TlColor tl_series_color(guint index)
 {
-    static const TlColor series[TL_SERIES_COLORS] = {0x0072b2, 0xe69f00, 0x009e73, 0x56b4e9,
-                                                     0xd55e00, 0x7a68c9, 0xbbbb44, 0x9c6b4e};
+    static const TlColor series[TL_SERIES_COLORS] = {0x9db4f2, 0xe8c08c, 0x92d8b4, 0xc9aef5,
+                                                     0xf7a896, 0x84cfe3, 0xbdd67e, 0xb59a78};
     return series[index % TL_SERIES_COLORS];
 }
 

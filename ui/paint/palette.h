@@ -18,7 +18,8 @@ typedef struct {
 
 const TlPalette *tl_palette(gboolean dark);
 
-/* One of a few distinct colours, for a CPU or a thread. */
+/* One of a few distinct colours, for a CPU or a thread. They are pale, since strong ones are
+ * states. */
 enum { TL_SERIES_COLORS = 8 };
 TlColor tl_series_color(guint index);
 /* From @from at 0 to @to at 1. */

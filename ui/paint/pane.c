@@ -1,6 +1,7 @@
 #include "paint/pane.h"
 
 #include "paint/bars.h"
+#include "paint/density.h"
 #include "paint/lives.h"
 #include "paint/loss.h"
 #include "paint/ticks.h"
@@ -89,28 +90,6 @@ static void draw_overlays(cairo_t *cr, const TlScene *scene)
     }
 }
 
-static void draw_bar_labels(cairo_t *cr, const TlScene *scene, GArray *labels)
-{
-    enum { MIN_CUT_LABEL = 34, LEAST_DURATION_WIDTH = 30 };
-    TL_FOREACH (TlBarLabel, label, labels) {
-        double room = label->right - label->left - 4;
-        const char *text = label->texts[0];
-        for (guint i = 1;
-             i < TL_LABEL_TEXTS && label->texts[i] && tl_text_width(scene->font, text) > room; i++)
-            text = label->texts[i];
-        g_autofree char *timed = NULL;
-        if (label->duration &&
-            tl_text_width(scene->font, text) + tl_font_scale(scene->font, LEAST_DURATION_WIDTH) <=
-                room)
-            timed = g_strdup_printf("%s  %s", text, tl_duration_text(label->duration).text);
-        if (timed && tl_text_width(scene->font, timed) <= room)
-            text = timed;
-        if (room >= tl_font_scale(scene->font, MIN_CUT_LABEL) ||
-            tl_text_width(scene->font, text) <= room)
-            tl_text_draw(cr, scene->font, label->color, text, label->left + 3, label->middle, room);
-    }
-}
-
 static void draw_marks(cairo_t *cr, const TlScene *scene)
 {
     TL_FOREACH (TlMark, mark, scene->notes->marks) {
@@ -122,20 +101,35 @@ static void draw_marks(cairo_t *cr, const TlScene *scene)
     }
 }
 
-static void draw_details(cairo_t *cr, const TlScene *scene, GArray *labels)
+/* What the pixels of a pane leave for its details. */
+typedef struct {
+    TlLogReader log;
+    TlEventGrid events;
+    GArray *labels;
+} Details;
+
+static void clear_details(Details *details)
 {
-    g_auto(TlLogReader) log = {.trace = scene->trace, .omits_payloads = TRUE};
+    tl_log_reader_clear(&details->log);
+    tl_event_grid_clear(&details->events);
+    g_array_unref(details->labels);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Details, clear_details)
+
+static void draw_details(cairo_t *cr, const TlScene *scene, Details *details)
+{
     cairo_save(cr);
     draw_gutter(cr, scene);
     tl_scene_clip_to_axis(cr, scene, scene->height);
     draw_rows(cr, scene);
     draw_overlays(cr, scene);
-    draw_bar_labels(cr, scene, labels);
-    tl_draw_ticks(cr, scene, &log);
+    tl_draw_bar_labels(cr, scene, details->labels);
+    tl_draw_ticks(cr, &details->events);
     tl_draw_loss(cr, scene);
     tl_draw_lives(cr, scene);
     if (scene->arrows && tl_trace_has_states(scene->trace))
-        tl_draw_wake_ups(cr, scene, &log);
+        tl_draw_wake_ups(cr, scene, &details->log);
     if (scene->notes)
         draw_marks(cr, scene);
     cairo_restore(cr);
@@ -154,36 +148,40 @@ static cairo_surface_t *uncleared_image_new(int width, int height)
     return image;
 }
 
-static cairo_surface_t *render_bars(const TlScene *scene, GArray *labels)
+static cairo_surface_t *render_bars(const TlScene *scene, Details *details)
 {
+    details->log = (TlLogReader){.trace = scene->trace, .omits_payloads = TRUE};
+    details->events = tl_event_grid_new(scene, &details->log);
+    details->labels = TL_ARRAY_NEW(TlBarLabel);
     cairo_surface_t *image =
         uncleared_image_new(scene->width * scene->scale, MAX(scene->height, 1) * scene->scale);
-    tl_bars_paint(scene, image, labels);
+    tl_bars_paint(scene, image, details->labels);
+    tl_paint_density(&details->events, image, details->labels);
     cairo_surface_set_device_scale(image, scene->scale, scene->scale);
     return image;
 }
 
 cairo_surface_t *tl_pane_render(const TlScene *scene)
 {
-    g_autoptr(GArray) labels = TL_ARRAY_NEW(TlBarLabel);
-    cairo_surface_t *image = render_bars(scene, labels);
+    g_auto(Details) details = {0};
+    cairo_surface_t *image = render_bars(scene, &details);
     cairo_t *cr = cairo_create(image);
-    draw_details(cr, scene, labels);
+    draw_details(cr, scene, &details);
     cairo_destroy(cr);
     return image;
 }
 
 void tl_pane_draw(cairo_t *cr, const TlScene *scene)
 {
-    g_autoptr(GArray) labels = TL_ARRAY_NEW(TlBarLabel);
-    cairo_surface_t *image = render_bars(scene, labels);
+    g_auto(Details) details = {0};
+    cairo_surface_t *image = render_bars(scene, &details);
     cairo_save(cr);
     cairo_rectangle(cr, 0, 0, scene->width, scene->height);
     cairo_clip(cr);
     cairo_set_source_surface(cr, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
     cairo_paint(cr);
-    draw_details(cr, scene, labels);
+    draw_details(cr, scene, &details);
     cairo_restore(cr);
     cairo_surface_destroy(image);
 }

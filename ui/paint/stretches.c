@@ -2,6 +2,7 @@
 
 #include "paint/text.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 enum { MIN_OWN_WIDTH = 2, MIN_LABEL_WIDTH = 24, LABEL_PADDING = 3 };
@@ -87,10 +88,12 @@ void tl_box_label_thread(cairo_t *cr, const TlScene *scene, const TlBox *box, Tl
     double room = box->right - box->left - 2 * LABEL_PADDING;
     if (box->count > 1 || box->right - box->left < tl_font_scale(font, MIN_LABEL_WIDTH))
         return;
-    g_autofree char *id = g_strdup_printf("%d", tl_trace_thread(trace, thread)->tid);
-    g_autofree char *named = g_strjoin(" ", tl_thread_label(trace, thread), id, NULL);
+    const char *name = tl_thread_label(trace, thread);
+    gint32 tid = tl_trace_thread(trace, thread)->tid;
+    g_autofree char *id = g_strdup_printf(_("tid %d"), tid);
+    g_autofree char *named = g_strdup_printf("%s %d", name, tid);
     g_autofree char *whole = g_strjoin(" ", named, remark, NULL);
-    const char *const texts[] = {whole, named, id};
+    const char *const texts[] = {whole, named, name, id};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         if (tl_text_width(font, texts[i]) <= room) {
             tl_box_label(cr, font, box, color, texts[i], middle);

@@ -35,6 +35,6 @@ GArray *tl_spans_in_view(const TlSpans *spans, TlSeriesTrack track, const TlScen
 /* Writes into a box, if there is room. */
 void tl_box_label(cairo_t *cr, const TlFont *font, const TlBox *box, TlColor color,
                   const char *text, double middle);
-/* The same for a thread: its name, id and @remark, or as much as fits; at the least its id. */
+/* The same for a thread: its name, id and @remark, or as much as fits. */
 void tl_box_label_thread(cairo_t *cr, const TlScene *scene, const TlBox *box, TlColor color,
                          guint32 thread, const char *remark, double middle);

@@ -4,6 +4,8 @@
 #include "paint/bars.h"
 #include "paint/blocked-stacks.h"
 
+#include <glib/gi18n.h>
+
 enum { MARGIN = 2 };
 
 static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
@@ -58,11 +60,24 @@ static void label_spans(TlBarPainter *painter)
         if (!what)
             continue;
         const char *texts[TL_LABEL_TEXTS] = {
-            tl_intern_printf("%s · %s", tl_trace_lane_name(trace, change.lane), what),
-            tl_intern_printf("%d · %s", tl_trace_cpu(trace, change.lane), what)};
+            tl_intern_printf("%s · %s", tl_trace_lane_name(trace, change.lane), what), what};
         tl_bar_painter_label_time(painter, span->when,
                                   state_color(painter->scene, change.state, change.lane), texts);
     }
+}
+
+static float uninterrupted_share(const TlPixelColumn *column)
+{
+    return tl_thread_column_on_cpu(column) - column->share[TL_THREAD_INTERRUPTED];
+}
+
+static guint main_state(const TlBarPainter *painter, guint from, guint to)
+{
+    float lead_of_calls = 0;
+    for (const TlPixelColumn *column = painter->columns + from; column < painter->columns + to;
+         column++)
+        lead_of_calls += 2 * column->share[TL_THREAD_SYSCALL] - uninterrupted_share(column);
+    return lead_of_calls > 0 ? TL_THREAD_SYSCALL : TL_THREAD_USER;
 }
 
 /* Names the CPU of each stay, even if the states within it are too short to see. */
@@ -72,10 +87,12 @@ static void label_stays(TlBarPainter *painter)
     for (guint from = 0, to = 0;
          tl_bar_painter_next_stay(painter, tl_thread_column_on_cpu, &from, &to);) {
         guint32 lane = painter->columns[from].owner;
-        const char *texts[TL_LABEL_TEXTS] = {tl_trace_lane_name(trace, lane),
-                                             tl_intern_printf("%d", tl_trace_cpu(trace, lane))};
-        tl_bar_painter_label(painter, from, to, state_color(painter->scene, TL_THREAD_USER, lane),
-                             texts);
+        const char *texts[TL_LABEL_TEXTS] = {
+            tl_trace_lane_name(trace, lane),
+            tl_intern_printf(_("CPU %d"), tl_trace_cpu(trace, lane))};
+        tl_bar_painter_label_stay(painter, from, to,
+                                  state_color(painter->scene, main_state(painter, from, to), lane),
+                                  uninterrupted_share, texts);
     }
 }
 

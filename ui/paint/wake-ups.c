@@ -1,7 +1,7 @@
 #include "paint/wake-ups.h"
 
 #include "paint/arrow.h"
-#include "paint/ticks.h"
+#include "paint/event-grid.h"
 
 #include <math.h>
 
@@ -76,8 +76,9 @@ static void collect_in_view(const TlScene *scene, GArray *wake_ups)
 void tl_draw_wake_ups(cairo_t *cr, const TlScene *scene, TlLogReader *log)
 {
     enum { FEW_THREADS = 500, MIN_ARROW_SPACING = 8 };
-    gboolean all = tl_rows_have_threads(scene->rows) &&
-                   tl_count_events_in_view(scene, log, ALL_ARROWS_EVENTS) <= ALL_ARROWS_EVENTS;
+    gboolean all =
+        tl_rows_have_threads(scene->rows) &&
+        tl_count_events_in_view(log, scene->range, ALL_ARROWS_EVENTS) <= ALL_ARROWS_EVENTS;
     if (!all && !scene->thread)
         return;
     g_autoptr(GArray) wake_ups = TL_ARRAY_NEW(TlWakeUp);

@@ -24,7 +24,8 @@ struct Seek {
     TlHits *hits;
     TlFocus focus;
     int direction;
-    const char *failure;
+    TlTickProbe tick;
+    const char *failure; /* empty if it is not worth telling */
 };
 
 static void run_seek(gpointer data, GCancellable *cancellable)
@@ -37,10 +38,10 @@ static void finish_seek(gpointer owner, gpointer data)
 {
     TlSeeker *self = owner;
     const Seek *seek = data;
-    if (seek->failure)
-        tl_document_tell(self->document, "%s", seek->failure);
-    else
+    if (!seek->failure)
         tl_selection_set_focus(self->selection, seek->focus);
+    else if (*seek->failure)
+        tl_document_tell(self->document, "%s", seek->failure);
 }
 
 static void clear_seek(gpointer data)
@@ -50,18 +51,17 @@ static void clear_seek(gpointer data)
     tl_trace_unref(seek->trace);
 }
 
-static void start_seek(TlSeeker *self, const char *(*find)(Seek *, GCancellable *), int direction)
+/* @wanted has a function to find with, and the direction or tick that it needs. */
+static void start_seek(TlSeeker *self, Seek wanted)
 {
     static const TlJobClass class = {.work = run_seek, .done = finish_seek, .clear = clear_seek};
     TlHits *hits = tl_search_get_hits(self->search);
-    Seek *seek = g_new(Seek, 1);
-    *seek = (Seek){.find = find,
-                   .trace = tl_trace_ref(tl_document_get_trace(self->document)),
-                   .hits = hits ? tl_hits_ref(hits) : NULL,
-                   .focus = tl_selection_get_focus(self->selection),
-                   .direction = direction};
+    Seek *seek = g_memdup2(&wanted, sizeof wanted);
+    seek->trace = tl_trace_ref(tl_document_get_trace(self->document));
+    seek->hits = hits ? tl_hits_ref(hits) : NULL;
+    seek->focus = tl_selection_get_focus(self->selection);
     seek->focus.row_class = NULL; /* what is found is on its thread's own row */
-    seek->focus.time = tl_selection_get_origin(self->selection, direction);
+    seek->focus.time = tl_selection_get_origin(self->selection, seek->direction);
     seek->focus.event = self->event;
     tl_job_start(&self->job, &class, self, seek);
 }
@@ -83,7 +83,22 @@ void tl_seeker_go_to_event(TlSeeker *self, guint64 position)
 {
     /* Noted at once, so that a key that repeats goes on from here. */
     self->event = position;
-    start_seek(self, find_event, 1);
+    start_seek(self, (Seek){.find = find_event});
+}
+
+static const char *find_tick(Seek *seek, GCancellable *cancellable)
+{
+    seek->focus.event = tl_tick_probe_find(&seek->tick, seek->trace, seek->hits, cancellable);
+    if (seek->focus.event == TL_NO_EVENT)
+        return "";
+    const char *failure = find_event(seek, cancellable);
+    seek->focus.lane = seek->tick.lane;
+    return failure;
+}
+
+void tl_seeker_go_to_tick(TlSeeker *self, TlTickProbe tick)
+{
+    start_seek(self, (Seek){.find = find_tick, .tick = tick});
 }
 
 /* The first hit at or after @position, or the last before it; the ends wrap around. */
@@ -108,7 +123,7 @@ void tl_seeker_go_to_hit(TlSeeker *self, int direction)
     if (!hits || tl_hits_count(hits) == 0)
         return;
     if (self->event == TL_NO_EVENT)
-        start_seek(self, find_hit, direction);
+        start_seek(self, (Seek){.find = find_hit, .direction = direction});
     else
         tl_seeker_go_to_event(self, hit_near(hits, self->event + (direction > 0), direction));
 }
@@ -139,7 +154,7 @@ static const char *find_wake_up(Seek *seek, GCancellable *cancellable)
 
 void tl_seeker_go_to_wake_up(TlSeeker *self, int direction)
 {
-    start_seek(self, find_wake_up, direction);
+    start_seek(self, (Seek){.find = find_wake_up, .direction = direction});
 }
 
 static void on_focus_changed(TlSeeker *self)

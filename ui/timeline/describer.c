@@ -5,6 +5,7 @@ typedef struct {
     guint row;
     gint64 time, reach_ns;
     TlClock clock;
+    TlTickProbe tick;
 } Question;
 
 struct _TlDescriber {
@@ -23,6 +24,7 @@ static GParamSpec *text_property;
 
 typedef struct {
     TlTrace *trace;
+    TlHits *hits; /* or NULL */
     Question question;
     char *text;
     TlRange item;
@@ -38,7 +40,10 @@ static void describe(gpointer data, GCancellable *cancellable)
     if (g_cancellable_is_cancelled(cancellable))
         return;
     work->item = tl_row_hit(&point).when;
-    if (point.row->class->describe)
+    guint64 event = tl_tick_probe_find(&question->tick, work->trace, work->hits, cancellable);
+    if (event != TL_NO_EVENT)
+        tl_facts_add_tick(&facts, event);
+    else if (point.row->class->describe)
         point.row->class->describe(&point, &facts);
     work->text = tl_facts_to_text(&facts);
 }
@@ -62,6 +67,7 @@ static void clear_work(gpointer data)
 {
     Work *work = data;
     g_free(work->text);
+    g_clear_pointer(&work->hits, tl_hits_unref);
     tl_rows_unref(work->question.rows);
     tl_trace_unref(work->trace);
 }
@@ -72,26 +78,34 @@ static void forget_question(TlDescriber *self)
     g_clear_pointer(&self->asked.rows, tl_rows_unref);
 }
 
-void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns)
+void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns,
+                      TlTickProbe tick)
 {
     static const TlJobClass class = {.work = describe, .done = deliver, .clear = clear_work};
     TlClock clock = tl_look_get_clock(self->session->look);
     const Question *asked = &self->asked;
     if (asked->rows == rows && asked->row == row && asked->time == time &&
-        asked->reach_ns == reach_ns && asked->clock == clock)
+        asked->reach_ns == reach_ns && asked->clock == clock &&
+        tl_tick_probes_are_equal(&asked->tick, &tick))
         return;
     /* The last answer may stand in for a moment, but not one about another row. */
     gboolean same_row =
         asked->rows && tl_row_is_same(tl_rows_get(asked->rows, asked->row), tl_rows_get(rows, row));
     forget_question(self);
-    self->asked = (Question){
-        .rows = tl_rows_ref(rows), .row = row, .time = time, .reach_ns = reach_ns, .clock = clock};
+    self->asked = (Question){.rows = tl_rows_ref(rows),
+                             .row = row,
+                             .time = time,
+                             .reach_ns = reach_ns,
+                             .clock = clock,
+                             .tick = tick};
     if (!same_row) {
         g_clear_pointer(&self->text, g_free);
         self->item = (TlRange){0};
     }
     Work *work = g_new(Work, 1);
     *work = (Work){.trace = tl_trace_ref(tl_session_get_trace(self->session)), .question = *asked};
+    TlHits *hits = tl_search_get_hits(self->session->search);
+    work->hits = hits ? tl_hits_ref(hits) : NULL;
     tl_rows_ref(rows);
     tl_job_start(&self->job, &class, self, work);
 }

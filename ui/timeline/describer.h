@@ -4,6 +4,7 @@
  * Properties: "text", which is the last answer until the next is ready. */
 #pragma once
 
+#include "paint/tick-probe.h"
 #include "session/session.h"
 
 #define TL_TYPE_DESCRIBER (tl_describer_get_type())
@@ -11,8 +12,10 @@ G_DECLARE_FINAL_TYPE(TlDescriber, tl_describer, TL, DESCRIBER, GObject)
 
 TlDescriber *tl_describer_new(TlSession *session);
 
-/* Does nothing if that is what it last was asked. The session must have a trace. */
-void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns);
+/* The event that @tick finds, if any, takes the place of the row's own words. Does nothing if that
+ * is what it last was asked. The session must have a trace. */
+void tl_describer_ask(TlDescriber *self, TlRows *rows, guint row, gint64 time, gint64 reach_ns,
+                      TlTickProbe tick);
 /* Drops the question and the answer. */
 void tl_describer_clear(TlDescriber *self);
 /* Empty if there is nothing to say. */

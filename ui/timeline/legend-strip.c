@@ -2,19 +2,17 @@
 
 #include "paint/legend.h"
 
-enum { LINE_HEIGHT = 22 };
+enum { LINE_HEIGHT = 22, TOOLTIP_WIDTH = 420 };
 
 struct _TlLegendStrip {
     TlCanvas parent_instance;
-    int needed_height; /* 0 until it is first drawn */
-    guint resize_source;
 };
 
 G_DEFINE_FINAL_TYPE(TlLegendStrip, tl_legend_strip, TL_TYPE_CANVAS)
 
 static void draw_legend(cairo_t *cr, const TlScene *scene)
 {
-    tl_legend_draw(cr, scene);
+    tl_legend_draw_line(cr, scene);
 }
 
 static cairo_surface_t *render(const TlScene *scene)
@@ -22,34 +20,28 @@ static cairo_surface_t *render(const TlScene *scene)
     return tl_scene_render(scene, draw_legend);
 }
 
-static gboolean resize_now(gpointer data)
+static void draw_whole_legend(GtkDrawingArea *area, cairo_t *cr, int width, int height,
+                              gpointer scene)
 {
-    TlLegendStrip *self = data;
-    self->resize_source = 0;
-    gtk_widget_queue_resize(GTK_WIDGET(self));
-    return G_SOURCE_REMOVE;
+    tl_fill(cr, ((const TlScene *)scene)->palette->background, 1, 0, 0, width, height);
+    tl_legend_draw(cr, scene);
 }
 
-/* GTK's height-for-width would make the window's least height that of the narrowest legend. So the
- * height is checked at each drawing, and changed after it. */
-static void check_height(TlCanvas *canvas, cairo_t *cr, const TlScene *scene)
+/* The strip keeps to one line, so that the rows never move. Its tooltip has what does not fit. */
+static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                              GtkTooltip *tooltip)
 {
-    TlLegendStrip *self = TL_LEGEND_STRIP(canvas);
-    int height = tl_legend_draw(NULL, scene);
-    if (height != self->needed_height && !self->resize_source)
-        self->resize_source = g_idle_add(resize_now, self);
-    self->needed_height = height;
-}
-
-static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                    int *natural, int *minimum_baseline, int *natural_baseline)
-{
-    const TlLegendStrip *self = TL_LEGEND_STRIP(widget);
-    GTK_WIDGET_CLASS(tl_legend_strip_parent_class)
-        ->measure(widget, orientation, for_size, minimum, natural, minimum_baseline,
-                  natural_baseline);
-    if (orientation == GTK_ORIENTATION_VERTICAL && self->needed_height)
-        *minimum = *natural = self->needed_height;
+    g_autoptr(TlScene) scene = tl_canvas_make_scene(TL_CANVAS(widget));
+    if (!scene || tl_legend_draw_line(NULL, scene) == 0)
+        return FALSE;
+    scene->width = tl_font_scale(scene->font, TOOLTIP_WIDTH);
+    scene->height = tl_legend_draw(NULL, scene);
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "name", "whole-legend", "content-width",
+                                   scene->width, "content-height", scene->height, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw_whole_legend,
+                                   g_steal_pointer(&scene), (GDestroyNotify)tl_scene_free);
+    gtk_tooltip_set_custom(tooltip, area);
+    return TRUE;
 }
 
 static void follow_session(TlCanvas *canvas, TlSession *session)
@@ -59,23 +51,16 @@ static void follow_session(TlCanvas *canvas, TlSession *session)
     tl_canvas_repaint_on(canvas, session->selection, "notify::moment");
 }
 
-static void dispose(GObject *object)
-{
-    g_clear_handle_id(&TL_LEGEND_STRIP(object)->resize_source, g_source_remove);
-    G_OBJECT_CLASS(tl_legend_strip_parent_class)->dispose(object);
-}
-
 static void tl_legend_strip_class_init(TlLegendStripClass *class)
 {
-    G_OBJECT_CLASS(class)->dispose = dispose;
-    GTK_WIDGET_CLASS(class)->measure = measure;
+    GTK_WIDGET_CLASS(class)->query_tooltip = query_tooltip;
     TlCanvasClass *canvas_class = TL_CANVAS_CLASS(class);
     canvas_class->follow_session = follow_session;
     canvas_class->render = render;
-    canvas_class->draw_over = check_height;
 }
 
 static void tl_legend_strip_init(TlLegendStrip *self)
 {
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self), LINE_HEIGHT);
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }

@@ -156,7 +156,8 @@ static void describe_selected_row(TlRowCanvas *self)
 {
     int row = selected_row(self);
     if (row >= 0 && tl_canvas_get_trace(TL_CANVAS(self)))
-        tl_describer_ask(self->selected, self->rows, (guint)row, focus_of(self).time, 0);
+        tl_describer_ask(self->selected, self->rows, (guint)row, focus_of(self).time, 0,
+                         (TlTickProbe){0});
     else
         tl_describer_clear(self->selected);
 }
@@ -215,6 +216,16 @@ static gint64 pointer_reach_ns(TlRowCanvas *self)
            POINTER_REACH;
 }
 
+static TlTickProbe probe_tick(TlRowCanvas *self, guint row, gint64 time, double y)
+{
+    TlRowPoint point = tl_rows_point(self->rows, row, tl_canvas_get_trace(TL_CANVAS(self)), time);
+    point.reach_ns = pointer_reach_ns(self);
+    TlAxis axis = tl_timeline_axis(tl_viewport_get_range(session_of(self)->viewport),
+                                   self->rows->font, gtk_widget_get_width(GTK_WIDGET(self)));
+    double depth = y + scroll_of(self) - tl_rows_top(self->rows, row);
+    return tl_tick_probe_at(&point, axis, depth / tl_rows_height(self->rows, row));
+}
+
 static void describe_under_pointer(TlRowCanvas *self)
 {
     int row = row_at(self, self->pointer_y);
@@ -223,7 +234,8 @@ static void describe_under_pointer(TlRowCanvas *self)
     gint64 time = self->pointer_x < tl_canvas_get_gutter(TL_CANVAS(self))
                       ? TL_UNKNOWN
                       : tl_axis_canvas_time_at(TL_AXIS_CANVAS(self), self->pointer_x);
-    tl_describer_ask(self->under_pointer, self->rows, (guint)row, time, pointer_reach_ns(self));
+    tl_describer_ask(self->under_pointer, self->rows, (guint)row, time, pointer_reach_ns(self),
+                     probe_tick(self, (guint)row, time, self->pointer_y));
 }
 
 static void update_tooltip(TlRowCanvas *self)
@@ -283,6 +295,7 @@ static void click(TlAxisCanvas *canvas, double x, double y, int n_press)
     }
     point.reach_ns = pointer_reach_ns(self);
     TlRowHit hit = tl_row_hit(&point);
+    TlTickProbe tick = probe_tick(self, (guint)row, in_gutter ? TL_UNKNOWN : time, y);
     self->clicking = TRUE;
     tl_selection_set_focus(session->selection, hit.focus);
     self->clicking = FALSE;
@@ -290,6 +303,8 @@ static void click(TlAxisCanvas *canvas, double x, double y, int n_press)
         tl_selection_set_range(session->selection, hit.when);
     else if (n_press == 2)
         tl_navigate_select_state(session, 0);
+    else if (tick.kinds)
+        tl_seeker_go_to_tick(session->seeker, tick);
 }
 
 static gboolean on_key(TlRowCanvas *self, guint key, guint code, GdkModifierType modifiers)
