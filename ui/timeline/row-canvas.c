@@ -241,8 +241,12 @@ static void describe_under_pointer(TlRowCanvas *self)
 static void update_tooltip(TlRowCanvas *self)
 {
     /* Once the pointer has left, a query would hide another widget's tooltip. */
-    if (gtk_event_controller_motion_contains_pointer(self->motion))
-        gtk_widget_trigger_tooltip_query(GTK_WIDGET(self));
+    if (!gtk_event_controller_motion_contains_pointer(self->motion))
+        return;
+    /* GTK checks the position against the area of the query before. At a row's foot, the first
+     * therefore hides the tooltip, and only widens the area: see query_tooltip(). */
+    gtk_widget_trigger_tooltip_query(GTK_WIDGET(self));
+    gtk_widget_trigger_tooltip_query(GTK_WIDGET(self));
 }
 
 /* Asking at each move has the answer ready when a tooltip is due. */
