@@ -99,11 +99,11 @@ static void label_scale(const Graph *graph, double value, int top)
                  top + height / 2.0, width);
 }
 
-/* None is the colour of a state. */
-static TlColor color_of(const TlCounterInfo *counter)
+/* Only an idle CPU has the colour of a state: it sleeps, and should not draw the eye. */
+static TlColor color_of(const TlPalette *palette, const TlCounterInfo *counter)
 {
     if (counter->subject.kind == TL_COUNTER_IDLE_STATE)
-        return 0xb4b9c0;
+        return palette->states[TL_THREAD_SLEEPING];
     return counter->unit == TL_UNIT_BYTES ? 0xb59a7a : 0x8f7fc9;
 }
 
@@ -122,7 +122,7 @@ void tl_draw_counter(cairo_t *cr, const TlScene *scene, const TlCounterInfo *cou
     graph.scale = choose_scale(&graph);
     if (isnan(graph.scale.max))
         return;
-    TlColor color = color_of(counter);
+    TlColor color = color_of(scene->palette, counter);
     fill_up_to(&graph, TRUE, tl_color_mix(color, scene->palette->background, 0.5));
     fill_up_to(&graph, FALSE, tl_color_mix(color, scene->palette->background, 0.15));
     if (counter->subject.kind == TL_COUNTER_IDLE_STATE)
