@@ -6,6 +6,7 @@
 #include "export/output.h"
 #include "export/trace-event.h"
 #include "operation.h"
+#include "paint/excerpt.h"
 #include "paint/html-report.h"
 #include "report/calls.h"
 #include "views/change-tab.h"
@@ -37,6 +38,9 @@ struct Save {
     TlPicture picture;
     TlProfile *profile; /* of a comparison; without it, the query gives one */
     char *text;
+    TlQuery summed; /* for the report, whose open table has @query */
+    char *search;
+    gboolean all_columns;
     char *obstacle; /* what the user must do first, or NULL */
 };
 
@@ -48,7 +52,9 @@ static void complete_query(Save *save, TlTab *tab)
 static void gather_table(Save *save, TlTraceView *view, gboolean whole_trace)
 {
     TlTab *tab = tl_tabs_get_current(tl_trace_view_get_tabs(view));
-    save->text = g_strdup(tl_tab_get_title(tab));
+    const TlTabClass *class = TL_TAB_GET_CLASS(tab);
+    const char *choice = class->n_choices > 1 ? class->choices[tl_tab_get_choice(tab)].title : NULL;
+    save->text = g_strjoin(": ", tl_tab_get_title(tab), choice ? _(choice) : NULL, NULL);
     save->report = tl_tab_get_report(tab);
     if (!(whole_trace && tl_tab_follows_selection(tab)))
         save->table = tl_tab_copy_table(tab);
@@ -111,9 +117,69 @@ static gboolean write_calls(Save *save, GCancellable *cancellable, GError **erro
     return tl_output_commit(output, error);
 }
 
+/* Light, as a page is, and with the pinned rows that are scrolled out of view. */
+static void gather_view_for_report(Save *save, TlTraceView *view)
+{
+    enum { MOST_PINNED_ROWS = 60 };
+    g_auto(TlPicture) shown = tl_timeline_picture(tl_trace_view_get_timeline(view));
+    TlPicture *picture = &save->picture;
+    for (guint i = 0; i < shown.n_panes; i++) {
+        TlScene *pane = shown.panes[i];
+        pane->palette = tl_palette(FALSE);
+        if (pane == shown.pinned)
+            picture->pinned = tl_picture_add_pane(picture, pane, pane->rows, MOST_PINNED_ROWS);
+        else
+            picture->panes[picture->n_panes++] = tl_scene_copy(pane);
+    }
+}
+
+static void gather_report(Save *save, TlTraceView *view, gboolean whole_trace)
+{
+    const TlSession *session = tl_trace_view_get_session(view);
+    TlTabs *tabs = tl_trace_view_get_tabs(view);
+    TlTab *tab = tl_tabs_get_current(tabs);
+    save->summed = tl_query_copy(&save->query);
+    save->all_columns = tl_look_get_all_columns(session->look);
+    if (tl_search_get_hits(session->search))
+        save->search = g_strdup(tl_search_get_text(session->search));
+    /* The marks and the findings have their own parts of the page. */
+    const TlReport *report = tl_tab_get_report(tab);
+    if (gtk_widget_get_mapped(GTK_WIDGET(tabs)) &&
+        !g_str_equal(TL_TAB_GET_CLASS(tab)->id, "marks") &&
+        !(report && g_str_equal(report->name, "findings")))
+        gather_table(save, view, whole_trace);
+    /* A table that cannot be made yet is no reason to withhold the rest. */
+    if (save->obstacle)
+        save->report = NULL;
+    g_clear_pointer(&save->obstacle, g_free);
+    /* The list of events follows the timeline. */
+    if (!save->table && !whole_trace && !tl_tab_follows_selection(tab))
+        save->query.range = tl_range_length(tl_selection_get_range(session->selection)) > 0
+                                ? tl_selection_get_range(session->selection)
+                                : tl_viewport_get_range(session->viewport);
+    gather_view_for_report(save, view);
+    if (save->picture.n_panes == 0)
+        save->obstacle = g_strdup(_("The timeline is not in view."));
+}
+
 static gboolean write_report(Save *save, GCancellable *cancellable, GError **error)
 {
-    return tl_html_report_export(save->path, save->trace, &save->query, error);
+    g_autoptr(TlTable) table = NULL;
+    save->order.limit = TL_REPORT_TABLE_ROWS;
+    if (save->table)
+        table = tl_table_excerpt(save->table, TL_REPORT_TABLE_ROWS);
+    else if (save->report && !(table = tl_report_excerpt(save->report, save->trace, &save->query,
+                                                         save->order, cancellable, error)))
+        return FALSE;
+    TlHtmlReport report = {.query = &save->summed,
+                           .examined = tl_trace_everything(save->trace),
+                           .view = &save->picture,
+                           .search = save->search,
+                           .table = table && table->rows->len > 0 ? table : NULL,
+                           .table_title = save->text,
+                           .table_report = save->report ? save->report->name : NULL,
+                           .all_columns = save->all_columns};
+    return tl_html_report_save(&report, save->path, cancellable, error);
 }
 
 static gboolean write_trace_events(Save *save, GCancellable *cancellable, GError **error)
@@ -150,7 +216,7 @@ static const Kind kinds[] = {
     {"pdf", "pdf", "timeline", gather_picture, write_picture, FALSE},
     {"flame", "svg", "flame-graph", gather_calls, write_calls, TRUE},
     {"folded", "folded", "stacks", gather_calls, write_calls, TRUE},
-    {"report", "html", "report", NULL, write_report, TRUE},
+    {"report", "html", "report", gather_report, write_report, TRUE},
     {"trace-events", "json", "trace-events", NULL, write_trace_events, TRUE},
     {"marks", "marks", "trace", gather_marks, write_text, FALSE},
 };
@@ -170,6 +236,8 @@ static void free_save(gpointer data)
     g_clear_pointer(&save->profile, tl_profile_unref);
     tl_picture_clear(&save->picture);
     tl_query_clear(&save->query);
+    tl_query_clear(&save->summed);
+    g_free(save->search);
     tl_trace_unref(save->trace);
     g_free(save->text);
     g_free(save->obstacle);

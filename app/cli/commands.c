@@ -5,8 +5,8 @@
 #include "export/flame.h"
 #include "export/output.h"
 #include "export/trace-event.h"
-#include "paint/html-report.h"
-#include "paint/picture.h"
+#include "paint/query-picture.h"
+#include "paint/stored-report.h"
 #include "report/calls.h"
 #include "report/list.h"
 #include "sql/statement.h"
@@ -103,7 +103,8 @@ static gboolean run_timeline(const TlRequest *request, const TlTrace *trace, con
 static gboolean run_html_report(const TlRequest *request, const TlTrace *trace,
                                 const TlQuery *query, GError **error)
 {
-    return !trace || tl_html_report_export(request->output, trace, query, error);
+    return !trace ||
+           tl_html_report_export(request->output, trace, query, request->options.filter, error);
 }
 
 static gboolean run_convert(const TlRequest *request, const TlTrace *trace, const TlQuery *query,
@@ -124,7 +125,7 @@ static const TlCommand commands[] = {
     /* It takes two traces apart, so main.c runs it. */
     {"compare", N_("What changed between two traces, the weightiest first"), NULL},
     {"timeline", N_("A picture: -o FILE.png, FILE.svg or FILE.pdf"), run_timeline},
-    {"report", N_("One HTML page with the timeline, marks and statistics"), run_html_report},
+    {"report", N_("One HTML page for a bug: findings, timeline and marks"), run_html_report},
     {"convert", N_("Trace Event JSON, which Perfetto opens"), run_convert},
 };
 

@@ -111,6 +111,53 @@ static void test_html_report(void)
     assert_lacks(page, "src=\"http");
 }
 
+/* Of 100 processes, number N runs for N microseconds if N is at most 30; the rest never run. */
+static void test_html_report_is_short(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (int id = 1; id <= 100; id++)
+        g_string_append_printf(script, "0 0 dump job-%d:%d:%d 0 5\n", id, id, id);
+    for (int id = 1; id <= 30; id++)
+        g_string_append_printf(script,
+                               "%d 0 switch idle 0 job-%d:%d\n%d 0 switch job-%d:%d S idle\n",
+                               id * 100000, id, id, id * 101000, id, id);
+    write_trace_of("run<1>/trace", (Machine){.host = "a&b"}, script->str);
+    const char *page = exported("report 'run<1>'");
+    assert_contains(page, "<h1>Threadline report: run&lt;1&gt; on a&amp;b</h1>");
+    assert_contains(page, "<dd>3.030 ms</dd>");
+    assert_contains(page, "Nothing stands out");
+    assert_contains(page, ">job-30<");
+    assert_contains(page, ">job-19<");
+    assert_lacks(page, ">job-18<");
+    assert_contains(page, "These are the first 12 of");
+    assert_contains(exported("report 'run<1>' --from 1ms --to 2ms"),
+                    "From 0.001000000 s to 0.002000000 s (1.000 ms)");
+}
+
+/* The program's own account: 525 takes no lock, and 531 and 532 deadlock. */
+static void test_html_report_has_findings(void)
+{
+    const char *page = exported("report corpus/recorded/race");
+    const char *findings = text("%.*s", (int)(strstr(page, "<img") - page), page);
+    assert_contains(findings, "careless 525");
+    assert_contains(findings, "b-then-a 532");
+    assert_contains(findings, "<pre>threadline-cli deadlocks corpus/recorded/race</pre>");
+    assert_lacks(findings, "Nothing stands out");
+}
+
+static void test_pictures_name_their_trace(void)
+{
+    write_trace_of("a<&/trace/kernel", (Machine){.host = "box"},
+                   "0 0 switch idle 0 cat:7\n900 0 switch cat:7 S idle\n");
+    shell(
+        "cp -r 'a<&' other && for ending in png svg; do "
+        "threadline-cli timeline 'a<&' -o a.$ending; done && "
+        "threadline-cli timeline other -o other.png && threadline-cli timeline other -o again.png");
+    assert_contains(file_text("a.svg"), "<title>a&lt;&amp; on box</title>");
+    g_assert_cmpint(try_shell("cmp other.png again.png").status, ==, 0);
+    g_assert_cmpint(try_shell("cmp other.png a.png").status, ==, 1);
+}
+
 static void test_table_cannot_drive_the_terminal(void)
 {
     write_odd_names();
@@ -215,6 +262,9 @@ int main(int argc, char **argv)
     add_case("/exports/json", test_json);
     add_case("/exports/html", test_html);
     add_case("/exports/html-report", test_html_report);
+    add_case("/exports/html-report-is-short", test_html_report_is_short);
+    add_case("/exports/html-report-has-findings", test_html_report_has_findings);
+    add_case("/exports/pictures-name-their-trace", test_pictures_name_their_trace);
     add_case("/exports/table", test_table_cannot_drive_the_terminal);
     add_case("/exports/trace-event", test_trace_event_json);
     add_case("/exports/pictures", test_pictures);

@@ -234,6 +234,40 @@ static void test_version1_in_a_report(void)
     assert_contains(file_text("report.html"), "event == sched_waking");
 }
 
+static guint count_pictures(const char *page)
+{
+    return g_strv_length(split(page, "<img ")) - 1;
+}
+
+static void test_report_of_stored_view(void)
+{
+    write_two_hosts();
+    const TlTrace *trace = load("early", NULL);
+    add_mark(trace, "<first>", 100);
+    add_mark(trace, "second", 700);
+    TlNotes *changes = keep_notes(tl_notes_new());
+    tl_notes_put_view(changes, &(TlLastView){.visible = {200, 500},
+                                             .cursor = TL_UNKNOWN,
+                                             .thread = TL_FIRST_TASK,
+                                             .filter = (char *)"tid < 8"});
+    g_assert_true(tl_notes_store(trace, changes, NULL));
+
+    const char *page = shell("threadline-cli report early");
+    assert_contains(page, "From 0.000000200 s to 0.000000500 s");
+    assert_contains(page, "<dd>cat (7)</dd>");
+    assert_contains(page, "<dd>tid &lt; 8</dd>");
+    assert_contains(page, "<h3>&lt;first&gt;</h3>");
+    assert_lacks(page, "<first>");
+    g_assert_cmpuint(count_pictures(page), ==, 1 + 2);
+
+    /* An option takes the view's place, and a mark outside its range is only listed. */
+    page = shell("threadline-cli report early --from 600");
+    assert_contains(page, "From 0.000000600 s");
+    assert_lacks(page, "tid &lt; 8");
+    assert_contains(page, "&lt;first&gt;</td>");
+    g_assert_cmpuint(count_pictures(page), ==, 1 + 1);
+}
+
 static void test_version1_of_other_traces(void)
 {
     install("version-1/*");
@@ -265,6 +299,7 @@ int main(int argc, char **argv)
     add_case("/marks/moved-archived-or-cut", test_moved_archived_or_cut);
     add_case("/marks/thread-by-id-and-birth", test_thread_by_id_and_birth);
     add_case("/marks/file-of-another-trace", test_file_of_another_trace);
+    add_case("/marks/report-of-stored-view", test_report_of_stored_view);
     add_case("/marks/version-1-opens-whole", test_version1_opens_whole);
     add_case("/marks/version-1-of-other-traces", test_version1_of_other_traces);
     add_case("/marks/version-1-in-a-report", test_version1_in_a_report);

@@ -1,23 +1,20 @@
 #include "paint/picture.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "export/output.h"
-#include "notes/storage.h"
-#include "paint/layout.h"
 #include "paint/legend.h"
 #include "paint/pane.h"
 #include "paint/ruler.h"
-#include "paint/standing.h"
 #include "paint/text.h"
+#include "paint/trace-name.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
 
-/* Cairo's images end at 32,767 pixels a side. */
-enum { MAX_ROWS = 750, MIN_WIDTH = 400, MAX_WIDTH = 16000, MAX_FINE_PIXELS = 8 << 20 };
-enum { MAX_PANE_HEIGHT = MAX_ROWS * TL_THREAD_ROW_HEIGHT };
-enum { PANE_GAP = 5, FOOTNOTE_HEIGHT = 20 };
+enum { MAX_FINE_PIXELS = 8 << 20 };
+enum { CAPTION_HEIGHT = 24, MARGIN = 8, PANE_GAP = 5, FOOTNOTE_HEIGHT = 20 };
 
 void tl_picture_clear(TlPicture *picture)
 {
@@ -25,60 +22,43 @@ void tl_picture_clear(TlPicture *picture)
         tl_scene_free(picture->panes[--picture->n_panes]);
 }
 
-/* Takes @rows. */
-static void add_pane(TlPicture *picture, const TlScene *like, TlRows *rows)
+TlScene *tl_picture_add_pane(TlPicture *picture, const TlScene *like, TlRows *rows, guint most_rows)
 {
-    TlScene *scene = tl_scene_new(like->trace, like->range, like->width);
-    scene->notes = like->notes ? tl_notes_copy(like->notes) : NULL;
-    scene->hits = like->hits ? tl_hits_ref(like->hits) : NULL;
-    scene->overlays = tl_overlays_ref(like->overlays);
-    scene->rows = rows;
-    guint n_rows = MIN(tl_rows_index_at(rows, MAX_PANE_HEIGHT), MAX_ROWS);
+    TlScene *scene = tl_scene_copy(like);
+    tl_scene_set_rows(scene, rows);
+    int most_height = (int)most_rows * tl_font_scale(scene->font, TL_THREAD_ROW_HEIGHT);
+    guint n_rows = MIN(tl_rows_index_at(scene->rows, most_height), most_rows);
     picture->rows_left_out += tl_rows_count(rows) - n_rows;
-    scene->height = tl_rows_top(rows, n_rows);
-    picture->panes[picture->n_panes++] = scene;
+    scene->scroll = 0;
+    scene->height = tl_rows_top(scene->rows, n_rows);
+    return picture->panes[picture->n_panes++] = scene;
 }
 
-/* The rows of no thread or CPU, such as plots. */
-static void add_standalone_rows(TlPicture *picture, const TlScene *like)
+static int caption_height(const TlScene *scene)
 {
-    g_autoptr(GArray) none = TL_ARRAY_NEW(TlPin);
-    g_autoptr(TlRows) rows = tl_lay_out_pinned(like->trace, like->overlays, none, none);
-    if (tl_rows_count(rows) > 0)
-        add_pane(picture, like, g_steal_pointer(&rows));
+    return tl_font_scale(scene->font, CAPTION_HEIGHT);
 }
 
-gboolean tl_picture_add_query(TlPicture *picture, const TlTrace *trace, const TlQuery *query,
-                              TlPicturePanes panes, int width, GError **error)
+static void draw_caption(cairo_t *cr, const TlScene *scene)
 {
-    g_autoptr(TlScene) like =
-        tl_scene_new(trace, tl_range_clip(query->range, tl_trace_everything(trace)), width);
-    if (trace->complete) {
-        like->notes = tl_notes_search_and_load(trace, NULL);
-        TlOverlayRequest request = {.trace = trace, .query = query, .notes = like->notes};
-        if (!tl_standing_overlays_build(&request, &like->overlays, error))
-            return FALSE;
-    }
-    if (query->filter)
-        like->hits = tl_search(trace, query->filter, NULL, NULL, NULL);
-    gboolean has_threads = trace->threads->len > TL_FIRST_TASK;
-    if (panes & TL_PICTURE_CPUS || !has_threads) {
-        g_autofree guint8 *chosen = tl_query_lanes(query, trace);
-        add_pane(picture, like, tl_lay_out_lanes(trace, like->overlays, chosen));
-    }
-    add_standalone_rows(picture, like);
-    if (panes & TL_PICTURE_THREADS && has_threads) {
-        g_autofree guint8 *chosen = tl_query_threads(query, trace);
-        TlRowOptions options = {
-            .range = like->range, .active_only = !query->pids && !query->tids, .chosen = chosen};
-        add_pane(picture, like, tl_lay_out_threads(trace, like->overlays, &options));
-    }
-    return TRUE;
+    const TlTrace *trace = scene->trace;
+    g_autofree char *title = tl_trace_caption(trace);
+    /* Translators: a duration, and the instant at which it begins. */
+    g_autofree char *range =
+        g_strdup_printf(_("%s from %s"), tl_duration_text(tl_range_length(scene->range)).text,
+                        tl_instant_text(trace, scene->clock, scene->range.begin).text);
+    int height = caption_height(scene), width = tl_text_width(scene->font, range);
+    tl_fill(cr, scene->palette->stripe, 1, 0, 0, scene->width, height - 2);
+    tl_text_draw(cr, scene->font, scene->palette->text, title, MARGIN, height / 2.0 - 1,
+                 scene->width - width - 4 * MARGIN);
+    tl_text_draw(cr, scene->font, scene->palette->dim_text, range, scene->width - width - MARGIN,
+                 height / 2.0 - 1, width);
 }
 
 static int picture_height(const TlPicture *picture)
 {
-    int height = tl_ruler_height(picture->panes[0]->font) + tl_legend_draw(NULL, picture->panes[0]);
+    const TlScene *first = picture->panes[0];
+    int height = caption_height(first) + tl_ruler_height(first->font) + tl_legend_draw(NULL, first);
     for (guint i = 0; i < picture->n_panes; i++)
         height += picture->panes[i]->height + PANE_GAP;
     return height + (picture->rows_left_out ? FOOTNOTE_HEIGHT : 0);
@@ -92,6 +72,8 @@ static void draw_picture(cairo_t *cr, const TlPicture *picture, int scale)
     const TlPalette *palette = first->palette;
     tl_set_color(cr, palette->background, 1);
     cairo_paint(cr);
+    draw_caption(cr, first);
+    cairo_translate(cr, 0, caption_height(first));
     tl_text_draw(cr, first->font, palette->dim_text, _(clocks[first->clock]), 18,
                  tl_ruler_height(first->font) - 11, TL_GUTTER);
     tl_ruler_draw(cr, first);
@@ -105,12 +87,15 @@ static void draw_picture(cairo_t *cr, const TlPicture *picture, int scale)
         cairo_translate(cr, 0, scene.height + PANE_GAP);
     }
     if (picture->rows_left_out) {
-        g_autofree char *text =
-            g_strdup_printf(ngettext("%u more row is left out: choose a process or a range.",
-                                     "%u more rows are left out: choose a process or a range.",
-                                     picture->rows_left_out),
-                            picture->rows_left_out);
-        tl_text_draw(cr, first->font, palette->text, text, 8, FOOTNOTE_HEIGHT / 2.0, first->width);
+        guint count = picture->rows_left_out;
+        g_autofree char *text = g_strdup_printf(
+            picture->is_screenful
+                ? ngettext("%u more row is left out.", "%u more rows are left out.", count)
+                : ngettext("%u more row is left out: choose a process or a range.",
+                           "%u more rows are left out: choose a process or a range.", count),
+            count);
+        tl_text_draw(cr, first->font, palette->text, text, MARGIN, FOOTNOTE_HEIGHT / 2.0,
+                     first->width);
         cairo_translate(cr, 0, FOOTNOTE_HEIGHT);
     }
     tl_legend_draw(cr, first);
@@ -120,6 +105,20 @@ static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsig
 {
     g_byte_array_append(bytes, data, length);
     return CAIRO_STATUS_SUCCESS;
+}
+
+/* Cairo writes an SVG's text as outlines, which nothing can search or read out. */
+static void add_svg_title(GByteArray *bytes, const char *title)
+{
+    g_autoptr(GString) svg = g_string_new_len((const char *)bytes->data, bytes->len);
+    const char *root = strstr(svg->str, "<svg"), *root_end = root ? strchr(root, '>') : NULL;
+    if (!root_end)
+        return;
+    g_autoptr(GString) printable = g_string_new(NULL);
+    tl_append_printable(printable, title, strlen(title), FALSE);
+    g_autofree char *element = g_markup_printf_escaped("\n<title>%s</title>", printable->str);
+    g_string_insert(svg, root_end + 1 - svg->str, element);
+    g_byte_array_append(g_byte_array_set_size(bytes, 0), (const guint8 *)svg->str, (guint)svg->len);
 }
 
 gboolean tl_picture_encode(const TlPicture *picture, TlPictureFormat format, GByteArray *bytes,
@@ -138,6 +137,9 @@ gboolean tl_picture_encode(const TlPicture *picture, TlPictureFormat format, GBy
                        ? cairo_svg_surface_create_for_stream
                        : cairo_pdf_surface_create_for_stream)(append_bytes, bytes, width, height);
     }
+    g_autofree char *title = tl_trace_caption(picture->panes[0]->trace);
+    if (format == TL_PICTURE_PDF)
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
     cairo_t *cr = cairo_create(surface);
     draw_picture(cr, picture, scale);
     cairo_status_t status = cairo_status(cr);
@@ -151,6 +153,8 @@ gboolean tl_picture_encode(const TlPicture *picture, TlPictureFormat format, GBy
     if (status != CAIRO_STATUS_SUCCESS)
         return tl_fail(error, TL_ERROR_OUTPUT, _("cannot draw the picture: %s"),
                        cairo_status_to_string(status));
+    if (format == TL_PICTURE_SVG)
+        add_svg_title(bytes, title);
     return tl_trace_check(picture->panes[0]->trace, error);
 }
 
@@ -177,16 +181,4 @@ gboolean tl_picture_save(const TlPicture *picture, const char *path, GError **er
         return FALSE;
     (void)fwrite(bytes->data, 1, bytes->len, tl_output_stream(output));
     return tl_output_commit(output, error);
-}
-
-gboolean tl_picture_export(const char *path, const TlTrace *trace, const TlQuery *query,
-                           gboolean cpus_view, int width, GError **error)
-{
-    if (width < MIN_WIDTH || width > MAX_WIDTH)
-        return tl_fail(error, TL_ERROR_USAGE, _("a picture’s width must be from %d to %d"),
-                       MIN_WIDTH, MAX_WIDTH);
-    g_auto(TlPicture) picture = {0};
-    return tl_picture_add_query(&picture, trace, query,
-                                cpus_view ? TL_PICTURE_CPUS : TL_PICTURE_THREADS, width, error) &&
-           tl_query_check(query, error) && tl_picture_save(&picture, path, error);
 }

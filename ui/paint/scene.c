@@ -18,6 +18,17 @@ TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width)
     return scene;
 }
 
+TlScene *tl_scene_copy(const TlScene *scene)
+{
+    TlScene *copy = g_memdup2(scene, sizeof *scene);
+    copy->trace = tl_trace_ref(scene->trace);
+    copy->rows = scene->rows ? tl_rows_ref(scene->rows) : NULL;
+    copy->hits = scene->hits ? tl_hits_ref(scene->hits) : NULL;
+    copy->notes = scene->notes ? tl_notes_copy(scene->notes) : NULL;
+    copy->overlays = tl_overlays_ref(scene->overlays);
+    return copy;
+}
+
 void tl_scene_free(TlScene *scene)
 {
     g_clear_pointer(&scene->rows, tl_rows_unref);

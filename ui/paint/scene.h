@@ -36,6 +36,7 @@ struct TlScene {
 /* Light, at scale 1, in the standard font, with nothing selected. The scene owns what its first
  * five members point to. */
 TlScene *tl_scene_new(const TlTrace *trace, TlRange range, int width);
+TlScene *tl_scene_copy(const TlScene *scene);
 void tl_scene_free(TlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScene, tl_scene_free)
 

@@ -102,6 +102,8 @@ TlPicture tl_timeline_picture(TlTimeline *self)
         scene->scroll = tl_rows_top(scene->rows, tl_scene_first_row(scene));
         scene->height = MAX(end - scene->scroll, 0);
         picture.panes[picture.n_panes++] = scene;
+        if (kind == TL_PANE_PINNED)
+            picture.pinned = scene;
     }
     return picture;
 }
