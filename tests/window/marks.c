@@ -57,6 +57,45 @@ static void test_search_to_export(void)
     close_window(window);
 }
 
+/* The program's own account names the address of its hot lock. */
+static void test_report_of_the_view(void)
+{
+    TestWindow *window = open_window(RECORDED "contention");
+    tl_tabs_show_report(window->tabs, "locks");
+    wait_for_table(window, "address");
+    click_table_row(window, 0);
+    WAIT_UNTIL(widget_named("pinned"));
+    choose_from_menu("Export", "HTML Report");
+    const char *page = save_as(window, "lock.html");
+    assert_contains(page, "<dd>0x55b55e2b00a0 (inferred holder)");
+    assert_contains(page, ">0x55b55e2b00a0</td>");
+
+    tl_tabs_show_report(window->tabs, "events");
+    wait_for_table(window, "fields");
+    press("ctrl+r");
+    page = save_as(window, "events.html");
+    assert_contains(page, "<h2>Events</h2>");
+    assert_contains(page, "These are the first 40 of many rows.");
+    close_window(window);
+}
+
+static void test_search_keeps_legend_on_one_line(void)
+{
+    TestWindow *window = open_window(RECORDED "contention");
+    GtkWidget *legend = widget_named("legend");
+    int height = gtk_widget_get_height(legend);
+    gtk_window_set_default_size(window->widget, 800, 700);
+    WAIT_UNTIL(gtk_widget_get_width(legend) <= 800);
+    press("slash");
+    type_text("sched_waking");
+    WAIT_UNTIL(tl_search_get_hits(window->session->search));
+    point_at(legend, 100, 8);
+    WAIT_UNTIL(widget_named("whole-legend") &&
+               gtk_widget_get_height(widget_named("whole-legend")) > height);
+    g_assert_cmpint(gtk_widget_get_height(legend), ==, height);
+    close_window(window);
+}
+
 static void test_hits_and_mistakes(void)
 {
     write_story();
@@ -174,6 +213,8 @@ int main(int argc, char **argv)
     static const char *const newer[] = {"s/version=2/version=3/", "newer version"};
     driver_init(&argc, &argv);
     add_case("/marks/search-to-export", test_search_to_export);
+    add_case("/marks/report-of-the-view", test_report_of_the_view);
+    add_case("/marks/search-keeps-legend-on-one-line", test_search_keeps_legend_on_one_line);
     add_case("/marks/hits-and-mistakes", test_hits_and_mistakes);
     add_case("/marks/file-for-a-colleague", test_file_for_a_colleague);
     add_case("/marks/file-of-another-trace", test_file_of_another_trace);

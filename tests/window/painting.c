@@ -1,8 +1,16 @@
 /* Where the timeline is painted, and in what size. */
 #include "driver.h"
+#include "load/load.h"
 #include "paint/activity-overlay.h"
+#include "paint/bars.h"
+#include "paint/excerpt.h"
+#include "paint/layout.h"
+#include "paint/pane.h"
+#include "paint/ruler.h"
+#include "paint/standing.h"
 #include "support/script.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 static GThread *main_thread;
@@ -77,11 +85,12 @@ static void test_many_events_without_states(void)
     TestWindow *window = open_window("t.txt");
     TlRowCanvas *pane = thread_pane(window);
     WAIT_UNTIL(tl_overlays_get_activity(rows_in(pane)->overlays));
-    TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
-    WAIT_UNTIL(color_at(pane, x_of(window, LONE_US * US), y_of(window, 8)) == tick);
+    TlColor tick = tl_event_type_color(tl_palette(FALSE), 0);
+    /* A lone event is low beside the many. */
+    double foot = y_of(window, 8) + 5;
+    WAIT_UNTIL(color_at(pane, x_of(window, LONE_US * US), foot) == tick);
     for (int side = -3; side <= 3; side += 6) {
-        g_assert_cmphex(color_at(pane, x_of(window, LONE_US * US) + side, y_of(window, 8)), !=,
-                        tick);
+        g_assert_cmphex(color_at(pane, x_of(window, LONE_US * US) + side * 2, foot), !=, tick);
         g_assert_cmpint(color_at(pane, x_of(window, PAUSE_US * US) + side, y_of(window, 7)) == tick,
                         ==, side < 0);
     }
@@ -159,6 +168,172 @@ static void test_large_text(void)
     gtk_settings_reset_property(settings, "gtk-font-name");
 }
 
+enum { AXIS = 1000 };
+
+/* The whole trace on an axis of 1,000 pixels, with the rows of its CPUs or threads. */
+static TlScene *scene_of(const char *path, gboolean of_threads)
+{
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){path, NULL}, &(TlLoadOptions){0}, NULL, NULL);
+    g_assert_nonnull(trace);
+    TlScene *scene = tl_scene_new(trace, tl_trace_everything(trace), TL_GUTTER + AXIS);
+    g_autoptr(TlOverlays) overlays = NULL;
+    TlOverlayRequest request = {.trace = trace, .query = &(TlQuery){.range = scene->range}};
+    g_assert_true(tl_standing_overlays_build(&request, &overlays, NULL));
+    g_autoptr(TlRows) rows = of_threads ? tl_lay_out_threads(trace, overlays, &(TlRowOptions){0})
+                                        : tl_lay_out_lanes(trace, overlays, NULL);
+    tl_scene_set_rows(scene, rows);
+    scene->height = tl_rows_total_height(rows);
+    return free_after_case(scene, (GDestroyNotify)tl_scene_free);
+}
+
+static cairo_surface_t *keep_image(cairo_surface_t *image)
+{
+    cairo_surface_flush(image);
+    return free_after_case(image, (GDestroyNotify)cairo_surface_destroy);
+}
+
+/* Of the axis. */
+static TlColor pixel(cairo_surface_t *image, int x, int y)
+{
+    TlColor color = 0;
+    memcpy(&color,
+           cairo_image_surface_get_data(image) + (gsize)y * cairo_image_surface_get_stride(image) +
+               (gsize)(TL_GUTTER + x) * sizeof color,
+           sizeof color);
+    return color & 0xffffff;
+}
+
+static int count_in_column(cairo_surface_t *image, int x, TlColor color)
+{
+    int count = 0;
+    for (int y = 0; y < cairo_image_surface_get_height(image); y++)
+        count += pixel(image, x, y) == color;
+    return count;
+}
+
+static double distance(TlColor a, TlColor b)
+{
+    double sum = 0;
+    for (guint shift = 0; shift < 24; shift += 8)
+        sum += pow((double)(a >> shift & 0xff) - (double)(b >> shift & 0xff), 2);
+    return sqrt(sum);
+}
+
+static void test_a_colour_means_one_thing(void)
+{
+    for (int dark = 0; dark < 2; dark++) {
+        const TlPalette *palette = tl_palette(dark);
+        for (guint state = TL_THREAD_RUNNING; state < TL_STATE_COUNT; state++)
+            for (guint i = 0; i < TL_SERIES_COLORS && tl_state_height(state) >= 0.25; i++)
+                g_assert_cmpfloat(distance(tl_series_color(i), palette->states[state]), >, 55);
+        g_assert_cmpfloat(distance(palette->hit, palette->irq), >, 100);
+    }
+}
+
+static GArray *labels_of(const TlScene *scene)
+{
+    GArray *labels = free_after_case(TL_ARRAY_NEW(TlBarLabel), (GDestroyNotify)g_array_unref);
+    tl_bars_paint(
+        scene,
+        keep_image(cairo_image_surface_create(CAIRO_FORMAT_RGB24, scene->width, scene->height)),
+        labels);
+    return labels;
+}
+
+/* A microsecond is a pixel. A softirq takes 2 to 30, and from 40 on there is a short call in
+ * every 4. */
+static void test_labels_can_be_read(void)
+{
+    g_autoptr(GString) script =
+        g_string_new("0 0 switch idle 0 cat:7\n2000 0 softirq 1\n30000 0 softirq_done 1\n");
+    for (int us = 40; us < 990; us += 4)
+        g_string_append_printf(script, "%d 0 enter read\n%d 0 leave read 0\n", us * US,
+                               (us + 1) * US);
+    write_trace(text("%s999999 0 switch cat:7 S idle\n", script->str));
+    for (int of_threads = 0; of_threads < 2; of_threads++) {
+        GArray *labels = labels_of(scene_of("trace", of_threads));
+        g_assert_cmpuint(labels->len, ==, 1);
+        const TlBarLabel *label = TL_AT(labels, TlBarLabel, 0);
+        g_assert_cmpfloat(label->left, ==, TL_GUTTER + 30);
+        for (guint i = 0; i < TL_LABEL_TEXTS && label->texts[i]; i++)
+            g_assert_false(g_ascii_isdigit(*label->texts[i]));
+    }
+    /* Between the first letter and the edge of its ground, no call shows through. */
+    cairo_surface_t *image = keep_image(tl_pane_render(scene_of("trace", TRUE)));
+    TlColor call = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];
+    g_assert_cmpint(count_in_column(image, 48, call), <=, 2);
+    g_assert_cmpint(count_in_column(image, 400, call), >=, 10);
+}
+
+static void test_note_is_not_hidden(void)
+{
+    write_story();
+    TlScene *scene = scene_of("trace", FALSE);
+    scene->height = tl_ruler_height(scene->font);
+    scene->notes = tl_notes_new();
+    tl_notes_put_mark(scene->notes,
+                      &(TlMark){.note = (char *)"slow write", .when = {350 * US, 500 * US}});
+    cairo_surface_t *alone = keep_image(tl_ruler_render(scene));
+    scene->cursor = scene->trace->start + 350 * US;
+    for (int has_range = 0; has_range < 2; has_range++) {
+        scene->selection = (TlRange){scene->cursor, scene->cursor + (has_range ? 150 * US : 0)};
+        cairo_surface_t *image = keep_image(tl_ruler_render(scene));
+        g_assert_cmpint(count_in_column(image, 352, scene->palette->accent), >=, 10);
+        for (int y = 0; y < 15; y++)
+            for (int x = 340; x < 510; x++)
+                g_assert_cmphex(pixel(image, x, y), ==, pixel(alone, x, y));
+    }
+}
+
+/* For 100 ms, "many" comes every @step_us; then for 100 ms, "few" comes a tenth as often. */
+static void assert_density(int step_us)
+{
+    g_autoptr(GString) lines = g_string_new("# tracer: nop\n");
+    for (int us = 0; us < 200000; us += us < 100000 ? step_us : 10 * step_us)
+        g_string_append_printf(lines, "a-7 [000] 1.%06d: %s: n=1\n", us,
+                               us < 100000 ? "many" : "few");
+    const char *name = text("%d.txt", step_us);
+    write_file(name, lines->str, -1);
+    for (int of_threads = 0; of_threads < 2; of_threads++) {
+        const TlScene *scene = scene_of(name, of_threads);
+        cairo_surface_t *image = keep_image(tl_pane_render(scene));
+        TlColor many = tl_event_type_color(scene->palette, 0),
+                few = tl_event_type_color(scene->palette, 1);
+        g_assert_cmpint(count_in_column(image, 100, few) + count_in_column(image, 900, many), ==,
+                        0);
+        g_assert_cmpint(count_in_column(image, 900, few), >=, 4);
+        g_assert_cmpint(count_in_column(image, 100, many), >=,
+                        count_in_column(image, 900, few) + 2);
+    }
+}
+
+/* The second has too many events to read for a frame. */
+static void test_density_and_types(void)
+{
+    assert_density(10);
+    assert_density(1);
+}
+
+static void test_excerpt_leaves_out_empty_rows(void)
+{
+    static const TlColumn columns[] = {{.name = "id", .type = TL_COLUMN_ID},
+                                       {.name = "count", .type = TL_COLUMN_COUNT}};
+    static const struct {
+        guint32 depth;
+        gint64 count;
+    } rows[] = {{0, 0}, {1, 0}, {1, 5}, {0, 0}, {1, 0}, {0, 2}, {0, 1}};
+    g_autoptr(TlTable) table = tl_table_new(columns, G_N_ELEMENTS(columns), TRUE);
+    for (guint i = 0; i < G_N_ELEMENTS(rows); i++)
+        tl_table_add_copy(table, (TlCell[]){{.number = i}, {.number = rows[i].count}})->depth =
+            rows[i].depth;
+    g_autoptr(TlTable) excerpt = tl_table_excerpt(table, 3);
+    g_autofree char *csv = tl_export_table_text(TL_EXPORT_CSV, excerpt, NULL);
+    assert_table(table_parse(csv), "id\n0\n2\n5\n");
+    g_assert_cmpstr(excerpt->note, ==,
+                    "These are the first 3 of 4 rows. 3 rows with nothing but zeros are left out.");
+}
+
 int main(int argc, char **argv)
 {
     main_thread = g_thread_self();
@@ -168,5 +343,10 @@ int main(int argc, char **argv)
     add_case("/painting/tables-read-on-workers", test_tables_read_on_workers);
     add_case("/painting/interrupt-of-idle-cpu", test_interrupt_of_idle_cpu);
     add_case("/painting/many-events-without-states", test_many_events_without_states);
+    add_case("/painting/a-colour-means-one-thing", test_a_colour_means_one_thing);
+    add_case("/painting/labels-can-be-read", test_labels_can_be_read);
+    add_case("/painting/note-is-not-hidden", test_note_is_not_hidden);
+    add_case("/painting/density-and-types", test_density_and_types);
+    add_case("/painting/excerpt-leaves-out-empty-rows", test_excerpt_leaves_out_empty_rows);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* Moving through the timeline, and what it and the inspector show. */
 #include "driver.h"
 
+#include "paint/event-types.h"
 #include "settings.h"
 #include "support/script.h"
 
@@ -200,12 +201,59 @@ static void test_arrows_and_ticks(void)
     close_window(window);
 }
 
+static void test_tick_leads_to_event(void)
+{
+    write_story();
+    TestWindow *window = open_window("trace");
+    wait_for_rows(window, "10 11 20");
+    double x = x_of(window, 300 * US) + 1, foot = y_of(window, 11) + TL_THREAD_ROW_HEIGHT / 2.0 - 2;
+    point_at(threads_of(window), x, foot);
+    WAIT_UNTIL(label_with("filename: "));
+    assert_contains(gtk_label_get_text(GTK_LABEL(label_with("filename: "))),
+                    "sched_process_exec\n");
+    click_at(threads_of(window), x, foot, GDK_BUTTON_PRIMARY);
+    /* Six events come before the exec. */
+    WAIT_UNTIL(tl_selection_get_focus(window->session->selection).event == 6);
+    g_assert_cmpint(selected_instant(window), ==, 300 * US);
+    g_assert_cmpint(selected_tid(window), ==, 11);
+    tl_tabs_show_report(window->tabs, "events");
+    WAIT_UNTIL(tl_grid_get_cursor(tl_tab_get_grid(tl_tabs_get_current(window->tabs))) == 6);
+    /* The middle of the row is for its state. */
+    click_at(threads_of(window), x_of(window, 350 * US) + 1, y_of(window, 11), GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(label_with("System call write"));
+    g_assert_cmpuint(tl_selection_get_focus(window->session->selection).event, ==, TL_NO_EVENT);
+    close_window(window);
+}
+
+static void test_context_menu(void)
+{
+    write_story();
+    TestWindow *window = open_window("trace");
+    double x = x_of(window, 450 * US), y = y_of(window, 11);
+    point_at(threads_of(window), x, y);
+    WAIT_UNTIL(label_with("Lasts: 150"));
+    click_at(threads_of(window), x, y, GDK_BUTTON_SECONDARY);
+    WAIT_UNTIL(label_with("Pin or Unpin"));
+    GtkWidget *scroller =
+        gtk_widget_get_ancestor(label_with("Pin or Unpin"), GTK_TYPE_SCROLLED_WINDOW);
+    wait_for_frame(scroller);
+    GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
+    g_assert_cmpfloat(gtk_adjustment_get_page_size(scroll), ==, gtk_adjustment_get_upper(scroll));
+    WAIT_UNTIL(!label_with("Lasts: 150"));
+    g_assert_false(gtk_widget_get_has_tooltip(threads_of(window)));
+    REPEAT_UNTIL(press("Escape"), !label_with("Pin or Unpin"));
+    point_at(threads_of(window), x + 5, y);
+    WAIT_UNTIL(label_with("Lasts: 150"));
+    close_window(window);
+}
+
 static void test_rows_by_stream(void)
 {
     write_trace("0 0 app:first n=1\n500000 1 app:step n=2\n1000000 0 app:last n=3\n");
     TestWindow *window = open_window("trace");
     TlRowCanvas *streams = cpu_pane(window);
-    TlColor event = tl_palette(FALSE)->states[TL_THREAD_SYSCALL];
+    /* Types that are equally common go by name, and "step" is the third. */
+    TlColor event = tl_event_type_color(tl_palette(FALSE), 2);
     WAIT_UNTIL(color_at(streams, x_of(window, 500 * US), 1.5 * TL_LANE_ROW_HEIGHT) == event);
     g_assert_cmphex(color_at(streams, x_of(window, 500 * US), 0.5 * TL_LANE_ROW_HEIGHT), !=, event);
     WAIT_UNTIL(label_with("sched_switch"));
@@ -300,6 +348,8 @@ int main(int argc, char **argv)
     add_case("/timeline/inspect-and-step", test_inspect_and_step);
     add_case("/timeline/rows", test_rows);
     add_case("/timeline/arrows-and-ticks", test_arrows_and_ticks);
+    add_case("/timeline/tick-leads-to-event", test_tick_leads_to_event);
+    add_case("/timeline/context-menu", test_context_menu);
     add_case("/timeline/rows-by-stream", test_rows_by_stream);
     add_case("/timeline/loss", test_loss);
     add_case("/timeline/rows-by-user-thread", test_rows_by_user_thread);
