@@ -5,10 +5,10 @@
 char *tl_name_of_path(const char *path)
 {
     /* Names that every recording has say nothing; the folder above them does. */
-    g_autoptr(GRegex) telling_part =
-        g_regex_new("([^/]+?(/perf\\.data|/trace\\.dat)?)"
-                    "(/(metadata|kernel|trace|ust(/uid/\\d+(/\\d+-bit)?|/pid/[^/]+)?))*/?$",
-                    0, 0, NULL);
+    g_autoptr(GRegex) telling_part = g_regex_new(
+        "([^/]+?(/perf\\.data|/trace\\.dat)?)"
+        "(/(metadata|kernel|trace|archives|ust(/uid/\\d+(/\\d+-bit)?|/pid/[^/]+)?))*/?$",
+        0, 0, NULL);
     g_autofree char *shown = g_filename_display_name(path);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(telling_part, shown, 0, &match) ? g_match_info_fetch(match, 1)
