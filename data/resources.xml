@@ -3,6 +3,9 @@
   <gresource prefix="/org/threadline/Threadline">
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.threadline.Threadline.svg">org.threadline.Threadline.svg</file>
+    <file alias="icons/scalable/actions/threadline-zoom-all-symbolic.svg">icons/threadline-zoom-all-symbolic.svg</file>
+    <file alias="icons/scalable/actions/threadline-zoom-in-symbolic.svg">icons/threadline-zoom-in-symbolic.svg</file>
+    <file alias="icons/scalable/actions/threadline-zoom-out-symbolic.svg">icons/threadline-zoom-out-symbolic.svg</file>
     <file>timeline/row-pane.ui</file>
     <file>timeline/timeline.ui</file>
     <file>views/call-bar.ui</file>
