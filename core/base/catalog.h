@@ -18,7 +18,8 @@ typedef struct {
 /* One trace, with all its rotated chunks. */
 typedef struct {
     const char *path, *format, *reader;
-    const char *domain; /* "kernel", "ust" or empty */
+    const char *domain;          /* "kernel", "ust" or empty */
+    const char *kernel, *tracer; /* with their versions, as the trace gives them; NULL or empty */
     guint32 host;
     /* Its first packets are gone, as from a flight recorder: each CPU is covered only between its
      * stream's beginning and end. */

@@ -136,6 +136,8 @@ static void catalog_of(Archive *archive, TlTrace *trace)
         text(archive, &recording->format);
         text(archive, &recording->reader);
         text(archive, &recording->domain);
+        text(archive, &recording->kernel);
+        text(archive, &recording->tracer);
         text(archive, &recording->identity);
     }
     array(archive, catalog->channels);

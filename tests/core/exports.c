@@ -139,6 +139,8 @@ static void test_html_report_has_findings(void)
 {
     const char *page = exported("report corpus/recorded/race");
     const char *findings = text("%.*s", (int)(strstr(page, "<img") - page), page);
+    assert_contains(findings, "<dd>lttng-modules 2.13");
+    assert_contains(findings, "<dt>Kernel</dt>\n<dd>6.1.");
     assert_contains(findings, "careless 525");
     assert_contains(findings, "b-then-a 532");
     assert_contains(findings, "<pre>threadline-cli deadlocks corpus/recorded/race</pre>");

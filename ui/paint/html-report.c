@@ -88,8 +88,8 @@ static char *cell_text(const TlTable *table, guint row, const char *name)
 
 static const char *tracer_of(const TlRecording *recording)
 {
-    if (g_str_equal(recording->domain, "ust"))
-        return _("LTTng, user space");
+    if (recording->tracer && *recording->tracer)
+        return recording->tracer;
     if (g_str_has_prefix(recording->format, "perf"))
         return "perf";
     if (g_str_has_prefix(recording->format, "trace.dat"))
@@ -116,6 +116,7 @@ static void write_recording(const Page *page, const TlTable *info, guint row)
         page, _("Tracer"),
         g_strjoin(" · ", tracer ?: recording->format, tracer ? recording->format : NULL, NULL));
     write_fact(page, _("Host"), g_strdup(machine->str));
+    write_fact(page, _("Kernel"), g_strdup(recording->kernel));
     write_fact(page, _("Date"), cell_text(info, row, "start_utc"));
     write_fact(page, _("Duration"), g_strdup(duration));
     write_fact(page, _("Events"),

@@ -18,6 +18,15 @@ static gint64 version_part(GHashTable *environment, const char *key)
     return (gint64)MIN(g_ascii_strtoull(first_of(environment, key, NULL), NULL, 10), 999);
 }
 
+static const char *tracer_of(GHashTable *environment)
+{
+    const char *name = first_of(environment, "tracer_name", NULL);
+    const char *major = first_of(environment, "tracer_major", NULL);
+    return *major ? tl_intern_printf("%s %s.%s", name, major,
+                                     first_of(environment, "tracer_minor", NULL))
+                  : name;
+}
+
 static TlDialect dialect_of(GHashTable *environment)
 {
     const char *release = first_of(environment, "kernel_release", "release");
@@ -71,6 +80,8 @@ TlCtfOrigin tl_ctf_add_recording(TlInput *input, GHashTable *recordings, TlRecor
     TlCatalog *catalog = input->catalog;
     recording.path = tl_intern(recording.path, -1);
     recording.domain = first_of(environment, "domain", NULL);
+    recording.kernel = first_of(environment, "kernel_release", "release");
+    recording.tracer = tracer_of(environment);
     recording.host =
         host_of(catalog, first_of(environment, "hostname", "host"), recording.domain, clock);
     TlCtfOrigin origin = {

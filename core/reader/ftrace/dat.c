@@ -337,6 +337,8 @@ gboolean tl_trace_dat_open(TlInput *input, const TlFound *found, GError **error)
     guint recording =
         tl_add_recording(input, found, tl_intern_printf("trace.dat %u", file->version), "direct",
                          n_words > RELEASE ? uname[HOST] : "");
+    if (n_words > RELEASE)
+        tl_catalog_recording(input->catalog, recording)->kernel = tl_intern(uname[RELEASE], -1);
     TL_FOREACH (TlDatBuffer, buffer, file->buffers)
         if (!add_buffer(input, file, buffer, recording, dialect, error))
             return FALSE;

@@ -147,6 +147,7 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
     TlHost *host =
         tl_catalog_host(input->catalog, tl_catalog_recording(input->catalog, recording)->host);
     host->name = *host->name ? host->name : tl_intern(header->host, -1);
+    tl_catalog_recording(input->catalog, recording)->kernel = tl_intern_string(header->release);
     TlDialect dialect = tl_dialect_of_kernel(header->release);
     dialect.architecture = tl_choose_architecture(input, file, header->machine);
     report_survey(input, perf);
