@@ -29,8 +29,8 @@ with_system_tools() {
     PATH=/usr/bin:/bin:$PATH "$@"
 }
 
-# build FOLDER [MESON OPTION...]: configures FOLDER, under the project's root, and compiles.
-build() {
+# configure_and_compile FOLDER [MESON OPTION...]: FOLDER is under the project's root.
+configure_and_compile() {
     local folder=$root/$1
     shift
     if [[ ! -f $folder/build.ninja ]]; then
@@ -39,4 +39,21 @@ build() {
         with_system_tools meson configure "$@" "$folder" >&2
     fi
     with_system_tools ninja -C "$folder" >&2
+}
+
+# build_program FOLDER: a new FOLDER leaves out the tests, which need more packages.
+build_program() {
+    if [[ -f $root/$1/build.ninja ]]; then
+        configure_and_compile "$1"
+    else
+        configure_and_compile "$1" -Dtests=false
+    fi
+}
+
+# build FOLDER [MESON OPTION...]: with the tests, even if build_program made FOLDER.
+build() {
+    if grep -qs '"name": "tests", "value": false' "$root/$1/meson-info/intro-buildoptions.json"; then
+        set -- "$1" -Dtests=true "${@:2}"
+    fi
+    configure_and_compile "$@"
 }
