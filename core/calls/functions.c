@@ -22,6 +22,7 @@ struct TlFunctions {
     TlSymbols *symbols;
     GArray *list;
     GHashTable *known; /* of Key */
+    gboolean by_line;
     Recent recent[1 << RECENT_BITS];
 };
 
@@ -46,6 +47,19 @@ TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths)
     return functions;
 }
 
+static void clear_function(gpointer function)
+{
+    g_free(((TlFunction *)function)->source_lines);
+}
+
+TlFunctions *tl_functions_new_by_line(const TlTrace *trace, TlSymbolPaths paths)
+{
+    TlFunctions *functions = tl_functions_new(trace, paths);
+    functions->by_line = TRUE;
+    g_array_set_clear_func(functions->list, clear_function);
+    return functions;
+}
+
 void tl_functions_free(TlFunctions *functions)
 {
     tl_symbols_free(functions->symbols);
@@ -54,11 +68,30 @@ void tl_functions_free(TlFunctions *functions)
     g_free(functions);
 }
 
+/* Gives the newest function the lines of @place. */
+static void add_lines(TlFunctions *functions, const TlPlace *place)
+{
+    TlFunction *function = TL_AT(functions->list, TlFunction, functions->list->len - 1);
+    GArray *lines = TL_ARRAY_NEW(TlSourceLine);
+    tl_symbols_lines(functions->symbols, place, lines);
+    /* DWARF has only the bare name of a C++ function that is private to its file. */
+    TlSourceLine *outermost = TL_AT(lines, TlSourceLine, lines->len - 1);
+    if (!outermost->function ||
+        (function->has_symbol && strchr(function->name, '(') && !strchr(outermost->function, '(')))
+        outermost->function = function->name;
+    TL_FOREACH (TlSourceLine, line, lines)
+        if (!line->function)
+            line->function = tl_intern_string("[inlined]");
+    function->n_lines = lines->len;
+    function->source_lines = (TlSourceLine *)(void *)g_array_free(lines, FALSE);
+}
+
 static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolean is_kernel)
 {
+    guint64 start = place->symbol ? place->symbol->start : place->address;
     Key key = {.path = place->path,
                .binary = place->binary,
-               .address = place->symbol ? place->symbol->start : place->address,
+               .address = functions->by_line && place->binary ? place->address : start,
                .function = functions->list->len};
     const Key *known = g_hash_table_lookup(functions->known, &key);
     if (known)
@@ -68,10 +101,12 @@ static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolea
     const char *name = place->symbol
                            ? tl_symbol_name(place->symbol)
                            : tl_intern_printf("%s%s0x%" G_GINT64_MODIFIER "x", object ? object : "",
-                                              object ? "+" : "", key.address);
+                                              object ? "+" : "", start);
     TL_APPEND(functions->list, TlFunction, .name = name, .object = object, .path = place->path,
-              .lines = place->debug ? place->debug : place->binary, .address = key.address,
+              .lines = place->debug ? place->debug : place->binary, .address = start,
               .is_kernel = is_kernel, .has_symbol = place->symbol != NULL);
+    if (functions->by_line)
+        add_lines(functions, place);
     g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
     return key.function;
 }
@@ -121,6 +156,8 @@ guint32 tl_functions_named(TlFunctions *functions, const char *name, gboolean is
     TL_APPEND(functions->list, TlFunction, .name = name,
               .object = is_kernel ? tl_intern_string("[kernel]") : NULL, .is_kernel = is_kernel,
               .has_symbol = TRUE);
+    if (functions->by_line)
+        add_lines(functions, &(TlPlace){0});
     g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
     return key.function;
 }

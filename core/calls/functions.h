@@ -9,6 +9,9 @@ typedef struct {
     TlBinary *lines;           /* where to look for its source, or NULL */
     guint64 address;
     gboolean is_kernel, has_symbol;
+    /* Only by line: at least one, the innermost first. All but the last are inlined. */
+    TlSourceLine *source_lines;
+    guint n_lines;
 } TlFunction;
 
 /* Stands for the frames of blocked time that has none. It is neither user nor kernel code. */
@@ -17,6 +20,9 @@ typedef struct {
 typedef struct TlFunctions TlFunctions;
 
 TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths);
+/* Numbers each address by itself, and gives it its source lines. The other members of a TlFunction
+ * stay those of the function that holds the address. */
+TlFunctions *tl_functions_new_by_line(const TlTrace *trace, TlSymbolPaths paths);
 void tl_functions_free(TlFunctions *functions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFunctions, tl_functions_free)
 

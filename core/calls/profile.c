@@ -107,7 +107,9 @@ static gboolean add_calls_or_samples(TlProfile *profile, const TlTrace *trace, c
 TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
                           GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TlFunctions) functions = tl_functions_new(trace, query->symbols);
+    g_autoptr(TlFunctions) functions = options.by_line
+                                           ? tl_functions_new_by_line(trace, query->symbols)
+                                           : tl_functions_new(trace, query->symbols);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     if (options.by_blocked_time)
         tl_profile_add_blocked_time(profile, trace, query, options.by_process, functions,

@@ -157,12 +157,17 @@ static TlRow *add_row(const Lister *lister, const TlCallTotals *totals)
     return row;
 }
 
-static void add_notes(TlTable *table, const TlProfile *profile)
+void tl_table_add_profile_notes(TlTable *table, const TlProfile *profile)
 {
     if (profile->note->len)
         tl_table_add_note(table, TRUE, "%.*s", (int)profile->note->len - 1, profile->note->str);
     if (profile->too_large)
         tl_table_add_note(table, TRUE, _("The tree is too large, so some paths are cut short."));
+}
+
+static void add_notes(TlTable *table, const TlProfile *profile)
+{
+    tl_table_add_profile_notes(table, profile);
     if (profile->nodes->len > 1)
         tl_table_add_note(
             table, FALSE,
@@ -204,19 +209,32 @@ void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfil
     add_tree(table, trace, profile, G_MAXUINT64);
 }
 
-TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
-                                GCancellable *cancellable, GError **error)
+static TlProfile *profile_for_query(const TlTrace *trace, const TlQuery *query, gboolean by_line,
+                                    GCancellable *cancellable, GError **error)
 {
     TlProfileOptions options = {
         .event = tl_arguments_text(query->arguments, &tl_parameter_sampled_event),
         .by_process = tl_arguments_has(query->arguments, &tl_parameter_by_process),
         .by_blocked_time = tl_arguments_has(query->arguments, &tl_parameter_blocked),
+        .by_line = by_line,
     };
     if (options.event && options.by_blocked_time) {
         tl_fail(error, TL_ERROR_USAGE, _("give either --event or --blocked"));
         return NULL;
     }
     return tl_profile_new(trace, query, options, cancellable, error);
+}
+
+TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
+                                GCancellable *cancellable, GError **error)
+{
+    return profile_for_query(trace, query, FALSE, cancellable, error);
+}
+
+TlProfile *tl_line_profile_for_query(const TlTrace *trace, const TlQuery *query,
+                                     GCancellable *cancellable, GError **error)
+{
+    return profile_for_query(trace, query, TRUE, cancellable, error);
 }
 
 static void fill_functions(const TlReportRun *run)

@@ -3,7 +3,10 @@
 #include "symbols/binary.h"
 
 #include "base/text.h"
+#include "symbols/inlines.h"
+#include "symbols/source-path.h"
 
+#include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -17,6 +20,7 @@ struct TlBinary {
     GArray *symbols;
     Dwarf *dwarf;
     Dwarf_CFI *frames;
+    GHashTable *inlines; /* TlInlines by Dwarf_CU */
     gboolean has_read_dwarf;
 };
 
@@ -135,6 +139,7 @@ static void read_dwarf(TlBinary *binary)
     binary->has_read_dwarf = TRUE;
     binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
     binary->frames = dwarf_getcfi_elf(binary->elf);
+    binary->inlines = g_hash_table_new(NULL, NULL);
 }
 
 /* Clang writes no index of addresses. */
@@ -151,17 +156,97 @@ static gboolean find_unit(Dwarf *dwarf, guint64 address, Dwarf_Die *unit)
     return FALSE;
 }
 
+static const char *find_line(Dwarf_Die *unit, guint64 address, int *line)
+{
+    Dwarf_Line *place = dwarf_getsrc_die(unit, address);
+    return place && dwarf_lineno(place, line) == 0 ? dwarf_linesrc(place, NULL, NULL) : NULL;
+}
+
 const char *tl_binary_source(TlBinary *binary, guint64 address, int *line)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     read_dwarf(binary);
     Dwarf_Die unit;
-    Dwarf_Line *place = binary->dwarf && find_unit(binary->dwarf, address, &unit)
-                            ? dwarf_getsrc_die(&unit, address)
-                            : NULL;
-    const char *file =
-        place && dwarf_lineno(place, line) == 0 ? dwarf_linesrc(place, NULL, NULL) : NULL;
+    const char *file = binary->dwarf && find_unit(binary->dwarf, address, &unit)
+                           ? find_line(&unit, address, line)
+                           : NULL;
     return file ? tl_intern(file, -1) : NULL;
+}
+
+static const TlInlines *inlines_of(TlBinary *binary, Dwarf_Die *unit)
+{
+    TlInlines *inlines = g_hash_table_lookup(binary->inlines, unit->cu);
+    if (inlines)
+        return inlines;
+    /* With -gsplit-dwarf, a unit has its functions in a .dwo file. */
+    guint8 type;
+    Dwarf_Die split = {0};
+    gboolean is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                        type == DW_UT_skeleton && split.cu;
+    inlines = tl_inlines_new(is_split ? &split : unit);
+    g_hash_table_insert(binary->inlines, unit->cu, inlines);
+    return inlines;
+}
+
+static const char *find_call(Dwarf_Die *unit, Dwarf_Die *inlined, int *line)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, number = 0;
+    Dwarf_Files *files;
+    dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &number);
+    *line = (int)MIN(number, G_MAXINT);
+    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return NULL;
+    return dwarf_filesrc(files, file, NULL, NULL);
+}
+
+void tl_binary_lines(TlBinary *binary, guint64 address, GArray *lines)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    read_dwarf(binary);
+    Dwarf_Die unit;
+    if (!binary->dwarf || !find_unit(binary->dwarf, address, &unit)) {
+        TL_APPEND(lines, TlSourceLine, 0);
+        return;
+    }
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+    const TlInlines *inlines = inlines_of(binary, &unit);
+    int line = 0;
+    const char *file = find_line(&unit, address, &line);
+    TlCodeScope *scope = tl_inlines_find(inlines, address);
+    do {
+        TL_APPEND(lines, TlSourceLine, .file = file ? tl_source_path(folder, file) : NULL,
+                  .line = file ? MAX(line, 0) : 0,
+                  .function = scope ? tl_code_scope_name(scope) : NULL);
+        TlCodeScope *caller = scope ? tl_inlines_caller(inlines, scope) : NULL;
+        if (caller)
+            file = find_call(&unit, &scope->entry, &line);
+        scope = caller;
+    } while (scope);
+}
+
+const char *tl_binary_shared_debug_link(TlBinary *binary, const char **build_id)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    read_dwarf(binary);
+    const char *path;
+    const void *id;
+    gssize size = binary->dwarf ? dwelf_dwarf_gnu_debugaltlink(binary->dwarf, &path, &id) : 0;
+    if (size <= 0)
+        return NULL;
+    *build_id = tl_intern_hex(id, size);
+    return path;
+}
+
+void tl_binary_set_shared_debug(TlBinary *binary, TlBinary *shared)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    read_dwarf(binary);
+    read_dwarf(shared);
+    if (binary->dwarf && shared->dwarf && shared != binary)
+        dwarf_setalt(binary->dwarf, shared->dwarf);
 }
 
 gboolean tl_binary_use_frame(TlBinary *binary, guint64 address,

@@ -29,7 +29,8 @@ struct TlSymbols {
     GPtrArray *roots;
     GHashTable *found; /* by "BUILD_ID PATH" */
     Found **found_by_mapping;
-    Kernel *kernels; /* by host */
+    GHashTable *linked; /* the TlBinary whose shared debug file was looked for */
+    Kernel *kernels;    /* by host */
     GArray *findings;
     GHashTable *jit_lists;  /* by "HOST PATH"; NULL for one that is missing */
     guint8 *lacks_jit_list; /* by process, once that is known */
@@ -60,6 +61,7 @@ TlSymbols *tl_symbols_new(const TlTrace *trace, TlSymbolPaths paths)
         .roots = g_ptr_array_new_with_free_func(g_free),
         .found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .found_by_mapping = g_new0(Found *, trace->mappings->len),
+        .linked = g_hash_table_new(NULL, NULL),
         .kernels = g_new0(Kernel, trace->catalog->hosts->len + 1),
         .findings = TL_ARRAY_NEW(TlFinding),
         .jit_lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_jit_list),
@@ -78,6 +80,7 @@ void tl_symbols_free(TlSymbols *symbols)
     g_ptr_array_unref(symbols->roots);
     g_hash_table_unref(symbols->found);
     g_free(symbols->found_by_mapping);
+    g_hash_table_unref(symbols->linked);
     for (guint host = 0; host <= symbols->trace->catalog->hosts->len; host++)
         g_clear_pointer(&symbols->kernels[host].modules, g_array_unref);
     g_free(symbols->kernels);
@@ -336,6 +339,44 @@ TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 addres
         place.address = address + kernel->shift;
     }
     return place;
+}
+
+/* Debian's debug packages keep the names of inlined functions in such a file. */
+static void link_shared_debug(const TlSymbols *symbols, TlBinary *debug, const char *binary_path)
+{
+    const char *id, *link = tl_binary_shared_debug_link(debug, &id);
+    if (!link)
+        return;
+    g_autofree char *beside = g_canonicalize_filename(binary_path, "/");
+    g_autofree char *folder = g_path_get_dirname(beside);
+    g_autofree char *path = g_canonicalize_filename(link, folder);
+    TlBinary *shared = NULL;
+    for (guint i = 0; !shared && i <= symbols->roots->len; i++) {
+        const char *root = i < symbols->roots->len ? symbols->roots->pdata[i] : "/";
+        g_autofree char *system = g_build_filename(root, "/usr/lib/debug", NULL);
+        shared = open_with_id(g_build_filename(root, path, NULL), id, NULL);
+        if (!shared)
+            shared = open_with_id(tl_build_id_path(system, id, ".debug"), id, NULL);
+    }
+    if (shared)
+        tl_binary_set_shared_debug(debug, shared);
+}
+
+void tl_symbols_lines(TlSymbols *symbols, const TlPlace *place, GArray *lines)
+{
+    TlBinary *debug = place->debug ? place->debug : place->binary;
+    if (!debug) {
+        TL_APPEND(lines, TlSourceLine, 0);
+        return;
+    }
+    if (g_hash_table_add(symbols->linked, debug))
+        link_shared_debug(symbols, debug, place->path);
+    tl_binary_lines(debug, place->address, lines);
+}
+
+const GPtrArray *tl_symbols_roots(const TlSymbols *symbols)
+{
+    return symbols->roots;
 }
 
 void tl_symbols_check_all(TlSymbols *symbols)

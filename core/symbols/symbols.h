@@ -30,6 +30,11 @@ TlPlace tl_symbols_variable_place(TlSymbols *symbols, guint32 program, guint64 a
                                   gint64 time);
 TlPlace tl_symbols_kernel_place(TlSymbols *symbols, guint32 host, guint64 address);
 
+/* Appends the TlSourceLine of a place, as tl_binary_lines() does. */
+void tl_symbols_lines(TlSymbols *symbols, const TlPlace *place, GArray *lines);
+/* The folders that stand for the traced machine's root. */
+const GPtrArray *tl_symbols_roots(const TlSymbols *symbols);
+
 /* Looks for every binary of the trace. */
 void tl_symbols_check_all(TlSymbols *symbols);
 /* TlFinding for each file that was refused so far. */

@@ -1,8 +1,10 @@
-/* Names for addresses, in binaries that are compiled here. nm and readelf give the answers. */
+/* Names and source lines for addresses, in binaries that are compiled here. nm, readelf and the
+ * programs themselves give the answers. */
 #include "support/perf-script.h"
 #include "support/table.h"
 
 #define BUILD_ID "00112233445566778899aabbccddeeff00112233"
+#define DAEMON "corpus/recorded/perf-daemon/perf.data"
 
 static void compile(const char *flags)
 {
@@ -96,6 +98,142 @@ static void test_kernel_symbols(void)
     assert_refused("functions perf.data --sysroot absent", 1, "absent");
 }
 
+/* here() prints its return address. In main() that is already of line 7. */
+static const char program[] =
+    "#include \"parts/leaf.h\"\n"
+    "INLINE void middle(void) { leaf(); after++; }\n"
+    "APART void outer(void) { middle();\n"
+    "    leaf(); after++; }\n"
+    "int main(void) { outer();\n"
+    "    here();\n"
+    "    return after == 42; }\n"
+    "APART void here(void) { __builtin_printf(\"%p \", __builtin_return_address(0)); }\n";
+static const char header[] = "#define INLINE static inline __attribute__((always_inline))\n"
+                             "#define APART __attribute__((noinline))\n"
+                             "static volatile int after; APART void here(void);\n"
+                             "INLINE void leaf(void) { here(); after++; }\n";
+
+enum { IN_MIDDLE, IN_OUTER, IN_MAIN };
+
+static void compile_inlined(const char *flags)
+{
+    shell("mkdir -p root/bin parts");
+    write_file("app.c", program, -1);
+    write_file("parts/leaf.h", header, -1);
+    shell("cc -O2 -no-pie %s app.c -o root/bin/app", flags);
+}
+
+/* Samples of 1, 2 and 4 units: at the leaf in middle(), at the one in outer(), and in the kernel.
+ * As if by recursion, the second is also under the first, and under main() twice. */
+static void write_inlined_samples(void)
+{
+    char **after = split(shell("root/bin/app"), " ");
+    guint64 in_middle = g_ascii_strtoull(after[IN_MIDDLE], NULL, 16) - 1;
+    guint64 in_outer = g_ascii_strtoull(after[IN_OUTER], NULL, 16) - 1;
+    const char *map = shell("readelf -lW root/bin/app | awk '/LOAD.*R E/ { printf \"%%s %%s %%s\", "
+                            "$3, $6, $2 }'");
+    write_file("kallsyms", "1000 T core\n2000 T end\n", -1);
+    write_perf("perf.data", (PerfLayout){0},
+               text("0 0 7 map %s /bin/app\n"
+                    "10 0 7 sample 1 user %" G_GUINT64_FORMAT " %s\n"
+                    "20 0 7 sample 2 user %" G_GUINT64_FORMAT " %s %s %s\n"
+                    "30 0 7 sample 4 kernel 0x1001\n",
+                    map, in_middle, after[IN_MAIN], in_outer, after[IN_MAIN], after[IN_MIDDLE],
+                    after[IN_MAIN]));
+}
+
+static void assert_lines(void)
+{
+    assert_report(
+        "lines perf.data --sysroot root",
+        "source,line,function,inlined,self_samples,inclusive_samples,self_ns,inclusive_ns\n"
+        ",,core,,1,1,4,4\n"
+        "/src/parts/leaf.h,4,leaf,inlined,2,2,3,3\n"
+        "/src/app.c,2,middle,inlined,0,2,0,3\n"
+        "/src/app.c,3,outer,,0,2,0,3\n"
+        "/src/app.c,4,outer,,0,1,0,2\n"
+        "/src/app.c,6,main,,0,2,0,3\n");
+}
+
+#define DEBUG "-g -fdebug-prefix-map=$PWD=/src "
+
+static void test_inlined(const void *flags)
+{
+    compile_inlined(flags);
+    write_inlined_samples();
+    assert_lines();
+}
+
+static void test_lines_in_debug_file(void)
+{
+    compile_inlined(DEBUG);
+    write_inlined_samples();
+    shell("objcopy --only-keep-debug --compress-debug-sections root/bin/app app.debug && objcopy "
+          "--strip-debug --add-gnu-debuglink=app.debug root/bin/app");
+    assert_report("lines perf.data --sysroot root",
+                  "source,line,function,self_ns\n,,core,4\n,,outer,3\n,,main,0\n");
+    const char *note = try_shell("threadline-cli lines perf.data --sysroot root").err;
+    assert_contains(note, "42.86 % in user space has no line information");
+    assert_contains(note, "kernel's 57.14 % has no line information");
+    shell("cp app.debug root/bin");
+    assert_lines();
+}
+
+static void test_line_choices(void)
+{
+    compile_inlined(DEBUG);
+    write_inlined_samples();
+    assert_report("lines perf.data --sysroot root --function middle",
+                  "line,function,self_ns,inclusive_ns\n4,leaf,1,3\n2,middle,0,3\n");
+    assert_report("lines perf.data --sysroot root --function main",
+                  "line,inclusive_pct\n6,42.8571\n");
+    assert_report("lines perf.data --sysroot root --to 5",
+                  "line,inclusive_pct\n4,100.0000\n2,100.0000\n3,100.0000\n6,100.0000\n");
+    assert_contains(try_shell("threadline-cli lines perf.data --function absent").err,
+                    "No function named");
+}
+
+static void test_shared_line(void)
+{
+    write_file("app.cc",
+               "template <class T> T twice(T x) { return x + x; }\n"
+               "int main() { return twice(1) + twice(1L); }\n",
+               -1);
+    shell("mkdir -p root/bin && c++ -g -no-pie app.cc -o root/bin/app");
+    char **starts = split(shell("nm root/bin/app | awk '/twice/ { print \"0x\" $1 }'"), "\n");
+    write_perf("perf.data", (PerfLayout){0},
+               text("0 0 7 map 0x400000 0x2000 0 /bin/app\n1 0 7 sample 1 user %s\n"
+                    "2 0 7 sample 3 user %s\n",
+                    starts[0], starts[1]));
+    assert_report("lines perf.data --sysroot root",
+                  "line,function,functions,self_ns\n1,long twice<long>(long),2,4\n");
+}
+
+/* The figures are those of "perf report --sort srcline". */
+static void test_daemon_lines(void)
+{
+    const Table *lines = report("lines " DAEMON);
+    assert_table(where(where(lines, "source", "forkd.c"), "line", "11"),
+                 "function,object,self_samples\nf_child,forkd,1367\n");
+    assert_table(where(where(lines, "source", "recurse.c"), "line", "16"),
+                 "function,self_samples,inclusive_samples\npong,61,61\n");
+    g_assert_cmpint(sum(lines, "self_samples"), ==, 2018);
+    /* Only the last worker runs the second program. */
+    g_assert_cmpint(
+        sum(where(report("lines " DAEMON " --pid 429"), "object", "recurse"), "self_samples"), ==,
+        0);
+    assert_table(where(report("lines " DAEMON " --by process"), "function", "f_child"),
+                 "pid\n429\n430\n431\n432\n");
+}
+
+static void test_exact_call_lines(void)
+{
+    assert_report("lines corpus/recorded/daemon-calls --function f_child",
+                  "source,line,self_samples\nforkd.c,11,\n");
+    assert_contains(try_shell("threadline-cli lines corpus/recorded/daemon-calls").err,
+                    "at its first line");
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -106,5 +244,13 @@ int main(int argc, char **argv)
     add_case("/symbols/perf-cache", test_perf_cache);
     add_case("/symbols/wrong-build-id", test_wrong_build_id);
     add_case("/symbols/kernel", test_kernel_symbols);
+    add_data_case("/symbols/lines/inlined/dwarf-5", test_inlined, DEBUG "-gdwarf-5");
+    add_data_case("/symbols/lines/inlined/dwarf-4", test_inlined, DEBUG "-gdwarf-4");
+    add_data_case("/symbols/lines/inlined/link-time", test_inlined, DEBUG "-flto");
+    add_case("/symbols/lines/separate-debug-file", test_lines_in_debug_file);
+    add_case("/symbols/lines/choices", test_line_choices);
+    add_case("/symbols/lines/shared-line", test_shared_line);
+    add_case("/symbols/lines/daemon", test_daemon_lines);
+    add_case("/symbols/lines/exact-calls", test_exact_call_lines);
     return g_test_run();
 }
