@@ -103,3 +103,14 @@ gboolean tl_chain_append(const TlTrace *trace, TlFunctions *functions, const TlE
     }
     return TRUE;
 }
+
+gboolean tl_chain_of_sample(const TlTrace *trace, TlFunctions *functions, const TlEvent *event,
+                            TlPayload payload, GArray *frames)
+{
+    gboolean whole = tl_chain_append(trace, functions, event, payload, g_array_set_size(frames, 0));
+    if (!frames->len) {
+        guint32 program = tl_thread_program_at(trace, tl_event_thread(trace, event), event->time);
+        TL_APPEND(frames, guint32, tl_functions_in_program(functions, program, 0, event->time));
+    }
+    return whole;
+}

@@ -8,3 +8,6 @@
  * stack could not be unwound to its start. */
 gboolean tl_chain_append(const TlTrace *trace, TlFunctions *functions, const TlEvent *event,
                          TlPayload payload, GArray *frames);
+/* The same, but it empties @frames first. A sample without a chain gets one frame, at address 0. */
+gboolean tl_chain_of_sample(const TlTrace *trace, TlFunctions *functions, const TlEvent *event,
+                            TlPayload payload, GArray *frames);

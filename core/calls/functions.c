@@ -183,3 +183,13 @@ const char *tl_function_source(const TlFunction *function, int *line)
 {
     return function->lines ? tl_binary_source(function->lines, function->address, line) : NULL;
 }
+
+guint tl_function_count_lines_within(const TlFunction *function, const char *name)
+{
+    guint count = function->n_lines;
+    if (!name || g_str_equal(function->name, name))
+        return count;
+    while (count > 0 && !g_str_equal(function->source_lines[count - 1].function, name))
+        count--;
+    return count;
+}

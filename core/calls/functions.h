@@ -39,3 +39,6 @@ TlSymbols *tl_functions_symbols(const TlFunctions *functions);
 
 /* The interned source file, or NULL. */
 const char *tl_function_source(const TlFunction *function, int *line);
+/* How many of its source lines, from the innermost, lie within the function called @name. All do if
+ * that is NULL. */
+guint tl_function_count_lines_within(const TlFunction *function, const char *name);

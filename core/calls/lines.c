@@ -77,23 +77,13 @@ static Step find_step(const Walk *walk, const TlCallTotals *node, const TlSource
     return step;
 }
 
-/* How many of an address's lines, from the innermost, lie within the wanted function. */
-static guint count_wanted(const Walk *walk, const TlFunction *code)
-{
-    guint count = code->n_lines;
-    if (!walk->wanted || g_str_equal(code->name, walk->wanted))
-        return count;
-    while (count > 0 && !g_str_equal(code->source_lines[count - 1].function, walk->wanted))
-        count--;
-    return count;
-}
-
 static void enter(const Walk *walk, const TlCallTotals *node)
 {
     const TlFunction *code = TL_AT(walk->profile->functions, TlFunction, node->function);
     /* An exact call is known by its entry, whatever happens to be inlined there. */
     guint first = walk->profile->event ? 0 : code->n_lines - 1;
-    for (guint i = first, count = count_wanted(walk, code); i < count; i++) {
+    for (guint i = first, count = tl_function_count_lines_within(code, walk->wanted); i < count;
+         i++) {
         Step step = find_step(walk, node, &code->source_lines[i]);
         Share *share = TL_AT(step.line->shares, Share, step.share);
         TlCallTotals *totals = &step.line->sum.totals;

@@ -26,13 +26,7 @@ static gboolean add_sample(guint64 position, const TlEvent *event, TlPayload pay
     guint32 thread = tl_event_thread(trace, event);
     guint32 process = builder->by_process ? tl_trace_thread(trace, thread)->process : TL_NOBODY,
             node = 0;
-    g_array_set_size(builder->frames, 0);
-    gboolean whole = tl_chain_append(trace, builder->functions, event, payload, builder->frames);
-    if (!builder->frames->len)
-        TL_APPEND(builder->frames, guint32,
-                  tl_functions_in_program(builder->functions,
-                                          tl_thread_program_at(trace, thread, event->time), 0,
-                                          event->time));
+    gboolean whole = tl_chain_of_sample(trace, builder->functions, event, payload, builder->frames);
     for (guint i = builder->frames->len; i-- > 0;) {
         node =
             tl_profile_child(builder->profile, node, *TL_AT(builder->frames, guint32, i), process);

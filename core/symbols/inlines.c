@@ -81,6 +81,13 @@ TlInlines *tl_inlines_new(Dwarf_Die *unit)
     return inlines;
 }
 
+void tl_inlines_free(TlInlines *inlines)
+{
+    g_array_unref(inlines->scopes);
+    g_array_unref(inlines->stretches);
+    g_free(inlines);
+}
+
 TlCodeScope *tl_inlines_find(const TlInlines *inlines, guint64 address)
 {
     guint32 low = 0, high = inlines->stretches->len;

@@ -14,6 +14,7 @@ typedef struct {
 } TlCodeScope;
 
 TlInlines *tl_inlines_new(Dwarf_Die *unit);
+void tl_inlines_free(TlInlines *inlines);
 /* The innermost scope at @address, or NULL. */
 TlCodeScope *tl_inlines_find(const TlInlines *inlines, guint64 address);
 /* NULL unless @scope is inlined. */

@@ -2,6 +2,8 @@
  * programs themselves give the answers. */
 #include "support/perf-script.h"
 #include "support/table.h"
+#include "symbols/source-path.h"
+#include "symbols/source-text.h"
 
 #define BUILD_ID "00112233445566778899aabbccddeeff00112233"
 #define DAEMON "corpus/recorded/perf-daemon/perf.data"
@@ -234,6 +236,48 @@ static void test_exact_call_lines(void)
                     "at its first line");
 }
 
+static void test_source_paths(void)
+{
+    g_assert_cmpstr(tl_source_path("/w/build", "../src/./a.c"), ==, "/w/src/a.c");
+    g_assert_cmpstr(tl_source_path("/w", "/usr/include/a.h"), ==, "/usr/include/a.h");
+    g_assert_cmpstr(tl_source_path("./elf", "./elf/rtld.c"), ==, "elf/rtld.c");
+    g_assert_cmpstr(tl_source_path(".", "../../a.c"), ==, "../../a.c");
+}
+
+static TlSourceText read_source(const char *path, int line)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    g_ptr_array_add(candidates, "absent");
+    g_ptr_array_add(candidates, (gpointer)path);
+    return tl_source_text_read(candidates, line);
+}
+
+static void test_source_text(void)
+{
+    shell("mkfifo pipe && seq 100000 >long && printf 'a\\0b' >binary && ln -s /dev/zero device && "
+          "head -c 70000000 /dev/zero | tr '\\0' x >wide");
+    static const struct {
+        const char *path;
+        int line;
+        TlSourceOutcome outcome;
+    } cases[] = {
+        {"none", 1, TL_SOURCE_MISSING},      {"pipe", 1, TL_SOURCE_UNREADABLE},
+        {"device", 1, TL_SOURCE_UNREADABLE}, {".", 1, TL_SOURCE_UNREADABLE},
+        {"binary", 1, TL_SOURCE_BINARY},     {"wide", 2, TL_SOURCE_TOO_LARGE},
+        {"long", 100000, TL_SOURCE_FOUND},   {"long", 100001, TL_SOURCE_TOO_SHORT},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(TlSourceText) source = read_source(cases[i].path, cases[i].line);
+        g_assert_cmpint(source.outcome, ==, cases[i].outcome);
+    }
+    g_auto(TlSourceText) part = read_source("long", 50000);
+    g_assert_false(part.is_whole);
+    g_assert_cmpstr(split(part.text->str, "\n")[50000 - part.first_line], ==, "50000");
+    write_file("odd", "a\rb\r\n\tcaf\xe9\nlast", -1);
+    g_auto(TlSourceText) odd = read_source("odd", 3);
+    g_assert_cmpstr(odd.text->str, ==, "ab\n\tcaf\ufffd\nlast");
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
@@ -252,5 +296,7 @@ int main(int argc, char **argv)
     add_case("/symbols/lines/shared-line", test_shared_line);
     add_case("/symbols/lines/daemon", test_daemon_lines);
     add_case("/symbols/lines/exact-calls", test_exact_call_lines);
+    add_case("/symbols/source/paths", test_source_paths);
+    add_case("/symbols/source/text", test_source_text);
     return g_test_run();
 }

@@ -103,6 +103,7 @@ static void write_text_seeds(const char *target)
         {"filter", "event == sched_switch and next_tid >= 0x7 || !(time < 1.5ms)"},
         {"filter", "comm ~ \"^s.\\\\w*\" and not (fields.tid != -8 or filename contains \"bin\")"},
         {"filter", "sh"},
+        {"source", "int a;\r\n\tchar *b = \"caf\xe9 \u2029\";\n\nlast"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(seeds); i++)
         if (g_str_equal(seeds[i][0], target))
@@ -128,6 +129,18 @@ static void write_marks_seed(void)
     write_file("seeds/marks", free_after_case(tl_notes_file_to_text(file), g_free), -1);
 }
 
+static void write_dwarf_seeds(void)
+{
+    write_file(
+        "a.c",
+        "volatile int v; static void a(void) { v++; } static void b(void) { a(); v--; a(); }\n"
+        "void c(int n) { while (n--) b(); }\n",
+        -1);
+    shell("for v in 4 5; do cc -O2 -gdwarf-$v -shared -fPIC -nostdlib -Wl,-z,noseparate-code a.c "
+          "-o a.so && "
+          "objcopy --only-keep-debug a.so seeds/$v; done");
+}
+
 static void write_seeds(const char *target)
 {
     shell("mkdir seeds");
@@ -141,6 +154,8 @@ static void write_seeds(const char *target)
         write_perf_seeds();
     if (g_str_equal(target, "trace-dat"))
         write_trace_dat_seeds();
+    if (g_str_equal(target, "dwarf"))
+        write_dwarf_seeds();
     if (g_str_equal(target, "marks"))
         write_marks_seed();
     g_autoptr(GByteArray) index = g_str_equal(target, "cache") ? fuzz_base_index() : NULL;

@@ -12,6 +12,9 @@
 #include "report/overlaps.h"
 #include "spans/flows.h"
 #include "store/index.h"
+#include "symbols/inlines.h"
+#include "symbols/source-path.h"
+#include "symbols/source-text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -147,6 +150,57 @@ GByteArray *fuzz_base_index(void)
     return g_byte_array_new_take((guint8 *)bytes, size);
 }
 
+static gboolean find_inlined(Dwarf_Die *unit)
+{
+    enum { ADDRESSES = 256 };
+    TlInlines *inlines = tl_inlines_new(unit);
+    Dwarf_Addr base, begin = 0, end;
+    dwarf_ranges(unit, 0, &base, &begin, &end);
+    gboolean found = FALSE;
+    for (guint i = 0; i < ADDRESSES; i++)
+        for (TlCodeScope *scope = tl_inlines_find(inlines, begin + i); scope;
+             scope = tl_inlines_caller(inlines, scope))
+            found |= tl_code_scope_name(scope) && tl_inlines_caller(inlines, scope);
+    tl_inlines_free(inlines);
+    return found;
+}
+
+/* Not through TlBinary, which would keep every input. */
+static gboolean run_dwarf(const guint8 *data, gsize size)
+{
+    g_autofree char *copy = g_memdup2(data, size);
+    elf_version(EV_CURRENT);
+    Elf *elf = size > SELFMAG && memcmp(copy, ELFMAG, SELFMAG) == 0 ? elf_memory(copy, size) : NULL;
+    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    gboolean found = FALSE;
+    Dwarf_Die unit;
+    for (Dwarf_CU *each = NULL; dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL) == 0;)
+        found |= unit.cu && find_inlined(&unit);
+    dwarf_end(dwarf);
+    elf_end(elf);
+    return found;
+}
+
+/* The text view must count the same lines as the compiler. */
+static gboolean run_source(const guint8 *data, gsize size)
+{
+    put_file("source", data, size);
+    g_autofree char *path = g_strndup(size ? (const char *)data : "", MIN(size, 6));
+    tl_source_path(".", path);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    g_ptr_array_add(candidates, "source");
+    g_auto(TlSourceText) source = tl_source_text_read(candidates, 2);
+    if (source.outcome != TL_SOURCE_FOUND)
+        return FALSE;
+    g_assert_true(g_utf8_validate_len(source.text->str, source.text->len, NULL));
+    g_assert_null(strchr(source.text->str, '\r'));
+    int breaks = 0;
+    for (gsize i = 0; i < source.text->len; i++)
+        breaks += source.text->str[i] == '\n';
+    g_assert_cmpint(breaks, ==, source.last_line - source.first_line);
+    return TRUE;
+}
+
 const FuzzTarget fuzz_targets[] = {
     {"tsdl", run_ctf},
     {"ctf2", run_ctf},
@@ -158,5 +212,7 @@ const FuzzTarget fuzz_targets[] = {
     {"filter", run_filter},
     {"marks", run_marks},
     {"cache", run_cache},
+    {"dwarf", run_dwarf},
+    {"source", run_source},
     {0},
 };
