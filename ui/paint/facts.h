@@ -4,6 +4,7 @@
 
 #include "paint/clock.h"
 #include "paint/focus.h"
+#include "symbols/symbols.h"
 
 /* The name of a fact that takes a line by itself. */
 #define TL_FACT_PARAGRAPH ""
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     const TlTrace *trace;
     TlClock clock;
-    GArray *list; /* TlFact */
+    TlSymbolPaths symbols; /* for the names in an event's stack */
+    GArray *list;          /* TlFact */
 } TlFacts;
 
 /* Borrows @trace. */

@@ -1,11 +1,12 @@
 #include "views/facts.h"
 
+#include "calls/chains.h"
 #include "io/call-text.h"
 #include "report/table.h"
 
 #include <glib/gi18n.h>
 
-enum { TOP_THREADS = 8, MAX_FIELDS = 64 };
+enum { TOP_THREADS = 8, MAX_FIELDS = 64, MAX_FRAMES = 48 };
 
 static void add_count(TlFacts *facts, const char *name, guint64 count)
 {
@@ -61,6 +62,71 @@ void tl_facts_add_evidence(TlFacts *facts, TlFocus focus, GCancellable *cancella
                    tl_follow_evidence(&reader, span.when.end, focus.thread, lane));
 }
 
+/* A template's arguments can fill the inspector: "map<int, int>::find(int)" is "map<…>::find(…)".
+ */
+static char *shorten(const char *function)
+{
+    enum { SHORT_BYTES = 40 };
+    g_autoptr(GString) name = g_string_new(NULL);
+    int depth = 0;
+    for (const char *at = function; *at && depth >= 0; at++) {
+        depth -= *at == '>' || *at == ')';
+        if (depth == 0)
+            g_string_append_c(name, *at);
+        if ((*at == '<' || *at == '(') && depth++ == 0 && at[1] != ')')
+            g_string_append(name, "…");
+    }
+    /* Brackets do not pair up in the name of an operator such as "<". */
+    return g_strdup(depth == 0 && strlen(function) > SHORT_BYTES ? name->str : function);
+}
+
+static void add_frame(TlFacts *facts, const char *name, const TlSourceLine *line,
+                      gboolean is_inlined)
+{
+    g_autofree char *function = shorten(line->function);
+    g_autofree char *file = line->line ? g_path_get_basename(line->file) : NULL;
+    if (!file)
+        tl_facts_add(facts, name, "%s", function);
+    else
+        /* Translators: a function, its source file and a line number. */
+        tl_facts_add(facts, name, is_inlined ? _("%s (inlined), %s:%d") : _("%s, %s:%d"), function,
+                     file, line->line);
+}
+
+static void add_chain(TlFacts *facts, const TlEvent *event, TlPayload payload)
+{
+    g_autoptr(TlFunctions) functions = tl_functions_new_by_line(facts->trace, facts->symbols);
+    g_autoptr(GArray) frames = TL_ARRAY_NEW(guint32);
+    gboolean whole = tl_chain_append(facts->trace, functions, event, payload, frames);
+    if (frames->len)
+        tl_facts_add(facts, NULL, _("Stack"));
+    guint count = 0;
+    TL_FOREACH (guint32, frame, frames) {
+        const TlFunction *function = TL_AT(tl_functions_list(functions), TlFunction, *frame);
+        for (guint i = 0; i < function->n_lines; i++, count++)
+            if (count < MAX_FRAMES)
+                add_frame(facts, count ? _("From") : _("In"), &function->source_lines[i],
+                          i + 1 < function->n_lines);
+    }
+    if (count > MAX_FRAMES)
+        tl_facts_add(facts, _("From"),
+                     ngettext("%u more function", "%u more functions", count - MAX_FRAMES),
+                     count - MAX_FRAMES);
+    if (!whole)
+        tl_facts_add(facts, TL_FACT_PARAGRAPH, _("The rest could not be unwound."));
+}
+
+/* Whether a field is the raw form of what add_chain() names. */
+static gboolean is_of_chain(const TlClass *class, guint field)
+{
+    static const TlSlot slots[] = {TL_SLOT_CHAIN, TL_SLOT_KERNEL_CHAIN, TL_SLOT_USER_CHAIN,
+                                   TL_SLOT_STACK};
+    for (guint i = 0; i < G_N_ELEMENTS(slots); i++)
+        if (tl_class_has(class, slots[i]) && (guint) class->slots[slots[i]] == field)
+            return tl_class_has_chain(class);
+    return FALSE;
+}
+
 void tl_facts_add_event(TlFacts *facts, guint64 position)
 {
     g_auto(TlLogReader) reader = {.trace = facts->trace};
@@ -77,8 +143,11 @@ void tl_facts_add_event(TlFacts *facts, guint64 position)
     for (guint i = 0; i < MIN(class->n_fields, MAX_FIELDS); i++) {
         g_autoptr(GString) value = g_string_new(NULL);
         tl_append_field_value(value, &class->fields[i], tl_field_take(&class->fields[i], &rest));
-        tl_facts_add(facts, class->fields[i].name, "%s", value->str);
+        if (!is_of_chain(class, i))
+            tl_facts_add(facts, class->fields[i].name, "%s", value->str);
     }
+    if (tl_class_has_chain(class))
+        add_chain(facts, event, tl_batch_payload(&reader.batch, event));
 }
 
 typedef struct {
