@@ -21,9 +21,12 @@
     <file>views/query-tab.ui</file>
     <file>views/question.ui</file>
     <file>views/recording-tab.ui</file>
+    <file>views/sample-bar.ui</file>
     <file>views/search-bar.ui</file>
     <file>views/section-bar.ui</file>
     <file>views/side-pane.ui</file>
+    <file>views/source-code.ui</file>
+    <file>views/source-pane.ui</file>
     <file>views/span-tab.ui</file>
     <file>views/tab.ui</file>
     <file>views/table-tab.ui</file>

@@ -10,13 +10,14 @@
 struct _TlCallBar {
     TlView parent_instance;
     GtkWidget *search, *scopes, *subject_label, *events, *blocked, *by_process, *jump, *symbols;
+    GtkWidget *lines, *only, *only_label;
     GPtrArray *event_names; /* interned; NULL stands for exact calls */
     guint32 subject;        /* the thread that the scope is about */
     gboolean updating;      /* the controls are being set from here */
     gboolean navigating;    /* the selection is changing from here */
 };
 
-enum { CHANGED, SEARCH_CHANGED, SEARCH_DONE, JUMP, N_SIGNALS };
+enum { CHANGED, SEARCH_CHANGED, SEARCH_DONE, JUMP, LINES, ALL_LINES, N_SIGNALS };
 static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE(TlCallBar, tl_call_bar, TL_TYPE_VIEW)
@@ -154,11 +155,31 @@ void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread)
     self->navigating = FALSE;
 }
 
+void tl_call_bar_go_to_sample(TlCallBar *self, const TlFocus *sample)
+{
+    self->navigating = TRUE;
+    tl_selection_set_focus(tl_view_get_session(self)->selection, *sample);
+    self->navigating = FALSE;
+}
+
+void tl_call_bar_offer_lines(TlCallBar *self, gboolean shown, gboolean enabled, const char *only)
+{
+    g_object_set(self->lines, "visible", shown, "sensitive", enabled, NULL);
+    g_autofree char *label = only ? g_strdup_printf(_("Only %s"), only) : NULL;
+    gtk_label_set_text(GTK_LABEL(self->only_label), label ? label : "");
+    gtk_widget_set_visible(self->only, only != NULL);
+}
+
+static void on_lines(TlCallBar *self, GtkWidget *button)
+{
+    g_signal_emit(self, signals[button == self->only ? ALL_LINES : LINES], 0);
+}
+
 void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, const TlProfile *profile)
 {
     const char *label = _("Longest Call");
     if (profile && profile->event)
-        label = profile->is_blocked_time ? _("Longest Wait") : _("Go to a Sample");
+        label = profile->is_blocked_time ? _("Longest Wait") : _("Show Samples");
     g_object_set(self->jump, "label", label, "sensitive", enabled, NULL);
 }
 
@@ -228,6 +249,8 @@ static void tl_call_bar_class_init(TlCallBarClass *class)
     signals[SEARCH_CHANGED] = tl_signal_new(class, "search-changed", G_TYPE_NONE);
     signals[SEARCH_DONE] = tl_signal_new(class, "search-done", G_TYPE_NONE);
     signals[JUMP] = tl_signal_new(class, "jump", G_TYPE_NONE);
+    signals[LINES] = tl_signal_new(class, "lines", G_TYPE_NONE);
+    signals[ALL_LINES] = tl_signal_new(class, "all-lines", G_TYPE_NONE);
 
     gtk_widget_class_set_template_from_resource(widget_class, TL_VIEW_TEMPLATE("call-bar"));
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, search);
@@ -238,6 +261,10 @@ static void tl_call_bar_class_init(TlCallBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, by_process);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, jump);
     gtk_widget_class_bind_template_child(widget_class, TlCallBar, symbols);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, lines);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, only);
+    gtk_widget_class_bind_template_child(widget_class, TlCallBar, only_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_lines);
     gtk_widget_class_bind_template_callback(widget_class, on_control);
     gtk_widget_class_bind_template_callback(widget_class, on_jump);
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);

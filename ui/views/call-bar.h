@@ -4,7 +4,9 @@
  *   changed ()          the controls ask for another profile
  *   search-changed ()   the text to find is another
  *   search-done ()      the search's entry is finished with the keyboard
- *   jump ()             the user asks to go to the selected function's longest call */
+ *   jump ()             the user asks for the selected function's longest call, or its samples
+ *   lines ()            the user asks for the selected function's lines
+ *   all-lines ()        the user no longer wants only one function's lines */
 #pragma once
 
 #include "calls/tree.h"
@@ -23,5 +25,10 @@ void tl_call_bar_clear_search(TlCallBar *self);
 
 /* Enables the button that emits "jump", and labels it for a call or for a sample. */
 void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, const TlProfile *profile);
+/* Shows the button that emits "lines", or else the one that names the @only function whose lines
+ * are listed; @only may be NULL. */
+void tl_call_bar_offer_lines(TlCallBar *self, gboolean shown, gboolean enabled, const char *only);
 /* Shows a call on the timeline. That selects its thread, which this once leaves the scope alone. */
 void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread);
+/* The same for a sample, without zooming. */
+void tl_call_bar_go_to_sample(TlCallBar *self, const TlFocus *sample);

@@ -43,6 +43,25 @@ TlTable *tl_function_table_new(const TlTrace *trace, const TlProfile *profile, c
     return table;
 }
 
+static gboolean has_part(const char *name, const char *folded)
+{
+    return name && tl_contains_folded(name, strlen(name), folded);
+}
+
+TlTable *tl_line_table_new(const TlTrace *trace, const TlProfile *profile, const GArray *lines,
+                           const char *search, GArray **listed)
+{
+    g_autofree char *folded = g_ascii_strdown(search, -1);
+    *listed = TL_ARRAY_NEW(TlLineTotals);
+    TL_FOREACH (TlLineTotals, line, lines)
+        if (!*folded || has_part(line->source.function, folded) ||
+            has_part(line->source.file, folded))
+            g_array_append_vals(*listed, line, 1);
+    TlTable *table = tl_report_new_table(tl_report_named("lines"));
+    tl_table_add_lines(table, trace, profile, *listed);
+    return table;
+}
+
 TlTable *tl_call_tree_table_new(const TlTrace *trace, const TlProfile *profile, const char *search)
 {
     TlTable *table = tl_report_new_table(tl_report_named("calls"));
