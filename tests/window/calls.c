@@ -4,6 +4,7 @@
 #include "paint/call-rows.h"
 #include "report/calls.h"
 #include "support/perf-script.h"
+#include "views/facts.h"
 
 #define SAMPLED RECORDED "perf-daemon/perf.data"
 
@@ -194,6 +195,111 @@ static void test_sample_ticks(void)
     close_window(window);
 }
 
+/* The line of the source view that has the cursor, if that is in view. */
+static const char *source_line(void)
+{
+    GtkTextView *view = GTK_TEXT_VIEW(widget_named("source-text"));
+    if (!view)
+        return "";
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
+    GtkTextIter begin;
+    gtk_text_buffer_get_iter_at_mark(buffer, &begin, gtk_text_buffer_get_insert(buffer));
+    GtkTextIter end = begin;
+    gtk_text_iter_forward_to_line_end(&end);
+    GdkRectangle place, visible;
+    gtk_text_view_get_iter_location(view, &begin, &place);
+    gtk_text_view_get_visible_rect(view, &visible);
+    if (place.y < visible.y || place.y >= visible.y + visible.height)
+        return "";
+    return free_after_case(gtk_text_iter_get_text(&begin, &end), g_free);
+}
+
+static void test_source_lines(void)
+{
+    shell("mkdir src && seq -f '<b>line %%g' 4000 >src/forkd.c && mkfifo src/recurse.c");
+    TestWindow *window = open_window(SAMPLED);
+    wait_for_table(window, "self_samples");
+    click_label("Show Lines");
+    WAIT_UNTIL(label_with("forkd.c was not found"));
+    assert_table(shown_table(window), "source,line,self_samples\nforkd.c,11,1367\n");
+    g_assert_nonnull(label_with("sysroot/forkd.c"));
+    click_label("Choose a Source Folder");
+    choose_file(window, "src");
+    WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
+
+    click_label("Only f_child");
+    WAIT_UNTIL(total(window, "pong", "self_samples") == 61);
+    search_for("recurse.c");
+    WAIT_UNTIL(label_with("src/recurse.c is not a regular file"));
+    press("slash Escape");
+    search_for("chacha_permute");
+    WAIT_UNTIL(label_with("chacha_permute is in the kernel"));
+    press("slash Escape");
+    search_for("serve");
+    WAIT_UNTIL(g_str_equal(source_line(), "<b>line 17"));
+
+    tl_tabs_show_report(window->tabs, "lines");
+    WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
+    close_window(window);
+}
+
+static void test_samples_of_a_function(void)
+{
+    /* b is on the stack at 1 and 3 ms, once as a caller. */
+    write_file("kallsyms", "1000 T a\n2000 T b\n3000 T c\n4000 T end\n", -1);
+    write_perf("perf.data", (PerfLayout){0},
+               "0 0 7 sample 1 kernel 0x1001\n"
+               "1000000 0 7 sample 9 kernel 0x2001 0x1002\n"
+               "2000000 0 7 sample 1 kernel 0x3001\n"
+               "3000000 0 8 sample 1 kernel 0x3001 0x2002\n"
+               "4000000 0 8 sample 1 kernel 0x1001\n");
+    TestWindow *window = open_window("perf.data");
+    wait_for_table(window, "self_samples");
+    click_label("Show Samples");
+    WAIT_UNTIL(label_with("Sample 1 of 2"));
+    g_assert_cmpint(selected_instant(window), ==, 1000 * US);
+    TlRowCanvas *pane = thread_pane(window);
+    TlColor mark = tl_palette(tl_look_get_dark(window->session->look))->hit;
+    double top = 2 - TL_THREAD_ROW_HEIGHT / 2.0;
+    WAIT_UNTIL(color_at(pane, x_of(window, 3000 * US), y_of(window, 8) + top) == mark);
+    g_assert_cmphex(color_at(pane, x_of(window, 2000 * US), y_of(window, 7) + top), !=, mark);
+    press("alt+3 l");
+    WAIT_UNTIL(label_with("Sample 2 of 2"));
+    g_assert_cmpint(selected_tid(window), ==, 8);
+    press("shift+l");
+    WAIT_UNTIL(selected_tid(window) == 7);
+
+    gint64 start = tl_session_get_trace(window->session)->start;
+    tl_selection_set_range(window->session->selection, (TlRange){start, start + 2500 * US});
+    WAIT_UNTIL(label_with("Sample 1 of 1"));
+    tl_selection_set_range(window->session->selection, (TlRange){0});
+    WAIT_UNTIL(label_with("Sample 1 of 2"));
+    click_at(widget_with_tooltip("Unmark the Samples"), 5, 5, GDK_BUTTON_PRIMARY);
+    WAIT_UNTIL(color_at(pane, x_of(window, 3000 * US), y_of(window, 8) + top) != mark);
+    close_window(window);
+}
+
+static void test_stack_of_a_sample(void)
+{
+    shell("mkdir alone && cp " SAMPLED " alone/");
+    TestWindow *window = open_window(SAMPLED);
+    wait_for_table(window, "self_samples");
+    click_label("Show Samples");
+    WAIT_UNTIL(label_with("f_child, forkd.c:11"));
+    g_assert_nonnull(label_with("serve, forkd.c:17"));
+    guint64 sample = tl_selection_get_focus(window->session->selection).event;
+    close_window(window);
+
+    window = open_window("alone/perf.data");
+    g_auto(TlFacts) facts = tl_facts_new(tl_session_get_trace(window->session), TL_CLOCK_START);
+    facts.symbols.sysroot = RECORDED "sysroot";
+    tl_facts_add_event(&facts, sample);
+    const char *shown = free_after_case(tl_facts_to_text(&facts), g_free);
+    assert_contains(shown, "From: main, forkd.c:34");
+    g_assert_null(strstr(shown, "callchain"));
+    close_window(window);
+}
+
 static void test_symbols(void)
 {
     shell("mkdir alone && cp " SAMPLED " alone/");
@@ -307,6 +413,9 @@ int main(int argc, char **argv)
     add_case("/calls/callers-and-trees", test_callers_and_trees);
     add_case("/calls/flame-graph", test_flame_graph);
     add_case("/calls/sample-ticks", test_sample_ticks);
+    add_case("/calls/source-lines", test_source_lines);
+    add_case("/calls/samples-of-a-function", test_samples_of_a_function);
+    add_case("/calls/stack-of-a-sample", test_stack_of_a_sample);
     add_case("/calls/symbols", test_symbols);
     add_case("/calls/blocked-time", test_blocked_time);
     return g_test_run();

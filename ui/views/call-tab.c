@@ -1,4 +1,5 @@
 /* Holds the profile of the selection, and shows it as a list, a tree, a flame graph or by line. */
+#include "base/text.h"
 #include "calls/tree.h"
 #include "report/calls.h"
 #include "views/call-bar.h"
@@ -365,6 +366,13 @@ static void on_revealed(TlCallTab *self)
     show_all_lines(self);
 }
 
+static void take_arguments(TlTab *tab, const TlArguments *arguments)
+{
+    TlCallTab *self = TL_CALL_TAB(tab);
+    self->only = tl_intern_string(tl_arguments_text(arguments, &tl_parameter_lines_function));
+    on_form_changed(self);
+}
+
 static void on_step(TlCallTab *self, const TlFocus *sample)
 {
     tl_call_bar_go_to_sample(self->bar, sample);
@@ -466,6 +474,7 @@ static void tl_call_tab_class_init(TlCallTabClass *class)
     tab_class->follows_selection = TRUE;
     tab_class->min_height = 0.46;
     tab_class->complete_query = complete_query;
+    tab_class->take_arguments = take_arguments;
     TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;
     TL_TABLE_TAB_CLASS(class)->row_activated = on_activated;
 

@@ -62,7 +62,7 @@ void tl_facts_add_evidence(TlFacts *facts, TlFocus focus, GCancellable *cancella
                    tl_follow_evidence(&reader, span.when.end, focus.thread, lane));
 }
 
-/* A template's arguments can fill the inspector: "map<int, int>::find(int)" is "map<…>::find(…)".
+/* A template's arguments can fill the inspector: "map<int, int>::find(int)" is "map<>::find(…)".
  */
 static char *shorten(const char *function)
 {
@@ -73,7 +73,7 @@ static char *shorten(const char *function)
         depth -= *at == '>' || *at == ')';
         if (depth == 0)
             g_string_append_c(name, *at);
-        if ((*at == '<' || *at == '(') && depth++ == 0 && at[1] != ')')
+        if ((*at == '<' || *at == '(') && depth++ == 0 && *at == '(' && at[1] != ')')
             g_string_append(name, "…");
     }
     /* Brackets do not pair up in the name of an operator such as "<". */

@@ -37,7 +37,7 @@ static void fill_margin(TlSourceCode *self, GtkSourceGutterLines *lines, guint i
     const char *look = line == self->line ? "weight='bold' background='#3584e4' foreground='white'"
                                           : "alpha='55%'";
     g_autofree char *markup =
-        g_strdup_printf("<span foreground='#%06x'><b>%6s</b> %7s <span %s>%*d</span></span>",
+        g_strdup_printf("<span foreground='#%06x'><b>%6s</b>  %7s  <span %s>%*d</span></span>",
                         tl_current_palette()->text, own, inclusive, look, self->digits, line);
     gtk_source_gutter_renderer_text_set_markup(self->margin, markup, -1);
 }
@@ -48,7 +48,7 @@ static void lay_out_margin(TlSourceCode *self, int last_line)
     self->digits = MAX(g_snprintf(NULL, 0, "%d", last_line), 4);
     g_autofree char *titles =
         /* Translators: titles of the margin's columns, of at most 6, 7 and 4 letters. */
-        g_strdup_printf("%6s %7s %*s", _("Self %"), _("Incl. %"), self->digits, _("Line"));
+        g_strdup_printf("%6s  %7s  %*s", _("Self %"), _("Incl. %"), self->digits, _("Line"));
     gtk_label_set_text(self->titles, titles);
     int width = 0;
     pango_layout_get_pixel_size(gtk_label_get_layout(self->titles), &width, NULL);
@@ -101,14 +101,31 @@ static GtkSourceLanguage *language_of(const char *path)
     return gtk_source_language_manager_guess_language(languages, name, NULL);
 }
 
-/* A text view that has no size yet forgets where to scroll. */
+static gboolean is_laid_out(TlSourceCode *self)
+{
+    GtkTextIter line;
+    int height = 0;
+    gtk_text_buffer_get_start_iter(self->text, &line);
+    do
+        gtk_text_view_get_line_yrange(self->view, &line, NULL, &height);
+    while (height > 0 && gtk_text_iter_forward_line(&line));
+    return height > 0;
+}
+
+/* A text view measures its lines bit by bit, and its own scrolling stops at a stale place. */
 static gboolean scroll_to_line(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
     TlSourceCode *self = TL_SOURCE_CODE(widget);
-    if (gtk_widget_get_mapped(widget) && gtk_widget_get_height(GTK_WIDGET(self->view)) == 0)
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+    GtkTextIter line;
+    int top = 0, height = 0, page = gtk_widget_get_height(GTK_WIDGET(self->view));
+    gtk_text_buffer_get_iter_at_line(self->text, &line, self->line - self->first_line);
+    gtk_text_view_get_line_yrange(self->view, &line, &top, &height);
+    gtk_adjustment_set_value(scroll, top - (page - height) / 2.0);
+    gboolean has_arrived =
+        page > 0 && is_laid_out(self) && gtk_adjustment_get_upper(scroll) >= top + height;
+    if (gtk_widget_get_mapped(widget) && !has_arrived)
         return G_SOURCE_CONTINUE;
-    gtk_text_view_scroll_to_mark(self->view, gtk_text_buffer_get_insert(self->text), 0, TRUE, 1,
-                                 0.5);
     self->scroller = 0;
     return G_SOURCE_REMOVE;
 }
