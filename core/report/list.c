@@ -19,6 +19,7 @@
     DO(health)                                                                                     \
     DO(functions)                                                                                  \
     DO(calls)                                                                                      \
+    DO(lines)                                                                                      \
     DO(spans)                                                                                      \
     DO(span_list)                                                                                  \
     DO(span_histogram)                                                                             \
