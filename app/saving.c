@@ -142,11 +142,8 @@ static void gather_report(Save *save, TlTraceView *view, gboolean whole_trace)
     save->all_columns = tl_look_get_all_columns(session->look);
     if (tl_search_get_hits(session->search))
         save->search = g_strdup(tl_search_get_text(session->search));
-    /* The marks and the findings have their own parts of the page. */
-    const TlReport *report = tl_tab_get_report(tab);
-    if (gtk_widget_get_mapped(GTK_WIDGET(tabs)) &&
-        !g_str_equal(TL_TAB_GET_CLASS(tab)->id, "marks") &&
-        !(report && g_str_equal(report->name, "findings")))
+    /* The marks have their own part of the page. */
+    if (gtk_widget_get_mapped(GTK_WIDGET(tabs)) && !g_str_equal(TL_TAB_GET_CLASS(tab)->id, "marks"))
         gather_table(save, view, whole_trace);
     /* A table that cannot be made yet is no reason to withhold the rest. */
     if (save->obstacle)

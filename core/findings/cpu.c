@@ -1,10 +1,11 @@
 /* Findings about CPU time: a long wait for it, and a function that takes most of it. */
 #include "findings/detector.h"
+#include "report/calls.h"
 #include "report/latency.h"
 
 #include <inttypes.h>
 
-extern const TlReport tl_report_latency, tl_report_functions;
+extern const TlReport tl_report_latency, tl_report_functions, tl_report_lines;
 
 /* Several of the fair scheduler's periods, which are at most 24 ms unless a CPU is crowded. */
 #define LEAST_WAIT (50 * TL_MILLISECOND)
@@ -52,6 +53,29 @@ static gboolean is_dominant(const TlTable *table, guint row)
                                   : samples >= LEAST_SAMPLES);
 }
 
+/* Makes @evidence the function's lines, if the costliest one is known, and returns a clause that
+ * names it. Else it returns "". */
+static const char *find_line(TlDetection *self, const char *function, TlEvidence *evidence)
+{
+    g_autoptr(TlArguments) arguments = NULL;
+    tl_arguments_set(&arguments, &tl_parameter_lines_function, function);
+    g_autoptr(TlTable) lines = tl_detection_run(
+        self, &(TlEvidence){.report = &tl_report_lines, .arguments = arguments}, 0);
+    if (!lines || !lines->rows->len)
+        return "";
+    g_autoptr(GArray) ranking =
+        tl_table_sorted_rows(lines, (guint)tl_table_find_column(lines, "self_pct"), TRUE);
+    guint row = *TL_AT(ranking, guint32, 0);
+    if (!tl_table_cell(lines, row, "source").text)
+        return "";
+    evidence->report = &tl_report_lines;
+    evidence->arguments = g_steal_pointer(&arguments);
+    g_autofree char *file = g_path_get_basename(tl_table_cell(lines, row, "source").text);
+    return tl_detection_phrase(self, _(", of which %" PRId64 " are on line %" PRId64 " of %s"),
+                               tl_table_cell(lines, row, "self_samples").number,
+                               tl_table_cell(lines, row, "line").number, file);
+}
+
 static void add_function(TlDetection *self, const TlTable *table, guint row)
 {
     gint64 share = tl_table_cell(table, row, "self_pct").number;
@@ -64,15 +88,16 @@ static void add_function(TlDetection *self, const TlTable *table, guint row)
             ? tl_detection_phrase(
                   self, "%s", tl_duration_text(tl_table_cell(table, row, "self_ns").number).text)
             : tl_detection_phrase(self, _("%" PRId64 " samples"), samples);
+    const char *line = samples == TL_UNKNOWN ? "" : find_line(self, function, &evidence);
     tl_detection_add(self,
                      (TlRankedFinding){.kind = "hot-function",
                                        .title = N_("Dominant Function"),
                                        .severity = TL_SEVERITY_INFO,
                                        .weight = (double)share / 1e6,
                                        .evidence = evidence},
-                     _("%s%s takes %.0f %% of the cost by itself, in %s."), function,
+                     _("%s%s takes %.0f %% of the cost by itself, in %s%s."), function,
                      object ? tl_detection_phrase(self, _(" of %s"), object) : "",
-                     (double)share / 1e4, amount);
+                     (double)share / 1e4, amount, line);
 }
 
 void tl_detect_dominant_function(TlDetection *self)

@@ -70,8 +70,8 @@ static void test_hot_function(void)
 {
     const Table *finding = leading(RECORDED "perf-daemon/perf.data", "hot-function");
     assert_contains(cell(finding, 0, "message"), "f_child of forkd takes 68 %");
-    g_assert_cmpint(sum(where(evidence_of(finding), "function", "f_child"), "self_samples"), ==,
-                    1367);
+    assert_contains(cell(finding, 0, "message"), "1367 are on line 11 of forkd.c");
+    assert_table(where(evidence_of(finding), "line", "11"), "self_samples\n1367\n");
 }
 
 static void test_lost_events(void)

@@ -89,9 +89,10 @@ static void test_perf_daemon(void)
 {
     TestWindow *window = open_window(RECORDED "perf-daemon/perf.data");
     click_finding("f_child of forkd takes 68 %");
-    const Table *lines = wait_for_table(window, "self_samples");
+    const Table *lines = wait_for_table(window, "inlined");
     g_assert_cmpint(number(lines, 0, "self_samples"), ==, 1367);
-    assert_contains(export_report(window), "f_child");
+    g_assert_cmpint(number(lines, 0, "line"), ==, 11);
+    assert_contains(export_report(window), "forkd.c");
     close_window(window);
 }
 

@@ -40,7 +40,7 @@ static void test_search_to_export(void)
     g_assert_cmpint(tl_viewport_get_range(window->session->viewport).end, ==, visible.end);
     g_assert_cmpint(selected_tid(window), ==, 11);
     assert_contains(search_text(window), "syscall_entry_write");
-    press("alt+5");
+    go_to_tab(window, "marks");
     assert_table(wait_for_table(window, "note"),
                  "begin_ns,duration_ns,note\n350000,150000,slow <i>write</i>\n");
     press("slash");
@@ -130,7 +130,8 @@ static void test_file_for_a_colleague(void)
     press("ctrl+s");
     /* The story begins 1 us after WRITER_CLOCK_START. */
     assert_contains(save_as(window, "shared.marks"), "begin_ns=5000301000");
-    press("alt+5 Home Delete");
+    go_to_tab(window, "marks");
+    press("Home Delete");
     WAIT_UNTIL(tl_marks_get_notes(window->session->marks)->marks->len == 0);
     close_window(window);
 
@@ -139,7 +140,7 @@ static void test_file_for_a_colleague(void)
     choose_from_menu("Open", "Load Marks");
     choose_file(window, "shared.marks");
     WAIT_UNTIL(label_with("Loaded 1 mark"));
-    press("alt+5");
+    go_to_tab(window, "marks");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
     close_window(window);
 }
@@ -162,7 +163,7 @@ static void test_file_of_another_trace(void)
         WAIT_UNTIL(!label_with("Another Trace?") && gtk_window_is_active(window->widget));
         g_assert_cmpuint(tl_marks_get_notes(window->session->marks)->marks->len, ==, accept);
     }
-    press("alt+5");
+    go_to_tab(window, "marks");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n300000,exec\n");
     close_window(window);
 }
@@ -180,7 +181,7 @@ static void test_mark_follows_its_host(void)
 
     tl_document_add_paths(window->session->document, (const char *[]){"other", NULL});
     wait_for_trace(window);
-    press("alt+5");
+    go_to_tab(window, "marks");
     assert_table(wait_for_table(window, "note"), "begin_ns,note\n301000,exec\n");
     tl_document_set_offsets(window->session->document, (const char *[]){"demo=2ms", NULL});
     wait_for_trace(window);

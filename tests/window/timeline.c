@@ -327,7 +327,7 @@ static void test_loss(void)
     WAIT_UNTIL(label_with("Unknown"));
     g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(widget_named("health-badge"))), ==, "1");
 
-    click_label("Health");
+    click_label("Recording");
     const Table *health = wait_for_table(window, "severity");
     guint row = 0;
     while (row + 1 < health->rows->len && number(health, row, "count") != 77)

@@ -112,7 +112,7 @@ static void test_closing(void)
     }
     g_clear_pointer(&jobs, g_hash_table_unref);
 
-    press("alt+3");
+    go_to_tab(window, "calls");
     wait_for_table(window, "function");
     close_window(window);
 }

@@ -186,14 +186,22 @@ static void hide_tooltip_while_open(GtkWidget *menu_button)
                            "has-tooltip", G_BINDING_INVERT_BOOLEAN);
 }
 
+/* The keys must not go nowhere when the last thread is unpinned. */
+static void on_pinned_hidden(TlTimeline *self)
+{
+    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+    GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+    if (!focus || gtk_widget_is_ancestor(focus, GTK_WIDGET(self->pinned)))
+        focus_threads(self);
+}
+
 static void tl_timeline_init(TlTimeline *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     hide_tooltip_while_open(self->rows_button);
     hide_tooltip_while_open(self->clock_button);
-    /* The keys must not go nowhere when the last thread is unpinned. */
-    g_signal_connect_object(self->pinned, "hide", G_CALLBACK(gtk_widget_grab_focus),
-                            tl_timeline_get_rows(self, TL_PANE_THREADS), G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->pinned, "hide", G_CALLBACK(on_pinned_hidden), self,
+                            G_CONNECT_SWAPPED);
 }
 
 void tl_timeline_make_compact(TlTimeline *self, gboolean keeps_legend)
