@@ -162,9 +162,9 @@ void tl_call_bar_go_to_sample(TlCallBar *self, const TlFocus *sample)
     self->navigating = FALSE;
 }
 
-void tl_call_bar_offer_lines(TlCallBar *self, gboolean shown, gboolean enabled, const char *only)
+void tl_call_bar_offer_lines(TlCallBar *self, gboolean enabled, const char *only)
 {
-    g_object_set(self->lines, "visible", shown, "sensitive", enabled, NULL);
+    gtk_widget_set_sensitive(self->lines, enabled);
     g_autofree char *label = only ? g_strdup_printf(_("Only %s"), only) : NULL;
     gtk_label_set_text(GTK_LABEL(self->only_label), label ? label : "");
     gtk_widget_set_visible(self->only, only != NULL);

@@ -25,9 +25,9 @@ void tl_call_bar_clear_search(TlCallBar *self);
 
 /* Enables the button that emits "jump", and labels it for a call or for a sample. */
 void tl_call_bar_offer_jump(TlCallBar *self, gboolean enabled, const TlProfile *profile);
-/* Shows the button that emits "lines", or else the one that names the @only function whose lines
- * are listed; @only may be NULL. */
-void tl_call_bar_offer_lines(TlCallBar *self, gboolean shown, gboolean enabled, const char *only);
+/* Enables the button that emits "lines", and names the @only function whose lines are listed, which
+ * may be NULL. */
+void tl_call_bar_offer_lines(TlCallBar *self, gboolean enabled, const char *only);
 /* Shows a call on the timeline. That selects its thread, which this once leaves the scope alone. */
 void tl_call_bar_go_to_call(TlCallBar *self, TlRange when, guint32 thread);
 /* The same for a sample, without zooming. */

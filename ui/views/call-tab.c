@@ -153,7 +153,7 @@ static void follow_cursor(TlCallTab *self)
     tl_source_pane_show(self->source, self->profile, self->lines, selected_line(self));
     Selected selected = find_selected(self);
     tl_call_bar_offer_jump(self->bar, selected.longest.begin != TL_UNKNOWN, self->profile);
-    tl_call_bar_offer_lines(self->bar, !as_lines, selected.code.function != NULL, self->only);
+    tl_call_bar_offer_lines(self->bar, !as_lines && selected.code.function, self->only);
 }
 
 static void explain_graph(TlCallTab *self)
