@@ -103,6 +103,7 @@ static void write_text_seeds(const char *target)
         {"filter", "event == sched_switch and next_tid >= 0x7 || !(time < 1.5ms)"},
         {"filter", "comm ~ \"^s.\\\\w*\" and not (fields.tid != -8 or filename contains \"bin\")"},
         {"filter", "sh"},
+        {"row-filter", "sh cpu_ns>=1.5us 'Name!=a b' address=0x10 busy_pct<3.5 drift_ppm=0"},
         {"source", "int a;\r\n\tchar *b = \"caf\xe9 \u2029\";\n\nlast"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(seeds); i++)

@@ -10,6 +10,7 @@
 #include "report/latency.h"
 #include "report/list.h"
 #include "report/overlaps.h"
+#include "report/row-filter.h"
 #include "spans/flows.h"
 #include "store/index.h"
 #include "symbols/inlines.h"
@@ -112,6 +113,22 @@ static gboolean run_filter(const guint8 *data, gsize size)
     return filter != NULL;
 }
 
+static gboolean run_row_filter(const guint8 *data, gsize size)
+{
+    static const char *const reports[] = {"statistics", "cpus", "hosts", "locks"};
+    static TlTable *tables[G_N_ELEMENTS(reports)];
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    gboolean has_words = FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(reports); i++) {
+        if (!tables[i])
+            tables[i] = tl_report_run(tl_report_named(reports[i]), base(),
+                                      &(TlQuery){.range = tl_trace_everything(base())}, NULL, NULL);
+        g_autofree guint8 *verdicts = tl_table_filter(tables[i], text);
+        has_words = verdicts != NULL;
+    }
+    return has_words;
+}
+
 /* What is accepted must survive being saved. */
 static gboolean run_marks(const guint8 *data, gsize size)
 {
@@ -210,6 +227,7 @@ const FuzzTarget fuzz_targets[] = {
     {"trace-dat", run_recording},
     {"json", run_recording},
     {"filter", run_filter},
+    {"row-filter", run_row_filter},
     {"marks", run_marks},
     {"cache", run_cache},
     {"dwarf", run_dwarf},

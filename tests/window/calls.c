@@ -238,7 +238,7 @@ static void test_source_lines(void)
     search_for("serve");
     WAIT_UNTIL(g_str_equal(source_line(), "<b>line 17"));
 
-    tl_tabs_show_report(window->tabs, "lines");
+    click(widget_with_tooltip("Show the lines of all functions"));
     WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
     close_window(window);
 }

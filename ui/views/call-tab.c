@@ -112,11 +112,10 @@ static Selected find_selected(TlCallTab *self)
     if (index < 0)
         return (Selected){.longest = {TL_UNKNOWN, TL_UNKNOWN}};
     const TlTable *table = tl_table_view_get_table(view);
-    const TlCell *cells = tl_table_cells(table, (guint)index);
     const TlRow *row = tl_table_row(table, (guint)index);
     const TlLineTotals *line = selected_line(self);
-    return (Selected){.code = {.function = cells[tl_table_find_column(table, "function")].text,
-                               .object = cells[tl_table_find_column(table, "object")].text,
+    return (Selected){.code = {.function = tl_table_cell(table, (guint)index, "function").text,
+                               .object = tl_table_cell(table, (guint)index, "object").text,
                                .file = line ? line->source.file : NULL,
                                .line = line ? line->source.line : 0,
                                .within = self->only,
@@ -357,19 +356,11 @@ static void show_all_lines(TlCallTab *self)
     on_form_changed(self);
 }
 
-/* Whoever reveals the lines, as a finding does, means the hottest of all. */
-static void on_revealed(TlCallTab *self)
-{
-    if (form_of(self) != LINES || tl_document_is_loading(tl_view_get_session(self)->document))
-        return;
-    tl_call_bar_clear_search(self->bar);
-    show_all_lines(self);
-}
-
 static void take_arguments(TlTab *tab, const TlArguments *arguments)
 {
     TlCallTab *self = TL_CALL_TAB(tab);
     self->only = tl_intern_string(tl_arguments_text(arguments, &tl_parameter_lines_function));
+    tl_call_bar_clear_search(self->bar);
     on_form_changed(self);
 }
 
@@ -443,7 +434,6 @@ static void constructed(GObject *object)
     tl_view_follow(self, self->bar, "all-lines", G_CALLBACK(show_all_lines));
     tl_view_when_shown(self, G_CALLBACK(on_shown));
     g_signal_connect(self, "notify::choice", G_CALLBACK(on_form_changed), NULL);
-    g_signal_connect(self, "notify::has-content", G_CALLBACK(on_revealed), NULL);
     tl_view_follow(self, session->document, "replaced", G_CALLBACK(on_trace_changed));
     tl_view_follow(self, session->document, "grown", G_CALLBACK(rebuild));
     tl_view_follow(self, session->document, "scope-changed", G_CALLBACK(rebuild));
@@ -472,7 +462,7 @@ static void tl_call_tab_class_init(TlCallTabClass *class)
     tab_class->choices = choices;
     tab_class->n_choices = G_N_ELEMENTS(choices);
     tab_class->follows_selection = TRUE;
-    tab_class->min_height = 0.46;
+    tab_class->has_content = tl_has_calls;
     tab_class->complete_query = complete_query;
     tab_class->take_arguments = take_arguments;
     TL_TABLE_TAB_CLASS(class)->row_chosen = on_chosen;

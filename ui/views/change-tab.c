@@ -159,7 +159,6 @@ static void tl_change_tab_class_init(TlChangeTabClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     TL_TAB_CLASS(class)->id = "changes";
     TL_TAB_CLASS(class)->title = N_("Changes");
-    TL_TAB_CLASS(class)->min_height = 0.45;
     TL_TAB_CLASS(class)->complete_query = complete_query;
     TL_TABLE_TAB_CLASS(class)->row_chosen = go_to_subject;
     TL_TABLE_TAB_CLASS(class)->row_activated = go_to_subject;

@@ -160,17 +160,9 @@ static int compare_runners(gconstpointer a, gconstpointer b)
     return TL_COMPARE(((const Runner *)b)->cpu_ns, ((const Runner *)a)->cpu_ns);
 }
 
-void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable)
+static void add_top_threads(TlFacts *facts, TlRange range, GCancellable *cancellable)
 {
     const TlTrace *trace = facts->trace;
-    tl_facts_add(facts, NULL, _("Selected range"));
-    tl_facts_add(facts, _("Length"), "%s", tl_duration_text(tl_range_length(range)).text);
-    tl_facts_add_instant(facts, _("From"), range.begin);
-    tl_facts_add_instant(facts, _("To"), range.end);
-    g_auto(TlLogReader) reader = {.trace = trace};
-    guint64 first = tl_log_find(&reader, range.begin);
-    add_count(facts, _("Events"), tl_log_find(&reader, range.end) - first);
-
     g_autoptr(GArray) runners = TL_ARRAY_NEW(Runner);
     for (guint32 thread = TL_FIRST_TASK;
          thread < trace->threads->len && !g_cancellable_is_cancelled(cancellable); thread++) {
@@ -189,7 +181,20 @@ void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable
     }
 }
 
-void tl_facts_add_trace(TlFacts *facts)
+void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable)
+{
+    const TlTrace *trace = facts->trace;
+    tl_facts_add(facts, NULL, _("Selected range"));
+    tl_facts_add(facts, _("Length"), "%s", tl_duration_text(tl_range_length(range)).text);
+    tl_facts_add_instant(facts, _("From"), range.begin);
+    tl_facts_add_instant(facts, _("To"), range.end);
+    g_auto(TlLogReader) reader = {.trace = trace};
+    guint64 first = tl_log_find(&reader, range.begin);
+    add_count(facts, _("Events"), tl_log_find(&reader, range.end) - first);
+    add_top_threads(facts, range, cancellable);
+}
+
+void tl_facts_add_trace(TlFacts *facts, GCancellable *cancellable)
 {
     const TlTrace *trace = facts->trace;
     guint n_cpus = 0;
@@ -204,6 +209,8 @@ void tl_facts_add_trace(TlFacts *facts)
     TL_FOREACH (TlHost, host, trace->catalog->hosts)
         if (*host->name)
             tl_facts_add(facts, _("Host"), "%s", host->name);
+    if (trace->complete)
+        add_top_threads(facts, tl_trace_everything(trace), cancellable);
 }
 
 void tl_facts_add_stack(TlFacts *facts, const TlCalls *calls, TlFocus focus)

@@ -11,4 +11,4 @@ void tl_facts_add_stack(TlFacts *facts, const TlCalls *calls, TlFocus focus);
 /* Its fields, and by name the stack that it has. */
 void tl_facts_add_event(TlFacts *facts, guint64 position);
 void tl_facts_add_range(TlFacts *facts, TlRange range, GCancellable *cancellable);
-void tl_facts_add_trace(TlFacts *facts);
+void tl_facts_add_trace(TlFacts *facts, GCancellable *cancellable);

@@ -53,7 +53,7 @@ static void gather(gpointer data, GCancellable *cancellable)
     if (inquiry->focus.thread >= TL_FIRST_TASK)
         tl_facts_add_thread(facts, inquiry->focus.thread);
     if (facts->list->len == 0)
-        tl_facts_add_trace(facts);
+        tl_facts_add_trace(facts, cancellable);
 }
 
 static gboolean follow_link(TlInspector *self, const char *uri)
@@ -114,13 +114,11 @@ static void show_facts(gpointer owner, gpointer data)
         row++;
     }
     if (!inquiry->focus.thread && inquiry->focus.lane < 0 && !tl_range_length(inquiry->selection))
-        gtk_grid_attach(
-            grid,
-            tl_paragraph_new(
-                _("Click a bar to inspect it, or drag to select a range. "
-                  "W and S zoom, A and D pan; Ctrl+? lists all keys."),
-                "hint"),
-            0, row, 2, 1);
+        gtk_grid_attach(grid,
+                        tl_paragraph_new(_("Click a bar to inspect it, or drag to select a range. "
+                                           "W and S zoom, A and D pan; Ctrl+? lists all keys."),
+                                         "hint"),
+                        0, row, 2, 1);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(grid));
     gtk_widget_set_visible(self->event_button, inquiry->focus.event != TL_NO_EVENT);
     if (self->stale)
@@ -150,6 +148,7 @@ static void refresh(TlInspector *self)
         .facts = tl_facts_new(tl_view_get_trace(self), tl_look_get_clock(session->look)),
         .overlays = tl_overlays_ref(tl_overlay_builder_get_shown(session->overlays)),
     };
+    inquiry->facts.symbols = tl_document_get_scope(session->document)->symbols;
     tl_job_start(&self->job, &class, self, inquiry);
 }
 
@@ -179,6 +178,7 @@ static void constructed(GObject *object)
                                           tl_event_menu_new(session), g_object_unref);
     tl_view_when_shown(self, G_CALLBACK(refresh));
     tl_view_follow(self, session->document, "notify::trace", G_CALLBACK(on_changed));
+    tl_view_follow(self, session->document, "symbols-changed", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_changed));
     tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_changed));
     tl_view_follow(self, session->overlays, "notify::shown", G_CALLBACK(on_changed));

@@ -1,6 +1,6 @@
 #include "views/sample-bar.h"
 
-#include "views/sample-marks.h"
+#include "paint/sample-marks.h"
 #include "views/widgets.h"
 
 #include <glib/gi18n.h>

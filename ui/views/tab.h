@@ -27,7 +27,6 @@ struct _TlTabClass {
     const TlTabChoice *choices;
     guint n_choices;            /* 0 if its table does not come from a report */
     gboolean follows_selection; /* it covers only the selected range, and so does its export */
-    double min_height;          /* the least part of the window's height at which it is of use */
 
     /* Whether @trace has anything for the tab, which is hidden otherwise. It must not read the
      * store. If it is NULL, the tab is always there. */

@@ -1,4 +1,4 @@
-#include "views/sample-marks.h"
+#include "paint/sample-marks.h"
 
 #include "calls/sample-search.h"
 #include "paint/scene.h"
