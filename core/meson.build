@@ -321,6 +321,7 @@ core_sources = files(
   'store/squeeze.c',
   'store/summary.c',
   'store/trace.c',
+  'store/track-index.c',
   'store/track-writer.c',
   'store/track.c',
   'store/validate.c',

@@ -43,7 +43,7 @@ TlBuilder *tl_builder_new(TlInput *input, TlStoreFile *file, const TlLoadOptions
         g_async_queue_push(builder->spare, &builder->blocks[i]);
     }
     builder->writer = tl_writer_new(builder->trace, builder->spare);
-    builder->tracks = tl_track_writer_new(file, builder->writer);
+    builder->tracks = tl_track_writer_new(file, builder->writer, options->track_parts_in_memory);
     builder->model = tl_model_new(builder->trace, builder->tracks);
     return builder;
 }
@@ -51,7 +51,6 @@ TlBuilder *tl_builder_new(TlInput *input, TlStoreFile *file, const TlLoadOptions
 static gboolean end_stages(TlBuilder *builder, GError **error)
 {
     tl_model_free(builder->model);
-    tl_track_writer_flush(builder->tracks);
     tl_track_writer_free(builder->tracks);
     gboolean written = tl_writer_finish(builder->writer, error);
     g_clear_pointer(&builder->writer, tl_writer_free);

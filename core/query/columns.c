@@ -2,10 +2,13 @@
 
 #include "store/log.h"
 
-/* A block of a track or of the log that is narrower than this is not read. */
+/* A part of a track, or a block of the log, that is narrower than this is not read. */
 enum { SPREAD_COLUMNS = 4 };
 
 typedef struct {
+    const TlTrack *track;
+    TlStoreFile *file;
+    TlBlockReading reading;
     TlAxis axis;
     double scale; /* columns per nanosecond */
     double column_ns;
@@ -125,16 +128,15 @@ static void add_changes(const Canvas *shared, const TlChange *changes, guint32 c
     }
 }
 
-/* Draws the blocks from @first up to @end from their running sums. */
-static void spread_blocks(const Canvas *canvas, const TlTrack *track, guint32 first, guint32 end)
+/* Draws the parts from @first up to @end from their running sums. */
+static void spread_parts(const Canvas *canvas, const TlTrackPart *first, const TlTrackPart *end)
 {
-    TlRange when = {tl_track_block_time(track, first), tl_track_block_time(track, end)};
-    const TlTotals *before = tl_track_totals_before(track, first);
-    const TlTotals *after = tl_track_totals_before(track, end);
+    TlRange when = {first->time, end->time};
+    const TlTotals *before = &first->before, *after = &end->before;
     guint64 lanes =
         canvas->is_cpu || after->counts[TL_COUNT_MIGRATIONS] != before->counts[TL_COUNT_MIGRATIONS]
             ? 0
-            : track->blocks[first].lanes;
+            : first->lanes;
     guint32 owner = __builtin_popcountll(lanes) == 1 && !(lanes >> 63)
                         ? (guint32)__builtin_ctzll(lanes)
                         : TL_MIXED;
@@ -153,22 +155,21 @@ static void spread_blocks(const Canvas *canvas, const TlTrack *track, guint32 fi
     }
 }
 
-/* The last block from @from on that begins by @time, searching outwards from @guess. */
-static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess, gint64 time)
+/* The last part from @from on that begins by @time, searching outwards from @guess. */
+static guint32 find_part_near(const TlParts *parts, guint32 from, guint32 guess, gint64 time)
 {
-    guint32 low = MIN(guess, track->n_blocks), high = low + 1;
-    for (guint32 step = 1; low > from && tl_track_block_time(track, low) > time; step *= 2) {
+    guint32 low = MIN(guess, parts->count), high = low + 1;
+    for (guint32 step = 1; low > from && tl_part(parts, low)->time > time; step *= 2) {
         high = low;
         low -= MIN(step, low - from);
     }
-    for (guint32 step = 1; high <= track->n_blocks && tl_track_block_time(track, high) <= time;
-         step *= 2) {
+    for (guint32 step = 1; high <= parts->count && tl_part(parts, high)->time <= time; step *= 2) {
         low = high;
-        high = MIN(high + step, track->n_blocks + 1);
+        high = MIN(high + step, parts->count + 1);
     }
     while (high - low > 1) {
         guint32 middle = low + (high - low) / 2;
-        if (tl_track_block_time(track, middle) <= time)
+        if (tl_part(parts, middle)->time <= time)
             low = middle;
         else
             high = middle;
@@ -176,39 +177,63 @@ static guint32 find_block_near(const TlTrack *track, guint32 from, guint32 guess
     return low;
 }
 
-static void warm_block(const TlTrack *track, guint32 block)
+static void warm_part(const TlParts *parts, guint32 index)
 {
     enum { CACHE_LINE = 64 };
-    for (gsize at = 0; block < track->n_blocks && at < sizeof(TlTrackBlock) + CACHE_LINE;
+    for (gsize at = 0; index < parts->count && at < sizeof(TlTrackPart) + CACHE_LINE;
          at += CACHE_LINE)
-        __builtin_prefetch((const char *)&track->blocks[block] + MIN(at, sizeof(TlTrackBlock) - 1));
+        __builtin_prefetch((const char *)&parts->all[index] + MIN(at, sizeof(TlTrackPart) - 1));
 }
 
-/* Spreads the narrow blocks from @block on, up to a column's worth at a time, and returns the first
+/* Spreads the narrow parts from @index on, up to a column's worth at a time, and returns the first
  * that is left. A long track's index does not fit the CPU's cache, so the steps keep one length for
  * as long as it serves, and can be fetched ahead. */
-static guint32 spread_narrow_blocks(const Canvas *canvas, const TlTrack *track, guint32 block)
+static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, guint32 index)
 {
     enum { STEPS_AHEAD = 8 };
     gint64 column_ns = ns_of_columns(canvas->axis, canvas->column_ns, 1);
     guint32 pace = 1;
-    while (block < track->n_blocks) {
-        gint64 begin = track->blocks[block].time;
+    while (index < parts->count) {
+        gint64 begin = parts->all[index].time;
         gint64 limit = begin + MIN(column_ns, canvas->shown.end - begin);
-        guint32 next = MIN(block + pace, track->n_blocks);
-        gint64 end = tl_track_block_time(track, next);
+        guint32 next = MIN(index + pace, parts->count);
+        gint64 end = tl_part(parts, next)->time;
         if (end > limit || end - begin < column_ns / 2) {
-            next = MAX(find_block_near(track, block, next, limit), block + 1);
-            end = tl_track_block_time(track, next);
+            next = MAX(find_part_near(parts, index, next, limit), index + 1);
+            end = tl_part(parts, next)->time;
             if (end - begin >= canvas->narrow_ns || end > canvas->shown.end)
                 break;
-            pace = next - block - (next - block) / 8;
+            pace = next - index - (next - index) / 8;
         }
-        warm_block(track, next + STEPS_AHEAD * pace);
-        spread_blocks(canvas, track, block, next);
-        block = next;
+        warm_part(parts, next + STEPS_AHEAD * pace);
+        spread_parts(canvas, &parts->all[index], tl_part(parts, next));
+        index = next;
     }
-    return block;
+    return index;
+}
+
+/* The part in which the view begins is always read. */
+static void add_parts(const Canvas *canvas, const TlParts *parts)
+{
+    TlRange shown = canvas->shown;
+    for (guint32 i = tl_parts_find(parts, shown.begin); i < parts->count; i++) {
+        if (parts->all[i].time > shown.begin && parts->all[i].first_block > 0)
+            i = spread_narrow_parts(canvas, parts, i);
+        if (i == parts->count || parts->all[i].time >= shown.end)
+            return;
+        if (tl_part_is_page(parts, i)) {
+            TlPage page;
+            TlParts opened = tl_page_open(parts, i, canvas->file, &page);
+            tl_parts_prefetch(canvas->track, canvas->file, &opened, shown, canvas->narrow_ns);
+            add_parts(canvas, &opened);
+        } else {
+            TlChange changes[TL_TRACK_BLOCK];
+            TlRange when = tl_part_range(parts, i);
+            TlExtent extent = tl_block_extent(canvas->track, &parts->all[i], canvas->reading);
+            guint32 count = tl_block_read(canvas->file, extent, when, canvas->reading, changes);
+            add_changes(canvas, changes, count, when.end);
+        }
+    }
 }
 
 static guint32 owned_states(gboolean is_cpu)
@@ -231,19 +256,14 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, Canvas canv
     canvas.column_ns = 1 / canvas.scale;
     canvas.narrow_ns = narrow_ns_of(canvas.axis);
     canvas.owned_states = owned_states(canvas.is_cpu);
-    TlTrackCursor cursor;
-    tl_track_cursor_sweep(&cursor, track, trace->file, canvas.shown);
-    for (;;) {
-        guint32 count;
-        gint64 block_end;
-        const TlChange *rest = tl_track_cursor_rest(&cursor, &count, &block_end);
-        add_changes(&canvas, &cursor.change, 1, cursor.end);
-        add_changes(&canvas, rest, count, block_end);
-        if (block_end >= canvas.shown.end)
-            return;
-        guint32 next = spread_narrow_blocks(&canvas, track, cursor.block + 1);
-        tl_track_cursor_seek(&cursor, tl_track_block_time(track, next));
-    }
+    canvas.track = track;
+    canvas.file = trace->file;
+    canvas.reading = tl_track_reading(track, canvas.shown);
+    TlParts top = tl_track_top(track);
+    add_changes(&canvas, &(TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE}, 1,
+                tl_part(&top, 0)->time);
+    add_parts(&canvas, &top);
+    add_changes(&canvas, track->tail, track->n_tail, TL_MAX_TIME);
 }
 
 void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
@@ -276,17 +296,21 @@ void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColu
                           .min_span_width = min_width});
 }
 
+static void prefetch(const TlTrace *trace, const TlTrack *track, TlRange shown, TlAxis axis)
+{
+    TlParts top = tl_track_top(track);
+    tl_parts_prefetch(track, trace->file, &top, shown, narrow_ns_of(axis));
+}
+
 void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis)
 {
     const TlThread *shown = tl_trace_thread(trace, thread);
-    tl_track_prefetch(&shown->track, trace->file,
-                      tl_range_clip(tl_thread_life(trace, shown), axis.range), narrow_ns_of(axis));
+    prefetch(trace, &shown->track, tl_range_clip(tl_thread_life(trace, shown), axis.range), axis);
 }
 
 void tl_cpu_columns_prefetch(const TlTrace *trace, guint32 lane, TlAxis axis)
 {
-    tl_track_prefetch(track_of_lane(trace, lane), trace->file, tl_trace_clip(trace, axis.range),
-                      narrow_ns_of(axis));
+    prefetch(trace, track_of_lane(trace, lane), tl_trace_clip(trace, axis.range), axis);
 }
 
 void tl_busy_columns(const TlTrace *trace, TlAxis axis, float *busy)

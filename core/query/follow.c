@@ -68,15 +68,13 @@ gboolean tl_follow_cpu_step(const TlTrace *trace, guint32 lane, gint64 time, int
     return FALSE;
 }
 
-/* Whether the running sums alone, which need no reading, show time on a CPU within @range. */
+/* Whether the running sums in memory show time on a CPU within @range. */
 static gboolean surely_ran(const TlTrack *track, TlRange range)
 {
-    if (track->n_blocks == 0)
-        return FALSE;
-    guint32 first = tl_track_find_block(track, range.begin) + 1;
-    guint32 last = tl_track_find_block(track, range.end);
-    return first < last && tl_totals_on_cpu(tl_track_totals_before(track, last)) >
-                               tl_totals_on_cpu(tl_track_totals_before(track, first));
+    TlParts top = tl_track_top(track);
+    guint32 first = tl_parts_find(&top, range.begin) + 1, last = tl_parts_find(&top, range.end);
+    return first < last && tl_totals_on_cpu(&tl_part(&top, last)->before) >
+                               tl_totals_on_cpu(&tl_part(&top, first)->before);
 }
 
 gboolean tl_follow_is_active(const TlTrace *trace, guint32 thread, TlRange range)

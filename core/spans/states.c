@@ -38,13 +38,11 @@ static TlTrackCursor *cursor_at(TlStateMeter *meter, guint32 thread, gint64 time
 static TlTotals totals_of(TlStateMeter *meter, guint32 index, TlRange when)
 {
     const TlThread *thread = tl_trace_thread(meter->trace, index);
-    const TlTrack *track = &thread->track;
     when = tl_range_clip(when, tl_thread_life(meter->trace, thread));
-    if (track->n_tail == 0 ||
-        tl_track_find_block(track, when.end) > tl_track_find_block(track, when.begin) + 1)
+    TlTrackCursor *cursor = cursor_at(meter, index, when.begin);
+    if (when.end > cursor->block_end)
         return tl_thread_totals(meter->trace, thread, when);
     TlTotals totals = {0};
-    TlTrackCursor *cursor = cursor_at(meter, index, when.begin);
     do {
         TlRange lasts = {cursor->change.time, cursor->end};
         totals.ns[cursor->change.state] += tl_range_length(tl_range_clip(lasts, when));

@@ -18,24 +18,47 @@ typedef struct {
     GError *errors[2 * TL_PARTITIONS];
 } Job;
 
-static gboolean is_scattered(const TlTrack *track)
+static void list_blocks(TlStoreFile *file, const TlParts *parts, GArray *extents)
 {
-    guint32 pieces = 1;
-    for (guint32 i = 1; i < track->n_blocks; i++)
-        pieces += !tl_extent_follows(track->blocks[i - 1].extent, track->blocks[i].extent);
-    return pieces >= FEWEST_PIECES && pieces > track->n_blocks / WORTHY_PIECE_BLOCKS;
+    for (guint32 i = 0; i < parts->count; i++)
+        if (tl_part_is_page(parts, i)) {
+            TlPage page;
+            TlParts opened = tl_page_open(parts, i, file, &page);
+            list_blocks(file, &opened, extents);
+        } else {
+            g_array_append_vals(extents, &parts->all[i].extent, 1);
+        }
 }
 
-static GPtrArray *scattered_tracks(TlTrace *trace, guint partition)
+/* Makes @extents those of the track's blocks. */
+static void find_blocks(TlStoreFile *file, const TlTrack *track, GArray *extents)
+{
+    TlParts top = tl_track_top(track);
+    list_blocks(file, &top, g_array_set_size(extents, 0));
+}
+
+static gboolean are_scattered(const GArray *extents)
+{
+    guint32 pieces = 1;
+    for (guint32 i = 1; i < extents->len; i++)
+        pieces +=
+            !tl_extent_follows(*TL_AT(extents, TlExtent, i - 1), *TL_AT(extents, TlExtent, i));
+    return pieces >= FEWEST_PIECES && pieces > extents->len / WORTHY_PIECE_BLOCKS;
+}
+
+static GPtrArray *scattered_tracks(TlTrace *trace, guint partition, GArray *extents)
 {
     GPtrArray *tracks = g_ptr_array_new();
-    for (guint32 i = 0; i < trace->threads->len; i++)
-        if (tl_partition_of_thread(i) == partition &&
-            is_scattered(&tl_trace_thread(trace, i)->track))
-            g_ptr_array_add(tracks, &tl_trace_thread(trace, i)->track);
-    for (guint32 i = 0; i < trace->tracks->len; i++)
-        if (tl_partition_of_lane(i) == partition && is_scattered(TL_AT(trace->tracks, TlTrack, i)))
-            g_ptr_array_add(tracks, TL_AT(trace->tracks, TlTrack, i));
+    gboolean are_threads = partition < TL_PARTITIONS;
+    for (guint32 i = 0; i < (are_threads ? trace->threads : trace->tracks)->len; i++) {
+        if ((are_threads ? tl_partition_of_thread(i) : tl_partition_of_lane(i)) != partition)
+            continue;
+        TlTrack *track =
+            are_threads ? &tl_trace_thread(trace, i)->track : TL_AT(trace->tracks, TlTrack, i);
+        find_blocks(trace->file, track, extents);
+        if (are_scattered(extents))
+            g_ptr_array_add(tracks, track);
+    }
     return tracks;
 }
 
@@ -99,22 +122,24 @@ static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
 static void gather_partition(const Job *job, guint partition, GError **error)
 {
     TlStoreFile *file = job->trace->file;
-    g_autoptr(GPtrArray) tracks = scattered_tracks(job->trace, partition);
+    g_autoptr(GArray) extents = TL_ARRAY_NEW(TlExtent);
+    g_autoptr(GPtrArray) tracks = scattered_tracks(job->trace, partition, extents);
     guint64 size = 0;
     for (guint i = 0; i < tracks->len; i++)
-        size += tl_track_stored_size(tracks->pdata[i]);
+        size += ((const TlTrack *)tracks->pdata[i])->n_bytes;
     g_autoptr(GArray) moves = TL_ARRAY_NEW(Move);
     Window window = {.moves = moves, .offset = tl_store_file_claim(file, size)};
     for (guint i = 0; i < tracks->len; i++) {
         TlTrack *track = tracks->pdata[i];
         track->gathered = window.offset + window.size;
-        for (guint32 block = 0; block < track->n_blocks; block++) {
+        find_blocks(file, track, extents);
+        TL_FOREACH (TlExtent, block, extents) {
             if (window.size >= job->window_bytes &&
                 (g_cancellable_set_error_if_cancelled(job->cancellable, error) ||
                  !write_window(file, &window, error)))
                 return;
-            TL_APPEND(moves, Move, .from = track->blocks[block].extent, .to = window.size);
-            window.size += track->blocks[block].extent.size;
+            TL_APPEND(moves, Move, .from = *block, .to = window.size);
+            window.size += block->size;
         }
     }
     write_window(file, &window, error);

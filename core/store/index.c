@@ -74,7 +74,7 @@ static void shared_memory(Archive *archive, gpointer *memory, guint32 *length, g
 
 static void track(Archive *archive, TlTrack *changes)
 {
-    shared_memory(archive, (gpointer *)&changes->blocks, &changes->n_blocks, sizeof(TlTrackBlock));
+    shared_memory(archive, (gpointer *)&changes->parts, &changes->n_parts, sizeof(TlTrackPart));
     shared_memory(archive, (gpointer *)&changes->tail, &changes->n_tail, sizeof(TlChange));
 }
 

@@ -4,7 +4,11 @@
 
 /* A partition's runs double in size, so that a small trace has a small store. */
 enum { FIRST_RUN_BYTES = 4 << 10, LONGEST_RUN_BYTES = 256 << 10 };
-G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= (int)TL_PACKED_ROOM);
+G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= MAX((int)TL_PACKED_ROOM, (int)TL_PAGE_ROOM));
+
+/* The budget of all threads' indexes. It holds some ten million changes, so most traces have no
+ * pages. The CPUs have one of their own, lest thousands of threads crowd them out. */
+enum { DEFAULT_PARTS_IN_MEMORY = 96 << 10, CPUS_SHARE_DIVISOR = 2 };
 
 typedef struct {
     guint8 *bytes; /* not yet handed to the output */
@@ -14,22 +18,26 @@ typedef struct {
     gsize run_bytes;
 } Partition;
 
+/* The threads' tracks, or the CPUs'. */
+typedef struct {
+    Partition blocks[TL_PARTITIONS], pages;
+    guint64 n_parts, max_parts; /* in memory */
+} Kind;
+
 struct TlTrackWriter {
     TlStoreFile *file;
     TlWriter *output;
-    Partition partitions[2 * TL_PARTITIONS];
+    Kind kinds[2];
 };
 
-TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output)
+TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output, guint32 parts_in_memory)
 {
-    return g_memdup2(&(TlTrackWriter){.file = file, .output = output}, sizeof(TlTrackWriter));
-}
-
-void tl_track_writer_free(TlTrackWriter *writer)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(writer->partitions); i++)
-        g_free(writer->partitions[i].bytes);
-    g_free(writer);
+    TlTrackWriter *writer = g_new0(TlTrackWriter, 1);
+    writer->file = file;
+    writer->output = output;
+    writer->kinds[0].max_parts = parts_in_memory ?: DEFAULT_PARTS_IN_MEMORY;
+    writer->kinds[1].max_parts = writer->kinds[0].max_parts / CPUS_SHARE_DIVISOR;
+    return writer;
 }
 
 /* What is left of the run stays for the next blocks. */
@@ -45,15 +53,22 @@ static void flush_partition(TlTrackWriter *writer, Partition *partition)
 
 void tl_track_writer_flush(TlTrackWriter *writer)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(writer->partitions); i++)
-        flush_partition(writer, &writer->partitions[i]);
+    for (Kind *kind = writer->kinds; kind < writer->kinds + G_N_ELEMENTS(writer->kinds); kind++) {
+        for (guint i = 0; i < TL_PARTITIONS; i++)
+            flush_partition(writer, &kind->blocks[i]);
+        flush_partition(writer, &kind->pages);
+    }
 }
 
-static TlExtent write_changes(TlTrackWriter *writer, Partition *partition, const TlChange *changes,
-                              guint32 count)
+void tl_track_writer_free(TlTrackWriter *writer)
 {
-    guint8 packed[TL_PACKED_ROOM];
-    gsize size = tl_changes_pack(changes, count, packed);
+    tl_track_writer_flush(writer);
+    g_free(writer);
+}
+
+static TlExtent write_packed(TlTrackWriter *writer, Partition *partition, const guint8 *packed,
+                             gsize size)
+{
     if (size > partition->room) {
         flush_partition(writer, partition);
         partition->room = partition->run_bytes =
@@ -80,34 +95,71 @@ static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize c
     return fresh;
 }
 
-/* By how many an index of @n_blocks must grow to take another, or 0. The indexes are most of a
- * large trace's memory, so they grow by a quarter at most. */
-static guint32 growth_at(guint32 n_blocks)
+/* The room that is allocated for @n_parts, which is a quarter more at most. */
+static gsize room_for(guint32 n_parts)
 {
-    guint32 step = 1U << (MAX(g_bit_storage(n_blocks), 3) - 3);
-    return n_blocks % step == 0 ? step : 0;
+    guint32 step = 1U << (MAX(g_bit_storage(n_parts), 3) - 3);
+    return (gsize)(n_parts + step - 1) / step * step * sizeof(TlTrackPart);
+}
+
+/* Writes in pages the last parts of a track, which have @blocks_each and fill whole pages. */
+static void write_pages(TlTrack *track, TlTrackWriter *writer, Kind *kind, guint32 blocks_each)
+{
+    guint32 n_old = track->n_parts, first = n_old - 1;
+    const TlTrackPart *old = track->parts;
+    while (first > 0 && old[first].first_block - old[first - 1].first_block == blocks_each)
+        first--;
+    track->n_parts = first + (n_old - first) / TL_TRACK_PAGE;
+    kind->n_parts -= n_old - track->n_parts;
+    TlTrackPart *parts = g_atomic_rc_box_alloc(room_for(track->n_parts));
+    memcpy(parts, old, first * sizeof *parts);
+    for (guint32 i = first; i < track->n_parts; i++) {
+        const TlTrackPart *paged = &old[first + (i - first) * TL_TRACK_PAGE];
+        guint8 packed[TL_PAGE_ROOM];
+        parts[i] = paged[0];
+        parts[i].extent = write_packed(writer, &kind->pages, packed, tl_page_pack(paged, packed));
+        for (guint k = 1; k < TL_TRACK_PAGE; k++)
+            parts[i].lanes |= paged[k].lanes;
+    }
+    g_atomic_rc_box_release(track->parts);
+    track->parts = parts;
+}
+
+/* The smallest parts go to the store first, so that a search reads as few pages as may be. */
+static void add_block(TlTrack *track, TlTrackWriter *writer, Kind *kind, const TlTrackPart *block)
+{
+    gsize used = track->n_parts * sizeof *block;
+    if (used == room_for(track->n_parts))
+        track->parts = replace(track->parts, room_for(track->n_parts + 1), track->parts, used);
+    track->parts[track->n_parts++] = *block;
+    track->n_blocks++;
+    track->n_bytes += block->extent.size;
+    kind->n_parts++;
+    for (guint32 each = 1;
+         kind->n_parts > kind->max_parts && track->n_blocks / each % TL_TRACK_PAGE == 0;
+         each *= TL_TRACK_PAGE)
+        write_pages(track, writer, kind, each);
 }
 
 /* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
 static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32 count, gint64 end)
 {
     const TlChange *changes = track->tail;
-    TlTrackBlock block = {.time = changes[0].time,
-                          .extent =
-                              write_changes(writer, &writer->partitions[partition], changes, count),
-                          .bytes_before = tl_track_stored_size(track),
-                          .before = track->before_tail};
+    Kind *kind = &writer->kinds[partition / TL_PARTITIONS];
+    guint8 packed[TL_PACKED_ROOM];
+    TlTrackPart block = {.time = changes[0].time,
+                         .extent = write_packed(writer, &kind->blocks[partition % TL_PARTITIONS],
+                                                packed, tl_changes_pack(changes, count, packed)),
+                         .bytes_before = track->n_bytes,
+                         .before = track->before_tail,
+                         .first_block = track->n_blocks};
     TlTotals totals = track->before_tail;
     for (guint32 i = 0; i < count; i++) {
         tl_totals_add(&totals, &changes[i], i + 1 < count ? changes[i + 1].time : end);
         block.lanes |= (guint64)tl_state_is_on_cpu(changes[i].state) << MIN(changes[i].lane, 63);
     }
     track->before_tail = totals;
-    gsize used = track->n_blocks * sizeof block;
-    guint32 growth = growth_at(track->n_blocks);
-    if (growth)
-        track->blocks = replace(track->blocks, used + growth * sizeof block, track->blocks, used);
-    track->blocks[track->n_blocks++] = block;
+    add_block(track, writer, kind, &block);
     track->n_tail -= count;
     track->tail = replace(track->tail, TL_TAIL_SMALL * sizeof *changes, changes + count,
                           track->n_tail * sizeof *changes);

@@ -21,7 +21,9 @@ static inline guint tl_partition_of_lane(guint32 lane)
 
 typedef struct TlTrackWriter TlTrackWriter;
 
-TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output);
+/* @parts_in_memory is the budget of the threads' indexes, or 0 for the usual one. */
+TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output, guint32 parts_in_memory);
+/* Flushes it first. */
 void tl_track_writer_free(TlTrackWriter *writer);
 /* Hands every finished block to the output. */
 void tl_track_writer_flush(TlTrackWriter *writer);

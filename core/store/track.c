@@ -1,7 +1,5 @@
 #include "store/track.h"
 
-#include "store/packing.h"
-
 #include <string.h>
 
 const char *tl_thread_state_name(TlThreadState state)
@@ -14,65 +12,84 @@ const char *tl_thread_state_name(TlThreadState state)
 
 void tl_track_share(TlTrack *track)
 {
-    if (track->blocks)
-        (void)g_atomic_rc_box_acquire(track->blocks);
+    if (track->parts)
+        (void)g_atomic_rc_box_acquire(track->parts);
     if (track->tail)
         (void)g_atomic_rc_box_acquire(track->tail);
 }
 
 void tl_track_clear(TlTrack *track)
 {
-    g_clear_pointer(&track->blocks, g_atomic_rc_box_release);
+    g_clear_pointer(&track->parts, g_atomic_rc_box_release);
     g_clear_pointer(&track->tail, g_atomic_rc_box_release);
 }
 
-guint32 tl_track_find_block(const TlTrack *track, gint64 time)
+static void load_tail(TlTrackCursor *cursor)
 {
-    if (time >= track->tail[0].time)
-        return track->n_blocks;
-    guint32 low = 0, high = track->n_blocks;
-    while (high - low > 1) {
-        guint32 middle = (low + high) / 2;
-        if (track->blocks[middle].time <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    const TlTrack *track = cursor->track;
+    if (cursor->block == track->n_blocks)
+        return;
+    cursor->block = track->n_blocks;
+    cursor->block_end = TL_MAX_TIME;
+    cursor->n_changes = track->n_tail;
+    memcpy(cursor->changes, track->tail, track->n_tail * sizeof(TlChange));
 }
 
-static TlExtent extent_of_block(const TlTrack *track, guint32 block, gboolean gathered)
+static void load_near(TlTrackCursor *cursor, guint32 block)
 {
-    TlExtent extent = track->blocks[block].extent;
-    if (gathered)
-        extent.offset = track->gathered + track->blocks[block].bytes_before;
-    return extent;
+    if (block == cursor->block)
+        return;
+    guint32 near = block - cursor->first_near;
+    cursor->block = block;
+    cursor->block_end = cursor->near_times[near + 1];
+    cursor->n_changes = tl_block_read(cursor->file, cursor->near_extents[near],
+                                      (TlRange){cursor->near_times[near], cursor->block_end},
+                                      cursor->reading, cursor->changes);
+}
+
+/* Remembers the other blocks of a page, so that a walk reads it once. */
+static void load_found(TlTrackCursor *cursor, const TlParts *parts, guint32 index)
+{
+    if (index == parts->count) {
+        load_tail(cursor);
+        return;
+    }
+    gboolean is_page = parts->all != cursor->track->parts;
+    guint32 first = is_page ? 0 : index;
+    cursor->first_near = parts->all[first].first_block;
+    cursor->n_near = is_page ? TL_TRACK_PAGE : 1;
+    for (guint32 i = 0; i < cursor->n_near; i++) {
+        cursor->near_times[i] = parts->all[first + i].time;
+        cursor->near_extents[i] =
+            tl_block_extent(cursor->track, &parts->all[first + i], cursor->reading);
+    }
+    cursor->near_times[cursor->n_near] = tl_part(parts, first + cursor->n_near)->time;
+    load_near(cursor, parts->all[index].first_block);
 }
 
 static void load_block(TlTrackCursor *cursor, guint32 block)
 {
-    const TlTrack *track = cursor->track;
-    if (block == cursor->block)
-        return;
-    cursor->block = block;
-    if (block == track->n_blocks) {
-        cursor->n_changes = track->n_tail;
-        memcpy(cursor->changes, track->tail, track->n_tail * sizeof(TlChange));
+    if (block - cursor->first_near < cursor->n_near) {
+        load_near(cursor, block);
         return;
     }
-    TlExtent extent = extent_of_block(track, block, cursor->reading == TL_READ_GATHERED);
-    TlRange when = {track->blocks[block].time, tl_track_block_time(track, block + 1)};
-    guint8 packed[TL_PACKED_ROOM];
-    gboolean sound =
-        extent.size <= TL_PACKED_BYTES && (cursor->reading == TL_READ_WITH_NEIGHBOURS
-                                               ? tl_store_file_read_among
-                                               : tl_store_file_read)(cursor->file, extent, packed);
-    cursor->n_changes = sound ? tl_changes_unpack(packed, extent.size, when, cursor->changes) : 0;
-    if (cursor->n_changes == 0) {
-        tl_store_file_set_damaged(cursor->file);
-        cursor->n_changes = 1;
-        cursor->changes[0] = (TlChange){.time = track->blocks[block].time};
-    }
+    TlParts parts;
+    TlPage page;
+    guint32 index = tl_track_find_block(cursor->track, cursor->file, block, &parts, &page);
+    load_found(cursor, &parts, index);
+}
+
+static void load_block_at(TlTrackCursor *cursor, gint64 time)
+{
+    for (guint32 i = 0; i < cursor->n_near && cursor->near_times[i] <= time; i++)
+        if (time < cursor->near_times[i + 1]) {
+            load_near(cursor, cursor->first_near + i);
+            return;
+        }
+    TlParts parts;
+    TlPage page;
+    guint32 index = tl_track_find_time(cursor->track, cursor->file, time, &parts, &page);
+    load_found(cursor, &parts, index);
 }
 
 /* Position -1 of block 0 is the time before the first change. */
@@ -84,7 +101,7 @@ static inline void settle(TlTrackCursor *cursor, gint32 position)
     if (position + 1 < (gint32)cursor->n_changes)
         cursor->end = cursor->changes[position + 1].time;
     else
-        cursor->end = tl_track_block_end(cursor->track, cursor->block);
+        cursor->end = cursor->block_end;
 }
 
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)
@@ -99,7 +116,7 @@ void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time)
         return;
     }
     if (cursor->track->n_tail)
-        load_block(cursor, tl_track_find_block(cursor->track, time));
+        load_block_at(cursor, time);
     gint32 low = -1, high = (gint32)cursor->n_changes;
     while (high - low > 1) {
         gint32 middle = (low + high) / 2;
@@ -117,7 +134,8 @@ static void attach(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *fil
     cursor->track = track;
     cursor->file = file;
     cursor->block = track->n_tail ? G_MAXUINT32 : 0;
-    cursor->n_changes = 0;
+    cursor->block_end = TL_MAX_TIME;
+    cursor->n_changes = cursor->first_near = cursor->n_near = 0;
     cursor->reading = TL_READ_WITH_NEIGHBOURS;
 }
 
@@ -128,50 +146,11 @@ void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFi
     tl_track_cursor_seek(cursor, time);
 }
 
-typedef struct {
-    guint32 first, last; /* blocks; either may be the tail */
-    gboolean gathered;
-} Sweep;
-
-/* A block or two are read from the partitions, where the choice of active threads just found them.
- */
-static Sweep plan_sweep(const TlTrack *track, TlRange range)
-{
-    if (!track->n_blocks)
-        return (Sweep){0};
-    guint32 first = tl_track_find_block(track, range.begin);
-    guint32 last = tl_track_find_block(track, MAX(range.begin, range.end));
-    return (Sweep){.first = first, .last = last, .gathered = track->gathered && last > first + 1};
-}
-
-void tl_track_prefetch(const TlTrack *track, const TlStoreFile *file, TlRange range, gint64 min_ns)
-{
-    /* Beyond this, few blocks can be long enough, and looking for them costs more than it saves. */
-    enum { MAX_BLOCKS = 2048 };
-    Sweep sweep = plan_sweep(track, range);
-    guint32 step = sweep.last - sweep.first > MAX_BLOCKS ? sweep.last - sweep.first : 1;
-    guint64 start = 0;
-    TlExtent latest = {0};
-    for (guint32 block = sweep.first; block <= sweep.last && block < track->n_blocks;
-         block += step) {
-        if (block != sweep.first && block != sweep.last &&
-            tl_track_block_time(track, block + 1) - track->blocks[block].time < min_ns)
-            continue;
-        TlExtent extent = extent_of_block(track, block, sweep.gathered);
-        if (!latest.size || !tl_extent_follows(latest, extent)) {
-            tl_store_file_prefetch(file, start, latest.offset + latest.size - start);
-            start = extent.offset;
-        }
-        latest = extent;
-    }
-    tl_store_file_prefetch(file, start, latest.offset + latest.size - start);
-}
-
 void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
                            TlRange range)
 {
     attach(cursor, track, file);
-    cursor->reading = plan_sweep(track, range).gathered ? TL_READ_GATHERED : TL_READ_PARTITION;
+    cursor->reading = tl_track_reading(track, range);
     tl_track_cursor_seek(cursor, range.begin);
 }
 
@@ -205,10 +184,13 @@ gboolean tl_track_cursor_previous(TlTrackCursor *cursor)
 static TlTotals totals_before(TlTrackCursor *cursor, gint64 time)
 {
     const TlTrack *track = cursor->track;
-    if (!track->n_tail || time <= tl_track_block_time(track, 0))
+    if (!track->n_tail || time <= (track->n_parts ? track->parts[0].time : track->tail[0].time))
         return (TlTotals){0};
-    load_block(cursor, tl_track_find_block(track, time - 1));
-    TlTotals totals = *tl_track_totals_before(track, cursor->block);
+    TlParts parts;
+    TlPage page;
+    guint32 index = tl_track_find_time(track, cursor->file, time - 1, &parts, &page);
+    load_found(cursor, &parts, index);
+    TlTotals totals = tl_part(&parts, index)->before;
     for (guint32 i = 0; i < cursor->n_changes && cursor->changes[i].time < time; i++)
         tl_totals_add(&totals, &cursor->changes[i],
                       i + 1 < cursor->n_changes ? MIN(cursor->changes[i + 1].time, time) : time);
@@ -233,30 +215,56 @@ TlTotals tl_track_totals(const TlTrack *track, TlStoreFile *file, TlRange range)
     return totals;
 }
 
+typedef struct {
+    TlStoreFile *file;
+    TlRange range;
+    guint8 *lanes;
+    guint n_lanes;
+    guint64 mask; /* of the parts that were not read */
+} Marking;
+
+static void mark_changes(const Marking *marking, const TlChange *changes, guint32 count,
+                         gint64 last_end)
+{
+    TlRange range = marking->range;
+    for (guint32 i = 0; i < count && changes[i].time < range.end; i++) {
+        gint64 end = i + 1 < count ? changes[i + 1].time : last_end;
+        if (tl_state_is_on_cpu(changes[i].state) && changes[i].lane < marking->n_lanes &&
+            (end > range.begin || changes[i].time >= range.begin))
+            marking->lanes[changes[i].lane] = TRUE;
+    }
+}
+
+static void mark_parts(Marking *marking, const TlParts *parts)
+{
+    TlRange range = marking->range;
+    for (guint32 i = tl_parts_find(parts, range.begin - 1);
+         i < parts->count && parts->all[i].time < range.end; i++) {
+        TlRange when = tl_part_range(parts, i);
+        if (when.begin >= range.begin && when.end < range.end && !(parts->all[i].lanes >> 63)) {
+            marking->mask |= parts->all[i].lanes;
+        } else if (tl_part_is_page(parts, i)) {
+            TlPage page;
+            TlParts opened = tl_page_open(parts, i, marking->file, &page);
+            mark_parts(marking, &opened);
+        } else {
+            TlChange changes[TL_TRACK_BLOCK];
+            guint32 count = tl_block_read(marking->file, parts->all[i].extent, when,
+                                          TL_READ_WITH_NEIGHBOURS, changes);
+            mark_changes(marking, changes, count, when.end);
+        }
+    }
+}
+
 void tl_track_mark_lanes(const TlTrack *track, TlStoreFile *file, TlRange range, guint8 *lanes,
                          guint n_lanes)
 {
-    if (!track->n_tail || range.end <= range.begin)
+    if (range.end <= range.begin)
         return;
-    TlTrackCursor cursor;
-    tl_track_cursor_init(&cursor, track, file, range.begin);
-    guint64 mask = 0;
-    guint32 first = cursor.block, last = tl_track_find_block(track, range.end - 1);
-    for (guint32 block = first; block <= last; block++) {
-        if (block < last && track->blocks[block].time >= range.begin &&
-            !(track->blocks[block].lanes >> 63)) {
-            mask |= track->blocks[block].lanes;
-            continue;
-        }
-        load_block(&cursor, block);
-        for (gint32 i = 0; i < (gint32)cursor.n_changes; i++) {
-            settle(&cursor, i);
-            if (cursor.change.time < range.end && tl_state_is_on_cpu(cursor.change.state) &&
-                (cursor.end > range.begin || cursor.change.time >= range.begin) &&
-                cursor.change.lane < n_lanes)
-                lanes[cursor.change.lane] = TRUE;
-        }
-    }
+    Marking marking = {.file = file, .range = range, .lanes = lanes, .n_lanes = n_lanes};
+    TlParts top = tl_track_top(track);
+    mark_parts(&marking, &top);
+    mark_changes(&marking, track->tail, track->n_tail, TL_MAX_TIME);
     for (guint lane = 0; lane < MIN(n_lanes, 63); lane++)
-        lanes[lane] |= mask >> lane & 1;
+        lanes[lane] |= marking.mask >> lane & 1;
 }

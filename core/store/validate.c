@@ -19,21 +19,12 @@ static gboolean follows(gint64 time, gint64 *last)
     return in_order;
 }
 
-static gboolean totals_fit(const TlTotals *totals, gint64 span)
-{
-    for (guint state = 0; state < TL_STATE_COUNT; span -= totals->ns[state++])
-        if (totals->ns[state] < 0 || totals->ns[state] > span)
-            return FALSE;
-    return TRUE;
-}
-
 static gboolean track_is_sound(const TlTrack *track)
 {
-    gboolean sound = track->n_tail <= TL_TRACK_BLOCK && (track->n_tail || !track->n_blocks);
+    TlParts top = tl_track_top(track);
+    gboolean sound = track->n_tail <= TL_TRACK_BLOCK && (track->n_tail || !track->n_blocks) &&
+                     tl_part(&top, 0)->first_block == 0 && tl_parts_are_sound(&top);
     gint64 last = -TL_MAX_TIME;
-    for (guint32 i = 0; sound && track->n_tail && i <= track->n_blocks; i++)
-        sound = follows(tl_track_block_time(track, i), &last) &&
-                totals_fit(tl_track_totals_before(track, i), last - tl_track_block_time(track, 0));
     for (guint32 i = 0; sound && i < track->n_tail; i++)
         sound = track->tail[i].state < TL_STATE_COUNT && follows(track->tail[i].time, &last);
     return sound;

@@ -115,12 +115,16 @@ static TlAxis absolute(const TlTrace *trace, TlAxis axis)
 }
 
 /* A block within four columns is drawn as its average. */
-static gboolean is_exact(const TlTrack *track, TlAxis axis)
+static gboolean is_exact(const TlTrace *trace, const TlTrack *track, TlAxis axis)
 {
-    for (guint32 i = 0; i < track->n_blocks; i++)
-        if ((tl_track_block_time(track, i + 1) - track->blocks[i].time) * axis.count <=
+    for (guint32 block = 0; block < track->n_blocks; block++) {
+        TlParts parts;
+        TlPage page;
+        guint32 index = tl_track_find_block(track, trace->file, block, &parts, &page);
+        if (tl_range_length(tl_part_range(&parts, index)) * axis.count <=
             4 * tl_range_length(axis.range))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -165,7 +169,7 @@ static void check_thread(Sample *sample, guint32 index, TlAxis axis)
     tl_thread_columns_prefetch(sample->trace, index, absolute(sample->trace, axis));
     tl_thread_columns(sample->trace, index, absolute(sample->trace, axis), columns, NULL, 0);
     assert_states_are_noted(columns);
-    gboolean exact = is_exact(&thread->track, axis);
+    gboolean exact = is_exact(sample->trace, &thread->track, axis);
     ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
     for (guint activity = 0; activity < N_ACTIVITIES; activity++) {
         double drawn[COLUMNS], simulated[COLUMNS];
@@ -195,7 +199,7 @@ static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
     tl_cpu_columns_prefetch(sample->trace, lane, absolute(sample->trace, axis));
     tl_cpu_columns(sample->trace, lane, absolute(sample->trace, axis), columns, NULL, 0);
     assert_states_are_noted(columns);
-    gboolean exact = is_exact(TL_AT(sample->trace->tracks, TlTrack, lane), axis);
+    gboolean exact = is_exact(sample->trace, TL_AT(sample->trace->tracks, TlTrack, lane), axis);
     ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
     double drawn[COLUMNS], simulated[COLUMNS];
     for (guint x = 0; x < COLUMNS; x++) {
@@ -210,14 +214,16 @@ static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
     assert_shares(drawn, simulated, exact);
 }
 
-static TlTrace *load(gboolean no_cache)
+static TlTrace *load(TlLoadOptions options)
 {
     g_autoptr(GError) error = NULL;
-    TlTrace *trace = tl_load((const char *[]){"trace", NULL},
-                             &(TlLoadOptions){.no_cache = no_cache}, NULL, &error);
+    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &options, NULL, &error);
     g_assert_no_error(error);
     return trace;
 }
+
+/* Every page that can be written is. */
+static const TlLoadOptions paged = {.track_parts_in_memory = 1};
 
 static void check_views(Sample *sample, gint64 end, GRand *random)
 {
@@ -244,7 +250,8 @@ static guint check_workload(Workload workload)
     workload.history = &sample.history;
     gint64 end = workload_write("trace", workload);
     g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
-    g_autoptr(TlTrace) fresh = load(TRUE), built = load(FALSE), cached = load(FALSE);
+    g_autoptr(TlTrace) fresh = load((TlLoadOptions){.no_cache = TRUE}), built = load(paged),
+                       cached = load(paged);
     /* Again, with windows that end in the middle of tracks, as those of a large trace do. */
     g_assert_true(tl_gather_tracks(fresh, 3000, NULL, NULL));
     g_assert_cmpint(fdatasync(tl_store_file_descriptor(built->file)), ==, 0);
@@ -265,6 +272,13 @@ static void test_few_threads(void)
         check_workload((Workload){.seed = 1, .cpus = 2, .threads = 5, .events = 400000}), ==, 0);
 }
 
+static void test_gathered_pages(void)
+{
+    g_assert_cmpuint(
+        check_workload((Workload){.seed = 6, .cpus = 4, .threads = 600, .events = 2000000}), >,
+        500);
+}
+
 static void test_many_threads(void)
 {
     g_assert_cmpuint(
@@ -276,7 +290,7 @@ static void test_centuries_in_one_column(void)
     write_trace("0 0 switch idle 0 cat:7\n"
                 "700000000000000000 0 switch cat:7 S idle\n"
                 "2800000000000000000 0 tick\n");
-    g_autoptr(TlTrace) trace = load(TRUE);
+    g_autoptr(TlTrace) trace = load((TlLoadOptions){.no_cache = TRUE});
     TlPixelColumn column;
     tl_cpu_columns(trace, 0, (TlAxis){.range = tl_trace_everything(trace), .count = 1}, &column,
                    NULL, 0);
@@ -334,6 +348,96 @@ static void test_active_threads(const void *path)
     }
 }
 
+static void assert_same_place(const TlTrackCursor *a, const TlTrackCursor *b)
+{
+    g_assert_cmpmem(&a->change, sizeof a->change, &b->change, sizeof b->change);
+    g_assert_cmpint(a->end, ==, b->end);
+}
+
+/* Works out the totals and lanes of @range from a walk over @flat, which has no pages. */
+static void check_paged_range(const TlTrace *flat, const TlTrace *trace, guint32 thread,
+                              TlRange range)
+{
+    enum { LANES = 8 };
+    const TlTrack *track = &tl_trace_thread(trace, thread)->track;
+    TlTrackCursor expected, cursor;
+    tl_track_cursor_init(&expected, &tl_trace_thread(flat, thread)->track, flat->file,
+                         range.begin - 1);
+    tl_track_cursor_init(&cursor, track, trace->file, range.begin - 1);
+    gint64 ns[TL_STATE_COUNT] = {0};
+    guint8 ran_on[LANES] = {0}, marked[LANES] = {0};
+    do {
+        assert_same_place(&cursor, &expected);
+        TlChange change = expected.change;
+        ns[change.state] +=
+            tl_range_length(tl_range_clip((TlRange){change.time, expected.end}, range));
+        if (tl_state_is_on_cpu(change.state) &&
+            (expected.end > range.begin || change.time >= range.begin))
+            ran_on[change.lane] = TRUE;
+    } while (expected.end < range.end && tl_track_cursor_next(&expected) &&
+             tl_track_cursor_next(&cursor));
+    assert_same_place(&cursor, &expected);
+    while (expected.change.time > range.begin && tl_track_cursor_previous(&expected)) {
+        g_assert_true(tl_track_cursor_previous(&cursor));
+        assert_same_place(&cursor, &expected);
+    }
+    TlTotals totals = tl_track_totals(track, trace->file, range);
+    g_assert_cmpmem(totals.ns, sizeof totals.ns, ns, sizeof ns);
+    tl_track_mark_lanes(track, trace->file, range, marked, LANES);
+    g_assert_cmpmem(marked, LANES, ran_on, LANES);
+}
+
+static const Workload long_tracks = {.seed = 7, .cpus = 4, .threads = 5, .events = 400000};
+
+static void test_pages(void)
+{
+    workload_write("trace", long_tracks);
+    g_autoptr(TlTrace) flat = load((TlLoadOptions){.no_cache = TRUE});
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (guint32 budget = 1; budget < 1000; budget *= 20) {
+        g_autoptr(TlTrace) trace =
+            load((TlLoadOptions){.no_cache = TRUE, .track_parts_in_memory = budget});
+        for (guint32 i = TL_FIRST_TASK; i < trace->threads->len; i++) {
+            const TlTrack *track = &tl_trace_thread(trace, i)->track;
+            g_assert_cmpuint(track->n_blocks, >, TL_TRACK_PAGE * TL_TRACK_PAGE);
+            g_assert_cmpuint(tl_trace_thread(flat, i)->track.n_parts, ==, track->n_blocks);
+            /* Each of the three levels may have a page that is not full yet. */
+            g_assert_cmpuint(track->n_parts, <, budget + 3 * TL_TRACK_PAGE);
+            check_paged_range(flat, trace, i, tl_trace_everything(trace));
+            for (guint round = 0; round < 20; round++)
+                check_paged_range(flat, trace, i, random_range(random, trace));
+        }
+        g_assert_true(tl_trace_check(trace, NULL));
+    }
+}
+
+static void test_damaged_page(void)
+{
+    workload_write("trace", long_tracks);
+    g_autoptr(TlTrace) trace = load(paged);
+    const TlTrack *track = &tl_trace_thread(trace, TL_FIRST_TASK)->track;
+    TlParts top = tl_track_top(track);
+    g_assert_true(tl_part_is_page(&top, 0));
+    TlExtent page = top.all[0].extent;
+    guint8 bytes[TL_PAGE_ROOM];
+    g_assert_true(tl_store_file_read(trace->file, page, bytes));
+    bytes[page.size / 2] ^= 1;
+    g_assert_true(tl_store_file_write(trace->file, bytes, page.size, page.offset, NULL));
+
+    TlTrackCursor cursor;
+    tl_track_cursor_init(&cursor, track, trace->file, top.all[0].time);
+    g_assert_false(tl_trace_check(trace, NULL));
+    do
+        g_assert_cmpuint(cursor.change.state, ==, TL_THREAD_UNKNOWN);
+    while (cursor.end < tl_part(&top, 1)->time && tl_track_cursor_next(&cursor));
+    g_assert_cmpint(cursor.end, ==, tl_part(&top, 1)->time);
+    TlPixelColumn columns[COLUMNS];
+    tl_thread_columns(trace, TL_FIRST_TASK,
+                      (TlAxis){.range = tl_part_range(&top, 0), .count = COLUMNS}, columns, NULL,
+                      0);
+    g_assert_cmpuint(columns[COLUMNS / 2].states, ==, 1U << TL_THREAD_UNKNOWN);
+}
+
 static TlCount add_up(const TlQuery *query, const TlTrace *trace)
 {
     g_autoptr(GArray) counts = tl_query_count(query, trace, NULL);
@@ -375,6 +479,9 @@ int main(int argc, char **argv)
     add_case("/store/damaged-blocks", test_damaged_blocks);
     add_case("/store/columns-of-few-threads", test_few_threads);
     add_case("/store/columns-of-many-threads", test_many_threads);
+    add_case("/store/columns-of-gathered-pages", test_gathered_pages);
+    add_case("/store/pages", test_pages);
+    add_case("/store/damaged-page", test_damaged_page);
     add_case("/store/centuries-in-one-column", test_centuries_in_one_column);
     return g_test_run();
 }

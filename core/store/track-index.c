@@ -1,0 +1,227 @@
+#include "store/track-index.h"
+
+#include "base/limits.h"
+#include "store/packing.h"
+
+/* A page is each part's difference from the one before, word by word, and squeezed. */
+typedef guint64 Word __attribute__((may_alias));
+enum { PART_WORDS = sizeof(TlTrackPart) / sizeof(Word), PAGE_WORDS = TL_TRACK_PAGE * PART_WORDS };
+G_STATIC_ASSERT(sizeof(TlTrackPart) % sizeof(Word) == 0);
+
+TlParts tl_track_top(const TlTrack *track)
+{
+    return (TlParts){.all = track->parts,
+                     .count = track->n_parts,
+                     .after = {.time = track->n_tail ? track->tail[0].time : TL_MAX_TIME,
+                               .bytes_before = track->n_bytes,
+                               .before = track->before_tail,
+                               .first_block = track->n_blocks}};
+}
+
+static inline gboolean begins_by(const TlTrackPart *part, gboolean is_time, gint64 key)
+{
+    return (is_time ? part->time : part->first_block) <= key;
+}
+
+/* @key is a time, or else the number of a block. */
+static inline guint32 search(const TlParts *parts, gboolean is_time, gint64 key)
+{
+    if (begins_by(&parts->after, is_time, key))
+        return parts->count;
+    guint32 low = 0, high = parts->count;
+    while (high - low > 1) {
+        guint32 middle = (low + high) / 2;
+        if (begins_by(&parts->all[middle], is_time, key))
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+guint32 tl_parts_find(const TlParts *parts, gint64 time)
+{
+    return search(parts, TRUE, time);
+}
+
+static gboolean totals_fit(const TlTotals *totals, gint64 span)
+{
+    for (guint state = 0; state < TL_STATE_COUNT; span -= totals->ns[state++])
+        if (totals->ns[state] < 0 || totals->ns[state] > span)
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean fills_pages(guint32 n_blocks)
+{
+    while (n_blocks > 1 && n_blocks % TL_TRACK_PAGE == 0)
+        n_blocks /= TL_TRACK_PAGE;
+    return n_blocks == 1;
+}
+
+gboolean tl_parts_are_sound(const TlParts *parts)
+{
+    gint64 last = -TL_MAX_TIME;
+    for (guint32 i = 0; i <= parts->count; i++) {
+        const TlTrackPart *part = tl_part(parts, i);
+        if (part->time < last || part->time > TL_MAX_TIME ||
+            !totals_fit(&part->before, part->time + TL_MAX_TIME) ||
+            (i < parts->count && (part->first_block >= parts->after.first_block ||
+                                  !fills_pages(tl_part_count_blocks(parts, i)))))
+            return FALSE;
+        last = part->time;
+    }
+    return TRUE;
+}
+
+gsize tl_page_pack(const TlTrackPart *parts, guint8 bytes[TL_PAGE_ROOM])
+{
+    TlPage page;
+    const Word *words = (const Word *)parts;
+    Word *differences = (Word *)page.parts;
+    for (guint i = 0; i < PAGE_WORDS; i++)
+        differences[i] = words[i] - (i < PART_WORDS ? 0 : words[i - PART_WORDS]);
+    return tl_squeeze((const guint8 *)&page, sizeof page.parts, bytes, TRUE);
+}
+
+static gboolean read_page(TlStoreFile *file, TlExtent extent, TlPage *page)
+{
+    guint8 bytes[TL_PAGE_ROOM];
+    if (extent.size > TL_PAGE_ROOM - TL_SQUEEZE_SLACK ||
+        !tl_store_file_read_among(file, extent, bytes) ||
+        !tl_unsqueeze(bytes, extent.size, (guint8 *)page, sizeof page->parts, TRUE))
+        return FALSE;
+    Word *words = (Word *)page->parts;
+    for (guint i = PART_WORDS; i < PAGE_WORDS; i++)
+        words[i] += words[i - PART_WORDS];
+    return TRUE;
+}
+
+TlParts tl_page_open(const TlParts *parts, guint32 index, TlStoreFile *file, TlPage *page)
+{
+    TlTrackPart whole = parts->all[index];
+    guint32 blocks_each = tl_part_count_blocks(parts, index) / TL_TRACK_PAGE;
+    TlParts opened = {
+        .all = page->parts, .count = TL_TRACK_PAGE, .after = *tl_part(parts, index + 1)};
+    gboolean was_read = read_page(file, whole.extent, page);
+    /* Whatever was read, a descent must end. */
+    for (guint32 i = 0; i < TL_TRACK_PAGE; i++)
+        page->parts[i].first_block = whole.first_block + i * blocks_each;
+    if (was_read && page->parts[0].time == whole.time && tl_parts_are_sound(&opened))
+        return opened;
+    tl_store_file_set_damaged(file);
+    whole.extent = (TlExtent){0};
+    for (guint32 i = 0; i < TL_TRACK_PAGE; i++, whole.first_block += blocks_each)
+        page->parts[i] = whole;
+    return opened;
+}
+
+static inline guint32 descend(const TlTrack *track, TlStoreFile *file, gboolean is_time, gint64 key,
+                              TlParts *parts, TlPage *page)
+{
+    *parts = tl_track_top(track);
+    guint32 index;
+    while (tl_part_is_page(parts, index = search(parts, is_time, key)))
+        *parts = tl_page_open(parts, index, file, page);
+    return index;
+}
+
+guint32 tl_track_find_time(const TlTrack *track, TlStoreFile *file, gint64 time, TlParts *parts,
+                           TlPage *page)
+{
+    return descend(track, file, TRUE, time, parts, page);
+}
+
+guint32 tl_track_find_block(const TlTrack *track, TlStoreFile *file, guint32 block, TlParts *parts,
+                            TlPage *page)
+{
+    return descend(track, file, FALSE, block, parts, page);
+}
+
+/* A block or two are read from the partitions, where the choice of active threads just found them.
+ */
+TlBlockReading tl_track_reading(const TlTrack *track, TlRange range)
+{
+    if (!track->gathered)
+        return TL_READ_PARTITION;
+    TlParts top = tl_track_top(track);
+    guint32 first = tl_parts_find(&top, range.begin);
+    guint32 last = tl_parts_find(&top, MAX(range.begin, range.end));
+    return last > first + 1 || tl_part_is_page(&top, first) ? TL_READ_GATHERED : TL_READ_PARTITION;
+}
+
+TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlockReading reading)
+{
+    TlExtent extent = block->extent;
+    if (reading == TL_READ_GATHERED)
+        extent.offset = track->gathered + block->bytes_before;
+    return extent;
+}
+
+guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockReading reading,
+                      TlChange changes[TL_TRACK_BLOCK])
+{
+    guint8 packed[TL_PACKED_ROOM];
+    gboolean sound =
+        extent.size <= TL_PACKED_BYTES &&
+        (reading == TL_READ_WITH_NEIGHBOURS ? tl_store_file_read_among
+                                            : tl_store_file_read)(file, extent, packed);
+    guint32 count = sound ? tl_changes_unpack(packed, extent.size, when, changes) : 0;
+    if (count)
+        return count;
+    tl_store_file_set_damaged(file);
+    changes[0] = (TlChange){.time = when.begin};
+    return 1;
+}
+
+/* Extents that follow each other, and will be one request. */
+typedef struct {
+    guint64 start;
+    TlExtent latest;
+} Request;
+
+static void send_request(const TlStoreFile *file, const Request *request)
+{
+    tl_store_file_prefetch(file, request->start,
+                           request->latest.offset + request->latest.size - request->start);
+}
+
+static void add_to_request(const TlStoreFile *file, Request *request, TlExtent extent)
+{
+    if (!request->latest.size || !tl_extent_follows(request->latest, extent)) {
+        send_request(file, request);
+        request->start = extent.offset;
+    }
+    request->latest = extent;
+}
+
+void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlParts *parts,
+                       TlRange range, gint64 min_ns)
+{
+    /* Beyond this, few parts can be long enough, and looking for them costs more than it saves. */
+    enum { MAX_PARTS = 2048 };
+    TlBlockReading reading = tl_track_reading(track, range);
+    guint32 first = tl_parts_find(parts, range.begin);
+    guint32 last = tl_parts_find(parts, MAX(range.begin, range.end));
+    guint32 step = last - first > MAX_PARTS ? last - first : 1;
+    Request blocks = {0}, pages = {0};
+    for (guint32 i = first; i <= last && i < parts->count; i += step) {
+        const TlTrackPart *part = &parts->all[i];
+        gint64 length = tl_range_length(tl_part_range(parts, i));
+        if (i != first && i != last && length < min_ns)
+            continue;
+        TlExtent extent = tl_block_extent(track, part, reading);
+        guint32 n_blocks = tl_part_count_blocks(parts, i);
+        if (n_blocks > 1) {
+            add_to_request(file, &pages, part->extent);
+            /* Gathered blocks can be asked for before their page has come. */
+            if (reading != TL_READ_GATHERED || n_blocks > TL_TRACK_PAGE ||
+                length / TL_TRACK_PAGE < min_ns)
+                continue;
+            extent.size = (guint32)(tl_part(parts, i + 1)->bytes_before - part->bytes_before);
+        }
+        add_to_request(file, &blocks, extent);
+    }
+    send_request(file, &pages);
+    send_request(file, &blocks);
+}
