@@ -175,14 +175,35 @@ gboolean tl_builder_read(TlBuilder *builder, const GPtrArray *sources, GError **
     return ok && tl_writer_sync(builder->writer, error);
 }
 
+/* Returns a GError, or NULL. */
+static gpointer run_totals(gpointer data)
+{
+    const TlBuilder *builder = data;
+    GError *error = NULL;
+    tl_summary_write_totals(builder->trace, builder->input->cancellable, &error);
+    return error;
+}
+
+/* Adds to the store what only a finished trace can have. */
+static gboolean finish_store(TlBuilder *builder, GError **error)
+{
+    GThread *summing = g_thread_new("totals", run_totals, builder);
+    gboolean gathered =
+        tl_gather_tracks(builder->trace, GATHER_WINDOW_BYTES, builder->input->cancellable, error);
+    GError *fault = g_thread_join(summing);
+    if (!fault)
+        return gathered;
+    g_propagate_error(gathered ? error : NULL, fault);
+    return FALSE;
+}
+
 TlTrace *tl_builder_finish(TlBuilder *builder, GError **error)
 {
     const TlInput *input = builder->input;
     TlTrace *trace = builder->trace;
     take_in_input(builder);
     tl_model_finish(builder->model);
-    if (!end_stages(builder, error) ||
-        !tl_gather_tracks(trace, GATHER_WINDOW_BYTES, input->cancellable, error))
+    if (!end_stages(builder, error) || !finish_store(builder, error))
         return NULL;
     tl_clocks_compare(trace, input->options->clocks != NULL, input->cancellable);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))

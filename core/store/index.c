@@ -193,6 +193,7 @@ static void everything(Archive *archive, TlTrace *trace)
     array(archive, trace->processes);
     array(archive, trace->blocks);
     array(archive, trace->groups);
+    VALUE(archive, trace->totals);
     array(archive, trace->class_counts);
     array(archive, trace->channels);
     array(archive, trace->clocks);

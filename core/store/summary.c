@@ -5,9 +5,11 @@
 /* The most events that a question reads at one end of its range. */
 enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 /* Bounds the memory of a group in which nearly every event is another thread's. */
-enum { MAX_GROUP_COUNTS = 1 << 19 };
+enum { MAX_GROUP_COUNTS = 1 << 19, MAX_TOTALS = 1 << 20 };
 /* They are written and read in pieces that fit the processor's cache. */
 enum { PIECE_COUNTS = 4096 };
+
+static const TlRange always = {-TL_MAX_TIME, TL_MAX_TIME + 1};
 
 struct TlSummaryWriter {
     const TlCatalog *catalog;
@@ -118,7 +120,6 @@ void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError
 void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
                            TlLogBlock *block, GArray *class_counts, GArray *groups, GError **error)
 {
-    const TlRange always = {-TL_MAX_TIME, TL_MAX_TIME + 1};
     if (writer->n_events == 0)
         writer->first_time = block->first_time;
     block->group = writer->n_groups;
@@ -163,16 +164,22 @@ const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *blo
     return read_list(reader, block->classes, sizeof(guint16), count);
 }
 
-void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
-                             TlCountsVisitor visit, gpointer data)
+static void visit_pieces(TlSummaryReader *reader, TlStoredList list, TlCountsVisitor visit,
+                         gpointer data)
 {
     guint32 n_pieces, count;
-    const void *read = read_list(reader, group->counts, sizeof(TlStoredList), &n_pieces);
+    const void *read = read_list(reader, list, sizeof(TlStoredList), &n_pieces);
     g_autofree TlStoredList *pieces = g_memdup2(read, n_pieces * sizeof *pieces);
     for (guint32 i = 0; i < n_pieces; i++) {
         TlCount *counts = read_list(reader, pieces[i], sizeof *counts, &count);
         visit(counts, count, data);
     }
+}
+
+void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
+                             TlCountsVisitor visit, gpointer data)
+{
+    visit_pieces(reader, group->counts, visit, data);
 }
 
 TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
@@ -185,4 +192,51 @@ TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gi
             (TlRange){tl_instant_add(first_time, -MAX(read[i].when.begin, 0)), first_time};
     }
     return read;
+}
+
+static void add_to_counter(TlCount *counts, guint32 count, gpointer counter)
+{
+    tl_counter_add_all(counter, counts, count);
+}
+
+/* FALSE if it gave up. */
+static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellable *cancellable)
+{
+    g_auto(TlSummaryReader) reader = {.trace = trace};
+    TL_FOREACH (TlLogGroup, group, trace->groups) {
+        visit_pieces(&reader, group->counts, add_to_counter, counter);
+        guint32 count;
+        const TlCrossingCall *calls = tl_summary_calls(
+            &reader, group->calls, tl_log_block(trace, group->first_block)->first_time, &count);
+        for (guint32 i = 0; i < count; i++)
+            tl_counter_add_call(counter, &calls[i], always);
+        if (counter->counts->len > MAX_TOTALS || g_cancellable_is_cancelled(cancellable))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
+{
+    TlSummaryWriter *writer = tl_summary_writer_new(trace->catalog, trace->file);
+    if (trace->groups->len > 1 && add_groups(trace, &writer->counter, cancellable))
+        trace->totals = put_counts(writer, error);
+    tl_summary_writer_free(writer);
+}
+
+static void append_counts(TlCount *counts, guint32 count, gpointer array)
+{
+    g_array_append_vals(array, counts, count);
+}
+
+GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
+{
+    if (!trace->totals.count || !trace->blocks->len ||
+        range.begin > tl_log_block(trace, 0)->first_time ||
+        range.end <= tl_log_block(trace, trace->blocks->len - 1)->last_time)
+        return NULL;
+    g_auto(TlSummaryReader) reader = {.trace = trace};
+    GArray *counts = TL_ARRAY_NEW(TlCount);
+    visit_pieces(&reader, trace->totals, append_counts, counts);
+    return counts;
 }

@@ -3,10 +3,12 @@
  * Each block lists its classes, and its crossing calls. Each group of blocks has its counts, which
  * include the calls that lie within it, and lists the calls that began before it. A group ends once
  * its counts are few beside its events: after one block with a few threads, and after many with
- * thousands. */
+ * thousands. A finished trace also has its totals, since most questions are about all of it. */
 #pragma once
 
 #include "store/counter.h"
+
+#include <gio/gio.h>
 
 typedef struct TlSummaryWriter TlSummaryWriter;
 
@@ -38,3 +40,8 @@ void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
 /* @calls are those of a block or a group, whose first event is at @first_time. */
 TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
                                  guint32 *count);
+
+/* Sets @trace->totals, after its last group. If they are very many, it does without. */
+void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error);
+/* The TlCount of the whole trace; NULL if it has no totals, or @range leaves out an event. */
+GArray *tl_summary_totals(const TlTrace *trace, TlRange range);

@@ -131,6 +131,7 @@ typedef struct {
     GArray *class_counts; /* guint64, one for each class */
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; zeros while it loads */
     GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */
+    TlStoredList totals;  /* the counts of all groups together, or empty; see store/summary.h */
     GPtrArray *analyses;  /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;
 

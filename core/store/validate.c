@@ -139,5 +139,5 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
                  group->calls.extent.size <= file_size;
     TL_FOREACH (TlFinding, finding, trace->findings)
         sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT;
-    return sound && n_events == trace->n_events;
+    return sound && trace->totals.extent.size <= file_size && n_events == trace->n_events;
 }

@@ -3,8 +3,7 @@
 #include "query/active.h"
 #include "query/columns.h"
 #include "query/follow.h"
-#include "query/query.h"
-#include "store/counter.h"
+#include "query/usage.h"
 #include "store/gather.h"
 #include "store/packing.h"
 #include "store/squeeze.h"
@@ -438,15 +437,16 @@ static void test_damaged_page(void)
     g_assert_cmpuint(columns[COLUMNS / 2].states, ==, 1U << TL_THREAD_UNKNOWN);
 }
 
-static TlCount add_up(const TlQuery *query, const TlTrace *trace)
+/* Frees @counts. */
+static TlCount add_up(GArray *counts)
 {
-    g_autoptr(GArray) counts = tl_query_count(query, trace, NULL);
     TlCount all = {0};
     TL_FOREACH (TlCount, count, counts) {
         tl_count_add(&all, count);
         all.actor +=
             (count->actor * 31 + count->class_id) * (guint32)(count->events + count->total_ns);
     }
+    g_array_unref(counts);
     return all;
 }
 
@@ -460,10 +460,29 @@ static void test_groups(void)
     for (guint round = 0; round < 25; round++) {
         g_auto(TlQuery) query = {.range = round ? random_range(random, trace)
                                                 : tl_trace_everything(trace)};
-        TlCount summed = add_up(&query, trace);
+        TlCount summed = add_up(tl_query_count(&query, trace, NULL));
         query.filter = tl_filter_new(trace, "cpu >= 0", NULL, NULL);
-        TlCount read = add_up(&query, trace);
+        TlCount read = add_up(tl_query_count(&query, trace, NULL));
         g_assert_cmpmem(&summed, sizeof summed, &read, sizeof read);
+    }
+}
+
+static void test_totals(void)
+{
+    g_autoptr(TlTrace) trace = load_crowd(1500);
+    g_assert_cmpuint(trace->totals.count, >, 1);
+    TlRange all = tl_trace_everything(trace);
+    const TlQuery queries[] = {{.range = all},
+                               {.range = all, .thread = TL_FIRST_TASK + 7},
+                               {.range = {all.begin + 1, all.end}},
+                               {.range = {all.begin, all.end - 1}}};
+    for (guint i = 0; i < G_N_ELEMENTS(queries); i++) {
+        g_auto(TlQuery) query = queries[i];
+        g_autoptr(TlUsage) usage = tl_usage_new(&query, trace, NULL);
+        TlCount stored = add_up(g_array_ref(usage->counts));
+        query.filter = tl_filter_new(trace, "cpu >= 0", NULL, NULL);
+        TlCount read = add_up(tl_query_count(&query, trace, NULL));
+        g_assert_cmpmem(&stored, sizeof stored, &read, sizeof read);
     }
 }
 
@@ -473,6 +492,7 @@ int main(int argc, char **argv)
     add_case("/store/packing", test_packing);
     add_case("/store/squeezing", test_squeezing);
     add_case("/store/groups", test_groups);
+    add_case("/store/totals", test_totals);
     add_data_case("/store/active-threads", test_active_threads, NULL);
     const char *many = "corpus/public/tracecompass/many-threads";
     add_trace_case("/store/active-threads-recorded", many, test_active_threads, many);
