@@ -207,8 +207,10 @@ void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlPa
     Request blocks = {0}, pages = {0};
     for (guint32 i = first; i <= last && i < parts->count; i += step) {
         const TlTrackPart *part = &parts->all[i];
-        gint64 length = tl_range_length(tl_part_range(parts, i));
-        if (i != first && i != last && length < min_ns)
+        TlRange when = tl_part_range(parts, i);
+        gint64 length = tl_range_length(when);
+        if (length < min_ns && part->first_block > 0 && when.begin > range.begin &&
+            when.end <= range.end)
             continue;
         TlExtent extent = tl_block_extent(track, part, reading);
         guint32 n_blocks = tl_part_count_blocks(parts, i);
