@@ -172,9 +172,10 @@ void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, 
         seal(track, writer, partition, count, time);
         return;
     }
-    gsize room = count == 0               ? TL_TAIL_SMALL
-                 : count == TL_TAIL_SMALL ? TL_TAIL_MEDIUM
-                                          : TL_TRACK_BLOCK;
+    gsize room = count == 0                ? TL_TAIL_SMALL
+                 : count == TL_TAIL_SMALL  ? TL_TAIL_MEDIUM
+                 : count == TL_TAIL_MEDIUM ? TL_TAIL_LARGE
+                                           : TL_TRACK_BLOCK;
     track->tail =
         replace(track->tail, room * sizeof(TlChange), track->tail, count * sizeof(TlChange));
 }
