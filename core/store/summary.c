@@ -199,7 +199,7 @@ static void add_to_counter(TlCount *counts, guint32 count, gpointer counter)
     tl_counter_add_all(counter, counts, count);
 }
 
-/* FALSE if it gave up. */
+/* FALSE if it gave up. Sums of a damaged store must not get a sound checksum. */
 static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellable *cancellable)
 {
     g_auto(TlSummaryReader) reader = {.trace = trace};
@@ -213,7 +213,7 @@ static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellabl
         if (counter->counts->len > MAX_TOTALS || g_cancellable_is_cancelled(cancellable))
             return FALSE;
     }
-    return TRUE;
+    return !tl_store_file_is_damaged(trace->file);
 }
 
 void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
