@@ -6,6 +6,7 @@
 #include "views/side-pane.h"
 
 #define USUAL_TABS_PART 0.34
+#define PROFILE_TABS_PART 0.55
 
 struct _TlTraceView {
     GtkBox parent_instance;
@@ -58,6 +59,14 @@ static int paned_length(GtkWidget *paned)
     return gtk_widget_get_size(paned, gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)));
 }
 
+/* Its tables say more than its timeline. */
+static gboolean is_profile(TlTraceView *self)
+{
+    const TlTrace *trace = tl_session_get_trace(self->session);
+    return tl_document_is_complete(self->session->document) && !tl_trace_has_states(trace) &&
+           trace->roles & TL_ROLE_BIT(TL_ROLE_SAMPLE);
+}
+
 /* A paned's position counts from its start, so the end child's size needs the whole to be known. */
 static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
@@ -67,7 +76,8 @@ static gboolean place_dividers(GtkWidget *widget, GdkFrameClock *clock, gpointer
         return G_SOURCE_CONTINUE;
     /* Of the window, so that a bar that opens above does not move the tabs. */
     int whole = gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(widget)));
-    self->tabs_height_placed = self->tabs_height ?: (int)(whole * USUAL_TABS_PART);
+    double part = is_profile(self) ? PROFILE_TABS_PART : USUAL_TABS_PART;
+    self->tabs_height_placed = self->tabs_height ?: (int)(whole * part);
     gtk_paned_set_position(GTK_PANED(self->side_paned), width - self->side_width);
     gtk_paned_set_position(GTK_PANED(self->tabs_paned), height - self->tabs_height_placed);
     self->placing = 0;
@@ -98,8 +108,8 @@ static void restore_dividers(TlTraceView *self)
         self->placing = gtk_widget_add_tick_callback(self->side_paned, place_dividers, self, NULL);
 }
 
-/* A paned moves its divider by itself only when its length changes. */
-static void on_height_changed(TlTraceView *self)
+/* Gives the tabs their share, unless the user has set their height. */
+static void fit_tabs(TlTraceView *self)
 {
     tl_trace_view_remember_dividers(self);
     if (!self->tabs_height)
@@ -133,6 +143,7 @@ static void choose_first_table(TlTraceView *self)
         TL_IS_CHANGE_TAB(tl_tabs_get_current(self->tabs)))
         return;
     const TlTrace *trace = tl_session_get_trace(self->session);
+    fit_tabs(self);
     if (trace->threads->len <= TL_FIRST_TASK)
         tl_tabs_choose_report(self->tabs, "event-types");
     if (tl_critical_section_is_named(self->session->section))
@@ -162,8 +173,8 @@ static void constructed(GObject *object)
     gtk_paned_set_end_child(GTK_PANED(self->side_paned), self->side_pane);
     restore_layout(self);
     g_signal_connect_object(tabs, "map", G_CALLBACK(restore_dividers), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->tabs_paned, "notify::max-position", G_CALLBACK(on_height_changed),
-                            self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->tabs_paned, "notify::max-position", G_CALLBACK(fit_tabs), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->side_pane, "evidence-wanted", G_CALLBACK(tl_tabs_show_evidence),
                             tabs, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->search_bar, "done", G_CALLBACK(gtk_widget_grab_focus), self,

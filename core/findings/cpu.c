@@ -55,7 +55,8 @@ static gboolean is_dominant(const TlTable *table, guint row)
 
 /* Makes @evidence the function's lines, if the costliest one is known, and returns a clause that
  * names it. Else it returns "". */
-static const char *find_line(TlDetection *self, const char *function, TlEvidence *evidence)
+static const char *find_line(TlDetection *self, const char *function, gint64 samples,
+                             TlEvidence *evidence)
 {
     g_autoptr(TlArguments) arguments = NULL;
     tl_arguments_set(&arguments, &tl_parameter_lines_function, function);
@@ -71,9 +72,12 @@ static const char *find_line(TlDetection *self, const char *function, TlEvidence
     evidence->report = &tl_report_lines;
     evidence->arguments = g_steal_pointer(&arguments);
     g_autofree char *file = g_path_get_basename(tl_table_cell(lines, row, "source").text);
-    return tl_detection_phrase(self, _(", of which %" PRId64 " are on line %" PRId64 " of %s"),
-                               tl_table_cell(lines, row, "self_samples").number,
-                               tl_table_cell(lines, row, "line").number, file);
+    gint64 line = tl_table_cell(lines, row, "line").number;
+    gint64 on_line = tl_table_cell(lines, row, "self_samples").number;
+    return on_line == samples
+               ? tl_detection_phrase(self, _(", all on line %" PRId64 " of %s"), line, file)
+               : tl_detection_phrase(self, _(", %" PRId64 " of them on line %" PRId64 " of %s"),
+                                     on_line, line, file);
 }
 
 static void add_function(TlDetection *self, const TlTable *table, guint row)
@@ -88,7 +92,7 @@ static void add_function(TlDetection *self, const TlTable *table, guint row)
             ? tl_detection_phrase(
                   self, "%s", tl_duration_text(tl_table_cell(table, row, "self_ns").number).text)
             : tl_detection_phrase(self, _("%" PRId64 " samples"), samples);
-    const char *line = samples == TL_UNKNOWN ? "" : find_line(self, function, &evidence);
+    const char *line = samples == TL_UNKNOWN ? "" : find_line(self, function, samples, &evidence);
     tl_detection_add(self,
                      (TlRankedFinding){.kind = "hot-function",
                                        .title = N_("Dominant Function"),

@@ -70,7 +70,7 @@ static void test_hot_function(void)
 {
     const Table *finding = leading(RECORDED "perf-daemon/perf.data", "hot-function");
     assert_contains(cell(finding, 0, "message"), "f_child of forkd takes 68 %");
-    assert_contains(cell(finding, 0, "message"), "1367 are on line 11 of forkd.c");
+    assert_contains(cell(finding, 0, "message"), "1367 samples, all on line 11 of forkd.c");
     assert_table(where(evidence_of(finding), "line", "11"), "self_samples\n1367\n");
 }
 
