@@ -353,7 +353,7 @@ static void test_no_calls(void)
 {
     write_story();
     TestWindow *window = open_window("trace");
-    press("alt+3");
+    choose_from_menu("Analyse", "Hottest Functions");
     WAIT_UNTIL(label_with("perf record -g"));
     choose_form("Flame Graph");
     WAIT_UNTIL(label_with("perf record -g"));

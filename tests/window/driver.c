@@ -157,9 +157,16 @@ GtkWidget *widget_with_tooltip(const char *tooltip)
     return find(has_tooltip, tooltip);
 }
 
+static gboolean is_popover(GtkWidget *widget, const char *unused)
+{
+    return GTK_IS_POPOVER(widget);
+}
+
 GtkWidget *label_with(const char *part)
 {
-    return find(has_text, part);
+    /* An open menu is what a user would be reading. */
+    GtkWidget *menu = find(is_popover, NULL);
+    return (menu ? find_under(menu, has_text, part) : NULL) ?: find(has_text, part);
 }
 
 void click_label(const char *part)
@@ -182,11 +189,6 @@ void choose_from_menu(const char *name, const char *item)
     GtkWidget *button = find(is_menu_called, name);
     REPEAT_UNTIL(click(button), find_under(button, has_text, item));
     REPEAT_UNTIL(click(find_under(button, has_text, item)), !find_under(button, has_text, item));
-}
-
-static gboolean is_popover(GtkWidget *widget, const char *unused)
-{
-    return GTK_IS_POPOVER(widget);
 }
 
 void choose_from_list(const char *tooltip, const char *item)

@@ -158,7 +158,8 @@ static void test_function_as_section(void)
 {
     TestWindow *window = open_window(RECORDED "daemon-calls");
     choose_report(window, "locks", "Overlaps");
-    click(widget_named("section-function"));
+    GtkWidget *entry = widget_named("section-function");
+    REPEAT_UNTIL(click(entry), gtk_widget_get_focus_child(entry));
     enter("f_parent");
     WAIT_UNTIL(label_with("entered 100 times"));
     g_assert_cmpuint(shown_table(window)->rows->len, ==, 0);

@@ -159,7 +159,9 @@ static gboolean grab_focus(GtkWidget *widget)
     TlFindingList *self = TL_FINDING_LIST(widget);
     GtkListBoxRow *row =
         gtk_list_box_get_selected_row(self->list) ?: gtk_list_box_get_row_at_index(self->list, 0);
-    return gtk_widget_grab_focus(row ? GTK_WIDGET(row) : self->look_button);
+    GtkWidget *target = row ? GTK_WIDGET(row) : self->look_button;
+    /* A hidden widget would take the keyboard, and swallow every key. */
+    return gtk_widget_get_visible(target) && gtk_widget_grab_focus(target);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)

@@ -143,8 +143,11 @@ static void on_search_changed(TlSearchBar *self)
 {
     const TlSession *session = tl_view_get_session(self);
     const char *text = tl_search_get_text(session->search) ?: "";
-    if (!self->timer && !g_str_equal(text, entry_text(self)))
+    if (!self->timer && !g_str_equal(text, entry_text(self))) {
         gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
+        /* Nobody typed it here, and by the timer's time it may be out of date. */
+        g_clear_handle_id(&self->timer, g_source_remove);
+    }
     if (tl_search_get_text(session->search))
         gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     g_autofree char *status = status_text(session);

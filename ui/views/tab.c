@@ -90,7 +90,11 @@ void tl_tab_set_filter(TlTab *self, const char *text)
 {
     if (g_str_equal(text, filter_text(self)))
         return;
-    gtk_editable_set_text(GTK_EDITABLE(private_of(self)->filter_entry), text);
+    /* The entry is emptied first, and would apply that at once. */
+    GtkWidget *entry = private_of(self)->filter_entry;
+    g_signal_handlers_block_by_func(entry, apply_filter, self);
+    gtk_editable_set_text(GTK_EDITABLE(entry), text);
+    g_signal_handlers_unblock_by_func(entry, apply_filter, self);
     apply_filter(self);
 }
 
