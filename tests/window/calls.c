@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include "paint/call-rows.h"
+#include "paint/event-types.h"
 #include "report/calls.h"
 #include "support/perf-script.h"
 #include "views/facts.h"
@@ -184,7 +185,7 @@ static void test_sample_ticks(void)
 {
     TestWindow *window = open_window(SAMPLED);
     TlRowCanvas *pane = thread_pane(window);
-    TlColor tick = tl_palette(tl_look_get_dark(window->session->look))->states[TL_THREAD_SYSCALL];
+    TlColor tick = tl_event_type_color(tl_palette(FALSE), 0);
     /* The last worker is sampled until the end, long after the first has gone. */
     double x = x_of(window, 2 * TL_SECOND);
     WAIT_UNTIL(color_at(pane, x, y_of(window, 432)) == tick);

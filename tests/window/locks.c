@@ -219,7 +219,7 @@ static void test_longest_wait_explained(void)
     g_assert_cmpint(sum(holders, "duration_ns"), ==, longest);
     g_assert_nonnull(label_with("follow holders"));
     /* The table and the lock's row name the same thread, and the question stays. */
-    go_to_tab(window, "locks");
+    go_to_tab(window, "waits");
     press("Home Return");
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("%s %d", cell(holders, 0, "tid"), waiter)));
     g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).begin),

@@ -251,8 +251,11 @@ gboolean tl_tab_waits_to_be_revealed(const TlTrace *trace)
 
 static void on_trace_changed(TlTab *self)
 {
+    /* The tab in front stays while the trace loads again, as it does to synchronize hosts. */
     if (!tl_view_get_trace(self))
-        private_of(self)->is_revealed = FALSE;
+        private_of(self)->is_revealed = gtk_widget_get_visible(GTK_WIDGET(self)) &&
+                                        gtk_widget_get_child_visible(GTK_WIDGET(self)) &&
+                                        tl_document_is_loading(tl_view_get_session(self)->document);
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
 }
 
