@@ -77,7 +77,7 @@ static void test_completion(void)
 {
     g_assert_cmpstr(completions("threadline-cli", "wait"), ==, "wait-chain wait-summary\n");
     g_assert_cmpstr(completions("trace", "--s"), ==,
-                    "--slowest --sort --span --split-exec --sync --sysroot\n");
+                    "--skip-idle --slowest --sort --span --split-exec --sync --sysroot\n");
     g_assert_cmpstr(completions("--kind", ""), ==, "cpu syscall interrupt\n");
     g_assert_cmpstr(completions("threadline-cli", "rec"), ==, "record\n");
 }

@@ -4,6 +4,7 @@
 #include "paint/call-rows.h"
 #include "paint/event-types.h"
 #include "report/calls.h"
+#include "report/list.h"
 #include "support/perf-script.h"
 #include "views/facts.h"
 
@@ -239,7 +240,7 @@ static void test_source_lines(void)
     search_for("serve");
     WAIT_UNTIL(g_str_equal(source_line(), "<b>line 17"));
 
-    click(widget_with_tooltip("Show the lines of all functions"));
+    tl_tabs_show_evidence(window->tabs, &(TlEvidence){.report = tl_report_named("lines")});
     WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
     close_window(window);
 }

@@ -10,15 +10,6 @@ static gboolean is_pinned(TestWindow *window, const char *tid)
            g_strv_contains((const char *const *)split(pinned_rows(window), " "), tid);
 }
 
-/* A list ignores a press that lasts longer than a double click, as one may on a busy machine. */
-static void click_finding(const char *part)
-{
-    WAIT_UNTIL(label_with(part));
-    GtkWidget *row = gtk_widget_get_ancestor(label_with(part), GTK_TYPE_LIST_BOX_ROW);
-    REPEAT_UNTIL((point_at(row, 40, 10), xdotool("click 1")),
-                 gtk_list_box_row_is_selected(GTK_LIST_BOX_ROW(row)));
-}
-
 /* Two clicks, and the file chooser. */
 static const char *export_report(TestWindow *window)
 {
@@ -29,7 +20,7 @@ static const char *export_report(TestWindow *window)
 static void test_contention(void)
 {
     TestWindow *window = open_window(RECORDED "contention");
-    click_finding("42 threads of contention waited 45.20 s");
+    click_label("42 threads of contention waited 45.20 s");
     g_assert_cmpint(number(wait_for_table(window, "waits"), 0, "waits"), ==, 298);
     WAIT_UNTIL(rows_in(pinned_pane(window)) &&
                tl_overlays_get_lock(rows_in(pinned_pane(window))->overlays));
@@ -40,12 +31,12 @@ static void test_contention(void)
 static void test_race(void)
 {
     TestWindow *window = open_window(RECORDED "race");
-    click_finding("careless 525 was in “update”");
+    click_label("careless 525 was in “update”");
     g_assert_cmpuint(wait_for_table(window, "verdict")->rows->len, ==, 50);
     WAIT_UNTIL(is_pinned(window, "525"));
     assert_contains(export_report(window), "balance_lock");
     /* The list has stayed in view. */
-    click_finding("a-then-b 531 holds");
+    click_label("a-then-b 531 holds");
     assert_table(wait_for_table(window, "cycle"), "tid\n531\n532\n");
     WAIT_UNTIL(is_pinned(window, "531") && is_pinned(window, "532") && !is_pinned(window, "525"));
     close_window(window);
@@ -54,7 +45,7 @@ static void test_race(void)
 static void test_make_lucky(void)
 {
     TestWindow *window = open_window(RECORDED "file-races/make-lucky");
-    click_finding("config.h was used by");
+    click_label("config.h was used by");
     WAIT_UNTIL(is_pinned(window, "198") && is_pinned(window, "203"));
     g_assert_nonnull(label_with("Their common ancestor is make"));
     assert_contains(export_report(window), "config.h");
@@ -64,7 +55,7 @@ static void test_make_lucky(void)
 static void test_frames(void)
 {
     TestWindow *window = open_window(RECORDED "frames/trace.dat");
-    click_finding("The slowest “frame”");
+    click_label("The slowest “frame”");
     g_assert_cmpstr(cell(wait_for_table(window, "steps"), 0, "span"), ==, "decode");
     WAIT_UNTIL(is_pinned(window, "241") && is_pinned(window, "242"));
     assert_contains(export_report(window), "decode");
@@ -76,7 +67,7 @@ static void test_two_hosts(void)
     TestWindow *window = open_window(RECORDED "two-hosts");
     WAIT_UNTIL(label_with("server is 90.03 s ahead"));
     click_label("Synchronize");
-    click_finding("waiting for remote 153 on server");
+    click_label("waiting for remote 153 on server");
     const Table *causes = wait_for_table(window, "steps");
     g_assert_cmpstr(cell(causes, 0, "host"), ==, "server");
     g_assert_cmpint(number(causes, 0, "duration_ns"), >=, 495000000);
@@ -88,7 +79,7 @@ static void test_two_hosts(void)
 static void test_perf_daemon(void)
 {
     TestWindow *window = open_window(RECORDED "perf-daemon/perf.data");
-    click_finding("f_child of forkd takes 68 %");
+    click_label("f_child of forkd takes 68 %");
     const Table *lines = wait_for_table(window, "inlined");
     g_assert_cmpint(number(lines, 0, "self_samples"), ==, 1367);
     g_assert_cmpint(number(lines, 0, "line"), ==, 11);

@@ -46,7 +46,8 @@ static void test_search_to_export(void)
     press("slash");
     type_text("sched");
     click(widget_with_tooltip("Saved Filters"));
-    click_label("writes");
+    WAIT_UNTIL(label_with("writes"));
+    REPEAT_UNTIL(click_label("writes"), !label_with("writes"));
     WAIT_UNTIL(g_str_has_prefix(search_text(window), "event == syscall_entry_write"));
 
     press("ctrl+r");

@@ -154,6 +154,16 @@ static void on_row_activated(TlFindingList *self, GtkListBoxRow *row)
     g_signal_emit(self, evidence_wanted_signal, 0, &finding->evidence);
 }
 
+/* On the press: GTK 4.8's list now and then misses the release of a quick click. */
+static void on_press(TlFindingList *self, int n_press, double x, double y)
+{
+    GtkListBoxRow *row = gtk_list_box_get_row_at_y(self->list, (int)y);
+    if (!row || n_press > 1)
+        return;
+    gtk_list_box_select_row(self->list, row);
+    on_row_activated(self, row);
+}
+
 static gboolean grab_focus(GtkWidget *widget)
 {
     TlFindingList *self = TL_FINDING_LIST(widget);
@@ -208,6 +218,7 @@ static void tl_finding_list_class_init(TlFindingListClass *class)
     gtk_widget_class_bind_template_child(widget_class, TlFindingList, look_button);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
     gtk_widget_class_bind_template_callback(widget_class, start_looking);
+    gtk_widget_class_bind_template_callback(widget_class, on_press);
 }
 
 static void tl_finding_list_init(TlFindingList *self)
