@@ -10,6 +10,7 @@ typedef struct {
     GtkDropDown *chooser;
     TlGrid *grid;
     gboolean is_revealed;
+    const char *first_path; /* of the document, interned */
 } TlTabPrivate;
 
 enum { PROP_CHOICE = 1, PROP_HAS_CONTENT, N_PROPERTIES };
@@ -251,11 +252,15 @@ gboolean tl_tab_waits_to_be_revealed(const TlTrace *trace)
 
 static void on_trace_changed(TlTab *self)
 {
-    /* The tab in front stays while the trace loads again, as it does to synchronize hosts. */
+    TlTabPrivate *priv = private_of(self);
+    const char *const *paths = tl_document_get_paths(tl_view_get_session(self)->document);
+    const char *first_path = paths ? g_intern_string(paths[0]) : NULL;
+    /* The tab in front stays while the same trace loads again, as it does to synchronize hosts. */
     if (!tl_view_get_trace(self))
-        private_of(self)->is_revealed = gtk_widget_get_visible(GTK_WIDGET(self)) &&
-                                        gtk_widget_get_child_visible(GTK_WIDGET(self)) &&
-                                        tl_document_is_loading(tl_view_get_session(self)->document);
+        priv->is_revealed = first_path && first_path == priv->first_path &&
+                            gtk_widget_get_visible(GTK_WIDGET(self)) &&
+                            gtk_widget_get_child_visible(GTK_WIDGET(self));
+    priv->first_path = first_path;
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_HAS_CONTENT]);
 }
 
