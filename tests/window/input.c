@@ -96,10 +96,21 @@ void click_at(GtkWidget *widget, double x, double y, int button)
 
 void click(GtkWidget *widget)
 {
-    WAIT_UNTIL(gtk_widget_get_width(widget) > 0);
-    wait_for_frame(widget);
-    click_at(widget, MIN(gtk_widget_get_width(widget) / 2, 10), gtk_widget_get_height(widget) / 2.0,
-             GDK_BUTTON_PRIMARY);
+    /* A menu may replace its items at any time. Whoever clicks on one tries again. */
+    GtkWidget *kept = g_object_ref(widget);
+    GtkWidget *surface = GTK_WIDGET(gtk_widget_get_native(kept));
+    WAIT_UNTIL(!gtk_widget_get_root(kept) ||
+               (gtk_widget_get_mapped(kept) && gtk_widget_get_width(kept) > 0));
+    if (gtk_widget_get_root(kept))
+        wait_for_frame(surface);
+    graphene_point_t own = {(float)MIN(gtk_widget_get_width(kept) / 2, 10),
+                            (float)gtk_widget_get_height(kept) / 2},
+                     point = {0};
+    gboolean is_there =
+        gtk_widget_get_root(kept) && gtk_widget_compute_point(kept, surface, &own, &point);
+    g_object_unref(kept);
+    if (is_there)
+        click_at(surface, point.x, point.y, GDK_BUTTON_PRIMARY);
 }
 
 void hold_button(int button, gboolean down)
