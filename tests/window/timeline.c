@@ -103,12 +103,18 @@ static void test_colors_and_highlight(void)
     close_window(window);
 }
 
+/* Until the tooltip has @part. A window that has just opened may miss the first motion. */
+static void hover(TestWindow *window, double x, double y, const char *part)
+{
+    REPEAT_UNTIL((point_at(threads_of(window), x + 2, y), point_at(threads_of(window), x, y)),
+                 label_with(part));
+}
+
 static void test_inspect_and_step(void)
 {
     write_story();
     TestWindow *window = open_window("trace");
-    point_at(threads_of(window), x_of(window, 450 * US), y_of(window, 11));
-    WAIT_UNTIL(label_with("Lasts: 150"));
+    hover(window, x_of(window, 450 * US), y_of(window, 11), "Lasts: 150");
     click_thread(window, 11, 450 * US);
     WAIT_UNTIL(label_with("System call write"));
     g_assert_nonnull(label_with("42"));
@@ -207,8 +213,7 @@ static void test_tick_leads_to_event(void)
     TestWindow *window = open_window("trace");
     wait_for_rows(window, "10 11 20");
     double x = x_of(window, 300 * US) + 1, foot = y_of(window, 11) + TL_THREAD_ROW_HEIGHT / 2.0 - 2;
-    point_at(threads_of(window), x, foot);
-    WAIT_UNTIL(label_with("filename: "));
+    hover(window, x, foot, "filename: ");
     assert_contains(gtk_label_get_text(GTK_LABEL(label_with("filename: "))),
                     "sched_process_exec\n");
     click_at(threads_of(window), x, foot, GDK_BUTTON_PRIMARY);
@@ -230,8 +235,7 @@ static void test_context_menu(void)
     write_story();
     TestWindow *window = open_window("trace");
     double x = x_of(window, 450 * US), y = y_of(window, 11);
-    point_at(threads_of(window), x, y);
-    WAIT_UNTIL(label_with("Lasts: 150"));
+    hover(window, x, y, "Lasts: 150");
     click_at(threads_of(window), x, y, GDK_BUTTON_SECONDARY);
     WAIT_UNTIL(label_with("Pin or Unpin"));
     GtkWidget *scroller =
@@ -242,8 +246,7 @@ static void test_context_menu(void)
     WAIT_UNTIL(!label_with("Lasts: 150"));
     g_assert_false(gtk_widget_get_has_tooltip(threads_of(window)));
     REPEAT_UNTIL(press("Escape"), !label_with("Pin or Unpin"));
-    point_at(threads_of(window), x + 5, y);
-    WAIT_UNTIL(label_with("Lasts: 150"));
+    hover(window, x + 5, y, "Lasts: 150");
     close_window(window);
 }
 

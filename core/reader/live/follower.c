@@ -141,7 +141,12 @@ static gboolean fetch_packets(TlFollower *follower, TlLiveTrace *trace, TlLiveSt
                                   error)))
             return FALSE;
         stream->has_ended = next.status == TL_NEXT_ENDED;
-        follower->may_lack_tails |= stream->has_ended && strstr(trace->folder, "ust/pid/");
+        /* A process that has just exited may leave packets at the relay, but no metadata. */
+        gboolean is_of_process = strstr(trace->folder, "ust/pid/") != NULL;
+        gboolean is_unreadable = is_of_process && stream->packets->len && !trace->metadata->len;
+        if (is_unreadable)
+            g_byte_array_set_size(stream->packets, 0);
+        follower->may_lack_tails |= is_unreadable || (is_of_process && stream->has_ended);
         if ((next.status == TL_NEXT_PACKET || next.status == TL_NEXT_IDLE) &&
             next.until > stream->until) {
             stream->until = next.until;
