@@ -64,6 +64,7 @@ static void startup(GApplication *application)
         {.name = "about", .activate = show_about},
     };
     G_APPLICATION_CLASS(tl_application_parent_class)->startup(application);
+    tl_guard_menus();
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     follow_style(G_ACTION_MAP(application));

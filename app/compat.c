@@ -94,3 +94,19 @@ void tl_ask_for_files(GtkWindow *parent, TlFileQuestion question)
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
+
+static void activate_default_if_focused(GtkWidget *menu)
+{
+    if (gtk_root_get_focus(gtk_widget_get_root(menu)))
+        g_signal_chain_from_overridden_handler(menu);
+}
+
+void tl_guard_menus(void)
+{
+    static gpointer menu_class;
+    if (menu_class)
+        return;
+    menu_class = g_type_class_ref(GTK_TYPE_POPOVER_MENU);
+    g_signal_override_class_handler("activate-default", GTK_TYPE_POPOVER_MENU,
+                                    G_CALLBACK(activate_default_if_focused));
+}

@@ -23,3 +23,7 @@ typedef struct {
 } TlFileQuestion;
 
 void tl_ask_for_files(GtkWindow *parent, TlFileQuestion question);
+
+/* Call it once GTK has started. In GTK 4.8, Enter in a menu is a critical error if no widget has
+ * the keyboard, as when the item that had it was just replaced. */
+void tl_guard_menus(void);

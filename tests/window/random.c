@@ -277,6 +277,20 @@ static void test_menu_of_a_replaced_label(void)
     close_animated(window);
 }
 
+static void test_menu_without_focus(void)
+{
+    write_story();
+    TestWindow *window = open_animated("trace");
+    wait_for_table(window, "cpu_ns");
+    open_cell_menu(window, 0, "name", "Copy Rows");
+    gtk_window_set_focus(window->widget, NULL);
+    press("Return");
+    g_assert_nonnull(label_with("Copy Rows"));
+    REPEAT_UNTIL(press("Escape"), !label_with("Copy Rows"));
+    WAIT_UNTIL(gtk_window_is_active(window->widget));
+    close_animated(window);
+}
+
 /* GTK warns of its own bookkeeping when a menu or a dialog opens while a button is down. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
                                   gpointer unused)
@@ -294,6 +308,7 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     add_case("/random/held-key", test_held_key);
     add_case("/random/menu-of-a-replaced-label", test_menu_of_a_replaced_label);
+    add_case("/random/menu-without-focus", test_menu_without_focus);
     add_case("/random/sample", test_sample);
     add_case("/random/two-hosts", test_two_hosts);
     add_case("/random/live", test_live);
