@@ -168,6 +168,8 @@ static void run_case(gconstpointer data)
         test->run();
     else
         test->run_with_data(test->data);
+    /* This stops the case's daemons, which would go on writing into the folder. */
+    g_array_set_size(kept, 0);
     g_assert_cmpint(g_chdir("/"), ==, 0);
     const char *quoted = free_after_case(g_shell_quote(scratch), g_free);
     shell("chmod -R u+rwX %s && rm -rf %s", quoted, quoted);
