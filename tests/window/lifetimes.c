@@ -9,7 +9,7 @@
 
 #define TRACE RECORDED "daemon-calls"
 
-/* GTK 4.8 itself loses some 80 KiB with each window, mostly menu items and the labels of tabs. */
+/* GTK 4.8 itself loses memory with each window, mostly menu items and the labels of tabs. */
 enum { MOST_BYTES_A_TRACE = 8 << 10, MOST_BYTES_A_WINDOW = 160 << 10 };
 
 /* The living objects of our own types. Workers make and free some. */
@@ -133,9 +133,12 @@ static gint64 least_bytes_in(int rounds, void (*round)(gpointer data), gpointer 
 static void repeat_50_times(void (*round)(gpointer data), gpointer data, gint64 most_bytes_a_round)
 {
     /* These fill the caches of GTK and Pango. */
-    least_bytes_in(10, round, data);
-    gint64 earlier = least_bytes_in(20, round, data);
-    gint64 growth = (least_bytes_in(20, round, data) - earlier) / 20;
+    least_bytes_in(8, round, data);
+    /* A leak shows in both steps. A cache that a late worker happens to fill shows in one. */
+    gint64 first = least_bytes_in(14, round, data);
+    gint64 second = least_bytes_in(14, round, data);
+    gint64 third = least_bytes_in(14, round, data);
+    gint64 growth = MIN(second - first, third - second) / 14;
     g_test_message("%" G_GINT64_FORMAT " bytes a round", growth);
     g_assert_cmpint(growth, <=, most_bytes_a_round);
 }
