@@ -67,8 +67,7 @@ static void test_sort_fold_and_copy(void)
     g_assert_cmpuint(saved->rows->len, ==, shown_table(window)->rows->len);
     g_assert_cmpstr(cell(saved, 0, "name"), ==, "worker");
 
-    click_label("By Process");
-    click_label("By CPU");
+    choose_from_list("Choose the table", "By CPU");
     assert_table(wait_for_table(window, "busy_ns"), "cpu,busy_ns\n0,800000\n1,600000\n");
     close_window(window);
 }
