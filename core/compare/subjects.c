@@ -6,14 +6,9 @@
 
 #include <glib/gi18n.h>
 
-static TlCell cell_of(const TlTable *table, guint row, const char *column)
-{
-    return tl_table_cells(table, row)[tl_table_find_column(table, column)];
-}
-
 static const char *text_of(const TlTable *table, guint row, const char *column)
 {
-    return tl_intern_string(cell_of(table, row, column).text);
+    return tl_intern_string(tl_table_cell(table, row, column).text);
 }
 
 static TlSubjectName name_process(const TlTrace *trace, const TlTable *table, guint row)
@@ -56,7 +51,7 @@ static TlSubjectName name_lock(const TlTrace *trace, const TlTable *table, guint
 static TlSubjectName name_file(const TlTrace *trace, const TlTable *table, guint row)
 {
     const char *path = text_of(table, row, "path");
-    gint64 fd = cell_of(table, row, "fd").number;
+    gint64 fd = tl_table_cell(table, row, "fd").number;
     if (!path)
         return (TlSubjectName){.name = fd == TL_UNKNOWN ? tl_intern_string("?")
                                                         : tl_intern_printf("fd %d", (int)fd),

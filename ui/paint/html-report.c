@@ -161,11 +161,10 @@ static gboolean write_findings(const Page *page)
     tl_html_element(page->html, "small", range);
     g_string_append(page->html, "<ol>\n");
     for (guint row = 0; row < findings->rows->len; row++) {
-        const TlCell *cells = tl_table_cells(findings, row);
-        const char *severity = cells[tl_table_find_column(findings, "severity")].text;
-        const char *command = cells[tl_table_find_column(findings, "command")].text;
+        const char *severity = tl_table_cell(findings, row, "severity").text;
+        const char *command = tl_table_cell(findings, row, "command").text;
         g_string_append_printf(page->html, "<li class=%s>", severity);
-        tl_html_element(page->html, "p", cells[tl_table_find_column(findings, "message")].text);
+        tl_html_element(page->html, "p", tl_table_cell(findings, row, "message").text);
         if (command)
             tl_html_element(page->html, "pre", command);
         g_string_append(page->html, "</li>\n");

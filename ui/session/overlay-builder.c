@@ -247,7 +247,7 @@ static void on_notes_changed(TlOverlayBuilder *self)
         rebuild_standing(self);
 }
 
-/* The Locks tab asks for its lock and its wait chain again. */
+/* The Locks and Waits tabs ask for their lock and wait chain again. */
 static void build_missing(TlOverlayBuilder *self)
 {
     if (!tl_overlays_find(self->shown, &tl_call_overlay_class))
