@@ -35,23 +35,34 @@ void wait_for_frame(GtkWidget *widget)
     g_signal_handler_disconnect(clock, handler);
 }
 
-void xdotool(const char *arguments)
+static GSubprocess *start_xdotool(const char *arguments)
 {
     /* The server must know that a menu has closed before the next key, or the menu gets it. */
     gdk_display_sync(gdk_display_get_default());
     g_auto(GStrv) argv = NULL;
     g_assert_true(g_shell_parse_argv(text("xdotool %s", arguments), NULL, &argv, NULL));
     g_autoptr(GError) error = NULL;
-    g_autoptr(GSubprocess) process =
+    GSubprocess *process =
         g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_NONE, &error);
     if (!process)
         g_error("%s", error->message);
-    gboolean exited = FALSE;
-    g_subprocess_wait_check_async(process, NULL, note_exit, &exited);
-    WAIT_UNTIL(exited);
+    return process;
+}
+
+static void handle_events(void)
+{
     gdk_display_sync(gdk_display_get_default());
     for (int i = 0; i < 100 && g_main_context_iteration(NULL, FALSE); i++)
         continue;
+}
+
+void xdotool(const char *arguments)
+{
+    g_autoptr(GSubprocess) process = start_xdotool(arguments);
+    gboolean exited = FALSE;
+    g_subprocess_wait_check_async(process, NULL, note_exit, &exited);
+    WAIT_UNTIL(exited);
+    handle_events();
 }
 
 void press(const char *keys)
@@ -89,7 +100,6 @@ void point_at(GtkWidget *widget, double x, double y)
 void click_at(GtkWidget *widget, double x, double y, int button)
 {
     point_at(widget, x, y);
-    /* GTK now and then loses a click whose release is already queued behind its press. */
     hold_button(button, TRUE);
     hold_button(button, FALSE);
 }
@@ -113,9 +123,14 @@ void click(GtkWidget *widget)
         click_at(surface, point.x, point.y, GDK_BUTTON_PRIMARY);
 }
 
+/* After a layout, GTK asks the server for the pointer's state. If that has the button up before GTK
+ * has read the release, the click is dropped. So no frame may run while the button moves. */
 void hold_button(int button, gboolean down)
 {
-    xdotool(text("%s %d", down ? "mousedown" : "mouseup", button));
+    g_autoptr(GSubprocess) process =
+        start_xdotool(text("%s %d", down ? "mousedown" : "mouseup", button));
+    g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+    handle_events();
 }
 
 void drag(GtkWidget *widget, double from_x, double to_x, double y, int button)
