@@ -114,6 +114,7 @@ core_sources = files(
   'model/mappings.c',
   'model/model.c',
   'model/namespaces.c',
+  'model/preview.c',
   'model/processes.c',
   'model/repeats.c',
   'model/scheduler.c',

@@ -56,14 +56,19 @@ static inline void tl_batch_put(TlBatch *batch, const void *bytes, guint32 size)
     batch->n_bytes += size;
 }
 
-/* Faster, for @bytes that have TL_BATCH_SLACK more after them. */
+/* These two are faster, for memory that has TL_BATCH_SLACK more bytes after it. */
+static inline void tl_copy_padded(void *to, const void *from, gsize size)
+{
+    if (G_LIKELY(size <= TL_BATCH_SLACK))
+        memcpy(to, from, TL_BATCH_SLACK);
+    else
+        memcpy(to, from, size);
+}
+
 static inline void tl_batch_put_padded(TlBatch *batch, const void *bytes, guint32 size)
 {
     tl_batch_reserve(batch, 0, size);
-    if (G_LIKELY(size <= TL_BATCH_SLACK))
-        memcpy(batch->bytes + batch->n_bytes, bytes, TL_BATCH_SLACK);
-    else
-        memcpy(batch->bytes + batch->n_bytes, bytes, size);
+    tl_copy_padded(batch->bytes + batch->n_bytes, bytes, size);
     batch->n_bytes += size;
 }
 

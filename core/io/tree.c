@@ -1,5 +1,7 @@
 #include "io/tree.h"
 
+#include "base/prefetch.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -217,15 +219,15 @@ void tl_tree_prefetch(TlTree *tree, const TlPayload *paths, guint count)
 {
     TlName **guesses[TL_MAX_PREFETCHED_PATHS];
     for (guint i = 0; i < count; i++)
-        __builtin_prefetch(guesses[i] = guess_at(tree, paths[i]));
+        tl_prefetch(guesses[i] = guess_at(tree, paths[i]));
     for (guint i = 0; i < count; i++)
         if (*guesses[i]) {
-            __builtin_prefetch(&(*guesses[i])->node);
-            __builtin_prefetch((*guesses[i]) + 1);
+            tl_prefetch(&(*guesses[i])->node);
+            tl_prefetch((*guesses[i]) + 1);
         }
     for (guint i = 0; i < count; i++)
         if (*guesses[i])
-            __builtin_prefetch((*guesses[i])->node);
+            tl_prefetch((*guesses[i])->node);
 }
 
 const char *tl_tree_keep(TlTree *tree, const char *text)

@@ -88,12 +88,17 @@ static void set_times(int fd, struct timespec modified)
     futimens(fd, (struct timespec[]){{.tv_nsec = UTIME_NOW}, modified});
 }
 
-static FILE *stream_at(const TlStoreFile *file, guint64 offset, const char *mode)
+enum { STREAM_BYTES = 128 << 10 };
+
+/* @buffer has STREAM_BYTES, and must outlive the stream. */
+static FILE *stream_at(const TlStoreFile *file, guint64 offset, const char *mode, char *buffer)
 {
     int fd = fcntl(tl_store_file_descriptor(file), F_DUPFD_CLOEXEC, 0);
     FILE *stream = fd >= 0 && lseek(fd, (off_t)offset, SEEK_SET) >= 0 ? fdopen(fd, mode) : NULL;
     if (!stream && fd >= 0)
         close(fd);
+    if (stream)
+        setvbuf(stream, buffer, _IOFBF, STREAM_BYTES);
     return stream;
 }
 
@@ -122,7 +127,8 @@ TlTrace *tl_cache_open(const char *key)
     Footer footer;
     guint64 index_size, checksum;
     g_autoptr(TlStoreFile) file = open_published(key, &footer, &index_size);
-    FILE *stream = file ? stream_at(file, footer.index_offset, "r") : NULL;
+    g_autofree char *buffer = g_malloc(STREAM_BYTES);
+    FILE *stream = file ? stream_at(file, footer.index_offset, "r", buffer) : NULL;
     if (!stream)
         return NULL;
     g_autoptr(TlTrace) trace = tl_index_read(stream, index_size, file, &checksum);
@@ -223,7 +229,8 @@ static void shrink_to(guint64 room)
 static gboolean write_index(const TlTrace *trace, Footer *footer)
 {
     footer->index_offset = tl_store_file_claim(trace->file, 0);
-    FILE *stream = stream_at(trace->file, footer->index_offset, "w");
+    g_autofree char *buffer = g_malloc(STREAM_BYTES);
+    FILE *stream = stream_at(trace->file, footer->index_offset, "w", buffer);
     if (!stream)
         return FALSE;
     gboolean written = tl_index_write(trace, stream, &footer->index_checksum) &&

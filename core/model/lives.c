@@ -11,8 +11,12 @@ guint32 tl_lives_find(const TlModel *model, guint host, gint32 tid)
 {
     if (tid <= 0)
         return tid == 0 ? TL_IDLE : TL_NOBODY;
-    return GPOINTER_TO_UINT(
-        g_hash_table_lookup(tl_host(model, host)->threads, GINT_TO_POINTER(tid)));
+    TlRecentLife *recent = tl_recent_life(model, host, tid);
+    if (G_UNLIKELY(recent->tid != tid))
+        *recent = (TlRecentLife){.tid = tid,
+                                 .thread = GPOINTER_TO_UINT(g_hash_table_lookup(
+                                     tl_host(model, host)->threads, GINT_TO_POINTER(tid)))};
+    return recent->thread;
 }
 
 void tl_lives_begin_actor(TlModel *model, guint32 index, gint64 time)
@@ -25,10 +29,12 @@ void tl_lives_begin_actor(TlModel *model, guint32 index, gint64 time)
                                                                .previous = thread->actor});
 }
 
-static void claim_id(TlModel *model, guint32 index, gint32 tid)
+/* TL_NOBODY frees the id. */
+static void assign_id(TlModel *model, guint host, gint32 tid, guint32 index)
 {
-    g_hash_table_insert(tl_host(model, tl_thread(model, index)->host)->threads,
-                        GINT_TO_POINTER(tid), GUINT_TO_POINTER(index));
+    g_hash_table_insert(tl_host(model, host)->threads, GINT_TO_POINTER(tid),
+                        GUINT_TO_POINTER(index));
+    *tl_recent_life(model, host, tid) = (TlRecentLife){.tid = tid, .thread = index};
 }
 
 static guint32 begin_life(TlModel *model, const TlNow *now, gint32 tid, gint64 birth,
@@ -57,7 +63,7 @@ static guint32 add_thread(TlModel *model, const TlNow *now, gint32 tid, gint64 b
 {
     guint32 index =
         begin_life(model, now, tid, birth, tl_lives_find(model, now->host, tid) != TL_NOBODY);
-    claim_id(model, index, tid);
+    assign_id(model, now->host, tid, index);
     return index;
 }
 
@@ -126,14 +132,14 @@ void tl_lives_swap_ids(TlModel *model, guint32 index, gint32 leader_tid, gint64 
     guint32 leader = tl_lives_find(model, thread->host, leader_tid);
     /* The dying leader is known by the other's id from now on, but keeps its own in our tables. */
     if (leader >= TL_FIRST_TASK && leader != index) {
-        claim_id(model, leader, thread->tid);
+        assign_id(model, thread->host, thread->tid, leader);
         if (tl_task(model, leader)->lane < 0 && tl_thread(model, leader)->end == TL_UNKNOWN)
             tl_lives_end(model, leader, time);
     } else {
-        g_hash_table_remove(tl_host(model, thread->host)->threads, GINT_TO_POINTER(thread->tid));
+        assign_id(model, thread->host, thread->tid, TL_NOBODY);
     }
     thread->tid = leader_tid;
-    claim_id(model, index, leader_tid);
+    assign_id(model, thread->host, leader_tid, index);
     tl_lives_begin_actor(model, index, time);
 }
 

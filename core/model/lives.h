@@ -4,6 +4,12 @@
 
 #include "model/state.h"
 
+/* Where @tid is if it was looked for lately. Equal ids of two hosts never share a place. */
+static inline TlRecentLife *tl_recent_life(const TlModel *model, guint host, gint32 tid)
+{
+    return &model->recent_lives[((guint)tid + host * 40503) % TL_RECENT_LIVES];
+}
+
 /* The latest life that had @tid, perhaps over; TL_NOBODY if there is none. */
 guint32 tl_lives_find(const TlModel *model, guint host, gint32 tid);
 /* For an event that shows @tid to be alive: the life that has the id now. Adds one if need be. */
@@ -24,6 +30,19 @@ static inline gboolean tl_task_has_name(const TlTask *task, TlPayload name)
 
 /* Follows a name that the kernel gives. */
 void tl_lives_rename(TlModel *model, guint32 thread, TlPayload name, gint64 time);
+/* The same for the name in a slot of the event. It is nearly always the one that the thread has. */
+static inline void tl_lives_follow_name(TlModel *model, const TlNow *now, guint32 thread,
+                                        TlSlot slot)
+{
+    const TlTask *task = tl_task(model, thread);
+    const TlField *field =
+        tl_class_has(now->class, slot) ? &now->class->fields[now->class->slots[slot]] : NULL;
+    if (G_UNLIKELY(!field || !task->named_by_kernel || field->kind != TL_FIELD_TEXT ||
+                   field->count != TL_NAME_BYTES || field->offset < 0 ||
+                   (guint32)field->offset + TL_NAME_BYTES > now->payload.size ||
+                   memcmp(task->name, now->payload.data + field->offset, TL_NAME_BYTES) != 0))
+        tl_lives_rename(model, thread, tl_now_bytes(now, slot), now->time);
+}
 /* Follows a name from a less reliable source, unless the kernel has named the thread. */
 void tl_lives_suggest_name(TlModel *model, guint32 thread, TlPayload name, gint64 time);
 /* The thread's events from @time on carry its present name and id. */

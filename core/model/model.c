@@ -5,6 +5,7 @@
 #include "model/lives.h"
 #include "model/mappings.h"
 #include "model/namespaces.h"
+#include "model/preview.h"
 #include "model/processes.h"
 #include "model/repeats.h"
 #include "model/scheduler.h"
@@ -64,10 +65,12 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer)
         .tasks = TL_ARRAY_NEW(TlTask),
         .cpus = TL_ARRAY_NEW(TlCpu),
         .hosts = TL_ARRAY_NEW(TlHostState),
+        .recent_lives = g_new0(TlRecentLife, TL_RECENT_LIVES),
         .live_threads = g_array_set_size(TL_ARRAY_NEW(guint32), TL_FIRST_TASK),
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .numbered_calls = g_hash_table_new(NULL, NULL),
         .coverage = tl_gaps_new_coverage(),
+        .preview = tl_preview_new(),
         .repeats = tl_repeats_new(),
         .namespaces = tl_namespaces_new(),
     };
@@ -98,10 +101,12 @@ void tl_model_free(TlModel *model)
     g_array_unref(model->hosts);
     g_array_unref(model->tasks);
     g_array_unref(model->cpus);
+    g_free(model->recent_lives);
     g_array_unref(model->live_threads);
     g_array_unref(model->coverage);
     g_hash_table_unref(model->interrupts);
     g_hash_table_unref(model->numbered_calls);
+    tl_preview_free(model->preview);
     tl_repeats_free(model->repeats);
     tl_namespaces_free(model->namespaces);
     g_clear_error(&model->error);
@@ -137,12 +142,17 @@ gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **erro
     g_array_set_size(pending->crossing_calls, 0);
     add_new_lanes(model);
     const guint8 *may_repeat = tl_repeats_update(model->repeats, trace->catalog);
+    tl_preview_follow_catalog(model->preview, trace->catalog);
     guint32 kept = 0;
-    for (guint32 i = 0; i < batch->n_events; i++) {
+    TlClass *const *classes = trace->catalog->classes;
+    gboolean previews = model->tasks->len >= TL_THREADS_WORTH_PREVIEW;
+    for (guint32 i = 0, count = batch->n_events; i < count; i++) {
+        if (previews)
+            tl_preview_step(model, batch, i);
         TlEvent *event = &batch->events[kept];
         if (kept != i)
             *event = batch->events[i];
-        const TlClass *class = trace->catalog->classes[event->class_id];
+        const TlClass *class = classes[event->class_id];
         const TlCpu *cpu = tl_cpu(model, event->lane);
         TlNow now = {.event = event,
                      .class = class,

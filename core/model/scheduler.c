@@ -18,6 +18,16 @@ static gint64 last_change(const TlModel *model, guint32 thread)
     return tl_track_last_time(&tl_thread(model, thread)->track);
 }
 
+/* As tl_lives_find_or_add(), but reads the name only if it is needed. */
+static inline guint32 living_thread(TlModel *model, const TlNow *now, TlSlot id, TlSlot name)
+{
+    gint32 tid = tl_now_id(now, id);
+    guint32 thread = tl_lives_find(model, now->host, tid);
+    return G_LIKELY(thread && tl_thread(model, thread)->end == TL_UNKNOWN)
+               ? thread
+               : tl_lives_find_or_add(model, now, tid, tl_now_bytes(now, name));
+}
+
 static TlThreadState waiting_state(const TlDialect *dialect, gint64 bits)
 {
     if (bits == 0 || bits & dialect->preempted)
@@ -39,7 +49,7 @@ static void switch_out(TlModel *model, const TlNow *now, guint32 thread)
                        .lane = TL_NO_LANE,
                        .state = state,
                        .flags = state == TL_THREAD_PREEMPTED ? TL_CHANGE_PREEMPTION : 0};
-    tl_lives_rename(model, thread, tl_now_bytes(now, TL_SLOT_NAME), now->time);
+    tl_lives_follow_name(model, now, thread, TL_SLOT_NAME);
     tl_interrupts_suspend(model, now, thread);
     task->lane = -1;
     task->last_lane = (gint32)now->lane;
@@ -156,14 +166,13 @@ void tl_scheduler_on_switch(TlModel *model, TlNow *now)
     if (cpu->first_switch == TL_UNKNOWN)
         cpu->first_switch = now->time;
 
-    TlPayload name = tl_now_bytes(now, TL_SLOT_OTHER_NAME);
-    guint32 next = tl_lives_find_or_add(model, now, tl_now_id(now, TL_SLOT_OTHER_TID), name);
+    guint32 next = living_thread(model, now, TL_SLOT_OTHER_TID, TL_SLOT_OTHER_NAME);
     gboolean lost = now->time < cpu->switches_lost;
     if (G_UNLIKELY(tl_host(model, now->host)->misses_cpus))
         check_wait_on_idle_cpu(model, now, next);
     if (next >= TL_FIRST_TASK) {
         gint32 elsewhere = tl_task(model, next)->lane;
-        tl_lives_rename(model, next, name, now->time);
+        tl_lives_follow_name(model, now, next, TL_SLOT_OTHER_NAME);
         /* perf ends a recording by going to each CPU in turn, and turning its events off. */
         if (G_UNLIKELY(elsewhere >= 0) && g_strcmp0(tl_thread(model, next)->name, "perf") != 0)
             tl_health_contradiction(model, elsewhere, (TlRange){now->time, now->time},
@@ -206,10 +215,7 @@ static void check_second_waking(TlModel *model, const TlNow *now, guint32 thread
 
 void tl_scheduler_on_wake(TlModel *model, TlNow *now)
 {
-    gint32 tid = tl_now_id(now, TL_SLOT_TID);
-    guint32 thread = tl_lives_find(model, now->host, tid);
-    if (!thread || tl_thread(model, thread)->end != TL_UNKNOWN)
-        thread = tl_lives_find_or_add(model, now, tid, tl_now_bytes(now, TL_SLOT_NAME));
+    guint32 thread = living_thread(model, now, TL_SLOT_TID, TL_SLOT_NAME);
     if (thread < TL_FIRST_TASK)
         return;
     TlTask *task = tl_task(model, thread);

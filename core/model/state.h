@@ -61,6 +61,14 @@ typedef struct {
     GArray *known_waiters; /* threads that were put in a waiting state since the last loss */
 } TlHostState;
 
+/* A copy of an entry of a host's @threads, which is quicker to find. */
+typedef struct {
+    gint32 tid;
+    guint32 thread;
+} TlRecentLife;
+enum { TL_RECENT_LIVES = 1 << 16 };
+
+typedef struct TlPreview TlPreview;
 typedef struct TlRepeats TlRepeats;
 typedef struct TlNamespaces TlNamespaces;
 
@@ -68,9 +76,11 @@ typedef struct TlModel {
     TlTrace *trace;
     TlTrackWriter *writer;
     GArray *tasks, *cpus, *hosts;
+    TlRecentLife *recent_lives;
     GArray *live_threads; /* guint32 for each process */
     GArray *coverage;     /* the gap tracker's, for each recording */
     GHashTable *interrupts, *numbered_calls;
+    TlPreview *preview;
     TlRepeats *repeats;
     TlNamespaces *namespaces;
     guint64 roles_seen, batch_number;

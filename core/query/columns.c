@@ -1,5 +1,6 @@
 #include "query/columns.h"
 
+#include "base/prefetch.h"
 #include "store/log.h"
 
 /* A part of a track, or a block of the log, that is narrower than this is not read. */
@@ -182,7 +183,7 @@ static void warm_part(const TlParts *parts, guint32 index)
     enum { CACHE_LINE = 64 };
     for (gsize at = 0; index < parts->count && at < sizeof(TlTrackPart) + CACHE_LINE;
          at += CACHE_LINE)
-        __builtin_prefetch((const char *)&parts->all[index] + MIN(at, sizeof(TlTrackPart) - 1));
+        tl_prefetch((const char *)&parts->all[index] + MIN(at, sizeof(TlTrackPart) - 1));
 }
 
 /* Spreads the narrow parts from @index on, up to a column's worth at a time, and returns the first

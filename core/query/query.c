@@ -226,7 +226,7 @@ static void add_chosen_counts(TlCount *counts, guint32 count, gpointer data)
         counts[kept] = counts[i];
         kept += chooses_actor(worker->choice, counts[i].actor);
     }
-    tl_counter_add_all(&worker->counter, counts, kept);
+    tl_counter_add_all(counts, kept, &worker->counter);
 }
 
 /* FALSE if the group's summary will not do for its blocks. It does if the range covers the group,
@@ -282,31 +282,38 @@ static void count_blocks(gpointer data)
     tl_summary_reader_clear(&worker.summary);
     g_auto(TlCounter) counter = worker.counter;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&counting->lock);
-    if (counting->total.counts->len < counter.counts->len) {
+    if (counting->total.n_counts < counter.n_counts) {
         TlCounter smaller = counting->total;
         counting->total = counter;
         counter = smaller;
     }
-    tl_counter_add_all(&counting->total, (const void *)counter.counts->data, counter.counts->len);
+    tl_counter_visit(&counter, tl_counter_add_all, &counting->total);
+}
+
+static GArray *count_range(const Choice *choice, GCancellable *cancellable)
+{
+    const TlTrace *trace = choice->trace;
+    Counting counting = {.choice = *choice,
+                         .cancellable = cancellable,
+                         .next_block = tl_log_block_at_time(trace, choice->query->range.begin)};
+    g_mutex_init(&counting.lock);
+    tl_counter_init(&counting.total);
+    tl_run_on_cores((trace->blocks->len - counting.next_block) / 16, count_blocks, &counting);
+    GArray *counts = TL_ARRAY_NEW(TlCount);
+    tl_counter_visit(&counting.total, tl_counts_append, counts);
+    tl_counter_clear(&counting.total);
+    g_mutex_clear(&counting.lock);
+    return counts;
 }
 
 GArray *tl_query_count(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
 {
-    Counting counting = {.choice = choice_of(query, trace),
-                         .cancellable = cancellable,
-                         .next_block = tl_log_block_at_time(trace, query->range.begin)};
-    g_mutex_init(&counting.lock);
-    tl_counter_init(&counting.total);
-    tl_run_on_cores((trace->blocks->len - counting.next_block) / 16, count_blocks, &counting);
-    GArray *counts = g_array_ref(counting.total.counts);
+    g_auto(Choice) choice = choice_of(query, trace);
+    GArray *totals = needs_events(query) ? NULL : tl_summary_totals(trace, query->range);
+    GArray *counts = totals ?: count_range(&choice, cancellable);
     guint kept = 0;
     TL_FOREACH (TlCount, count, counts)
-        if ((count->events || count->total_ns || count->errors) &&
-            count->actor < trace->actors->len)
+        if (count->actor < trace->actors->len && chooses_actor(&choice, count->actor))
             *TL_AT(counts, TlCount, kept++) = *count;
-    g_array_set_size(counts, kept);
-    tl_counter_clear(&counting.total);
-    g_mutex_clear(&counting.lock);
-    clear_choice(&counting.choice);
-    return counts;
+    return g_array_set_size(counts, kept);
 }

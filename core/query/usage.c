@@ -182,22 +182,6 @@ static void add_counts(TlUsage *usage, const TlTrace *trace, const GArray *count
     }
 }
 
-/* As tl_query_count(), but from the stored totals if they will do. */
-static GArray *count_events(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
-{
-    gboolean needs_events = query->filter || query->cpus || query->host;
-    GArray *counts = needs_events ? NULL : tl_summary_totals(trace, query->range);
-    if (!counts)
-        return tl_query_count(query, trace, cancellable);
-    g_autofree guint8 *chosen = tl_query_threads(query, trace);
-    guint kept = 0;
-    TL_FOREACH (TlCount, count, counts)
-        if (count->actor < trace->actors->len &&
-            chosen[tl_trace_actor(trace, count->actor)->thread])
-            *TL_AT(counts, TlCount, kept++) = *count;
-    return g_array_set_size(counts, kept);
-}
-
 TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable)
 {
     TlUsage *usage = g_new(TlUsage, 1);
@@ -212,7 +196,7 @@ TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *
         usage->program_of_actor[i] = tl_process_program_at(
             trace, tl_trace_process(trace, thread->process), MAX(actor->since, thread->earliest));
     }
-    g_autoptr(GArray) counts = count_events(query, trace, cancellable);
+    g_autoptr(GArray) counts = tl_query_count(query, trace, cancellable);
     g_autofree guint8 *chosen = choose_threads(query, trace, counts);
     time_processes(usage, trace, query->range, chosen);
     add_counts(usage, trace, counts);

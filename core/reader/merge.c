@@ -1,13 +1,19 @@
 #include "reader/merge.h"
 
+#include "base/prefetch.h"
+
 enum {
     BATCH_BYTES = 1 << 20,
+    AHEAD_BYTES = 512,
     /* Input that is decoded ahead: for all sources together, and the bounds for each. */
     TOTAL_BUDGET = 8 << 20,
     MIN_BUDGET = 4 << 10,
     MAX_BUDGET = 128 << 10,
 };
-#define ENDED G_MAXINT64
+/* Two keys that hold no time: that of a stream whose next event is too far from the base, and that
+ * of one that has no more. */
+#define FAR (G_MAXUINT64 - 1)
+#define ENDED G_MAXUINT64
 
 typedef struct {
     const TlEvent *next, *end;
@@ -24,13 +30,18 @@ typedef struct {
     gboolean drained;
 } Stream;
 
+/* Node i holds the lesser of nodes 2i and 2i+1, and the leaves come last. */
+typedef struct {
+    guint64 *keys; /* a stream's next time since @base, and in the low bits its index */
+    guint index_bits, n_leaves;
+    gint64 base;
+} Tournament;
+
 struct TlMerge {
     TlInput *input;
     Stream *streams;
-    guint n_streams, n_leaves;
-    /* A tournament: node i holds the earlier of nodes 2i and 2i+1, and the leaves come last. */
-    gint64 *times;
-    guint *winners;
+    guint n_streams;
+    Tournament tournament;
     GArray *counts;
     gsize budget;
     guint64 bytes_total, bytes_done;
@@ -51,9 +62,28 @@ static void hold_back(Stream *stream)
     batch->n_events = kept;
 }
 
+/* Nearly always, a batch has no notice and needs no change. */
+static gboolean is_in_order(const TlCatalog *catalog, const Stream *stream)
+{
+    const TlBatch *batch = &stream->ahead;
+    gint64 last = stream->last_time;
+    for (const TlEvent *event = batch->events; event < batch->events + batch->n_events; event++) {
+        if (event->time < last || catalog->classes[event->class_id]->sideband)
+            return FALSE;
+        last = event->time;
+    }
+    return stream->recording.shift == 0 && stream->recording.drift == 0 && last <= TL_MAX_TIME;
+}
+
 static void put_in_order(const TlCatalog *catalog, Stream *stream)
 {
     TlBatch *batch = &stream->ahead;
+    if (batch->n_events && is_in_order(catalog, stream)) {
+        stream->count.first = stream->count.events ? stream->count.first : batch->events[0].time;
+        stream->count.last = stream->last_time = batch->events[batch->n_events - 1].time;
+        stream->count.events += batch->n_events;
+        return;
+    }
     TlNotice step = {.channel = stream->source->channel, .kind = TL_NOTICE_CLOCK_STEP};
     TlChannelCount count = stream->count;
     gint64 last = stream->last_time;
@@ -147,23 +177,34 @@ static gboolean refill(TlMerge *merge, Stream *stream, GError **error)
     return TRUE;
 }
 
-static inline void replay(TlMerge *merge, guint index)
+static inline guint64 key_of(const Tournament *tournament, const Stream *stream, guint index)
 {
-    const Stream *stream = &merge->streams[index];
-    gint64 *times = merge->times, time = stream->next < stream->end ? stream->next->time : ENDED;
-    guint *winners = merge->winners, node = merge->n_leaves + index;
-    for (;; node /= 2) {
-        times[node] = time;
-        winners[node] = index;
-        if (node == 1)
-            break;
-        /* Which side wins is a coin toss to the processor, so select without a branch. The left
-         * side wins a tie. */
-        gint64 rival = times[node ^ 1];
-        guint rival_wins = -(guint)(rival - (node & 1) < time);
-        index ^= (index ^ winners[node ^ 1]) & rival_wins;
-        time = MIN(time, rival);
-    }
+    if (G_UNLIKELY(stream->next == stream->end))
+        return ENDED;
+    guint64 since = (guint64)stream->next->time - (guint64)tournament->base;
+    guint bits = tournament->index_bits;
+    return G_LIKELY(since < FAR >> bits) ? since << bits | index : FAR;
+}
+
+/* Enters a stream's next event, and returns the winner's key. */
+static inline guint64 replay(const Tournament *tournament, const Stream *stream, guint index)
+{
+    guint64 key = key_of(tournament, stream, index), *keys = tournament->keys;
+    gsize node = tournament->n_leaves + index;
+    for (keys[node] = key; node > 1; node /= 2)
+        keys[node / 2] = key = MIN(key, keys[node ^ 1]);
+    return key;
+}
+
+static void move_base_to_next_event(TlMerge *merge)
+{
+    Tournament *tournament = &merge->tournament;
+    tournament->base = G_MAXINT64;
+    for (guint i = 0; i < merge->n_streams; i++)
+        if (merge->streams[i].next != merge->streams[i].end)
+            tournament->base = MIN(tournament->base, merge->streams[i].next->time);
+    for (guint i = 0; i < merge->n_streams; i++)
+        replay(tournament, &merge->streams[i], i);
 }
 
 TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
@@ -172,11 +213,12 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
     merge->input = input;
     merge->n_streams = sources->len;
     merge->streams = g_new0(Stream, merge->n_streams);
-    merge->n_leaves = 1U << g_bit_storage(MAX(merge->n_streams, 1) - 1);
-    merge->times = g_new(gint64, 2 * (gsize)merge->n_leaves);
-    merge->winners = g_new0(guint, 2 * (gsize)merge->n_leaves);
-    for (guint i = 0; i < 2 * merge->n_leaves; i++)
-        merge->times[i] = ENDED;
+    Tournament *tournament = &merge->tournament;
+    tournament->index_bits = g_bit_storage(MAX(merge->n_streams, 1) - 1);
+    tournament->n_leaves = 1U << tournament->index_bits;
+    tournament->keys = g_new(guint64, 2 * (gsize)tournament->n_leaves);
+    for (guint i = 0; i < 2 * tournament->n_leaves; i++)
+        tournament->keys[i] = ENDED;
     merge->counts = g_array_set_size(TL_ARRAY_NEW(TlChannelCount), input->catalog->channels->len);
     merge->budget = CLAMP(TOTAL_BUDGET / MAX(merge->n_streams, 1), MIN_BUDGET, MAX_BUDGET);
     g_mutex_init(&merge->lock);
@@ -208,33 +250,50 @@ void tl_merge_free(TlMerge *merge)
     g_cond_clear(&merge->decoded);
     g_array_unref(merge->counts);
     g_free(merge->streams);
-    g_free(merge->times);
-    g_free(merge->winners);
+    g_free(merge->tournament.keys);
     g_free(merge);
+}
+
+/* Several streams are more than the processor follows by itself. */
+static inline void fetch_ahead(const TlEvent *event, const guint8 *payload)
+{
+    tl_prefetch((const char *)event + AHEAD_BYTES);
+    tl_prefetch(payload + AHEAD_BYTES);
 }
 
 gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
 {
-    for (guint i = 0; !merge->started && i < merge->n_streams; i++) {
+    for (guint i = 0; !merge->started && i < merge->n_streams; i++)
         if (!refill(merge, &merge->streams[i], error))
             return FALSE;
-        replay(merge, i);
-    }
+    if (!merge->started || merge->tournament.keys[1] == FAR)
+        move_base_to_next_event(merge);
     merge->started = TRUE;
     tl_batch_empty(batch);
-    gint64 previous = merge->times[1];
-    while (batch->n_events < TL_MERGED_EVENTS && batch->n_bytes < BATCH_BYTES &&
-           merge->times[1] != ENDED && merge->times[1] - previous <= G_MAXUINT32) {
-        guint index = merge->winners[1];
+    tl_batch_reserve(batch, TL_MERGED_EVENTS, 0);
+
+    const Tournament own = merge->tournament; /* no store of bytes can alter a copy */
+    TlClass *const *classes = merge->input->catalog->classes;
+    TlEvent *to = batch->events, *end = to + TL_MERGED_EVENTS;
+    guint64 key = own.keys[1], previous = key >> own.index_bits;
+    while (to < end && batch->n_bytes < BATCH_BYTES && key < FAR &&
+           (key >> own.index_bits) - previous <= G_MAXUINT32) {
+        guint index = key & (own.n_leaves - 1);
         Stream *stream = &merge->streams[index];
+        const TlEvent *from = stream->next++;
+        const guint8 *payload = stream->current.bytes + from->offset;
         /* A notice may be dropped from the batch, so it must not bridge a long gap. */
-        if (!merge->input->catalog->classes[stream->next->class_id]->sideband)
-            previous = merge->times[1];
-        tl_batch_copy(batch, &stream->current, stream->next++);
+        if (G_LIKELY(!classes[from->class_id]->sideband))
+            previous = key >> own.index_bits;
+        fetch_ahead(from, payload);
+        *to = *from;
+        to++->offset = batch->n_bytes;
+        tl_batch_put_padded(batch, payload, from->size);
         if (G_UNLIKELY(stream->next == stream->end) && !refill(merge, stream, error))
             return FALSE;
-        replay(merge, index);
+        key = replay(&own, stream, index);
     }
+    batch->n_events = (guint32)(to - batch->events);
     return TRUE;
 }
 

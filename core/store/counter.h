@@ -29,8 +29,11 @@ typedef struct {
 
 /* A set of TlCount, by actor and class. */
 typedef struct {
-    GArray *counts;
-    guint32 *slots; /* open addressing: an index into @counts plus 1 */
+    gsize n_counts; /* that have events */
+
+    /* Private. */
+    GArray *runs, *events, *calls;
+    guint32 *slots; /* open addressing: an index into @runs plus 1 */
     guint32 mask;
     GArray *entries; /* for each actor, its last system call entry */
 } TlCounter;
@@ -39,8 +42,16 @@ void tl_counter_init(TlCounter *counter);
 void tl_counter_clear(TlCounter *counter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCounter, tl_counter_clear)
 void tl_counter_empty(TlCounter *counter);
-void tl_counter_add(TlCounter *counter, const TlCount *count);
-void tl_counter_add_all(TlCounter *counter, const TlCount *counts, guint32 n_counts);
+/* In bytes. */
+gsize tl_counter_size(const TlCounter *counter);
+
+/* Gets some counts at a time, and may overwrite them. */
+typedef void (*TlCountsVisitor)(TlCount *counts, guint32 n_counts, gpointer data);
+/* Leaves out the counts that are all zeros. */
+void tl_counter_visit(const TlCounter *counter, TlCountsVisitor visit, gpointer data);
+/* Two visitors: one adds to a TlCounter, and one appends to a GArray. */
+void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer counter);
+void tl_counts_append(TlCount *counts, guint32 n_counts, gpointer array);
 
 /* Adds the time that a call spent in @range, and its error if it returned there. */
 void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range);

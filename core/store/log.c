@@ -30,14 +30,15 @@ static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *ea
     typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
     enum { PIECE = 32, VECTORS = PIECE / sizeof(Vector) };
     G_STATIC_ASSERT((int)PIECE <= (int)TL_BATCH_SLACK);
-    static const guint8 zeros[PIECE];
+    const Vector mask = (Vector){0} - (guint8)are_alike;
+    earlier = are_alike ? earlier : bytes;
     guint32 done = 0;
     do {
-        const Vector *other = (const Vector *)(are_alike ? earlier + done : zeros);
         Vector piece[VECTORS];
 #pragma GCC unroll 2
         for (guint i = 0; i < VECTORS; i++)
-            piece[i] = ((const Vector *)(bytes + done))[i] ^ other[i];
+            piece[i] = ((const Vector *)(bytes + done))[i] ^
+                       (((const Vector *)(earlier + done))[i] & mask);
 #pragma GCC unroll 2
         for (guint i = 0; i < VECTORS; i++)
             ((Vector *)(result + done))[i] = piece[i];
@@ -52,21 +53,22 @@ void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_pa
     guint8 *payloads = packed_payloads->data;
     Recent recent = {0};
     gint64 previous = batch->events[0].time;
-    for (guint32 i = 0; i < batch->n_events; i++) {
-        TlEvent event = batch->events[i];
-        guint32 *actor = &recent.actors[event.lane % RECENT_LANES];
-        struct Payload *last = &recent.payloads[event.class_id % RECENT_CLASSES];
-        stored[i] = (StoredEvent){.delay = (guint32)(event.time - previous),
-                                  .actor = event.actor ^ *actor,
-                                  .size = event.size ^ last->size,
-                                  .class_id = event.class_id,
-                                  .lane_and_flags = event.lane | event.flags << LANE_BITS};
-        combine(payloads, batch->bytes + event.offset, batch->bytes + last->offset,
-                last->size == event.size, event.size);
-        payloads += event.size;
-        previous = event.time;
-        *actor = event.actor;
-        *last = (struct Payload){.offset = event.offset, .size = event.size};
+    const guint8 *bytes = batch->bytes;
+    for (const TlEvent *event = batch->events, *end = event + batch->n_events; event < end;
+         event++, stored++) {
+        guint32 *actor = &recent.actors[event->lane % RECENT_LANES];
+        struct Payload *last = &recent.payloads[event->class_id % RECENT_CLASSES], earlier = *last;
+        struct Payload own = *last = (struct Payload){.offset = event->offset, .size = event->size};
+        *stored = (StoredEvent){.delay = (guint32)(event->time - previous),
+                                .actor = event->actor ^ *actor,
+                                .size = own.size ^ earlier.size,
+                                .class_id = event->class_id,
+                                .lane_and_flags = event->lane | event->flags << LANE_BITS};
+        previous = event->time;
+        *actor = event->actor;
+        combine(payloads, bytes + own.offset, bytes + earlier.offset, own.size == earlier.size,
+                own.size);
+        payloads += own.size;
     }
     g_byte_array_set_size(packed_payloads, (guint)(payloads - packed_payloads->data));
 }

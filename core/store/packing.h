@@ -2,9 +2,13 @@
 #pragma once
 
 #include "store/change.h"
+#include "store/squeeze.h"
 
 /* The largest block. Packing and unpacking move whole words, and need a little more room. */
-enum { TL_PACKED_BYTES = 1 + TL_TRACK_BLOCK * 17, TL_PACKED_ROOM = TL_PACKED_BYTES + 32 };
+enum {
+    TL_PACKED_BYTES = 1 + TL_TRACK_BLOCK * 18,
+    TL_PACKED_ROOM = TL_PACKED_BYTES + TL_SQUEEZE_SLACK
+};
 
 /* Packs from 1 to TL_TRACK_BLOCK changes, and returns their size. The first one's time is left
  * to the index. */

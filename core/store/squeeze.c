@@ -30,30 +30,49 @@ static void expand_plainly(const guint8 *masks, const guint8 *kept, guint8 *byte
 }
 
 #ifdef __x86_64__
-#define VECTORS __attribute__((target("ssse3,popcnt")))
+#define NARROW __attribute__((target("ssse3,popcnt")))
+#define WIDE __attribute__((target("avx512bw,avx512vbmi2,popcnt")))
+enum { WIDE_WORDS = 8 };
 
 /* For each mask, where each byte of the result comes from. */
 static guint8 gathering[256][WORD], spreading[256][WORD];
 
-static gboolean has_vectors(void)
+static gpointer choose_vectors(gpointer unused)
 {
-    static gboolean answer;
-    static gsize is_known;
-    if (g_once_init_enter(&is_known)) {
-        memset(spreading, NO_BYTE, sizeof spreading);
-        for (guint mask = 0; mask < 256; mask++)
-            for (guint place = 0, count = 0; place < WORD; place++)
-                if (mask >> place & 1) {
-                    gathering[mask][count] = place;
-                    spreading[mask][place] = count++;
-                }
-        answer = __builtin_cpu_supports("ssse3") && __builtin_cpu_supports("popcnt");
-        g_once_init_leave(&is_known, 1);
-    }
-    return answer;
+    memset(spreading, NO_BYTE, sizeof spreading);
+    for (guint mask = 0; mask < 256; mask++)
+        for (guint place = 0, count = 0; place < WORD; place++)
+            if (mask >> place & 1) {
+                gathering[mask][count] = place;
+                spreading[mask][place] = count++;
+            }
+    if (!__builtin_cpu_supports("ssse3") || !__builtin_cpu_supports("popcnt"))
+        return GUINT_TO_POINTER(TL_VECTORS_NONE);
+    return GUINT_TO_POINTER(__builtin_cpu_supports("avx512bw") &&
+                                    __builtin_cpu_supports("avx512vbmi2")
+                                ? TL_VECTORS_WIDE
+                                : TL_VECTORS_NARROW);
 }
 
-VECTORS static guint8 *squeeze_words(const guint8 *bytes, gsize n_words, guint8 *masks,
+TlVectors tl_best_vectors(void)
+{
+    static GOnce best = G_ONCE_INIT;
+    return GPOINTER_TO_UINT(g_once(&best, choose_vectors, NULL));
+}
+
+WIDE static guint8 *squeeze_wide(const guint8 *bytes, gsize n_words, guint8 *masks, guint8 *kept)
+{
+    for (gsize i = 0; i < n_words; i += WIDE_WORDS) {
+        __m512i words = _mm512_loadu_si512(bytes + i * WORD);
+        guint64 mask = _mm512_test_epi8_mask(words, words);
+        memcpy(masks + i, &mask, sizeof mask);
+        _mm512_storeu_si512(kept, _mm512_maskz_compress_epi8(mask, words));
+        kept += __builtin_popcountll(mask);
+    }
+    return kept;
+}
+
+NARROW static guint8 *squeeze_narrow(const guint8 *bytes, gsize n_words, guint8 *masks,
                                      guint8 *kept)
 {
     for (gsize i = 0; i < n_words; i++) {
@@ -65,27 +84,49 @@ VECTORS static guint8 *squeeze_words(const guint8 *bytes, gsize n_words, guint8 
     return kept;
 }
 
-VECTORS static gsize expand_words(const guint8 *masks, const guint8 *kept, const guint8 *end,
-                                  guint8 *bytes, gsize n_words)
+/* Each of these two stops once the kept bytes would lie past @end, and returns where they got to.
+ */
+WIDE static const guint8 *expand_wide(const guint8 *masks, const guint8 *kept, const guint8 *end,
+                                      guint8 *bytes, gsize n_words)
 {
-    const guint8 *first = kept;
+    for (gsize i = 0; i < n_words && kept <= end; i += WIDE_WORDS) {
+        guint64 mask;
+        memcpy(&mask, masks + i, sizeof mask);
+        _mm512_storeu_si512(bytes + i * WORD,
+                            _mm512_maskz_expand_epi8(mask, _mm512_loadu_si512(kept)));
+        kept += __builtin_popcountll(mask);
+    }
+    return kept;
+}
+
+NARROW static const guint8 *expand_narrow(const guint8 *masks, const guint8 *kept,
+                                          const guint8 *end, guint8 *bytes, gsize n_words)
+{
     for (gsize i = 0; i < n_words && kept <= end; i++) {
         _mm_storeu_si64(bytes + i * WORD, _mm_shuffle_epi8(_mm_loadu_si64(kept),
                                                            _mm_loadu_si64(spreading[masks[i]])));
         kept += __builtin_popcount(masks[i]);
     }
-    return kept - first;
+    return kept;
+}
+#else
+TlVectors tl_best_vectors(void)
+{
+    return TL_VECTORS_NONE;
 }
 #endif
 
-gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, gboolean with_vectors)
+gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, TlVectors vectors)
 {
     guint8 *kept = squeezed + (size + WORD - 1) / WORD;
     gsize done = 0;
 #ifdef __x86_64__
-    if (with_vectors && has_vectors()) {
+    if (vectors != TL_VECTORS_NONE) {
+        gsize wide = vectors == TL_VECTORS_WIDE ? size / WORD / WIDE_WORDS * WIDE_WORDS : 0;
         done = size / WORD;
-        kept = squeeze_words(bytes, done, squeezed, kept);
+        if (wide)
+            kept = squeeze_wide(bytes, wide, squeezed, kept);
+        kept = squeeze_narrow(bytes + wide * WORD, done - wide, squeezed + wide, kept);
     }
 #endif
     return squeeze_plainly(bytes + done * WORD, size - done * WORD, squeezed + done, kept) -
@@ -93,21 +134,26 @@ gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, gboolean wit
 }
 
 gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes, gsize size,
-                      gboolean with_vectors)
+                      TlVectors vectors)
 {
     gsize n_words = (size + WORD - 1) / WORD, n_kept = 0;
     if (n_words > squeezed_size)
         return FALSE;
+    const guint8 *kept = squeezed + n_words;
 #ifdef __x86_64__
-    if (with_vectors && has_vectors())
-        return n_words + expand_words(squeezed, squeezed + n_words, squeezed + squeezed_size, bytes,
-                                      n_words) ==
-               squeezed_size;
+    if (vectors != TL_VECTORS_NONE) {
+        const guint8 *end = squeezed + squeezed_size;
+        gsize wide = vectors == TL_VECTORS_WIDE ? n_words / WIDE_WORDS * WIDE_WORDS : 0;
+        if (wide)
+            kept = expand_wide(squeezed, kept, end, bytes, wide);
+        return expand_narrow(squeezed + wide, kept, end, bytes + wide * WORD, n_words - wide) ==
+               end;
+    }
 #endif
     for (gsize i = 0; i < n_words; i++)
         n_kept += __builtin_popcount(squeezed[i]);
     if (n_words + n_kept == squeezed_size)
-        expand_plainly(squeezed, squeezed + n_words, bytes, n_words);
+        expand_plainly(squeezed, kept, bytes, n_words);
     return n_words + n_kept == squeezed_size;
 }
 
@@ -115,7 +161,7 @@ TlExtent tl_store_file_put(TlStoreFile *file, const void *bytes, gsize size, GBy
                            GError **error)
 {
     g_byte_array_set_size(scratch, (guint)tl_squeezed_room(size));
-    gsize squeezed = size ? tl_squeeze(bytes, size, scratch->data, TRUE) : 0;
+    gsize squeezed = size ? tl_squeeze(bytes, size, scratch->data, tl_best_vectors()) : 0;
     guint64 offset = tl_store_file_claim(file, squeezed);
     tl_store_file_write(file, scratch->data, squeezed, offset, error);
     return tl_extent_of(offset, scratch->data, squeezed);
@@ -130,7 +176,7 @@ gboolean tl_store_file_get(TlStoreFile *file, TlExtent extent, gsize size, GByte
         g_byte_array_set_size(bytes, (guint)size + TL_SQUEEZE_SLACK);
     }
     if (is_plausible && tl_store_file_read(file, extent, scratch->data) &&
-        tl_unsqueeze(scratch->data, extent.size, bytes->data, size, TRUE))
+        tl_unsqueeze(scratch->data, extent.size, bytes->data, size, tl_best_vectors()))
         return TRUE;
     tl_store_file_set_damaged(file);
     return FALSE;

@@ -13,11 +13,16 @@ static inline gsize tl_squeezed_room(gsize size)
     return size + size / 8 + 1 + TL_SQUEEZE_SLACK;
 }
 
-/* Returns the size of the result. @with_vectors is FALSE only to test the plain code. */
-gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, gboolean with_vectors);
+/* The processor's instructions to use: on x86-64, those of SSSE3 and of AVX-512. The result is the
+ * same. */
+typedef enum { TL_VECTORS_NONE, TL_VECTORS_NARROW, TL_VECTORS_WIDE } TlVectors;
+TlVectors tl_best_vectors(void);
+
+/* Returns the size of the result. @vectors is below the best only in tests. */
+gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, TlVectors vectors);
 /* FALSE unless @squeezed is the form of exactly @size bytes. */
 gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes, gsize size,
-                      gboolean with_vectors);
+                      TlVectors vectors);
 
 /* Appends @bytes to the file in that form. @scratch is for the caller to reuse. */
 TlExtent tl_store_file_put(TlStoreFile *file, const void *bytes, gsize size, GByteArray *scratch,

@@ -5,9 +5,7 @@
 /* The most events that a question reads at one end of its range. */
 enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 /* Bounds the memory of a group in which nearly every event is another thread's. */
-enum { MAX_GROUP_COUNTS = 1 << 19, MAX_TOTALS = 1 << 20 };
-/* They are written and read in pieces that fit the processor's cache. */
-enum { PIECE_COUNTS = 4096 };
+enum { MAX_GROUP_BYTES = 16 << 20, MAX_TOTALS_BYTES = 40 << 20 };
 
 static const TlRange always = {-TL_MAX_TIME, TL_MAX_TIME + 1};
 
@@ -87,17 +85,25 @@ static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, G
     return put_list(writer, writer->bytes->data, count, sizeof(guint16), error);
 }
 
+typedef struct {
+    const TlSummaryWriter *writer;
+    GArray *lists;
+    GError **error;
+} Pieces;
+
+static void put_piece(TlCount *counts, guint32 count, gpointer data)
+{
+    Pieces *pieces = data;
+    TlStoredList list = put_list(pieces->writer, counts, count, sizeof *counts, pieces->error);
+    g_array_append_val(pieces->lists, list);
+}
+
 /* Returns the list of the pieces, each of which is a list. */
 static TlStoredList put_counts(const TlSummaryWriter *writer, GError **error)
 {
-    const GArray *counts = writer->counter.counts;
     g_autoptr(GArray) pieces = TL_ARRAY_NEW(TlStoredList);
-    for (guint first = 0; first < counts->len; first += PIECE_COUNTS) {
-        TlStoredList piece =
-            put_list(writer, TL_AT(counts, TlCount, first), MIN(PIECE_COUNTS, counts->len - first),
-                     sizeof(TlCount), error);
-        g_array_append_val(pieces, piece);
-    }
+    tl_counter_visit(&writer->counter, put_piece,
+                     &(Pieces){.writer = writer, .lists = pieces, .error = error});
     return put_list(writer, pieces->data, pieces->len, sizeof(TlStoredList), error);
 }
 
@@ -136,9 +142,8 @@ void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const 
     }
     writer->n_blocks++;
     writer->n_events += batch->n_events;
-    guint n_counts = writer->counter.counts->len;
-    if (n_counts >= MAX_GROUP_COUNTS ||
-        writer->n_events >= MIN(MAX_GROUP_EVENTS, n_counts * EVENTS_FOR_EACH_COUNT))
+    if (tl_counter_size(&writer->counter) >= MAX_GROUP_BYTES ||
+        writer->n_events >= MIN(MAX_GROUP_EVENTS, writer->counter.n_counts * EVENTS_FOR_EACH_COUNT))
         tl_summary_writer_end_group(writer, groups, error);
 }
 
@@ -194,23 +199,18 @@ TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gi
     return read;
 }
 
-static void add_to_counter(TlCount *counts, guint32 count, gpointer counter)
-{
-    tl_counter_add_all(counter, counts, count);
-}
-
 /* FALSE if it gave up. Sums of a damaged store must not get a sound checksum. */
 static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellable *cancellable)
 {
     g_auto(TlSummaryReader) reader = {.trace = trace};
     TL_FOREACH (TlLogGroup, group, trace->groups) {
-        visit_pieces(&reader, group->counts, add_to_counter, counter);
+        visit_pieces(&reader, group->counts, tl_counter_add_all, counter);
         guint32 count;
         const TlCrossingCall *calls = tl_summary_calls(
             &reader, group->calls, tl_log_block(trace, group->first_block)->first_time, &count);
         for (guint32 i = 0; i < count; i++)
             tl_counter_add_call(counter, &calls[i], always);
-        if (counter->counts->len > MAX_TOTALS || g_cancellable_is_cancelled(cancellable))
+        if (tl_counter_size(counter) > MAX_TOTALS_BYTES || g_cancellable_is_cancelled(cancellable))
             return FALSE;
     }
     return !tl_store_file_is_damaged(trace->file);
@@ -224,11 +224,6 @@ void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError *
     tl_summary_writer_free(writer);
 }
 
-static void append_counts(TlCount *counts, guint32 count, gpointer array)
-{
-    g_array_append_vals(array, counts, count);
-}
-
 GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
 {
     if (!trace->totals.count || !trace->blocks->len ||
@@ -237,6 +232,6 @@ GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
         return NULL;
     g_auto(TlSummaryReader) reader = {.trace = trace};
     GArray *counts = TL_ARRAY_NEW(TlCount);
-    visit_pieces(&reader, trace->totals, append_counts, counts);
+    visit_pieces(&reader, trace->totals, tl_counts_append, counts);
     return counts;
 }

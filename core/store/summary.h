@@ -32,8 +32,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlSummaryReader, tl_summary_reader_clear)
 
 const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *block, guint32 *count);
 
-/* Gets some of a group's counts at a time, and may overwrite them. */
-typedef void (*TlCountsVisitor)(TlCount *counts, guint32 count, gpointer data);
 void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
                              TlCountsVisitor visit, gpointer data);
 

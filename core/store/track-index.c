@@ -81,7 +81,7 @@ gsize tl_page_pack(const TlTrackPart *parts, guint8 bytes[TL_PAGE_ROOM])
     Word *differences = (Word *)page.parts;
     for (guint i = 0; i < PAGE_WORDS; i++)
         differences[i] = words[i] - (i < PART_WORDS ? 0 : words[i - PART_WORDS]);
-    return tl_squeeze((const guint8 *)&page, sizeof page.parts, bytes, TRUE);
+    return tl_squeeze((const guint8 *)&page, sizeof page.parts, bytes, tl_best_vectors());
 }
 
 static gboolean read_page(TlStoreFile *file, TlExtent extent, TlPage *page)
@@ -89,7 +89,7 @@ static gboolean read_page(TlStoreFile *file, TlExtent extent, TlPage *page)
     guint8 bytes[TL_PAGE_ROOM];
     if (extent.size > TL_PAGE_ROOM - TL_SQUEEZE_SLACK ||
         !tl_store_file_read_among(file, extent, bytes) ||
-        !tl_unsqueeze(bytes, extent.size, (guint8 *)page, sizeof page->parts, TRUE))
+        !tl_unsqueeze(bytes, extent.size, (guint8 *)page, sizeof page->parts, tl_best_vectors()))
         return FALSE;
     Word *words = (Word *)page->parts;
     for (guint i = PART_WORDS; i < PAGE_WORDS; i++)

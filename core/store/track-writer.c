@@ -1,5 +1,6 @@
 #include "store/track-writer.h"
 
+#include "base/prefetch.h"
 #include "store/packing.h"
 
 /* A partition's runs double in size, so that a small trace has a small store. */
@@ -9,6 +10,10 @@ G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= MAX((int)TL_PACKED_ROOM, (int)TL_PAGE_RO
 /* The budget of all threads' indexes. It holds some ten million changes, so most traces have no
  * pages. The CPUs have one of their own, lest thousands of threads crowd them out. */
 enum { DEFAULT_PARTS_IN_MEMORY = 96 << 10, CPUS_SHARE_DIVISOR = 2 };
+
+/* A tail starts small, since most threads have few changes. One that has filled a block stays
+ * large. */
+enum { SMALL_TAIL = 4, TAIL_GROWTH = 4 };
 
 typedef struct {
     guint8 *bytes; /* not yet handed to the output */
@@ -141,6 +146,34 @@ static void add_block(TlTrack *track, TlTrackWriter *writer, Kind *kind, const T
         write_pages(track, writer, kind, each);
 }
 
+static void resize_tail(TlTrack *track, guint32 first_kept, guint32 room)
+{
+    track->n_tail -= first_kept;
+    track->tail_room = room;
+    track->tail =
+        replace(track->tail, room * sizeof(TlChange),
+                track->n_tail ? &track->tail[first_kept] : NULL, track->n_tail * sizeof(TlChange));
+}
+
+/* Returns the block's lanes. */
+static guint64 add_to_totals(TlTotals *totals, const TlChange *changes, guint32 count, gint64 end)
+{
+    /* Flag 1 << N is counted in byte N of one number. */
+    static const guint32 counted[] = {0, 0x1, 0x100, 0x101, 0x10000, 0x10001, 0x10100, 0x10101};
+    G_STATIC_ASSERT(G_N_ELEMENTS(counted) == 1 << TL_COUNT_KINDS && TL_TRACK_BLOCK <= G_MAXUINT8);
+    guint32 counts = 0;
+    guint64 lanes = 0;
+    for (guint32 i = count; i > 0; end = changes[--i].time) {
+        const TlChange *change = &changes[i - 1];
+        totals->ns[change->state] += end - change->time;
+        counts += counted[change->flags % G_N_ELEMENTS(counted)];
+        lanes |= (guint64)tl_state_is_on_cpu(change->state) << MIN(change->lane, 63);
+    }
+    for (guint kind = 0; kind < TL_COUNT_KINDS; kind++)
+        totals->counts[kind] += counts >> 8 * kind & G_MAXUINT8;
+    return lanes;
+}
+
 /* Makes a block of the tail's first @count changes, the last of which lasts until @end. */
 static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32 count, gint64 end)
 {
@@ -153,35 +186,30 @@ static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32
                          .bytes_before = track->n_bytes,
                          .before = track->before_tail,
                          .first_block = track->n_blocks};
-    TlTotals totals = track->before_tail;
-    for (guint32 i = 0; i < count; i++) {
-        tl_totals_add(&totals, &changes[i], i + 1 < count ? changes[i + 1].time : end);
-        block.lanes |= (guint64)tl_state_is_on_cpu(changes[i].state) << MIN(changes[i].lane, 63);
-    }
-    track->before_tail = totals;
+    block.lanes = add_to_totals(&track->before_tail, changes, count, end);
     add_block(track, writer, kind, &block);
-    track->n_tail -= count;
-    track->tail = replace(track->tail, TL_TAIL_SMALL * sizeof *changes, changes + count,
-                          track->n_tail * sizeof *changes);
 }
 
 void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, gint64 time)
 {
     guint32 count = track->n_tail;
-    if (count == TL_TRACK_BLOCK) {
-        seal(track, writer, partition, count, time);
+    if (count)
+        tl_prefetch_all(track->tail, count * sizeof(TlChange));
+    if (count < TL_TRACK_BLOCK) {
+        resize_tail(track, 0, count ? MIN(count * TAIL_GROWTH, TL_TRACK_BLOCK) : SMALL_TAIL);
         return;
     }
-    gsize room = count == 0                ? TL_TAIL_SMALL
-                 : count == TL_TAIL_SMALL  ? TL_TAIL_MEDIUM
-                 : count == TL_TAIL_MEDIUM ? TL_TAIL_LARGE
-                                           : TL_TRACK_BLOCK;
-    track->tail =
-        replace(track->tail, room * sizeof(TlChange), track->tail, count * sizeof(TlChange));
+    seal(track, writer, partition, count, time);
+    resize_tail(track, count, TL_TRACK_BLOCK);
 }
 
 void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition)
 {
-    if (track->n_tail > TL_TAIL_MEDIUM)
-        seal(track, writer, partition, track->n_tail - 1, tl_track_last_time(track));
+    guint32 count = track->n_tail;
+    if (count > SMALL_TAIL * TAIL_GROWTH) {
+        seal(track, writer, partition, count - 1, tl_track_last_time(track));
+        resize_tail(track, count - 1, SMALL_TAIL);
+    } else if (track->tail_room > SMALL_TAIL * TAIL_GROWTH) {
+        resize_tail(track, 0, SMALL_TAIL * TAIL_GROWTH);
+    }
 }

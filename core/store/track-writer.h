@@ -32,9 +32,6 @@ void tl_track_writer_flush(TlTrackWriter *writer);
 void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition);
 void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, gint64 time);
 
-/* Tails grow in these steps, since most threads have few changes. */
-enum { TL_TAIL_SMALL = 4, TL_TAIL_MEDIUM = 16, TL_TAIL_LARGE = TL_TRACK_BLOCK / 2 };
-
 /* The time of a track's last change. */
 static inline gint64 tl_track_last_time(const TlTrack *track)
 {
@@ -45,9 +42,7 @@ static inline gint64 tl_track_last_time(const TlTrack *track)
 static inline void tl_track_append(TlTrack *track, TlTrackWriter *writer, guint partition,
                                    TlChange change)
 {
-    guint32 count = track->n_tail;
-    if (G_UNLIKELY((count % TL_TAIL_LARGE == 0) | (count == TL_TAIL_SMALL) |
-                   (count == TL_TAIL_MEDIUM)))
+    if (G_UNLIKELY(track->n_tail == track->tail_room))
         tl_track_make_room(track, writer, partition, change.time);
     track->tail[track->n_tail++] = change;
 }

@@ -302,18 +302,21 @@ static void test_squeezing(void)
     enum { MOST = 300 };
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (guint size = 0; size < MOST; size++) {
-        guint8 bytes[MOST], forms[2][2 * MOST], back[2 * MOST];
+        guint8 bytes[MOST], form[2 * MOST] = {0}, back[2 * MOST];
         guint expected = (size + 7) / 8;
         for (guint i = 0; i < size; i++) {
             bytes[i] = g_rand_int_range(random, 0, 8) < (int)size % 9 ? g_rand_int(random) : 0;
             expected += bytes[i] != 0;
         }
-        for (int vectors = 0; vectors < 2; vectors++) {
-            g_assert_cmpuint(tl_squeeze(bytes, size, forms[vectors], vectors), ==, expected);
-            g_assert_true(tl_unsqueeze(forms[vectors], expected, back, size, !vectors));
+        guint8 plain[2 * MOST];
+        tl_squeeze(bytes, size, plain, TL_VECTORS_NONE);
+        for (TlVectors vectors = TL_VECTORS_NONE; vectors <= tl_best_vectors(); vectors++) {
+            g_assert_cmpuint(tl_squeeze(bytes, size, form, vectors), ==, expected);
+            g_assert_cmpmem(form, expected, plain, expected);
+            g_assert_true(tl_unsqueeze(form, expected, back, size, vectors));
             g_assert_cmpmem(back, size, bytes, size);
-            g_assert_false(tl_unsqueeze(forms[vectors], expected + 1, back, size, vectors));
-            g_assert_false(size && tl_unsqueeze(forms[vectors], expected - 1, back, size, vectors));
+            g_assert_false(tl_unsqueeze(form, expected + 1, back, size, vectors));
+            g_assert_false(size && tl_unsqueeze(form, expected - 1, back, size, vectors));
         }
     }
 }

@@ -71,6 +71,18 @@ static GArray *copy_fields(const GArray *fields)
     return copy;
 }
 
+static gint32 copied_bytes(const GArray *steps)
+{
+    if (steps->len != 1)
+        return steps->len ? -1 : 0;
+    const TlStep *step = TL_AT(steps, TlStep, 0);
+    if (step->align > 8 || step->length > TL_MAX_EVENT_BYTES)
+        return -1;
+    return step->code == TL_STEP_COPY                                        ? (gint32)step->length
+           : step->code == TL_STEP_LITERAL && step->output != TL_OUTPUT_TEXT ? 0
+                                                                             : -1;
+}
+
 /* Adds the stream's event classes to the catalog. */
 static GArray *events_of(TlCtfDirect *direct, const TlCtfOrigin *origin,
                          const TlCtfStreamPlan *stream, guint channel_index, GError **error)
@@ -93,8 +105,9 @@ static GArray *events_of(TlCtfDirect *direct, const TlCtfOrigin *origin,
         guint64 id = event->declared->id;
         for (guint64 unused = table->len; unused < id && id < 4 * stream->events->len + 64;
              unused++)
-            TL_APPEND(table, TlCtfEventEntry, .id = unused);
-        TL_APPEND(table, TlCtfEventEntry, .steps = event->steps, .id = id, .class_id = class->id);
+            TL_APPEND(table, TlCtfEventEntry, .id = unused, .copied_bytes = -1);
+        TL_APPEND(table, TlCtfEventEntry, .steps = event->steps, .id = id, .class_id = class->id,
+                  .copied_bytes = id == table->len ? copied_bytes(event->steps) : -1);
     }
     return table;
 }

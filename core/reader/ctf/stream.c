@@ -165,6 +165,53 @@ static inline const TlCtfEventEntry *entry_of(const GArray *events, guint64 id)
     return entry && entry->steps ? entry : NULL;
 }
 
+/* Most of LTTng's events are a short header and bytes to copy. This does what decode_window() would
+ * for a run of those, and stops at any other. */
+static void copy_plain_events(Stream *stream, TlBatch *batch, gint64 latest)
+{
+    const TlCtfStreamFile *file = current_file(stream);
+    TlCtfDecoder *decoder = &stream->decoder;
+    const TlCtfShortHeader header = file->first.stream->short_header;
+    const guint header_bytes = (header.id_bits + header.time_bits) / 8;
+    if (!header_bytes || (header.id_bits + header.time_bits) % 8 || decoder->position % 8 ||
+        file->timebase.frequency != TL_SECOND)
+        return;
+    const guint8 *const first = tl_ctf_decoder_bytes(decoder), *at = first;
+    const guint8 *const end = first + (decoder->end - decoder->position) / 8;
+    const TlCtfEventEntry *entries = (const void *)file->events->data;
+    const guint64 n_ids = MIN(header.last_id + 1, file->events->len);
+    const TlCtfTimebase timebase = {.offset = file->timebase.offset, .frequency = TL_SECOND};
+    const gint64 skip_until = stream->skip_until;
+    const guint lane = stream->continuity.lane;
+    TlBatch own = *batch; /* no store of bytes can alter a copy */
+    guint64 clock = decoder->clock;
+    while (at < end && own.n_events < own.event_capacity) {
+        guint64 word = (guint64)tl_load_integer(at, 8, FALSE);
+        guint64 id = word & ((G_GUINT64_CONSTANT(1) << header.id_bits) - 1);
+        gssize size = id < n_ids ? entries[id].copied_bytes : -1;
+        guint64 next_clock = tl_ctf_advance_clock(clock, word >> header.id_bits, header.time_bits);
+        gint64 time = tl_ctf_time(timebase, next_clock);
+        if (size < 0 || header_bytes + size > end - at || time > latest || time <= skip_until ||
+            own.n_bytes + size >= own.byte_capacity)
+            break;
+        tl_copy_padded(own.bytes + own.n_bytes, at + header_bytes, size);
+        own.events[own.n_events++] = (TlEvent){.time = time,
+                                               .offset = own.n_bytes,
+                                               .size = (guint32)size,
+                                               .class_id = entries[id].class_id,
+                                               .lane = lane};
+        own.n_bytes += size;
+        at += header_bytes + size;
+        clock = next_clock;
+    }
+    if (at == first)
+        return;
+    *batch = own;
+    stream->last_time = tl_ctf_time(timebase, clock);
+    decoder->clock = clock;
+    decoder->position += (guint64)(at - first) * 8;
+}
+
 /* Decodes events up to the window's end, and leaves the decoder at the first that fails. */
 static TlDecodeResult decode_window(Stream *stream, TlBatch *batch, const char **fault)
 {
@@ -177,7 +224,7 @@ static TlDecodeResult decode_window(Stream *stream, TlBatch *batch, const char *
                           ? TL_AT(file->first.stream->events, TlCtfEventPlan, 0)->declared->id
                           : 0;
     decoder->roles[TL_CTF_EVENT_CLASS] = only_id;
-    while (decoder->position < decoder->end) {
+    while (copy_plain_events(stream, batch, latest), decoder->position < decoder->end) {
         guint64 position = decoder->position, clock = decoder->clock;
         guint32 offset = batch->n_bytes;
         decoder->elements_left = TL_MAX_EVENT_BYTES;

@@ -9,6 +9,7 @@ typedef struct {
     const GArray *steps; /* NULL if no class has this id */
     guint64 id;
     guint16 class_id;
+    gint32 copied_bytes; /* if all that its steps do is to copy these; else -1 */
 } TlCtfEventEntry;
 
 typedef struct {
