@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     const guint8 *data;
-    guint32 size;
+    gsize size; /* a whole word: reading one that was stored in part stalls the processor */
 } TlPayload;
 
 static inline guint8 tl_width_of_bits(guint64 bits)

@@ -65,11 +65,10 @@ void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread)
     const TlCpu *cpu = tl_cpu(model, now->lane);
     TlTask *task = tl_task(model, thread);
     /* If the trace has no exits, a softirq that seems to be running has long ended. */
-    task->softirq.is_suspended = cpu->depth &&
-                                 tl_trace_interrupt(model->trace, cpu->interrupts[0])->soft &&
-                                 (model->roles_seen & TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT) ||
-                                  tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & TL_IN_SOFT_IRQ);
-    if (G_LIKELY(!task->softirq.is_suspended))
+    task->has_softirq = cpu->depth && tl_trace_interrupt(model->trace, cpu->interrupts[0])->soft &&
+                        (model->roles_seen & TL_ROLE_BIT(TL_ROLE_SOFTIRQ_EXIT) ||
+                         tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & TL_IN_SOFT_IRQ);
+    if (G_LIKELY(!task->has_softirq))
         return;
     task->softirq.since = now->time;
     task->softirq.interrupt = cpu->interrupts[0];
@@ -81,9 +80,9 @@ void tl_interrupts_resume(TlModel *model, const TlNow *now, guint32 thread)
 {
     TlCpu *cpu = tl_cpu(model, now->lane);
     TlTask *task = tl_task(model, thread);
-    if (G_LIKELY(!task->softirq.is_suspended))
+    if (G_LIKELY(!task->has_softirq))
         return;
-    task->softirq.is_suspended = FALSE;
+    task->has_softirq = FALSE;
     /* A thread cannot migrate in a softirq. After lost events, the softirq may have ended. */
     if (task->last_lane != (gint32)now->lane ||
         MAX(cpu->interrupts_lost, cpu->switches_lost) >= task->softirq.since)

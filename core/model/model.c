@@ -70,7 +70,6 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer)
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .numbered_calls = g_hash_table_new(NULL, NULL),
         .coverage = tl_gaps_new_coverage(),
-        .preview = tl_preview_new(),
         .repeats = tl_repeats_new(),
         .namespaces = tl_namespaces_new(),
     };
@@ -106,7 +105,6 @@ void tl_model_free(TlModel *model)
     g_array_unref(model->coverage);
     g_hash_table_unref(model->interrupts);
     g_hash_table_unref(model->numbered_calls);
-    tl_preview_free(model->preview);
     tl_repeats_free(model->repeats);
     tl_namespaces_free(model->namespaces);
     g_clear_error(&model->error);
@@ -142,13 +140,11 @@ gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **erro
     g_array_set_size(pending->crossing_calls, 0);
     add_new_lanes(model);
     const guint8 *may_repeat = tl_repeats_update(model->repeats, trace->catalog);
-    tl_preview_follow_catalog(model->preview, trace->catalog);
     guint32 kept = 0;
     TlClass *const *classes = trace->catalog->classes;
-    gboolean previews = model->tasks->len >= TL_THREADS_WORTH_PREVIEW;
     for (guint32 i = 0, count = batch->n_events; i < count; i++) {
-        if (previews)
-            tl_preview_step(model, batch, i);
+        if (i % TL_PREVIEWED_EVENTS == 0)
+            tl_model_preview(model, batch, i);
         TlEvent *event = &batch->events[kept];
         if (kept != i)
             *event = batch->events[i];

@@ -3,66 +3,39 @@
 #include "base/prefetch.h"
 #include "model/lives.h"
 
-/* An id leads to a thread, and that to its track's tail. Each step is taken this many events after
- * the one before. */
-enum { STEP_EVENTS = 8 };
+/* Fewer stay in the processor's cache by themselves. */
+enum { MANY_THREADS = 2048 };
 
-/* Where a class has the id. A class without one reads as id 0, which spares a branch. */
-typedef struct {
-    guint32 offset, mask;
-} IdPlace;
-
-struct TlPreview {
-    GArray *places; /* by class */
-    const TlRecentLife *lives[STEP_EVENTS];
-    guint32 threads[STEP_EVENTS];
-};
-
-TlPreview *tl_preview_new(void)
+/* An id leads to a thread, and that to its track's tail. Each step is a loop of its own, so that
+ * its waits overlap. */
+void tl_model_preview(const TlModel *model, const TlBatch *batch, guint32 first)
 {
-    static const TlRecentLife nobody;
-    TlPreview *preview = g_new0(TlPreview, 1);
-    preview->places = TL_ARRAY_NEW(IdPlace);
-    for (guint i = 0; i < STEP_EVENTS; i++)
-        preview->lives[i] = &nobody;
-    return preview;
-}
-
-void tl_preview_free(TlPreview *preview)
-{
-    g_array_unref(preview->places);
-    g_free(preview);
-}
-
-void tl_preview_follow_catalog(TlPreview *preview, TlCatalog *catalog)
-{
-    for (guint id = preview->places->len, end = tl_catalog_count_classes(catalog); id < end; id++) {
-        const TlClass *class = catalog->classes[id];
-        int field = class->slots[class->role == TL_ROLE_SWITCH ? TL_SLOT_OTHER_TID : TL_SLOT_TID];
-        gboolean has_id = (TL_SWITCH_ROLES | TL_WAKE_ROLES) & TL_ROLE_BIT(class->role) &&
-                          field >= 0 && class->fields[field].offset >= 0;
-        TL_APPEND(preview->places, IdPlace, .offset = has_id ? class->fields[field].offset : 0,
-                  .mask = has_id ? G_MAXUINT32 : 0);
+    if (model->tasks->len < MANY_THREADS)
+        return;
+    TlClass *const *classes = model->trace->catalog->classes;
+    const TlEvent *events[TL_PREVIEWED_EVENTS];
+    guint count = 0;
+    for (guint32 i = first; i < MIN(first + TL_PREVIEWED_EVENTS, batch->n_events); i++) {
+        const TlEvent *event = events[count] = &batch->events[i];
+        count += (TL_SWITCH_ROLES | TL_WAKE_ROLES) >> classes[event->class_id]->role & 1;
+        tl_prefetch(batch->bytes + event->offset);
     }
-}
-
-void tl_preview_step(const TlModel *model, const TlBatch *batch, guint32 position)
-{
-    TlPreview *preview = model->preview;
-    guint turn = position % STEP_EVENTS;
-    const TlTrack *track = &tl_thread(model, preview->threads[turn])->track;
-    /* To prefetch from no address is slow, and so is a branch here. */
-    const TlChange *const tails[] = {(const void *)track, track->tail};
-    tl_prefetch_all(&tails[track->n_tail > 0][track->n_tail], 3 * sizeof(TlChange));
-
-    guint32 thread = preview->threads[turn] = preview->lives[turn]->thread;
-    tl_prefetch_all(tl_task(model, thread), sizeof(TlTask));
-    tl_prefetch_all(tl_thread(model, thread), offsetof(TlThread, track.n_blocks));
-
-    const TlEvent *event = &batch->events[MIN(position + 3 * STEP_EVENTS, batch->n_events - 1)];
-    IdPlace place = *TL_AT(preview->places, IdPlace, event->class_id);
-    const guint8 *id = batch->bytes + event->offset + MIN(place.offset, event->size);
-    gint32 tid = (gint32)(tl_load_integer(id, sizeof tid, FALSE) & place.mask);
-    tl_prefetch(preview->lives[turn] =
-                    tl_recent_life(model, tl_cpu(model, event->lane)->host, tid));
+    const TlRecentLife *lives[TL_PREVIEWED_EVENTS];
+    for (guint i = 0; i < count; i++) {
+        const TlClass *class = classes[events[i]->class_id];
+        TlSlot slot = class->role == TL_ROLE_SWITCH ? TL_SLOT_OTHER_TID : TL_SLOT_TID;
+        gint64 tid = tl_slot_integer(class, slot, tl_batch_payload(batch, events[i]), 0);
+        lives[i] = tl_recent_life(model, tl_cpu(model, events[i]->lane)->host, (gint32)tid);
+        tl_prefetch(lives[i]);
+    }
+    for (guint i = 0; i < count; i++) {
+        tl_prefetch_all(tl_task(model, lives[i]->thread), offsetof(TlTask, virtual_tid));
+        tl_prefetch_all(&tl_thread(model, lives[i]->thread)->end,
+                        offsetof(TlThread, track.parts) - offsetof(TlThread, end));
+    }
+    for (guint i = 0; i < count; i++) {
+        const TlTrack *track = &tl_thread(model, lives[i]->thread)->track;
+        if (track->tail)
+            tl_prefetch_all(&track->tail[track->n_tail], 3 * sizeof(TlChange));
+    }
 }

@@ -21,20 +21,22 @@ typedef struct {
     guint8
         uses_unrecorded_cpu; /* it uses CPUs that are not recorded, so no wait of its is certain */
     guint8 calls_have_tid;   /* its system call events hold its id */
-    TlChange early_wake;
-    /* The softirq in which it left its CPU, as it can under PREEMPT_RT. */
-    struct {
-        gint64 since;
-        guint16 interrupt;
-        guint8 is_suspended, in_timer, block_done;
-    } softirq;
-
-    gint32 virtual_tid; /* as its own events last gave it, where that is not its id */
+    guint8 has_softirq;
     guint32 call;       /* the class of the system call that it is in, or 0 */
     guint32 call_actor; /* TL_NOBODY if the entry was not its own, or was not seen */
     guint64 call_batch;
     gint64 call_begin;
     char name[TL_NAME_BYTES]; /* as the trace has it */
+
+    /* The rest is seldom needed, and not fetched ahead. */
+    gint32 virtual_tid; /* as its own events last gave it, where that is not its id */
+    TlChange early_wake;
+    /* The softirq in which it left its CPU, as it can under PREEMPT_RT. */
+    struct {
+        gint64 since;
+        guint16 interrupt;
+        guint8 in_timer, block_done;
+    } softirq;
 } TlTask;
 
 typedef struct {
@@ -68,7 +70,6 @@ typedef struct {
 } TlRecentLife;
 enum { TL_RECENT_LIVES = 1 << 16 };
 
-typedef struct TlPreview TlPreview;
 typedef struct TlRepeats TlRepeats;
 typedef struct TlNamespaces TlNamespaces;
 
@@ -80,7 +81,6 @@ typedef struct TlModel {
     GArray *live_threads; /* guint32 for each process */
     GArray *coverage;     /* the gap tracker's, for each recording */
     GHashTable *interrupts, *numbered_calls;
-    TlPreview *preview;
     TlRepeats *repeats;
     TlNamespaces *namespaces;
     guint64 roles_seen, batch_number;

@@ -162,17 +162,17 @@ typedef struct {
 
 static void find_runs(TlCounter *counter, Slice *slice, const guint8 *kept)
 {
-    guint32 last_actor = 0;
     for (guint32 i = 0; i < slice->n_events; i++) {
         guint32 actor = slice->events[i].actor;
-        last_actor = MAX(last_actor, actor);
+        if (G_UNLIKELY(actor >= counter->entries->len))
+            g_array_set_size(counter->entries, actor + 1);
+        tl_prefetch(TL_AT(counter->entries, Entry, actor));
         slice->runs[i] = 0;
         if (!kept || kept[i]) {
             slice->runs[i] = run_of(counter, actor, slice->events[i].class_id);
             tl_prefetch(events_at(counter, slice->runs[i], actor));
         }
     }
-    g_array_set_size(counter->entries, MAX(counter->entries->len, last_actor + 1));
 }
 
 /* Whether an event is an entry or an exit is a coin toss to the processor. So each is written down
@@ -197,7 +197,7 @@ static void add_paired_calls(TlCounter *counter, Slice *slice, TlRange range)
     guint32 n_calls = 0;
     for (const struct Call *call = slice->calls; call < slice->calls + slice->n_calls; call++)
         if (call->entry.run - 1 < counter->runs->len) {
-            tl_prefetch(calls_at(counter, call->entry.run, call->exit->actor));
+            tl_prefetch_all(calls_at(counter, call->entry.run, call->exit->actor), sizeof(Calls));
             slice->calls[n_calls++] = *call;
         }
     for (const struct Call *call = slice->calls; call < slice->calls + n_calls; call++)

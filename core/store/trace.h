@@ -13,8 +13,8 @@ enum { TL_NOBODY = 0, TL_IDLE = 1, TL_FIRST_TASK = 2 };
 /* One life of a thread. */
 typedef struct {
     const char *name;  /* the last */
-    gint64 birth, end; /* TL_UNKNOWN if outside the trace */
     gint64 earliest;   /* its birth, or else the first instant at which it may have existed */
+    gint64 birth, end; /* TL_UNKNOWN if outside the trace */
     gint32 tid;        /* the last: a thread that execs takes the leader's id */
     gint32 first_tid;
     guint32 process, host;

@@ -21,9 +21,10 @@ typedef struct {
 /* Copies share memory with the original, which only ever appends. Blocks are numbered from 0, and
  * the tail is number n_blocks. */
 typedef struct {
-    TlTrackPart *parts;
     TlChange *tail; /* the changes after the last block; at least one if there are blocks */
-    guint32 n_tail, tail_room, n_parts, n_blocks;
+    guint32 n_tail, tail_room;
+    TlTrackPart *parts;
+    guint32 n_parts, n_blocks;
     guint64 n_bytes;  /* of the blocks */
     guint64 gathered; /* where a second copy of the blocks lies in one piece, or 0 */
     TlTotals before_tail;
