@@ -12,3 +12,14 @@
     for (__typeof__(Type) *item = (void *)(array)->data;                                           \
          (item) && (item) < (__typeof__(Type) *)(void *)(array)->data + (array)->len; (item)++)
 #define TL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For an array that is mostly in order already, as threads are by birth. */
+static inline void tl_array_sort_if_needed(GArray *array, GCompareDataFunc compare, gpointer data)
+{
+    gsize size = g_array_get_element_size(array);
+    for (guint i = 1; i < array->len; i++)
+        if (compare(array->data + (i - 1) * size, array->data + i * size, data) > 0) {
+            g_array_sort_with_data(array, compare, data);
+            return;
+        }
+}

@@ -98,10 +98,11 @@ static inline guint32 owner_of(const Canvas *canvas, const TlChange *change)
 }
 
 /* Adds changes that follow each other, the last of which lasts until @last_end. */
-static void add_changes(const Canvas *shared, const TlChange *changes, guint32 count,
+static void add_changes(gconstpointer shared, const TlChange *changes, guint32 count,
                         gint64 last_end)
 {
-    const Canvas own = *shared, *canvas = &own; /* no store to a column can alter a copy */
+    const Canvas own = *(const Canvas *)shared,
+                 *canvas = &own; /* no store to a column can alter a copy */
     TlPixelColumn *column = canvas->columns;
     gint64 column_end = G_MININT64;
     for (guint32 i = 0; i < count && changes[i].time < canvas->shown.end; i++) {
@@ -178,14 +179,6 @@ static guint32 find_part_near(const TlParts *parts, guint32 from, guint32 guess,
     return low;
 }
 
-static void warm_part(const TlParts *parts, guint32 index)
-{
-    enum { CACHE_LINE = 64 };
-    for (gsize at = 0; index < parts->count && at < sizeof(TlTrackPart) + CACHE_LINE;
-         at += CACHE_LINE)
-        tl_prefetch((const char *)&parts->all[index] + MIN(at, sizeof(TlTrackPart) - 1));
-}
-
 /* Spreads the narrow parts from @index on, up to a column's worth at a time, and returns the first
  * that is left. A long track's index does not fit the CPU's cache, so the steps keep one length for
  * as long as it serves, and can be fetched ahead. */
@@ -206,11 +199,18 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
                 break;
             pace = next - index - (next - index) / 8;
         }
-        warm_part(parts, next + STEPS_AHEAD * pace);
+        tl_prefetch_all(tl_part(parts, next + STEPS_AHEAD * pace), sizeof(TlTrackPart));
         spread_parts(canvas, &parts->all[index], tl_part(parts, next));
         index = next;
     }
     return index;
+}
+
+static gboolean is_wide_block(const Canvas *canvas, const TlParts *parts, guint32 index)
+{
+    return index < parts->count && !tl_part_is_page(parts, index) &&
+           parts->all[index].time < canvas->shown.end &&
+           tl_range_length(tl_part_range(parts, index)) >= canvas->narrow_ns;
 }
 
 /* The part in which the view begins is always read. */
@@ -228,11 +228,11 @@ static void add_parts(const Canvas *canvas, const TlParts *parts)
             tl_parts_prefetch(canvas->track, canvas->file, &opened, shown, canvas->narrow_ns);
             add_parts(canvas, &opened);
         } else {
-            TlChange changes[TL_TRACK_BLOCK];
-            TlRange when = tl_part_range(parts, i);
-            TlExtent extent = tl_block_extent(canvas->track, &parts->all[i], canvas->reading);
-            guint32 count = tl_block_read(canvas->file, extent, when, canvas->reading, changes);
-            add_changes(canvas, changes, count, when.end);
+            guint32 first = i;
+            while (is_wide_block(canvas, parts, i + 1))
+                i++;
+            tl_blocks_visit(canvas->track, canvas->file, parts, first, i + 1, canvas->reading,
+                            add_changes, canvas);
         }
     }
 }

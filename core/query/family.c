@@ -6,7 +6,7 @@ typedef struct {
     guint32 host, id, index;
 } Key;
 
-static int compare_keys(gconstpointer first, gconstpointer second)
+static int compare_keys(gconstpointer first, gconstpointer second, gpointer unused)
 {
     const Key *a = first, *b = second;
     return a->birth != b->birth ? TL_COMPARE(a->birth, b->birth)
@@ -20,7 +20,7 @@ static void link_threads(TlFamily *family, const TlTrace *trace)
     for (guint32 i = TL_FIRST_TASK; i < trace->threads->len; i++)
         TL_APPEND(keys, Key, .birth = tl_trace_thread(trace, i)->birth, .host = 0,
                   .id = tl_trace_thread(trace, i)->tid, .index = i);
-    g_array_sort(keys, compare_keys);
+    tl_array_sort_if_needed(keys, compare_keys, NULL);
     for (guint i = keys->len; i-- > 0;) {
         guint32 thread = TL_AT(keys, Key, i)->index;
         guint32 *first = &family->first_thread[tl_trace_thread(trace, thread)->process];
@@ -45,7 +45,7 @@ static void link_processes(TlFamily *family, const TlTrace *trace)
             TL_APPEND(keys, Key, .birth = process->birth, .host = process->host, .id = id,
                       .index = i);
     }
-    g_array_sort(keys, compare_keys);
+    tl_array_sort_if_needed(keys, compare_keys, NULL);
     for (guint i = keys->len; i-- > 0;) {
         guint32 process = TL_AT(keys, Key, i)->index;
         guint32 *first = &family->first_child[parent_of(trace, process)];

@@ -148,6 +148,12 @@ void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, gui
 {
     if (tl_range_length(tl_range_clip(range, life_of(trace, thread))) == 0)
         return;
+    /* Nearly every block is full, and a wide view has many in each row. */
+    TlParts top = tl_track_top(&tl_trace_thread(trace, thread)->track);
+    guint32 first = tl_parts_find(&top, range.begin) + 1, last = tl_parts_find(&top, range.end);
+    if (first < last && tl_part(&top, last)->first_block - tl_part(&top, first)->first_block >
+                            max_changes / TL_TRACK_BLOCK + 2)
+        return;
     guint before = wake_ups->len;
     TlTrackCursor cursor;
     tl_track_cursor_sweep(&cursor, &tl_trace_thread(trace, thread)->track, trace->file, range);

@@ -71,7 +71,7 @@ TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size)
         .offset = offset, .size = (guint32)size, .checksum = (guint32)XXH3_64bits(bytes, size)};
 }
 
-static gboolean holds(TlExtent extent, const void *bytes)
+gboolean tl_extent_holds(TlExtent extent, const void *bytes)
 {
     return tl_extent_of(0, bytes, extent.size).checksum == extent.checksum;
 }
@@ -79,7 +79,7 @@ static gboolean holds(TlExtent extent, const void *bytes)
 gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes)
 {
     if (tl_read_at(file->fd, bytes, extent.size, extent.offset) == (gssize)extent.size &&
-        holds(extent, bytes))
+        tl_extent_holds(extent, bytes))
         return TRUE;
     tl_store_file_set_damaged(file);
     return FALSE;
@@ -90,7 +90,7 @@ gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *byte
     enum { NEIGHBOURHOOD_BYTES = 64 << 10 };
     ssize_t got = preadv2(file->fd, &(struct iovec){.iov_base = bytes, .iov_len = extent.size}, 1,
                           (off_t)extent.offset, RWF_NOWAIT);
-    if (got == (ssize_t)extent.size && holds(extent, bytes))
+    if (got == (ssize_t)extent.size && tl_extent_holds(extent, bytes))
         return TRUE;
     /* A file system in memory refuses to be asked. */
     if (got >= 0 || errno == EAGAIN)

@@ -32,6 +32,9 @@ gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, g
                              GError **error);
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);
 
+/* Whether @bytes, which were read by other means, are those written. */
+gboolean tl_extent_holds(TlExtent extent, const void *bytes);
+
 /* FALSE if the bytes are not those written; the file then counts as damaged. */
 gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes);
 /* The same, for a small extent whose neighbours are likely to be wanted next: a read that has to

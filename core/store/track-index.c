@@ -1,5 +1,6 @@
 #include "store/track-index.h"
 
+#include "base/io.h"
 #include "base/limits.h"
 #include "store/packing.h"
 
@@ -158,6 +159,18 @@ TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlock
     return extent;
 }
 
+/* @packed is NULL if it could not be read. */
+static guint32 unpack_block(TlStoreFile *file, const guint8 *packed, gsize size, TlRange when,
+                            TlChange changes[TL_TRACK_BLOCK])
+{
+    guint32 count = packed ? tl_changes_unpack(packed, size, when, changes) : 0;
+    if (count)
+        return count;
+    tl_store_file_set_damaged(file);
+    changes[0] = (TlChange){.time = when.begin};
+    return 1;
+}
+
 guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockReading reading,
                       TlChange changes[TL_TRACK_BLOCK])
 {
@@ -166,12 +179,35 @@ guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockR
         extent.size <= TL_PACKED_BYTES &&
         (reading == TL_READ_WITH_NEIGHBOURS ? tl_store_file_read_among
                                             : tl_store_file_read)(file, extent, packed);
-    guint32 count = sound ? tl_changes_unpack(packed, extent.size, when, changes) : 0;
-    if (count)
-        return count;
-    tl_store_file_set_damaged(file);
-    changes[0] = (TlChange){.time = when.begin};
-    return 1;
+    return unpack_block(file, sound ? packed : NULL, extent.size, when, changes);
+}
+
+void tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
+                     guint32 end, TlBlockReading reading, TlBlockVisitor visit, gconstpointer data)
+{
+    enum { MOST_BYTES = TL_TRACK_PAGE * TL_PACKED_BYTES };
+    guint8 bytes[MOST_BYTES + TL_PACKED_ROOM];
+    while (first < end) {
+        guint64 offset = tl_block_extent(track, &parts->all[first], reading).offset, size = 0;
+        guint32 next = first;
+        for (; next < end; next++) {
+            TlExtent extent = tl_block_extent(track, &parts->all[next], reading);
+            if (extent.offset != offset + size || size + extent.size > MOST_BYTES)
+                break;
+            size += extent.size;
+        }
+        gssize got = tl_read_at(tl_store_file_descriptor(file), bytes, size, offset);
+        for (next = MAX(next, first + 1); first < next; first++) {
+            TlExtent extent = tl_block_extent(track, &parts->all[first], reading);
+            const guint8 *packed = bytes + (extent.offset - offset);
+            gboolean is_sound = got > 0 && got == (gssize)size && tl_extent_holds(extent, packed);
+            TlChange changes[TL_TRACK_BLOCK];
+            TlRange when = tl_part_range(parts, first);
+            visit(data, changes,
+                  unpack_block(file, is_sound ? packed : NULL, extent.size, when, changes),
+                  when.end);
+        }
+    }
 }
 
 /* Extents that follow each other, and will be one request. */

@@ -73,9 +73,11 @@ static void mark_event(const TlEventGrid *grid, const TlEvent *event, guint8 kin
                        const guint ends[2])
 {
     const TlScene *scene = grid->scene;
-    guint32 thread = tl_trace_actor(scene->trace, event->actor)->thread;
-    int rows[] = {tl_rows_find_thread(scene->rows, thread),
-                  tl_rows_find_lane(scene->rows, event->lane)};
+    int rows[] = {
+        tl_rows_have_threads(scene->rows)
+            ? tl_rows_find_thread(scene->rows, tl_trace_actor(scene->trace, event->actor)->thread)
+            : -1,
+        tl_rows_find_lane(scene->rows, event->lane)};
     for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
         guint row = (guint)rows[i] - grid->first_row;
         if (row >= grid->n_rows)
@@ -101,15 +103,19 @@ static void mark_block(const Marking *marking, TlLogReader *reader, guint32 inde
         marking->all_events &&
         (!marking->has_averages || is_wide(grid, (TlRange){block->first_time, block->last_time}));
     guint ends[] = {column_at(grid, block->first_time), column_at(grid, block->last_time)};
-    guint32 end = tl_batch_find(batch, scene->range.end);
-    for (guint32 i = tl_batch_find(batch, scene->range.begin); i < end; i++) {
+    guint32 first = tl_batch_find(batch, scene->range.begin),
+            end = tl_batch_find(batch, scene->range.end);
+    for (guint32 i = first; all && i < end; i++) {
         const TlEvent *event = &batch->events[i];
-        guint8 kind =
-            (all ? TL_TICK_EVENT : 0) | (tl_block_hits_contain(hits, i) ? TL_TICK_HIT : 0);
-        gboolean counts = all && marking->types && event->class_id < scene->trace->n_classes;
-        if (kind)
-            mark_event(grid, event, kind, counts ? marking->types[event->class_id] : -1, ends);
+        gboolean counts = marking->types && event->class_id < scene->trace->n_classes;
+        mark_event(grid, event, TL_TICK_EVENT, counts ? marking->types[event->class_id] : -1, ends);
     }
+    for (guint32 word = first / 64; hits && word * 64 < end; word++)
+        for (guint64 bits = hits[word]; bits; bits &= bits - 1) {
+            guint32 i = word * 64 + (guint32)__builtin_ctzll(bits);
+            if (i >= first && i < end)
+                mark_event(grid, &batch->events[i], TL_TICK_HIT, -1, ends);
+        }
 }
 
 static void mark_blocks(gpointer data)

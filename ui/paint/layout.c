@@ -186,7 +186,11 @@ static int compare_threads(gconstpointer a, gconstpointer b, gpointer data)
 
 static void link_siblings(Builder *builder)
 {
-    g_array_sort_with_data(builder->order, compare_threads, builder);
+    guint kept = 0;
+    TL_FOREACH (guint32, index, builder->order)
+        if (builder->nodes[*index].shown)
+            *TL_AT(builder->order, guint32, kept++) = *index;
+    tl_array_sort_if_needed(g_array_set_size(builder->order, kept), compare_threads, builder);
     /* Lists are built from their end, and a process's own threads come before its children. */
     for (int own = 0; own < 2; own++)
         for (guint i = builder->order->len; i-- > 0;) {
@@ -194,7 +198,7 @@ static void link_siblings(Builder *builder)
             Node *node = &builder->nodes[index];
             gboolean is_own = tl_trace_thread(builder->trace, index)->process ==
                               tl_trace_thread(builder->trace, node->parent)->process;
-            if (node->shown && is_own == own) {
+            if (is_own == own) {
                 node->next_sibling = builder->nodes[node->parent].first_child;
                 builder->nodes[node->parent].first_child = index;
             }
