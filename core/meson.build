@@ -338,6 +338,7 @@ core_sources = files(
   'symbols/source-text.c',
   'symbols/symbols.c',
   'symbols/table.c',
+  'symbols/units.c',
   'symbols/unwind.c',
   'sync/beginnings.c',
   'sync/cycles.c',
@@ -383,6 +384,12 @@ foreach name : [
 ]
   core_private += dependency(name, include_type: 'system')
 endforeach
+
+if cc.has_function('XXH3_64bits_dispatch', dependencies: dependency('libxxhash')) and cc.has_header(
+  'xxh_x86dispatch.h',
+)
+  core_private += declare_dependency(compile_args: '-DTL_HAS_XXH_DISPATCH')
+endif
 
 # Part of the cache's key, so that a store is only ever read by the code that wrote it.
 source_digest = custom_target(

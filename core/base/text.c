@@ -40,7 +40,14 @@ const char *tl_intern_printf(const char *format, ...)
 
 void tl_append_printable(GString *out, const char *bytes, gsize length, gboolean quoted)
 {
-    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+    gsize plain = 0;
+    while (plain < length && g_ascii_isprint(bytes[plain]) && bytes[plain] != '"' &&
+           bytes[plain] != '\\')
+        plain++;
+    tl_append_bytes(out, bytes, plain);
+    if (plain == length)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(bytes + plain, (gssize)(length - plain));
     for (const char *c = valid; *c; c++) {
         if (*c == '\n')
             g_string_append(out, "\\n");
@@ -75,6 +82,11 @@ void tl_append_integer(GString *out, gint64 value, gboolean is_signed, gboolean 
         g_string_append(out, "0x");
         for (rest = value; rest || first == end; rest /= 16)
             *--first = "0123456789abcdef"[rest % 16];
+    }
+    for (; rest >= 100; rest /= 100) {
+        guint pair = rest % 100;
+        *--first = (char)('0' + pair % 10);
+        *--first = (char)('0' + pair / 10);
     }
     for (; rest || first == end; rest /= 10)
         *--first = (char)('0' + rest % 10);

@@ -110,12 +110,10 @@ static void put_in_order(TlTable *table, TlOrder order)
     tl_table_keep(table, (const guint32 *)(void *)rows->data, MIN(rows->len, order.limit));
 }
 
-/* Writes and removes the rows of @table. Returns whether more are wanted. */
-static gboolean write_page(Export *export, TlTable *table)
+/* Returns whether more rows are wanted. */
+static gboolean write_page(Export *export, const TlTable *table)
 {
-    put_in_order(table, (TlOrder){.limit = export->order.limit});
     write_part(export, table);
-    tl_table_clear(table);
     return export->sheet.rows_written < export->order.limit && !ferror(export->file);
 }
 
@@ -125,11 +123,10 @@ static gboolean export_page_by_page(Export *export, TlCursor *cursor, GError **e
 {
     TlTable *table = tl_cursor_table(cursor);
     while (tl_cursor_fetch(cursor, error)) {
-        if (tl_cursor_is_at_end(cursor)) {
-            put_in_order(table, export->order);
+        put_in_order(table, export->order);
+        if (tl_cursor_is_at_end(cursor))
             return TRUE;
-        }
-        if (!write_page(export, table))
+        if (!write_page(export, tl_cursor_take_rows(cursor)))
             return tl_cursor_skip_to_end(cursor, error);
     }
     return FALSE;
@@ -149,9 +146,15 @@ static gboolean export_from_sorter(Export *export, TlSorter *sorter, TlTable *ta
                                    GCancellable *cancellable, GError **error)
 {
     export->sheet.is_sorted = TRUE;
-    while (tl_sorter_fetch(sorter, table, cancellable, error))
-        if (tl_sorter_is_at_end(sorter) || !write_page(export, table))
+    while (tl_sorter_fetch(sorter, table, cancellable, error)) {
+        if (tl_sorter_is_at_end(sorter))
             return TRUE;
+        put_in_order(table, (TlOrder){.limit = export->order.limit});
+        gboolean wants_more = write_page(export, table);
+        tl_table_clear(table);
+        if (!wants_more)
+            return TRUE;
+    }
     return FALSE;
 }
 

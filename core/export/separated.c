@@ -65,8 +65,10 @@ static void append_value(GString *out, TlColumnType type, TlCell cell, char sepa
 static void append_row(GString *out, const TlTable *table, guint row, char separator)
 {
     const TlCell *cells = tl_table_cells(table, row);
-    if (table->is_tree)
-        g_string_append_printf(out, "%u%c", tl_table_row(table, row)->depth, separator);
+    if (table->is_tree) {
+        tl_append_integer(out, tl_table_row(table, row)->depth, FALSE, FALSE);
+        g_string_append_c(out, separator);
+    }
     for (guint i = 0; i < table->n_columns; i++) {
         TlColumnType type = table->columns[i].type;
         if (tl_cell_is_known(type, cells[i]))

@@ -8,6 +8,8 @@ enum { MAX_WIDTH = 100, MAX_LIST_WIDTH = 32, MAX_INDENT = 100 };
 static guint width_of(const char *text)
 {
     guint width = 0;
+    for (; *text && (guchar)*text < 0x80; text++)
+        width++;
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar c = g_utf8_get_char(text);
         width += c < 0x300 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
@@ -18,7 +20,8 @@ static guint width_of(const char *text)
 static void append_spaces(GString *out, gsize count)
 {
     gsize length = out->len;
-    memset(g_string_set_size(out, length + count)->str + length, ' ', count);
+    if (count)
+        memset(g_string_set_size(out, length + count)->str + length, ' ', count);
 }
 
 static void show_cell(GString *text, const TlTable *table, guint row, guint column)
@@ -44,9 +47,10 @@ static void append_padded(TlSheet *sheet, const TlTable *table, guint column, co
 
 static void end_line(GString *out)
 {
-    while (out->len && out->str[out->len - 1] == ' ')
-        g_string_truncate(out, out->len - 1);
-    g_string_append_c(out, '\n');
+    gsize length = out->len;
+    while (length && out->str[length - 1] == ' ')
+        length--;
+    g_string_append_c(g_string_truncate(out, length), '\n');
 }
 
 /* A column is left out if it is empty. A minor one is also left out if all its values are equal. */

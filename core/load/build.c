@@ -8,7 +8,7 @@
 #include <malloc.h>
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
-enum { N_PENDING_BLOCKS = 16 };
+enum { N_PENDING_BLOCKS = 10 };
 enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
 
 struct TlBuilder {

@@ -39,7 +39,8 @@ guint32 tl_tasks_owner(TlModel *model, const TlNow *now)
     if (owner >= TL_FIRST_TASK) {
         if (tl_process_of(model, owner)->pid < 0)
             tl_processes_identify(model, owner, tl_now_id(now, TL_SLOT_OWN_PID), FALSE);
-        tl_lives_suggest_name(model, owner, tl_now_bytes(now, TL_SLOT_OWN_NAME), now->time);
+        if (!tl_task(model, owner)->named_by_kernel)
+            tl_lives_suggest_name(model, owner, tl_now_bytes(now, TL_SLOT_OWN_NAME), now->time);
     }
     return owner;
 }

@@ -294,9 +294,16 @@ void tl_filter_unref(TlFilter *filter)
 
 static gboolean has_word(const Step *step, const TlClass *class, TlPayload payload)
 {
-    for (guint i = 0; i < step->field; i++) {
-        TlPayload value = tl_field_take(&class->fields[i], &payload);
-        if (is_text(&class->fields[i]) &&
+    TlPayload rest = payload;
+    for (const TlField *field = class->fields; field < class->fields + step->field; field++) {
+        /* A number needs no look if the next field's place is known. */
+        if (!is_text(field) && field[1].offset >= 0)
+            continue;
+        gsize skipped =
+            field->offset >= 0 ? MIN((gsize)field->offset, payload.size) : payload.size - rest.size;
+        rest = (TlPayload){.data = payload.data + skipped, .size = payload.size - skipped};
+        TlPayload value = tl_field_take(field, &rest);
+        if (is_text(field) &&
             tl_literal_test_text(&step->term->literal, (const char *)value.data, value.size))
             return TRUE;
     }

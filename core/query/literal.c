@@ -50,7 +50,7 @@ gboolean tl_literal_test_text(const TlLiteral *literal, const char *text, gsize 
     if (literal->pattern)
         return tl_pattern_matches(literal->pattern, text, length);
     if (!literal->op)
-        return tl_contains_folded(text, length, literal->text);
+        return length >= literal->length && tl_contains_folded(text, length, literal->text);
     if (literal->op == TL_OP_CONTAINS)
         return memmem(text, length, literal->text, literal->length) != NULL;
     int order = memcmp(text, literal->text, MIN(length, literal->length));

@@ -1,6 +1,6 @@
 /* A report is a plain function that adds rows in a loop. To pause it after each page, the cursor
- * runs it on a thread of its own. That thread and the caller take turns and never run at once, so
- * the table needs no lock. */
+ * runs it on a thread of its own. That thread and the caller take turns with the table, so it
+ * needs no lock. */
 #include "report/cursor.h"
 
 typedef enum { TURN_OF_CALLER, TURN_OF_REPORT } Turn;
@@ -10,6 +10,8 @@ struct TlCursor {
     TlTrace *trace;
     TlQuery query;
     TlTable *table;
+    TlTable *taken;       /* or NULL */
+    gboolean works_ahead; /* the report has the turn, though the caller is not waiting */
 
     GCancellable *cancellable; /* cancelled by the caller's, and when the cursor is freed */
     GCancellable *callers_cancellable;
@@ -111,6 +113,7 @@ void tl_cursor_free(TlCursor *cursor)
     g_cond_clear(&cursor->turn_changed);
     g_mutex_clear(&cursor->lock);
     tl_table_free(cursor->table);
+    g_clear_pointer(&cursor->taken, tl_table_free);
     tl_query_clear(&cursor->query);
     tl_trace_unref(cursor->trace);
     g_free(cursor);
@@ -123,7 +126,9 @@ TlTable *tl_cursor_table(const TlCursor *cursor)
 
 static void let_report_run(TlCursor *cursor)
 {
-    give_turn(cursor, TURN_OF_REPORT);
+    if (!cursor->works_ahead)
+        give_turn(cursor, TURN_OF_REPORT);
+    cursor->works_ahead = FALSE;
     if (!cursor->thread)
         cursor->thread = g_thread_try_new("report", run_report, cursor, &cursor->error);
     if (cursor->thread)
@@ -137,15 +142,27 @@ static void let_report_run(TlCursor *cursor)
 
 gboolean tl_cursor_fetch(TlCursor *cursor, GError **error)
 {
-    if (!cursor->at_end)
+    if (cursor->works_ahead || !cursor->at_end)
         let_report_run(cursor);
     if (cursor->error)
         g_propagate_error(error, g_error_copy(cursor->error));
     return !cursor->error;
 }
 
+const TlTable *tl_cursor_take_rows(TlCursor *cursor)
+{
+    cursor->taken = cursor->taken ?: tl_table_select(cursor->table, NULL, 0);
+    tl_table_swap_rows(cursor->table, cursor->taken);
+    tl_table_clear(cursor->table);
+    cursor->works_ahead = TRUE;
+    give_turn(cursor, TURN_OF_REPORT);
+    return cursor->taken;
+}
+
 gboolean tl_cursor_skip_to_end(TlCursor *cursor, GError **error)
 {
+    if (cursor->works_ahead)
+        let_report_run(cursor);
     cursor->table->stopped = TRUE;
     tl_table_clear(cursor->table);
     return tl_cursor_fetch(cursor, error);

@@ -7,7 +7,8 @@
  *         tl_table_clear(table);
  *     }
  *
- * The report does no work between two fetches. Use a cursor from one thread at a time. */
+ * Unless its rows are taken, the report does no work between two fetches. Use a cursor from one
+ * thread at a time. */
 #pragma once
 
 #include "report/report.h"
@@ -27,6 +28,10 @@ TlTable *tl_cursor_table(const TlCursor *cursor);
 /* Adds the next TL_PAGE_ROWS rows to the table, or all that are left. On an error, which includes
  * cancellation, the table is emptied and the cursor is at its end. */
 gboolean tl_cursor_fetch(TlCursor *cursor, GError **error);
+/* Moves the rows of a fetch that was not the last to another table, which holds until the next
+ * call. The report fills the next page meanwhile, so leave the cursor alone but to fetch, skip or
+ * free. */
+const TlTable *tl_cursor_take_rows(TlCursor *cursor);
 /* Goes to the end and empties the table, for a caller that has enough rows but wants the note. */
 gboolean tl_cursor_skip_to_end(TlCursor *cursor, GError **error);
 gboolean tl_cursor_is_at_end(const TlCursor *cursor);

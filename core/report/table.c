@@ -197,17 +197,23 @@ TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows
     return copy;
 }
 
+void tl_table_swap_rows(TlTable *a, TlTable *b)
+{
+    TlTable old = *a;
+    a->rows = b->rows;
+    a->cells = b->cells;
+    a->texts = b->texts;
+    a->text_bytes = b->text_bytes;
+    b->rows = old.rows;
+    b->cells = old.cells;
+    b->texts = old.texts;
+    b->text_bytes = old.text_bytes;
+}
+
 void tl_table_keep(TlTable *table, const guint32 *rows, guint n_rows)
 {
     g_autoptr(TlTable) kept = tl_table_select(table, rows, n_rows);
-    TlTable old = *table;
-    table->rows = kept->rows;
-    table->cells = kept->cells;
-    table->texts = kept->texts;
-    table->text_bytes = kept->text_bytes;
-    kept->rows = old.rows;
-    kept->cells = old.cells;
-    kept->texts = old.texts;
+    tl_table_swap_rows(table, kept);
 }
 
 static void append_grouped(GString *out, gint64 number)

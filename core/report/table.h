@@ -150,6 +150,8 @@ int tl_cells_compare(TlColumnType type, TlCell a, TlCell b, gboolean descending)
 GArray *tl_table_sorted_rows(const TlTable *table, guint column, gboolean descending);
 /* A new table with those @rows, in that order. */
 TlTable *tl_table_select(const TlTable *table, const guint32 *rows, guint n_rows);
+/* With their texts. The tables have the same columns. */
+void tl_table_swap_rows(TlTable *a, TlTable *b);
 /* Keeps only those @rows, in that order. */
 void tl_table_keep(TlTable *table, const guint32 *rows, guint n_rows);
 

@@ -1,5 +1,6 @@
 #include "store/file.h"
 
+#include "base/checksum.h"
 #include "base/error.h"
 #include "base/io.h"
 
@@ -8,8 +9,6 @@
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 struct TlStoreFile {
     int fd;

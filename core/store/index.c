@@ -1,14 +1,12 @@
 #include "store/index.h"
 
+#include "base/checksum.h"
 #include "base/text.h"
 #include "store/validate.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* One description serves both directions: each function reads or writes what it is given. */
 typedef struct {
-    XXH3_state_t hash;
+    XXH3_state_t *hash;
     FILE *stream;
     gboolean out;
     guint64 left; /* when reading */
@@ -20,14 +18,14 @@ static void bytes(Archive *archive, void *data, gsize size)
     if (size == 0)
         return;
     if (archive->out) {
-        archive->broken |= fwrite(data, size, 1, archive->stream) != 1;
-    } else if (size <= archive->left && fread(data, size, 1, archive->stream) == 1) {
+        archive->broken |= fwrite_unlocked(data, size, 1, archive->stream) != 1;
+    } else if (size <= archive->left && fread_unlocked(data, size, 1, archive->stream) == 1) {
         archive->left -= size;
     } else {
         memset(data, 0, size);
         archive->broken = TRUE;
     }
-    XXH3_64bits_update(&archive->hash, data, size);
+    XXH3_64bits_update(archive->hash, data, size);
 }
 #define VALUE(archive, value) bytes(archive, &(value), sizeof(value))
 
@@ -199,12 +197,21 @@ static void everything(Archive *archive, TlTrace *trace)
     array(archive, trace->clocks);
 }
 
+/* Returns the checksum. */
+static guint64 pass_over(Archive *archive, TlTrace *trace)
+{
+    archive->hash = XXH3_createState();
+    XXH3_64bits_reset(archive->hash);
+    everything(archive, trace);
+    guint64 checksum = XXH3_64bits_digest(archive->hash);
+    XXH3_freeState(archive->hash);
+    return checksum;
+}
+
 gboolean tl_index_write(const TlTrace *trace, FILE *stream, guint64 *checksum)
 {
     Archive archive = {.stream = stream, .out = TRUE};
-    XXH3_64bits_reset(&archive.hash);
-    everything(&archive, (TlTrace *)trace);
-    *checksum = XXH3_64bits_digest(&archive.hash);
+    *checksum = pass_over(&archive, (TlTrace *)trace);
     return !archive.broken;
 }
 
@@ -213,9 +220,7 @@ TlTrace *tl_index_read(FILE *stream, guint64 size, TlStoreFile *file, guint64 *c
     g_autoptr(TlCatalog) catalog = tl_catalog_new();
     g_autoptr(TlTrace) trace = tl_trace_new(catalog, file);
     Archive archive = {.stream = stream, .left = size};
-    XXH3_64bits_reset(&archive.hash);
-    everything(&archive, trace);
-    *checksum = XXH3_64bits_digest(&archive.hash);
+    *checksum = pass_over(&archive, trace);
     trace->n_classes = tl_catalog_count_classes(catalog);
     trace->complete = TRUE;
     trace->progress = 1;

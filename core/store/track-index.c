@@ -47,10 +47,14 @@ guint32 tl_parts_find(const TlParts *parts, gint64 time)
 
 static gboolean totals_fit(const TlTotals *totals, gint64 span)
 {
-    for (guint state = 0; state < TL_STATE_COUNT; span -= totals->ns[state++])
-        if (totals->ns[state] < 0 || totals->ns[state] > span)
-            return FALSE;
-    return TRUE;
+    /* A negative number has the top bit, and so has a sum of others before it can wrap. */
+    guint64 sum = 0, all_bits = 0;
+#pragma GCC unroll 16
+    for (guint state = 0; state < TL_STATE_COUNT; state++) {
+        sum += (guint64)totals->ns[state];
+        all_bits |= sum | (guint64)totals->ns[state];
+    }
+    return all_bits <= G_MAXINT64 && (gint64)sum <= span;
 }
 
 static gboolean fills_pages(guint32 n_blocks)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "symbols/inlines.h"
 #include "symbols/source-path.h"
+#include "symbols/units.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
@@ -19,6 +20,7 @@ struct TlBinary {
     /* Read when first needed. */
     GArray *symbols;
     Dwarf *dwarf;
+    TlUnits *units;
     Dwarf_CFI *frames;
     GHashTable *inlines; /* TlInlines by Dwarf_CU */
     gboolean has_read_dwarf;
@@ -142,18 +144,11 @@ static void read_dwarf(TlBinary *binary)
     binary->inlines = g_hash_table_new(NULL, NULL);
 }
 
-/* Clang writes no index of addresses. */
-static gboolean find_unit(Dwarf *dwarf, guint64 address, Dwarf_Die *unit)
+static gboolean find_unit(TlBinary *binary, guint64 address, Dwarf_Die *unit)
 {
-    Dwarf_Aranges *index;
-    size_t indexed = 0;
-    if (dwarf_getaranges(dwarf, &index, &indexed) == 0 && indexed &&
-        dwarf_addrdie(dwarf, address, unit))
-        return TRUE;
-    for (Dwarf_CU *each = NULL; dwarf_get_units(dwarf, each, &each, NULL, NULL, unit, NULL) == 0;)
-        if (dwarf_haspc(unit, address) > 0)
-            return TRUE;
-    return FALSE;
+    if (!binary->units && binary->dwarf)
+        binary->units = tl_units_new(binary->dwarf);
+    return binary->units && tl_units_find(binary->units, address, unit);
 }
 
 static const char *find_line(Dwarf_Die *unit, guint64 address, int *line)
@@ -167,9 +162,7 @@ const char *tl_binary_source(TlBinary *binary, guint64 address, int *line)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     read_dwarf(binary);
     Dwarf_Die unit;
-    const char *file = binary->dwarf && find_unit(binary->dwarf, address, &unit)
-                           ? find_line(&unit, address, line)
-                           : NULL;
+    const char *file = find_unit(binary, address, &unit) ? find_line(&unit, address, line) : NULL;
     return file ? tl_intern(file, -1) : NULL;
 }
 
@@ -206,7 +199,7 @@ void tl_binary_lines(TlBinary *binary, guint64 address, GArray *lines)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     read_dwarf(binary);
     Dwarf_Die unit;
-    if (!binary->dwarf || !find_unit(binary->dwarf, address, &unit)) {
+    if (!find_unit(binary, address, &unit)) {
         TL_APPEND(lines, TlSourceLine, 0);
         return;
     }

@@ -91,13 +91,13 @@ static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GEr
     return class != NULL;
 }
 
-static gboolean add_record(Buffer *buffer, TlBatch *batch, TlBytes record, GError **error)
+static gboolean add_record(Buffer *buffer, TlBatch *batch, const TlBytes *record, GError **error)
 {
-    if (G_UNLIKELY(record.left < TID_OFFSET + 4)) {
+    if (G_UNLIKELY(record->left < TID_OFFSET + 4)) {
         buffer->unreadable++;
         return TRUE;
     }
-    guint type = (guint)tl_load_ordered(record.at, TYPE_BYTES, record.big_endian);
+    guint type = (guint)tl_load_ordered(record->at, TYPE_BYTES, record->big_endian);
     const Kind *kind = &buffer->kinds[type];
     if (G_UNLIKELY(!kind->plan)) {
         const TlTracepointFormat *format =
@@ -111,8 +111,8 @@ static gboolean add_record(Buffer *buffer, TlBatch *batch, TlBytes record, GErro
         return TRUE;
     }
     if (kind->annotations)
-        tl_annotations_put(kind->annotations, record, batch);
-    guint32 tid = (guint32)tl_load_ordered(record.at + TID_OFFSET, 4, record.big_endian);
+        tl_annotations_put(kind->annotations, *record, batch);
+    guint32 tid = (guint32)tl_load_ordered(record->at + TID_OFFSET, 4, record->big_endian);
     if (tid < TID_LIMIT)
         buffer->seen_tids[tid / 8] |= 1 << tid % 8;
     if (buffer->has_tgids) {
@@ -227,7 +227,7 @@ static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **er
         buffer->last_time = (gint64)first.time;
         buffer->last_lane = cpu->lane;
         taken += cpu->cursor.record.left + 4;
-        if (!add_record(buffer, batch, cpu->cursor.record, error))
+        if (!add_record(buffer, batch, &cpu->cursor.record, error))
             return FALSE;
         gint64 next = advance(buffer, cpu);
         if (G_UNLIKELY(cpu->cursor.lost_events || cpu->cursor.damaged))

@@ -140,7 +140,7 @@ static void put_array(TlBatch *batch, const guint64 first[2], TlBytes rest)
 
 static gboolean put_sample(const Kind *kind, const TlPerfRecord *record, TlBatch *batch)
 {
-    if (kind->plan && !tl_tracepoint_convert(kind->plan, record->raw, batch))
+    if (kind->plan && !tl_tracepoint_convert(kind->plan, &record->raw, batch))
         return FALSE;
     if (kind->has_chain) {
         guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;

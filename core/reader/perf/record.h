@@ -31,7 +31,10 @@ typedef struct {
 /* The size of those @parts that @present has, of which each is a 64-bit word. */
 static inline gsize tl_perf_size_of(guint64 present, guint64 parts)
 {
-    return 8 * (gsize)__builtin_popcountll(present & parts);
+    gsize size = 0; /* not by popcount, which is a call on x86-64 */
+    for (guint64 bits = present & parts; bits; bits &= bits - 1)
+        size += 8;
+    return size;
 }
 
 /* FALSE at the end, or with @offset before @end if what follows is no whole record. */

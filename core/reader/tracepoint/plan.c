@@ -131,8 +131,9 @@ static void put_varying(TlBatch *batch, const Step *step, TlBytes record)
     put_data(batch, step, record.at + offset, (guint32)(size - size % step->width));
 }
 
-gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, TlBytes record, TlBatch *batch)
+gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, const TlBytes *given, TlBatch *batch)
 {
+    TlBytes record = {.at = given->at, .left = given->left, .big_endian = given->big_endian};
     if (G_UNLIKELY(record.left < plan->least_size))
         return FALSE;
     g_autofree guint8 *padded = NULL;

@@ -12,7 +12,7 @@ TlTracepointPlan *tl_tracepoint_plan_new(const TlTracepointFormat *format, gbool
                                          GArray *fields);
 void tl_tracepoint_plan_free(TlTracepointPlan *plan);
 /* FALSE, having put nothing, if the record is too short for its format. */
-gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, TlBytes record, TlBatch *batch);
+gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, const TlBytes *given, TlBatch *batch);
 
 /* @kernel, with the states that the format itself declares. */
 TlDialect tl_tracepoint_dialect(const TlTracepointFormat *format, TlDialect kernel);
