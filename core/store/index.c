@@ -4,12 +4,15 @@
 #include "base/text.h"
 #include "store/validate.h"
 
+#include <sys/mman.h>
+
 /* One description serves both directions: each function reads or writes what it is given. */
 typedef struct {
     XXH3_state_t *hash;
     FILE *stream;
     gboolean out;
-    guint64 left; /* when reading */
+    guint64 left;        /* when reading */
+    gpointer next_track; /* likewise */
     gboolean broken;
 } Archive;
 
@@ -60,20 +63,40 @@ static void array(Archive *archive, GArray *elements)
     bytes(archive, elements->data, (gsize)length * size);
 }
 
-static void shared_memory(Archive *archive, gpointer *memory, guint32 *length, gsize size)
+static guint64 size_of_track(const TlTrack *track)
 {
-    guint32 stored = count(archive, *length, size);
-    if (!archive->out) {
-        *length = stored;
-        *memory = stored ? g_atomic_rc_box_alloc(stored * size) : NULL;
-    }
-    bytes(archive, *memory, stored * size);
+    return (guint64)track->n_parts * sizeof *track->parts +
+           (guint64)track->n_tail * sizeof *track->tail;
+}
+
+/* The tracks are most of the index. In huge pages, they cost a few faults instead of thousands. */
+static void track_memory(Archive *archive, TlTrace *trace)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    if (archive->out)
+        return;
+    guint64 size = 0;
+    TL_FOREACH (TlThread, thread, trace->threads)
+        size = MIN(size + size_of_track(&thread->track), archive->left + 1);
+    TL_FOREACH (TlTrack, track, trace->tracks)
+        size = MIN(size + size_of_track(track), archive->left + 1);
+    archive->broken |= size > archive->left;
+    size = archive->broken ? 0 : size;
+    archive->next_track = trace->track_memory = g_aligned_alloc(1, size + 1, HUGE_PAGE);
+    madvise(trace->track_memory, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 static void track(Archive *archive, TlTrack *changes)
 {
-    shared_memory(archive, (gpointer *)&changes->parts, &changes->n_parts, sizeof(TlTrackPart));
-    shared_memory(archive, (gpointer *)&changes->tail, &changes->n_tail, sizeof(TlChange));
+    if (!archive->out) {
+        if (archive->broken)
+            *changes = (TlTrack){0};
+        changes->parts = (TlTrackPart *)archive->next_track;
+        changes->tail = (TlChange *)(changes->parts + changes->n_parts);
+        archive->next_track = changes->tail + changes->n_tail;
+    }
+    bytes(archive, changes->parts, changes->n_parts * sizeof *changes->parts);
+    bytes(archive, changes->tail, changes->n_tail * sizeof *changes->tail);
 }
 
 static void field(Archive *archive, TlField *described)
@@ -162,11 +185,12 @@ static void everything(Archive *archive, TlTrace *trace)
     VALUE(archive, trace->n_events);
     VALUE(archive, trace->roles);
     array(archive, trace->threads);
+    array(archive, trace->tracks);
+    track_memory(archive, trace);
     TL_FOREACH (TlThread, thread, trace->threads) {
         text(archive, &thread->name);
         track(archive, &thread->track);
     }
-    array(archive, trace->tracks);
     TL_FOREACH (TlTrack, changes, trace->tracks)
         track(archive, changes);
     array(archive, trace->programs);

@@ -73,13 +73,20 @@ TlTrace *tl_trace_ref(const TlTrace *trace)
     return g_atomic_rc_box_acquire((TlTrace *)trace);
 }
 
-static void clear_trace(gpointer data)
+static void clear_tracks(TlTrace *trace)
 {
-    TlTrace *trace = data;
     TL_FOREACH (TlThread, thread, trace->threads)
         tl_track_clear(&thread->track);
     TL_FOREACH (TlTrack, track, trace->tracks)
         tl_track_clear(track);
+}
+
+static void clear_trace(gpointer data)
+{
+    TlTrace *trace = data;
+    if (!trace->track_memory)
+        clear_tracks(trace);
+    g_aligned_free(trace->track_memory);
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(G_STRUCT_MEMBER(GArray *, trace, arrays[i]));
     g_free(trace->identity);

@@ -132,11 +132,13 @@ typedef struct {
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; zeros while it loads */
     GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */
     TlStoredList totals;  /* the counts of all groups together, or empty; see store/summary.h */
-    GPtrArray *analyses;  /* the one member that changes: core/analysis keeps it, under its lock */
+    gpointer track_memory; /* if it is from the cache, one block holds what its tracks point to */
+    GPtrArray *analyses;   /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;
 
 /* Empty, for the loader to fill. */
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file);
+/* Of a trace that is being loaded. */
 TlTrace *tl_trace_snapshot(const TlTrace *trace);
 TlTrace *tl_trace_ref(const TlTrace *trace);
 void tl_trace_unref(TlTrace *trace);
