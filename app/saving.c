@@ -12,6 +12,7 @@
 #include "views/change-tab.h"
 
 #include <glib/gi18n.h>
+#include <inttypes.h>
 
 enum { FLAME_GRAPH_WIDTH = 1200 };
 
@@ -32,7 +33,8 @@ struct Save {
     TlTrace *trace;
     TlQuery query;
 
-    TlTable *table; /* as shown; without it, @report runs in @order */
+    TlTable *table;    /* as shown; without it, @report runs in @order */
+    TlColumn *columns; /* of @table, if they are not the report's; or NULL */
     const TlReport *report;
     TlOrder order;
     TlPicture picture;
@@ -133,6 +135,27 @@ static void gather_view_for_report(Save *save, TlTraceView *view)
     }
 }
 
+/* Of a list that is too long to hold, such as the events: with its columns and order as they are.
+ */
+static void gather_rows_in_view(Save *save, TlGrid *grid)
+{
+    const TlGridPage *page = tl_grid_get_page(grid);
+    guint64 top = tl_grid_get_top(grid);
+    guint32 rows[TL_REPORT_TABLE_ROWS], count = 0;
+    for (int index;
+         count < G_N_ELEMENTS(rows) && (index = tl_grid_page_index(page, top + count)) >= 0;)
+        rows[count++] = (guint32)index;
+    if (!count)
+        return;
+    save->table = tl_table_select(page->table, rows, count);
+    save->table->columns = save->columns =
+        g_memdup2(page->table->columns, page->table->n_columns * sizeof(TlColumn));
+    if (count < page->total)
+        tl_table_add_note(save->table, FALSE,
+                          _("These are rows %" PRIu64 " to %" PRIu64 " of %" PRIu64 "."), top + 1,
+                          top + count, page->total);
+}
+
 static void gather_report(Save *save, TlTraceView *view, gboolean whole_trace)
 {
     const TlSession *session = tl_trace_view_get_session(view);
@@ -149,11 +172,8 @@ static void gather_report(Save *save, TlTraceView *view, gboolean whole_trace)
     if (save->obstacle)
         save->report = NULL;
     g_clear_pointer(&save->obstacle, g_free);
-    /* The list of events follows the timeline. */
-    if (!save->table && !whole_trace && !tl_tab_follows_selection(tab))
-        save->query.range = tl_range_length(tl_selection_get_range(session->selection)) > 0
-                                ? tl_selection_get_range(session->selection)
-                                : tl_viewport_get_range(session->viewport);
+    if (save->report && !save->table && !whole_trace)
+        gather_rows_in_view(save, tl_tab_get_grid(tab));
     gather_view_for_report(save, view);
     if (save->picture.n_panes == 0)
         save->obstacle = g_strdup(_("The timeline is not in view."));
@@ -230,6 +250,7 @@ static void free_save(gpointer data)
 {
     Save *save = data;
     g_clear_pointer(&save->table, tl_table_free);
+    g_free(save->columns);
     g_clear_pointer(&save->profile, tl_profile_unref);
     tl_picture_clear(&save->picture);
     tl_query_clear(&save->query);

@@ -64,7 +64,7 @@ void tl_detect_deadlocks(TlDetection *self)
 
 static gboolean may_have_locks(const TlTrace *trace)
 {
-    return (trace->roles & (TL_SYSCALL_ROLES | TL_MUTEX_ROLES | TL_CONTENTION_ROLES)) != 0;
+    return (trace->roles & TL_LOCK_ROLES) != 0;
 }
 
 void tl_detect_contention(TlDetection *self)

@@ -6,8 +6,21 @@
 #include "support/script.h"
 #include "toasts.h"
 
+#include <execinfo.h>
+#include <signal.h>
+
+/* A fatal warning does not say who caused it. addr2line turns these offsets into lines. */
+static void print_stack(int number)
+{
+    void *frames[64];
+    backtrace_symbols_fd(frames, backtrace(frames, G_N_ELEMENTS(frames)), STDERR_FILENO);
+    raise(number);
+}
+
 void driver_init(int *argc, char ***argv)
 {
+    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = print_stack, .sa_flags = SA_RESETHAND},
+              NULL);
     tl_share_one_heap();
     harness_init(argc, argv);
     /* The user's settings are out of reach, also of the programs that a case starts. */

@@ -31,10 +31,24 @@ static void test_disks(void)
     close_window(window);
 }
 
+static void test_disks_without_files(void)
+{
+    write_file("t.txt",
+               "# tracer: nop\n"
+               "kworker-9 [000] 1.000010: block_rq_issue: 8,0 R 4096 () 64 + 8 [k]\n"
+               "<idle>-0 [001] 1.000030: block_rq_complete: 8,0 R () 64 + 8 [0]\n",
+               -1);
+    TestWindow *window = open_window("t.txt");
+    go_to_tab(window, "files");
+    assert_table(wait_for_table(window, "flushes"), "reads,writes\n1,0\n");
+    close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     add_case("/files/race-in-a-build", test_race_in_a_build);
     add_case("/files/disks", test_disks);
+    add_case("/files/disks-without-files", test_disks_without_files);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Searching and marking, and what comes back when a trace is opened again. */
 #include "driver.h"
+#include "views/event-tab.h"
 
 #include "support/script.h"
 
@@ -72,11 +73,16 @@ static void test_report_of_the_view(void)
     assert_contains(page, ">0x55b55e2b00a0</td>");
 
     tl_tabs_show_report(window->tabs, "events");
-    wait_for_table(window, "fields");
+    tl_event_tab_toggle_column(TL_EVENT_TAB(tl_tabs_get_current(window->tabs)), "next_tid");
+    wait_for_table(window, "next_tid");
+    TlGrid *grid = grid_named("events");
+    REPEAT_UNTIL(tl_grid_scroll_to(grid, 1000),
+                 tl_grid_page_index(tl_grid_get_page(grid), 1039) >= 0);
     press("ctrl+r");
     page = save_as(window, "events.html");
     assert_contains(page, "<h2>Events</h2>");
-    assert_contains(page, "These are the first 40 of many rows.");
+    assert_contains(page, "These are rows 1001 to 1040 of");
+    assert_contains(page, ">next_tid</th>");
     close_window(window);
 }
 

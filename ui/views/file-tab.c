@@ -103,8 +103,26 @@ static void on_shown(TlReportTab *tab)
         tell_story(self, (guint)MAX(cursor, 0));
 }
 
+/* Files come from system calls. */
+static void choose_first_table(TlFileTab *self)
+{
+    const TlTrace *trace = tl_view_get_trace(self);
+    if (trace && trace->complete && !(trace->roles & TL_SYSCALL_ROLES) &&
+        tl_tab_get_choice(TL_TAB(self)) == BY_FILE)
+        tl_tab_set_choice(TL_TAB(self), DISKS);
+}
+
+static void constructed(GObject *object)
+{
+    G_OBJECT_CLASS(tl_file_tab_parent_class)->constructed(object);
+    tl_view_follow(object, tl_view_get_session(object)->document, "notify::trace",
+                   G_CALLBACK(choose_first_table));
+    choose_first_table(TL_FILE_TAB(object));
+}
+
 static void tl_file_tab_class_init(TlFileTabClass *class)
 {
+    G_OBJECT_CLASS(class)->constructed = constructed;
     TlTabClass *tab_class = TL_TAB_CLASS(class);
     tab_class->id = "files";
     tab_class->title = N_("Files");

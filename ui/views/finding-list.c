@@ -129,7 +129,7 @@ static void refresh(TlFindingList *self)
     if (!tl_document_is_complete(tl_view_get_session(self)->document))
         say(self, _("Findings appear when the whole trace has loaded."), FALSE);
     else if (tl_view_get_trace(self)->n_events > MOST_EVENTS_UNASKED)
-        say(self, _("In a trace this large, looking takes about twice as long as loading."), TRUE);
+        say(self, _("In a trace this large, looking can take longer than loading."), TRUE);
     else
         start_looking(self);
 }

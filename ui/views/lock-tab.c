@@ -24,7 +24,7 @@ static const TlTabChoice choices[] = {
 
 static gboolean has_content(const TlTrace *trace)
 {
-    return (trace->roles & (TL_SYSCALL_ROLES | TL_MUTEX_ROLES | TL_CONTENTION_ROLES)) != 0;
+    return (trace->roles & TL_LOCK_ROLES) != 0;
 }
 
 static gboolean shows_section(TlLockTab *self)
