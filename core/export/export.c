@@ -126,7 +126,8 @@ static gboolean export_page_by_page(Export *export, TlCursor *cursor, GError **e
         put_in_order(table, export->order);
         if (tl_cursor_is_at_end(cursor))
             return TRUE;
-        if (!write_page(export, tl_cursor_take_rows(cursor)))
+        gboolean is_last = export->sheet.rows_written + table->rows->len >= export->order.limit;
+        if (!write_page(export, is_last ? table : tl_cursor_take_rows(cursor)))
             return tl_cursor_skip_to_end(cursor, error);
     }
     return FALSE;

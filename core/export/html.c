@@ -39,9 +39,10 @@ static void begin_table(GString *out, const TlTable *table, const guint8 *hidden
          column++) {
         if (hidden && hidden[column - table->columns])
             continue;
-        g_string_append_printf(out, "<th%s title=\"%s\">",
-                               column->type == TL_COLUMN_TEXT ? " class=t" : "", column->name);
-        append_escaped(out, _(column->title));
+        g_string_append_printf(out, "<th%s title=\"",
+                               column->type == TL_COLUMN_TEXT ? " class=t" : "");
+        append_escaped(out, column->name);
+        append_escaped(g_string_append(out, "\">"), _(column->title));
         g_string_append(out, "</th>");
     }
     g_string_append(out, "</tr>\n");

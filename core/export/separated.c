@@ -43,15 +43,6 @@ static void end_line(GString *out, char separator)
         g_string_append_c(out, '\n');
 }
 
-static void append_header(GString *out, const TlTable *table, char separator)
-{
-    if (table->is_tree)
-        g_string_append_c(g_string_append(out, "depth"), separator);
-    for (guint i = 0; i < table->n_columns; i++)
-        g_string_append_c(g_string_append(out, table->columns[i].name), separator);
-    end_line(out, separator);
-}
-
 static void append_value(GString *out, TlColumnType type, TlCell cell, char separator)
 {
     if (type != TL_COLUMN_TEXT)
@@ -60,6 +51,18 @@ static void append_value(GString *out, TlColumnType type, TlCell cell, char sepa
         append_csv_text(out, cell.text);
     else
         append_tsv_text(out, cell.text);
+}
+
+/* A column may be named after a field of the trace. */
+static void append_header(GString *out, const TlTable *table, char separator)
+{
+    if (table->is_tree)
+        g_string_append_c(g_string_append(out, "depth"), separator);
+    for (guint i = 0; i < table->n_columns; i++) {
+        append_value(out, TL_COLUMN_TEXT, (TlCell){.text = table->columns[i].name}, separator);
+        g_string_append_c(out, separator);
+    }
+    end_line(out, separator);
 }
 
 static void append_row(GString *out, const TlTable *table, guint row, char separator)

@@ -30,8 +30,8 @@ typedef struct {
     gint64 run_time;
 } TlWakeUp;
 
-/* Appends a thread's wake-ups in @range, or none if it changes state more than @max_changes times
- * there. */
+/* Appends a thread's wake-ups in @range, or none if it changes state more than about @max_changes
+ * times there. */
 void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, guint max_changes,
                         GArray *wake_ups);
 /* The wake-up that ends the wait at @time, or else the last one before. */

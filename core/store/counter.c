@@ -4,7 +4,7 @@
 
 /* The counts of thousands of threads must fit the processor's cache. So one key serves a run of
  * consecutive actors, which mostly do alike, and only system calls have more than one number. */
-enum { RUN_ACTORS = 32, FIRST_SLOTS = 1024 };
+enum { RUN_BITS = 5, FIRST_SLOTS = 1024 };
 /* These too are sizes that fit the cache. */
 enum { SLICE_EVENTS = 512, PIECE_COUNTS = 4096 };
 
@@ -31,6 +31,7 @@ void tl_counter_init(TlCounter *counter)
                            .calls = TL_ARRAY_NEW(Calls),
                            .slots = g_new0(guint32, FIRST_SLOTS),
                            .mask = FIRST_SLOTS - 1,
+                           .run_bits = RUN_BITS,
                            .entries = TL_ARRAY_NEW(Entry)};
 }
 
@@ -57,9 +58,32 @@ gsize tl_counter_size(const TlCounter *counter)
     return counter->events->len * sizeof(guint64) + counter->calls->len * sizeof(Calls);
 }
 
+static inline guint32 run_actors(const TlCounter *counter)
+{
+    return 1U << counter->run_bits;
+}
+
+static inline guint32 place_in_run(const TlCounter *counter, guint32 actor)
+{
+    return actor & (run_actors(counter) - 1);
+}
+
+/* Where neighbours do not do alike, runs are mostly empty. Each actor then gets one of its own. */
+static void split_runs_if_sparse(TlCounter *counter)
+{
+    enum { HARMLESS_BYTES = 6 << 20, MOST_BYTES_FOR_A_COUNT = 96 };
+    if (!counter->run_bits ||
+        tl_counter_size(counter) < HARMLESS_BYTES + counter->n_counts * MOST_BYTES_FOR_A_COUNT)
+        return;
+    g_auto(TlCounter) sparse = *counter;
+    tl_counter_init(counter);
+    counter->run_bits = 0;
+    tl_counter_visit(&sparse, tl_counter_add_all, counter);
+}
+
 static inline guint32 *slot_of(const TlCounter *counter, guint32 first_actor, guint32 class_id)
 {
-    guint64 key = (guint64)class_id << 32 | first_actor / RUN_ACTORS;
+    guint64 key = (guint64)class_id << 32 | first_actor >> counter->run_bits;
     for (guint32 at = (guint32)(key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 32);; at++) {
         guint32 *slot = &counter->slots[at & counter->mask];
         if (G_UNLIKELY(!*slot))
@@ -82,20 +106,21 @@ static G_GNUC_NO_INLINE guint32 add_run(TlCounter *counter, guint32 first_actor,
     }
     guint32 *slot = slot_of(counter, first_actor, class_id);
     TL_APPEND(counter->runs, Run, .first_actor = first_actor, .class_id = class_id);
-    g_array_set_size(counter->events, counter->events->len + RUN_ACTORS);
+    g_array_set_size(counter->events, counter->events->len + run_actors(counter));
     return *slot = counter->runs->len;
 }
 
 /* The run's number, which is its index plus 1. */
 static inline guint32 run_of(TlCounter *counter, guint32 actor, guint32 class_id)
 {
-    guint32 first_actor = actor / RUN_ACTORS * RUN_ACTORS;
+    guint32 first_actor = actor - place_in_run(counter, actor);
     return *slot_of(counter, first_actor, class_id) ?: add_run(counter, first_actor, class_id);
 }
 
 static inline guint64 *events_at(const TlCounter *counter, guint32 run, guint32 actor)
 {
-    return TL_AT(counter->events, guint64, (run - 1) * RUN_ACTORS + actor % RUN_ACTORS);
+    return TL_AT(counter->events, guint64,
+                 ((run - 1) << counter->run_bits) + place_in_run(counter, actor));
 }
 
 static inline void add_events(TlCounter *counter, guint32 run, guint32 actor, guint64 count)
@@ -110,9 +135,9 @@ static inline Calls *calls_at(TlCounter *counter, guint32 run, guint32 actor)
     guint32 *first = &TL_AT(counter->runs, Run, run - 1)->calls;
     if (G_UNLIKELY(!*first)) {
         *first = counter->calls->len + 1;
-        g_array_set_size(counter->calls, counter->calls->len + RUN_ACTORS);
+        g_array_set_size(counter->calls, counter->calls->len + run_actors(counter));
     }
-    return TL_AT(counter->calls, Calls, *first - 1 + actor % RUN_ACTORS);
+    return TL_AT(counter->calls, Calls, *first - 1 + place_in_run(counter, actor));
 }
 
 static inline void add_calls(TlCounter *counter, guint32 run, guint32 actor, Calls added)
@@ -125,6 +150,7 @@ static inline void add_calls(TlCounter *counter, guint32 run, guint32 actor, Cal
 
 void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer counter)
 {
+    split_runs_if_sparse(counter);
     for (const TlCount *count = counts; count < counts + n_counts; count++) {
         guint32 run = run_of(counter, count->actor, count->class_id);
         add_events(counter, run, count->actor, count->events);
@@ -143,6 +169,7 @@ static inline Calls clip_call(TlRange when, gboolean failed, TlRange range)
 
 void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range)
 {
+    split_runs_if_sparse(counter);
     Calls part = clip_call(call->when, call->failed != 0, range);
     if (part.total_ns || part.errors)
         add_calls(counter, run_of(counter, call->actor, call->class_id), call->actor, part);
@@ -210,6 +237,7 @@ void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const Tl
                           TlRange range, const guint8 *kept)
 {
     guint32 begin = tl_batch_find(batch, range.begin), end = tl_batch_find(batch, range.end);
+    split_runs_if_sparse(counter);
     Slice slice;
     for (guint32 first = 0; first < batch->n_events; first += SLICE_EVENTS) {
         slice.events = &batch->events[first];
@@ -225,14 +253,14 @@ void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const Tl
 
 void tl_counter_visit(const TlCounter *counter, TlCountsVisitor visit, gpointer data)
 {
-    static const Calls no_calls[RUN_ACTORS];
+    static const Calls no_calls[1 << RUN_BITS];
     g_autofree TlCount *piece = g_new(TlCount, PIECE_COUNTS);
     guint32 count = 0;
     for (guint32 i = 0; i < counter->runs->len; i++) {
         const Run *run = TL_AT(counter->runs, Run, i);
-        const guint64 *events = TL_AT(counter->events, guint64, (gsize)i * RUN_ACTORS);
+        const guint64 *events = TL_AT(counter->events, guint64, (gsize)i << counter->run_bits);
         const Calls *calls = run->calls ? TL_AT(counter->calls, Calls, run->calls - 1) : no_calls;
-        for (guint32 k = 0; k < RUN_ACTORS; k++) {
+        for (guint32 k = 0; k < run_actors(counter); k++) {
             piece[count] = (TlCount){.actor = run->first_actor + k,
                                      .class_id = run->class_id,
                                      .events = events[k],
@@ -241,7 +269,7 @@ void tl_counter_visit(const TlCounter *counter, TlCountsVisitor visit, gpointer 
                                      .max_ns = calls[k].max_ns};
             count += (events[k] | calls[k].errors | (guint64)calls[k].total_ns) != 0;
         }
-        if (count > PIECE_COUNTS - RUN_ACTORS || i + 1 == counter->runs->len) {
+        if (count > PIECE_COUNTS - run_actors(counter) || i + 1 == counter->runs->len) {
             visit(piece, count, data);
             count = 0;
         }

@@ -34,7 +34,7 @@ typedef struct {
     /* Private. */
     GArray *runs, *events, *calls;
     guint32 *slots; /* open addressing: an index into @runs plus 1 */
-    guint32 mask;
+    guint32 mask, run_bits;
     GArray *entries; /* for each actor, its last system call entry */
 } TlCounter;
 

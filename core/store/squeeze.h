@@ -5,7 +5,8 @@
 
 #include "store/file.h"
 
-/* The room that a result needs after its bytes, and so does what is to be expanded. */
+/* The room that a squeezed form needs after its bytes. What it expands to is filled up to a
+ * multiple of eight. */
 enum { TL_SQUEEZE_SLACK = 64 };
 
 static inline gsize tl_squeezed_room(gsize size)

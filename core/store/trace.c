@@ -51,6 +51,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
 
 TlTrace *tl_trace_snapshot(const TlTrace *trace)
 {
+    g_assert(!trace->track_memory);
     TlTrace *copy = (g_atomic_rc_box_dup)(sizeof *trace, trace);
     tl_catalog_ref(copy->catalog);
     tl_store_file_ref(copy->file);

@@ -96,7 +96,7 @@ guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockR
 typedef void (*TlBlockVisitor)(gconstpointer data, const TlChange *changes, guint32 count,
                                gint64 end);
 /* As tl_block_read() on the blocks from @first up to @end, but with one read for those that lie
- * together. */
+ * together, and none for their neighbours. */
 void tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
                      guint32 end, TlBlockReading reading, TlBlockVisitor visit, gconstpointer data);
 

@@ -23,9 +23,10 @@ TlUnits *tl_units_new(Dwarf *dwarf)
     return units;
 }
 
-static int compare_code(gconstpointer a, gconstpointer b)
+static int compare_code(gconstpointer first, gconstpointer second)
 {
-    return TL_COMPARE(((const Code *)a)->begin, ((const Code *)b)->begin);
+    const Code *a = first, *b = second;
+    return TL_COMPARE(a->begin, b->begin) ?: TL_COMPARE(a->end, b->end);
 }
 
 /* Clang puts no unit in the index. */

@@ -223,6 +223,17 @@ static void test_same_in_every_locale(void)
 }
 
 /* Parts of random sizes, merged in several passes, come out as one stable sort would give them. */
+/* The window can name a column after a field of the trace. */
+static void test_column_names_stay_text(void)
+{
+    static const TlColumn column = {.name = "=a\t\"><b>", .title = "t", .type = TL_COLUMN_TEXT};
+    g_autoptr(TlTable) table = tl_table_new(&column, 1, FALSE);
+    g_autofree char *tsv = tl_export_table_text(TL_EXPORT_TSV, table, NULL);
+    g_assert_cmpstr(tsv, ==, "'=a\\t\"><b>\n");
+    g_autofree char *html = tl_export_table_text(TL_EXPORT_HTML, table, NULL);
+    assert_contains(html, "&quot;&gt;&lt;b&gt;\">t</th>");
+}
+
 static void test_sorting_in_parts(void)
 {
     static const TlColumn columns[] = {{.name = "number", .type = TL_COLUMN_ID},
@@ -270,6 +281,7 @@ int main(int argc, char **argv)
     add_case("/exports/table", test_table_cannot_drive_the_terminal);
     add_case("/exports/trace-event", test_trace_event_json);
     add_case("/exports/pictures", test_pictures);
+    add_case("/exports/column-names", test_column_names_stay_text);
     add_case("/exports/locale", test_same_in_every_locale);
     add_case("/exports/sorting-in-parts", test_sorting_in_parts);
     return g_test_run();

@@ -4,11 +4,13 @@
 #include "query/columns.h"
 #include "query/follow.h"
 #include "query/usage.h"
+#include "store/counter.h"
 #include "store/gather.h"
 #include "store/packing.h"
 #include "store/squeeze.h"
 #include "support/harness.h"
 #include "support/script.h"
+#include "support/table.h"
 #include "support/workload.h"
 
 #include <fcntl.h>
@@ -297,6 +299,17 @@ static void test_centuries_in_one_column(void)
     g_assert_cmpfloat_with_epsilon(column.share[TL_CPU_IDLE], 0.75, 1e-6);
 }
 
+/* With eight streams, the merge's keys hold times that are up to 2^61 ns apart. */
+static void test_merge_over_a_century(void)
+{
+    write_trace("0 7 tick\n5 1 tick\n6 2 tick\n7 4 tick\n8 5 tick\n"
+                "2800000000000000000 6 tick\n2800000000000000000 3 tick\n"
+                "2800000000000000001 0 tick\n2800000000000000002 7 tick\n");
+    assert_report("events trace",
+                  "time_ns,cpu\n0,7\n5,1\n6,2\n7,4\n8,5\n2800000000000000000,3\n"
+                  "2800000000000000000,6\n2800000000000000001,0\n2800000000000000002,7\n");
+}
+
 static void test_squeezing(void)
 {
     enum { MOST = 300 };
@@ -318,6 +331,35 @@ static void test_squeezing(void)
             g_assert_false(tl_unsqueeze(form, expected + 1, back, size, vectors));
             g_assert_false(size && tl_unsqueeze(form, expected - 1, back, size, vectors));
         }
+    }
+}
+
+/* Each class is used by one actor in 32, which is the worst for runs of actors. */
+static void test_sparse_counts(void)
+{
+    enum { CLASSES = 100, ACTORS = 32000, APART = 32, COUNTS = CLASSES * ACTORS / APART };
+    g_auto(TlCounter) counter;
+    tl_counter_init(&counter);
+    for (guint round = 0; round < 2; round++)
+        for (guint32 id = 0; id < CLASSES; id++)
+            for (guint32 actor = id % APART; actor < ACTORS; actor += APART)
+                tl_counter_add_all(&(TlCount){.actor = actor,
+                                              .class_id = id,
+                                              .events = 1 + id,
+                                              .errors = 1,
+                                              .total_ns = actor + 1,
+                                              .max_ns = actor + 1},
+                                   1, &counter);
+    g_assert_cmpuint(tl_counter_size(&counter), <=, COUNTS * sizeof(TlCount));
+    g_autoptr(GArray) counts = TL_ARRAY_NEW(TlCount);
+    tl_counter_visit(&counter, tl_counts_append, counts);
+    g_assert_cmpuint(counts->len, ==, COUNTS);
+    TL_FOREACH (TlCount, count, counts) {
+        g_assert_cmpuint(count->actor % APART, ==, count->class_id % APART);
+        g_assert_cmpuint(count->events, ==, 2 * (guint64)(1 + count->class_id));
+        g_assert_cmpuint(count->errors, ==, 2);
+        g_assert_cmpint(count->total_ns, ==, 2 * (gint64)(count->actor + 1));
+        g_assert_cmpint(count->max_ns, ==, count->actor + 1);
     }
 }
 
@@ -502,6 +544,8 @@ int main(int argc, char **argv)
     add_case("/store/damaged-blocks", test_damaged_blocks);
     add_case("/store/columns-of-few-threads", test_few_threads);
     add_case("/store/columns-of-many-threads", test_many_threads);
+    add_case("/store/merge-over-a-century", test_merge_over_a_century);
+    add_case("/store/sparse-counts", test_sparse_counts);
     add_case("/store/columns-of-gathered-pages", test_gathered_pages);
     add_case("/store/pages", test_pages);
     add_case("/store/damaged-page", test_damaged_page);

@@ -166,6 +166,16 @@ static void test_inlined(const void *flags)
     assert_lines();
 }
 
+/* As clang builds it, with a function that the linker drops. */
+static void test_lines_without_index(void)
+{
+    write_file("unused.c", "volatile int n; void unused(void) { n++; }\n", -1);
+    compile_inlined(DEBUG "-ffunction-sections -Wl,--gc-sections unused.c");
+    write_inlined_samples();
+    shell("objcopy --remove-section .debug_aranges root/bin/app");
+    assert_lines();
+}
+
 static void test_lines_in_debug_file(void)
 {
     compile_inlined(DEBUG);
@@ -292,6 +302,7 @@ int main(int argc, char **argv)
     add_data_case("/symbols/lines/inlined/dwarf-4", test_inlined, DEBUG "-gdwarf-4");
     add_data_case("/symbols/lines/inlined/link-time", test_inlined, DEBUG "-flto");
     add_case("/symbols/lines/separate-debug-file", test_lines_in_debug_file);
+    add_case("/symbols/lines/without-index", test_lines_without_index);
     add_case("/symbols/lines/choices", test_line_choices);
     add_case("/symbols/lines/shared-line", test_shared_line);
     add_case("/symbols/lines/daemon", test_daemon_lines);

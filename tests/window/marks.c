@@ -73,8 +73,8 @@ static void test_report_of_the_view(void)
     assert_contains(page, ">0x55b55e2b00a0</td>");
 
     tl_tabs_show_report(window->tabs, "events");
-    tl_event_tab_toggle_column(TL_EVENT_TAB(tl_tabs_get_current(window->tabs)), "next_tid");
-    wait_for_table(window, "next_tid");
+    tl_event_tab_toggle_column(TL_EVENT_TAB(tl_tabs_get_current(window->tabs)), "ns_inum");
+    wait_for_table(window, "ns_inum");
     TlGrid *grid = grid_named("events");
     REPEAT_UNTIL(tl_grid_scroll_to(grid, 1000),
                  tl_grid_page_index(tl_grid_get_page(grid), 1039) >= 0);
@@ -82,7 +82,7 @@ static void test_report_of_the_view(void)
     page = save_as(window, "events.html");
     assert_contains(page, "<h2>Events</h2>");
     assert_contains(page, "These are rows 1001 to 1040 of");
-    assert_contains(page, ">next_tid</th>");
+    assert_contains(page, ">ns_inum</th>");
     close_window(window);
 }
 

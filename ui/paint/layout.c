@@ -23,7 +23,7 @@ typedef struct {
     const TlTrace *trace;
     const TlRowOptions *options;
     Node *nodes;
-    GArray *order; /* every thread, parents first */
+    GArray *order; /* every thread, parents first; link_siblings() keeps those that are shown */
 } Builder;
 
 TlRows *tl_lay_out_lanes(const TlTrace *trace, TlOverlays *overlays, const guint8 *chosen)
