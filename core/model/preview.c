@@ -13,19 +13,21 @@ void tl_model_preview(const TlModel *model, const TlBatch *batch, guint32 first)
     if (model->tasks->len < MANY_THREADS)
         return;
     TlClass *const *classes = model->trace->catalog->classes;
-    const TlEvent *events[TL_PREVIEWED_EVENTS];
+    guint32 positions[TL_PREVIEWED_EVENTS] = {0};
     guint count = 0;
     for (guint32 i = first; i < MIN(first + TL_PREVIEWED_EVENTS, batch->n_events); i++) {
-        const TlEvent *event = events[count] = &batch->events[i];
+        const TlEvent *event = &batch->events[i];
+        positions[count] = i;
         count += (TL_SWITCH_ROLES | TL_WAKE_ROLES) >> classes[event->class_id]->role & 1;
         tl_prefetch(batch->bytes + event->offset);
     }
     const TlRecentLife *lives[TL_PREVIEWED_EVENTS];
     for (guint i = 0; i < count; i++) {
-        const TlClass *class = classes[events[i]->class_id];
+        const TlEvent *event = &batch->events[positions[i]];
+        const TlClass *class = classes[event->class_id];
         TlSlot slot = class->role == TL_ROLE_SWITCH ? TL_SLOT_OTHER_TID : TL_SLOT_TID;
-        gint64 tid = tl_slot_integer(class, slot, tl_batch_payload(batch, events[i]), 0);
-        lives[i] = tl_recent_life(model, tl_cpu(model, events[i]->lane)->host, (gint32)tid);
+        gint64 tid = tl_slot_integer(class, slot, tl_batch_payload(batch, event), 0);
+        lives[i] = tl_recent_life(model, tl_cpu(model, event->lane)->host, (gint32)tid);
         tl_prefetch(lives[i]);
     }
     for (guint i = 0; i < count; i++) {
