@@ -153,6 +153,7 @@ static void tl_header_init(TlHeader *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     set_menu(self->open_button, "open_menu");
     set_menu(self->analyse_button, "analyse_menu");
+    gtk_widget_add_css_class(GTK_WIDGET(self->analyse_button), "long-menu");
     set_menu(self->export_button, "export_menu");
     set_menu(self->main_button, "main_menu");
     self->document_signals = g_signal_group_new(TL_TYPE_DOCUMENT);

@@ -64,6 +64,8 @@ static char *find_data_folder(void)
 static int run(Arguments *arguments)
 {
     tl_choose_renderer();
+    /* It would replace libadwaita's style, but not tell the timeline and tables that it is dark. */
+    g_unsetenv("GTK_THEME");
     g_autofree char *data_folder = find_data_folder();
     g_autoptr(GError) error = NULL;
     if (!tl_settings_init(data_folder, &error)) {

@@ -10,12 +10,32 @@ extern const TlReport tl_report_spans, tl_report_span_list;
 enum { LEAST_SPANS = 10, LEAST_TIMES_MEDIAN = 10 };
 #define LEAST_EXCESS (10 * TL_MILLISECOND)
 
+static gboolean is_outlier(gint64 ns, gint64 median)
+{
+    return ns - median >= LEAST_EXCESS && ns / LEAST_TIMES_MEDIAN >= median;
+}
+
 static gboolean has_outlier(const TlTable *names, guint row)
 {
-    gint64 median = tl_table_cell(names, row, "median_ns").number;
-    gint64 longest = tl_table_cell(names, row, "max_ns").number;
     return tl_table_cell(names, row, "count").number >= LEAST_SPANS &&
-           longest - median >= LEAST_EXCESS && longest / LEAST_TIMES_MEDIAN >= median;
+           is_outlier(tl_table_cell(names, row, "max_ns").number,
+                      tl_table_cell(names, row, "median_ns").number);
+}
+
+/* A sentence about the other outliers in the list of @slowest, or "". */
+static const char *count_others(TlDetection *self, const TlEvidence *slowest, gint64 median)
+{
+    enum { MOST_COUNTED = 100 };
+    g_autoptr(TlTable) spans = tl_detection_run(self, slowest, MOST_COUNTED + 2);
+    guint others = 0;
+    for (guint row = 1; spans && row < spans->rows->len; row++)
+        others += is_outlier(tl_table_cell(spans, row, "duration_ns").number, median);
+    if (others > MOST_COUNTED)
+        return tl_detection_phrase(self, _(" Over %d more took at least %d times the median."),
+                                   MOST_COUNTED, LEAST_TIMES_MEDIAN);
+    return others ? tl_detection_phrase(self, _(" %u more took at least %d times the median."),
+                                        others, LEAST_TIMES_MEDIAN)
+                  : "";
 }
 
 /* A slow span makes those around it slow too, and they are one finding. */
@@ -51,18 +71,19 @@ static void add_outlier(TlDetection *self, const TlTable *names, guint row)
     tl_arguments_set_flag(&evidence.arguments, &tl_parameter_slowest, TRUE);
     const char *inner = innermost_name(names, row);
     const char *place = inner ? tl_detection_phrase(self, _(", most of it in “%s”"), inner) : "";
+    const char *others = count_others(self, &evidence, median);
     const char *blame = tl_detection_blame(self, &evidence);
-    tl_detection_add(
-        self,
-        (TlRankedFinding){.kind = "slow-span",
-                          .title = N_("Outlying Span"),
-                          .severity = TL_SEVERITY_WARNING,
-                          .weight = tl_detection_share(self, longest - median),
-                          .evidence = evidence},
-        /* Translators: the last two are empty, or such as ", most of it in “paint”" and
-         * ", waiting for loader 242". */
-        _("The slowest “%s” took %s against a median of %s%s%s."), name,
-        tl_duration_text(longest).text, tl_duration_text(median).text, place, blame);
+    tl_detection_add(self,
+                     (TlRankedFinding){.kind = "slow-span",
+                                       .title = N_("Outlying Span"),
+                                       .severity = TL_SEVERITY_WARNING,
+                                       .weight = tl_detection_share(self, longest - median),
+                                       .evidence = evidence},
+                     /* Translators: the last three are empty, or such as ", most of it in “paint”",
+                      * ", waiting for loader 242" and a sentence. */
+                     _("The slowest “%s” took %s against a median of %s%s%s.%s"), name,
+                     tl_duration_text(longest).text, tl_duration_text(median).text, place, blame,
+                     others);
 }
 
 void tl_detect_outlying_spans(TlDetection *self)

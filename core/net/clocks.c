@@ -116,7 +116,7 @@ static void report_impossible(TlTrace *trace, gboolean is_synchronized)
                         ? _("%" PRIu64 " of %" PRIu64 " packets between hosts still arrive before "
                             "they left: a clock was stepped, or does not run evenly.")
                         : _("%" PRIu64 " of %" PRIu64 " packets between hosts arrive before they "
-                            "left, so the clocks differ. Synchronize them with --sync."),
+                            "left, so the clocks differ. Synchronize the hosts (--sync)."),
                     impossible / 2, matched / 2);
     TL_AT(trace->findings, TlFinding, trace->findings->len - 1)->count = (gint64)(impossible / 2);
 }

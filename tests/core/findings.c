@@ -50,6 +50,8 @@ static void test_slow_frame(void)
     g_assert_cmpuint(finding->rows->len, ==, 1);
     assert_contains(cell(finding, 0, "message"), "“frame”");
     assert_contains(cell(finding, 0, "message"), "in “paint”, waiting for loader 242 in “decode”");
+    /* The program made frames 17 and 41 slow. */
+    assert_contains(cell(finding, 0, "message"), ". 1 more took at least 10 times the median.");
     g_assert_cmpstr(cell(evidence_of(finding), 0, "span"), ==, "decode");
 }
 

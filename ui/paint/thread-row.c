@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MARGIN = 2 };
+enum { MARGIN = 2, MOST_HOST_BYTES = 10 };
 
 static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
 {
@@ -14,7 +14,9 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
     const TlThread *thread = tl_trace_thread(trace, row->thread);
     const char *host =
         trace->catalog->hosts->len > 1 ? tl_catalog_host(trace->catalog, thread->host)->name : "";
-    g_autofree char *remark = g_strdup_printf("%.10s %d", host, thread->tid);
+    gboolean is_cut = strlen(host) > MOST_HOST_BYTES;
+    g_autofree char *remark = g_strdup_printf("%.*s%s %d", MOST_HOST_BYTES - is_cut, host,
+                                              is_cut ? "…" : "", thread->tid);
     return (TlRowLabel){.name = g_strdup(tl_thread_label(trace, row->thread)),
                         .remark = g_utf8_make_valid(remark, -1)};
 }
