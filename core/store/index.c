@@ -69,10 +69,11 @@ static guint64 size_of_track(const TlTrack *track)
            (guint64)track->n_tail * sizeof *track->tail;
 }
 
-/* The tracks are most of the index. In huge pages, they cost a few faults instead of thousands. */
+/* The tracks are most of the index. Their memory is mapped at once, and not by thousands of faults.
+ */
 static void track_memory(Archive *archive, TlTrace *trace)
 {
-    enum { HUGE_PAGE = 2 << 20 };
+    enum { LARGEST_PAGE = 64 << 10 };
     if (archive->out)
         return;
     guint64 size = 0;
@@ -82,8 +83,8 @@ static void track_memory(Archive *archive, TlTrace *trace)
         size = MIN(size + size_of_track(track), archive->left + 1);
     archive->broken |= size > archive->left;
     size = archive->broken ? 0 : size;
-    archive->next_track = trace->track_memory = g_aligned_alloc(1, size + 1, HUGE_PAGE);
-    madvise(trace->track_memory, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    archive->next_track = trace->track_memory = g_aligned_alloc(1, size + 1, LARGEST_PAGE);
+    madvise(trace->track_memory, size, MADV_POPULATE_WRITE);
 }
 
 static void track(Archive *archive, TlTrack *changes)
