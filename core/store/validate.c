@@ -138,6 +138,7 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
                  group->last_block < trace->blocks->len && group->counts.extent.size <= file_size &&
                  group->calls.extent.size <= file_size;
     TL_FOREACH (TlFinding, finding, trace->findings)
-        sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT;
+        sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT &&
+                 finding->lane < (gint64)trace->tracks->len;
     return sound && trace->totals.extent.size <= file_size && n_events == trace->n_events;
 }
