@@ -222,7 +222,6 @@ static void test_same_in_every_locale(void)
                     ==, "20\n");
 }
 
-/* Parts of random sizes, merged in several passes, come out as one stable sort would give them. */
 /* The window can name a column after a field of the trace. */
 static void test_column_names_stay_text(void)
 {
@@ -234,6 +233,7 @@ static void test_column_names_stay_text(void)
     assert_contains(html, "&quot;&gt;&lt;b&gt;\">t</th>");
 }
 
+/* Parts of random sizes, merged in several passes, come out as one stable sort would give them. */
 static void test_sorting_in_parts(void)
 {
     static const TlColumn columns[] = {{.name = "number", .type = TL_COLUMN_ID},

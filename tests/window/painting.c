@@ -40,6 +40,16 @@ gboolean __wrap_tl_store_file_read_among(TlStoreFile *file, TlExtent extent, voi
     count_read();
     return __real_tl_store_file_read_among(file, extent, bytes);
 }
+
+typeof(tl_blocks_visit) __real_tl_blocks_visit, __wrap_tl_blocks_visit;
+
+void __wrap_tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts,
+                            guint32 first, guint32 end, TlBlockReading reading,
+                            TlBlockVisitor visit, gconstpointer data)
+{
+    count_read();
+    __real_tl_blocks_visit(track, file, parts, first, end, reading, visit, data);
+}
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
 /* Thread 7 runs for 10 of every 20 us, often enough to fill blocks on the disk. */
