@@ -67,6 +67,29 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     GLIB(g_once_init_leave)(location, result);
 }
 
+typedef struct {
+    GOnce *once;
+    GThreadFunc run;
+    gpointer data;
+} OnceCall;
+
+/* Later callers only load the status, which g_once() does inline. */
+static gpointer run_once(gpointer data)
+{
+    const OnceCall *call = data;
+    gpointer result = call->run(call->data);
+    __tsan_release((void *)&call->once->status);
+    return result;
+}
+
+gpointer g_once_impl(GOnce *once, GThreadFunc run, gpointer data)
+{
+    gpointer result =
+        GLIB(g_once_impl)(once, run_once, &(OnceCall){.once = once, .run = run, .data = data});
+    __tsan_acquire((void *)&once->status);
+    return result;
+}
+
 void g_cond_wait(GCond *cond, GMutex *mutex)
 {
     __tsan_release(mutex);
