@@ -13,6 +13,21 @@
          (item) && (item) < (__typeof__(Type) *)(void *)(array)->data + (array)->len; (item)++)
 #define TL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* A binary search: how many of @count items come before the first for which @condition is false.
+ * @condition names an item's index @i, and is false for all items after that one too. */
+#define TL_COUNT_WHILE(i, count, condition)                                                        \
+    ({                                                                                             \
+        guint low_ = 0;                                                                            \
+        for (guint high_ = (count), i; low_ < high_;) {                                            \
+            (i) = low_ + (high_ - low_) / 2;                                                       \
+            if (condition)                                                                         \
+                low_ = (i) + 1;                                                                    \
+            else                                                                                   \
+                high_ = (i);                                                                       \
+        }                                                                                          \
+        low_;                                                                                      \
+    })
+
 /* For an array that is mostly in order already, as threads are by birth. */
 static inline void tl_array_sort_if_needed(GArray *array, GCompareDataFunc compare, gpointer data)
 {

@@ -1,5 +1,7 @@
 #include "base/batch.h"
 
+#include "base/array.h"
+
 void tl_batch_clear(TlBatch *batch)
 {
     g_free(batch->events);
@@ -21,13 +23,5 @@ void tl_batch_grow(TlBatch *batch, guint32 more_events, guint32 more_bytes)
 
 guint32 tl_batch_find(const TlBatch *batch, gint64 time)
 {
-    guint32 low = 0, high = batch->n_events;
-    while (low < high) {
-        guint32 middle = (low + high) / 2;
-        if (batch->events[middle].time < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, batch->n_events, batch->events[i].time < time);
 }

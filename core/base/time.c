@@ -11,6 +11,8 @@ static const struct {
 
 TlTimeText tl_duration_text(gint64 ns)
 {
+    if (ns == TL_UNKNOWN)
+        return (TlTimeText){.text = "?"};
     TlTimeText out;
     guint unit = 0;
     while (units[unit].ns > 1 && ABS(ns) < units[unit].ns)

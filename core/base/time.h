@@ -35,7 +35,7 @@ typedef struct {
     char text[48];
 } TlTimeText;
 
-/* Four significant digits and a unit: "1.234 ms". */
+/* Four significant digits and a unit: "1.234 ms". TL_UNKNOWN is "?". */
 TlTimeText tl_duration_text(gint64 ns);
 /* Every digit: "1.234000000". */
 TlTimeText tl_seconds_text(gint64 ns);

@@ -150,7 +150,6 @@ static gboolean export_from_sorter(Export *export, TlSorter *sorter, TlTable *ta
     while (tl_sorter_fetch(sorter, table, cancellable, error)) {
         if (tl_sorter_is_at_end(sorter))
             return TRUE;
-        put_in_order(table, (TlOrder){.limit = export->order.limit});
         gboolean wants_more = write_page(export, table);
         tl_table_clear(table);
         if (!wants_more)

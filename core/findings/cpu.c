@@ -24,8 +24,7 @@ void tl_detect_waits_for_cpu(TlDetection *self)
     evidence.row = *tl_table_row(table, 0);
     tl_arguments_set(&evidence.arguments, &tl_parameter_delay_kind, "cpu");
     guint32 rival = evidence.row.other_thread;
-    /* It is unknown if there is no rival. */
-    TlTimeText ran = tl_duration_text(MAX(tl_table_cell(table, 0, "ran_ns").number, 0));
+    TlTimeText ran = tl_duration_text(tl_table_cell(table, 0, "ran_ns").number);
     const char *meanwhile =
         rival >= TL_FIRST_TASK ? tl_detection_phrase(self, _(", where %s ran for %s"),
                                                      tl_detection_thread(self, rival), ran.text)

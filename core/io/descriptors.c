@@ -50,15 +50,8 @@ void tl_descriptors_unref(TlDescriptorTable *table)
 
 guint tl_descriptors_search(const TlDescriptorTable *table, gint64 fd)
 {
-    guint low = 0, high = table->descriptors->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (TL_AT(table->descriptors, TlDescriptor, middle)->fd < fd)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, table->descriptors->len,
+                          TL_AT(table->descriptors, TlDescriptor, i)->fd < fd);
 }
 
 TlDescriptor *tl_descriptors_find(const TlDescriptorTable *table, gint64 fd)

@@ -138,21 +138,14 @@ static void insert_part(Contents *contents, guint index, Part part)
 /* Returns the index of the first part from @offset on, and cuts the one that it lies in. */
 static guint split_at(Contents *contents, gint64 offset)
 {
-    guint low = 0, high = contents->n_parts;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (contents->parts[middle].bytes.end <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == contents->n_parts || contents->parts[low].bytes.begin >= offset)
-        return low;
-    Part rest = contents->parts[low];
-    contents->parts[low].bytes.end = rest.bytes.begin = offset;
+    guint n_before = TL_COUNT_WHILE(i, contents->n_parts, contents->parts[i].bytes.end <= offset);
+    if (n_before == contents->n_parts || contents->parts[n_before].bytes.begin >= offset)
+        return n_before;
+    Part rest = contents->parts[n_before];
+    contents->parts[n_before].bytes.end = rest.bytes.begin = offset;
     rest.readers.items = g_memdup2(rest.readers.items, rest.readers.room * sizeof(TlFileUse));
-    insert_part(contents, low + 1, rest);
-    return low + 1;
+    insert_part(contents, n_before + 1, rest);
+    return n_before + 1;
 }
 
 static gboolean uses_are_alike(const TlFileUse *a, const TlFileUse *b)

@@ -53,15 +53,9 @@ void tl_ids_free(TlIds *ids)
 guint32 tl_ids_thread(const TlIds *ids, guint32 host, gint64 tid, gint64 time)
 {
     Life wanted = {.key = key_of(host, tid), .earliest = time};
-    guint low = 0, high = ids->lives->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (compare_lives(TL_AT(ids->lives, Life, middle), &wanted) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const Life *life = low ? TL_AT(ids->lives, Life, low - 1) : NULL;
+    guint n_before =
+        TL_COUNT_WHILE(i, ids->lives->len, compare_lives(TL_AT(ids->lives, Life, i), &wanted) <= 0);
+    const Life *life = n_before ? TL_AT(ids->lives, Life, n_before - 1) : NULL;
     return life && tid > 0 && life->key == wanted.key ? life->thread : TL_NOBODY;
 }
 

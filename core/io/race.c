@@ -76,15 +76,9 @@ static gboolean has_loss_between(const TlRaceList *list, const TlFileUse *earlie
                                  const TlFileUse *later)
 {
     const GArray *losses = list->losses[tl_trace_thread(list->trace, later->thread)->host];
-    guint low = 0, high = losses->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (TL_AT(losses, TlRange, middle)->begin < later->when.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 && TL_AT(losses, TlRange, low - 1)->end > earlier->when.end;
+    guint n_before =
+        TL_COUNT_WHILE(i, losses->len, TL_AT(losses, TlRange, i)->begin < later->when.begin);
+    return n_before > 0 && TL_AT(losses, TlRange, n_before - 1)->end > earlier->when.end;
 }
 
 static gboolean is_either(const TlFileUse *a, const TlFileUse *b, TlUseKind kind)

@@ -66,13 +66,15 @@ static void hold_back(Stream *stream)
 static gboolean is_in_order(const TlCatalog *catalog, const Stream *stream)
 {
     const TlBatch *batch = &stream->ahead;
+    if (stream->recording.shift != 0 || stream->recording.drift != 0)
+        return FALSE;
     gint64 last = stream->last_time;
     for (const TlEvent *event = batch->events; event < batch->events + batch->n_events; event++) {
         if (event->time < last || catalog->classes[event->class_id]->sideband)
             return FALSE;
         last = event->time;
     }
-    return stream->recording.shift == 0 && stream->recording.drift == 0 && last <= TL_MAX_TIME;
+    return last <= TL_MAX_TIME;
 }
 
 static void put_in_order(const TlCatalog *catalog, Stream *stream)

@@ -35,15 +35,7 @@ void tl_span_losses_free(TlSpanLosses *losses)
 /* The first loss that ends after @time; no earlier one does. */
 static guint first_after(const TlSpanLosses *losses, gint64 time)
 {
-    guint low = 0, high = losses->all->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (*TL_AT(losses->latest_ends, gint64, middle) <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, losses->all->len, *TL_AT(losses->latest_ends, gint64, i) <= time);
 }
 
 gboolean tl_span_losses_any(const TlSpanLosses *losses, TlRange range)

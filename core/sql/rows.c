@@ -56,18 +56,12 @@ gboolean tl_sql_rows_rewind(TlSqlRows *rows, GError **error)
 /* The first position in @sorted whose cell compares to @wanted as at least @order. */
 static guint search(const TlSqlRows *rows, TlCell wanted, int order)
 {
-    guint low = 0, high = rows->sorted->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        TlCell cell =
-            tl_table_cells(rows->table, *TL_AT(rows->sorted, guint32, middle))[rows->sorted_column];
-        if (tl_cells_compare(rows->table->columns[rows->sorted_column].type, cell, wanted, FALSE) <
-            order)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const guint32 *sorted = (const guint32 *)(void *)rows->sorted->data;
+    guint column = rows->sorted_column;
+    return TL_COUNT_WHILE(i, rows->sorted->len,
+                          tl_cells_compare(rows->table->columns[column].type,
+                                           tl_table_cells(rows->table, sorted[i])[column], wanted,
+                                           FALSE) < order);
 }
 
 void tl_sql_rows_prefer(TlSqlRows *rows, guint column, sqlite3_value *value)

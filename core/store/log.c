@@ -164,15 +164,8 @@ const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
 /* The first block whose @member, a 64-bit number that never falls, is above @value. */
 static guint32 first_above(const TlTrace *trace, gsize member, gint64 value)
 {
-    guint32 low = 0, high = trace->blocks->len;
-    while (low < high) {
-        guint32 middle = (low + high) / 2;
-        if (G_STRUCT_MEMBER(gint64, tl_log_block(trace, middle), member) <= value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, trace->blocks->len,
+                          G_STRUCT_MEMBER(gint64, tl_log_block(trace, i), member) <= value);
 }
 
 guint32 tl_log_block_at_time(const TlTrace *trace, gint64 time)

@@ -90,15 +90,9 @@ void tl_inlines_free(TlInlines *inlines)
 
 TlCodeScope *tl_inlines_find(const TlInlines *inlines, guint64 address)
 {
-    guint32 low = 0, high = inlines->stretches->len;
-    while (low < high) {
-        guint32 middle = low + (high - low) / 2;
-        if (TL_AT(inlines->stretches, Stretch, middle)->begin <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    guint32 found = find_around(inlines, low, address);
+    guint n_before = TL_COUNT_WHILE(i, inlines->stretches->len,
+                                    TL_AT(inlines->stretches, Stretch, i)->begin <= address);
+    guint32 found = find_around(inlines, n_before, address);
     if (!found)
         return NULL;
     guint32 scope = TL_AT(inlines->stretches, Stretch, found - 1)->scope;

@@ -29,15 +29,7 @@ void tl_symbol_table_finish(GArray *symbols)
 
 guint tl_symbol_table_count_up_to(const GArray *symbols, guint64 address)
 {
-    guint low = 0, high = symbols->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (TL_AT(symbols, TlSymbol, middle)->start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, symbols->len, TL_AT(symbols, TlSymbol, i)->start <= address);
 }
 
 const TlSymbol *tl_symbol_table_find(const GArray *symbols, guint64 address)

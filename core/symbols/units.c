@@ -64,16 +64,9 @@ gboolean tl_units_find(TlUnits *units, guint64 address, Dwarf_Die *unit)
     if (units->n_indexed && dwarf_addrdie(units->dwarf, address, unit))
         return TRUE;
     const GArray *list = units->unindexed = units->unindexed ?: list_unindexed(units);
-    guint low = 0, high = list->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (TL_AT(list, Code, middle)->begin <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (!low || address >= TL_AT(list, Code, low - 1)->end)
+    guint n_before = TL_COUNT_WHILE(i, list->len, TL_AT(list, Code, i)->begin <= address);
+    if (!n_before || address >= TL_AT(list, Code, n_before - 1)->end)
         return FALSE;
-    *unit = TL_AT(list, Code, low - 1)->unit;
+    *unit = TL_AT(list, Code, n_before - 1)->unit;
     return TRUE;
 }

@@ -44,16 +44,9 @@ enum { NO_LOCK = G_MAXINT32 };
 
 static guint first_edge(const TlLockOrder *order, guint32 held, guint32 wanted)
 {
-    guint low = 0, high = order->edges->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        const TlOrderEdge *edge = TL_AT(order->edges, TlOrderEdge, middle);
-        if (edge->held < held || (edge->held == held && edge->wanted < wanted))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const TlOrderEdge *edges = (const TlOrderEdge *)(void *)order->edges->data;
+    return TL_COUNT_WHILE(i, order->edges->len,
+                          edges[i].held != held ? edges[i].held < held : edges[i].wanted < wanted);
 }
 
 /* Without recursion: locks taken hand over hand make a path as long as their list. */

@@ -33,15 +33,9 @@ static gboolean arrive(const TlSpan *wait, gpointer data)
 {
     Queue *queue = data;
     depart_until(queue, wait->when.begin);
-    guint low = 0, high = queue->ends->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (*TL_AT(queue->ends, gint64, middle) >= wait->when.end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    g_array_insert_vals(queue->ends, low, &wait->when.end, 1);
+    guint n_before =
+        TL_COUNT_WHILE(i, queue->ends->len, *TL_AT(queue->ends, gint64, i) >= wait->when.end);
+    g_array_insert_vals(queue->ends, n_before, &wait->when.end, 1);
     return TRUE;
 }
 

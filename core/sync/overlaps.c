@@ -44,16 +44,11 @@ static gboolean add_hold(const TlSpan *hold, gpointer data)
     const GArray *own = sweep->by_thread[hold->thread];
     if (!own)
         return TRUE;
-    guint low = 0, high = own->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (section_of(sweep, own, middle)->when.end <= hold->when.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < own->len && section_of(sweep, own, low)->when.begin < hold->when.end; low++)
-        insert_in_order(&sweep->held[*TL_AT(own, guint32, low)], hold->subject);
+    guint first =
+        TL_COUNT_WHILE(i, own->len, section_of(sweep, own, i)->when.end <= hold->when.begin);
+    for (guint i = first; i < own->len && section_of(sweep, own, i)->when.begin < hold->when.end;
+         i++)
+        insert_in_order(&sweep->held[*TL_AT(own, guint32, i)], hold->subject);
     return TRUE;
 }
 

@@ -82,15 +82,7 @@ TlRows *tl_rows_for_font(TlRows *rows, const TlFont *font)
 
 guint tl_rows_index_at(const TlRows *rows, int y)
 {
-    guint low = 0, high = tl_rows_count(rows);
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (tl_rows_top(rows, middle + 1) > y)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, tl_rows_count(rows), tl_rows_top(rows, i + 1) <= y);
 }
 
 guint tl_rows_group_end(const TlRows *rows, guint index)

@@ -14,15 +14,7 @@ typedef struct {
 
 guint tl_samples_count_before(const GArray *samples, gint64 time)
 {
-    guint low = 0, high = samples->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (TL_AT(samples, TlSample, middle)->time < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, samples->len, TL_AT(samples, TlSample, i)->time < time);
 }
 
 static TlColor mark_color(const TlPalette *palette)

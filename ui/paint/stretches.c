@@ -14,15 +14,7 @@ static const TlRange *item(TlStretches list, guint index)
 
 static guint first_ending_after(TlStretches list, gint64 time)
 {
-    guint low = 0, high = list.count;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (item(list, middle)->end > time)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    return TL_COUNT_WHILE(i, list.count, item(list, i)->end <= time);
 }
 
 const void *tl_stretch_at(TlStretches list, gint64 time)

@@ -92,15 +92,9 @@ gboolean tl_perf_namespace_finish(TlPerfNamespace *namespace)
 static const Pair *find_pair(const GArray *pairs, gint32 inner, guint64 time)
 {
     const Pair wanted = {.time = time, .inner = inner, .outer = G_MAXINT32};
-    guint low = 0, high = pairs->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (compare_pairs(TL_AT(pairs, Pair, middle), &wanted) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (guint i = low ? low - 1 : 0; i <= low && i < pairs->len; i++)
+    guint n_before =
+        TL_COUNT_WHILE(i, pairs->len, compare_pairs(TL_AT(pairs, Pair, i), &wanted) <= 0);
+    for (guint i = n_before ? n_before - 1 : 0; i <= n_before && i < pairs->len; i++)
         if (TL_AT(pairs, Pair, i)->inner == inner)
             return TL_AT(pairs, Pair, i);
     return NULL;
