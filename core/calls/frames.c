@@ -1,5 +1,6 @@
 #include "calls/frames.h"
 
+#include "base/prefetch.h"
 #include "calls/kernel-frames.h"
 #include "calls/sites.h"
 #include "query/scan.h"
@@ -12,11 +13,21 @@ typedef struct {
     guint64 address;
 } Frame;
 
+/* A function's entry or exit. */
 typedef struct {
-    GArray *frames;
+    guint32 thread;
+    gint64 time;
+    guint64 address;
+    guint32 site;
+} Passage;
+
+typedef struct {
+    Frame *frames;
+    guint32 depth, room;
     guint32 program;
     guint32 too_deep; /* entries past the limit that have not returned */
     gint64 last_entry;
+    TlRange unchanged;      /* in which the thread lives on in @program */
     guint32 n_simultaneous; /* entries at that instant */
 } Stack;
 
@@ -38,43 +49,45 @@ typedef struct {
     guint32 next_born; /* threads lie in order of birth */
 } Walk;
 
-static guint depth_of(const Stack *stack)
-{
-    return stack->frames ? stack->frames->len : 0;
-}
-
 static TlSpan *top_of(const Stack *stack)
 {
-    return depth_of(stack) ? &TL_AT(stack->frames, Frame, stack->frames->len - 1)->span : NULL;
+    return stack->depth ? &stack->frames[stack->depth - 1].span : NULL;
 }
 
-static void push(Walk *walk, guint32 index, Frame frame)
+/* Returns the new call, for its flags. */
+static TlSpan *push(Walk *walk, guint32 index, const Passage *entry)
 {
     Stack *stack = &walk->stacks[index];
-    if (!stack->frames) {
-        stack->frames = TL_ARRAY_NEW(Frame);
+    if (!stack->frames)
         g_array_append_val(walk->used, index);
+    if (stack->depth == stack->room) {
+        stack->room = 2 * stack->room + 1;
+        stack->frames = g_renew(Frame, stack->frames, stack->room);
     }
-    if (frame.span.when.begin != stack->last_entry)
+    if (entry->time != stack->last_entry)
         stack->n_simultaneous = 0;
-    stack->last_entry = frame.span.when.begin;
-    frame.span.detail = stack->n_simultaneous++;
-    if (frame.span.thread < TL_FIRST_TASK)
-        frame.span.flags |= TL_CALL_PARTIAL;
-    g_array_append_val(stack->frames, frame);
+    stack->last_entry = entry->time;
+    stack->frames[stack->depth++] =
+        (Frame){.span = {.when.begin = entry->time,
+                         .subject = entry->site,
+                         .thread = entry->thread,
+                         .detail = stack->n_simultaneous++,
+                         .flags = entry->thread < TL_FIRST_TASK ? TL_CALL_PARTIAL : 0},
+                .address = entry->address};
+    return top_of(stack);
 }
 
 static void pop_to(Walk *walk, guint32 index, guint depth, gint64 time, gboolean partial)
 {
     Stack *stack = &walk->stacks[index];
-    while (depth_of(stack) > depth) {
+    while (stack->depth > depth) {
         TlSpan *call = top_of(stack);
-        TlSeriesTrack track = {.owner = index, .level = depth_of(stack) - 1};
+        TlSeriesTrack track = {.owner = index, .level = stack->depth - 1};
         call->when.end = MAX(time, call->when.begin);
         if (partial)
             call->flags |= TL_CALL_PARTIAL;
         tl_span_writer_add(walk->writer, track, call);
-        g_array_set_size(stack->frames, track.level);
+        stack->depth--;
     }
     stack->too_deep = 0;
 }
@@ -84,7 +97,7 @@ static void close_if_gone(Walk *walk, guint32 index, gint64 time)
 {
     const TlTrace *trace = walk->trace;
     Stack *stack = &walk->stacks[index];
-    if (index >= trace->threads->len)
+    if (index >= trace->threads->len || tl_range_contains(stack->unchanged, time))
         return;
     gint64 end = tl_trace_thread(trace, index)->end;
     gboolean ended = end != TL_UNKNOWN && end < time;
@@ -97,6 +110,8 @@ static void close_if_gone(Walk *walk, guint32 index, gint64 time)
     stack->program = program;
     if (ended)
         pop_to(walk, index, 0, end, FALSE);
+    gboolean is_last = program == tl_thread_program_at(trace, index, TL_MAX_TIME);
+    stack->unchanged = (TlRange){time, !is_last ? time : end != TL_UNKNOWN ? end : TL_MAX_TIME};
 }
 
 static void apply_cuts(Walk *walk, gint64 time)
@@ -128,13 +143,14 @@ static void inherit(Walk *walk, guint32 parent, const TlEvent *event, gint64 tid
                 top_of(&walk->stacks[child]))
                 return;
             close_if_gone(walk, child, event->time);
-            TL_FOREACH (Frame, frame, walk->stacks[parent].frames)
-                push(walk, child,
-                     (Frame){.span = {.when.begin = event->time,
-                                      .subject = frame->span.subject,
-                                      .thread = child,
-                                      .flags = TL_CALL_INHERITED},
-                             .address = frame->address});
+            for (guint depth = 0; depth < walk->stacks[parent].depth; depth++) {
+                const Frame *frame = &walk->stacks[parent].frames[depth];
+                Passage entry = {.time = event->time,
+                                 .address = frame->address,
+                                 .site = frame->span.subject,
+                                 .thread = child};
+                push(walk, child, &entry)->flags |= TL_CALL_INHERITED;
+            }
         }
 }
 
@@ -146,48 +162,46 @@ static guint32 main_at(const Walk *walk, guint32 site)
 /* With no kernel trace, only a second "main", of another binary, shows an exec. */
 static gboolean starts_anew(const Walk *walk, const Stack *stack, guint32 site)
 {
-    guint32 outer = main_at(walk, TL_AT(stack->frames, Frame, 0)->span.subject);
+    guint32 outer = main_at(walk, stack->frames[0].span.subject);
     guint32 inner = main_at(walk, site);
     return outer && inner && outer != inner;
 }
 
-static void enter(Walk *walk, guint32 index, Frame frame)
+static void enter(Walk *walk, guint32 index, const Passage *entry)
 {
     Stack *stack = &walk->stacks[index];
     if (top_of(stack)) {
-        TL_AT(tl_sites_list(walk->sites), TlSite, frame.span.subject)->is_nested = TRUE;
-        if (starts_anew(walk, stack, frame.span.subject))
-            pop_to(walk, index, 0, frame.span.when.begin, TRUE);
+        TL_AT(tl_sites_list(walk->sites), TlSite, entry->site)->is_nested = TRUE;
+        if (starts_anew(walk, stack, entry->site))
+            pop_to(walk, index, 0, entry->time, TRUE);
     }
-    if (depth_of(stack) >= TL_MAX_STACK_DEPTH) {
+    if (stack->depth >= TL_MAX_STACK_DEPTH) {
         top_of(stack)->flags |= TL_CALL_PARTIAL;
         stack->too_deep++;
     } else {
-        push(walk, index, frame);
+        push(walk, index, entry);
     }
 }
 
 /* An exit with no address ends the top frame. One for a deeper frame follows a longjmp. */
-static void leave(Walk *walk, guint32 index, Frame frame)
+static void leave(Walk *walk, guint32 index, const Passage *exit)
 {
     Stack *stack = &walk->stacks[index];
     if (stack->too_deep) {
         stack->too_deep--;
         return;
     }
-    guint depth = depth_of(stack);
-    while (depth > 0 && frame.address &&
-           TL_AT(stack->frames, Frame, depth - 1)->address != frame.address)
+    guint depth = stack->depth;
+    while (depth > 0 && exit->address && stack->frames[depth - 1].address != exit->address)
         depth--;
-    if (depth == 0 && !frame.address)
+    if (depth == 0 && !exit->address)
         return;
     if (depth == 0) {
-        frame.span.flags = TL_CALL_INHERITED | TL_CALL_PARTIAL;
-        push(walk, index, frame);
-        depth = depth_of(stack);
+        push(walk, index, exit)->flags |= TL_CALL_INHERITED | TL_CALL_PARTIAL;
+        depth = stack->depth;
     }
-    pop_to(walk, index, depth, frame.span.when.begin, TRUE);
-    pop_to(walk, index, depth - 1, frame.span.when.begin, FALSE);
+    pop_to(walk, index, depth, exit->time, TRUE);
+    pop_to(walk, index, depth - 1, exit->time, FALSE);
 }
 
 static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payload, gpointer data)
@@ -198,21 +212,40 @@ static gboolean see_event(guint64 position, const TlEvent *event, TlPayload payl
             index = tl_stack_of(walk->trace, thread, event->lane);
     apply_cuts(walk, event->time);
     close_if_gone(walk, index, event->time);
-    Frame frame = {.span = {.when.begin = event->time, .thread = thread},
-                   .address = tl_slot_integer(class, TL_SLOT_ADDRESS, payload, 0)};
+    Passage passage = {.time = event->time,
+                       .thread = thread,
+                       .address = tl_slot_integer(class, TL_SLOT_ADDRESS, payload, 0)};
     /* Every exit adds its site too, so that the sites do not depend on how the calls nest. */
     if (class->role == TL_ROLE_FUNCTION_ENTRY ||
-        (class->role == TL_ROLE_FUNCTION_EXIT && frame.address))
-        frame.span.subject =
-            tl_sites_add(walk->sites, walk->stacks[index].program, frame.address, event->time);
+        (class->role == TL_ROLE_FUNCTION_EXIT && passage.address))
+        passage.site =
+            tl_sites_add(walk->sites, walk->stacks[index].program, passage.address, event->time);
     if (class->role == TL_ROLE_FUNCTION_ENTRY) {
-        enter(walk, index, frame);
+        enter(walk, index, &passage);
     } else if (class->role == TL_ROLE_FUNCTION_EXIT) {
-        leave(walk, index, frame);
+        leave(walk, index, &passage);
     } else if (thread >= TL_FIRST_TASK && top_of(&walk->stacks[index])) {
         inherit(walk, thread, event, tl_slot_integer(class, TL_SLOT_OTHER_TID, payload, -1));
     }
     return TRUE;
+}
+
+/* With many threads, neither their stacks nor their sites stay in the processor's cache. */
+static void prefetch_stacks(const TlBatch *batch, guint32 first, guint32 end, gpointer data)
+{
+    const Walk *walk = data;
+    const TlTrace *trace = walk->trace;
+    for (const TlEvent *event = batch->events + first; event < batch->events + end; event++) {
+        const TlClass *class = tl_trace_class(trace, event->class_id);
+        if (!(TL_ROLE_BIT(class->role) & TL_FUNCTION_ROLES))
+            continue;
+        const Stack *stack =
+            &walk->stacks[tl_stack_of(trace, tl_event_thread(trace, event), event->lane)];
+        tl_prefetch(top_of(stack));
+        tl_sites_prefetch(
+            walk->sites, stack->program,
+            tl_slot_integer(class, TL_SLOT_ADDRESS, tl_batch_payload(batch, event), 0));
+    }
 }
 
 static int compare_cuts(gconstpointer a, gconstpointer b)
@@ -244,12 +277,13 @@ static gboolean build_frames(const TlAnalysisBuild *build, GError **error)
                  .used = used,
                  .cuts = cuts};
     if (trace->roles & TL_FUNCTION_ROLES)
-        tl_scan(trace, TL_MAX_TIME, wanted, see_event, &walk, build->cancellable);
+        tl_scan_with_preview(trace, TL_MAX_TIME, wanted, prefetch_stacks, see_event, &walk,
+                             build->cancellable);
     apply_cuts(&walk, trace->end);
     TL_FOREACH (guint32, index, used) {
         close_if_gone(&walk, *index, trace->end + 1);
         pop_to(&walk, *index, 0, trace->end, TRUE);
-        g_array_unref(stacks[*index].frames);
+        g_free(stacks[*index].frames);
     }
     g_autoptr(GPtrArray) kernel_names = g_ptr_array_new();
     tl_kernel_frames_write(trace, walk.writer, tl_sites_list(sites), kernel_names,

@@ -1,9 +1,10 @@
 #include "calls/sites.h"
 
+#include "base/prefetch.h"
 #include "symbols/jit.h"
 #include "symbols/maps.h"
 
-enum { RECENT_BITS = 15 };
+enum { RECENT_BITS = 18 };
 
 /* Saves the search of the mappings for an address that comes again. */
 typedef struct {
@@ -91,10 +92,20 @@ static Recent look_up(TlSites *sites, guint32 program, guint64 address, gint64 t
     return found;
 }
 
-guint32 tl_sites_add(TlSites *sites, guint32 program, guint64 address, gint64 time)
+static Recent *recent_of(TlSites *sites, guint32 program, guint64 address)
 {
     guint64 hash = (address + ((guint64)program << 40)) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    Recent *recent = &sites->recent[hash >> (64 - RECENT_BITS)];
+    return &sites->recent[hash >> (64 - RECENT_BITS)];
+}
+
+void tl_sites_prefetch(TlSites *sites, guint32 program, guint64 address)
+{
+    tl_prefetch_all(recent_of(sites, program, address), sizeof(Recent));
+}
+
+guint32 tl_sites_add(TlSites *sites, guint32 program, guint64 address, gint64 time)
+{
+    Recent *recent = recent_of(sites, program, address);
     if (recent->address != address || recent->program != program ||
         !tl_range_contains(recent->valid, time))
         *recent = look_up(sites, program, address, time);

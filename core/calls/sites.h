@@ -22,5 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSites, tl_sites_free)
 
 /* The number of a site, which is added if it is new. */
 guint32 tl_sites_add(TlSites *sites, guint32 program, guint64 address, gint64 time);
+/* Speeds up a call of that which soon follows. */
+void tl_sites_prefetch(TlSites *sites, guint32 program, guint64 address);
 /* The TlSite met so far, by number. */
 GArray *tl_sites_list(const TlSites *sites);

@@ -34,6 +34,7 @@ struct TlFilter {
     GArray *steps;
     guint32 *first_step;               /* by class */
     guint8 *may_match, *reads_payload; /* by class */
+    guint8 *actor_may_match;
 };
 
 static void free_term(gpointer data)
@@ -229,6 +230,18 @@ static void add_steps(TlFilter *filter, guint class_id)
             filter->reads_payload[class_id] = TRUE;
 }
 
+/* Rules out the actors that fail a term which every match must satisfy. */
+static void rule_out_actors(TlFilter *filter, const TlSyntax *node)
+{
+    if (node->kind == TL_SYNTAX_AND)
+        for (const TlSyntax *operand = node->first; operand; operand = operand->next)
+            rule_out_actors(filter, operand);
+    const Term *term = g_hash_table_lookup(filter->terms, node);
+    if (term && term->answers && term->literal.op && term->kind != TL_NAME_CPU)
+        for (guint i = 0; i < filter->trace->actors->len; i++)
+            filter->actor_may_match[i] &= term->answers[i] != 0;
+}
+
 TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, GError **error)
 {
     g_autoptr(TlFilter) filter = g_atomic_rc_box_new(TlFilter);
@@ -240,9 +253,12 @@ TlFilter *tl_filter_new(const TlTrace *trace, const char *text, guint *column, G
                          .steps = TL_ARRAY_NEW(Step),
                          .first_step = g_new0(guint32, trace->n_classes),
                          .may_match = g_new0(guint8, trace->n_classes),
-                         .reads_payload = g_new0(guint8, trace->n_classes)};
+                         .reads_payload = g_new0(guint8, trace->n_classes),
+                         .actor_may_match =
+                             memset(g_malloc(trace->actors->len), TRUE, trace->actors->len)};
     if (!filter->syntax || !bind_terms(filter, filter->syntax, column, error))
         return NULL;
+    rule_out_actors(filter, filter->syntax);
     TL_APPEND(filter->steps, Step, .test = NEVER, .size = 1);
     for (guint id = 0; id < trace->n_classes; id++)
         if (*TL_AT(trace->class_counts, guint64, id))
@@ -284,6 +300,7 @@ static void clear_filter(gpointer data)
     g_free(filter->first_step);
     g_free(filter->may_match);
     g_free(filter->reads_payload);
+    g_free(filter->actor_may_match);
     g_free(filter->text);
 }
 
@@ -371,7 +388,8 @@ guint32 tl_filter_match_batch(const TlFilter *filter, const TlBatch *batch, guin
         const TlEvent *events = batch->events + first;
         guint64 open = 0, found = 0;
         for (guint32 i = MIN(64, batch->n_events - first); i-- > 0;)
-            open = open << 1 | filter->may_match[events[i].class_id];
+            open = open << 1 | (filter->may_match[events[i].class_id] &
+                                filter->actor_may_match[events[i].actor]);
         for (; open; open &= open - 1) {
             const TlEvent *event = &events[__builtin_ctzll(open)];
             guint64 hit = run(steps_of(filter, event->class_id),

@@ -1,11 +1,15 @@
 #include "series/writer.h"
 
+#include "base/prefetch.h"
+
 /* With very many tracks, blocks are written before they are full. */
 enum { MAX_PENDING_RECORDS = 1 << 20, MAX_PENDING_TRACKS = 1 << 17 };
+enum { RECENT_TRACKS = 1 << 15, QUEUED_RECORDS = 128 };
 
 typedef struct {
     TlSeriesTrack track;
-    GArray *records;
+    guint32 count, room;
+    guint8 *records;
 } Pending;
 
 struct TlSeriesWriter {
@@ -13,7 +17,12 @@ struct TlSeriesWriter {
     gsize record_size;
     TlSeriesPacker pack;
     GHashTable *pending;
+    Pending *recent[RECENT_TRACKS]; /* by hash: saves most searches of @pending */
     guint n_pending;
+    /* Records are sorted into their tracks many at a time, so that the waits for memory overlap. */
+    TlSeriesTrack queued_tracks[QUEUED_RECORDS];
+    guint8 *queued_records;
+    guint n_queued;
     GArray *blocks;
     GError *error;
 };
@@ -31,7 +40,7 @@ static gboolean tracks_equal(gconstpointer a, gconstpointer b)
 
 static void free_pending(gpointer data)
 {
-    g_array_unref(((Pending *)data)->records);
+    g_free(((Pending *)data)->records);
     g_free(data);
 }
 
@@ -43,6 +52,7 @@ TlSeriesWriter *tl_series_writer_new(TlStoreFile *file, gsize record_size, TlSer
         .record_size = record_size,
         .pack = pack,
         .pending = g_hash_table_new_full(hash_track, tracks_equal, free_pending, NULL),
+        .queued_records = g_malloc_n(QUEUED_RECORDS, record_size),
         .blocks = TL_ARRAY_NEW(TlSeriesBlock),
     };
     return writer;
@@ -52,6 +62,7 @@ void tl_series_writer_free(TlSeriesWriter *writer)
 {
     tl_store_file_unref(writer->file);
     g_hash_table_unref(writer->pending);
+    g_free(writer->queued_records);
     g_array_unref(writer->blocks);
     g_clear_error(&writer->error);
     g_free(writer);
@@ -59,19 +70,20 @@ void tl_series_writer_free(TlSeriesWriter *writer)
 
 static void write_block(TlSeriesWriter *writer, Pending *pending)
 {
-    TlSeriesBlock block = {.track = pending->track, .count = pending->records->len};
+    TlSeriesBlock block = {.track = pending->track, .count = pending->count};
     if (block.count == 0)
         return;
+    tl_prefetch_all(pending->records, block.count * writer->record_size);
     TlSeriesBytes bytes;
     bytes.size = 0;
-    writer->pack(pending->records->data, block.count, &bytes, &block);
+    writer->pack(pending->records, block.count, &bytes, &block);
     block.extent =
         tl_extent_of(tl_store_file_claim(writer->file, bytes.size), bytes.bytes, bytes.size);
     if (!writer->error && tl_store_file_write(writer->file, bytes.bytes, bytes.size,
                                               block.extent.offset, &writer->error))
         g_array_append_val(writer->blocks, block);
     writer->n_pending -= block.count;
-    g_array_set_size(pending->records, 0);
+    pending->count = 0;
 }
 
 static void write_all_pending(TlSeriesWriter *writer)
@@ -82,24 +94,63 @@ static void write_all_pending(TlSeriesWriter *writer)
     while (g_hash_table_iter_next(&tracks, &pending, NULL))
         write_block(writer, pending);
     g_hash_table_remove_all(writer->pending);
+    memset(writer->recent, 0, sizeof writer->recent);
+}
+
+static Pending **recent_of(TlSeriesWriter *writer, TlSeriesTrack track)
+{
+    return &writer->recent[hash_track(&track) % RECENT_TRACKS];
+}
+
+static Pending *find_pending(TlSeriesWriter *writer, TlSeriesTrack track)
+{
+    Pending **recent = recent_of(writer, track);
+    if (!*recent || !tracks_equal(&(*recent)->track, &track))
+        *recent = g_hash_table_lookup(writer->pending, &track);
+    if (!*recent) {
+        *recent = g_memdup2(&(Pending){.track = track}, sizeof(Pending));
+        g_hash_table_add(writer->pending, *recent);
+    }
+    return *recent;
+}
+
+static void empty_queue(TlSeriesWriter *writer)
+{
+    const gsize size = writer->record_size;
+    const guint count = writer->n_queued;
+    Pending *places[QUEUED_RECORDS];
+    for (guint i = 0; i < count; i++)
+        tl_prefetch(*recent_of(writer, writer->queued_tracks[i]));
+    for (guint i = 0; i < count; i++) {
+        Pending *pending = places[i] = find_pending(writer, writer->queued_tracks[i]);
+        if (pending->records)
+            tl_prefetch_all(pending->records + pending->count * size, size);
+    }
+    writer->n_pending += count;
+    for (guint i = 0; i < count; i++) {
+        Pending *pending = places[i];
+        if (pending->count == pending->room) {
+            pending->room = MAX(2 * pending->room, 1);
+            pending->records = g_realloc_n(pending->records, pending->room, size);
+        }
+        memcpy(pending->records + pending->count++ * size, writer->queued_records + i * size, size);
+        if (pending->count == TL_SERIES_BLOCK)
+            write_block(writer, pending);
+    }
+    writer->n_queued = 0;
+    if (writer->n_pending > MAX_PENDING_RECORDS ||
+        g_hash_table_size(writer->pending) > MAX_PENDING_TRACKS)
+        write_all_pending(writer);
 }
 
 void tl_series_writer_add(TlSeriesWriter *writer, TlSeriesTrack track, const void *record)
 {
-    Pending *pending = g_hash_table_lookup(writer->pending, &track);
-    if (!pending) {
-        pending = g_new(Pending, 1);
-        *pending = (Pending){.track = track,
-                             .records = g_array_new(FALSE, FALSE, (guint)writer->record_size)};
-        g_hash_table_add(writer->pending, pending);
-    }
-    g_array_append_vals(pending->records, record, 1);
-    writer->n_pending++;
-    if (pending->records->len == TL_SERIES_BLOCK)
-        write_block(writer, pending);
-    if (writer->n_pending > MAX_PENDING_RECORDS ||
-        g_hash_table_size(writer->pending) > MAX_PENDING_TRACKS)
-        write_all_pending(writer);
+    tl_prefetch(recent_of(writer, track));
+    memcpy(writer->queued_records + writer->n_queued * writer->record_size, record,
+           writer->record_size);
+    writer->queued_tracks[writer->n_queued++] = track;
+    if (writer->n_queued == QUEUED_RECORDS)
+        empty_queue(writer);
 }
 
 static int compare_tracks(gconstpointer first, gconstpointer second)
@@ -111,6 +162,7 @@ static int compare_tracks(gconstpointer first, gconstpointer second)
 
 GArray *tl_series_writer_finish(TlSeriesWriter *writer, GError **error)
 {
+    empty_queue(writer);
     write_all_pending(writer);
     if (writer->error) {
         g_propagate_error(error, g_error_copy(writer->error));

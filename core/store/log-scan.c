@@ -1,5 +1,6 @@
 #include "store/log-scan.h"
 
+#include "base/prefetch.h"
 #include "base/progress.h"
 #include "store/summary.h"
 
@@ -69,6 +70,8 @@ static gboolean visit_block(const ReadAhead *ahead, const TlLogReader *reader,
         const TlEvent *event = &batch->events[i];
         if (preview && i % PREVIEWED_EVENTS == 0)
             preview(batch, i, MIN(i + PREVIEWED_EVENTS, count), data);
+        tl_prefetch(event + 2 * PREVIEWED_EVENTS);
+        tl_prefetch(batch->bytes + batch->events[MIN(i + PREVIEWED_EVENTS, count - 1)].offset);
         if (ahead->wanted[event->class_id] &&
             !tl_trace_class(ahead->trace, event->class_id)->is_repeat &&
             !visit(first + i, event, tl_batch_payload(batch, event), data))
