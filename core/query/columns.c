@@ -97,36 +97,51 @@ static inline guint32 owner_of(const Canvas *canvas, const TlChange *change)
     return canvas->is_cpu ? change->subject : change->lane;
 }
 
+/* Adds to @column the changes from @change on that end by @column_end, and returns the first that
+ * is left, which is at most @last. Most changes of a wide view pass here, so it keeps to registers.
+ */
+static inline const TlChange *add_within_column(const Canvas *canvas, TlPixelColumn *column,
+                                                gint64 column_end, const TlChange *change,
+                                                const TlChange *last)
+{
+    const float scale = (float)canvas->scale;
+    /* The owners are all one if these are equal. */
+    guint32 states = 0, bits_of_any = 0, bits_of_all = ~0U;
+    for (; change < last && change[1].time <= column_end; change++) {
+        gint64 ns = change[1].time - change->time;
+        guint32 state = (guint32)(ns > 0) << change->state;
+        guint32 owned = -(guint32)((state & canvas->owned_states) != 0);
+        column->share[change->state] += (float)ns * scale;
+        states |= state;
+        bits_of_any |= owner_of(canvas, change) & owned;
+        bits_of_all &= owner_of(canvas, change) | ~owned;
+    }
+    note_states(canvas, column, states, bits_of_any == bits_of_all ? bits_of_any : TL_MIXED);
+    return change;
+}
+
 /* Adds changes that follow each other, the last of which lasts until @last_end. */
 static void add_changes(gconstpointer shared, const TlChange *changes, guint32 count,
                         gint64 last_end)
 {
     const Canvas own = *(const Canvas *)shared,
                  *canvas = &own; /* no store to a column can alter a copy */
-    TlPixelColumn *column = canvas->columns;
-    gint64 column_end = G_MININT64;
-    for (guint32 i = 0; i < count && changes[i].time < canvas->shown.end; i++) {
-        const TlChange *change = &changes[i];
-        TlRange whole = {change->time, i + 1 < count ? changes[i + 1].time : last_end};
-        if (whole.end <= column_end) {
-            if (whole.end > whole.begin)
-                add_share(canvas, column, change->state,
-                          (float)((double)(whole.end - whole.begin) * canvas->scale),
-                          owner_of(canvas, change));
-            continue;
-        }
+    const TlChange *change = changes, *end = count ? changes + count : changes;
+    while (change != end && change->time < canvas->shown.end) {
+        TlRange whole = {change->time, change + 1 < end ? change[1].time : last_end};
         TlRange when = tl_range_clip(whole, canvas->shown);
+        const TlChange *added = change++;
         if (when.end <= when.begin)
             continue;
         Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
-        add_state(canvas, stretch, change->state, owner_of(canvas, change));
+        add_state(canvas, stretch, added->state, owner_of(canvas, added));
         if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
             TL_APPEND(canvas->spans, TlStateSpan, .when = tl_range_clip(whole, canvas->life),
-                      .change = *change);
-        column = &canvas->columns[stretch.last];
-        column_end = canvas->axis.range.begin +
-                     ns_of_columns(canvas->axis, canvas->column_ns, stretch.last + 1);
-        column_end = MIN(column_end, canvas->shown.end);
+                      .change = *added);
+        gint64 column_end = canvas->axis.range.begin +
+                            ns_of_columns(canvas->axis, canvas->column_ns, stretch.last + 1);
+        change = add_within_column(canvas, &canvas->columns[stretch.last],
+                                   MIN(column_end, canvas->shown.end), change, end - 1);
     }
 }
 
@@ -206,34 +221,44 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
     return index;
 }
 
-static gboolean is_wide_block(const Canvas *canvas, const TlParts *parts, guint32 index)
+/* The end of the parts from @index on that are in view and not narrow. */
+static guint32 end_of_wide_parts(const Canvas *canvas, const TlParts *parts, guint32 index)
 {
-    return index < parts->count && !tl_part_is_page(parts, index) &&
-           parts->all[index].time < canvas->shown.end &&
-           tl_range_length(tl_part_range(parts, index)) >= canvas->narrow_ns;
+    while (index < parts->count && parts->all[index].time < canvas->shown.end &&
+           tl_range_length(tl_part_range(parts, index)) >= canvas->narrow_ns)
+        index++;
+    return index;
+}
+
+/* Asks for what lies behind the pages in view, so that the disk is not waited for page by page.
+ * Pages come before the blocks, and little of a narrow one is read. */
+static void prefetch_behind_pages(const Canvas *canvas, const TlParts *parts)
+{
+    TlRange shown = canvas->shown;
+    for (guint32 i = tl_parts_find(parts, shown.begin);
+         tl_part_is_page(parts, i) && parts->all[i].time < shown.end; i++) {
+        if (tl_range_length(tl_part_range(parts, i)) / (TL_TRACK_PAGE / 2) < canvas->narrow_ns)
+            continue;
+        TlPage page;
+        TlParts opened = tl_page_open(parts, i, canvas->file, &page);
+        tl_parts_prefetch(canvas->track, canvas->file, &opened, shown, canvas->narrow_ns);
+        prefetch_behind_pages(canvas, &opened);
+    }
 }
 
 /* The part in which the view begins is always read. */
-static void add_parts(const Canvas *canvas, const TlParts *parts)
+static void add_parts(gconstpointer data, const TlParts *parts)
 {
+    const Canvas *canvas = data;
+    const TlPartVisitor visitor = {.block = add_changes, .page = add_parts, .data = canvas};
     TlRange shown = canvas->shown;
-    for (guint32 i = tl_parts_find(parts, shown.begin); i < parts->count; i++) {
+    for (guint32 i = tl_parts_find(parts, shown.begin), end = 0; i < parts->count; i = end) {
         if (parts->all[i].time > shown.begin && parts->all[i].first_block > 0)
             i = spread_narrow_parts(canvas, parts, i);
         if (i == parts->count || parts->all[i].time >= shown.end)
             return;
-        if (tl_part_is_page(parts, i)) {
-            TlPage page;
-            TlParts opened = tl_page_open(parts, i, canvas->file, &page);
-            tl_parts_prefetch(canvas->track, canvas->file, &opened, shown, canvas->narrow_ns);
-            add_parts(canvas, &opened);
-        } else {
-            guint32 first = i;
-            while (is_wide_block(canvas, parts, i + 1))
-                i++;
-            tl_blocks_visit(canvas->track, canvas->file, parts, first, i + 1, canvas->reading,
-                            add_changes, canvas);
-        }
+        end = end_of_wide_parts(canvas, parts, i + 1);
+        tl_parts_visit(canvas->track, canvas->file, parts, i, end, canvas->reading, &visitor);
     }
 }
 
@@ -263,6 +288,7 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, Canvas canv
     TlParts top = tl_track_top(track);
     add_changes(&canvas, &(TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE}, 1,
                 tl_part(&top, 0)->time);
+    prefetch_behind_pages(&canvas, &top);
     add_parts(&canvas, &top);
     add_changes(&canvas, track->tail, track->n_tail, TL_MAX_TIME);
 }

@@ -89,12 +89,9 @@ gsize tl_page_pack(const TlTrackPart *parts, guint8 bytes[TL_PAGE_ROOM])
     return tl_squeeze((const guint8 *)&page, sizeof page.parts, bytes, tl_best_vectors());
 }
 
-static gboolean read_page(TlStoreFile *file, TlExtent extent, TlPage *page)
+static gboolean unpack_page(const guint8 *packed, gsize size, TlPage *page)
 {
-    guint8 bytes[TL_PAGE_ROOM];
-    if (extent.size > TL_PAGE_ROOM - TL_SQUEEZE_SLACK ||
-        !tl_store_file_read_among(file, extent, bytes) ||
-        !tl_unsqueeze(bytes, extent.size, (guint8 *)page, sizeof page->parts, tl_best_vectors()))
+    if (!tl_unsqueeze(packed, size, (guint8 *)page, sizeof page->parts, tl_best_vectors()))
         return FALSE;
     Word *words = (Word *)page->parts;
     for (guint i = PART_WORDS; i < PAGE_WORDS; i++)
@@ -102,13 +99,15 @@ static gboolean read_page(TlStoreFile *file, TlExtent extent, TlPage *page)
     return TRUE;
 }
 
-TlParts tl_page_open(const TlParts *parts, guint32 index, TlStoreFile *file, TlPage *page)
+/* @packed is NULL if it could not be read. */
+static TlParts open_packed(const TlParts *parts, guint32 index, TlStoreFile *file,
+                           const guint8 *packed, TlPage *page)
 {
     TlTrackPart whole = parts->all[index];
     guint32 blocks_each = tl_part_count_blocks(parts, index) / TL_TRACK_PAGE;
     TlParts opened = {
         .all = page->parts, .count = TL_TRACK_PAGE, .after = *tl_part(parts, index + 1)};
-    gboolean was_read = read_page(file, whole.extent, page);
+    gboolean was_read = packed && unpack_page(packed, whole.extent.size, page);
     /* Whatever was read, a descent must end. */
     for (guint32 i = 0; i < TL_TRACK_PAGE; i++)
         page->parts[i].first_block = whole.first_block + i * blocks_each;
@@ -119,6 +118,15 @@ TlParts tl_page_open(const TlParts *parts, guint32 index, TlStoreFile *file, TlP
     for (guint32 i = 0; i < TL_TRACK_PAGE; i++, whole.first_block += blocks_each)
         page->parts[i] = whole;
     return opened;
+}
+
+TlParts tl_page_open(const TlParts *parts, guint32 index, TlStoreFile *file, TlPage *page)
+{
+    guint8 packed[TL_PAGE_ROOM];
+    TlExtent extent = parts->all[index].extent;
+    gboolean is_sound = extent.size <= TL_PAGE_ROOM - TL_SQUEEZE_SLACK &&
+                        tl_store_file_read_among(file, extent, packed);
+    return open_packed(parts, index, file, is_sound ? packed : NULL, page);
 }
 
 static inline guint32 descend(const TlTrack *track, TlStoreFile *file, gboolean is_time, gint64 key,
@@ -186,30 +194,49 @@ guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockR
     return unpack_block(file, sound ? packed : NULL, extent.size, when, changes);
 }
 
-void tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
-                     guint32 end, TlBlockReading reading, TlBlockVisitor visit, gconstpointer data)
+static TlExtent part_extent(const TlTrack *track, const TlParts *parts, guint32 index,
+                            TlBlockReading reading)
+{
+    return tl_part_is_page(parts, index) ? parts->all[index].extent
+                                         : tl_block_extent(track, &parts->all[index], reading);
+}
+
+/* @packed is NULL if it could not be read. */
+static void visit_part(const TlPartVisitor *visitor, TlStoreFile *file, const TlParts *parts,
+                       guint32 index, const guint8 *packed)
+{
+    if (tl_part_is_page(parts, index)) {
+        TlPage page;
+        TlParts opened = open_packed(parts, index, file, packed, &page);
+        visitor->page(visitor->data, &opened);
+        return;
+    }
+    TlChange changes[TL_TRACK_BLOCK];
+    TlRange when = tl_part_range(parts, index);
+    guint32 count = unpack_block(file, packed, parts->all[index].extent.size, when, changes);
+    visitor->block(visitor->data, changes, count, when.end);
+}
+
+void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
+                    guint32 end, TlBlockReading reading, const TlPartVisitor *visitor)
 {
     enum { MOST_BYTES = TL_TRACK_PAGE * TL_PACKED_BYTES };
-    guint8 bytes[MOST_BYTES + TL_PACKED_ROOM];
+    guint8 bytes[MOST_BYTES + MAX((int)TL_PACKED_ROOM, (int)TL_PAGE_ROOM)];
     while (first < end) {
-        guint64 offset = tl_block_extent(track, &parts->all[first], reading).offset, size = 0;
+        guint64 offset = part_extent(track, parts, first, reading).offset, size = 0;
         guint32 next = first;
         for (; next < end; next++) {
-            TlExtent extent = tl_block_extent(track, &parts->all[next], reading);
+            TlExtent extent = part_extent(track, parts, next, reading);
             if (extent.offset != offset + size || size + extent.size > MOST_BYTES)
                 break;
             size += extent.size;
         }
         gssize got = tl_read_at(tl_store_file_descriptor(file), bytes, size, offset);
         for (next = MAX(next, first + 1); first < next; first++) {
-            TlExtent extent = tl_block_extent(track, &parts->all[first], reading);
+            TlExtent extent = part_extent(track, parts, first, reading);
             const guint8 *packed = bytes + (extent.offset - offset);
             gboolean is_sound = got > 0 && got == (gssize)size && tl_extent_holds(extent, packed);
-            TlChange changes[TL_TRACK_BLOCK];
-            TlRange when = tl_part_range(parts, first);
-            visit(data, changes,
-                  unpack_block(file, is_sound ? packed : NULL, extent.size, when, changes),
-                  when.end);
+            visit_part(visitor, file, parts, first, is_sound ? packed : NULL);
         }
     }
 }

@@ -93,12 +93,16 @@ TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlock
 guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockReading reading,
                       TlChange changes[TL_TRACK_BLOCK]);
 
-typedef void (*TlBlockVisitor)(gconstpointer data, const TlChange *changes, guint32 count,
-                               gint64 end);
-/* As tl_block_read() on the blocks from @first up to @end, but with one read for those that lie
- * together, and none for their neighbours. */
-void tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
-                     guint32 end, TlBlockReading reading, TlBlockVisitor visit, gconstpointer data);
+typedef struct {
+    void (*block)(gconstpointer data, const TlChange *changes, guint32 count, gint64 end);
+    void (*page)(gconstpointer data, const TlParts *opened);
+    gconstpointer data;
+} TlPartVisitor;
+
+/* As tl_block_read() or tl_page_open() on the parts from @first up to @end, but with one read for
+ * those that lie together, and none for their neighbours. */
+void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
+                    guint32 end, TlBlockReading reading, const TlPartVisitor *visitor);
 
 /* Starts to fetch those of @parts that lie in @range, so that a walk over it is quick even if the
  * store is not in memory. Leaves out the ones within it that last less than @min_ns. */

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The threads' tracks, or the CPUs'. */
 typedef struct {
-    Partition blocks[TL_PARTITIONS], pages;
+    Partition blocks[TL_PARTITIONS], pages[TL_PARTITIONS];
     guint64 n_parts, max_parts; /* in memory */
 } Kind;
 
@@ -45,6 +45,11 @@ TlTrackWriter *tl_track_writer_new(TlStoreFile *file, TlWriter *output, guint32 
     return writer;
 }
 
+static Kind *kind_of(TlTrackWriter *writer, guint partition)
+{
+    return &writer->kinds[partition / TL_PARTITIONS];
+}
+
 /* What is left of the run stays for the next blocks. */
 static void flush_partition(TlTrackWriter *writer, Partition *partition)
 {
@@ -59,9 +64,10 @@ static void flush_partition(TlTrackWriter *writer, Partition *partition)
 void tl_track_writer_flush(TlTrackWriter *writer)
 {
     for (Kind *kind = writer->kinds; kind < writer->kinds + G_N_ELEMENTS(writer->kinds); kind++) {
-        for (guint i = 0; i < TL_PARTITIONS; i++)
+        for (guint i = 0; i < TL_PARTITIONS; i++) {
             flush_partition(writer, &kind->blocks[i]);
-        flush_partition(writer, &kind->pages);
+            flush_partition(writer, &kind->pages[i]);
+        }
     }
 }
 
@@ -108,8 +114,11 @@ static gsize room_for(guint32 n_parts)
 }
 
 /* Writes in pages the last parts of a track, which have @blocks_each and fill whole pages. */
-static void write_pages(TlTrack *track, TlTrackWriter *writer, Kind *kind, guint32 blocks_each)
+static void write_pages(TlTrack *track, TlTrackWriter *writer, guint partition, guint32 blocks_each)
 {
+    Kind *kind = kind_of(writer, partition);
+    /* A CPU's pages are read one after the other; those of threads, at one instant. */
+    Partition *pages = &kind->pages[partition < TL_PARTITIONS ? 0 : partition - TL_PARTITIONS];
     guint32 n_old = track->n_parts, first = n_old - 1;
     const TlTrackPart *old = track->parts;
     while (first > 0 && old[first].first_block - old[first - 1].first_block == blocks_each)
@@ -122,7 +131,7 @@ static void write_pages(TlTrack *track, TlTrackWriter *writer, Kind *kind, guint
         const TlTrackPart *paged = &old[first + (i - first) * TL_TRACK_PAGE];
         guint8 packed[TL_PAGE_ROOM];
         parts[i] = paged[0];
-        parts[i].extent = write_packed(writer, &kind->pages, packed, tl_page_pack(paged, packed));
+        parts[i].extent = write_packed(writer, pages, packed, tl_page_pack(paged, packed));
         for (guint k = 1; k < TL_TRACK_PAGE; k++)
             parts[i].lanes |= paged[k].lanes;
     }
@@ -131,8 +140,10 @@ static void write_pages(TlTrack *track, TlTrackWriter *writer, Kind *kind, guint
 }
 
 /* The smallest parts go to the store first, so that a search reads as few pages as may be. */
-static void add_block(TlTrack *track, TlTrackWriter *writer, Kind *kind, const TlTrackPart *block)
+static void add_block(TlTrack *track, TlTrackWriter *writer, guint partition,
+                      const TlTrackPart *block)
 {
+    Kind *kind = kind_of(writer, partition);
     gsize used = track->n_parts * sizeof *block;
     if (used == room_for(track->n_parts))
         track->parts = replace(track->parts, room_for(track->n_parts + 1), track->parts, used);
@@ -143,7 +154,7 @@ static void add_block(TlTrack *track, TlTrackWriter *writer, Kind *kind, const T
     for (guint32 each = 1;
          kind->n_parts > kind->max_parts && track->n_blocks / each % TL_TRACK_PAGE == 0;
          each *= TL_TRACK_PAGE)
-        write_pages(track, writer, kind, each);
+        write_pages(track, writer, partition, each);
 }
 
 static void resize_tail(TlTrack *track, guint32 first_kept, guint32 room)
@@ -178,7 +189,7 @@ static guint64 add_to_totals(TlTotals *totals, const TlChange *changes, guint32 
 static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32 count, gint64 end)
 {
     const TlChange *changes = track->tail;
-    Kind *kind = &writer->kinds[partition / TL_PARTITIONS];
+    Kind *kind = kind_of(writer, partition);
     guint8 packed[TL_PACKED_ROOM];
     TlTrackPart block = {.time = changes[0].time,
                          .extent = write_packed(writer, &kind->blocks[partition % TL_PARTITIONS],
@@ -187,7 +198,7 @@ static void seal(TlTrack *track, TlTrackWriter *writer, guint partition, guint32
                          .before = track->before_tail,
                          .first_block = track->n_blocks};
     block.lanes = add_to_totals(&track->before_tail, changes, count, end);
-    add_block(track, writer, kind, &block);
+    add_block(track, writer, partition, &block);
 }
 
 void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, gint64 time)

@@ -13,7 +13,7 @@ window_driver = static_library(
 wrapped = {
   'analyses': '-Wl,--wrap=tl_analysis_build',
   'lifetimes': '-Wl,--wrap=g_object_new',
-  'painting': '-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among,--wrap=tl_blocks_visit',
+  'painting': '-Wl,--wrap=tl_store_file_read,--wrap=tl_store_file_read_among,--wrap=tl_parts_visit',
   'views': '-Wl,--wrap=tl_job_start',
 }
 

@@ -41,14 +41,14 @@ gboolean __wrap_tl_store_file_read_among(TlStoreFile *file, TlExtent extent, voi
     return __real_tl_store_file_read_among(file, extent, bytes);
 }
 
-typeof(tl_blocks_visit) __real_tl_blocks_visit, __wrap_tl_blocks_visit;
+typeof(tl_parts_visit) __real_tl_parts_visit, __wrap_tl_parts_visit;
 
-void __wrap_tl_blocks_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts,
-                            guint32 first, guint32 end, TlBlockReading reading,
-                            TlBlockVisitor visit, gconstpointer data)
+void __wrap_tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts,
+                           guint32 first, guint32 end, TlBlockReading reading,
+                           const TlPartVisitor *visitor)
 {
     count_read();
-    __real_tl_blocks_visit(track, file, parts, first, end, reading, visit, data);
+    __real_tl_parts_visit(track, file, parts, first, end, reading, visitor);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
