@@ -32,6 +32,11 @@ static char *summary_of(const TlTrace *trace)
     if (!trace->complete)
         return g_strdup_printf(_("Loading: %d%%, %s events so far"), (int)(trace->progress * 100),
                                count->str);
+    /* A folder may hold more than the user meant to open. */
+    guint n_hosts = trace->catalog->hosts->len;
+    if (n_hosts > 1)
+        return g_strdup_printf(_("%u recordings, %s events in %s"), n_hosts, count->str,
+                               tl_duration_text(trace->end - trace->start).text);
     return g_strdup_printf(ngettext("%s event in %s", "%s events in %s", (gulong)trace->n_events),
                            count->str, tl_duration_text(trace->end - trace->start).text);
 }

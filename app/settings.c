@@ -60,6 +60,10 @@ void tl_settings_restore_choices(TlSession *session)
                  g_settings_get_boolean(settings, "arrows"), NULL);
     g_object_set(session->rows, "order", g_settings_get_enum(settings, "row-order"), "flat",
                  g_settings_get_boolean(settings, "flat-rows"), NULL);
+    g_auto(GStrv) folders = NULL;
+    g_settings_get(settings, "source-folders", "^aay", &folders);
+    for (guint i = g_strv_length(folders); i-- > 0;)
+        tl_look_add_source_folder(session->look, folders[i]);
 }
 
 void tl_settings_save_choices(GSettings *settings, const TlSession *session)
@@ -69,6 +73,7 @@ void tl_settings_save_choices(GSettings *settings, const TlSession *session)
     g_settings_set_boolean(settings, "arrows", tl_look_get_arrows(session->look));
     g_settings_set_enum(settings, "row-order", tl_row_settings_get_order(session->rows));
     g_settings_set_boolean(settings, "flat-rows", tl_row_settings_get_flat(session->rows));
+    g_settings_set(settings, "source-folders", "^aay", tl_look_get_source_folders(session->look));
 }
 
 char *tl_settings_find_sample(const char *name)

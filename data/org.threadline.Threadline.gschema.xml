@@ -78,6 +78,10 @@
       <default>false</default>
       <summary>Whether threads are a flat list, and not a tree by parentage</summary>
     </key>
+    <key name="source-folders" type="aay">
+      <default>[]</default>
+      <summary>The folders in which source files are looked for, the newest first</summary>
+    </key>
     <key name="recent-traces" type="aaay">
       <default>[]</default>
       <summary>The traces on the start page</summary>

@@ -5,16 +5,21 @@
 
 #include <glib/gi18n.h>
 
+const char *tl_distinct_host_name(const TlCatalog *catalog, const TlFound *file, const char *name)
+{
+    g_autofree char *base = g_path_get_basename(file->shown);
+    TL_FOREACH (TlHost, host, catalog->hosts)
+        if (g_str_equal(host->name, name))
+            return *name ? tl_intern_printf("%s (%s)", name, base) : tl_intern(base, -1);
+    return tl_intern(name, -1);
+}
+
 guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, const char *reader,
                        const char *host_name)
 {
     TlCatalog *catalog = input->catalog;
-    const char *name = tl_intern(host_name, -1);
-    g_autofree char *base = g_path_get_basename(file->shown);
-    TL_FOREACH (TlHost, host, catalog->hosts)
-        if (g_str_equal(host->name, host_name))
-            name = *host_name ? tl_intern_printf("%s (%s)", host_name, base) : tl_intern(base, -1);
-    guint host = tl_catalog_add_host(catalog, name, file->path, 0);
+    guint host = tl_catalog_add_host(catalog, tl_distinct_host_name(catalog, file, host_name),
+                                     file->path, 0);
     return TL_APPEND(catalog->recordings, TlRecording, .path = tl_intern(file->shown, -1),
                      .format = tl_intern_string(format), .reader = tl_intern_string(reader),
                      .domain = tl_intern_string("kernel"), .host = host)

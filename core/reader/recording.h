@@ -5,6 +5,8 @@
 #include "reader/found.h"
 #include "reader/source.h"
 
+/* @name, with that of @file if another host has it already. Interned. */
+const char *tl_distinct_host_name(const TlCatalog *catalog, const TlFound *file, const char *name);
 /* Adds a recording on a host of its own, since these formats cannot tell one boot from another.
  * Returns the recording's index. */
 guint tl_add_recording(TlInput *input, const TlFound *file, const char *format, const char *reader,

@@ -38,6 +38,8 @@ static const char *const matches[][2] = {
     {"cpu == 1 && !(ret > 0 || event == note)", "2 6"},
     {"ret == 7 or ret == 512 and cpu == 0", "4 5"},
     {"(ret == 7 or ret == 512) and cpu == 0", "4"},
+    {"tid == 11 and ret > 7 or tid == 20 and ret > 0", "4 5"},
+    {"not tid == 11 and ret > 0", "5"},
     {"not not ret == 7", "5"},
     {"channel == kernel and time == 8", "8"},
     {"msg == \"update end\"", "8"},
@@ -55,6 +57,25 @@ static void test_matches(void)
         g_autofree char *times = g_strdelimit(g_strdup(matches[i][1]), " ", '\n');
         assert_report(text("events trace --filter '%s'", matches[i][0]),
                       text("time_ns\n%s", times));
+    }
+}
+
+/* A search has short cuts of its own, which a listing does not take. */
+static void test_search_matches(void)
+{
+    write_trace(script);
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
+    g_auto(TlLogReader) log = {.trace = trace};
+    for (guint i = 0; i < G_N_ELEMENTS(matches); i++) {
+        g_autoptr(TlFilter) filter = tl_filter_new(trace, matches[i][0], NULL, NULL);
+        g_autoptr(TlHits) hits = tl_search(trace, filter, NULL, NULL, NULL);
+        const char *times = "";
+        for (guint64 rank = 0; rank < tl_hits_count(hits); rank++)
+            times =
+                text("%s%s%d", times, rank ? " " : "",
+                     (int)(tl_log_event(&log, tl_hits_select(hits, rank))->time - trace->start));
+        g_assert_cmpstr(times, ==, matches[i][1]);
     }
 }
 
@@ -183,6 +204,7 @@ int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/filter/matches", test_matches);
+    add_case("/filter/search-matches", test_search_matches);
     add_case("/filter/mistakes", test_mistakes);
     add_case("/filter/counts", test_filter_narrows_counts);
     add_case("/filter/search", test_search);

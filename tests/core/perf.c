@@ -36,6 +36,13 @@ static void test_standard_input(void)
                  "event,count\ncpu-clock,3\npage-faults,1\n");
 }
 
+static void test_pipe_beside_a_file(void)
+{
+    assert_report("info " RECORDED "perf-daemon/perf-dwarf.data " RECORDED
+                  "perf-daemon/perf-pipe.data",
+                  "host\ndemo\ndemo (perf-pipe.data)\n");
+}
+
 static void test_switches_and_loss(void)
 {
     write_perf("recording", (PerfLayout){0},
@@ -115,6 +122,7 @@ int main(int argc, char **argv)
     add_data_case("/perf/layout/old-attributes", test_layout, &(PerfLayout){.attribute_size = 64});
     add_data_case("/perf/layout/new-attributes", test_layout, &(PerfLayout){.attribute_size = 256});
     add_case("/perf/standard-input", test_standard_input);
+    add_case("/perf/pipe-beside-a-file", test_pipe_beside_a_file);
     add_case("/perf/switches-and-loss", test_switches_and_loss);
     add_case("/perf/cut-short", test_cut_short);
     add_case("/perf/event-counts", test_event_counts);

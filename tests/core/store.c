@@ -8,6 +8,7 @@
 #include "store/gather.h"
 #include "store/packing.h"
 #include "store/squeeze.h"
+#include "store/validate.h"
 #include "support/harness.h"
 #include "support/script.h"
 #include "support/table.h"
@@ -531,11 +532,22 @@ static void test_totals(void)
     }
 }
 
+static void test_finding_on_no_lane(void)
+{
+    write_trace("0 0 switch idle 0 a:7\n1 0 lose 5 3\n9 0 switch a:7 S idle\n");
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
+    g_assert_true(tl_trace_is_consistent(trace));
+    TL_AT(trace->findings, TlFinding, 0)->lane = (gint32)trace->tracks->len;
+    g_assert_false(tl_trace_is_consistent(trace));
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/store/packing", test_packing);
     add_case("/store/squeezing", test_squeezing);
+    add_case("/store/finding-on-no-lane", test_finding_on_no_lane);
     add_case("/store/groups", test_groups);
     add_case("/store/totals", test_totals);
     add_data_case("/store/active-threads", test_active_threads, NULL);

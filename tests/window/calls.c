@@ -243,6 +243,12 @@ static void test_source_lines(void)
     tl_tabs_show_evidence(window->tabs, &(TlEvidence){.report = tl_report_named("lines")});
     WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
     close_window(window);
+
+    /* The folder is remembered. */
+    window = open_window(RECORDED "perf-daemon/perf.data");
+    click_label("f_child of forkd");
+    WAIT_UNTIL(g_str_equal(source_line(), "<b>line 11"));
+    close_window(window);
 }
 
 static void test_samples_of_a_function(void)

@@ -10,6 +10,16 @@ static gboolean is_pinned(TestWindow *window, const char *tid)
            g_strv_contains((const char *const *)split(pinned_rows(window), " "), tid);
 }
 
+static const char *shown_locks(TestWindow *window)
+{
+    const TlRows *rows = rows_in(pinned_pane(window));
+    const TlLockOverlay *locks = rows ? tl_overlays_get_lock(rows->overlays) : NULL;
+    const char *names = "";
+    for (guint i = 0; locks && i < locks->n_shown; i++)
+        names = text("%s%s%s", names, i ? " " : "", locks->shown[i].name);
+    return names;
+}
+
 /* Two clicks, and the file chooser. */
 static const char *export_report(TestWindow *window)
 {
@@ -39,6 +49,14 @@ static void test_race(void)
     click_label("a-then-b 531 holds");
     assert_table(wait_for_table(window, "cycle"), "tid\n531\n532\n");
     WAIT_UNTIL(is_pinned(window, "531") && is_pinned(window, "532") && !is_pinned(window, "525"));
+    WAIT_UNTIL(g_str_equal(shown_locks(window), "locks+0x28 locks"));
+    close_window(window);
+
+    /* The selection comes back, and does not hide the list. */
+    window = open_window(RECORDED "race");
+    WAIT_UNTIL(tl_selection_get_focus(window->session->selection).thread);
+    click_label("careless 525 was in “update”");
+    WAIT_UNTIL(is_pinned(window, "525"));
     close_window(window);
 }
 
@@ -59,6 +77,8 @@ static void test_frames(void)
     g_assert_cmpstr(cell(wait_for_table(window, "steps"), 0, "span"), ==, "decode");
     WAIT_UNTIL(is_pinned(window, "241") && is_pinned(window, "242"));
     assert_contains(export_report(window), "decode");
+    go_to_tab(window, "files");
+    WAIT_UNTIL(label_with("This covers only the selected range"));
     close_window(window);
 }
 

@@ -20,11 +20,11 @@ static void choose_report(TestWindow *window, const char *tab, const char *title
     choose_from_list("Choose the table", title);
 }
 
-static const TlLockOverlay *wait_for_lock(TestWindow *window)
+static const TlShownLock *wait_for_lock(TestWindow *window)
 {
     TlRowCanvas *pane = pinned_pane(window);
     WAIT_UNTIL(rows_in(pane) && tl_overlays_get_lock(rows_in(pane)->overlays));
-    return tl_overlays_get_lock(rows_in(pane)->overlays);
+    return &tl_overlays_get_lock(rows_in(pane)->overlays)->shown[0];
 }
 
 /* The id of the thread that a click on the lock's row of holders selects. */
@@ -116,7 +116,7 @@ static void test_suggested_section(void)
     g_assert_cmpuint(count_rows(overlaps, "verdict", "race candidate"), ==, 50);
     click_table_row(window, 0);
     WAIT_UNTIL(g_str_equal(pinned_rows(window), text("525 %s", cell(overlaps, 0, "tid_b"))));
-    const TlLockOverlay *lock = wait_for_lock(window);
+    const TlShownLock *lock = wait_for_lock(window);
     g_assert_cmpstr(lock->name, ==, "balance_lock");
     g_assert_cmpint(holder_at(window, tl_selection_get_moment(window->session->selection).begin),
                     ==, number(overlaps, 0, "tid_b"));
@@ -174,7 +174,7 @@ static void test_lock_lane(void)
     g_assert_cmpstr(cell(locks, 0, "address"), ==, "0x55b55e2b00a0");
     g_assert_cmpint(number(locks, 0, "wait_ns"), ==, 45204023560);
     click_table_row(window, 0);
-    const TlLockOverlay *lock = wait_for_lock(window);
+    const TlShownLock *lock = wait_for_lock(window);
     g_autoptr(GArray) waits =
         tl_spans_collect(lock->locks->waits.by_lock, lock->index, TL_ALL_TIME);
     g_assert_cmpuint(waits->len, ==, 298);

@@ -15,18 +15,30 @@ static void clear_overlay(TlOverlay *overlay)
 const TlOverlayClass tl_lock_overlay_class = {.size = sizeof(TlLockOverlay),
                                               .clear = clear_overlay};
 
-TlOverlay *tl_lock_overlay_new(const TlLocks *locks, guint32 index, TlSymbols *symbols)
+TlOverlay *tl_lock_overlay_new(const TlLocks *locks, const TlLockChoice *choice, TlSymbols *symbols)
 {
-    TlLockOverlay *lock = tl_overlay_new(&tl_lock_overlay_class);
-    lock->name = tl_lock_name(tl_lock(locks, index), symbols);
-    lock->locks = tl_analysis_ref(locks);
-    lock->index = index;
-    return &lock->overlay;
+    for (guint i = 0; i < choice->count; i++)
+        if (choice->indexes[i] >= locks->locks->len)
+            return NULL;
+    TlLockOverlay *self = tl_overlay_new(&tl_lock_overlay_class);
+    self->locks = tl_analysis_ref(locks);
+    self->n_shown = choice->count;
+    for (guint i = 0; i < choice->count; i++)
+        self->shown[i] =
+            (TlShownLock){.name = tl_lock_name(tl_lock(locks, choice->indexes[i]), symbols),
+                          .locks = self->locks,
+                          .index = choice->indexes[i]};
+    return &self->overlay;
+}
+
+static const TlShownLock *lock_of(const TlOverlays *overlays, const TlTimelineRow *row)
+{
+    return &tl_overlays_get_lock(overlays)->shown[row->item];
 }
 
 static gboolean find_hold(const TlRowPoint *point, TlSpan *hold)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(point->overlays);
+    const TlShownLock *lock = lock_of(point->overlays, point->row);
     const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
     return holds && tl_spans_find(holds, (TlSeriesTrack){.owner = lock->index}, point->time, hold);
 }
@@ -34,7 +46,7 @@ static gboolean find_hold(const TlRowPoint *point, TlSpan *hold)
 /* Both rows tell who holds the lock and who waits for it. */
 static void describe(const TlRowPoint *point, TlFacts *facts)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(point->overlays);
+    const TlShownLock *lock = lock_of(point->overlays, point->row);
     tl_facts_add(facts, NULL, "%s", lock->name);
     TlSpan hold;
     if (find_hold(point, &hold)) {
@@ -57,7 +69,7 @@ static void describe(const TlRowPoint *point, TlFacts *facts)
 
 static TlRowLabel label_holders(const TlScene *scene, const TlTimelineRow *row)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
+    const TlShownLock *lock = lock_of(scene->overlays, row);
     const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
     const char *remark = _("holder unknown");
     if (holds && tl_spans_count_levels(holds, lock->index) > 0)
@@ -80,7 +92,7 @@ static void draw_hold(cairo_t *cr, const TlScene *scene, const TlBox *box, gbool
 
 static void paint_holders(cairo_t *cr, const TlScene *scene, TlRowArea area)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
+    const TlShownLock *lock = lock_of(scene->overlays, area.row);
     const TlSpans *holds = tl_locks_holds(lock->locks, lock->index);
     if (!holds)
         return;
@@ -112,14 +124,14 @@ static guint count_of(double waiters)
     return (guint)fmin(fmax(waiters, 0), G_MAXINT);
 }
 
-static guint longest_queue(const TlLockOverlay *lock)
+static guint longest_queue(const TlShownLock *lock)
 {
     return count_of(tl_counters_bounds(lock->locks->queues, lock->index).max);
 }
 
 static TlRowLabel label_queue(const TlScene *scene, const TlTimelineRow *row)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
+    const TlShownLock *lock = lock_of(scene->overlays, row);
     return (TlRowLabel){.name = g_strdup(lock->name),
                         .remark = g_strdup_printf(_("queue, up to %u"), longest_queue(lock))};
 }
@@ -141,7 +153,7 @@ static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, guint
 /* Each pixel shows the longest queue in it. A stretch of one length says what that is. */
 static void paint_queue(cairo_t *cr, const TlScene *scene, TlRowArea area)
 {
-    const TlLockOverlay *lock = tl_overlays_get_lock(scene->overlays);
+    const TlShownLock *lock = lock_of(scene->overlays, area.row);
     guint width = tl_scene_axis(scene).count, longest = longest_queue(lock);
     int gutter = tl_gutter_width(scene->font);
     g_autofree TlCounterBounds *pixels = g_new(TlCounterBounds, width);
@@ -167,8 +179,9 @@ static const TlRowClass queue_row_class = {
 
 void tl_add_lock_rows(TlRows *rows, const TlTrace *trace, const TlTimelineRow *owner)
 {
-    if (!tl_overlays_get_lock(rows->overlays))
-        return;
-    tl_rows_add_standalone(rows, &holder_row_class, 0);
-    tl_rows_add_standalone(rows, &queue_row_class, 0);
+    const TlLockOverlay *locks = tl_overlays_get_lock(rows->overlays);
+    for (guint i = 0; locks && i < locks->n_shown; i++) {
+        tl_rows_add_standalone(rows, &holder_row_class, i);
+        tl_rows_add_standalone(rows, &queue_row_class, i);
+    }
 }

@@ -4,6 +4,7 @@ struct _TlLook {
     GObject parent_instance;
     TlClock clock;
     gboolean dark, color_by_cpu, arrows, all_columns;
+    char **source_folders;
 };
 
 G_DEFINE_FINAL_TYPE(TlLook, tl_look, G_TYPE_OBJECT)
@@ -34,6 +35,25 @@ gboolean tl_look_get_arrows(TlLook *self)
 gboolean tl_look_get_all_columns(TlLook *self)
 {
     return self->all_columns;
+}
+
+const char *const *tl_look_get_source_folders(TlLook *self)
+{
+    return (const char *const *)self->source_folders;
+}
+
+void tl_look_add_source_folder(TlLook *self, const char *path)
+{
+    enum { MOST_FOLDERS = 10 };
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_strv_builder_add(folders, path);
+    for (guint i = 0, count = 1; self->source_folders[i] && count < MOST_FOLDERS; i++)
+        if (!g_str_equal(self->source_folders[i], path)) {
+            g_strv_builder_add(folders, self->source_folders[i]);
+            count++;
+        }
+    g_strfreev(self->source_folders);
+    self->source_folders = g_strv_builder_end(folders);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -84,9 +104,16 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     }
 }
 
+static void finalize(GObject *object)
+{
+    g_strfreev(TL_LOOK(object)->source_folders);
+    G_OBJECT_CLASS(tl_look_parent_class)->finalize(object);
+}
+
 static void tl_look_class_init(TlLookClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->finalize = finalize;
     object_class->get_property = get_property;
     object_class->set_property = set_property;
     properties[PROP_CLOCK] =
@@ -106,6 +133,7 @@ static void tl_look_class_init(TlLookClass *class)
 static void tl_look_init(TlLook *self)
 {
     self->arrows = TRUE;
+    self->source_folders = g_new0(char *, 1);
 }
 
 TlLook *tl_look_new(void)

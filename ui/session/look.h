@@ -1,4 +1,4 @@
-/* How times and states are shown. Several documents can share one look.
+/* How times and states are shown, and where sources lie. Several documents can share one look.
  *
  * Properties, all writable: "clock" (a TlClock), "dark", "color-by-cpu", "arrows", "all-columns".
  */
@@ -20,3 +20,6 @@ gboolean tl_look_get_color_by_cpu(TlLook *self);
 gboolean tl_look_get_arrows(TlLook *self);
 /* Whether tables show their minor columns too. */
 gboolean tl_look_get_all_columns(TlLook *self);
+/* Where the user keeps source files, the newest first. */
+const char *const *tl_look_get_source_folders(TlLook *self);
+void tl_look_add_source_folder(TlLook *self, const char *path);

@@ -28,7 +28,7 @@ struct Request {
     const TlOverlayClass *class;
     TlOverlay *(*build)(Request *request, GCancellable *cancellable);
     TlQuery query;
-    guint32 lock;
+    TlLockChoice locks;
     guint32 holders[2]; /* if given, the lock is one that either holds in the query's range */
     TlOverlay *result;
     TlTrace *trace;
@@ -58,12 +58,11 @@ static TlOverlay *build_lock(Request *request, GCancellable *cancellable)
 {
     g_autoptr(TlLocks) locks = tl_locks_get(request->trace, cancellable, NULL);
     if (!locks ||
-        (request->holders[0] &&
-         !tl_locks_find_held(locks, request->holders, request->query.range, &request->lock)) ||
-        request->lock >= locks->locks->len)
+        (request->holders[0] && !tl_locks_find_held(locks, request->holders, request->query.range,
+                                                    request->locks.indexes)))
         return NULL;
     g_autoptr(TlSymbols) symbols = tl_symbols_new(request->trace, request->query.symbols);
-    return tl_lock_overlay_new(locks, request->lock, symbols);
+    return tl_lock_overlay_new(locks, &request->locks, symbols);
 }
 
 static TlOverlay *build_sections(Request *request, GCancellable *cancellable)
@@ -154,16 +153,16 @@ static void start_lock(TlOverlayBuilder *self, Request wanted)
     start(self, wanted);
 }
 
-void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock)
+void tl_overlay_builder_show_locks(TlOverlayBuilder *self, TlLockChoice locks)
 {
-    start_lock(self, (Request){.query = tl_document_query(self->document), .lock = lock});
+    start_lock(self, (Request){.query = tl_document_query(self->document), .locks = locks});
 }
 
 void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
                                        TlRange when)
 {
     TlQuery query = {.range = when, .symbols = tl_document_get_scope(self->document)->symbols};
-    start_lock(self, (Request){.query = query, .holders = {thread, other}});
+    start_lock(self, (Request){.query = query, .locks.count = 1, .holders = {thread, other}});
 }
 
 void tl_overlay_builder_show_chain(TlOverlayBuilder *self, guint32 thread, TlRange range)

@@ -20,8 +20,7 @@ TlOverlayBuilder *tl_overlay_builder_new(TlDocument *document, TlAnalysisMonitor
                                          TlCriticalSection *section);
 
 TlOverlays *tl_overlay_builder_get_shown(TlOverlayBuilder *self);
-/* @lock is an index into the locks of tl_locks_get(). */
-void tl_overlay_builder_show_lock(TlOverlayBuilder *self, guint32 lock);
+void tl_overlay_builder_show_locks(TlOverlayBuilder *self, TlLockChoice locks);
 /* The mutex that either thread held longest during @when; no lock, if they held none. */
 void tl_overlay_builder_show_held_lock(TlOverlayBuilder *self, guint32 thread, guint32 other,
                                        TlRange when);

@@ -98,28 +98,45 @@ void tl_moment_tab_go_to(TlMomentTab *self, const TlRow *row)
     go_to(self, row, (guint32[]){row->thread, row->other_thread}, 2);
 }
 
-static void show_lock_of(TlMomentTab *self, const TlRow *row)
+/* The other rows that belong with the one at @index, such as the rest of a cycle. */
+static GPtrArray *list_companions(TlMomentTab *self, guint index)
 {
-    if (leads_to(self, TL_LEADS_TO_LOCK))
-        tl_overlay_builder_show_lock(tl_view_get_session(self)->overlays, (guint32)row->key);
+    const TlTable *table = table_of(self);
+    const char *group_column = report_of(self)->leads.group_column;
+    int group = group_column ? tl_table_find_column(table, group_column) : -1;
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint i = 0; group >= 0 && i < table->rows->len; i++)
+        if (i != index &&
+            tl_table_cells(table, i)[group].number == tl_table_cells(table, index)[group].number)
+            g_ptr_array_add(rows, tl_table_row(table, i));
+    return rows;
+}
+
+static void show_locks_of(TlMomentTab *self, guint index)
+{
+    if (!leads_to(self, TL_LEADS_TO_LOCK))
+        return;
+    TlLockChoice locks = {.indexes = {(guint32)tl_table_row(table_of(self), index)->key},
+                          .count = 1};
+    g_autoptr(GPtrArray) companions = list_companions(self, index);
+    for (guint i = 0; i < companions->len && locks.count < TL_MAX_SHOWN_LOCKS; i++)
+        locks.indexes[locks.count++] = (guint32)((const TlRow *)companions->pdata[i])->key;
+    tl_overlay_builder_show_locks(tl_view_get_session(self)->overlays, locks);
 }
 
 static void on_activated(TlTableTab *tab, guint index)
 {
     TlMomentTab *self = TL_MOMENT_TAB(tab);
-    const TlTable *table = table_of(self);
-    const TlRow *row = tl_table_row(table, index);
+    const TlRow *row = tl_table_row(table_of(self), index);
     guint32 threads[TL_MAX_INVOLVED] = {row->thread, row->other_thread};
     guint count = 2;
-    const char *group_column = report_of(self)->leads.group_column;
-    int group = group_column ? tl_table_find_column(table, group_column) : -1;
-    for (guint i = 0; group >= 0 && i < table->rows->len && count < TL_MAX_INVOLVED; i++) {
-        guint32 member = tl_table_row(table, i)->thread;
-        if (tl_table_cells(table, i)[group].number == tl_table_cells(table, index)[group].number &&
-            member != row->thread && member != row->other_thread)
+    g_autoptr(GPtrArray) companions = list_companions(self, index);
+    for (guint i = 0; i < companions->len && count < TL_MAX_INVOLVED; i++) {
+        guint32 member = ((const TlRow *)companions->pdata[i])->thread;
+        if (member != row->thread && member != row->other_thread)
             threads[count++] = member;
     }
-    show_lock_of(self, row);
+    show_locks_of(self, index);
     go_to(self, row, threads, count);
 }
 
@@ -133,7 +150,7 @@ static void on_chosen(TlTableTab *tab, guint index)
         on_activated(tab, index);
         return;
     }
-    show_lock_of(self, row);
+    show_locks_of(self, index);
     if (row->thread >= TL_FIRST_TASK)
         set_focus(self, tl_focus_on_thread(row->thread, TL_UNKNOWN));
 }

@@ -105,6 +105,10 @@ static const TlQuery *start_run(TlReportTab *self)
     }
     if (!tl_table_view_get_table(tl_table_tab_get_view(self)))
         tl_table_view_say(tl_table_tab_get_view(self), _("Working…"));
+    g_object_set(tl_table_tab_get_view(self), "covers-selection",
+                 tl_tab_follows_selection(tab) &&
+                     tl_range_length(tl_selection_get_range(session->selection)) > 0,
+                 NULL);
     Run *run = g_new(Run, 1);
     *run = (Run){
         .report = tl_tab_get_report(tab),

@@ -13,6 +13,7 @@ struct _TlSidePane {
     GtkNotebook *notebook;
     GtkWidget *findings_title, *badge;
     TlFindingList *findings;
+    gboolean user_has_selected;
 };
 
 static guint evidence_wanted_signal;
@@ -39,7 +40,7 @@ static void on_count_changed(TlSidePane *self)
     guint count = tl_finding_list_get_count(self->findings);
     g_autofree char *text = g_strdup_printf("%u", count);
     g_object_set(self->badge, "label", text, "visible", count > 0, NULL);
-    if (count > 0 && !has_selection(self))
+    if (count > 0 && !self->user_has_selected)
         gtk_notebook_set_current_page(self->notebook, FINDINGS);
 }
 
@@ -48,9 +49,17 @@ static void on_selection_changed(TlSidePane *self)
 {
     GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
     GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
-    if (has_selection(self) &&
+    self->user_has_selected = has_selection(self);
+    if (self->user_has_selected &&
         !(focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self->findings))))
         gtk_notebook_set_current_page(self->notebook, INSPECTOR);
+}
+
+/* The selection that a trace was last closed with does not hide its findings. */
+static void on_view_restored(TlSidePane *self)
+{
+    self->user_has_selected = FALSE;
+    on_count_changed(self);
 }
 
 static void pass_on_evidence(TlSidePane *self, gpointer evidence)
@@ -73,6 +82,7 @@ static void constructed(GObject *object)
     tl_view_follow(self, self->findings, "evidence-wanted", G_CALLBACK(pass_on_evidence));
     tl_view_follow(self, session->selection, "notify::focus", G_CALLBACK(on_selection_changed));
     tl_view_follow(self, session->selection, "notify::range", G_CALLBACK(on_selection_changed));
+    tl_view_follow(self, session->marks, "view-found", G_CALLBACK(on_view_restored));
 }
 
 static void tl_side_pane_class_init(TlSidePaneClass *class)

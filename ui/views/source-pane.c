@@ -11,7 +11,6 @@ struct _TlSourcePane {
     GtkLabel *headline, *details;
     TlSourceCode *code; /* made on first use, since GtkSourceView is slow to start */
     GtkFileChooserNative *chooser;
-    GPtrArray *folders; /* the user's, the newest first; interned, and then NULL */
     TlSourceLine line;
     GArray *costs; /* TlLineCost */
     TlJob job;
@@ -108,11 +107,11 @@ static void start_reading(TlSourcePane *self)
     if (!self->line.line || !tl_view_get_trace(self))
         return;
     Reading *reading = g_new(Reading, 1);
-    *reading =
-        (Reading){.trace = tl_trace_ref(tl_view_get_trace(self)),
-                  .paths = tl_document_get_scope(tl_view_get_session(self)->document)->symbols,
-                  .folders = g_strdupv((char **)self->folders->pdata),
-                  .line = self->line};
+    *reading = (Reading){
+        .trace = tl_trace_ref(tl_view_get_trace(self)),
+        .paths = tl_document_get_scope(tl_view_get_session(self)->document)->symbols,
+        .folders = g_strdupv((char **)tl_look_get_source_folders(tl_view_get_session(self)->look)),
+        .line = self->line};
     tl_job_start(&self->job, &class, self, reading);
 }
 
@@ -163,11 +162,10 @@ static void on_folder_chosen(TlSourcePane *self, int response, GtkFileChooser *c
 {
     g_autoptr(GFile) folder =
         response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
-    const char *path = folder ? g_intern_string(g_file_peek_path(folder)) : NULL;
+    const char *path = folder ? g_file_peek_path(folder) : NULL;
     if (!path)
         return;
-    g_ptr_array_remove(self->folders, (gpointer)path);
-    g_ptr_array_insert(self->folders, 0, (gpointer)path);
+    tl_look_add_source_folder(tl_view_get_session(self)->look, path);
     start_reading(self);
 }
 
@@ -193,7 +191,6 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     TlSourcePane *self = TL_SOURCE_PANE(object);
-    g_ptr_array_unref(self->folders);
     g_array_unref(self->costs);
     G_OBJECT_CLASS(tl_source_pane_parent_class)->finalize(object);
 }
@@ -214,7 +211,6 @@ static void tl_source_pane_class_init(TlSourcePaneClass *class)
 
 static void tl_source_pane_init(TlSourcePane *self)
 {
-    self->folders = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     self->costs = TL_ARRAY_NEW(TlLineCost);
     gtk_widget_init_template(GTK_WIDGET(self));
     tl_label_wrap_anywhere(GTK_WIDGET(self->headline));

@@ -77,6 +77,7 @@ static void go_to_time(TlTableTab *self, guint index)
 {
     TlSession *session = tl_view_get_session(self);
     TlRange when = tl_table_row(tl_table_view_get_table(tl_table_tab_get_view(self)), index)->when;
+    spell_out(tl_table_tab_get_view(self), index);
     if (when.begin != TL_UNKNOWN)
         tl_navigate_to(session, when, tl_selection_get_focus(session->selection).thread);
 }

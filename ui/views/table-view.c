@@ -11,7 +11,7 @@ struct _TlTableView {
     GtkPaned *paned;
     TlGrid *grid;
     char *when_empty; /* or NULL for the usual words */
-    gboolean hides_empty_columns;
+    gboolean hides_empty_columns, covers_selection;
 
     TlTable *table;         /* or NULL */
     GArray *sorted, *shown; /* indexes into @table; the second leaves out what is folded away */
@@ -24,7 +24,14 @@ struct _TlTableView {
     gint64 full_bars[TL_GRID_MAX_COLUMNS];
 };
 
-enum { PROP_WHEN_EMPTY = 1, PROP_HIDES_EMPTY_COLUMNS, PROP_SIDE, PROP_GRID_VISIBLE, N_PROPERTIES };
+enum {
+    PROP_WHEN_EMPTY = 1,
+    PROP_COVERS_SELECTION,
+    PROP_HIDES_EMPTY_COLUMNS,
+    PROP_SIDE,
+    PROP_GRID_VISIBLE,
+    N_PROPERTIES
+};
 enum { CHOSEN, ACTIVATED, N_SIGNALS };
 
 static GParamSpec *properties[N_PROPERTIES];
@@ -207,8 +214,11 @@ static void show_note(TlTableView *self)
     const TlTable *table = self->table;
     const char *when_empty = self->when_empty ?: _("Nothing to list.");
     /* Where events are missing, an empty table does not show that all is well. */
-    g_autofree char *emptiness =
-        g_strjoin("\n", table->note_warns ? _("Nothing to list.") : when_empty, table->note, NULL);
+    g_autofree char *verdict = g_strjoin(
+        " ", table->note_warns ? _("Nothing to list.") : when_empty,
+        self->covers_selection ? _("This covers only the selected range; Esc clears that.") : NULL,
+        NULL);
+    g_autofree char *emptiness = g_strjoin("\n", verdict, table->note, NULL);
     tl_table_view_say(self, !table->rows->len  ? emptiness
                             : self->shown->len ? table->note
                                                : _("No row matches the filter."));
@@ -318,6 +328,9 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     case PROP_HIDES_EMPTY_COLUMNS:
         self->hides_empty_columns = g_value_get_boolean(value);
         break;
+    case PROP_COVERS_SELECTION:
+        self->covers_selection = g_value_get_boolean(value);
+        break;
     case PROP_SIDE:
         gtk_paned_set_end_child(self->paned, g_value_get_object(value));
         break;
@@ -351,6 +364,8 @@ static void tl_table_view_class_init(TlTableViewClass *class)
     properties[PROP_WHEN_EMPTY] = g_param_spec_string("when-empty", NULL, NULL, NULL, flags);
     properties[PROP_HIDES_EMPTY_COLUMNS] =
         g_param_spec_boolean("hides-empty-columns", NULL, NULL, FALSE, flags);
+    properties[PROP_COVERS_SELECTION] =
+        g_param_spec_boolean("covers-selection", NULL, NULL, FALSE, flags);
     properties[PROP_SIDE] = g_param_spec_object("side", NULL, NULL, GTK_TYPE_WIDGET, flags);
     properties[PROP_GRID_VISIBLE] = g_param_spec_boolean("grid-visible", NULL, NULL, TRUE, flags);
     g_object_class_install_properties(object_class, N_PROPERTIES, properties);

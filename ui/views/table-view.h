@@ -1,8 +1,9 @@
 /* A grid for a table that is all in memory. It sorts, filters and folds the rows, and shows the
  * table's notes.
  *
- * Writable properties: "when-empty", what to say of a table without rows; "hides-empty-columns";
- * "side", a widget to the right of the grid; "grid-visible", FALSE to show only the notes.
+ * Writable properties: "when-empty", what to say of a table without rows; "covers-selection", to
+ * add that only a range was looked at; "hides-empty-columns"; "side", a widget to the right of the
+ * grid; "grid-visible", FALSE to show only the notes.
  *
  * Signals, whose rows are indexes into the table:
  *   chosen (guint row)      by a click or an arrow key

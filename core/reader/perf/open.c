@@ -146,7 +146,9 @@ static gboolean start(TlInput *input, const TlFound *file, Perf *perf, int fd, G
         return tl_fail(error, TL_ERROR_INPUT, _("the recording ends before it names any event"));
     TlHost *host =
         tl_catalog_host(input->catalog, tl_catalog_recording(input->catalog, recording)->host);
-    host->name = *host->name ? host->name : tl_intern(header->host, -1);
+    /* A pipe names its host only among its records. */
+    if (!*host->name && *header->host)
+        host->name = tl_distinct_host_name(input->catalog, file, header->host);
     tl_catalog_recording(input->catalog, recording)->kernel = tl_intern_string(header->release);
     TlDialect dialect = tl_dialect_of_kernel(header->release);
     dialect.architecture = tl_choose_architecture(input, file, header->machine);
