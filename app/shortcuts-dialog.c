@@ -33,11 +33,10 @@ typedef struct {
     GtkWidget *column;
 } Sheet;
 
-static void add_group(Sheet *sheet, const char *title)
+/* It goes to the column in which its middle would lie. */
+static void add_group(Sheet *sheet, const char *title, guint n_lines)
 {
-    enum { SLACK = 4 }; /* a group that begins near a column's end goes to the next */
-    sheet->column =
-        sheet->columns[MIN((sheet->lines + SLACK) * COLUMNS / sheet->total, COLUMNS - 1)];
+    sheet->column = sheet->columns[(sheet->lines + 1 + n_lines / 2) * COLUMNS / sheet->total];
     gtk_box_append(GTK_BOX(sheet->column), tl_label_new(title, "heading"));
     sheet->lines++;
 }
@@ -76,12 +75,12 @@ static void fill_columns(GtkBox *box)
         sheet.columns[i] = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
         gtk_box_append(box, sheet.columns[i]);
     }
-    add_group(&sheet, _("Pointer"));
+    add_group(&sheet, _("Pointer"), G_N_ELEMENTS(gestures));
     for (guint i = 0; i < G_N_ELEMENTS(gestures); i++)
         gtk_box_append(add_line(&sheet, _(gestures[i].title)),
                        tl_label_new(_(gestures[i].gesture), "key"));
     for (const TlShortcutGroup *group = tl_shortcut_groups; group->title; group++) {
-        add_group(&sheet, _(group->title));
+        add_group(&sheet, _(group->title), group->count);
         for (guint i = 0; i < group->count; i++)
             add_keys(add_line(&sheet, _(group->shortcuts[i].title)), group->shortcuts[i].keys);
     }

@@ -253,6 +253,16 @@ static GArray *labels_of(const TlScene *scene)
 
 /* A microsecond is a pixel. A softirq takes 2 to 30, and from 40 on there is a short call in
  * every 4. */
+static void test_labels_avoid_an_exec(void)
+{
+    write_trace("0 0 switch idle 0 a:7\n10000 0 exec /bin/b 7 7\n1000000 0 switch b:7 S idle\n");
+    const TlScene *scene = scene_of("trace", TRUE);
+    GArray *labels = labels_of(scene);
+    g_assert_cmpuint(labels->len, ==, 1);
+    g_assert_cmpfloat(TL_AT(labels, TlBarLabel, 0)->left, >,
+                      tl_scene_x(scene, scene->trace->start + 10000) + 3);
+}
+
 static void test_labels_can_be_read(void)
 {
     g_autoptr(GString) script =
@@ -355,6 +365,7 @@ int main(int argc, char **argv)
     add_case("/painting/many-events-without-states", test_many_events_without_states);
     add_case("/painting/a-colour-means-one-thing", test_a_colour_means_one_thing);
     add_case("/painting/labels-can-be-read", test_labels_can_be_read);
+    add_case("/painting/labels-avoid-an-exec", test_labels_avoid_an_exec);
     add_case("/painting/note-is-not-hidden", test_note_is_not_hidden);
     add_case("/painting/density-and-types", test_density_and_types);
     add_case("/painting/excerpt-leaves-out-empty-rows", test_excerpt_leaves_out_empty_rows);

@@ -83,6 +83,13 @@ static void test_mistake_completion_and_cancel(void)
     press("ctrl+Return");
     wait_for_table(window, "on_cpu_ns");
 
+    /* A whole word is not completed, though the schema has "description". */
+    run("SELECT 7 AS a ORDER BY a ");
+    press("d e s c Return ctrl+Return");
+    GtkTextBuffer *typed = gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget_named("query-text")));
+    WAIT_UNTIL(gtk_text_buffer_get_line_count(typed) == 2);
+    assert_table(wait_for_table(window, "a"), "a\n7\n");
+
     run("WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n");
     click_label("Cancel");
     WAIT_UNTIL(label_with("The query was cancelled."));

@@ -25,29 +25,36 @@ void tl_draw_life_symbol(cairo_t *cr, const TlPalette *palette, TlLifeSymbol sym
     cairo_stroke(cr);
 }
 
-static void draw_life_at(cairo_t *cr, const TlScene *scene, TlLifeSymbol symbol, gint64 time,
-                         guint row)
+static void add_if_in_view(GArray *events, const TlScene *scene, TlLifeSymbol symbol, gint64 time)
 {
     if (time >= scene->range.begin && time <= scene->range.end)
-        tl_draw_life_symbol(cr, scene->palette, symbol, tl_scene_x(scene, time),
-                            tl_row_middle(tl_scene_row_area(scene, row)));
+        TL_APPEND(events, TlLifeEvent, .symbol = symbol, .time = time);
+}
+
+GArray *tl_life_events_in_view(const TlScene *scene, guint32 thread)
+{
+    const TlThread *shown = tl_trace_thread(scene->trace, thread);
+    const TlProcess *process = tl_trace_process(scene->trace, shown->process);
+    GArray *events = TL_ARRAY_NEW(TlLifeEvent);
+    add_if_in_view(events, scene, TL_LIFE_FORK, shown->birth);
+    for (guint32 id = process->leader == thread ? process->program : 0; id;) {
+        const TlProgram *program = tl_trace_program(scene->trace, id);
+        add_if_in_view(events, scene, TL_LIFE_EXEC, program->begin);
+        id = program->previous;
+    }
+    add_if_in_view(events, scene, TL_LIFE_EXIT, shown->end);
+    return events;
 }
 
 void tl_draw_lives(cairo_t *cr, const TlScene *scene)
 {
-    const TlTrace *trace = scene->trace;
-    for (guint row = tl_scene_first_row(scene); row < tl_scene_end_row(scene); row++) {
-        guint32 index = tl_rows_get(scene->rows, row)->thread;
-        if (!tl_row_is_thread(tl_rows_get(scene->rows, row)))
+    for (guint i = tl_scene_first_row(scene); i < tl_scene_end_row(scene); i++) {
+        TlRowArea area = tl_scene_row_area(scene, i);
+        if (!tl_row_is_thread(area.row))
             continue;
-        const TlThread *thread = tl_trace_thread(trace, index);
-        const TlProcess *process = tl_trace_process(trace, thread->process);
-        draw_life_at(cr, scene, TL_LIFE_FORK, thread->birth, row);
-        for (guint32 id = process->leader == index ? process->program : 0; id;) {
-            const TlProgram *program = tl_trace_program(trace, id);
-            draw_life_at(cr, scene, TL_LIFE_EXEC, program->begin, row);
-            id = program->previous;
-        }
-        draw_life_at(cr, scene, TL_LIFE_EXIT, thread->end, row);
+        g_autoptr(GArray) events = tl_life_events_in_view(scene, area.row->thread);
+        TL_FOREACH (TlLifeEvent, event, events)
+            tl_draw_life_symbol(cr, scene->palette, event->symbol, tl_scene_x(scene, event->time),
+                                tl_row_middle(area));
     }
 }

@@ -136,6 +136,18 @@ static TlRowLabel label_queue(const TlScene *scene, const TlTimelineRow *row)
                         .remark = g_strdup_printf(_("queue, up to %u"), longest_queue(lock))};
 }
 
+/* TL_NOBODY unless one thread waits for all of @box, but for its outermost pixels. */
+static guint32 lone_waiter(const TlScene *scene, const TlShownLock *lock, TlBox box)
+{
+    TlAxis axis = tl_scene_axis(scene);
+    int gutter = tl_gutter_width(scene->font);
+    g_autoptr(GArray) waits =
+        tl_spans_collect(lock->locks->waits.by_lock, lock->index,
+                         (TlRange){tl_axis_time(axis, box.left - gutter + 1),
+                                   tl_axis_time(axis, box.right - gutter - 1)});
+    return waits->len == 1 ? TL_AT(waits, TlSpan, 0)->thread : TL_NOBODY;
+}
+
 static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, guint longest, TlBox box,
                          TlRowArea area)
 {
@@ -143,10 +155,18 @@ static void draw_waiters(cairo_t *cr, const TlScene *scene, guint waiters, guint
     int height = MAX((int)(room * waiters / MAX(longest, waiters)), 2);
     tl_fill(cr, scene->palette->states[TL_THREAD_PREEMPTED], 0.75, box.left,
             area.top + area.height - MARGIN - height, box.right - box.left, height);
+    if (box.right - box.left <= 2 * area.height)
+        return;
+    guint32 waiter =
+        waiters == 1 ? lone_waiter(scene, lock_of(scene->overlays, area.row), box) : TL_NOBODY;
+    if (waiter) {
+        tl_box_label_thread(cr, scene, &box, scene->palette->text, waiter, _("waits"),
+                            tl_row_middle(area));
+        return;
+    }
     char count[64];
     g_snprintf(count, sizeof count, ngettext("%u waiter", "%u waiters", waiters), waiters);
-    if (box.right - box.left > 2 * area.height &&
-        box.right - box.left > tl_text_width(scene->font, count) + 6)
+    if (box.right - box.left > tl_text_width(scene->font, count) + 6)
         tl_box_label(cr, scene->font, &box, scene->palette->text, count, tl_row_middle(area));
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "paint/bars.h"
 #include "paint/blocked-stacks.h"
+#include "paint/lives.h"
 
 #include <glib/gi18n.h>
 
@@ -82,6 +83,18 @@ static guint main_state(const TlBarPainter *painter, guint from, guint to)
     return lead_of_calls > 0 ? TL_THREAD_SYSCALL : TL_THREAD_USER;
 }
 
+/* The symbols for fork, exec and exit are drawn over any label. */
+static void reserve_life_symbols(TlBarPainter *painter)
+{
+    g_autoptr(GArray) events = tl_life_events_in_view(painter->scene, painter->row->thread);
+    int reach = TL_LIFE_SYMBOL_REACH * painter->bar.scale;
+    TL_FOREACH (TlLifeEvent, event, events) {
+        int middle = (int)tl_axis_x(painter->axis, event->time);
+        for (int x = MAX(middle - reach, 0); x < MIN(middle + reach, (int)painter->axis.count); x++)
+            painter->labelled[x] = TRUE;
+    }
+}
+
 /* Names the CPU of each stay, even if the states within it are too short to see. */
 static void label_stays(TlBarPainter *painter)
 {
@@ -113,6 +126,7 @@ static void paint_pixels(TlBarPainter *painter)
                       tl_bar_painter_span_width(painter));
     paint_columns(painter);
     label_spans(painter);
+    reserve_life_symbols(painter);
     label_stays(painter);
 }
 

@@ -40,6 +40,11 @@ void tl_query_editor_set_text(TlQueryEditor *self, const char *text)
     gtk_source_completion_unblock_interactive(completion);
 }
 
+void tl_query_editor_hide_completion(TlQueryEditor *self)
+{
+    gtk_source_completion_hide(gtk_source_view_get_completion(GTK_SOURCE_VIEW(self->view)));
+}
+
 static gboolean ends_word(gunichar letter, gpointer unused)
 {
     return !g_unichar_isalnum(letter) && letter != '_' && letter != '.';

@@ -14,3 +14,4 @@ void tl_query_editor_set_text(TlQueryEditor *self, const char *text);
 void tl_query_editor_mark_mistake(TlQueryEditor *self, int place);
 /* @schema is a table of tl_report_schema. */
 void tl_query_editor_set_schema(TlQueryEditor *self, const TlTable *schema);
+void tl_query_editor_hide_completion(TlQueryEditor *self);

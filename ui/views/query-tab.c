@@ -117,6 +117,7 @@ static void run_text(TlQueryTab *self)
     static const TlJobClass class = {.work = run_query, .done = show_result, .clear = clear_run};
     if (!can_run(self))
         return;
+    tl_query_editor_hide_completion(self->editor);
     start(self, &self->job, &class, tl_query_editor_get_text(self->editor));
     show(self, NULL, _("Working…"), TRUE);
 }

@@ -1,5 +1,7 @@
 #include "views/word-completion.h"
 
+#include <sqlite3.h>
+
 enum { MIN_LETTERS = 2 };
 
 G_DECLARE_FINAL_TYPE(TlProposal, tl_proposal, TL, PROPOSAL, GObject)
@@ -25,6 +27,15 @@ struct _TlWordCompletion {
     GPtrArray *words;
 };
 
+/* Enter after a whole word must begin a line, and not turn "DESC" into "description". */
+static gboolean is_unfinished(const GPtrArray *words, const char *typed)
+{
+    for (guint i = 0; i < words->len; i++)
+        if (g_ascii_strcasecmp(words->pdata[i], typed) == 0)
+            return FALSE;
+    return strlen(typed) >= MIN_LETTERS && !sqlite3_keyword_check(typed, (int)strlen(typed));
+}
+
 static void refilter(GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
                      GListModel *model)
 {
@@ -33,8 +44,9 @@ static void refilter(GtkSourceCompletionProvider *provider, GtkSourceCompletionC
     gsize length = strlen(typed);
     gboolean is_asked = gtk_source_completion_context_get_activation(context) ==
                         GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED;
+    gboolean offers = is_asked || is_unfinished(words, typed);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_object_unref);
-    for (guint i = 0; (is_asked || length >= MIN_LETTERS) && i < words->len; i++) {
+    for (guint i = 0; offers && i < words->len; i++) {
         const char *word = words->pdata[i];
         if (g_ascii_strncasecmp(word, typed, length) != 0 || !word[length])
             continue;
