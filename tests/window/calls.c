@@ -135,9 +135,11 @@ static void test_callers_and_trees(void)
 
     choose_form("Top-down Tree");
     const Table *tree = wait_for_table(window, "function");
-    static const char *const hottest[] = {"__libc_start_call_main", "main", "serve", "f_child"};
-    for (guint depth = 0; depth < G_N_ELEMENTS(hottest); depth++) {
-        g_assert_cmpstr(cell(tree, depth, "function"), ==, hottest[depth]);
+    /* main's caller has a name only where libc's debug file is installed. */
+    g_assert_cmpstr(cell(tree, 0, "object"), ==, "libc.so.6");
+    static const char *const hottest[] = {"main", "serve", "f_child"};
+    for (guint depth = 1; depth <= G_N_ELEMENTS(hottest); depth++) {
+        g_assert_cmpstr(cell(tree, depth, "function"), ==, hottest[depth - 1]);
         g_assert_cmpint(number(tree, depth, "depth"), ==, depth);
     }
     press("alt+3");
@@ -178,7 +180,7 @@ static void test_flame_graph(void)
     choose_from_menu("Export", "Flame Graph as SVG");
     assert_contains(save_as(window, "flame.svg"), "f_child");
     choose_from_menu("Export", "Folded Stacks");
-    assert_contains(save_as(window, "stacks.folded"), "__libc_start_call_main;main;serve;f_child ");
+    assert_contains(save_as(window, "stacks.folded"), ";main;serve;f_child ");
     close_window(window);
 }
 
