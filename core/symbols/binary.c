@@ -24,6 +24,9 @@ struct TlBinary {
     Dwarf_CFI *frames;
     GHashTable *inlines; /* TlInlines by Dwarf_CU */
     gboolean has_read_dwarf;
+    /* Guards @elf and the opening of @dwarf, which is too slow for the lock of all binaries. */
+    GMutex elf_lock;
+    gboolean has_opened_dwarf;
 };
 
 /* libdw is not thread-safe. */
@@ -45,6 +48,7 @@ static TlBinary *read_binary(GBytes *content)
                          .content = content,
                          .build_id = id_size > 0 ? tl_intern_hex(id, id_size) : NULL,
                          .segments = TL_ARRAY_NEW(GElf_Phdr)};
+    g_mutex_init(&binary->elf_lock);
     elf_getphdrnum(elf, &n_segments);
     GElf_Phdr segment;
     for (gsize i = 0; i < n_segments && gelf_getphdr(elf, (int)i, &segment); i++)
@@ -72,6 +76,7 @@ const char *tl_binary_build_id(const TlBinary *binary)
 const char *tl_binary_debug_link(TlBinary *binary)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) elf_locker = g_mutex_locker_new(&binary->elf_lock);
     GElf_Word checksum;
     return dwelf_elf_gnu_debuglink(binary->elf, &checksum);
 }
@@ -123,6 +128,7 @@ const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!binary->symbols) {
+        g_autoptr(GMutexLocker) elf_locker = g_mutex_locker_new(&binary->elf_lock);
         binary->symbols = TL_ARRAY_NEW(TlSymbol);
         GElf_Shdr header;
         for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
@@ -134,12 +140,20 @@ const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address)
     return tl_symbol_table_find(binary->symbols, address);
 }
 
+void tl_binary_open_dwarf(TlBinary *binary)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&binary->elf_lock);
+    if (!binary->has_opened_dwarf)
+        binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    binary->has_opened_dwarf = TRUE;
+}
+
 static void read_dwarf(TlBinary *binary)
 {
     if (binary->has_read_dwarf)
         return;
     binary->has_read_dwarf = TRUE;
-    binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    tl_binary_open_dwarf(binary);
     binary->frames = dwarf_getcfi_elf(binary->elf);
     binary->inlines = g_hash_table_new(NULL, NULL);
 }

@@ -41,3 +41,5 @@ const guint8 *tl_binary_bytes(TlBinary *binary, guint64 address, gsize size);
  * none. */
 gboolean tl_binary_use_frame(TlBinary *binary, guint64 address,
                              gboolean (*use)(Dwarf_Frame *frame, gpointer data), gpointer data);
+/* Inflates the DWARF sections, which the first question about a line otherwise does. */
+void tl_binary_open_dwarf(TlBinary *binary);
