@@ -191,6 +191,7 @@ static gboolean finish_store(TlBuilder *builder, GError **error)
     gboolean gathered =
         tl_gather_tracks(builder->trace, GATHER_WINDOW_BYTES, builder->input->cancellable, error);
     GError *fault = g_thread_join(summing);
+    malloc_trim(0); /* as in end_stages() */
     if (!fault)
         return gathered;
     g_propagate_error(gathered ? error : NULL, fault);

@@ -100,13 +100,16 @@ typedef struct {
     const TlTrace *trace;
     const TlQuery *query;
     guint8 *threads, *lanes;
+    gboolean has_all_threads;
 } Choice;
 
 static Choice choice_of(const TlQuery *query, const TlTrace *trace)
 {
+    guint8 *threads = tl_query_threads(query, trace);
     return (Choice){.trace = trace,
                     .query = query,
-                    .threads = tl_query_threads(query, trace),
+                    .threads = threads,
+                    .has_all_threads = !memchr(threads, FALSE, trace->threads->len),
                     .lanes = tl_query_lanes(query, trace)};
 }
 
@@ -221,8 +224,8 @@ static void count_events(const Choice *choice, const TlBatch *batch, TlCounter *
 static void add_chosen_counts(TlCount *counts, guint32 count, gpointer data)
 {
     Worker *worker = data;
-    guint32 kept = 0;
-    for (guint32 i = 0; i < count; i++) {
+    guint32 kept = worker->choice->has_all_threads ? count : 0;
+    for (guint32 i = kept; i < count; i++) {
         counts[kept] = counts[i];
         kept += chooses_actor(worker->choice, counts[i].actor);
     }

@@ -155,22 +155,27 @@ static guint32 process_of_count(const TlTrace *trace, const TlCount *count)
     return tl_trace_thread(trace, tl_trace_actor(trace, count->actor)->thread)->process;
 }
 
-static void add_counts(TlUsage *usage, const TlTrace *trace, const GArray *counts)
+static TlCountLists count_lists_new(guint n_lists, guint n_counts)
 {
-    guint32 *first = usage->first_count = g_new0(guint32, trace->processes->len + 2);
-    TL_FOREACH (TlCount, count, counts)
-        first[process_of_count(trace, count) + 2]++;
-    for (guint32 i = 2; i < trace->processes->len + 2; i++)
-        first[i] += first[i - 1];
-    usage->counts = g_array_set_size(TL_ARRAY_NEW(TlCount), counts->len);
-    usage->program_count = g_new0(guint32, trace->programs->len);
-    usage->next_count = g_new(guint32, counts->len);
-    TL_FOREACH (TlCount, count, counts) {
-        guint32 process = process_of_count(trace, count);
-        guint32 position = first[process + 1]++, program = usage->program_of_actor[count->actor];
-        *TL_AT(usage->counts, TlCount, position) = *count;
-        usage->next_count[position] = usage->program_count[program];
-        usage->program_count[program] = position + 1;
+    return (TlCountLists){.first = g_new0(guint32, n_lists), .next = g_new(guint32, n_counts)};
+}
+
+static void prepend_count(TlCountLists *lists, guint32 list, guint32 position)
+{
+    lists->next[position] = lists->first[list];
+    lists->first[list] = position + 1;
+}
+
+static void add_counts(TlUsage *usage, const TlTrace *trace)
+{
+    usage->by_process = count_lists_new(trace->processes->len, usage->counts->len);
+    usage->by_program = count_lists_new(trace->programs->len, usage->counts->len);
+    for (guint32 position = 0; position < usage->counts->len; position++) {
+        const TlCount *count = TL_AT(usage->counts, TlCount, position);
+        guint32 process = process_of_count(trace, count),
+                program = usage->program_of_actor[count->actor];
+        prepend_count(&usage->by_process, process, position);
+        prepend_count(&usage->by_program, program, position);
         gboolean is_call = tl_trace_class(trace, count->class_id)->role == TL_ROLE_SYSCALL_ENTRY;
         TlUse *uses[] = {&usage->threads[tl_trace_actor(trace, count->actor)->thread],
                          &usage->programs[program], &usage->processes[process]};
@@ -196,10 +201,10 @@ TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *
         usage->program_of_actor[i] = tl_process_program_at(
             trace, tl_trace_process(trace, thread->process), MAX(actor->since, thread->earliest));
     }
-    g_autoptr(GArray) counts = tl_query_count(query, trace, cancellable);
-    g_autofree guint8 *chosen = choose_threads(query, trace, counts);
+    usage->counts = tl_query_count(query, trace, cancellable);
+    g_autofree guint8 *chosen = choose_threads(query, trace, usage->counts);
     time_processes(usage, trace, query->range, chosen);
-    add_counts(usage, trace, counts);
+    add_counts(usage, trace);
     return usage;
 }
 
@@ -210,10 +215,11 @@ void tl_usage_free(TlUsage *usage)
     g_free(usage->programs);
     g_free(usage->processes);
     g_array_unref(usage->counts);
-    g_free(usage->first_count);
     g_free(usage->program_of_actor);
-    g_free(usage->program_count);
-    g_free(usage->next_count);
+    g_free(usage->by_process.first);
+    g_free(usage->by_process.next);
+    g_free(usage->by_program.first);
+    g_free(usage->by_program.next);
     g_free(usage);
 }
 
@@ -247,12 +253,9 @@ void tl_usage_sum_by_name(const TlUsage *usage, const TlTrace *trace, guint32 pr
 {
     g_array_set_size(sums, 0);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    if (program)
-        for (guint32 i = usage->program_count[program]; i; i = usage->next_count[i - 1])
-            add_by_name(sums, places, trace, TL_AT(usage->counts, TlCount, i - 1), syscalls);
-    else
-        for (guint32 i = usage->first_count[process]; i < usage->first_count[process + 1]; i++)
-            add_by_name(sums, places, trace, TL_AT(usage->counts, TlCount, i), syscalls);
+    const TlCountLists *lists = program ? &usage->by_program : &usage->by_process;
+    for (guint32 i = lists->first[program ?: process]; i; i = lists->next[i - 1])
+        add_by_name(sums, places, trace, TL_AT(usage->counts, TlCount, i - 1), syscalls);
     g_array_sort(sums, compare_sums);
 }
 

@@ -13,14 +13,17 @@ typedef struct {
     guint32 threads;       /* 0 if it is not chosen, or did not exist in the range */
 } TlUse;
 
+/* Linked lists of counts. Each link is a position plus 1, or 0 at the end. */
+typedef struct {
+    guint32 *first, *next;
+} TlCountLists;
+
 typedef struct {
     TlFamily *family;
     TlUse *threads, *programs, *processes; /* by index */
-    GArray *counts;                        /* TlCount, by process */
-    guint32 *first_count;                  /* by process, and one more for the end */
+    GArray *counts;                        /* TlCount */
+    TlCountLists by_process, by_program;
     guint32 *program_of_actor;
-    /* Lists of each program's counts, as positions in @counts plus one; 0 ends a list. */
-    guint32 *program_count, *next_count;
 } TlUsage;
 
 TlUsage *tl_usage_new(const TlQuery *query, const TlTrace *trace, GCancellable *cancellable);
