@@ -108,7 +108,9 @@ static Pending *find_pending(TlSeriesWriter *writer, TlSeriesTrack track)
     if (!*recent || !tracks_equal(&(*recent)->track, &track))
         *recent = g_hash_table_lookup(writer->pending, &track);
     if (!*recent) {
-        *recent = g_memdup2(&(Pending){.track = track}, sizeof(Pending));
+        *recent = g_memdup2(
+            &(Pending){.track = track, .room = 1, .records = g_malloc(writer->record_size)},
+            sizeof(Pending));
         g_hash_table_add(writer->pending, *recent);
     }
     return *recent;
@@ -123,14 +125,13 @@ static void empty_queue(TlSeriesWriter *writer)
         tl_prefetch(*recent_of(writer, writer->queued_tracks[i]));
     for (guint i = 0; i < count; i++) {
         Pending *pending = places[i] = find_pending(writer, writer->queued_tracks[i]);
-        if (pending->records)
-            tl_prefetch_all(pending->records + pending->count * size, size);
+        tl_prefetch_all(pending->records + pending->count * size, size);
     }
     writer->n_pending += count;
     for (guint i = 0; i < count; i++) {
         Pending *pending = places[i];
         if (pending->count == pending->room) {
-            pending->room = MAX(2 * pending->room, 1);
+            pending->room *= 2;
             pending->records = g_realloc_n(pending->records, pending->room, size);
         }
         memcpy(pending->records + pending->count++ * size, writer->queued_records + i * size, size);
