@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/field.h"
+#include "base/prefetch.h"
 
 typedef enum {
     /* A system call's exit whose entry is the same actor's last one in this batch. */
@@ -102,6 +103,14 @@ static inline void tl_batch_add(TlBatch *batch, gint64 time, guint class_id, gui
 static inline TlPayload tl_batch_payload(const TlBatch *batch, const TlEvent *event)
 {
     return (TlPayload){batch->bytes + event->offset, event->size};
+}
+
+/* For a walk over a batch that another core wrote: the processor alone fetches it too late. */
+static inline void tl_batch_prefetch_after(const guint8 *bytes, const TlEvent *event)
+{
+    enum { AHEAD_BYTES = 768 };
+    tl_prefetch((const char *)event + AHEAD_BYTES);
+    tl_prefetch(bytes + event->offset + AHEAD_BYTES);
 }
 
 /* Appends a copy of an event of another batch. */

@@ -15,7 +15,8 @@ typedef struct {
 
 static inline gboolean tl_heap_precedes(TlHeapItem a, TlHeapItem b)
 {
-    return a.time != b.time ? a.time < b.time : a.index < b.index;
+    /* No branches, since the answer is as good as random. */
+    return (a.time < b.time) | ((a.time == b.time) & (a.index < b.index));
 }
 
 static inline void tl_heap_push(TlHeap *heap, TlHeapItem item)

@@ -1,5 +1,6 @@
 #include "load/build.h"
 
+#include "base/crew.h"
 #include "model/model.h"
 #include "net/clocks.h"
 #include "reader/merge.h"
@@ -75,7 +76,7 @@ void tl_builder_free(TlBuilder *builder)
 }
 
 /* Ends with an empty block. */
-static gpointer run_merge(gpointer data)
+static void run_merge(gpointer data, gpointer unused)
 {
     TlBuilder *builder = data;
     for (gboolean more = TRUE; more;) {
@@ -86,7 +87,6 @@ static gpointer run_merge(gpointer data)
         more = pending->batch.n_events > 0;
         g_async_queue_push(builder->merged, pending);
     }
-    return NULL;
 }
 
 TlTrace *tl_builder_snapshot(TlBuilder *builder, GError **error)
@@ -168,9 +168,10 @@ gboolean tl_builder_read(TlBuilder *builder, const GPtrArray *sources, GError **
     take_in_input(builder);
     g_autoptr(TlMerge) merge = tl_merge_new(builder->input, sources, builder->last_time);
     builder->merge = merge;
-    GThread *merging = g_thread_new("merge", run_merge, builder);
+    TlCrew *merging = tl_crew_new("merge", 1, run_merge, NULL);
+    tl_crew_push(merging, builder);
     gboolean ok = run_model(builder, error);
-    g_thread_join(merging);
+    tl_crew_free(merging);
     add_counts(builder->trace, merge);
     return ok && tl_writer_sync(builder->writer, error);
 }

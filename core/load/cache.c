@@ -261,6 +261,8 @@ static gboolean give_name(TlStoreFile *file, const char *key, gint64 stamp, guin
     int fd = tl_store_file_descriptor(file);
     g_autofree char *path = path_of(key);
     g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
+    if (!tl_store_file_trim(file))
+        return tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
     set_times(fd, (struct timespec){.tv_sec = stamp});
     /* If another program was quicker, its store is as good. */
     return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||

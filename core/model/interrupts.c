@@ -62,7 +62,7 @@ void tl_interrupts_unwind(TlModel *model, guint lane, guint depth, gint64 time)
 
 void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread)
 {
-    const TlCpu *cpu = tl_cpu(model, now->lane);
+    const TlCpu *cpu = now->cpu;
     TlTask *task = tl_task(model, thread);
     /* If the trace has no exits, a softirq that seems to be running has long ended. */
     task->has_softirq = cpu->depth && tl_trace_interrupt(model->trace, cpu->interrupts[0])->soft &&
@@ -78,7 +78,7 @@ void tl_interrupts_suspend(TlModel *model, const TlNow *now, guint32 thread)
 
 void tl_interrupts_resume(TlModel *model, const TlNow *now, guint32 thread)
 {
-    TlCpu *cpu = tl_cpu(model, now->lane);
+    TlCpu *cpu = now->cpu;
     TlTask *task = tl_task(model, thread);
     if (G_LIKELY(!task->has_softirq))
         return;
@@ -95,7 +95,7 @@ void tl_interrupts_resume(TlModel *model, const TlNow *now, guint32 thread)
 
 void tl_interrupts_on_entry(TlModel *model, TlNow *now)
 {
-    TlCpu *cpu = tl_cpu(model, now->lane);
+    TlCpu *cpu = now->cpu;
     if (now->time < cpu->interrupts_lost)
         return;
     guint16 interrupt = interrupt_of(model, now);
@@ -113,7 +113,7 @@ void tl_interrupts_on_entry(TlModel *model, TlNow *now)
 
 void tl_interrupts_on_exit(TlModel *model, TlNow *now)
 {
-    const TlCpu *cpu = tl_cpu(model, now->lane);
+    const TlCpu *cpu = now->cpu;
     gboolean soft = now->class->role == TL_ROLE_SOFTIRQ_EXIT;
     for (guint depth = cpu->depth; depth-- > 0;)
         if (tl_trace_interrupt(model->trace, cpu->interrupts[depth])->soft == (guint32)soft) {
@@ -132,11 +132,11 @@ void tl_interrupts_on_dump(TlModel *model, TlNow *now)
 
 void tl_interrupts_on_timer(TlModel *model, TlNow *now)
 {
-    tl_cpu(model, now->lane)->in_timer = now->class->role == TL_ROLE_TIMER_ENTRY;
+    now->cpu->in_timer = now->class->role == TL_ROLE_TIMER_ENTRY;
 }
 
 /* Whoever is woken before the interrupt ends was waiting for this. */
 void tl_interrupts_on_block_done(TlModel *model, TlNow *now)
 {
-    tl_cpu(model, now->lane)->block_done = tl_cpu(model, now->lane)->depth > 0;
+    now->cpu->block_done = now->cpu->depth > 0;
 }

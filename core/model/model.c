@@ -68,7 +68,7 @@ TlModel *tl_model_new(TlTrace *trace, TlTrackWriter *writer)
         .recent_lives = g_new0(TlRecentLife, TL_RECENT_LIVES),
         .live_threads = g_array_set_size(TL_ARRAY_NEW(guint32), TL_FIRST_TASK),
         .interrupts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-        .numbered_calls = g_hash_table_new(NULL, NULL),
+        .numbered_calls = g_ptr_array_new_with_free_func(g_free),
         .coverage = tl_gaps_new_coverage(),
         .repeats = tl_repeats_new(),
         .namespaces = tl_namespaces_new(),
@@ -104,7 +104,7 @@ void tl_model_free(TlModel *model)
     g_array_unref(model->live_threads);
     g_array_unref(model->coverage);
     g_hash_table_unref(model->interrupts);
-    g_hash_table_unref(model->numbered_calls);
+    g_ptr_array_unref(model->numbered_calls);
     tl_repeats_free(model->repeats);
     tl_namespaces_free(model->namespaces);
     g_clear_error(&model->error);
@@ -121,6 +121,8 @@ static void move_to_own_cpu(TlModel *model, TlNow *now)
     add_new_lanes(model);
     if (lane >= 0)
         now->event->lane = now->lane = lane;
+    now->cpu = tl_cpu(model, now->lane);
+    now->thread = now->cpu->thread;
 }
 
 static void see_first_event(TlModel *model, const TlNow *now)
@@ -128,7 +130,66 @@ static void see_first_event(TlModel *model, const TlNow *now)
     if (!model->has_events)
         model->trace->start = now->time;
     model->has_events = tl_host(model, now->host)->has_events = TRUE;
-    tl_cpu(model, now->lane)->has_events = TRUE;
+    now->cpu->has_events = TRUE;
+}
+
+static inline void track(TlModel *model, TlNow *now)
+{
+    const TlClass *class = now->class;
+    if (tl_class_has(class, TL_SLOT_OWN_TID))
+        now->thread = tl_tasks_owner(model, now);
+    now->event->actor = tl_thread(model, now->thread)->actor;
+    if (G_UNLIKELY(!now->cpu->has_events) && !class->sideband)
+        see_first_event(model, now);
+    model->roles_seen |= TL_ROLE_BIT(class->role);
+    if (trackers[class->role])
+        trackers[class->role](model, now);
+}
+
+static G_GNUC_NO_INLINE void track_unusual(TlModel *model, TlNow *now, gboolean may_repeat)
+{
+    model->has_sideband |= now->class->sideband;
+    if (tl_class_has(now->class, TL_SLOT_OWN_CPU))
+        move_to_own_cpu(model, now);
+    if (may_repeat && tl_repeats_recognize(model, now))
+        return;
+    track(model, now);
+    if (may_repeat)
+        tl_repeats_set_actor(model->repeats, now->event->actor);
+}
+
+static void track_events(TlModel *model, const TlBatch *batch, guint32 first,
+                         const guint8 *may_repeat)
+{
+    TlClass *const *classes = model->trace->catalog->classes;
+    const TlEvent *end = batch->events + MIN(first + TL_PREVIEWED_EVENTS, batch->n_events);
+    for (TlEvent *event = batch->events + first; event < end; event++) {
+        tl_batch_prefetch_after(batch->bytes, event);
+        const TlClass *class = classes[event->class_id];
+        TlCpu *cpu = tl_cpu(model, event->lane);
+        TlNow now = {.event = event,
+                     .class = class,
+                     .payload = tl_batch_payload(batch, event),
+                     .time = event->time,
+                     .cpu = cpu,
+                     .lane = event->lane,
+                     .host = cpu->host,
+                     .thread = cpu->thread};
+        if (G_UNLIKELY(may_repeat[event->class_id] | class->sideband) ||
+            G_UNLIKELY(tl_class_has(class, TL_SLOT_OWN_CPU)))
+            track_unusual(model, &now, may_repeat[event->class_id]);
+        else
+            track(model, &now);
+    }
+}
+
+static void drop_sideband(const TlCatalog *catalog, TlBatch *batch)
+{
+    guint32 kept = 0;
+    for (guint32 i = 0; i < batch->n_events; i++)
+        if (!catalog->classes[batch->events[i].class_id]->sideband)
+            batch->events[kept++] = batch->events[i];
+    batch->n_events = kept;
 }
 
 gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **error)
@@ -137,49 +198,18 @@ gboolean tl_model_consume(TlModel *model, TlPendingBlock *pending, GError **erro
     TlTrace *trace = model->trace;
     model->pending = pending;
     model->batch_number++;
+    model->has_sideband = FALSE;
     g_array_set_size(pending->crossing_calls, 0);
     add_new_lanes(model);
     const guint8 *may_repeat = tl_repeats_update(model->repeats, trace->catalog);
-    guint32 kept = 0;
-    TlClass *const *classes = trace->catalog->classes;
-    for (guint32 i = 0, count = batch->n_events; i < count; i++) {
-        if (i % TL_PREVIEWED_EVENTS == 0)
-            tl_model_preview(model, batch, i);
-        TlEvent *event = &batch->events[kept];
-        if (kept != i)
-            *event = batch->events[i];
-        const TlClass *class = classes[event->class_id];
-        const TlCpu *cpu = tl_cpu(model, event->lane);
-        TlNow now = {.event = event,
-                     .class = class,
-                     .payload = tl_batch_payload(batch, event),
-                     .time = event->time,
-                     .lane = event->lane,
-                     .host = cpu->host,
-                     .thread = cpu->thread};
-        if (G_UNLIKELY(tl_class_has(class, TL_SLOT_OWN_CPU))) {
-            move_to_own_cpu(model, &now);
-            now.thread = tl_cpu(model, now.lane)->thread;
-        }
-        if (G_UNLIKELY(may_repeat[class->id]) && tl_repeats_recognize(model, &now)) {
-            kept++;
-            continue;
-        }
-        if (tl_class_has(class, TL_SLOT_OWN_TID))
-            now.thread = tl_tasks_owner(model, &now);
-        event->actor = tl_thread(model, now.thread)->actor;
-        if (G_UNLIKELY(!tl_cpu(model, now.lane)->has_events) && !class->sideband)
-            see_first_event(model, &now);
-        model->roles_seen |= TL_ROLE_BIT(class->role);
-        if (trackers[class->role])
-            trackers[class->role](model, &now);
-        if (G_UNLIKELY(may_repeat[class->id]))
-            tl_repeats_set_actor(model->repeats, event->actor);
-        kept += !class->sideband;
+    for (guint32 first = 0; first < batch->n_events; first += TL_PREVIEWED_EVENTS) {
+        tl_model_preview(model, batch, first);
+        track_events(model, batch, first, may_repeat);
     }
-    batch->n_events = kept;
-    if (kept)
-        trace->end = batch->events[kept - 1].time;
+    if (model->has_sideband)
+        drop_sideband(trace->catalog, batch);
+    if (batch->n_events)
+        trace->end = batch->events[batch->n_events - 1].time;
     if (model->error)
         g_propagate_error(error, g_error_copy(model->error));
     return !model->error;

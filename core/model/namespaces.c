@@ -84,7 +84,7 @@ static guint32 add_contained_thread(TlModel *model, const TlNow *now)
 guint32 tl_namespaces_owner(TlModel *model, const TlNow *now)
 {
     Key tid = key_of(now, TL_SLOT_OWN_TID);
-    guint32 running = tl_cpu(model, now->lane)->thread;
+    guint32 running = now->cpu->thread;
     guint32 known = look_up(model->namespaces->threads, tid), owner = known;
     /* A thread that moved while it wrote the event is in the buffer of the CPU that it left. */
     if (running >= TL_FIRST_TASK && tl_task(model, known)->lane < 0)

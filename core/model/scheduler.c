@@ -79,7 +79,7 @@ static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
     task->lane = task->last_lane = (gint32)now->lane;
     task->has_run = TRUE;
     task->woken_early = task->awaits_cpu = FALSE;
-    if (G_UNLIKELY(now->time < tl_cpu(model, now->lane)->calls_lost))
+    if (G_UNLIKELY(now->time < now->cpu->calls_lost))
         tl_forget_call(task);
     tl_append_running_state(model, thread, now->time, flags);
 }
@@ -87,7 +87,7 @@ static void switch_in(TlModel *model, const TlNow *now, guint32 thread)
 /* A switch was missed, at some time after the last thing that we saw of this CPU. */
 static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
 {
-    guint32 believed = tl_cpu(model, now->lane)->thread;
+    guint32 believed = now->cpu->thread;
     gint64 since = MAX(tl_track_last_time(TL_AT(model->trace->tracks, TlTrack, now->lane)),
                        last_change(model, believed));
     tl_health_contradiction(model, now->lane, (TlRange){since, now->time},
@@ -99,7 +99,7 @@ static void missed_switch(TlModel *model, const TlNow *now, gint32 tid)
 static guint32 leaving_thread(TlModel *model, const TlNow *now)
 {
     gint32 tid = tl_now_id(now, TL_SLOT_TID);
-    guint32 running = tl_cpu(model, now->lane)->thread;
+    guint32 running = now->cpu->thread;
     if (G_LIKELY(running && tl_thread(model, running)->tid == tid &&
                  !tl_task(model, running)->exited) ||
         (running && (tl_lives_find(model, now->host, tid) == running ||
@@ -133,7 +133,7 @@ static gboolean is_runnable(const TlTask *task)
 /* A thread that seemed to wait while this CPU idled was rather on one that is not recorded. */
 static void check_wait_on_idle_cpu(TlModel *model, const TlNow *now, guint32 next)
 {
-    TlCpu *cpu = tl_cpu(model, now->lane);
+    TlCpu *cpu = now->cpu;
     if (tl_now_id(now, TL_SLOT_TID) == 0)
         cpu->idle_until = now->time;
     if (next < TL_FIRST_TASK || !is_runnable(tl_task(model, next)))
@@ -160,7 +160,7 @@ void tl_scheduler_on_switch(TlModel *model, TlNow *now)
     } else if (tl_now_id(now, TL_SLOT_TID) == 0) {
         now->event->actor = TL_IDLE;
     }
-    TlCpu *cpu = tl_cpu(model, now->lane);
+    TlCpu *cpu = now->cpu;
     cpu->thread = TL_NOBODY;
     cpu->depth = cpu->in_timer = cpu->block_done = 0;
     if (cpu->first_switch == TL_UNKNOWN)

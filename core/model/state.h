@@ -80,13 +80,15 @@ typedef struct TlModel {
     TlRecentLife *recent_lives;
     GArray *live_threads; /* guint32 for each process */
     GArray *coverage;     /* the gap tracker's, for each recording */
-    GHashTable *interrupts, *numbered_calls;
+    GHashTable *interrupts;
+    GPtrArray *numbered_calls; /* by class: NULL, or the class of each number */
     TlRepeats *repeats;
     TlNamespaces *namespaces;
     guint64 roles_seen, batch_number;
     guint contradictions, last_contradiction;
     gboolean has_events;
     TlPendingBlock *pending;
+    gboolean has_sideband; /* among its events so far */
     GError *error;
 } TlModel;
 
@@ -96,6 +98,7 @@ typedef struct {
     const TlClass *class;
     TlPayload payload;
     gint64 time;
+    TlCpu *cpu; /* of @lane */
     guint lane, host;
     guint32 thread; /* in whose context it happened */
 } TlNow;

@@ -4,40 +4,52 @@
 #include "model/transitions.h"
 #include "reader/dialect.h"
 
-enum { MAX_ERRNO = 4095, NUMBER_BITS = 12 };
+enum { MAX_ERRNO = 4095, USUAL_NUMBERS = 4096 };
 
 /* An entry that has only a number gets a class of its own for each call, so that whatever counts
  * by class counts by call. */
-static const TlClass *class_for_number(TlModel *model, const TlClass *class, gint64 number)
+static guint16 add_class_for_number(TlModel *model, const TlClass *class, gint64 number)
 {
-    gboolean usual = number >= 0 && number < 1 << NUMBER_BITS;
-    gpointer key = GUINT_TO_POINTER(class->id << NUMBER_BITS | (guint)(usual ? number : 0));
-    const TlClass *named = usual ? g_hash_table_lookup(model->numbered_calls, key) : NULL;
-    if (named)
-        return named;
     TlClass *copy = tl_class_copy(class);
     copy->detail = tl_syscall_name(class->dialect.architecture, number);
-    if (!usual && g_str_has_prefix(copy->detail, "syscall_"))
+    if ((guint64)number >= USUAL_NUMBERS && g_str_has_prefix(copy->detail, "syscall_"))
         copy->detail = tl_intern_string("unknown");
-    named = tl_catalog_add_class(model->trace->catalog, copy, &model->error);
-    if (named && usual)
-        g_hash_table_insert(model->numbered_calls, key, (gpointer)named);
-    return named ? named : class;
+    const TlClass *named = tl_catalog_add_class(model->trace->catalog, copy, &model->error);
+    return named ? named->id : class->id;
 }
 
-static inline void append_mode(TlModel *model, const TlNow *now, TlTask *task)
+static guint16 class_for_number(TlModel *model, const TlClass *class, gint64 number)
 {
-    TlCpu *cpu = tl_cpu(model, now->lane);
+    GPtrArray *tables = model->numbered_calls;
+    if (G_UNLIKELY((guint64)number >= USUAL_NUMBERS))
+        return add_class_for_number(model, class, number);
+    if (G_UNLIKELY(class->id >= tables->len))
+        g_ptr_array_set_size(tables, class->id + 1);
+    guint16 *ids = tables->pdata[class->id];
+    if (G_UNLIKELY(!ids))
+        ids = tables->pdata[class->id] = g_new0(guint16, USUAL_NUMBERS);
+    if (G_UNLIKELY(!ids[number]))
+        ids[number] = add_class_for_number(model, class, number);
+    return ids[number];
+}
+
+static G_GNUC_NO_INLINE void leave_interrupts(TlModel *model, const TlNow *now)
+{
+    now->cpu->depth = now->cpu->in_timer = now->cpu->block_done = 0;
+    tl_append_cpu_state(model, now->lane, now->time, 0);
+}
+
+G_ALWAYS_INLINE static inline void append_mode(TlModel *model, const TlNow *now, TlTask *task)
+{
+    TlCpu *cpu = now->cpu;
     task->has_early_wake = FALSE;
     if (G_UNLIKELY(now->time < cpu->calls_lost))
         tl_forget_call(task);
     if (task->lane < 0)
         return;
     /* No interrupt makes system calls, so its exit was not recorded. */
-    if (G_UNLIKELY(cpu->depth || cpu->in_timer || cpu->block_done)) {
-        cpu->depth = cpu->in_timer = cpu->block_done = 0;
-        tl_append_cpu_state(model, now->lane, now->time, 0);
-    }
+    if (G_UNLIKELY(cpu->depth || cpu->in_timer || cpu->block_done))
+        leave_interrupts(model, now);
     tl_append_running_state(model, now->thread, now->time, 0);
 }
 
@@ -45,7 +57,7 @@ void tl_syscalls_on_entry(TlModel *model, TlNow *now)
 {
     if (!now->class->detail)
         now->event->class_id =
-            class_for_number(model, now->class, tl_now_integer(now, TL_SLOT_NUMBER, -1))->id;
+            class_for_number(model, now->class, tl_now_integer(now, TL_SLOT_NUMBER, -1));
     if (now->thread < TL_FIRST_TASK)
         return;
     TlTask *task = tl_task(model, now->thread);

@@ -56,7 +56,7 @@ void tl_begin_wait(TlModel *model, guint32 thread, TlChange change)
 
 TlChange tl_wake_change(const TlModel *model, const TlNow *now, guint32 waker)
 {
-    const TlCpu *cpu = tl_cpu(model, now->lane);
+    const TlCpu *cpu = now->cpu;
     gboolean in_interrupt =
         cpu->depth || tl_now_integer(now, TL_SLOT_OWN_FLAGS, 0) & (TL_IN_HARD_IRQ | TL_IN_SOFT_IRQ);
     /* The idle task wakes nobody: that was an interrupt that is not traced. */

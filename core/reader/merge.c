@@ -1,10 +1,9 @@
 #include "reader/merge.h"
 
-#include "base/prefetch.h"
+#include "base/crew.h"
 
 enum {
     BATCH_BYTES = 1 << 20,
-    AHEAD_BYTES = 512,
     /* Input that is decoded ahead: for all sources together, and the bounds for each. */
     TOTAL_BUDGET = 8 << 20,
     MIN_BUDGET = 4 << 10,
@@ -17,6 +16,8 @@ enum {
 
 typedef struct {
     const TlEvent *next, *end;
+    /* Of the event after @next. It is made early, since the choice of each event waits for it. */
+    guint64 later_key;
     TlBatch current;
 
     /* The worker's, until it sets @ready. */
@@ -46,7 +47,7 @@ struct TlMerge {
     gsize budget;
     guint64 bytes_total, bytes_done;
     gboolean started;
-    GThreadPool *pool;
+    TlCrew *decoders;
     GMutex lock;
     GCond decoded;
 };
@@ -175,27 +176,35 @@ static gboolean refill(TlMerge *merge, Stream *stream, GError **error)
     if (stream->source->ended)
         finish_stream(merge, stream);
     else
-        g_thread_pool_push(merge->pool, stream, NULL);
+        tl_crew_push(merge->decoders, stream);
     return TRUE;
 }
 
-static inline guint64 key_of(const Tournament *tournament, const Stream *stream, guint index)
+static inline guint64 key_at(const Tournament *tournament, gint64 time, gsize index)
 {
-    if (G_UNLIKELY(stream->next == stream->end))
-        return ENDED;
-    guint64 since = (guint64)stream->next->time - (guint64)tournament->base;
+    guint64 since = (guint64)time - (guint64)tournament->base;
     guint bits = tournament->index_bits;
     return G_LIKELY(since < FAR >> bits) ? since << bits | index : FAR;
 }
 
-/* Enters a stream's next event, and returns the winner's key. */
-static inline guint64 replay(const Tournament *tournament, const Stream *stream, guint index)
+/* Enters a stream's next key, and returns the winner's. */
+static inline guint64 replay(const Tournament *tournament, gsize index, guint64 key)
 {
-    guint64 key = key_of(tournament, stream, index), *keys = tournament->keys;
+    guint64 *keys = tournament->keys;
     gsize node = tournament->n_leaves + index;
     for (keys[node] = key; node > 1; node /= 2)
         keys[node / 2] = key = MIN(key, keys[node ^ 1]);
     return key;
+}
+
+static void enter_stream(TlMerge *merge, guint index)
+{
+    const Tournament *tournament = &merge->tournament;
+    Stream *stream = &merge->streams[index];
+    replay(tournament, index,
+           stream->next == stream->end ? ENDED : key_at(tournament, stream->next->time, index));
+    if (stream->end - stream->next > 1)
+        stream->later_key = key_at(tournament, stream->next[1].time, index);
 }
 
 static void move_base_to_next_event(TlMerge *merge)
@@ -206,7 +215,7 @@ static void move_base_to_next_event(TlMerge *merge)
         if (merge->streams[i].next != merge->streams[i].end)
             tournament->base = MIN(tournament->base, merge->streams[i].next->time);
     for (guint i = 0; i < merge->n_streams; i++)
-        replay(tournament, &merge->streams[i], i);
+        enter_stream(merge, i);
 }
 
 TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
@@ -226,7 +235,7 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
     g_mutex_init(&merge->lock);
     g_cond_init(&merge->decoded);
     guint n_threads = CLAMP(merge->n_streams, 1, g_get_num_processors());
-    merge->pool = g_thread_pool_new(decode_ahead, merge, (int)n_threads, TRUE, NULL);
+    merge->decoders = tl_crew_new("decode", n_threads, decode_ahead, merge);
     for (guint i = 0; i < merge->n_streams; i++) {
         Stream *stream = &merge->streams[i];
         stream->source = sources->pdata[i];
@@ -234,14 +243,14 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
         stream->recording = *tl_catalog_recording(input->catalog, recording);
         stream->last_time = earliest;
         merge->bytes_total += stream->source->bytes_total;
-        g_thread_pool_push(merge->pool, stream, NULL);
+        tl_crew_push(merge->decoders, stream);
     }
     return merge;
 }
 
 void tl_merge_free(TlMerge *merge)
 {
-    g_thread_pool_free(merge->pool, TRUE, TRUE);
+    tl_crew_free(merge->decoders);
     for (guint i = 0; i < merge->n_streams; i++) {
         tl_batch_clear(&merge->streams[i].current);
         tl_batch_clear(&merge->streams[i].ahead);
@@ -256,46 +265,88 @@ void tl_merge_free(TlMerge *merge)
     g_free(merge);
 }
 
-/* Several streams are more than the processor follows by itself. */
-static inline void fetch_ahead(const TlEvent *event, const guint8 *payload)
+/* Moves events whose keys are below @limit, for as long as nothing else is to be done: no stream
+ * runs out, and @batch has room. */
+static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
 {
-    tl_prefetch((const char *)event + AHEAD_BYTES);
-    tl_prefetch(payload + AHEAD_BYTES);
+    const Tournament own = merge->tournament; /* no store of bytes can alter a copy */
+    Stream *const streams = merge->streams;
+    TlEvent *to = batch->events + batch->n_events, *const end = batch->events + TL_MERGED_EVENTS;
+    guint8 *const bytes = batch->bytes;
+    const gsize room = MIN(batch->byte_capacity, BATCH_BYTES);
+    gsize used = batch->n_bytes;
+    for (guint64 key = own.keys[1]; key < limit && to < end; to++) {
+        gsize index = key & (own.n_leaves - 1);
+        Stream *stream = &streams[index];
+        const TlEvent *from = stream->next;
+        gsize size = from->size;
+        if (G_UNLIKELY(from + 2 >= stream->end || used + size >= room))
+            break;
+        key = replay(&own, index, stream->later_key);
+        stream->later_key = key_at(&own, from[2].time, index);
+        stream->next = from + 1;
+        const guint8 *payload = stream->current.bytes + from->offset;
+        tl_batch_prefetch_after(stream->current.bytes, from);
+        *to = *from;
+        to->offset = (guint32)used;
+        tl_copy_padded(bytes + used, payload, size);
+        used += size;
+    }
+    batch->n_events = (guint32)(to - batch->events);
+    batch->n_bytes = (guint32)used;
+}
+
+static gboolean move_any_event(TlMerge *merge, TlBatch *batch, GError **error)
+{
+    guint index = merge->tournament.keys[1] & (merge->tournament.n_leaves - 1);
+    Stream *stream = &merge->streams[index];
+    tl_batch_copy(batch, &stream->current, stream->next++);
+    if (stream->next == stream->end && !refill(merge, stream, error))
+        return FALSE;
+    enter_stream(merge, index);
+    return TRUE;
+}
+
+/* The first key that is too long after @time to be in the same block of the log. */
+static guint64 limit_after(const Tournament *tournament, gint64 time)
+{
+    guint64 since = (guint64)time - (guint64)tournament->base + G_MAXUINT32 + 1;
+    return since < FAR >> tournament->index_bits ? since << tournament->index_bits : FAR;
+}
+
+/* A notice may be dropped from the batch, so it must not bridge a long gap. */
+static gint64 last_event_time(const TlCatalog *catalog, const TlBatch *batch, guint32 first,
+                              gint64 otherwise)
+{
+    for (guint32 i = batch->n_events; i-- > first;)
+        if (!catalog->classes[batch->events[i].class_id]->sideband)
+            return batch->events[i].time;
+    return otherwise;
 }
 
 gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
 {
+    const Tournament *tournament = &merge->tournament;
     for (guint i = 0; !merge->started && i < merge->n_streams; i++)
         if (!refill(merge, &merge->streams[i], error))
             return FALSE;
-    if (!merge->started || merge->tournament.keys[1] == FAR)
+    if (!merge->started || tournament->keys[1] == FAR)
         move_base_to_next_event(merge);
     merge->started = TRUE;
     tl_batch_empty(batch);
     tl_batch_reserve(batch, TL_MERGED_EVENTS, 0);
+    if (tournament->keys[1] == ENDED)
+        return TRUE;
 
-    const Tournament own = merge->tournament; /* no store of bytes can alter a copy */
-    TlClass *const *classes = merge->input->catalog->classes;
-    TlEvent *to = batch->events, *end = to + TL_MERGED_EVENTS;
-    guint64 key = own.keys[1], previous = key >> own.index_bits;
-    while (to < end && batch->n_bytes < BATCH_BYTES && key < FAR &&
-           (key >> own.index_bits) - previous <= G_MAXUINT32) {
-        guint index = key & (own.n_leaves - 1);
-        Stream *stream = &merge->streams[index];
-        const TlEvent *from = stream->next++;
-        const guint8 *payload = stream->current.bytes + from->offset;
-        /* A notice may be dropped from the batch, so it must not bridge a long gap. */
-        if (G_LIKELY(!classes[from->class_id]->sideband))
-            previous = key >> own.index_bits;
-        fetch_ahead(from, payload);
-        *to = *from;
-        to++->offset = batch->n_bytes;
-        tl_batch_put_padded(batch, payload, from->size);
-        if (G_UNLIKELY(stream->next == stream->end) && !refill(merge, stream, error))
+    gint64 last = merge->streams[tournament->keys[1] & (tournament->n_leaves - 1)].next->time;
+    while (batch->n_events < TL_MERGED_EVENTS && batch->n_bytes < BATCH_BYTES &&
+           tournament->keys[1] < limit_after(tournament, last)) {
+        guint32 first = batch->n_events;
+        move_events(merge, batch, limit_after(tournament, last));
+        if (batch->n_events == first && !move_any_event(merge, batch, error))
             return FALSE;
-        key = replay(&own, stream, index);
+        last = last_event_time(merge->input->catalog, batch, first, last);
     }
-    batch->n_events = (guint32)(to - batch->events);
     return TRUE;
 }
 

@@ -18,11 +18,15 @@ typedef struct {
     gint64 total_ns, max_ns;
 } Calls;
 
-/* An actor's last system call entry. */
+/* A short cut past the hash table, for the classes that a batch shows first: each gets a column.
+ * Entries of system calls have the upper half. The first column of each half stays empty, and is
+ * that of all other classes. */
+enum { HALF_BITS = 6, COLUMNS = 2 << HALF_BITS };
 typedef struct {
-    gint64 time;
-    guint32 run; /* its number, or 0 if the entry was not kept */
-} Entry;
+    guint32 places[COLUMNS];        /* where each begins in the events plus 1, or 0 */
+    guint16 entries[1 << RUN_BITS]; /* where in the batch each actor's last one is */
+} Neighbours;
+G_STATIC_ASSERT(TL_MERGED_EVENTS <= G_MAXUINT16);
 
 void tl_counter_init(TlCounter *counter)
 {
@@ -32,7 +36,7 @@ void tl_counter_init(TlCounter *counter)
                            .slots = g_new0(guint32, FIRST_SLOTS),
                            .mask = FIRST_SLOTS - 1,
                            .run_bits = RUN_BITS,
-                           .entries = TL_ARRAY_NEW(Entry)};
+                           .neighbours = TL_ARRAY_NEW(Neighbours)};
 }
 
 void tl_counter_clear(TlCounter *counter)
@@ -40,12 +44,26 @@ void tl_counter_clear(TlCounter *counter)
     g_clear_pointer(&counter->runs, g_array_unref);
     g_clear_pointer(&counter->events, g_array_unref);
     g_clear_pointer(&counter->calls, g_array_unref);
-    g_clear_pointer(&counter->entries, g_array_unref);
+    g_clear_pointer(&counter->neighbours, g_array_unref);
+    g_clear_pointer(&counter->columns, g_free);
     g_clear_pointer(&counter->slots, g_free);
+}
+
+static void forget_columns(TlCounter *counter)
+{
+    TL_FOREACH (Run, run, counter->runs)
+        if (run->first_actor >> RUN_BITS < counter->neighbours->len)
+            TL_AT(counter->neighbours, Neighbours, run->first_actor >> RUN_BITS)
+                ->places[counter->columns[run->class_id]] = 0;
+    TL_FOREACH (Run, run, counter->runs)
+        counter->columns[run->class_id] = 0;
+    counter->n_columns[0] = counter->n_columns[1] = 0;
 }
 
 void tl_counter_empty(TlCounter *counter)
 {
+    if (counter->columns)
+        forget_columns(counter);
     g_array_set_size(counter->runs, 0);
     g_array_set_size(counter->events, 0);
     g_array_set_size(counter->calls, 0);
@@ -117,45 +135,43 @@ static inline guint32 run_of(TlCounter *counter, guint32 actor, guint32 class_id
     return *slot_of(counter, first_actor, class_id) ?: add_run(counter, first_actor, class_id);
 }
 
-static inline guint64 *events_at(const TlCounter *counter, guint32 run, guint32 actor)
+/* An index into @counter->events. */
+static inline guint32 place_of(TlCounter *counter, guint32 actor, guint32 class_id)
 {
-    return TL_AT(counter->events, guint64,
-                 ((run - 1) << counter->run_bits) + place_in_run(counter, actor));
+    return ((run_of(counter, actor, class_id) - 1) << counter->run_bits) +
+           place_in_run(counter, actor);
 }
 
-static inline void add_events(TlCounter *counter, guint32 run, guint32 actor, guint64 count)
+/* The index into @counter->calls that goes with @place. */
+static inline guint32 calls_of(TlCounter *counter, guint32 place)
 {
-    guint64 *events = events_at(counter, run, actor);
-    counter->n_counts += (*events == 0) & (count > 0);
-    *events += count;
-}
-
-static inline Calls *calls_at(TlCounter *counter, guint32 run, guint32 actor)
-{
-    guint32 *first = &TL_AT(counter->runs, Run, run - 1)->calls;
+    guint32 *first = &TL_AT(counter->runs, Run, place >> counter->run_bits)->calls;
     if (G_UNLIKELY(!*first)) {
         *first = counter->calls->len + 1;
         g_array_set_size(counter->calls, counter->calls->len + run_actors(counter));
     }
-    return TL_AT(counter->calls, Calls, *first - 1 + place_in_run(counter, actor));
+    return *first - 1 + place_in_run(counter, place);
 }
 
-static inline void add_calls(TlCounter *counter, guint32 run, guint32 actor, Calls added)
+static inline void add_calls(TlCounter *counter, guint32 index, Calls added)
 {
-    Calls *calls = calls_at(counter, run, actor);
+    Calls *calls = TL_AT(counter->calls, Calls, index);
     calls->errors += added.errors;
     calls->total_ns += added.total_ns;
     calls->max_ns = MAX(calls->max_ns, added.max_ns);
 }
 
-void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer counter)
+void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer data)
 {
+    TlCounter *counter = data;
     split_runs_if_sparse(counter);
     for (const TlCount *count = counts; count < counts + n_counts; count++) {
-        guint32 run = run_of(counter, count->actor, count->class_id);
-        add_events(counter, run, count->actor, count->events);
+        guint32 place = place_of(counter, count->actor, count->class_id);
+        guint64 *events = TL_AT(counter->events, guint64, place);
+        counter->n_counts += (*events == 0) & (count->events > 0);
+        *events += count->events;
         if (count->errors || count->total_ns)
-            add_calls(counter, run, count->actor,
+            add_calls(counter, calls_of(counter, place),
                       (Calls){count->errors, count->total_ns, count->max_ns});
     }
 }
@@ -172,65 +188,103 @@ void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange
     split_runs_if_sparse(counter);
     Calls part = clip_call(call->when, call->failed != 0, range);
     if (part.total_ns || part.errors)
-        add_calls(counter, run_of(counter, call->actor, call->class_id), call->actor, part);
+        add_calls(counter, calls_of(counter, place_of(counter, call->actor, call->class_id)), part);
 }
 
 /* A batch is counted a slice at a time, in passes. Each pass fetches what the next will need, so
  * that the waits for memory overlap. */
 typedef struct {
+    const TlCatalog *catalog;
     const TlEvent *events;
-    guint32 n_events, n_calls;
-    guint32 runs[SLICE_EVENTS]; /* 0 for an event that is not kept */
+    const guint8 *kept;
+    guint32 begin, end, n_calls;      /* of the slice */
+    guint32 places[TL_MERGED_EVENTS]; /* plus 1; 0 for an event that is not kept */
     struct Call {
-        Entry entry;
-        const TlEvent *exit;
+        guint16 entry, exit;
     } calls[SLICE_EVENTS];
 } Slice;
 
-static void find_runs(TlCounter *counter, Slice *slice, const guint8 *kept)
+/* Finds an event's place the long way, and makes the short cut if there can be one. */
+static G_GNUC_NO_INLINE guint32 learn_place(TlCounter *counter, const Slice *slice, guint32 i)
 {
-    for (guint32 i = 0; i < slice->n_events; i++) {
-        guint32 actor = slice->events[i].actor;
-        if (G_UNLIKELY(actor >= counter->entries->len))
-            g_array_set_size(counter->entries, actor + 1);
-        tl_prefetch(TL_AT(counter->entries, Entry, actor));
-        slice->runs[i] = 0;
-        if (!kept || kept[i]) {
-            slice->runs[i] = run_of(counter, actor, slice->events[i].class_id);
-            tl_prefetch(events_at(counter, slice->runs[i], actor));
-        }
-    }
+    const TlEvent *event = &slice->events[i];
+    guint32 neighbourhood = event->actor >> RUN_BITS;
+    if (neighbourhood >= counter->neighbours->len)
+        g_array_set_size(counter->neighbours, neighbourhood + 1);
+    guint half = slice->catalog->classes[event->class_id]->role == TL_ROLE_SYSCALL_ENTRY;
+    guint8 *column = &counter->columns[event->class_id];
+    *column |= half << HALF_BITS;
+    if (slice->kept && !slice->kept[i])
+        return 0;
+    if (*column % (COLUMNS / 2) == 0 && counter->run_bits &&
+        counter->n_columns[half] < COLUMNS / 2 - 1)
+        *column |= ++counter->n_columns[half];
+    guint32 place = place_of(counter, event->actor, event->class_id) + 1;
+    if (*column % (COLUMNS / 2))
+        TL_AT(counter->neighbours, Neighbours, neighbourhood)->places[*column] =
+            place - place_in_run(counter, event->actor);
+    return place;
 }
 
 /* Whether an event is an entry or an exit is a coin toss to the processor. So each is written down
  * as both, and only the right one is kept. */
-static void pair_calls(TlCounter *counter, Slice *slice, TlClass *const *classes)
+G_ALWAYS_INLINE static inline void find_places_and_calls(TlCounter *counter, Slice *slice,
+                                                         const guint8 *kept)
 {
-    Entry *entries = (Entry *)(void *)counter->entries->data, unused;
+    const guint8 *columns = counter->columns;
     struct Call *call = slice->calls;
-    for (guint32 i = 0, count = slice->n_events; i < count; i++) {
-        const TlEvent *event = &slice->events[i];
-        Entry *const places[] = {&unused, &entries[event->actor]};
-        *call = (struct Call){.entry = *places[TRUE], .exit = event};
+    const TlEvent *event = &slice->events[slice->begin];
+    for (gsize i = slice->begin, end = slice->end; i < end; i++, event++) {
+        gsize neighbourhood = event->actor >> RUN_BITS, within = event->actor % (1 << RUN_BITS);
+        gsize column = columns[event->class_id], place = 0;
+        Neighbours *neighbours = NULL;
+        if (G_LIKELY(neighbourhood < counter->neighbours->len) && (!kept || kept[i])) {
+            neighbours = TL_AT(counter->neighbours, Neighbours, neighbourhood);
+            place = neighbours->places[column];
+        }
+        if (G_LIKELY(place)) {
+            place += within;
+        } else {
+            place = learn_place(counter, slice, (guint32)i);
+            column = columns[event->class_id];
+            neighbours = TL_AT(counter->neighbours, Neighbours, neighbourhood);
+        }
+        slice->places[i] = (guint32)place;
+        tl_prefetch(counter->events->data + (place - 1) * sizeof(guint64));
+        guint last = neighbours->entries[within];
+        *call = (struct Call){.entry = last, .exit = i};
         call += event->flags & TL_EVENT_PAIRED;
-        *places[classes[event->class_id]->role == TL_ROLE_SYSCALL_ENTRY] =
-            (Entry){.time = event->time, .run = slice->runs[i]};
+        neighbours->entries[within] = last ^ ((last ^ i) & -(column >> HALF_BITS));
     }
     slice->n_calls = (guint32)(call - slice->calls);
 }
 
+static void add_events(TlCounter *counter, const guint32 *places, guint32 begin, guint32 end)
+{
+    guint64 *events = (guint64 *)(void *)counter->events->data;
+    gsize n_new = 0;
+    for (gsize i = begin; i < end; i++)
+        if (places[i])
+            n_new += events[places[i] - (gsize)1]++ == 0;
+    counter->n_counts += n_new;
+}
+
 static void add_paired_calls(TlCounter *counter, Slice *slice, TlRange range)
 {
-    guint32 n_calls = 0;
+    guint32 n_calls = 0, indexes[SLICE_EVENTS];
     for (const struct Call *call = slice->calls; call < slice->calls + slice->n_calls; call++)
-        if (call->entry.run - 1 < counter->runs->len) {
-            tl_prefetch_all(calls_at(counter, call->entry.run, call->exit->actor), sizeof(Calls));
+        if (call->entry < call->exit && slice->places[call->entry]) {
+            indexes[n_calls] = calls_of(counter, slice->places[call->entry] - 1);
+            tl_prefetch_all(TL_AT(counter->calls, Calls, indexes[n_calls]), sizeof(Calls));
             slice->calls[n_calls++] = *call;
         }
-    for (const struct Call *call = slice->calls; call < slice->calls + n_calls; call++)
-        add_calls(counter, call->entry.run, call->exit->actor,
-                  clip_call((TlRange){call->entry.time, call->exit->time},
-                            (call->exit->flags & TL_EVENT_FAILED) != 0, range));
+    for (guint32 i = 0; i < n_calls; i++) {
+        const TlEvent *entry = &slice->events[slice->calls[i].entry],
+                      *exit = &slice->events[slice->calls[i].exit];
+        add_calls(counter, indexes[i],
+                  clip_call((TlRange){entry->time, exit->time},
+                            (exit->flags & TL_EVENT_FAILED) != 0, range));
+    }
 }
 
 void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
@@ -238,15 +292,18 @@ void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const Tl
 {
     guint32 begin = tl_batch_find(batch, range.begin), end = tl_batch_find(batch, range.end);
     split_runs_if_sparse(counter);
+    counter->columns = counter->columns ?: g_malloc0(TL_MAX_CLASSES + 1);
     Slice slice;
-    for (guint32 first = 0; first < batch->n_events; first += SLICE_EVENTS) {
-        slice.events = &batch->events[first];
-        slice.n_events = MIN(SLICE_EVENTS, batch->n_events - first);
-        find_runs(counter, &slice, kept ? &kept[first] : NULL);
-        pair_calls(counter, &slice, catalog->classes);
-        for (guint32 i = MAX(begin, first), stop = MIN(end, first + slice.n_events); i < stop; i++)
-            if (slice.runs[i - first])
-                add_events(counter, slice.runs[i - first], batch->events[i].actor, 1);
+    slice.catalog = catalog;
+    slice.events = batch->events;
+    slice.kept = kept;
+    for (slice.begin = 0; slice.begin < batch->n_events; slice.begin = slice.end) {
+        slice.end = MIN(slice.begin + SLICE_EVENTS, batch->n_events);
+        if (kept)
+            find_places_and_calls(counter, &slice, kept);
+        else
+            find_places_and_calls(counter, &slice, NULL);
+        add_events(counter, slice.places, MAX(begin, slice.begin), MIN(end, slice.end));
         add_paired_calls(counter, &slice, range);
     }
 }

@@ -35,7 +35,9 @@ typedef struct {
     GArray *runs, *events, *calls;
     guint32 *slots; /* open addressing: an index into @runs plus 1 */
     guint32 mask, run_bits;
-    GArray *entries; /* for each actor, its last system call entry */
+    GArray *neighbours; /* for each run's worth of actors */
+    guint8 *columns;    /* by class */
+    guint8 n_columns[2];
 } TlCounter;
 
 void tl_counter_init(TlCounter *counter);

@@ -13,7 +13,7 @@
 struct TlStoreFile {
     int fd;
     gint damaged;
-    guint64 end;
+    guint64 end, reserved;
     TlStoreFile *main; /* that this one lies beside, or NULL */
 };
 
@@ -57,9 +57,28 @@ guint64 tl_store_file_claim(TlStoreFile *file, guint64 size)
     return __atomic_fetch_add(&file->end, size, __ATOMIC_RELAXED);
 }
 
+/* A file system finds room for many blocks at once much faster than for each as it is written. If
+ * it has none, or cannot do this, the write will tell. */
+static void reserve_up_to(TlStoreFile *file, guint64 end)
+{
+    enum { STEP = 8 << 20 };
+    guint64 reserved = __atomic_load_n(&file->reserved, __ATOMIC_RELAXED);
+    if (end > MAX(reserved, STEP) &&
+        __atomic_compare_exchange_n(&file->reserved, &reserved, end + STEP, FALSE, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+        fallocate(file->fd, FALLOC_FL_KEEP_SIZE, (off_t)reserved, (off_t)(end + STEP - reserved));
+}
+
+gboolean tl_store_file_trim(TlStoreFile *file)
+{
+    struct stat status;
+    return fstat(file->fd, &status) == 0 && ftruncate(file->fd, status.st_size) == 0;
+}
+
 gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, guint64 offset,
                              GError **error)
 {
+    reserve_up_to(file, offset + size);
     return tl_write_at(file->fd, bytes, size, offset) ||
            tl_fail(error, TL_ERROR_STORE, "%s", g_strerror(errno));
 }

@@ -30,6 +30,8 @@ guint64 tl_store_file_size(const TlStoreFile *file);
 guint64 tl_store_file_claim(TlStoreFile *file, guint64 size);
 gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, guint64 offset,
                              GError **error);
+/* Gives back the room that writes set aside past the end. */
+gboolean tl_store_file_trim(TlStoreFile *file);
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);
 
 /* Whether @bytes, which were read by other means, are those written. */

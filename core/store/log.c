@@ -25,24 +25,24 @@ typedef struct {
 /* Works in whole pieces, and so spoils up to TL_BATCH_SLACK bytes after @result. Unless the two
  * @are_alike in size, it copies @bytes. */
 static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier,
-                           gboolean are_alike, guint32 size)
+                           gboolean are_alike, gsize size)
 {
     typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
-    enum { PIECE = 32, VECTORS = PIECE / sizeof(Vector) };
-    G_STATIC_ASSERT((int)PIECE <= (int)TL_BATCH_SLACK);
-    const Vector mask = (Vector){0} - (guint8)are_alike;
-    earlier = are_alike ? earlier : bytes;
-    guint32 done = 0;
+    enum { VECTORS = TL_BATCH_SLACK / sizeof(Vector) };
+    if (G_UNLIKELY(!are_alike)) {
+        tl_copy_padded(result, bytes, size);
+        return;
+    }
+    gsize done = 0;
     do {
         Vector piece[VECTORS];
-#pragma GCC unroll 2
+#pragma GCC unroll 4
         for (guint i = 0; i < VECTORS; i++)
-            piece[i] = ((const Vector *)(bytes + done))[i] ^
-                       (((const Vector *)(earlier + done))[i] & mask);
-#pragma GCC unroll 2
+            piece[i] = ((const Vector *)(bytes + done))[i] ^ ((const Vector *)(earlier + done))[i];
+#pragma GCC unroll 4
         for (guint i = 0; i < VECTORS; i++)
             ((Vector *)(result + done))[i] = piece[i];
-    } while ((done += PIECE) < size);
+    } while ((done += TL_BATCH_SLACK) < size);
 }
 
 void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads)
@@ -56,6 +56,7 @@ void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_pa
     const guint8 *bytes = batch->bytes;
     for (const TlEvent *event = batch->events, *end = event + batch->n_events; event < end;
          event++, stored++) {
+        tl_batch_prefetch_after(bytes, event);
         guint32 *actor = &recent.actors[event->lane % RECENT_LANES];
         struct Payload *last = &recent.payloads[event->class_id % RECENT_CLASSES], earlier = *last;
         struct Payload own = *last = (struct Payload){.offset = event->offset, .size = event->size};

@@ -157,16 +157,6 @@ gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes
     return n_words + n_kept == squeezed_size;
 }
 
-TlExtent tl_store_file_put(TlStoreFile *file, const void *bytes, gsize size, GByteArray *scratch,
-                           GError **error)
-{
-    g_byte_array_set_size(scratch, (guint)tl_squeezed_room(size));
-    gsize squeezed = size ? tl_squeeze(bytes, size, scratch->data, tl_best_vectors()) : 0;
-    guint64 offset = tl_store_file_claim(file, squeezed);
-    tl_store_file_write(file, scratch->data, squeezed, offset, error);
-    return tl_extent_of(offset, scratch->data, squeezed);
-}
-
 gboolean tl_store_file_get(TlStoreFile *file, TlExtent extent, gsize size, GByteArray *bytes,
                            GByteArray *scratch)
 {

@@ -25,9 +25,7 @@ gsize tl_squeeze(const guint8 *bytes, gsize size, guint8 *squeezed, TlVectors ve
 gboolean tl_unsqueeze(const guint8 *squeezed, gsize squeezed_size, guint8 *bytes, gsize size,
                       TlVectors vectors);
 
-/* Appends @bytes to the file in that form. @scratch is for the caller to reuse. */
-TlExtent tl_store_file_put(TlStoreFile *file, const void *bytes, gsize size, GByteArray *scratch,
-                           GError **error);
-/* Makes @bytes the @size that were put there, and the slack. FALSE if the file is damaged. */
+/* Makes @bytes the @size that a TlAppender put there, and the slack. FALSE if the file is damaged.
+ * @scratch is for the caller to reuse. */
 gboolean tl_store_file_get(TlStoreFile *file, TlExtent extent, gsize size, GByteArray *bytes,
                            GByteArray *scratch);

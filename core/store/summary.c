@@ -3,7 +3,7 @@
 #include "store/squeeze.h"
 
 /* The most events that a question reads at one end of its range. */
-enum { MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
+enum { MIN_GROUP_EVENTS = 48 << 10, MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 /* Bounds the memory of a group in which nearly every event is another thread's. */
 enum { MAX_GROUP_BYTES = 16 << 20, MAX_TOTALS_BYTES = 40 << 20 };
 
@@ -11,8 +11,8 @@ static const TlRange always = {-TL_MAX_TIME, TL_MAX_TIME + 1};
 
 struct TlSummaryWriter {
     const TlCatalog *catalog;
-    TlStoreFile *file;
-    GByteArray *bytes, *scratch;
+    TlAppender *output;
+    GByteArray *bytes;
     guint32 n_blocks, n_groups;
     guint32 events_of_class[TL_MAX_CLASSES + 1]; /* zeros between blocks */
 
@@ -23,13 +23,12 @@ struct TlSummaryWriter {
     GArray *early_calls;
 };
 
-TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlStoreFile *file)
+TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlAppender *output)
 {
     TlSummaryWriter *writer = g_new0(TlSummaryWriter, 1);
     writer->catalog = catalog;
-    writer->file = file;
+    writer->output = output;
     writer->bytes = g_byte_array_new();
-    writer->scratch = g_byte_array_new();
     writer->early_calls = TL_ARRAY_NEW(TlCrossingCall);
     tl_counter_init(&writer->counter);
     return writer;
@@ -38,23 +37,20 @@ TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlStoreFile *fi
 void tl_summary_writer_free(TlSummaryWriter *writer)
 {
     g_byte_array_unref(writer->bytes);
-    g_byte_array_unref(writer->scratch);
     g_array_unref(writer->early_calls);
     tl_counter_clear(&writer->counter);
     g_free(writer);
 }
 
 static TlStoredList put_list(const TlSummaryWriter *writer, const void *records, guint32 count,
-                             gsize size, GError **error)
+                             gsize size)
 {
-    return (TlStoredList){
-        .extent = tl_store_file_put(writer->file, records, count * size, writer->scratch, error),
-        .count = count};
+    return (TlStoredList){.extent = tl_appender_put(writer->output, records, count * size),
+                          .count = count};
 }
 
 /* A call is stored as its length and its time since the last one's end, which are small numbers. */
-static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls, gint64 first_time,
-                              GError **error)
+static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls, gint64 first_time)
 {
     g_byte_array_append(g_byte_array_set_size(writer->bytes, 0), (const guint8 *)calls->data,
                         calls->len * sizeof(TlCrossingCall));
@@ -64,11 +60,10 @@ static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls
         stored[i].when = (TlRange){when.end - when.begin, when.end - first_time};
         first_time = when.end;
     }
-    return put_list(writer, stored, calls->len, sizeof *stored, error);
+    return put_list(writer, stored, calls->len, sizeof *stored);
 }
 
-static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, GArray *class_counts,
-                                GError **error)
+static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, GArray *class_counts)
 {
     g_byte_array_set_size(writer->bytes, 0);
     for (guint32 i = 0; i < batch->n_events; i++)
@@ -82,39 +77,37 @@ static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, G
         *TL_AT(class_counts, guint64, id) += writer->events_of_class[id];
         writer->events_of_class[id] = 0;
     }
-    return put_list(writer, writer->bytes->data, count, sizeof(guint16), error);
+    return put_list(writer, writer->bytes->data, count, sizeof(guint16));
 }
 
 typedef struct {
     const TlSummaryWriter *writer;
     GArray *lists;
-    GError **error;
 } Pieces;
 
 static void put_piece(TlCount *counts, guint32 count, gpointer data)
 {
     Pieces *pieces = data;
-    TlStoredList list = put_list(pieces->writer, counts, count, sizeof *counts, pieces->error);
+    TlStoredList list = put_list(pieces->writer, counts, count, sizeof *counts);
     g_array_append_val(pieces->lists, list);
 }
 
 /* Returns the list of the pieces, each of which is a list. */
-static TlStoredList put_counts(const TlSummaryWriter *writer, GError **error)
+static TlStoredList put_counts(const TlSummaryWriter *writer)
 {
     g_autoptr(GArray) pieces = TL_ARRAY_NEW(TlStoredList);
-    tl_counter_visit(&writer->counter, put_piece,
-                     &(Pieces){.writer = writer, .lists = pieces, .error = error});
-    return put_list(writer, pieces->data, pieces->len, sizeof(TlStoredList), error);
+    tl_counter_visit(&writer->counter, put_piece, &(Pieces){.writer = writer, .lists = pieces});
+    return put_list(writer, pieces->data, pieces->len, sizeof(TlStoredList));
 }
 
-void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError **error)
+void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups)
 {
     if (writer->n_events == 0)
         return;
     TlLogGroup group = {.first_block = writer->first_block,
                         .last_block = writer->n_blocks - 1,
-                        .calls = put_calls(writer, writer->early_calls, writer->first_time, error)};
-    group.counts = put_counts(writer, error);
+                        .calls = put_calls(writer, writer->early_calls, writer->first_time)};
+    group.counts = put_counts(writer);
     g_array_append_val(groups, group);
     writer->n_groups++;
     writer->n_events = 0;
@@ -124,13 +117,13 @@ void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError
 }
 
 void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
-                           TlLogBlock *block, GArray *class_counts, GArray *groups, GError **error)
+                           TlLogBlock *block, GArray *class_counts, GArray *groups)
 {
     if (writer->n_events == 0)
         writer->first_time = block->first_time;
     block->group = writer->n_groups;
-    block->classes = put_classes(writer, batch, class_counts, error);
-    block->calls = put_calls(writer, calls, block->first_time, error);
+    block->classes = put_classes(writer, batch, class_counts);
+    block->calls = put_calls(writer, calls, block->first_time);
     block->earliest_call = TL_MAX_TIME;
     tl_counter_add_batch(&writer->counter, writer->catalog, batch, always, NULL);
     TL_FOREACH (TlCrossingCall, call, calls) {
@@ -143,8 +136,9 @@ void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const 
     writer->n_blocks++;
     writer->n_events += batch->n_events;
     if (tl_counter_size(&writer->counter) >= MAX_GROUP_BYTES ||
-        writer->n_events >= MIN(MAX_GROUP_EVENTS, writer->counter.n_counts * EVENTS_FOR_EACH_COUNT))
-        tl_summary_writer_end_group(writer, groups, error);
+        writer->n_events >= CLAMP(writer->counter.n_counts * EVENTS_FOR_EACH_COUNT,
+                                  MIN_GROUP_EVENTS, MAX_GROUP_EVENTS))
+        tl_summary_writer_end_group(writer, groups);
 }
 
 void tl_summary_reader_clear(TlSummaryReader *reader)
@@ -218,9 +212,11 @@ static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellabl
 
 void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
 {
-    TlSummaryWriter *writer = tl_summary_writer_new(trace->catalog, trace->file);
+    g_auto(TlAppender) output = {.file = trace->file};
+    TlSummaryWriter *writer = tl_summary_writer_new(trace->catalog, &output);
     if (trace->groups->len > 1 && add_groups(trace, &writer->counter, cancellable))
-        trace->totals = put_counts(writer, error);
+        trace->totals = put_counts(writer);
+    tl_appender_flush(&output, error);
     tl_summary_writer_free(writer);
 }
 

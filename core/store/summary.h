@@ -2,23 +2,24 @@
  *
  * Each block lists its classes, and its crossing calls. Each group of blocks has its counts, which
  * include the calls that lie within it, and lists the calls that began before it. A group ends once
- * its counts are few beside its events: after one block with a few threads, and after many with
+ * its counts are few beside its events: after three blocks with a few threads, and after many with
  * thousands. A finished trace also has its totals, since most questions are about all of it. */
 #pragma once
 
+#include "store/appender.h"
 #include "store/counter.h"
 
 #include <gio/gio.h>
 
 typedef struct TlSummaryWriter TlSummaryWriter;
 
-TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlStoreFile *file);
+TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlAppender *output);
 void tl_summary_writer_free(TlSummaryWriter *writer);
 /* Fills in the rest of @block, which is the log's next, and adds to @class_counts. Both of these
  * append to @groups any that they end. */
 void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
-                           TlLogBlock *block, GArray *class_counts, GArray *groups, GError **error);
-void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups, GError **error);
+                           TlLogBlock *block, GArray *class_counts, GArray *groups);
+void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups);
 
 /* Start it as {trace}; one per thread. What it gives holds until its next read, and is empty if the
  * store is damaged. */

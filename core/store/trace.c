@@ -49,7 +49,7 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
     return trace;
 }
 
-TlTrace *tl_trace_snapshot(const TlTrace *trace)
+TlTrace *tl_trace_snapshot(TlTrace *trace)
 {
     g_assert(!trace->track_memory);
     TlTrace *copy = (g_atomic_rc_box_dup)(sizeof *trace, trace);
@@ -62,9 +62,9 @@ TlTrace *tl_trace_snapshot(const TlTrace *trace)
         GArray **array = &G_STRUCT_MEMBER(GArray *, copy, arrays[i]);
         *array = g_array_copy(*array);
     }
-    TL_FOREACH (TlThread, thread, copy->threads)
+    TL_FOREACH (TlThread, thread, trace->threads)
         tl_track_share(&thread->track);
-    TL_FOREACH (TlTrack, track, copy->tracks)
+    TL_FOREACH (TlTrack, track, trace->tracks)
         tl_track_share(track);
     return copy;
 }

@@ -139,7 +139,7 @@ typedef struct {
 /* Empty, for the loader to fill. */
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file);
 /* Of a trace that is being loaded. */
-TlTrace *tl_trace_snapshot(const TlTrace *trace);
+TlTrace *tl_trace_snapshot(TlTrace *trace);
 TlTrace *tl_trace_ref(const TlTrace *trace);
 void tl_trace_unref(TlTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrace, tl_trace_unref)

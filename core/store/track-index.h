@@ -22,7 +22,9 @@ typedef struct {
  * the tail is number n_blocks. */
 typedef struct {
     TlChange *tail; /* the changes after the last block; at least one if there are blocks */
-    guint32 n_tail, tail_room;
+    guint32 n_tail;
+    guint16 tail_room;
+    guint16 has_lent_tail; /* to a copy, so that its memory must not be used again */
     TlTrackPart *parts;
     guint32 n_parts, n_blocks;
     guint64 n_bytes;  /* of the blocks */

@@ -95,7 +95,7 @@ static TlExtent write_packed(TlTrackWriter *writer, Partition *partition, const 
     return extent;
 }
 
-/* Snapshots may hold the old memory, so it is never resized or reused. */
+/* Snapshots may hold the old memory, so it is never resized. */
 static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize content_size)
 {
     gpointer fresh = g_atomic_rc_box_alloc(size);
@@ -161,6 +161,7 @@ static void resize_tail(TlTrack *track, guint32 first_kept, guint32 room)
 {
     track->n_tail -= first_kept;
     track->tail_room = room;
+    track->has_lent_tail = FALSE;
     track->tail =
         replace(track->tail, room * sizeof(TlChange),
                 track->n_tail ? &track->tail[first_kept] : NULL, track->n_tail * sizeof(TlChange));
@@ -211,7 +212,10 @@ void tl_track_make_room(TlTrack *track, TlTrackWriter *writer, guint partition, 
         return;
     }
     seal(track, writer, partition, count, time);
-    resize_tail(track, count, TL_TRACK_BLOCK);
+    if (track->has_lent_tail)
+        resize_tail(track, count, TL_TRACK_BLOCK);
+    else
+        track->n_tail = 0;
 }
 
 void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition)

@@ -16,6 +16,7 @@ void tl_track_share(TlTrack *track)
         (void)g_atomic_rc_box_acquire(track->parts);
     if (track->tail)
         (void)g_atomic_rc_box_acquire(track->tail);
+    track->has_lent_tail = TRUE;
 }
 
 void tl_track_clear(TlTrack *track)

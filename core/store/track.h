@@ -8,7 +8,7 @@
 /* As exports name it. */
 const char *tl_thread_state_name(TlThreadState state);
 
-/* Takes references for a struct copy of a track; and drops them. */
+/* Takes references for a struct copy of @track; and drops them. */
 void tl_track_share(TlTrack *track);
 void tl_track_clear(TlTrack *track);
 

@@ -1,5 +1,7 @@
 #include "store/validate.h"
 
+#include "base/batch.h"
+
 #include <math.h>
 
 static gboolean is_instant(gint64 time)
@@ -129,7 +131,8 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
         sound &= block->events.size <= file_size && block->classes.extent.size <= file_size &&
                  block->calls.extent.size <= file_size;
         sound &= block->first_event == n_events && block->n_events > 0 &&
-                 block->n_events <= block->events.size && block->events.size < G_MAXINT32 / 2 &&
+                 block->n_events <= MIN(block->events.size, TL_MERGED_EVENTS) &&
+                 block->events.size < G_MAXINT32 / 2 &&
                  block->payloads.size <= MIN(file_size, G_MAXINT32 / 2);
         n_events += block->n_events;
     }

@@ -1,6 +1,6 @@
 #include "store/writer.h"
 
-#include "store/squeeze.h"
+#include "base/crew.h"
 
 typedef struct {
     TlPendingBlock *pending;
@@ -12,7 +12,7 @@ typedef struct {
 struct TlWriter {
     TlTrace *trace;
     GAsyncQueue *spare;
-    GThreadPool *pool;
+    TlCrew *crew;
 
     GMutex lock;
     GCond idle;
@@ -20,10 +20,10 @@ struct TlWriter {
 
     /* The writing thread's, while any job is pending. */
     TlSummaryWriter *summaries;
-    GByteArray *events, *payloads, *scratch;
+    GByteArray *events, *payloads;
     GArray *blocks, *groups, *class_counts;
     guint64 n_events;
-    GError *error;
+    TlAppender output;
     gint failed;
 };
 
@@ -36,12 +36,11 @@ static void write_block(TlWriter *writer, const TlPendingBlock *pending)
                         .last_time = batch->events[batch->n_events - 1].time,
                         .n_events = batch->n_events,
                         .n_bytes = writer->payloads->len};
-    block.events = tl_store_file_put(writer->trace->file, writer->events->data, writer->events->len,
-                                     writer->scratch, &writer->error);
-    block.payloads = tl_store_file_put(writer->trace->file, writer->payloads->data,
-                                       writer->payloads->len, writer->scratch, &writer->error);
+    block.events = tl_appender_put(&writer->output, writer->events->data, writer->events->len);
+    block.payloads =
+        tl_appender_put(&writer->output, writer->payloads->data, writer->payloads->len);
     tl_summary_writer_add(writer->summaries, batch, pending->crossing_calls, &block,
-                          writer->class_counts, writer->groups, &writer->error);
+                          writer->class_counts, writer->groups);
     writer->n_events += batch->n_events;
     g_array_append_val(writer->blocks, block);
 }
@@ -52,10 +51,10 @@ static void do_job(gpointer data, gpointer user_data)
     TlWriter *writer = user_data;
     if (!job->pending)
         tl_store_file_write(writer->trace->file, job->bytes, job->size, job->offset,
-                            &writer->error);
+                            &writer->output.error);
     else if (job->pending->batch.n_events)
         write_block(writer, job->pending);
-    g_atomic_int_set(&writer->failed, writer->error != NULL);
+    g_atomic_int_set(&writer->failed, writer->output.error != NULL);
     if (job->pending)
         g_async_queue_push(writer->spare, job->pending);
     g_free(job->bytes);
@@ -71,7 +70,7 @@ static void submit(TlWriter *writer, Job job)
     g_mutex_lock(&writer->lock);
     writer->pending++;
     g_mutex_unlock(&writer->lock);
-    g_thread_pool_push(writer->pool, g_memdup2(&job, sizeof job), NULL);
+    tl_crew_push(writer->crew, g_memdup2(&job, sizeof job));
 }
 
 TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
@@ -83,26 +82,25 @@ TlWriter *tl_writer_new(TlTrace *trace, GAsyncQueue *spare)
     writer->payloads = g_byte_array_new();
     writer->blocks = TL_ARRAY_NEW(TlLogBlock);
     writer->class_counts = TL_ARRAY_NEW(guint64);
-    writer->scratch = g_byte_array_new();
+    writer->output.file = trace->file;
     writer->groups = TL_ARRAY_NEW(TlLogGroup);
-    writer->summaries = tl_summary_writer_new(trace->catalog, trace->file);
+    writer->summaries = tl_summary_writer_new(trace->catalog, &writer->output);
     g_mutex_init(&writer->lock);
     g_cond_init(&writer->idle);
-    writer->pool = g_thread_pool_new(do_job, writer, 1, TRUE, NULL);
+    writer->crew = tl_crew_new("write", 1, do_job, writer);
     return writer;
 }
 
 void tl_writer_free(TlWriter *writer)
 {
-    g_thread_pool_free(writer->pool, FALSE, TRUE);
+    tl_crew_free(writer->crew);
     g_byte_array_unref(writer->events);
     g_byte_array_unref(writer->payloads);
     g_array_unref(writer->blocks);
     g_array_unref(writer->class_counts);
-    g_byte_array_unref(writer->scratch);
     g_array_unref(writer->groups);
     tl_summary_writer_free(writer->summaries);
-    g_clear_error(&writer->error);
+    tl_appender_clear(&writer->output);
     g_mutex_clear(&writer->lock);
     g_cond_clear(&writer->idle);
     g_free(writer);
@@ -130,10 +128,8 @@ gboolean tl_writer_sync(TlWriter *writer, GError **error)
     while (writer->pending)
         g_cond_wait(&writer->idle, &writer->lock);
     g_mutex_unlock(&writer->lock);
-    if (writer->error) {
-        g_propagate_error(error, g_error_copy(writer->error));
+    if (!tl_appender_flush(&writer->output, error))
         return FALSE;
-    }
     g_array_append_vals(trace->blocks, writer->blocks->data, writer->blocks->len);
     g_array_set_size(writer->blocks, 0);
     g_array_append_vals(trace->groups, writer->groups->data, writer->groups->len);
@@ -153,6 +149,6 @@ gboolean tl_writer_finish(TlWriter *writer, GError **error)
 {
     if (!tl_writer_sync(writer, error))
         return FALSE;
-    tl_summary_writer_end_group(writer->summaries, writer->groups, &writer->error);
+    tl_summary_writer_end_group(writer->summaries, writer->groups);
     return tl_writer_sync(writer, error);
 }

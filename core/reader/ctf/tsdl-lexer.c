@@ -85,7 +85,7 @@ TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)
     } else if (g_ascii_isdigit(*at)) {
         char *after;
         next = (TlTsdlToken){.kind = TL_TSDL_NUMBER,
-                             .text = _("a number"),
+                             .text = lexer->number_text,
                              .number = g_ascii_strtoull(at, &after, 0)};
         at = after + strspn(after, "uUlL");
     } else if (*at == '"' || *at == '\'') {
@@ -109,7 +109,8 @@ TlTsdlToken tl_tsdl_take(TlTsdlLexer *lexer)
 
 void tl_tsdl_start(TlTsdlLexer *lexer, const char *text, gsize length)
 {
-    *lexer = (TlTsdlLexer){.start = text, .at = text, .end = text + length};
+    *lexer = (TlTsdlLexer){
+        .start = text, .at = text, .end = text + length, .number_text = _("a number")};
     tl_tsdl_take(lexer);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     const char *start, *at, *end;
-    TlTsdlToken token; /* the next one */
+    TlTsdlToken token;       /* the next one */
+    const char *number_text; /* the text of every number, translated once */
     GError *error;
 } TlTsdlLexer;
 
