@@ -330,6 +330,7 @@ core_sources = files(
   'store/validate.c',
   'store/writer.c',
   'symbols/binary.c',
+  'symbols/compressed.c',
   'symbols/files.c',
   'symbols/inlines.c',
   'symbols/jit.c',
@@ -377,6 +378,7 @@ core_private = [cc.find_library('iberty')]
 foreach name : [
   'babeltrace2',
   'libarchive',
+  'libdeflate',
   'libpcre2-8',
   'libseccomp',
   'libxml-2.0',

@@ -7,13 +7,25 @@
 typedef struct {
     TlFunctions *functions;
     GArray *frames;
+    guint32 *next; /* in the room that was made at their end */
     guint32 host, program;
     gint64 time;
     gboolean in_kernel, is_return, has_frames;
 } Namer;
 
+static void make_room(Namer *namer, guint n_addresses)
+{
+    guint used = namer->frames->len;
+    namer->next = TL_AT(g_array_set_size(namer->frames, used + n_addresses + 1), guint32, used);
+}
+
+static void drop_room(const Namer *namer)
+{
+    g_array_set_size(namer->frames, (guint)(namer->next - TL_AT(namer->frames, guint32, 0)));
+}
+
 /* Takes an address, or one of perf's marks. */
-static void add_address(Namer *namer, guint64 address)
+static inline void add_address(Namer *namer, guint64 address)
 {
     if (address >= TL_CHAIN_FIRST_MARK) {
         namer->in_kernel = address != TL_CHAIN_USER;
@@ -21,10 +33,10 @@ static void add_address(Namer *namer, guint64 address)
     } else if (address || !namer->has_frames) {
         /* A call may be its function's last instruction, and return into the next one. */
         guint64 inside = address - namer->is_return;
-        TL_APPEND(namer->frames, guint32,
-                  namer->in_kernel ? tl_functions_in_kernel(namer->functions, namer->host, inside)
-                                   : tl_functions_in_program(namer->functions, namer->program,
-                                                             inside, namer->time));
+        *namer->next++ =
+            namer->in_kernel
+                ? tl_functions_in_kernel(namer->functions, namer->host, inside)
+                : tl_functions_in_program(namer->functions, namer->program, inside, namer->time);
         namer->is_return = namer->has_frames = TRUE;
     }
 }
@@ -42,6 +54,7 @@ static gboolean add_perf_chain(Namer *namer, const TlClass *class, TlPayload pay
     gboolean is_unwound = unwound && unwound->len > 1;
     TlPayload stored = tl_slot_bytes(class, TL_SLOT_CHAIN, payload);
     guint width = class->fields[class->slots[TL_SLOT_CHAIN]].width;
+    make_room(namer, stored.size / width + (is_unwound ? unwound->len : 0));
     for (guint at = 0; at + width <= stored.size; at += width) {
         guint64 address = tl_load_integer(stored.data + at, width, FALSE);
         if (is_unwound && address == TL_CHAIN_USER)
@@ -50,6 +63,7 @@ static gboolean add_perf_chain(Namer *namer, const TlClass *class, TlPayload pay
     }
     for (guint i = 0; is_unwound && i < unwound->len; i++)
         add_address(namer, *TL_AT(unwound, guint64, i));
+    drop_room(namer);
     return whole;
 }
 
@@ -60,11 +74,13 @@ static void add_lttng_chain(Namer *namer, const TlClass *class, TlPayload payloa
         return;
     TlPayload stored = tl_slot_bytes(class, slot, payload);
     guint width = class->fields[class->slots[slot]].width;
+    make_room(namer, stored.size / width);
     add_address(namer, slot == TL_SLOT_USER_CHAIN ? TL_CHAIN_USER : TL_CHAIN_KERNEL);
     for (guint at = 0;
          at + width <= stored.size && tl_load_integer(stored.data + at, width, TRUE) != -1;
          at += width)
         add_address(namer, tl_load_integer(stored.data + at, width, FALSE));
+    drop_room(namer);
 }
 
 /* The readers of ftrace give "inner <- outer". */

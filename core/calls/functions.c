@@ -23,7 +23,7 @@ struct TlFunctions {
     GArray *list;
     GHashTable *known; /* of Key */
     gboolean by_line;
-    GThreadPool *opener; /* of the DWARF of the binaries that are met, or NULL */
+    GThreadPool *preparer; /* of the source of each function that is met, or NULL */
     Recent recent[1 << RECENT_BITS];
 };
 
@@ -61,20 +61,24 @@ TlFunctions *tl_functions_new_by_line(const TlTrace *trace, TlSymbolPaths paths)
     return functions;
 }
 
-static void open_dwarf(gpointer binary, gpointer unused)
+/* libdw keeps what it has read, so the same question is quick when it comes again. */
+static void prepare_source(gpointer function, gpointer unused)
 {
-    tl_binary_open_dwarf(binary);
+    int line;
+    tl_binary_open_dwarf(((TlFunction *)function)->lines);
+    tl_function_source(function, &line);
+    g_free(function);
 }
 
 void tl_functions_prepare_sources(TlFunctions *functions)
 {
-    functions->opener = g_thread_pool_new(open_dwarf, NULL, 1, TRUE, NULL);
+    functions->preparer = g_thread_pool_new_full(prepare_source, NULL, g_free, 1, TRUE, NULL);
 }
 
 void tl_functions_free(TlFunctions *functions)
 {
-    if (functions->opener)
-        g_thread_pool_free(functions->opener, TRUE, TRUE);
+    if (functions->preparer)
+        g_thread_pool_free(functions->preparer, TRUE, TRUE);
     tl_symbols_free(functions->symbols);
     g_array_unref(functions->list);
     g_hash_table_unref(functions->known);
@@ -120,8 +124,10 @@ static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolea
               .is_kernel = is_kernel, .has_symbol = place->symbol != NULL);
     if (functions->by_line)
         add_lines(functions, place);
-    else if (functions->opener && place->debug)
-        g_thread_pool_push(functions->opener, place->debug, NULL);
+    else if (functions->preparer && place->debug)
+        g_thread_pool_push(
+            functions->preparer,
+            g_memdup2(TL_AT(functions->list, TlFunction, key.function), sizeof(TlFunction)), NULL);
     g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
     return key.function;
 }

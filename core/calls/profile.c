@@ -110,7 +110,8 @@ TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileO
     g_autoptr(TlFunctions) functions = options.by_line
                                            ? tl_functions_new_by_line(trace, query->symbols)
                                            : tl_functions_new(trace, query->symbols);
-    tl_functions_prepare_sources(functions);
+    if (!options.by_line)
+        tl_functions_prepare_sources(functions);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     if (options.by_blocked_time)
         tl_profile_add_blocked_time(profile, trace, query, options.by_process, functions,

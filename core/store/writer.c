@@ -56,7 +56,7 @@ static void do_job(gpointer data, gpointer user_data)
         write_block(writer, job->pending);
     g_atomic_int_set(&writer->failed, writer->output.error != NULL);
     if (job->pending)
-        g_async_queue_push(writer->spare, job->pending);
+        g_async_queue_push_front(writer->spare, job->pending); /* its memory is the warmest */
     g_free(job->bytes);
     g_free(job);
     g_mutex_lock(&writer->lock);

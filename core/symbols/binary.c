@@ -3,6 +3,7 @@
 #include "symbols/binary.h"
 
 #include "base/text.h"
+#include "symbols/compressed.h"
 #include "symbols/inlines.h"
 #include "symbols/source-path.h"
 #include "symbols/units.h"
@@ -26,7 +27,7 @@ struct TlBinary {
     gboolean has_read_dwarf;
     /* Guards @elf and the opening of @dwarf, which is too slow for the lock of all binaries. */
     GMutex elf_lock;
-    gboolean has_opened_dwarf;
+    GPtrArray *inflated; /* NULL until then */
 };
 
 /* libdw is not thread-safe. */
@@ -143,9 +144,10 @@ const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address)
 void tl_binary_open_dwarf(TlBinary *binary)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&binary->elf_lock);
-    if (!binary->has_opened_dwarf)
-        binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
-    binary->has_opened_dwarf = TRUE;
+    if (binary->inflated)
+        return;
+    binary->inflated = tl_inflate_dwarf(binary->elf);
+    binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
 }
 
 static void read_dwarf(TlBinary *binary)

@@ -5,25 +5,47 @@
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 
-/* Among aliases this prefers what perf does, so that both show the same names. */
-static int compare_symbols(const void *first, const void *second)
+static int compare_starts(gconstpointer a, gconstpointer b, gpointer unused)
 {
-    const TlSymbol *a = first, *b = second;
-    if (a->start != b->start)
-        return TL_COMPARE(a->start, b->start);
+    return TL_COMPARE(((const TlSymbol *)a)->start, ((const TlSymbol *)b)->start);
+}
+
+/* This prefers what perf does, so that both show the same names. */
+static int compare_aliases(const TlSymbol *a, const TlSymbol *b)
+{
     if (a->rank != b->rank)
         return TL_COMPARE(a->rank, b->rank);
     int by_underscores = TL_COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
     return by_underscores ? by_underscores : TL_COMPARE(strlen(b->name), strlen(a->name));
 }
 
+/* kallsyms is in order but for the modules at its end, which leave most of the rest in place. */
+static void sort_by_start(GArray *symbols)
+{
+    TlSymbol *all = TL_AT(symbols, TlSymbol, 0);
+    guint n_sorted = MIN(symbols->len, 1);
+    while (n_sorted < symbols->len && all[n_sorted - 1].start <= all[n_sorted].start)
+        n_sorted++;
+    guint64 least = G_MAXUINT64;
+    for (guint i = n_sorted; i < symbols->len; i++)
+        least = MIN(least, all[i].start);
+    guint n_placed = TL_COUNT_WHILE(i, n_sorted, all[i].start <= least);
+    if (n_placed < symbols->len)
+        g_qsort_with_data(all + n_placed, (int)(symbols->len - n_placed), sizeof *all,
+                          compare_starts, NULL);
+}
+
 void tl_symbol_table_finish(GArray *symbols)
 {
-    g_array_sort(symbols, compare_symbols);
+    sort_by_start(symbols);
     guint kept = 0;
-    TL_FOREACH (TlSymbol, symbol, symbols)
-        if (!kept || TL_AT(symbols, TlSymbol, kept - 1)->start != symbol->start)
+    TL_FOREACH (TlSymbol, symbol, symbols) {
+        TlSymbol *last = kept ? TL_AT(symbols, TlSymbol, kept - 1) : NULL;
+        if (!last || last->start != symbol->start)
             *TL_AT(symbols, TlSymbol, kept++) = *symbol;
+        else if (compare_aliases(symbol, last) < 0)
+            *last = *symbol;
+    }
     g_array_set_size(symbols, kept);
 }
 
