@@ -130,8 +130,13 @@ void tl_span_writer_add_overlapping(TlSpanWriter *writer, guint32 owner, const T
 
 guint32 tl_spans_count_levels(const TlSpans *spans, guint32 owner)
 {
-    TlSeriesBlocks blocks = tl_series_owner_blocks(&spans->series, owner);
-    return blocks.begin == blocks.end ? 0 : blocks.end[-1].track.level + 1;
+    /* The rows of every thread ask, and most owners lie past the last that has spans. */
+    const GArray *index = spans->series.blocks;
+    const TlSeriesBlock *blocks = (const void *)index->data;
+    if (!index->len || blocks[index->len - 1].track.owner < owner)
+        return 0;
+    guint end = TL_COUNT_WHILE(i, index->len, blocks[i].track.owner <= owner);
+    return end && blocks[end - 1].track.owner == owner ? blocks[end - 1].track.level + 1 : 0;
 }
 
 static gboolean block_touches(const TlSeriesBlock *block, TlRange range)

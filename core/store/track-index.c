@@ -280,12 +280,9 @@ void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlPa
             when.end <= range.end)
             continue;
         TlExtent extent = tl_block_extent(track, part, reading);
-        guint32 n_blocks = tl_part_count_blocks(parts, i);
-        if (n_blocks > 1) {
+        if (tl_part_is_page(parts, i)) {
             add_to_request(file, &pages, part->extent);
-            /* Gathered blocks can be asked for before their page has come. */
-            if (reading != TL_READ_GATHERED || n_blocks > TL_TRACK_PAGE ||
-                length / TL_TRACK_PAGE < min_ns)
+            if (!tl_page_is_prefetched_whole(parts, i, reading, min_ns))
                 continue;
             extent.size = (guint32)(tl_part(parts, i + 1)->bytes_before - part->bytes_before);
         }

@@ -48,6 +48,10 @@ static const EventType user_space_types[] = {
     {"lttng_ust_pthread:pthread_mutex_unlock", {{"mutex", FIELD_LONG}, {"status", FIELD_INT}}},
 };
 
+enum { MARK = FUNCTION_ENTRY, MARK_DEPTH = 2, MARK_NAMES = 200 };
+
+static const EventType mark_type = {"print", {{"buf", FIELD_STRING}}};
+
 /* Each function calls any of a few others, which makes 364 functions in all. */
 enum { MAX_DEPTH = 6, CALLEES = 3, CODE_ADDRESS = 0x400000, FUNCTION_BYTES = 64 };
 enum { MUTEX_ADDRESS = 0x600000 };
@@ -289,6 +293,27 @@ static void run_instrumented(Kernel *kernel, guint cpu)
         enter_or_leave_call(kernel, cpu);
 }
 
+static gboolean wants_mark(Kernel *kernel, const Thread *thread)
+{
+    return kernel->workload.has_marks && thread->call == NO_CALL &&
+           workload_pid(thread->span.tid) == thread->span.tid && below(kernel, 2);
+}
+
+static void write_mark(Kernel *kernel, guint cpu)
+{
+    Thread *thread = kernel->running[cpu];
+    char text[32] = "E";
+    if (below(kernel, 3) == 0) {
+        g_snprintf(text, sizeof text, "C|%d|queue|%u", thread->span.tid, below(kernel, 1000));
+    } else if (below(kernel, MARK_DEPTH) < thread->depth) {
+        thread->depth--;
+    } else {
+        g_snprintf(text, sizeof text, "B|%d|step %u", thread->span.tid, below(kernel, MARK_NAMES));
+        thread->depth++;
+    }
+    emit(kernel, cpu, MARK, (Value[]){{.text = text}});
+}
+
 static void interrupt(Kernel *kernel, guint cpu)
 {
     emit(kernel, cpu, IRQ_ENTRY, (Value[]){{25}, {.text = "virtio0"}});
@@ -313,6 +338,8 @@ static void step(Kernel *kernel)
         reschedule(kernel, cpu, TRUE);
     else if (kernel->running[cpu]->mutex && kernel->running[cpu]->call == NO_CALL)
         run_instrumented(kernel, cpu);
+    else if (wants_mark(kernel, kernel->running[cpu]))
+        write_mark(kernel, cpu);
     else
         enter_or_leave_call(kernel, cpu);
 }
@@ -360,7 +387,7 @@ static void boot(Kernel *kernel)
 gint64 workload_write(const char *folder, Workload workload)
 {
     g_assert(workload.threads >= workload.cpus);
-    g_assert(!workload.instrumented || !workload.history);
+    g_assert(!workload.instrumented || !(workload.history || workload.has_marks));
     g_autofree Mutex *mutexes =
         g_new0(Mutex, workload.instrumented / WORKLOAD_THREADS_PER_PROCESS + 1);
     g_autofree Thread *threads = g_new0(Thread, workload.threads);
@@ -379,6 +406,8 @@ gint64 workload_write(const char *folder, Workload workload)
                      .blocked_instrumented = blocked_instrumented,
                      .mutexes = mutexes};
     declare_types(kernel.writer, workload.instrumented > 0);
+    if (workload.has_marks)
+        writer_declare(kernel.writer, &mark_type);
     boot(&kernel);
     while (kernel.n_events < workload.events)
         step(&kernel);

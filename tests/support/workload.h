@@ -40,6 +40,8 @@ typedef struct {
     /* So many of the threads, in whole processes, also trace their function calls and a mutex for
      * each process. They get half of the wake-ups. Not with a history. */
     guint instrumented;
+    /* Each process's first thread writes atrace's spans and a counter. Not with @instrumented. */
+    gboolean has_marks;
     guint64 events;   /* at least so many, and at most a few more */
     History *history; /* gets what happened; or NULL */
 } Workload;

@@ -7,7 +7,7 @@ enum { MIN_CUT_LABEL = 34, LEAST_DURATION_WIDTH = 30, PLATE_HEIGHT = 12 };
 static void draw_label(cairo_t *cr, const TlFont *font, const TlBarLabel *label)
 {
     double room = label->right - label->left - 4;
-    const char *text = label->texts[0];
+    const char *text = label->texts[0] ?: label->number;
     int width = tl_text_width(font, text);
     for (guint i = 1; i < TL_LABEL_TEXTS && label->texts[i] && width > room; i++)
         width = tl_text_width(font, text = label->texts[i]);

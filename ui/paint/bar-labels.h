@@ -7,6 +7,7 @@ enum { TL_LABEL_TEXTS = 3 };
 
 typedef struct {
     const char *texts[TL_LABEL_TEXTS]; /* interned; the best first, up to a NULL */
+    char number[48];                   /* shown if there are no texts: too many would be interned */
     gint64 duration;                   /* shown after the first text if there is room; or 0 */
     TlColor color;
     gboolean is_never_cut; /* part of a number would pass for another number */

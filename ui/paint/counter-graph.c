@@ -2,7 +2,7 @@
 
 #include "report/cells.h"
 
-enum { MARGIN = 2, SCALE_PADDING = 3, SCALE_HEIGHT = 13 };
+enum { MARGIN = 2, SCALE_HEIGHT = 13 };
 /* The scale leaves out zero if the values vary by less than this part of their size. */
 #define LEAST_VARIATION 0.1
 
@@ -33,10 +33,9 @@ char *tl_counter_value_text(const TlCounterInfo *counter, double value)
 }
 
 typedef struct {
-    cairo_t *cr;
-    const TlScene *scene;
+    TlBarPainter *painter;
     const TlCounterInfo *counter;
-    TlRowArea area;
+    int height; /* in logical pixels, like the columns */
     const TlCounterBounds *columns;
     guint n_columns;
     TlCounterBounds scale;
@@ -65,38 +64,37 @@ static int height_of(const Graph *graph, double value)
     /* Halved, since the difference of two finite numbers may not be finite. */
     double extent = graph->scale.max / 2 - graph->scale.min / 2;
     double part = extent > 0 ? (value / 2 - graph->scale.min / 2) / extent : 0;
-    return 1 + (int)ceil(CLAMP(part, 0, 1) * (graph->area.height - 2 * MARGIN - 1));
+    return 1 + (int)ceil(CLAMP(part, 0, 1) * (graph->height - 1));
 }
 
-static void fill_up_to(const Graph *graph, gboolean greatest, TlColor color)
+static void paint_columns(const Graph *graph, TlColor light, TlColor dark)
 {
-    int left = tl_gutter_width(graph->scene->font);
-    int bottom = graph->area.top + graph->area.height - MARGIN, level = 0;
-    cairo_move_to(graph->cr, left, bottom);
-    for (guint x = 0; x <= graph->n_columns; x++) {
-        int height = x == graph->n_columns ? 0
-                                           : height_of(graph, greatest ? graph->columns[x].max
-                                                                       : graph->columns[x].min);
-        if (height == level)
-            continue;
-        cairo_line_to(graph->cr, left + x, bottom - level);
-        cairo_line_to(graph->cr, left + x, bottom - height);
-        level = height;
+    const TlBar *bar = &graph->painter->bar;
+    for (guint x = 0, end = 0; x < graph->n_columns; x = end) {
+        const TlCounterBounds *column = &graph->columns[x];
+        end = x + 1;
+        while (end < graph->n_columns && graph->columns[end].min == column->min &&
+               graph->columns[end].max == column->max)
+            end++;
+        int least = height_of(graph, column->min), greatest = height_of(graph, column->max);
+        TlLayer layers[] = {{light, MAX(greatest - least, 0) * bar->scale},
+                            {dark, least * bar->scale}};
+        tl_stack_paint(bar, layers, G_N_ELEMENTS(layers), x * bar->scale, end * bar->scale);
     }
-    tl_set_color(graph->cr, color, 1);
-    cairo_fill(graph->cr);
 }
 
-static void label_scale(const Graph *graph, double value, int top)
+static void label_scale(const Graph *graph, double value, gboolean is_at_top)
 {
-    const TlScene *scene = graph->scene;
+    const TlScene *scene = graph->painter->scene;
+    TlBarLabel *label = tl_bar_painter_label(graph->painter, 0, graph->painter->axis.count, 0,
+                                             (const char *[TL_LABEL_TEXTS]){NULL});
     g_autofree char *text = tl_counter_value_text(graph->counter, value);
-    int left = tl_gutter_width(scene->font), width = tl_text_width(scene->font, text);
-    int height = tl_font_scale(scene->font, SCALE_HEIGHT);
-    tl_fill(graph->cr, scene->palette->background, 0.8, left, top, width + 2 * SCALE_PADDING,
-            height);
-    tl_text_draw(graph->cr, scene->font, scene->palette->dim_text, text, left + SCALE_PADDING,
-                 top + height / 2.0, width);
+    g_strlcpy(label->number, text, sizeof label->number);
+    double from_middle = (graph->height - tl_font_scale(scene->font, SCALE_HEIGHT)) / 2.0;
+    label->middle += is_at_top ? -from_middle : from_middle;
+    label->color = scene->palette->dim_text;
+    label->plate = scene->palette->background;
+    label->has_plate = label->is_never_cut = TRUE;
 }
 
 /* Only an idle CPU has the colour of a state: it sleeps, and should not draw the eye. */
@@ -107,28 +105,28 @@ static TlColor color_of(const TlPalette *palette, const TlCounterInfo *counter)
     return counter->unit == TL_UNIT_BYTES ? 0xb59a7a : 0x8f7fc9;
 }
 
-void tl_draw_counter(cairo_t *cr, const TlScene *scene, const TlCounterInfo *counter,
-                     TlRowArea area)
+void tl_paint_counter(TlBarPainter *painter, const TlCounterInfo *counter)
 {
+    const TlScene *scene = painter->scene;
     guint count = tl_scene_axis(scene).count;
     g_autofree TlCounterBounds *columns = g_new(TlCounterBounds, count);
     tl_counters_sketch(counter->values, counter->owner, scene->range, count, columns);
-    Graph graph = {.cr = cr,
-                   .scene = scene,
+    tl_bar_painter_inset(painter, MARGIN);
+    painter->bar.on_floor = TRUE;
+    Graph graph = {.painter = painter,
                    .counter = counter,
-                   .area = area,
+                   .height = painter->bar.height / scene->scale,
                    .columns = columns,
                    .n_columns = count};
     graph.scale = choose_scale(&graph);
     if (isnan(graph.scale.max))
         return;
     TlColor color = color_of(scene->palette, counter);
-    fill_up_to(&graph, TRUE, tl_color_mix(color, scene->palette->background, 0.5));
-    fill_up_to(&graph, FALSE, tl_color_mix(color, scene->palette->background, 0.15));
+    paint_columns(&graph, tl_color_mix(color, scene->palette->background, 0.5),
+                  tl_color_mix(color, scene->palette->background, 0.15));
     if (counter->subject.kind == TL_COUNTER_IDLE_STATE)
         return;
-    label_scale(&graph, graph.scale.max, area.top + MARGIN);
+    label_scale(&graph, graph.scale.max, TRUE);
     if (graph.scale.min != 0)
-        label_scale(&graph, graph.scale.min,
-                    area.top + area.height - MARGIN - tl_font_scale(scene->font, SCALE_HEIGHT));
+        label_scale(&graph, graph.scale.min, FALSE);
 }

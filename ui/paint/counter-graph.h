@@ -2,10 +2,9 @@
 #pragma once
 
 #include "counters/counter.h"
-#include "paint/scene.h"
+#include "paint/bars.h"
 
 /* Each pixel is dark up to the least value in it, and light up to the greatest. */
-void tl_draw_counter(cairo_t *cr, const TlScene *scene, const TlCounterInfo *counter,
-                     TlRowArea area);
+void tl_paint_counter(TlBarPainter *painter, const TlCounterInfo *counter);
 /* With its unit, such as "1.2 GHz". */
 char *tl_counter_value_text(const TlCounterInfo *counter, double value);

@@ -68,9 +68,10 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
                                       : NULL};
 }
 
-static void paint(cairo_t *cr, const TlScene *scene, TlRowArea area)
+static void paint(TlBarPainter *painter)
 {
-    tl_draw_counter(cr, scene, tl_overlays_find_counter(scene->overlays, area.row->item), area);
+    tl_paint_counter(painter,
+                     tl_overlays_find_counter(painter->scene->overlays, painter->row->item));
 }
 
 /* From the sample that holds at @time to the next. FALSE before the first. */
@@ -152,8 +153,8 @@ static gboolean stands_alone(const TlOverlays *overlays, guint32 item)
 
 #define COUNTER_ROW_CLASS(row_height)                                                              \
     {                                                                                              \
-        .height = (row_height), .takes_cursor = TRUE, .label = label, .paint = paint, .hit = hit,  \
-        .describe = describe, .step = step, .stands_alone = stands_alone,                          \
+        .height = (row_height), .takes_cursor = TRUE, .label = label, .paint_pixels = paint,       \
+        .hit = hit, .describe = describe, .step = step, .stands_alone = stands_alone,              \
     }
 
 static const TlRowClass graph_row_class = COUNTER_ROW_CLASS(GRAPH_HEIGHT),
