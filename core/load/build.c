@@ -10,7 +10,9 @@
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PENDING_BLOCKS = 10 };
-enum { SNAPSHOT_INTERVAL_US = 100000, GATHER_WINDOW_BYTES = 8 << 20 };
+enum { SNAPSHOT_INTERVAL_US = 100000 };
+/* For all cores together, and the least for each. */
+enum { GATHERING_BYTES = 12 << 20, LEAST_GATHER_WINDOW = 2 << 20 };
 
 struct TlBuilder {
     TlInput *input;
@@ -189,8 +191,9 @@ static gpointer run_totals(gpointer data)
 static gboolean finish_store(TlBuilder *builder, GError **error)
 {
     GThread *summing = g_thread_new("totals", run_totals, builder);
+    guint32 window = MAX(GATHERING_BYTES / g_get_num_processors(), LEAST_GATHER_WINDOW);
     gboolean gathered =
-        tl_gather_tracks(builder->trace, GATHER_WINDOW_BYTES, builder->input->cancellable, error);
+        tl_gather_tracks(builder->trace, window, builder->input->cancellable, error);
     GError *fault = g_thread_join(summing);
     malloc_trim(0); /* as in end_stages() */
     if (!fault)

@@ -16,8 +16,8 @@ typedef enum { UNSEEN, ACTIVE, IN_DOUBT } Evidence;
 /* The cores share each step. Evidence that one overwrites with doubt only costs a question. */
 typedef struct {
     const TlTrace *trace;
-    TlRange range;
-    gboolean sees_all; /* a thread that stays unseen is not active */
+    TlRange asked, range; /* the second is clipped to the trace */
+    gboolean sees_all;    /* a thread that stays unseen is not active */
     guint8 *evidence;
     guint next; /* lane, block or run of threads */
     /* By the low bits of an id, whether an event names it. Ids that share them cost a question. */
@@ -143,12 +143,13 @@ static void ask_the_rest(gpointer data)
     for (guint32 first; (first = tl_take_next(&inquiry->next) * THREADS_AT_A_TIME) < n_threads;)
         for (guint32 i = first; i < MIN(first + THREADS_AT_A_TIME, n_threads); i++)
             if (evidence[i] == IN_DOUBT || (evidence[i] == UNSEEN && !inquiry->sees_all))
-                evidence[i] = (guint8)tl_follow_is_active(inquiry->trace, i, inquiry->range);
+                evidence[i] = (guint8)tl_follow_is_active(inquiry->trace, i, inquiry->asked);
 }
 
 guint8 *tl_active_threads(const TlTrace *trace, TlRange range)
 {
     Inquiry inquiry = {.trace = trace,
+                       .asked = range,
                        .range = tl_trace_clip(trace, range),
                        .evidence = g_new0(guint8, trace->threads->len)};
     gboolean has_many = trace->threads->len >= MANY_THREADS && tl_range_length(inquiry.range) > 0;
@@ -159,7 +160,6 @@ guint8 *tl_active_threads(const TlTrace *trace, TlRange range)
         tl_run_on_cores(trace->tracks->len, mark_running, &inquiry);
     if (inquiry.sees_all)
         mark_mentioned(&inquiry);
-    inquiry.range = range;
     inquiry.next = 0;
     tl_run_on_cores(inquiry.sees_all ? 1 : trace->threads->len / THREADS_AT_A_TIME + 1,
                     ask_the_rest, &inquiry);

@@ -115,20 +115,13 @@ guint64 tl_hits_rank(const TlHits *hits, guint64 position)
 
 guint64 tl_hits_select(const TlHits *hits, guint64 rank)
 {
-    guint32 low = 0, high = hits->trace->blocks->len;
-    while (high - low > 1) {
-        guint32 middle = (low + high) / 2;
-        if (hits->before[middle] <= rank)
-            low = middle;
-        else
-            high = middle;
-    }
-    const guint64 *word = hits->bits[low];
-    for (rank -= hits->before[low]; rank >= (guint64)__builtin_popcountll(*word); word++)
+    guint32 block = TL_COUNT_WHILE(i, hits->trace->blocks->len, hits->before[i] <= rank) - 1;
+    const guint64 *word = hits->bits[block];
+    for (rank -= hits->before[block]; rank >= (guint64)__builtin_popcountll(*word); word++)
         rank -= __builtin_popcountll(*word);
     guint64 rest = *word;
     while (rank--)
         rest &= rest - 1;
-    return tl_log_block(hits->trace, low)->first_event + (word - hits->bits[low]) * 64 +
+    return tl_log_block(hits->trace, block)->first_event + (word - hits->bits[block]) * 64 +
            __builtin_ctzll(rest);
 }

@@ -94,15 +94,9 @@ static void add_thread(TlUse *sum, TlUse thread)
 /* The position of the program that ran at @time. */
 static guint position_at(const TlTrace *trace, const GArray *programs, gint64 time)
 {
-    guint low = 0, high = programs->len;
-    while (high - low > 1) {
-        guint middle = (low + high) / 2;
-        if (tl_usage_program_time(trace, programs, middle).begin <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    guint begun =
+        TL_COUNT_WHILE(i, programs->len, tl_usage_program_time(trace, programs, i).begin <= time);
+    return MAX(begun, 1) - 1;
 }
 
 static void time_programs(TlUsage *usage, const TlTrace *trace, TlRange range, guint32 thread,

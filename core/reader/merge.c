@@ -280,7 +280,7 @@ static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
         Stream *stream = &streams[index];
         const TlEvent *from = stream->next;
         gsize size = from->size;
-        if (G_UNLIKELY(from + 2 >= stream->end || used + size >= room))
+        if (G_UNLIKELY(stream->end - from <= 2 || used + size >= room))
             break;
         key = replay(&own, index, stream->later_key);
         stream->later_key = key_at(&own, from[2].time, index);

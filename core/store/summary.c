@@ -227,7 +227,14 @@ GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
         range.end <= tl_log_block(trace, trace->blocks->len - 1)->last_time)
         return NULL;
     g_auto(TlSummaryReader) reader = {.trace = trace};
-    GArray *counts = TL_ARRAY_NEW(TlCount);
+    /* Growing would leave as much again behind. */
+    guint32 n_pieces;
+    guint64 total = 0;
+    const TlStoredList *pieces = read_list(&reader, trace->totals, sizeof *pieces, &n_pieces);
+    for (guint32 i = 0; i < n_pieces; i++)
+        total += pieces[i].count;
+    GArray *counts = g_array_sized_new(FALSE, FALSE, sizeof(TlCount),
+                                       (guint)MIN(total, MAX_TOTALS_BYTES / sizeof(guint64)));
     visit_pieces(&reader, trace->totals, tl_counts_append, counts);
     return counts;
 }

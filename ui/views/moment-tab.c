@@ -112,13 +112,11 @@ static GPtrArray *list_companions(TlMomentTab *self, guint index)
     return rows;
 }
 
-static void show_locks_of(TlMomentTab *self, guint index)
+static void show_locks_of(TlMomentTab *self, const TlRow *row, const GPtrArray *companions)
 {
     if (!leads_to(self, TL_LEADS_TO_LOCK))
         return;
-    TlLockChoice locks = {.indexes = {(guint32)tl_table_row(table_of(self), index)->key},
-                          .count = 1};
-    g_autoptr(GPtrArray) companions = list_companions(self, index);
+    TlLockChoice locks = {.indexes = {(guint32)row->key}, .count = 1};
     for (guint i = 0; i < companions->len && locks.count < TL_MAX_SHOWN_LOCKS; i++)
         locks.indexes[locks.count++] = (guint32)((const TlRow *)companions->pdata[i])->key;
     tl_overlay_builder_show_locks(tl_view_get_session(self)->overlays, locks);
@@ -136,7 +134,7 @@ static void on_activated(TlTableTab *tab, guint index)
         if (member != row->thread && member != row->other_thread)
             threads[count++] = member;
     }
-    show_locks_of(self, index);
+    show_locks_of(self, row, companions);
     go_to(self, row, threads, count);
 }
 
@@ -150,7 +148,8 @@ static void on_chosen(TlTableTab *tab, guint index)
         on_activated(tab, index);
         return;
     }
-    show_locks_of(self, index);
+    g_autoptr(GPtrArray) companions = list_companions(self, index);
+    show_locks_of(self, row, companions);
     if (row->thread >= TL_FIRST_TASK)
         set_focus(self, tl_focus_on_thread(row->thread, TL_UNKNOWN));
 }
