@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -172,6 +173,17 @@ static void test_full_disk(void)
     assert_same_text("the load after a full disk", shell(QUERIES("")), expected);
 }
 
+/* A store of over 8 MB is given room ahead of its writes. */
+static void test_no_room_left_over(void)
+{
+    write_workload("trace", 600000);
+    shell("threadline-cli info trace");
+    struct stat status;
+    g_assert_no_errno(stat(stores()[0], &status));
+    g_assert_cmpint(status.st_size, >, 9 << 20);
+    g_assert_cmpint(status.st_blocks * 512, <, status.st_size + (1 << 20));
+}
+
 static void test_size_limit(void)
 {
     for (guint i = 0; i < 8; i++) {
@@ -222,6 +234,7 @@ int main(int argc, char **argv)
     add_case("/cache/several-at-once", test_several_at_once);
     add_case("/cache/read-only", test_read_only_folder);
     add_case("/cache/full-disk", test_full_disk);
+    add_case("/cache/no-room-left-over", test_no_room_left_over);
     add_case("/cache/size-limit", test_size_limit);
     add_case("/cache/clear", test_clear);
     add_case("/cache/over-the-limit", test_store_over_the_limit);

@@ -19,6 +19,7 @@ foreach name : [
   'compare',
   'corpus',
   'counters',
+  'counts',
   'ctf',
   'damage',
   'disks',

@@ -311,6 +311,15 @@ static void test_merge_over_a_century(void)
                   "2800000000000000000,6\n2800000000000000001,0\n2800000000000000002,7\n");
 }
 
+/* A block holds delays of up to 4.3 s. The notice in this gap does not stay in the log. */
+static void test_merge_across_a_notice(void)
+{
+    write_trace("0 0 tick\n1 0 tick\n2 0 tick\n3000000000 1 lose 3000000001 2\n6000000000 0 tick\n"
+                "6000000001 0 tick\n6000000002 0 tick\n6000000003 1 tick\n");
+    assert_report("events trace",
+                  "time_ns\n0\n1\n2\n6000000000\n6000000001\n6000000002\n6000000003\n");
+}
+
 static void test_squeezing(void)
 {
     enum { MOST = 300 };
@@ -332,35 +341,6 @@ static void test_squeezing(void)
             g_assert_false(tl_unsqueeze(form, expected + 1, back, size, vectors));
             g_assert_false(size && tl_unsqueeze(form, expected - 1, back, size, vectors));
         }
-    }
-}
-
-/* Each class is used by one actor in 32, which is the worst for runs of actors. */
-static void test_sparse_counts(void)
-{
-    enum { CLASSES = 100, ACTORS = 32000, APART = 32, COUNTS = CLASSES * ACTORS / APART };
-    g_auto(TlCounter) counter;
-    tl_counter_init(&counter);
-    for (guint round = 0; round < 2; round++)
-        for (guint32 id = 0; id < CLASSES; id++)
-            for (guint32 actor = id % APART; actor < ACTORS; actor += APART)
-                tl_counter_add_all(&(TlCount){.actor = actor,
-                                              .class_id = id,
-                                              .events = 1 + id,
-                                              .errors = 1,
-                                              .total_ns = actor + 1,
-                                              .max_ns = actor + 1},
-                                   1, &counter);
-    g_assert_cmpuint(tl_counter_size(&counter), <=, COUNTS * sizeof(TlCount));
-    g_autoptr(GArray) counts = TL_ARRAY_NEW(TlCount);
-    tl_counter_visit(&counter, tl_counts_append, counts);
-    g_assert_cmpuint(counts->len, ==, COUNTS);
-    TL_FOREACH (TlCount, count, counts) {
-        g_assert_cmpuint(count->actor % APART, ==, count->class_id % APART);
-        g_assert_cmpuint(count->events, ==, 2 * (guint64)(1 + count->class_id));
-        g_assert_cmpuint(count->errors, ==, 2);
-        g_assert_cmpint(count->total_ns, ==, 2 * (gint64)(count->actor + 1));
-        g_assert_cmpint(count->max_ns, ==, count->actor + 1);
     }
 }
 
@@ -557,7 +537,7 @@ int main(int argc, char **argv)
     add_case("/store/columns-of-few-threads", test_few_threads);
     add_case("/store/columns-of-many-threads", test_many_threads);
     add_case("/store/merge-over-a-century", test_merge_over_a_century);
-    add_case("/store/sparse-counts", test_sparse_counts);
+    add_case("/store/merge-across-a-notice", test_merge_across_a_notice);
     add_case("/store/columns-of-gathered-pages", test_gathered_pages);
     add_case("/store/pages", test_pages);
     add_case("/store/damaged-page", test_damaged_page);

@@ -94,6 +94,9 @@ static void test_kernel_symbols(void)
     write_file("pasted", "1000 T core \n2000 t probe    [driver] \n3000 t last\n", -1);
     assert_report("functions perf.data --kallsyms pasted",
                   "function,object\ncore,[kernel]\nprobe,[driver]\n");
+    write_file("unsorted", "1000 t alias\n3000 t last\n2000 t probe\t[driver]\n1000 T core\n", -1);
+    assert_report("functions perf.data --kallsyms unsorted",
+                  "function,object\ncore,[kernel]\nprobe,[driver]\n");
     assert_contains(try_shell("threadline-cli functions perf.data --kallsyms hidden").err,
                     "as root");
     assert_refused("functions perf.data --kallsyms absent", 1, "absent");
@@ -189,6 +192,12 @@ static void test_lines_in_debug_file(void)
     assert_contains(note, "kernel's 57.14 % has no line information");
     shell("cp app.debug root/bin");
     assert_lines();
+    /* Past the section's header of 24 bytes, and zlib's of two. */
+    shell("offset=$(readelf -SW app.debug 2>&1 | sed -n 's/.* .debug_info *PROGBITS *[0-9a-f]* "
+          "\\([0-9a-f]*\\) .* C .*/\\1/p') && printf 'damaged!' | "
+          "dd of=root/bin/app.debug bs=1 seek=$((0x$offset + 26)) conv=notrunc status=none");
+    assert_report("lines perf.data --sysroot root",
+                  "source,line,function,self_ns\n,,core,4\n,,outer,3\n,,main,0\n");
 }
 
 static void test_line_choices(void)

@@ -103,6 +103,12 @@ void g_async_queue_push(GAsyncQueue *queue, gpointer item)
     GLIB(g_async_queue_push)(queue, item);
 }
 
+void g_async_queue_push_front(GAsyncQueue *queue, gpointer item)
+{
+    __tsan_release(queue);
+    GLIB(g_async_queue_push_front)(queue, item);
+}
+
 gpointer g_async_queue_pop(GAsyncQueue *queue)
 {
     gpointer item = GLIB(g_async_queue_pop)(queue);
@@ -145,12 +151,18 @@ static void run_task(gpointer data, gpointer user_data)
     __tsan_release(&pool->finished);
 }
 
+GThreadPool *g_thread_pool_new_full(GFunc run, gpointer data, GDestroyNotify drop, gint threads,
+                                    gboolean exclusive, GError **error)
+{
+    return GLIB(g_thread_pool_new_full)(run_task,
+                                        g_memdup2(&(Pool){.run = run, .data = data}, sizeof(Pool)),
+                                        drop, threads, exclusive, error);
+}
+
 GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive,
                                GError **error)
 {
-    return GLIB(g_thread_pool_new)(run_task,
-                                   g_memdup2(&(Pool){.run = run, .data = data}, sizeof(Pool)),
-                                   threads, exclusive, error);
+    return g_thread_pool_new_full(run, data, NULL, threads, exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
