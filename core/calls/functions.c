@@ -65,7 +65,7 @@ TlFunctions *tl_functions_new_by_line(const TlTrace *trace, TlSymbolPaths paths)
 static void prepare_source(gpointer function, gpointer unused)
 {
     int line;
-    tl_binary_open_dwarf(((TlFunction *)function)->lines);
+    tl_binary_open_dwarf(((TlFunction *)function)->lines); /* outside the lock of all binaries */
     tl_function_source(function, &line);
     g_free(function);
 }

@@ -296,6 +296,7 @@ static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
     batch->n_bytes = (guint32)used;
 }
 
+/* Moves the one event that move_events() would not. */
 static gboolean move_any_event(TlMerge *merge, TlBatch *batch, GError **error)
 {
     guint index = merge->tournament.keys[1] & (merge->tournament.n_leaves - 1);

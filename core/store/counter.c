@@ -161,17 +161,17 @@ static inline void add_calls(TlCounter *counter, guint32 index, Calls added)
     calls->max_ns = MAX(calls->max_ns, added.max_ns);
 }
 
-void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer data)
+void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer counter)
 {
-    TlCounter *counter = data;
-    split_runs_if_sparse(counter);
+    TlCounter *self = counter;
+    split_runs_if_sparse(self);
     for (const TlCount *count = counts; count < counts + n_counts; count++) {
-        guint32 place = place_of(counter, count->actor, count->class_id);
-        guint64 *events = TL_AT(counter->events, guint64, place);
-        counter->n_counts += (*events == 0) & (count->events > 0);
+        guint32 place = place_of(self, count->actor, count->class_id);
+        guint64 *events = TL_AT(self->events, guint64, place);
+        self->n_counts += (*events == 0) & (count->events > 0);
         *events += count->events;
         if (count->errors || count->total_ns)
-            add_calls(counter, calls_of(counter, place),
+            add_calls(self, calls_of(self, place),
                       (Calls){count->errors, count->total_ns, count->max_ns});
     }
 }
@@ -250,7 +250,8 @@ G_ALWAYS_INLINE static inline void find_places_and_calls(TlCounter *counter, Sli
             neighbours = TL_AT(counter->neighbours, Neighbours, neighbourhood);
         }
         slice->places[i] = (guint32)place;
-        tl_prefetch(counter->events->data + (place - 1) * sizeof(guint64));
+        if (!kept || place)
+            tl_prefetch(TL_AT(counter->events, guint64, place - 1));
         guint last = neighbours->entries[within];
         *call = (struct Call){.entry = last, .exit = i};
         call += event->flags & TL_EVENT_PAIRED;
