@@ -23,7 +23,7 @@ TlFunctions *tl_functions_new(const TlTrace *trace, TlSymbolPaths paths);
 /* Numbers each address by itself, and gives it its source lines. The other members of a TlFunction
  * stay those of the function that holds the address. */
 TlFunctions *tl_functions_new_by_line(const TlTrace *trace, TlSymbolPaths paths);
-/* From now on, a second thread opens the debug files that tl_function_source() will need. */
+/* From now on, a second thread reads what tl_function_source() will need. */
 void tl_functions_prepare_sources(TlFunctions *functions);
 void tl_functions_free(TlFunctions *functions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlFunctions, tl_functions_free)
