@@ -22,7 +22,7 @@ static int compare_aliases(const TlSymbol *a, const TlSymbol *b)
 /* kallsyms is in order but for the modules at its end, which leave most of the rest in place. */
 static void sort_by_start(GArray *symbols)
 {
-    TlSymbol *all = TL_AT(symbols, TlSymbol, 0);
+    TlSymbol *all = (void *)symbols->data;
     guint n_sorted = MIN(symbols->len, 1);
     while (n_sorted < symbols->len && all[n_sorted - 1].start <= all[n_sorted].start)
         n_sorted++;

@@ -139,7 +139,8 @@ static void write_dwarf_seeds(void)
         -1);
     shell("for v in 4 5; do cc -O2 -gdwarf-$v -shared -fPIC -nostdlib -Wl,-z,noseparate-code a.c "
           "-o a.so && "
-          "objcopy --only-keep-debug a.so seeds/$v; done");
+          "objcopy --only-keep-debug a.so seeds/$v; done && "
+          "objcopy --only-keep-debug --compress-debug-sections a.so seeds/compressed");
 }
 
 static void write_seeds(const char *target)

@@ -13,6 +13,7 @@
 #include "report/row-filter.h"
 #include "spans/flows.h"
 #include "store/index.h"
+#include "symbols/compressed.h"
 #include "symbols/inlines.h"
 #include "symbols/source-path.h"
 #include "symbols/source-text.h"
@@ -188,7 +189,8 @@ static gboolean run_dwarf(const guint8 *data, gsize size)
     g_autofree char *copy = g_memdup2(data, size);
     elf_version(EV_CURRENT);
     Elf *elf = size > SELFMAG && memcmp(copy, ELFMAG, SELFMAG) == 0 ? elf_memory(copy, size) : NULL;
-    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    g_autoptr(GPtrArray) inflated = elf ? tl_inflate_dwarf(elf) : NULL;
+    Dwarf *dwarf = inflated ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     gboolean found = FALSE;
     Dwarf_Die unit;
     for (Dwarf_CU *each = NULL; dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL) == 0;)
