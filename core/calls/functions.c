@@ -24,6 +24,7 @@ struct TlFunctions {
     GHashTable *known; /* of Key */
     gboolean by_line;
     GThreadPool *preparer; /* of the source of each function that is met, or NULL */
+    GSList *queued;        /* its jobs: a pool that is stopped may drop one without freeing it */
     Recent recent[1 << RECENT_BITS];
 };
 
@@ -67,18 +68,26 @@ static void prepare_source(gpointer function, gpointer unused)
     int line;
     tl_binary_open_dwarf(((TlFunction *)function)->lines); /* outside the lock of all binaries */
     tl_function_source(function, &line);
-    g_free(function);
 }
 
 void tl_functions_prepare_sources(TlFunctions *functions)
 {
-    functions->preparer = g_thread_pool_new_full(prepare_source, NULL, g_free, 1, TRUE, NULL);
+    functions->preparer = g_thread_pool_new(prepare_source, NULL, 1, TRUE, NULL);
+}
+
+static void queue_newest_source(TlFunctions *functions)
+{
+    const TlFunction *newest = TL_AT(functions->list, TlFunction, functions->list->len - 1);
+    TlFunction *copy = g_memdup2(newest, sizeof *newest);
+    functions->queued = g_slist_prepend(functions->queued, copy);
+    g_thread_pool_push(functions->preparer, copy, NULL);
 }
 
 void tl_functions_free(TlFunctions *functions)
 {
     if (functions->preparer)
         g_thread_pool_free(functions->preparer, TRUE, TRUE);
+    g_slist_free_full(functions->queued, g_free);
     tl_symbols_free(functions->symbols);
     g_array_unref(functions->list);
     g_hash_table_unref(functions->known);
@@ -125,9 +134,7 @@ static guint32 function_at(TlFunctions *functions, const TlPlace *place, gboolea
     if (functions->by_line)
         add_lines(functions, place);
     else if (functions->preparer && place->debug)
-        g_thread_pool_push(
-            functions->preparer,
-            g_memdup2(TL_AT(functions->list, TlFunction, key.function), sizeof(TlFunction)), NULL);
+        queue_newest_source(functions);
     g_hash_table_add(functions->known, g_memdup2(&key, sizeof key));
     return key.function;
 }

@@ -151,18 +151,12 @@ static void run_task(gpointer data, gpointer user_data)
     __tsan_release(&pool->finished);
 }
 
-GThreadPool *g_thread_pool_new_full(GFunc run, gpointer data, GDestroyNotify drop, gint threads,
-                                    gboolean exclusive, GError **error)
-{
-    return GLIB(g_thread_pool_new_full)(run_task,
-                                        g_memdup2(&(Pool){.run = run, .data = data}, sizeof(Pool)),
-                                        drop, threads, exclusive, error);
-}
-
 GThreadPool *g_thread_pool_new(GFunc run, gpointer data, gint threads, gboolean exclusive,
                                GError **error)
 {
-    return g_thread_pool_new_full(run, data, NULL, threads, exclusive, error);
+    return GLIB(g_thread_pool_new)(run_task,
+                                   g_memdup2(&(Pool){.run = run, .data = data}, sizeof(Pool)),
+                                   threads, exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
