@@ -142,6 +142,7 @@ core_sources = files(
   'query/family.c',
   'query/filter.c',
   'query/follow.c',
+  'query/gathered.c',
   'query/literal.c',
   'query/names.c',
   'query/options.c',

@@ -87,6 +87,7 @@ ui_sources = files(
   'session/analysis-monitor.c',
   'session/critical-section.c',
   'session/document.c',
+  'session/gatherer.c',
   'session/job.c',
   'session/loader.c',
   'session/look.c',

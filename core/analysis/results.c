@@ -102,6 +102,11 @@ void tl_results_add_texts(TlResultsWriter *writer, const char *name, const GPtrA
     add_part(writer, name, bytes->str, bytes->len);
 }
 
+TlStoreFile *tl_results_writer_file(const TlResultsWriter *writer)
+{
+    return writer->file;
+}
+
 gboolean tl_results_writer_finish(TlResultsWriter *writer, TlExtent *contents, GError **error)
 {
     TL_FOREACH (OpenSeries, series, writer->series) {
@@ -150,6 +155,11 @@ void tl_results_free(TlResults *results)
     g_ptr_array_unref(results->series);
     tl_store_file_unref(results->file);
     g_free(results);
+}
+
+TlStoreFile *tl_results_file(const TlResults *results)
+{
+    return results->file;
 }
 
 GArray *tl_results_table(TlResults *results, const char *name, gsize record_size)

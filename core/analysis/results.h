@@ -19,6 +19,8 @@ TlCounterWriter *tl_results_add_counters(TlResultsWriter *writer, const char *na
 void tl_results_add_table(TlResultsWriter *writer, const char *name, const GArray *records);
 /* An entry may be NULL. */
 void tl_results_add_texts(TlResultsWriter *writer, const char *name, const GPtrArray *texts);
+/* For bytes that the analysis lays out and checks itself. */
+TlStoreFile *tl_results_writer_file(const TlResultsWriter *writer);
 /* Sets @contents to the last extent of the file, from which all the rest is found. */
 gboolean tl_results_writer_finish(TlResultsWriter *writer, TlExtent *contents, GError **error);
 
@@ -26,6 +28,7 @@ typedef struct TlResults TlResults;
 
 TlResults *tl_results_open(TlStoreFile *file, TlExtent contents);
 void tl_results_free(TlResults *results);
+TlStoreFile *tl_results_file(const TlResults *results);
 
 /* What these return lasts as long as @results. A part that is missing or unsound is empty, and the
  * file then counts as damaged. */

@@ -4,15 +4,12 @@
 #include "model/model.h"
 #include "net/clocks.h"
 #include "reader/merge.h"
-#include "store/gather.h"
 
 #include <malloc.h>
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PENDING_BLOCKS = 10 };
 enum { SNAPSHOT_INTERVAL_US = 100000 };
-/* For all cores together, and the least for each. */
-enum { GATHERING_BYTES = 12 << 20, LEAST_GATHER_WINDOW = 2 << 20 };
 
 struct TlBuilder {
     TlInput *input;
@@ -178,37 +175,13 @@ gboolean tl_builder_read(TlBuilder *builder, const GPtrArray *sources, GError **
     return ok && tl_writer_sync(builder->writer, error);
 }
 
-/* Returns a GError, or NULL. */
-static gpointer run_totals(gpointer data)
-{
-    const TlBuilder *builder = data;
-    GError *error = NULL;
-    tl_summary_write_totals(builder->trace, builder->input->cancellable, &error);
-    return error;
-}
-
-/* Adds to the store what only a finished trace can have. */
-static gboolean finish_store(TlBuilder *builder, GError **error)
-{
-    GThread *summing = g_thread_new("totals", run_totals, builder);
-    guint32 window = MAX(GATHERING_BYTES / g_get_num_processors(), LEAST_GATHER_WINDOW);
-    gboolean gathered =
-        tl_gather_tracks(builder->trace, window, builder->input->cancellable, error);
-    GError *fault = g_thread_join(summing);
-    malloc_trim(0); /* as in end_stages() */
-    if (!fault)
-        return gathered;
-    g_propagate_error(gathered ? error : NULL, fault);
-    return FALSE;
-}
-
 TlTrace *tl_builder_finish(TlBuilder *builder, GError **error)
 {
     const TlInput *input = builder->input;
     TlTrace *trace = builder->trace;
     take_in_input(builder);
     tl_model_finish(builder->model);
-    if (!end_stages(builder, error) || !finish_store(builder, error))
+    if (!end_stages(builder, error) || !tl_summary_write_totals(trace, input->cancellable, error))
         return NULL;
     tl_clocks_compare(trace, input->options->clocks != NULL, input->cancellable);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))

@@ -1,6 +1,7 @@
 #include "query/columns.h"
 
 #include "base/prefetch.h"
+#include "query/gathered.h"
 #include "store/log.h"
 
 /* A part of a track, or a block of the log, that is narrower than this is not read. */
@@ -242,7 +243,8 @@ static void prefetch_behind_pages(const Canvas *canvas, const TlParts *parts)
             continue;
         TlPage page;
         TlParts opened = tl_page_open(parts, i, canvas->file, &page);
-        tl_parts_prefetch(canvas->track, canvas->file, &opened, shown, canvas->narrow_ns);
+        tl_parts_prefetch(canvas->track, canvas->file, &opened, canvas->reading, shown,
+                          canvas->narrow_ns);
         prefetch_behind_pages(canvas, &opened);
     }
 }
@@ -285,7 +287,6 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, Canvas canv
     canvas.owned_states = owned_states(canvas.is_cpu);
     canvas.track = track;
     canvas.file = trace->file;
-    canvas.reading = tl_track_reading(track, canvas.shown);
     TlParts top = tl_track_top(track);
     add_changes(&canvas, &(TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE}, 1,
                 tl_part(&top, 0)->time);
@@ -299,7 +300,8 @@ void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixe
 {
     const TlThread *shown = tl_trace_thread(trace, thread);
     fill_columns(trace, &shown->track,
-                 (Canvas){.axis = axis,
+                 (Canvas){.reading = tl_thread_reading(trace, thread, axis.range),
+                          .axis = axis,
                           .life = tl_thread_life(trace, shown),
                           .columns = columns,
                           .spans = spans,
@@ -316,7 +318,8 @@ void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColu
                     GArray *spans, double min_width)
 {
     fill_columns(trace, track_of_lane(trace, lane),
-                 (Canvas){.axis = axis,
+                 (Canvas){.reading = tl_lane_reading(trace, lane, axis.range),
+                          .axis = axis,
                           .life = {trace->start, trace->end},
                           .is_cpu = TRUE,
                           .columns = columns,
@@ -324,21 +327,24 @@ void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColu
                           .min_span_width = min_width});
 }
 
-static void prefetch(const TlTrace *trace, const TlTrack *track, TlRange shown, TlAxis axis)
+static void prefetch(const TlTrace *trace, const TlTrack *track, TlBlockReading reading,
+                     TlRange shown, TlAxis axis)
 {
     TlParts top = tl_track_top(track);
-    tl_parts_prefetch(track, trace->file, &top, shown, narrow_ns_of(axis));
+    tl_parts_prefetch(track, trace->file, &top, reading, shown, narrow_ns_of(axis));
 }
 
 void tl_thread_columns_prefetch(const TlTrace *trace, guint32 thread, TlAxis axis)
 {
     const TlThread *shown = tl_trace_thread(trace, thread);
-    prefetch(trace, &shown->track, tl_range_clip(tl_thread_life(trace, shown), axis.range), axis);
+    prefetch(trace, &shown->track, tl_thread_reading(trace, thread, axis.range),
+             tl_range_clip(tl_thread_life(trace, shown), axis.range), axis);
 }
 
 void tl_cpu_columns_prefetch(const TlTrace *trace, guint32 lane, TlAxis axis)
 {
-    prefetch(trace, track_of_lane(trace, lane), tl_trace_clip(trace, axis.range), axis);
+    prefetch(trace, track_of_lane(trace, lane), tl_lane_reading(trace, lane, axis.range),
+             tl_trace_clip(trace, axis.range), axis);
 }
 
 void tl_busy_columns(const TlTrace *trace, TlAxis axis, float *busy)

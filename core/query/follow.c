@@ -1,5 +1,7 @@
 #include "query/follow.h"
 
+#include "query/gathered.h"
+
 /* Bounds the walks that look for context, so that they stay instant on any track. */
 enum { MAX_CONTEXT_STEPS = 1 << 20 };
 
@@ -156,7 +158,8 @@ void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, gui
         return;
     guint before = wake_ups->len;
     TlTrackCursor cursor;
-    tl_track_cursor_sweep(&cursor, &tl_trace_thread(trace, thread)->track, trace->file, range);
+    tl_track_cursor_sweep(&cursor, &tl_trace_thread(trace, thread)->track, trace->file,
+                          tl_thread_reading(trace, thread, range), range.begin);
     for (guint steps = 0; cursor.change.time < range.end; steps++) {
         if (steps > max_changes) {
             g_array_set_size(wake_ups, before);

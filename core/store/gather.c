@@ -2,21 +2,30 @@
 
 #include "base/error.h"
 #include "base/io.h"
-#include "base/parallel.h"
+#include "base/progress.h"
+#include "store/packing.h"
 #include "store/track-writer.h"
 
 #include <glib/gi18n.h>
 
 enum { FEWEST_PIECES = 4, WORTHY_PIECE_BLOCKS = 8 };
-enum { READ_BYTES = 256 << 10 };
+enum { READ_BYTES = 256 << 10, PREFETCH_BYTES = 64 << 10 };
 
 typedef struct {
-    TlTrace *trace;
-    guint32 window_bytes;
+    TlExtent from;
+    guint32 to; /* in the window */
+} Move;
+
+typedef struct {
+    TlStoreFile *store, *copy;
     GCancellable *cancellable;
-    guint next_partition;
-    GError *errors[2 * TL_PARTITIONS];
-} Job;
+    GArray *extents; /* of one track's blocks */
+
+    /* The window is the part of the copy that is being put together. */
+    GArray *moves;
+    guint32 size, full_size;
+    guint64 offset;
+} Gathering;
 
 static void list_blocks(TlStoreFile *file, const TlParts *parts, GArray *extents)
 {
@@ -30,13 +39,6 @@ static void list_blocks(TlStoreFile *file, const TlParts *parts, GArray *extents
         }
 }
 
-/* Makes @extents those of the track's blocks. */
-static void find_blocks(TlStoreFile *file, const TlTrack *track, GArray *extents)
-{
-    TlParts top = tl_track_top(track);
-    list_blocks(file, &top, g_array_set_size(extents, 0));
-}
-
 static gboolean are_scattered(const GArray *extents)
 {
     guint32 pieces = 1;
@@ -45,34 +47,6 @@ static gboolean are_scattered(const GArray *extents)
             !tl_extent_follows(*TL_AT(extents, TlExtent, i - 1), *TL_AT(extents, TlExtent, i));
     return pieces >= FEWEST_PIECES && pieces > extents->len / WORTHY_PIECE_BLOCKS;
 }
-
-static GPtrArray *scattered_tracks(TlTrace *trace, guint partition, GArray *extents)
-{
-    GPtrArray *tracks = g_ptr_array_new();
-    gboolean are_threads = partition < TL_PARTITIONS;
-    for (guint32 i = 0; i < (are_threads ? trace->threads : trace->tracks)->len; i++) {
-        if ((are_threads ? tl_partition_of_thread(i) : tl_partition_of_lane(i)) != partition)
-            continue;
-        TlTrack *track =
-            are_threads ? &tl_trace_thread(trace, i)->track : TL_AT(trace->tracks, TlTrack, i);
-        find_blocks(trace->file, track, extents);
-        if (are_scattered(extents))
-            g_ptr_array_add(tracks, track);
-    }
-    return tracks;
-}
-
-typedef struct {
-    TlExtent from;
-    guint32 to; /* in the window */
-} Move;
-
-/* The part of the copy that is put together in memory. */
-typedef struct {
-    GArray *moves;
-    guint64 offset;
-    guint32 size;
-} Window;
 
 static int compare_moves(gconstpointer a, gconstpointer b)
 {
@@ -92,19 +66,33 @@ static TlExtent take_span(const GArray *moves, guint *next)
     return span;
 }
 
-/* The blocks' checksums stay in the index, and are checked when the copy is read. */
-static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
+/* In large requests, whose other blocks the next windows will want. */
+static void prefetch_moves(const Gathering *gathering)
 {
-    GArray *moves = window->moves;
-    g_array_sort(moves, compare_moves);
-    for (guint next = 0; next < moves->len;) {
-        TlExtent span = take_span(moves, &next);
-        tl_store_file_prefetch(file, span.offset, span.size);
+    guint64 begin = 0, end = 0;
+    TL_FOREACH (Move, move, gathering->moves) {
+        guint64 offset = move->from.offset / PREFETCH_BYTES * PREFETCH_BYTES;
+        if (offset > end || end - begin >= READ_BYTES) {
+            tl_store_file_prefetch(gathering->store, begin, end - begin);
+            begin = MAX(offset, end);
+        }
+        end = offset + PREFETCH_BYTES;
     }
-    g_autofree guint8 *in = g_malloc(READ_BYTES), *out = g_malloc(window->size);
+    tl_store_file_prefetch(gathering->store, begin, end - begin);
+}
+
+/* The blocks' checksums stay in the index, and are checked when the copy is read. */
+static gboolean write_window(Gathering *gathering, GError **error)
+{
+    GArray *moves = gathering->moves;
+    if (g_cancellable_set_error_if_cancelled(gathering->cancellable, error))
+        return FALSE;
+    g_array_sort(moves, compare_moves);
+    prefetch_moves(gathering);
+    g_autofree guint8 *in = g_malloc(READ_BYTES), *out = g_malloc(gathering->size);
     for (guint next = 0, i = 0; next < moves->len;) {
         TlExtent span = take_span(moves, &next);
-        if (tl_read_at(tl_store_file_descriptor(file), in, span.size, span.offset) !=
+        if (tl_read_at(tl_store_file_descriptor(gathering->store), in, span.size, span.offset) !=
             (gssize)span.size)
             return tl_fail(error, TL_ERROR_STORE, _("what was written cannot be read back"));
         for (; i < next; i++) {
@@ -112,57 +100,60 @@ static gboolean write_window(TlStoreFile *file, Window *window, GError **error)
             memcpy(out + move->to, in + (move->from.offset - span.offset), move->from.size);
         }
     }
-    gboolean ok = tl_store_file_write(file, out, window->size, window->offset, error);
-    *window =
-        (Window){.moves = g_array_set_size(moves, 0), .offset = window->offset + window->size};
-    return ok;
+    if (!tl_store_file_write(gathering->copy, out, gathering->size, gathering->offset, error))
+        return FALSE;
+    g_array_set_size(moves, 0);
+    gathering->offset += gathering->size;
+    gathering->size = 0;
+    return TRUE;
 }
 
-/* A partition at a time, since its tracks' blocks lie together. */
-static void gather_partition(const Job *job, guint partition, GError **error)
+static gboolean gather_track(Gathering *gathering, const TlTrack *track, guint64 *offset,
+                             GError **error)
 {
-    TlStoreFile *file = job->trace->file;
-    g_autoptr(GArray) extents = TL_ARRAY_NEW(TlExtent);
-    g_autoptr(GPtrArray) tracks = scattered_tracks(job->trace, partition, extents);
-    guint64 size = 0;
-    for (guint i = 0; i < tracks->len; i++)
-        size += ((const TlTrack *)tracks->pdata[i])->n_bytes;
-    g_autoptr(GArray) moves = TL_ARRAY_NEW(Move);
-    Window window = {.moves = moves, .offset = tl_store_file_claim(file, size)};
-    for (guint i = 0; i < tracks->len; i++) {
-        TlTrack *track = tracks->pdata[i];
-        track->gathered = window.offset + window.size;
-        find_blocks(file, track, extents);
-        TL_FOREACH (TlExtent, block, extents) {
-            if (window.size >= job->window_bytes &&
-                (g_cancellable_set_error_if_cancelled(job->cancellable, error) ||
-                 !write_window(file, &window, error)))
-                return;
-            TL_APPEND(moves, Move, .from = *block, .to = window.size);
-            window.size += block->size;
-        }
+    TlParts top = tl_track_top(track);
+    list_blocks(gathering->store, &top, g_array_set_size(gathering->extents, 0));
+    *offset = TL_NOT_GATHERED;
+    if (!are_scattered(gathering->extents))
+        return TRUE;
+    *offset = gathering->offset + gathering->size;
+    TL_FOREACH (TlExtent, block, gathering->extents) {
+        if (block->size > TL_PACKED_BYTES) /* only in a damaged index */
+            continue;
+        if (gathering->size >= gathering->full_size && !write_window(gathering, error))
+            return FALSE;
+        TL_APPEND(gathering->moves, Move, .from = *block, .to = gathering->size);
+        gathering->size += block->size;
+        tl_store_file_claim(gathering->copy, block->size);
     }
-    write_window(file, &window, error);
+    return TRUE;
 }
 
-static void gather_partitions(gpointer data)
+GArray *tl_gather_tracks(const TlTrace *trace, TlStoreFile *copy, guint32 window_bytes,
+                         GCancellable *cancellable, GError **error)
 {
-    Job *job = data;
-    for (guint partition;
-         (partition = tl_take_next(&job->next_partition)) < G_N_ELEMENTS(job->errors);)
-        gather_partition(job, partition, &job->errors[partition]);
-}
-
-gboolean tl_gather_tracks(TlTrace *trace, guint32 window_bytes, GCancellable *cancellable,
-                          GError **error)
-{
-    Job job = {.trace = trace, .window_bytes = window_bytes, .cancellable = cancellable};
-    tl_run_on_cores(TL_PARTITIONS, gather_partitions, &job);
-    gboolean ok = TRUE;
-    for (guint partition = 0; partition < G_N_ELEMENTS(job.errors); partition++)
-        if (job.errors[partition]) {
-            g_propagate_error(ok ? error : NULL, job.errors[partition]);
-            ok = FALSE;
+    guint32 n_threads = trace->threads->len, n_tracks = n_threads + trace->tracks->len, done = 0;
+    g_autoptr(GArray) offsets = g_array_set_size(TL_ARRAY_NEW(guint64), n_tracks),
+                      extents = TL_ARRAY_NEW(TlExtent), moves = TL_ARRAY_NEW(Move);
+    Gathering gathering = {.store = trace->file,
+                           .copy = copy,
+                           .cancellable = cancellable,
+                           .extents = extents,
+                           .moves = moves,
+                           .full_size = window_bytes,
+                           .offset = tl_store_file_claim(copy, 0)};
+    /* A partition at a time, since its tracks' blocks lie together. */
+    for (guint partition = 0; partition < 2 * TL_PARTITIONS; partition++)
+        for (guint32 i = 0; i < n_tracks; i++) {
+            gboolean is_thread = i < n_threads;
+            if (partition !=
+                (is_thread ? tl_partition_of_thread(i) : tl_partition_of_lane(i - n_threads)))
+                continue;
+            const TlTrack *track = is_thread ? &tl_trace_thread(trace, i)->track
+                                             : TL_AT(trace->tracks, TlTrack, i - n_threads);
+            if (!gather_track(&gathering, track, TL_AT(offsets, guint64, i), error))
+                return NULL;
+            tl_progress_report(cancellable, (double)++done / n_tracks);
         }
-    return ok;
+    return write_window(&gathering, error) ? g_steal_pointer(&offsets) : NULL;
 }

@@ -2,7 +2,8 @@
 
 #include "store/squeeze.h"
 
-/* The most events that a question reads at one end of its range. */
+/* A group is long enough that its counts are a small part of the store, and no longer, since a
+ * question reads the events of a group at each end of its range. */
 enum { MIN_GROUP_EVENTS = 48 << 10, MAX_GROUP_EVENTS = 2 << 20, EVENTS_FOR_EACH_COUNT = 16 };
 /* Bounds the memory of a group in which nearly every event is another thread's. */
 enum { MAX_GROUP_BYTES = 16 << 20, MAX_TOTALS_BYTES = 40 << 20 };
@@ -210,14 +211,14 @@ static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellabl
     return !tl_store_file_is_damaged(trace->file);
 }
 
-void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
+gboolean tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
 {
     g_auto(TlAppender) output = {.file = trace->file};
     TlSummaryWriter *writer = tl_summary_writer_new(trace->catalog, &output);
     if (trace->groups->len > 1 && add_groups(trace, &writer->counter, cancellable))
         trace->totals = put_counts(writer);
-    tl_appender_flush(&output, error);
     tl_summary_writer_free(writer);
+    return tl_appender_flush(&output, error);
 }
 
 GArray *tl_summary_totals(const TlTrace *trace, TlRange range)

@@ -41,6 +41,6 @@ TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gi
                                  guint32 *count);
 
 /* Sets @trace->totals, after its last group. If they are very many, it does without. */
-void tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error);
+gboolean tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error);
 /* The TlCount of the whole trace; NULL if it has no totals, or @range leaves out an event. */
 GArray *tl_summary_totals(const TlTrace *trace, TlRange range);

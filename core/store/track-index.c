@@ -151,23 +151,11 @@ guint32 tl_track_find_block(const TlTrack *track, TlStoreFile *file, guint32 blo
     return descend(track, file, FALSE, block, parts, page);
 }
 
-/* A block or two are read from the partitions, where the choice of active threads just found them.
- */
-TlBlockReading tl_track_reading(const TlTrack *track, TlRange range)
-{
-    if (!track->gathered)
-        return TL_READ_PARTITION;
-    TlParts top = tl_track_top(track);
-    guint32 first = tl_parts_find(&top, range.begin);
-    guint32 last = tl_parts_find(&top, MAX(range.begin, range.end));
-    return last > first + 1 || tl_part_is_page(&top, first) ? TL_READ_GATHERED : TL_READ_PARTITION;
-}
-
 TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlockReading reading)
 {
     TlExtent extent = block->extent;
-    if (reading == TL_READ_GATHERED)
-        extent.offset = track->gathered + block->bytes_before;
+    if (reading.copy)
+        extent.offset = reading.copy_offset + block->bytes_before;
     return extent;
 }
 
@@ -187,10 +175,9 @@ guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockR
                       TlChange changes[TL_TRACK_BLOCK])
 {
     guint8 packed[TL_PACKED_ROOM];
-    gboolean sound =
-        extent.size <= TL_PACKED_BYTES &&
-        (reading == TL_READ_WITH_NEIGHBOURS ? tl_store_file_read_among
-                                            : tl_store_file_read)(file, extent, packed);
+    gboolean sound = extent.size <= TL_PACKED_BYTES &&
+                     (reading.fetches_neighbours ? tl_store_file_read_among : tl_store_file_read)(
+                         reading.copy ?: file, extent, packed);
     return unpack_block(file, sound ? packed : NULL, extent.size, when, changes);
 }
 
@@ -224,14 +211,16 @@ void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *part
     guint8 bytes[MOST_BYTES + MAX((int)TL_PACKED_ROOM, (int)TL_PAGE_ROOM)];
     while (first < end) {
         guint64 offset = part_extent(track, parts, first, reading).offset, size = 0;
+        gboolean are_pages = tl_part_is_page(parts, first);
         guint32 next = first;
-        for (; next < end; next++) {
+        for (; next < end && tl_part_is_page(parts, next) == are_pages; next++) {
             TlExtent extent = part_extent(track, parts, next, reading);
             if (extent.offset != offset + size || size + extent.size > MOST_BYTES)
                 break;
             size += extent.size;
         }
-        gssize got = tl_read_at(tl_store_file_descriptor(file), bytes, size, offset);
+        const TlStoreFile *source = are_pages || !reading.copy ? file : reading.copy;
+        gssize got = tl_read_at(tl_store_file_descriptor(source), bytes, size, offset);
         for (next = MAX(next, first + 1); first < next; first++) {
             TlExtent extent = part_extent(track, parts, first, reading);
             const guint8 *packed = bytes + (extent.offset - offset);
@@ -243,35 +232,35 @@ void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *part
 
 /* Extents that follow each other, and will be one request. */
 typedef struct {
+    const TlStoreFile *file;
     guint64 start;
     TlExtent latest;
 } Request;
 
-static void send_request(const TlStoreFile *file, const Request *request)
+static void send_request(const Request *request)
 {
-    tl_store_file_prefetch(file, request->start,
+    tl_store_file_prefetch(request->file, request->start,
                            request->latest.offset + request->latest.size - request->start);
 }
 
-static void add_to_request(const TlStoreFile *file, Request *request, TlExtent extent)
+static void add_to_request(Request *request, TlExtent extent)
 {
     if (!request->latest.size || !tl_extent_follows(request->latest, extent)) {
-        send_request(file, request);
+        send_request(request);
         request->start = extent.offset;
     }
     request->latest = extent;
 }
 
 void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlParts *parts,
-                       TlRange range, gint64 min_ns)
+                       TlBlockReading reading, TlRange range, gint64 min_ns)
 {
     /* Beyond this, few parts can be long enough, and looking for them costs more than it saves. */
     enum { MAX_PARTS = 2048 };
-    TlBlockReading reading = tl_track_reading(track, range);
     guint32 first = tl_parts_find(parts, range.begin);
     guint32 last = tl_parts_find(parts, MAX(range.begin, range.end));
     guint32 step = last - first > MAX_PARTS ? last - first : 1;
-    Request blocks = {0}, pages = {0};
+    Request blocks = {.file = reading.copy ?: file}, pages = {.file = file};
     for (guint32 i = first; i <= last && i < parts->count; i += step) {
         const TlTrackPart *part = &parts->all[i];
         TlRange when = tl_part_range(parts, i);
@@ -281,13 +270,13 @@ void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlPa
             continue;
         TlExtent extent = tl_block_extent(track, part, reading);
         if (tl_part_is_page(parts, i)) {
-            add_to_request(file, &pages, part->extent);
+            add_to_request(&pages, part->extent);
             if (!tl_page_is_prefetched_whole(parts, i, reading, min_ns))
                 continue;
             extent.size = (guint32)(tl_part(parts, i + 1)->bytes_before - part->bytes_before);
         }
-        add_to_request(file, &blocks, extent);
+        add_to_request(&blocks, extent);
     }
-    send_request(file, &pages);
-    send_request(file, &blocks);
+    send_request(&pages);
+    send_request(&blocks);
 }

@@ -27,8 +27,7 @@ typedef struct {
     guint16 has_lent_tail; /* to a copy, so that its memory must not be used again */
     TlTrackPart *parts;
     guint32 n_parts, n_blocks;
-    guint64 n_bytes;  /* of the blocks */
-    guint64 gathered; /* where a second copy of the blocks lies in one piece, or 0 */
+    guint64 n_bytes; /* of the blocks */
     TlTotals before_tail;
 } TlTrack;
 
@@ -86,10 +85,15 @@ guint32 tl_track_find_time(const TlTrack *track, TlStoreFile *file, gint64 time,
 guint32 tl_track_find_block(const TlTrack *track, TlStoreFile *file, guint32 block, TlParts *parts,
                             TlPage *page);
 
-typedef enum { TL_READ_WITH_NEIGHBOURS, TL_READ_PARTITION, TL_READ_GATHERED } TlBlockReading;
+/* How to read a track's blocks. */
+typedef struct {
+    TlStoreFile *copy; /* in which they lie in one piece; NULL to read the store */
+    guint64 copy_offset;
+    gboolean fetches_neighbours; /* see tl_store_file_read_among() */
+} TlBlockReading;
 
-/* The way to read all of @range. */
-TlBlockReading tl_track_reading(const TlTrack *track, TlRange range);
+#define TL_READ_WITH_NEIGHBOURS ((TlBlockReading){.fetches_neighbours = TRUE})
+
 TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlockReading reading);
 /* Returns the number of changes. A damaged block has one, to the unknown state. */
 guint32 tl_block_read(TlStoreFile *file, TlExtent extent, TlRange when, TlBlockReading reading,
@@ -111,11 +115,11 @@ void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *part
 static inline gboolean tl_page_is_prefetched_whole(const TlParts *parts, guint32 index,
                                                    TlBlockReading reading, gint64 min_ns)
 {
-    return reading == TL_READ_GATHERED && tl_part_count_blocks(parts, index) == TL_TRACK_PAGE &&
+    return reading.copy && tl_part_count_blocks(parts, index) == TL_TRACK_PAGE &&
            tl_range_length(tl_part_range(parts, index)) / TL_TRACK_PAGE >= min_ns;
 }
 
 /* Starts to fetch those of @parts that lie in @range, so that a walk over it is quick even if the
  * store is not in memory. Leaves out the ones within it that last less than @min_ns. */
 void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlParts *parts,
-                       TlRange range, gint64 min_ns);
+                       TlBlockReading reading, TlRange range, gint64 min_ns);

@@ -148,11 +148,11 @@ void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFi
 }
 
 void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
-                           TlRange range)
+                           TlBlockReading reading, gint64 time)
 {
     attach(cursor, track, file);
-    cursor->reading = tl_track_reading(track, range);
-    tl_track_cursor_seek(cursor, range.begin);
+    cursor->reading = reading;
+    tl_track_cursor_seek(cursor, time);
 }
 
 gboolean tl_track_cursor_next(TlTrackCursor *cursor)

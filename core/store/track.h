@@ -8,7 +8,8 @@
 /* As exports name it. */
 const char *tl_thread_state_name(TlThreadState state);
 
-/* Takes references for a struct copy of @track; and drops them. */
+/* Takes references for a struct copy of @track; and drops them. Share the original before it is
+ * copied, since it must know that its tail is lent. */
 void tl_track_share(TlTrack *track);
 void tl_track_clear(TlTrack *track);
 
@@ -40,9 +41,9 @@ typedef struct {
 /* Starts on the change that holds at @time. */
 void tl_track_cursor_init(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
                           gint64 time);
-/* For a walk over all of @range, which tl_track_prefetch() may have begun to fetch. */
+/* The same, for a walk over blocks that tl_parts_prefetch() may have begun to fetch. */
 void tl_track_cursor_sweep(TlTrackCursor *cursor, const TlTrack *track, TlStoreFile *file,
-                           TlRange range);
+                           TlBlockReading reading, gint64 time);
 /* Moves there, reading again only if it is in another block. */
 void tl_track_cursor_seek(TlTrackCursor *cursor, gint64 time);
 /* FALSE, without moving, at the end. */

@@ -4,6 +4,7 @@
 #include "frame.h"
 #include "load/load.h"
 #include "paint/standing.h"
+#include "query/gathered.h"
 #include "series/spans.h"
 
 #include <math.h>
@@ -82,7 +83,8 @@ int main(int argc, char **argv)
         paint_first(trace, NULL);
         g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
         TlOverlayRequest request = {.trace = trace, .query = &(TlQuery){.range = TL_ALL_TIME}};
-        if ((argc == 2 || search(trace, argv[2], &error)) &&
+        if (tl_gathered_prepare(trace, NULL, &error) &&
+            (argc == 2 || search(trace, argv[2], &error)) &&
             tl_standing_overlays_build(&request, &overlays, &error))
             time_frames(trace);
     }

@@ -1,8 +1,10 @@
 /* Tracks as they are stored, and the pixel columns that are drawn from them. */
+#include "load/cache.h"
 #include "load/load.h"
 #include "query/active.h"
 #include "query/columns.h"
 #include "query/follow.h"
+#include "query/gathered.h"
 #include "query/usage.h"
 #include "store/counter.h"
 #include "store/gather.h"
@@ -242,6 +244,24 @@ static void check_views(Sample *sample, gint64 end, GRand *random)
     g_assert_true(tl_trace_check(trace, NULL));
 }
 
+static GBytes *gather_in_windows(const TlTrace *trace, guint32 window_bytes)
+{
+    g_autoptr(TlStoreFile) copy = tl_cache_new_file(FALSE, NULL);
+    g_autoptr(GArray) offsets = tl_gather_tracks(trace, copy, window_bytes, NULL, NULL);
+    g_assert_nonnull(offsets);
+    g_autoptr(GMappedFile) mapped =
+        g_mapped_file_new_from_fd(tl_store_file_descriptor(copy), FALSE, NULL);
+    return g_mapped_file_get_bytes(mapped);
+}
+
+/* Those of a large trace end in the middle of tracks. */
+static void check_small_windows(const TlTrace *trace)
+{
+    g_autoptr(GBytes) whole = gather_in_windows(trace, G_MAXINT32),
+                      pieced = gather_in_windows(trace, 3000);
+    g_assert_true(g_bytes_equal(whole, pieced));
+}
+
 /* Returns the number of threads whose tracks were gathered. */
 static guint check_workload(Workload workload)
 {
@@ -254,17 +274,20 @@ static guint check_workload(Workload workload)
     g_autoptr(GRand) random = g_rand_new_with_seed(workload.seed);
     g_autoptr(TlTrace) fresh = load((TlLoadOptions){.no_cache = TRUE}), built = load(paged),
                        cached = load(paged);
-    /* Again, with windows that end in the middle of tracks, as those of a large trace do. */
-    g_assert_true(tl_gather_tracks(fresh, 3000, NULL, NULL));
+    g_assert_true(tl_gathered_prepare(fresh, NULL, NULL));
     g_assert_cmpint(fdatasync(tl_store_file_descriptor(built->file)), ==, 0);
     for (guint round = 0; round < 6; round++) {
         sample.trace = (TlTrace *[]){fresh, built, cached}[round % 3];
+        /* The second of these finds the first's copy in the cache. */
+        if (round > 3)
+            g_assert_true(tl_gathered_prepare(sample.trace, NULL, NULL));
         check_views(&sample, end, random);
     }
     g_assert_true(sample.exact_rows && sample.averaged_rows);
     guint gathered = 0;
-    TL_FOREACH (TlThread, thread, cached->threads)
-        gathered += thread->track.gathered != 0;
+    for (guint32 thread = 0; thread < cached->threads->len; thread++)
+        gathered += tl_thread_reading(cached, thread, tl_trace_everything(cached)).copy != NULL;
+    check_small_windows(built);
     return gathered;
 }
 

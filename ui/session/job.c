@@ -53,7 +53,8 @@ static void deliver(GObject *unused, GAsyncResult *result, gpointer data)
     /* FALSE once it is cancelled, when the job and its owner may be gone. */
     if (g_task_propagate_boolean(G_TASK(result), NULL) && run->job) {
         g_clear_object(&run->job->cancellable);
-        run->class->done(run->owner, run->data);
+        if (run->class->done)
+            run->class->done(run->owner, run->data);
     }
     run->class->clear(run->data);
     g_free(run->data);

@@ -16,7 +16,7 @@ enum { TL_MAX_QUERY_THREADS = 8 };
 typedef struct {
     /* On a worker. It runs even if the job was cancelled first. */
     void (*work)(gpointer data, GCancellable *cancellable);
-    /* On the main thread, unless the job was cancelled. */
+    /* On the main thread, unless the job was cancelled. May be NULL. */
     void (*done)(gpointer owner, gpointer data);
     /* Releases what @data holds; the job then frees @data itself. */
     void (*clear)(gpointer data);
@@ -30,7 +30,7 @@ typedef struct {
 
 /* Cancels the job that is there, and takes @data. */
 void tl_job_start(TlJob *job, const TlJobClass *class, gpointer owner, gpointer data);
-/* For work that must go on though its owner goes, such as saving. The class needs no @done. */
+/* For work that must go on though its owner goes, such as saving. */
 void tl_job_run_detached(const TlJobClass *class, gpointer data);
 void tl_job_cancel(TlJob *job);
 

@@ -5,6 +5,7 @@ G_DEFINE_FINAL_TYPE(TlSession, tl_session, G_TYPE_OBJECT)
 static void finalize(GObject *object)
 {
     TlSession *self = TL_SESSION(object);
+    g_object_unref(self->gatherer);
     g_object_unref(self->overlays);
     g_object_unref(self->section);
     g_object_unref(self->rows);
@@ -41,6 +42,7 @@ static void tl_session_init(TlSession *self)
     self->section = tl_critical_section_new(document);
     self->overlays =
         tl_overlay_builder_new(document, self->analyses, self->marks, self->rows, self->section);
+    self->gatherer = tl_gatherer_new(document, self->analyses);
 }
 
 TlSession *tl_session_new(TlLook *look)

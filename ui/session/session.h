@@ -3,6 +3,7 @@
 #pragma once
 
 #include "session/analysis-monitor.h"
+#include "session/gatherer.h"
 #include "session/job.h"
 #include "session/look.h"
 #include "session/overlay-builder.h"
@@ -27,6 +28,7 @@ struct _TlSession {
     TlRowSettings *rows;
     TlCriticalSection *section;
     TlOverlayBuilder *overlays;
+    TlGatherer *gatherer;
 };
 
 /* With an empty document. */
