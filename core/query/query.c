@@ -209,7 +209,7 @@ static void count_crossing_calls(Worker *worker, TlStoredList list, gint64 first
         if (chooses_actor(choice, call->actor) && call->when.begin < query->range.end &&
             (!query->filter || tl_filter_admits_class(query->filter, call->class_id)) &&
             (!needs_events(query) || chooses_entry(choice, &worker->log, call)))
-            tl_counter_add_call(&worker->counter, call, query->range);
+            tl_counter_add_calls(&worker->counter, call, 1, query->range);
     }
 }
 

@@ -6,7 +6,7 @@
  * consecutive actors, which mostly do alike, and only system calls have more than one number. */
 enum { RUN_BITS = 5, FIRST_SLOTS = 1024 };
 /* These too are sizes that fit the cache. */
-enum { SLICE_EVENTS = 512, PIECE_COUNTS = 4096 };
+enum { SLICE_EVENTS = 512, SLICE_CALLS = 64, PIECE_COUNTS = 4096 };
 
 typedef struct {
     guint32 first_actor, class_id;
@@ -183,12 +183,25 @@ static inline Calls clip_call(TlRange when, gboolean failed, TlRange range)
         .errors = failed & tl_range_contains(range, when.end), .total_ns = ns, .max_ns = ns};
 }
 
-void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range)
+/* A slice at a time, so that the waits for memory overlap. */
+void tl_counter_add_calls(TlCounter *counter, const TlCrossingCall *calls, guint32 count,
+                          TlRange range)
 {
-    split_runs_if_sparse(counter);
-    Calls part = clip_call(call->when, call->failed != 0, range);
-    if (part.total_ns || part.errors)
-        add_calls(counter, calls_of(counter, place_of(counter, call->actor, call->class_id)), part);
+    for (guint32 first = 0; first < count; first += SLICE_CALLS) {
+        split_runs_if_sparse(counter);
+        Calls parts[SLICE_CALLS];
+        guint32 indexes[SLICE_CALLS], n_parts = 0;
+        for (const TlCrossingCall *call = &calls[first];
+             call < &calls[MIN(first + SLICE_CALLS, count)]; call++) {
+            parts[n_parts] = clip_call(call->when, call->failed != 0, range);
+            if (!parts[n_parts].total_ns && !parts[n_parts].errors)
+                continue;
+            indexes[n_parts] = calls_of(counter, place_of(counter, call->actor, call->class_id));
+            tl_prefetch_all(TL_AT(counter->calls, Calls, indexes[n_parts++]), sizeof(Calls));
+        }
+        for (guint32 i = 0; i < n_parts; i++)
+            add_calls(counter, indexes[i], parts[i]);
+    }
 }
 
 /* A batch is counted a slice at a time, in passes. Each pass fetches what the next will need, so

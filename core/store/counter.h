@@ -56,7 +56,8 @@ void tl_counter_add_all(TlCount *counts, guint32 n_counts, gpointer counter);
 void tl_counts_append(TlCount *counts, guint32 n_counts, gpointer array);
 
 /* Adds the time that a call spent in @range, and its error if it returned there. */
-void tl_counter_add_call(TlCounter *counter, const TlCrossingCall *call, TlRange range);
+void tl_counter_add_calls(TlCounter *counter, const TlCrossingCall *calls, guint32 count,
+                          TlRange range);
 /* Counts a batch's events in @range, and its calls that are not crossing ones. If there is @kept,
  * with a byte for each event, only events and entries that it marks count. */
 void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,

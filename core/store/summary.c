@@ -117,7 +117,7 @@ void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups)
     g_array_set_size(writer->early_calls, 0);
 }
 
-void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
+void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, GArray *calls,
                            TlLogBlock *block, GArray *class_counts, GArray *groups)
 {
     if (writer->n_events == 0)
@@ -127,13 +127,16 @@ void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const 
     block->calls = put_calls(writer, calls, block->first_time);
     block->earliest_call = TL_MAX_TIME;
     tl_counter_add_batch(&writer->counter, writer->catalog, batch, always, NULL);
+    TlCrossingCall *within = (TlCrossingCall *)(void *)calls->data;
+    guint32 n_within = 0;
     TL_FOREACH (TlCrossingCall, call, calls) {
         block->earliest_call = MIN(block->earliest_call, call->when.begin);
         if (call->when.begin >= writer->first_time)
-            tl_counter_add_call(&writer->counter, call, always);
+            within[n_within++] = *call;
         else
             g_array_append_vals(writer->early_calls, call, 1);
     }
+    tl_counter_add_calls(&writer->counter, within, n_within, always);
     writer->n_blocks++;
     writer->n_events += batch->n_events;
     if (tl_counter_size(&writer->counter) >= MAX_GROUP_BYTES ||
@@ -203,8 +206,7 @@ static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellabl
         guint32 count;
         const TlCrossingCall *calls = tl_summary_calls(
             &reader, group->calls, tl_log_block(trace, group->first_block)->first_time, &count);
-        for (guint32 i = 0; i < count; i++)
-            tl_counter_add_call(counter, &calls[i], always);
+        tl_counter_add_calls(counter, calls, count, always);
         if (tl_counter_size(counter) > MAX_TOTALS_BYTES || g_cancellable_is_cancelled(cancellable))
             return FALSE;
     }

@@ -15,9 +15,9 @@ typedef struct TlSummaryWriter TlSummaryWriter;
 
 TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlAppender *output);
 void tl_summary_writer_free(TlSummaryWriter *writer);
-/* Fills in the rest of @block, which is the log's next, and adds to @class_counts. Both of these
- * append to @groups any that they end. */
-void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, const GArray *calls,
+/* Fills in the rest of @block, which is the log's next, adds to @class_counts, and spoils @calls.
+ * Both of these append to @groups any that they end. */
+void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, GArray *calls,
                            TlLogBlock *block, GArray *class_counts, GArray *groups);
 void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups);
 

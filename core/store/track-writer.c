@@ -92,6 +92,8 @@ static TlExtent write_packed(TlTrackWriter *writer, Partition *partition, const 
     memcpy(partition->bytes + partition->size, packed, size);
     partition->size += size;
     partition->room -= size;
+    /* The next block's place, which another core has read last. */
+    tl_prefetch_all(partition->bytes + partition->size, size);
     return extent;
 }
 
