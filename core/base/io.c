@@ -46,6 +46,21 @@ gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset)
     return TRUE;
 }
 
+void tl_uncache(int fd, guint64 offset, guint64 size)
+{
+    if (size) /* 0 would mean all the rest */
+        posix_fadvise(fd, (off_t)offset, (off_t)size, POSIX_FADV_DONTNEED);
+}
+
+void tl_uncache_path(const char *path, guint64 offset, guint64 size)
+{
+    int fd = size ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (fd < 0)
+        return;
+    tl_uncache(fd, offset, size);
+    close(fd);
+}
+
 GPtrArray *tl_list_folder(const char *path, GError **error)
 {
     struct dirent **entries;

@@ -10,6 +10,10 @@ gssize tl_read_at(int fd, void *buffer, gsize size, guint64 offset);
 /* Like tl_read_at(), but holds no descriptor afterwards. */
 gssize tl_read_path_at(const char *path, void *buffer, gsize size, guint64 offset);
 gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset);
+/* Has the page cache give up these bytes. Those that are not yet on the disk are sent there, and
+ * stay until the next call. */
+void tl_uncache(int fd, guint64 offset, guint64 size);
+void tl_uncache_path(const char *path, guint64 offset, guint64 size);
 /* Writes what is left to read from @fd to a new file. */
 gboolean tl_copy_descriptor(int fd, const char *path, GError **error);
 

@@ -6,6 +6,7 @@
 #include "reader/merge.h"
 
 #include <malloc.h>
+#include <unistd.h>
 
 /* In flight between the stages: enough that one works on while another is kept off its CPU. */
 enum { N_PENDING_BLOCKS = 10 };
@@ -28,6 +29,23 @@ struct TlBuilder {
     GError *merge_error;
 };
 
+/* A trace that does not fit in memory beside its store would push everything else out of the page
+ * cache, to no gain. So it only passes through, and the kernel uses the same pages again. */
+static void spare_page_cache_if_large(const TlInput *input, TlStoreFile *file,
+                                      const TlLoadOptions *options)
+{
+    guint64 memory = options->memory_bytes ?: (guint64)sysconf(_SC_PHYS_PAGES) * getpagesize();
+    guint64 bytes = 0;
+    for (guint i = 0; i < input->sources->len; i++)
+        bytes += ((const TlSource *)input->sources->pdata[i])->bytes_total;
+    if (bytes <= memory / 2)
+        return;
+    for (guint i = 0; i < input->sources->len; i++)
+        ((TlSource *)input->sources->pdata[i])->spares_page_cache = TRUE;
+    if (!options->is_drawn)
+        tl_store_file_spare_page_cache(file);
+}
+
 TlBuilder *tl_builder_new(TlInput *input, TlStoreFile *file, const TlLoadOptions *options)
 {
     TlBuilder *builder = g_new(TlBuilder, 1);
@@ -42,6 +60,7 @@ TlBuilder *tl_builder_new(TlInput *input, TlStoreFile *file, const TlLoadOptions
         tl_batch_reserve(&builder->blocks[i].batch, 1, 1);
         g_async_queue_push(builder->spare, &builder->blocks[i]);
     }
+    spare_page_cache_if_large(input, file, options);
     builder->writer = tl_writer_new(builder->trace, builder->spare);
     builder->tracks = tl_track_writer_new(file, builder->writer, options->track_parts_in_memory);
     builder->model = tl_model_new(builder->trace, builder->tracks);

@@ -17,6 +17,7 @@ struct TlSource {
     guint channel;
     guint64 bytes_total, bytes_done;
     gboolean ended;
+    gboolean spares_page_cache; /* a wish that it leave nothing there that it has read */
 };
 
 static inline void tl_source_free(gpointer source)

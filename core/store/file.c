@@ -13,6 +13,7 @@
 struct TlStoreFile {
     int fd;
     gint damaged;
+    gboolean spares_page_cache;
     guint64 end, reserved;
     TlStoreFile *main; /* that this one lies beside, or NULL */
 };
@@ -57,16 +58,34 @@ guint64 tl_store_file_claim(TlStoreFile *file, guint64 size)
     return __atomic_fetch_add(&file->end, size, __ATOMIC_RELAXED);
 }
 
+void tl_store_file_spare_page_cache(TlStoreFile *file)
+{
+    file->spares_page_cache = TRUE;
+}
+
+/* A first call sends the bytes to the disk, once few of them are still to be written, and a second
+ * drops them, once the disk has had time. */
+static void uncache_behind(const TlStoreFile *file, guint64 offset, guint64 size)
+{
+    static const guint64 lags[] = {32 << 20, 192 << 20};
+    for (guint i = 0; i < G_N_ELEMENTS(lags) && offset >= lags[i]; i++)
+        tl_uncache(file->fd, offset - lags[i], size);
+}
+
 /* A file system finds room for many blocks at once much faster than for each as it is written. If
  * it has none, or cannot do this, the write will tell. */
 static void reserve_up_to(TlStoreFile *file, guint64 end)
 {
     enum { STEP = 8 << 20 };
     guint64 reserved = __atomic_load_n(&file->reserved, __ATOMIC_RELAXED);
-    if (end > MAX(reserved, STEP) &&
-        __atomic_compare_exchange_n(&file->reserved, &reserved, end + STEP, FALSE, __ATOMIC_RELAXED,
-                                    __ATOMIC_RELAXED))
-        fallocate(file->fd, FALLOC_FL_KEEP_SIZE, (off_t)reserved, (off_t)(end + STEP - reserved));
+    guint64 wanted = (end / STEP + 1) * STEP;
+    if (end <= MAX(reserved, STEP) ||
+        !__atomic_compare_exchange_n(&file->reserved, &reserved, wanted, FALSE, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED))
+        return;
+    fallocate(file->fd, FALLOC_FL_KEEP_SIZE, (off_t)reserved, (off_t)(wanted - reserved));
+    if (file->spares_page_cache)
+        uncache_behind(file, reserved, wanted - reserved);
 }
 
 gboolean tl_store_file_trim(TlStoreFile *file)

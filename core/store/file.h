@@ -30,6 +30,9 @@ guint64 tl_store_file_size(const TlStoreFile *file);
 guint64 tl_store_file_claim(TlStoreFile *file, guint64 size);
 gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, guint64 offset,
                              GError **error);
+/* From now on, only what was written last stays in the page cache. Call it before @file is shared.
+ */
+void tl_store_file_spare_page_cache(TlStoreFile *file);
 /* Gives back the room that writes set aside past the end. */
 gboolean tl_store_file_trim(TlStoreFile *file);
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);

@@ -77,8 +77,9 @@ int main(int argc, char **argv)
     }
     began = g_get_monotonic_time();
     g_autoptr(GError) error = NULL;
-    g_autoptr(TlTrace) trace = tl_load((const char *[]){argv[1], NULL},
-                                       &(TlLoadOptions){.on_snapshot = paint_first}, NULL, &error);
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){argv[1], NULL},
+                &(TlLoadOptions){.is_drawn = TRUE, .on_snapshot = paint_first}, NULL, &error);
     if (trace) {
         paint_first(trace, NULL);
         g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);

@@ -98,6 +98,7 @@ void tl_loader_start(TlJob *job, const TlLoaderClass *class, gpointer owner,
     *load = (Load){.class = class, .owner = owner, .paths = g_strdupv((char **)paths)};
     tl_options_to_load(options, &load->options, &load->error);
     load->options.rebuild = rebuild;
+    load->options.is_drawn = TRUE;
     load->options.stop = g_object_ref(stop);
     load->options.on_snapshot = on_snapshot;
     load->options.on_warning = on_warning;

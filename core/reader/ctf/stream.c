@@ -12,11 +12,15 @@
  * one wrap of the shortest is 134 ms. */
 #define LATE_EVENT_SLACK (TL_SECOND / 10)
 
+/* The page cache holds a file in pieces of up to half of this, and gives up only whole ones. */
+enum { UNCACHING_STEP = 4 << 20 };
+
 typedef struct {
     TlSource source;
     GArray *files;
     guint current;
     guint64 next_offset, bytes_of_earlier_files;
+    guint64 uncached; /* of the current file */
     gboolean strict_times, in_packet, is_open;
     TlCtfDecoder decoder;
     TlCtfPacket packet, previous; /* @previous.stream is NULL before the first */
@@ -112,18 +116,28 @@ static void recover(Stream *stream, TlBatch *batch, const char *fault)
             any ? _("skipped to the next packet") : _("skipped the rest of the file"));
 }
 
+static void uncache_up_to(Stream *stream, guint64 end)
+{
+    if (!stream->source.spares_page_cache || end <= stream->uncached)
+        return;
+    tl_uncache_path(current_file(stream)->file.path, stream->uncached, end - stream->uncached);
+    stream->uncached = end;
+}
+
 static void next_packet(Stream *stream, TlBatch *batch)
 {
     const TlCtfFile *file = &current_file(stream)->file;
     if (stream->next_offset >= file->size) {
+        uncache_up_to(stream, file->size);
         stream->bytes_of_earlier_files += file->size;
-        stream->next_offset = 0;
+        stream->next_offset = stream->uncached = 0;
         stream->previous_in_this_file = FALSE;
         stream->source.ended = ++stream->current == stream->files->len;
         if (stream->source.ended && !stream->is_open)
             tl_ctf_stream_ends(&stream->continuity, batch);
         return;
     }
+    uncache_up_to(stream, stream->next_offset / UNCACHING_STEP * UNCACHING_STEP);
     const char *fault = read_packet(stream, stream->next_offset);
     if (fault) {
         recover(stream, batch, fault);
