@@ -200,7 +200,7 @@ TlTrace *tl_builder_finish(TlBuilder *builder, GError **error)
     TlTrace *trace = builder->trace;
     take_in_input(builder);
     tl_model_finish(builder->model);
-    if (!end_stages(builder, error) || !tl_summary_write_totals(trace, input->cancellable, error))
+    if (!end_stages(builder, error))
         return NULL;
     tl_clocks_compare(trace, input->options->clocks != NULL, input->cancellable);
     if (g_cancellable_set_error_if_cancelled(input->cancellable, error))

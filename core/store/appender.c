@@ -4,11 +4,15 @@
 
 enum { WRITE_BYTES = 512 << 10 };
 
-static void write_pending(TlAppender *appender)
+void tl_appender_write_at(TlAppender *appender, const void *bytes, gsize size, guint64 offset)
 {
     if (!appender->error)
-        tl_store_file_write(appender->file, appender->bytes, appender->size, appender->offset,
-                            &appender->error);
+        tl_store_file_write(appender->file, bytes, size, offset, &appender->error);
+}
+
+static void write_pending(TlAppender *appender)
+{
+    tl_appender_write_at(appender, appender->bytes, appender->size, appender->offset);
     appender->size = 0;
 }
 

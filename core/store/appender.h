@@ -17,6 +17,8 @@ typedef struct {
 
 /* Read it back with tl_store_file_get(), after a flush. */
 TlExtent tl_appender_put(TlAppender *appender, const void *bytes, gsize size);
+/* Writes @bytes as they are, to a place that the caller has claimed. */
+void tl_appender_write_at(TlAppender *appender, const void *bytes, gsize size, guint64 offset);
 /* FALSE if any write has failed. */
 gboolean tl_appender_flush(TlAppender *appender, GError **error);
 void tl_appender_clear(TlAppender *appender);

@@ -16,6 +16,8 @@ struct TlSummaryWriter {
     GByteArray *bytes;
     guint32 n_blocks, n_groups;
     guint32 events_of_class[TL_MAX_CLASSES + 1]; /* zeros between blocks */
+    TlCounter totals; /* of the groups that have ended; cleared if they grow too many */
+    gboolean has_totals;
 
     /* Of the group that has not ended. */
     guint32 first_block, n_events;
@@ -32,6 +34,8 @@ TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlAppender *out
     writer->bytes = g_byte_array_new();
     writer->early_calls = TL_ARRAY_NEW(TlCrossingCall);
     tl_counter_init(&writer->counter);
+    tl_counter_init(&writer->totals);
+    writer->has_totals = TRUE;
     return writer;
 }
 
@@ -40,6 +44,7 @@ void tl_summary_writer_free(TlSummaryWriter *writer)
     g_byte_array_unref(writer->bytes);
     g_array_unref(writer->early_calls);
     tl_counter_clear(&writer->counter);
+    tl_counter_clear(&writer->totals);
     g_free(writer);
 }
 
@@ -84,6 +89,7 @@ static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, G
 typedef struct {
     const TlSummaryWriter *writer;
     GArray *lists;
+    TlCounter *sum; /* to which they are also added, or NULL */
 } Pieces;
 
 static void put_piece(TlCount *counts, guint32 count, gpointer data)
@@ -91,24 +97,35 @@ static void put_piece(TlCount *counts, guint32 count, gpointer data)
     Pieces *pieces = data;
     TlStoredList list = put_list(pieces->writer, counts, count, sizeof *counts);
     g_array_append_val(pieces->lists, list);
+    if (pieces->sum)
+        tl_counter_add_all(counts, count, pieces->sum);
 }
 
 /* Returns the list of the pieces, each of which is a list. */
-static TlStoredList put_counts(const TlSummaryWriter *writer)
+static TlStoredList put_counts(const TlSummaryWriter *writer, const TlCounter *counter,
+                               TlCounter *sum)
 {
     g_autoptr(GArray) pieces = TL_ARRAY_NEW(TlStoredList);
-    tl_counter_visit(&writer->counter, put_piece, &(Pieces){.writer = writer, .lists = pieces});
+    tl_counter_visit(counter, put_piece, &(Pieces){.writer = writer, .lists = pieces, .sum = sum});
     return put_list(writer, pieces->data, pieces->len, sizeof(TlStoredList));
 }
 
-void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups)
+static void end_group(TlSummaryWriter *writer, GArray *groups)
 {
     if (writer->n_events == 0)
         return;
     TlLogGroup group = {.first_block = writer->first_block,
                         .last_block = writer->n_blocks - 1,
                         .calls = put_calls(writer, writer->early_calls, writer->first_time)};
-    group.counts = put_counts(writer);
+    group.counts =
+        put_counts(writer, &writer->counter, writer->has_totals ? &writer->totals : NULL);
+    if (writer->has_totals) {
+        tl_counter_add_calls(&writer->totals, (const void *)writer->early_calls->data,
+                             writer->early_calls->len, always);
+        writer->has_totals = tl_counter_size(&writer->totals) <= MAX_TOTALS_BYTES;
+    }
+    if (!writer->has_totals)
+        tl_counter_clear(&writer->totals);
     g_array_append_val(groups, group);
     writer->n_groups++;
     writer->n_events = 0;
@@ -142,7 +159,14 @@ void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, GArray
     if (tl_counter_size(&writer->counter) >= MAX_GROUP_BYTES ||
         writer->n_events >= CLAMP(writer->counter.n_counts * EVENTS_FOR_EACH_COUNT,
                                   MIN_GROUP_EVENTS, MAX_GROUP_EVENTS))
-        tl_summary_writer_end_group(writer, groups);
+        end_group(writer, groups);
+}
+
+TlStoredList tl_summary_writer_finish(TlSummaryWriter *writer, GArray *groups)
+{
+    end_group(writer, groups);
+    return writer->has_totals && writer->n_groups > 1 ? put_counts(writer, &writer->totals, NULL)
+                                                      : (TlStoredList){0};
 }
 
 void tl_summary_reader_clear(TlSummaryReader *reader)
@@ -167,14 +191,19 @@ const guint16 *tl_summary_classes(TlSummaryReader *reader, const TlLogBlock *blo
     return read_list(reader, block->classes, sizeof(guint16), count);
 }
 
-static void visit_pieces(TlSummaryReader *reader, TlStoredList list, TlCountsVisitor visit,
+static GArray *list_pieces(TlSummaryReader *reader, TlStoredList list)
+{
+    guint32 count;
+    const void *pieces = read_list(reader, list, sizeof(TlStoredList), &count);
+    return g_array_append_vals(TL_ARRAY_NEW(TlStoredList), pieces, count);
+}
+
+static void visit_pieces(TlSummaryReader *reader, const GArray *pieces, TlCountsVisitor visit,
                          gpointer data)
 {
-    guint32 n_pieces, count;
-    const void *read = read_list(reader, list, sizeof(TlStoredList), &n_pieces);
-    g_autofree TlStoredList *pieces = g_memdup2(read, n_pieces * sizeof *pieces);
-    for (guint32 i = 0; i < n_pieces; i++) {
-        TlCount *counts = read_list(reader, pieces[i], sizeof *counts, &count);
+    TL_FOREACH (TlStoredList, piece, pieces) {
+        guint32 count;
+        TlCount *counts = read_list(reader, *piece, sizeof *counts, &count);
         visit(counts, count, data);
     }
 }
@@ -182,7 +211,8 @@ static void visit_pieces(TlSummaryReader *reader, TlStoredList list, TlCountsVis
 void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
                              TlCountsVisitor visit, gpointer data)
 {
-    visit_pieces(reader, group->counts, visit, data);
+    g_autoptr(GArray) pieces = list_pieces(reader, group->counts);
+    visit_pieces(reader, pieces, visit, data);
 }
 
 TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
@@ -197,32 +227,6 @@ TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gi
     return read;
 }
 
-/* FALSE if it gave up. Sums of a damaged store must not get a sound checksum. */
-static gboolean add_groups(const TlTrace *trace, TlCounter *counter, GCancellable *cancellable)
-{
-    g_auto(TlSummaryReader) reader = {.trace = trace};
-    TL_FOREACH (TlLogGroup, group, trace->groups) {
-        visit_pieces(&reader, group->counts, tl_counter_add_all, counter);
-        guint32 count;
-        const TlCrossingCall *calls = tl_summary_calls(
-            &reader, group->calls, tl_log_block(trace, group->first_block)->first_time, &count);
-        tl_counter_add_calls(counter, calls, count, always);
-        if (tl_counter_size(counter) > MAX_TOTALS_BYTES || g_cancellable_is_cancelled(cancellable))
-            return FALSE;
-    }
-    return !tl_store_file_is_damaged(trace->file);
-}
-
-gboolean tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error)
-{
-    g_auto(TlAppender) output = {.file = trace->file};
-    TlSummaryWriter *writer = tl_summary_writer_new(trace->catalog, &output);
-    if (trace->groups->len > 1 && add_groups(trace, &writer->counter, cancellable))
-        trace->totals = put_counts(writer);
-    tl_summary_writer_free(writer);
-    return tl_appender_flush(&output, error);
-}
-
 GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
 {
     if (!trace->totals.count || !trace->blocks->len ||
@@ -231,13 +235,12 @@ GArray *tl_summary_totals(const TlTrace *trace, TlRange range)
         return NULL;
     g_auto(TlSummaryReader) reader = {.trace = trace};
     /* Growing would leave as much again behind. */
-    guint32 n_pieces;
+    g_autoptr(GArray) pieces = list_pieces(&reader, trace->totals);
     guint64 total = 0;
-    const TlStoredList *pieces = read_list(&reader, trace->totals, sizeof *pieces, &n_pieces);
-    for (guint32 i = 0; i < n_pieces; i++)
-        total += pieces[i].count;
+    TL_FOREACH (TlStoredList, piece, pieces)
+        total += piece->count;
     GArray *counts = g_array_sized_new(FALSE, FALSE, sizeof(TlCount),
                                        (guint)MIN(total, MAX_TOTALS_BYTES / sizeof(guint64)));
-    visit_pieces(&reader, trace->totals, tl_counts_append, counts);
+    visit_pieces(&reader, pieces, tl_counts_append, counts);
     return counts;
 }

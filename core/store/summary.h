@@ -9,8 +9,6 @@
 #include "store/appender.h"
 #include "store/counter.h"
 
-#include <gio/gio.h>
-
 typedef struct TlSummaryWriter TlSummaryWriter;
 
 TlSummaryWriter *tl_summary_writer_new(const TlCatalog *catalog, TlAppender *output);
@@ -19,7 +17,8 @@ void tl_summary_writer_free(TlSummaryWriter *writer);
  * Both of these append to @groups any that they end. */
 void tl_summary_writer_add(TlSummaryWriter *writer, const TlBatch *batch, GArray *calls,
                            TlLogBlock *block, GArray *class_counts, GArray *groups);
-void tl_summary_writer_end_group(TlSummaryWriter *writer, GArray *groups);
+/* Returns the trace's totals, which are empty if they would be very many. */
+TlStoredList tl_summary_writer_finish(TlSummaryWriter *writer, GArray *groups);
 
 /* Start it as {trace}; one per thread. What it gives holds until its next read, and is empty if the
  * store is damaged. */
@@ -40,7 +39,5 @@ void tl_summary_visit_counts(TlSummaryReader *reader, const TlLogGroup *group,
 TlCrossingCall *tl_summary_calls(TlSummaryReader *reader, TlStoredList calls, gint64 first_time,
                                  guint32 *count);
 
-/* Sets @trace->totals, after its last group. If they are very many, it does without. */
-gboolean tl_summary_write_totals(TlTrace *trace, GCancellable *cancellable, GError **error);
 /* The TlCount of the whole trace; NULL if it has no totals, or @range leaves out an event. */
 GArray *tl_summary_totals(const TlTrace *trace, TlRange range);

@@ -50,8 +50,7 @@ static void do_job(gpointer data, gpointer user_data)
     Job *job = data;
     TlWriter *writer = user_data;
     if (!job->pending)
-        tl_store_file_write(writer->trace->file, job->bytes, job->size, job->offset,
-                            &writer->output.error);
+        tl_appender_write_at(&writer->output, job->bytes, job->size, job->offset);
     else if (job->pending->batch.n_events)
         write_block(writer, job->pending);
     g_atomic_int_set(&writer->failed, writer->output.error != NULL);
@@ -149,6 +148,6 @@ gboolean tl_writer_finish(TlWriter *writer, GError **error)
 {
     if (!tl_writer_sync(writer, error))
         return FALSE;
-    tl_summary_writer_end_group(writer->summaries, writer->groups);
+    writer->trace->totals = tl_summary_writer_finish(writer->summaries, writer->groups);
     return tl_writer_sync(writer, error);
 }
