@@ -107,8 +107,9 @@ static void gather_calls(Save *save, TlTraceView *view, gboolean whole_trace)
 static gboolean write_calls(Save *save, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TlProfile) profile =
-        save->profile ? tl_profile_ref(save->profile)
-                      : tl_profile_for_query(save->trace, &save->query, cancellable, error);
+        save->profile
+            ? tl_profile_ref(save->profile)
+            : tl_profile_for_query(save->trace, &save->query, TL_PROFILE_NAMES, cancellable, error);
     g_autoptr(TlOutput) output = profile ? tl_output_open(save->path, save->trace, error) : NULL;
     if (!output)
         return FALSE;

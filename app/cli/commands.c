@@ -68,7 +68,8 @@ static gboolean run_calls(const TlRequest *request, const TlTrace *trace, const 
         return FALSE;
     if (!trace)
         return TRUE;
-    g_autoptr(TlProfile) profile = tl_profile_for_query(trace, query, NULL, error);
+    g_autoptr(TlProfile) profile =
+        tl_profile_for_query(trace, query, TL_PROFILE_NAMES, NULL, error);
     g_autoptr(TlOutput) output =
         profile && tl_trace_check(trace, error) && tl_query_check(query, error)
             ? tl_output_open(request->output, trace, error)

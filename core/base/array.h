@@ -28,13 +28,22 @@
         low_;                                                                                      \
     })
 
-/* For an array that is mostly in order already, as threads are by birth. */
+/* A stable sort for an array that is mostly in order already, as threads are by birth and kallsyms
+ * is but for its modules. What precedes all that is out of order stays in place. */
 static inline void tl_array_sort_if_needed(GArray *array, GCompareDataFunc compare, gpointer data)
 {
     gsize size = g_array_get_element_size(array);
-    for (guint i = 1; i < array->len; i++)
-        if (compare(array->data + (i - 1) * size, array->data + i * size, data) > 0) {
-            g_array_sort_with_data(array, compare, data);
-            return;
-        }
+    char *all = array->data;
+    guint n_sorted = 1;
+    while (n_sorted < array->len &&
+           compare(all + (n_sorted - 1) * size, all + n_sorted * size, data) <= 0)
+        n_sorted++;
+    if (n_sorted >= array->len)
+        return;
+    const char *least = all + n_sorted * size;
+    for (guint i = n_sorted + 1; i < array->len; i++)
+        if (compare(all + i * size, least, data) < 0)
+            least = all + i * size;
+    guint n_placed = TL_COUNT_WHILE(i, n_sorted, compare(all + i * size, least, data) <= 0);
+    g_qsort_with_data(all + n_placed * size, (int)(array->len - n_placed), size, compare, data);
 }

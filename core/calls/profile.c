@@ -107,10 +107,10 @@ static gboolean add_calls_or_samples(TlProfile *profile, const TlTrace *trace, c
 TlProfile *tl_profile_new(const TlTrace *trace, const TlQuery *query, TlProfileOptions options,
                           GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TlFunctions) functions = options.by_line
+    g_autoptr(TlFunctions) functions = options.detail == TL_PROFILE_LINES
                                            ? tl_functions_new_by_line(trace, query->symbols)
                                            : tl_functions_new(trace, query->symbols);
-    if (!options.by_line)
+    if (options.detail == TL_PROFILE_SOURCES)
         tl_functions_prepare_sources(functions);
     g_autoptr(TlProfile) profile = tl_profile_new_empty(tl_functions_list(functions));
     if (options.by_blocked_time)

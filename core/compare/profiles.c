@@ -49,12 +49,12 @@ TlProfile *tl_compare_profiles(const TlRun runs[TL_SIDES], GCancellable *cancell
         tl_fail(error, TL_ERROR_USAGE, _("a flame graph needs calls or samples in both runs"));
         return NULL;
     }
-    g_autoptr(TlProfile) before =
-        tl_profile_for_query(runs[TL_BEFORE].trace, runs[TL_BEFORE].query, cancellable, error);
+    g_autoptr(TlProfile) before = tl_profile_for_query(runs[TL_BEFORE].trace, runs[TL_BEFORE].query,
+                                                       TL_PROFILE_NAMES, cancellable, error);
     g_autoptr(TlProfile) after =
-        before
-            ? tl_profile_for_query(runs[TL_AFTER].trace, runs[TL_AFTER].query, cancellable, error)
-            : NULL;
+        before ? tl_profile_for_query(runs[TL_AFTER].trace, runs[TL_AFTER].query, TL_PROFILE_NAMES,
+                                      cancellable, error)
+               : NULL;
     if (!after)
         return NULL;
     if (g_strcmp0(before->event, after->event) != 0 &&

@@ -139,8 +139,9 @@ static gboolean run_model(TlBuilder *builder, GError **error)
              (!tl_writer_has_failed(builder->writer) || tl_writer_sync(builder->writer, error)) &&
              tl_model_consume(builder->model, pending, error);
         if (ok) {
+            gboolean has_events = pending->batch.n_events > 0; /* and not only notices */
             tl_writer_add_block(builder->writer, pending);
-            ok = publish_if_due(builder, error);
+            ok = !has_events || publish_if_due(builder, error);
         } else {
             g_atomic_int_set(&builder->stop, TRUE);
             g_async_queue_push(builder->spare, pending);

@@ -8,6 +8,8 @@ enum {
     TOTAL_BUDGET = 8 << 20,
     MIN_BUDGET = 4 << 10,
     MAX_BUDGET = 128 << 10,
+    /* A lone source's batches become the log's blocks, which should not be short. */
+    LONE_BUDGET = 384 << 10,
 };
 /* Two keys that hold no time: that of a stream whose next event is too far from the base, and that
  * of one that has no more. */
@@ -231,7 +233,9 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
     for (guint i = 0; i < 2 * tournament->n_leaves; i++)
         tournament->keys[i] = ENDED;
     merge->counts = g_array_set_size(TL_ARRAY_NEW(TlChannelCount), input->catalog->channels->len);
-    merge->budget = CLAMP(TOTAL_BUDGET / MAX(merge->n_streams, 1), MIN_BUDGET, MAX_BUDGET);
+    merge->budget = merge->n_streams > 1
+                        ? CLAMP(TOTAL_BUDGET / merge->n_streams, MIN_BUDGET, MAX_BUDGET)
+                        : LONE_BUDGET;
     g_mutex_init(&merge->lock);
     g_cond_init(&merge->decoded);
     guint n_threads = CLAMP(merge->n_streams, 1, g_get_num_processors());
@@ -296,10 +300,15 @@ static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
     batch->n_bytes = (guint32)used;
 }
 
+static guint winner_of(const Tournament *tournament)
+{
+    return tournament->keys[1] & (tournament->n_leaves - 1);
+}
+
 /* Moves the one event that move_events() would not. */
 static gboolean move_any_event(TlMerge *merge, TlBatch *batch, GError **error)
 {
-    guint index = merge->tournament.keys[1] & (merge->tournament.n_leaves - 1);
+    guint index = winner_of(&merge->tournament);
     Stream *stream = &merge->streams[index];
     tl_batch_copy(batch, &stream->current, stream->next++);
     if (stream->next == stream->end && !refill(merge, stream, error))
@@ -325,6 +334,28 @@ static gint64 last_event_time(const TlCatalog *catalog, const TlBatch *batch, gu
     return otherwise;
 }
 
+/* Whether the only stream's batch would make a block as it is. */
+static gboolean can_pass_whole(const TlMerge *merge)
+{
+    const Stream *stream = merge->streams;
+    return merge->n_streams == 1 && stream->next == stream->current.events &&
+           stream->current.n_events <= TL_MERGED_EVENTS && stream->current.n_bytes <= BATCH_BYTES &&
+           stream->end[-1].time - stream->next->time <= G_MAXUINT32;
+}
+
+static gboolean pass_whole(TlMerge *merge, TlBatch *batch, GError **error)
+{
+    Stream *stream = merge->streams;
+    TlBatch spare = *batch;
+    *batch = stream->current;
+    stream->current = spare;
+    stream->next = stream->end = NULL;
+    if (!refill(merge, stream, error))
+        return FALSE;
+    enter_stream(merge, 0);
+    return TRUE;
+}
+
 gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
 {
     const Tournament *tournament = &merge->tournament;
@@ -338,10 +369,12 @@ gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
     tl_batch_reserve(batch, TL_MERGED_EVENTS, 0);
     if (tournament->keys[1] == ENDED)
         return TRUE;
+    if (can_pass_whole(merge))
+        return pass_whole(merge, batch, error);
 
-    gint64 last = merge->streams[tournament->keys[1] & (tournament->n_leaves - 1)].next->time;
+    gint64 last = merge->streams[winner_of(tournament)].next->time;
     while (batch->n_events < TL_MERGED_EVENTS && batch->n_bytes < BATCH_BYTES &&
-           tournament->keys[1] < limit_after(tournament, last)) {
+           tournament->keys[1] < limit_after(tournament, last) && !can_pass_whole(merge)) {
         guint32 first = batch->n_events;
         move_events(merge, batch, limit_after(tournament, last));
         if (batch->n_events == first && !move_any_event(merge, batch, error))

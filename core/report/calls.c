@@ -209,14 +209,14 @@ void tl_table_add_call_tree(TlTable *table, const TlTrace *trace, const TlProfil
     add_tree(table, trace, profile, G_MAXUINT64);
 }
 
-static TlProfile *profile_for_query(const TlTrace *trace, const TlQuery *query, gboolean by_line,
-                                    GCancellable *cancellable, GError **error)
+TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query, TlProfileDetail detail,
+                                GCancellable *cancellable, GError **error)
 {
     TlProfileOptions options = {
         .event = tl_arguments_text(query->arguments, &tl_parameter_sampled_event),
         .by_process = tl_arguments_has(query->arguments, &tl_parameter_by_process),
         .by_blocked_time = tl_arguments_has(query->arguments, &tl_parameter_blocked),
-        .by_line = by_line,
+        .detail = detail,
     };
     if (options.event && options.by_blocked_time) {
         tl_fail(error, TL_ERROR_USAGE, _("give either --event or --blocked"));
@@ -225,22 +225,10 @@ static TlProfile *profile_for_query(const TlTrace *trace, const TlQuery *query, 
     return tl_profile_new(trace, query, options, cancellable, error);
 }
 
-TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
-                                GCancellable *cancellable, GError **error)
-{
-    return profile_for_query(trace, query, FALSE, cancellable, error);
-}
-
-TlProfile *tl_line_profile_for_query(const TlTrace *trace, const TlQuery *query,
-                                     GCancellable *cancellable, GError **error)
-{
-    return profile_for_query(trace, query, TRUE, cancellable, error);
-}
-
 static void fill_functions(const TlReportRun *run)
 {
-    g_autoptr(TlProfile) profile =
-        tl_profile_for_query(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(TlProfile) profile = tl_profile_for_query(run->trace, run->query, TL_PROFILE_SOURCES,
+                                                        run->cancellable, run->error);
     g_autoptr(GArray) totals = profile ? tl_profile_functions(profile) : NULL;
     if (profile)
         tl_table_add_functions(run->table, run->trace, profile, totals);
@@ -248,8 +236,8 @@ static void fill_functions(const TlReportRun *run)
 
 static void fill_calls(const TlReportRun *run)
 {
-    g_autoptr(TlProfile) profile =
-        tl_profile_for_query(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(TlProfile) profile = tl_profile_for_query(run->trace, run->query, TL_PROFILE_SOURCES,
+                                                        run->cancellable, run->error);
     guint64 most_rows = run->query->most_rows ? run->query->most_rows : G_MAXUINT64;
     g_autoptr(TlProfile) inverted =
         profile && tl_arguments_has(run->query->arguments, &tl_parameter_inverted)

@@ -8,11 +8,8 @@ extern const TlParameter tl_parameter_sampled_event, tl_parameter_blocked, tl_pa
     tl_parameter_inverted, tl_parameter_lines_function;
 
 /* tl_profile_new() with the options that @query's arguments give. It is never inverted. */
-TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query,
+TlProfile *tl_profile_for_query(const TlTrace *trace, const TlQuery *query, TlProfileDetail detail,
                                 GCancellable *cancellable, GError **error);
-/* The same by line, for tl_profile_lines(). */
-TlProfile *tl_line_profile_for_query(const TlTrace *trace, const TlQuery *query,
-                                     GCancellable *cancellable, GError **error);
 
 /* Fills a table of the functions report from an array of TlCallTotals. A row's key is its function,
  * and its time and thread are those of the longest call. */

@@ -131,8 +131,8 @@ void tl_table_add_lines(TlTable *table, const TlTrace *trace, const TlProfile *p
 
 static void fill(const TlReportRun *run)
 {
-    g_autoptr(TlProfile) profile =
-        tl_line_profile_for_query(run->trace, run->query, run->cancellable, run->error);
+    g_autoptr(TlProfile) profile = tl_profile_for_query(run->trace, run->query, TL_PROFILE_LINES,
+                                                        run->cancellable, run->error);
     if (!profile)
         return;
     const char *function = tl_arguments_text(run->query->arguments, &tl_parameter_lines_function);

@@ -1,5 +1,6 @@
 #include "symbols/kernel.h"
 
+#include "base/kallsyms.h"
 #include "base/text.h"
 
 typedef struct {
@@ -8,24 +9,23 @@ typedef struct {
     GArray *landmarks; /* those that perf names the kernel's place by, which may be aliases */
 } Table;
 
+enum { SHORT_LINE_BYTES = 32 };
+
 static GMutex lock;
 static GHashTable *by_content, *by_symbols;
 
-/* "ADDRESS TYPE NAME", and perhaps a tab and "[MODULE]". Each name is left with its module, or
- * nothing, behind its terminator. */
-static void add_line(Table *table, char *line, char *end)
+/* Each name is left with its module, or nothing, behind its terminator. */
+static void add_line(Table *table, char *line)
 {
-    char *rest;
-    guint64 address = g_ascii_strtoull(line, &rest, 16);
-    if (!address || end - rest < 4 || rest[0] != ' ' || rest[2] != ' ')
+    guint64 address = tl_take_address(&line);
+    char type, *name = address ? tl_kallsyms_take_name(line, &type) : NULL;
+    if (!name)
         return;
-    char *name = rest + 3;
-    name[strcspn(name, " \t\r")] = '\0';
     TlSymbol symbol = {.start = address,
                        .size = 0,
                        .name = name,
-                       .rank = g_ascii_tolower(rest[1]) == 'w' ? 2 : g_ascii_islower(rest[1]),
-                       .is_code = strchr("tTwW", rest[1]) != NULL};
+                       .rank = type == 'w' || type == 'W' ? 2 : g_ascii_islower(type),
+                       .is_code = type == 't' || type == 'T' || type == 'w' || type == 'W'};
     g_array_append_val(table->symbols, symbol);
     if (g_str_equal(name, "_text") || g_str_equal(name, "_stext"))
         g_array_append_val(table->landmarks, symbol);
@@ -36,20 +36,19 @@ static Table *read_table(GBytes *content)
     gsize size;
     const char *bytes = g_bytes_get_data(content, &size);
     Table *table = g_new(Table, 1);
-    *table = (Table){.symbols = TL_ARRAY_NEW(TlSymbol),
+    *table = (Table){.symbols = g_array_sized_new(FALSE, FALSE, sizeof(TlSymbol),
+                                                  (guint)MIN(size / SHORT_LINE_BYTES, 1 << 20)),
                      .text = memcpy(g_malloc0(size + 2), bytes, size),
                      .landmarks = TL_ARRAY_NEW(TlSymbol)};
     for (char *line = table->text, *end; line < table->text + size; line = end + 1) {
         end = strchrnul(line, '\n');
         *end = '\0';
-        add_line(table, line, end);
+        add_line(table, line);
     }
     tl_symbol_table_finish(table->symbols);
-    /* Between the kernel and its modules lies much that has no name. */
-    enum { LARGEST_SYMBOL = 1 << 20 };
     for (guint i = 0; i + 1 < table->symbols->len; i++) {
         TlSymbol *symbol = TL_AT(table->symbols, TlSymbol, i);
-        symbol->size = MIN(symbol[1].start - symbol->start, LARGEST_SYMBOL);
+        symbol->size = MIN(symbol[1].start - symbol->start, TL_LARGEST_KERNEL_SYMBOL);
     }
     return table;
 }

@@ -19,25 +19,9 @@ static int compare_aliases(const TlSymbol *a, const TlSymbol *b)
     return by_underscores ? by_underscores : TL_COMPARE(strlen(b->name), strlen(a->name));
 }
 
-/* kallsyms is in order but for the modules at its end, which leave most of the rest in place. */
-static void sort_by_start(GArray *symbols)
-{
-    TlSymbol *all = (void *)symbols->data;
-    guint n_sorted = MIN(symbols->len, 1);
-    while (n_sorted < symbols->len && all[n_sorted - 1].start <= all[n_sorted].start)
-        n_sorted++;
-    guint64 least = G_MAXUINT64;
-    for (guint i = n_sorted; i < symbols->len; i++)
-        least = MIN(least, all[i].start);
-    guint n_placed = TL_COUNT_WHILE(i, n_sorted, all[i].start <= least);
-    if (n_placed < symbols->len)
-        g_qsort_with_data(all + n_placed, (int)(symbols->len - n_placed), sizeof *all,
-                          compare_starts, NULL);
-}
-
 void tl_symbol_table_finish(GArray *symbols)
 {
-    sort_by_start(symbols);
+    tl_array_sort_if_needed(symbols, compare_starts, NULL);
     guint kept = 0;
     TL_FOREACH (TlSymbol, symbol, symbols) {
         TlSymbol *last = kept ? TL_AT(symbols, TlSymbol, kept - 1) : NULL;

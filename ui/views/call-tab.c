@@ -64,9 +64,12 @@ typedef struct {
 static void work(gpointer data, GCancellable *cancellable)
 {
     Run *run = data;
+    TlProfileDetail detail = run->form == LINES         ? TL_PROFILE_LINES
+                             : run->form == FLAME_GRAPH ? TL_PROFILE_NAMES
+                                                        : TL_PROFILE_SOURCES;
     if (!run->profile)
-        run->profile = (run->form == LINES ? tl_line_profile_for_query : tl_profile_for_query)(
-            run->trace, &run->query, cancellable, &run->error);
+        run->profile =
+            tl_profile_for_query(run->trace, &run->query, detail, cancellable, &run->error);
     if (!run->profile || run->form == FLAME_GRAPH || g_cancellable_is_cancelled(cancellable))
         return;
     const TlProfile *profile = run->profile;

@@ -171,7 +171,12 @@ static char *read_text(Reader *reader, guint id, guint size_width, const char *w
     TlBytes text = tl_bytes_take(&section, tl_bytes_integer(&section, size_width));
     if (text.failed)
         tl_dat_file_report_damage(reader->file, what);
-    return tl_bytes_dup_text(text);
+    if (!text.left)
+        return tl_bytes_dup_text(text);
+    /* The symbols are megabytes, so they keep the memory that they were unpacked into. */
+    memmove(reader->storage->data, text.at, text.left);
+    reader->storage->data[text.left] = '\0';
+    return (char *)g_byte_array_steal(reader->storage, NULL);
 }
 
 static void read_descriptions(Reader *reader)

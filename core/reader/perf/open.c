@@ -68,7 +68,11 @@ static gboolean add_record(Perf *perf, TlPerfRecord *record, guint64 time, TlBat
 static gboolean advance(Perf *perf, TlBatch *batch, GError **error)
 {
     TlHeapItem top = perf->order.items[0];
-    TlPerfCursor *cursor = &TL_AT(perf->survey.runs, TlPerfRun, top.index)->cursor;
+    TlPerfRun *run = TL_AT(perf->survey.runs, TlPerfRun, top.index);
+    g_autofree TlPerfRecord *waited = g_steal_pointer(&run->waiting);
+    if (waited)
+        return add_record(perf, waited, top.time, batch, error);
+    TlPerfCursor *cursor = &run->cursor;
     guint64 offset = cursor->offset;
     TlPerfRecord record;
     if (!tl_perf_cursor_next(cursor, perf->header.big_endian, &record)) {
@@ -81,15 +85,13 @@ static gboolean advance(Perf *perf, TlBatch *batch, GError **error)
         perf->n_unfit++;
         return TRUE;
     }
-    if (record.has_time && record.time > top.time) {
-        tl_heap_replace_top(&perf->order, (TlHeapItem){.time = record.time, .index = top.index});
-        if (perf->order.items[0].index != top.index) {
-            tl_perf_cursor_unread(cursor, offset);
-            return TRUE;
-        }
-    }
     perf->source.bytes_done += cursor->offset - offset;
-    return add_record(perf, &record, perf->order.items[0].time, batch, error);
+    if (record.has_time && record.time > top.time)
+        tl_heap_replace_top(&perf->order, (TlHeapItem){.time = record.time, .index = top.index});
+    if (perf->order.items[0].index == top.index)
+        return add_record(perf, &record, perf->order.items[0].time, batch, error);
+    run->waiting = g_memdup2(&record, sizeof record);
+    return TRUE;
 }
 
 static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)

@@ -43,12 +43,6 @@ gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRe
     return TRUE;
 }
 
-void tl_perf_cursor_unread(TlPerfCursor *cursor, guint64 offset)
-{
-    cursor->begin -= (guint32)(cursor->offset - offset);
-    cursor->offset = offset;
-}
-
 void tl_perf_cursor_skip(TlPerfCursor *cursor, guint64 size)
 {
     cursor->offset += MIN(size, cursor->end - cursor->offset);

@@ -39,8 +39,6 @@ static inline gsize tl_perf_size_of(guint64 present, guint64 parts)
 
 /* FALSE at the end, or with @offset before @end if what follows is no whole record. */
 gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRecord *record);
-/* Steps back over the record just read, which began at @offset. */
-void tl_perf_cursor_unread(TlPerfCursor *cursor, guint64 offset);
 void tl_perf_cursor_skip(TlPerfCursor *cursor, guint64 size);
 void tl_perf_cursor_clear(TlPerfCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlPerfCursor, tl_perf_cursor_clear)

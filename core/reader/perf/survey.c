@@ -291,8 +291,10 @@ void tl_perf_survey_init(TlPerfSurvey *survey, int fd)
 
 void tl_perf_survey_clear(TlPerfSurvey *survey)
 {
-    TL_FOREACH (TlPerfRun, run, survey->runs)
+    TL_FOREACH (TlPerfRun, run, survey->runs) {
         tl_perf_cursor_clear(&run->cursor);
+        g_free(run->waiting);
+    }
     TL_FOREACH (int, fd, survey->descriptors)
         close(*fd);
     g_array_unref(survey->runs);

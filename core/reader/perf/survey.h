@@ -11,6 +11,8 @@
 typedef struct {
     TlPerfCursor cursor;
     guint64 time; /* of its first record */
+    /* Its next record, once that is read and while another run's comes first; else NULL. */
+    TlPerfRecord *waiting;
 } TlPerfRun;
 
 typedef struct {

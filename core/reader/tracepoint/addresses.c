@@ -1,9 +1,9 @@
 #include "reader/tracepoint/addresses.h"
 
 #include "base/array.h"
+#include "base/kallsyms.h"
 
-/* Between the kernel and its modules lies much that has no name. */
-enum { LARGEST_SYMBOL = 1 << 20, MAX_LINE_BYTES = 4096 };
+enum { MAX_LINE_BYTES = 4096 };
 
 /* Lines that each start with an address. */
 typedef struct {
@@ -17,16 +17,11 @@ struct TlKernelAddresses {
     Listing symbols, strings;
 };
 
-/* " TYPE NAME", and perhaps a tab and a module. Absolute symbols are no addresses, and Arm's "$x"
- * and the like only mark where code starts. */
+/* Absolute symbols are no addresses, and Arm's "$x" and the like only mark where code starts. */
 static char *parse_symbol(char *rest)
 {
-    if (rest[0] != ' ' || !rest[1] || g_ascii_tolower(rest[1]) == 'a' || rest[2] != ' ' ||
-        rest[3] == '$')
-        return NULL;
-    char *name = rest + 3;
-    name[strcspn(name, " \t")] = '\0';
-    return name;
+    char type, *name = tl_kallsyms_take_name(rest, &type);
+    return name && g_ascii_tolower(type) != 'a' && *name != '$' ? name : NULL;
 }
 
 /* ` : "TEXT"`, in which the kernel escapes newlines, tabs and quotes, but not backslashes. */
@@ -44,7 +39,7 @@ static char *parse_string(char *rest)
     return rest;
 }
 
-static int compare_addresses(gconstpointer a, gconstpointer b)
+static int compare_addresses(gconstpointer a, gconstpointer b, gpointer unused)
 {
     return TL_COMPARE(((const TlKernelText *)a)->address, ((const TlKernelText *)b)->address);
 }
@@ -52,23 +47,20 @@ static int compare_addresses(gconstpointer a, gconstpointer b)
 static GArray *parse_listing(const Listing *listing)
 {
     GArray *entries = TL_ARRAY_NEW(TlKernelText);
-    gboolean sorted = TRUE;
     guint64 last = 0;
     for (char *lines = listing->text, *line; (line = strsep(&lines, "\n"));) {
-        char *rest;
-        guint64 address = g_ascii_strtoull(line, &rest, 16);
+        char *rest = line;
+        guint64 address = tl_take_address(&rest);
         /* Of several names for an address, the kernel prints the first. */
         if (!address || address == last || strnlen(rest, MAX_LINE_BYTES) == MAX_LINE_BYTES)
             continue;
         const char *text = listing->parse(rest);
         if (text) {
             TL_APPEND(entries, TlKernelText, .address = address, .text = text);
-            sorted &= address > last;
             last = address;
         }
     }
-    if (!sorted)
-        g_array_sort(entries, compare_addresses);
+    tl_array_sort_if_needed(entries, compare_addresses, NULL);
     return entries;
 }
 
@@ -124,7 +116,7 @@ gboolean tl_kernel_has_symbols(TlKernelAddresses *addresses)
 const TlKernelText *tl_kernel_symbol_at(TlKernelAddresses *addresses, guint64 address)
 {
     const TlKernelText *symbol = find_entry(entries_of(&addresses->symbols), address);
-    return symbol && address - symbol->address < LARGEST_SYMBOL ? symbol : NULL;
+    return symbol && address - symbol->address < TL_LARGEST_KERNEL_SYMBOL ? symbol : NULL;
 }
 
 const char *tl_kernel_string_at(TlKernelAddresses *addresses, guint64 address)
