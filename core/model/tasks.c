@@ -10,8 +10,9 @@ enum { CLONE_THREAD_FLAG = 0x10000 };
 /* A state dump's status of a thread that waits. Those that can run report other values, wrongly. */
 enum { DUMP_STATUS_WAITING = 5 };
 
-static G_GNUC_NO_INLINE guint32 find_owner(TlModel *model, const TlNow *now, gint32 tid)
+guint32 tl_tasks_owner(TlModel *model, const TlNow *now)
 {
+    gint32 tid = tl_now_id(now, TL_SLOT_OWN_TID);
     guint32 running = now->cpu->thread, owner = running;
     if (tid < 0)
         return running;
@@ -42,20 +43,6 @@ static G_GNUC_NO_INLINE guint32 find_owner(TlModel *model, const TlNow *now, gin
             tl_lives_suggest_name(model, owner, tl_now_bytes(now, TL_SLOT_OWN_NAME), now->time);
     }
     return owner;
-}
-
-guint32 tl_tasks_owner(TlModel *model, const TlNow *now)
-{
-    gint32 tid = tl_now_id(now, TL_SLOT_OWN_TID);
-    guint32 running = now->cpu->thread;
-    /* Nearly always it is the running thread, and the event has nothing new to say of it. */
-    if (G_LIKELY(tl_thread(model, running)->tid == tid &&
-                 !tl_class_has(now->class, TL_SLOT_OWN_NAMESPACE) &&
-                 (running < TL_FIRST_TASK || (tl_task(model, running)->named_by_kernel &&
-                                              (!tl_class_has(now->class, TL_SLOT_OWN_PID) ||
-                                               tl_process_of(model, running)->pid >= 0)))))
-        return running;
-    return find_owner(model, now, tid);
 }
 
 static guint32 subject_of(TlModel *model, const TlNow *now, TlSlot id_slot, TlPayload name)
