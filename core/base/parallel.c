@@ -33,9 +33,18 @@ static void help(gpointer data, gpointer unused)
     g_atomic_rc_box_release_full(job, clear_job);
 }
 
+/* Once, since it reads a file, and each frame asks several times. */
+static guint count_cores(void)
+{
+    static gsize count;
+    if (g_once_init_enter(&count))
+        g_once_init_leave(&count, g_get_num_processors());
+    return (guint)count;
+}
+
 static gpointer start_helpers(gpointer unused)
 {
-    return g_thread_pool_new(help, NULL, MAX((int)g_get_num_processors() - 1, 1), TRUE, NULL);
+    return g_thread_pool_new(help, NULL, MAX((int)count_cores() - 1, 1), TRUE, NULL);
 }
 
 void tl_run_on_cores(guint most, void (*work)(gpointer data), gpointer data)
@@ -46,7 +55,7 @@ void tl_run_on_cores(guint most, void (*work)(gpointer data), gpointer data)
     job->data = data;
     g_mutex_init(&job->lock);
     g_cond_init(&job->done);
-    for (guint i = MIN(most, g_get_num_processors()); i > 1; i--)
+    for (guint i = MIN(most, count_cores()); i > 1; i--)
         g_thread_pool_push(g_once(&helpers, start_helpers, NULL), g_atomic_rc_box_acquire(job),
                            NULL);
     work(data);

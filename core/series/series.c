@@ -45,7 +45,12 @@ gboolean tl_series_is_sound(const TlSeries *series)
 TlSeriesBlocks tl_series_owner_blocks(const TlSeries *series, guint32 owner)
 {
     TlSeriesBlocks blocks = all_blocks(series);
+    /* The rows of every thread ask, and most owners lie past the last that has blocks. */
+    if (blocks.begin == blocks.end || blocks.end[-1].track.owner < owner)
+        return (TlSeriesBlocks){blocks.end, blocks.end};
     blocks.begin = FIRST_NOT(blocks, block->track.owner < owner);
+    if (blocks.begin->track.owner != owner)
+        return (TlSeriesBlocks){blocks.begin, blocks.begin};
     blocks.end = FIRST_NOT(blocks, block->track.owner == owner);
     return blocks;
 }
@@ -58,6 +63,26 @@ TlSeriesBlocks tl_series_blocks(const TlSeries *series, TlSeriesTrack track, TlR
     blocks.begin = FIRST_NOT(blocks, block->latest_so_far < range.begin);
     blocks.end = FIRST_NOT(blocks, block->earliest_from_here < range.end);
     return blocks;
+}
+
+void tl_series_prefetch(const TlSeries *series, TlSeriesBlocks blocks, double min_ns)
+{
+    /* Of many blocks in one view, few can be long. */
+    enum { FEWEST_BLOCKS = 3, MOST_BLOCKS = 1024 };
+    ptrdiff_t count = blocks.end - blocks.begin;
+    if (count < FEWEST_BLOCKS || count > MOST_BLOCKS)
+        return;
+    gboolean is_on_disk = FALSE;
+    /* From the end, since the first is often read for other reasons. */
+    for (const TlSeriesBlock *block = blocks.end; block-- > blocks.begin + 1;) {
+        if ((double)tl_range_length(block->when) < min_ns)
+            continue;
+        is_on_disk =
+            is_on_disk || tl_store_file_is_only_on_disk(series->file, block->extent.offset);
+        if (!is_on_disk)
+            return;
+        tl_store_file_prefetch(series->file, block->extent.offset, block->extent.size);
+    }
 }
 
 gboolean tl_series_read(const TlSeries *series, const TlSeriesBlock *block, TlSeriesBytes *bytes)

@@ -130,13 +130,8 @@ void tl_span_writer_add_overlapping(TlSpanWriter *writer, guint32 owner, const T
 
 guint32 tl_spans_count_levels(const TlSpans *spans, guint32 owner)
 {
-    /* The rows of every thread ask, and most owners lie past the last that has spans. */
-    const GArray *index = spans->series.blocks;
-    const TlSeriesBlock *blocks = (const void *)index->data;
-    if (!index->len || blocks[index->len - 1].track.owner < owner)
-        return 0;
-    guint end = TL_COUNT_WHILE(i, index->len, blocks[i].track.owner <= owner);
-    return end && blocks[end - 1].track.owner == owner ? blocks[end - 1].track.level + 1 : 0;
+    TlSeriesBlocks blocks = tl_series_owner_blocks(&spans->series, owner);
+    return blocks.begin != blocks.end ? blocks.end[-1].track.level + 1 : 0;
 }
 
 static gboolean block_touches(const TlSeriesBlock *block, TlRange range)
@@ -348,6 +343,7 @@ void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, g
     enum { WIDEST_SKETCHED_SPAN = 20 };
     double pixel_ns = (double)tl_range_length(range) / MAX(n_pixels, 1);
     TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, range);
+    tl_series_prefetch(&spans->series, blocks, pixel_ns * TL_SLICE_PIXELS * TL_SPAN_SLICES);
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++) {
         double slice_pixels = (double)tl_slice_length(block->when, TL_SPAN_SLICES) / pixel_ns;
         if (block->count == 1 || slice_pixels > TL_SLICE_PIXELS ||

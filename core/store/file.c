@@ -88,6 +88,11 @@ static void reserve_up_to(TlStoreFile *file, guint64 end)
         uncache_behind(file, reserved, wanted - reserved);
 }
 
+void tl_store_file_start_saving(const TlStoreFile *file, guint64 offset, guint64 size)
+{
+    sync_file_range(file->fd, (off_t)offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
+}
+
 gboolean tl_store_file_trim(TlStoreFile *file)
 {
     struct stat status;
@@ -136,6 +141,14 @@ gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *byte
                                    NEIGHBOURHOOD_BYTES,
                                NEIGHBOURHOOD_BYTES);
     return tl_store_file_read(file, extent, bytes);
+}
+
+gboolean tl_store_file_is_only_on_disk(const TlStoreFile *file, guint64 offset)
+{
+    guint8 byte;
+    return preadv2(file->fd, &(struct iovec){.iov_base = &byte, .iov_len = 1}, 1, (off_t)offset,
+                   RWF_NOWAIT) < 0 &&
+           errno == EAGAIN;
 }
 
 void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 size)

@@ -33,6 +33,8 @@ gboolean tl_store_file_write(TlStoreFile *file, const void *bytes, gsize size, g
 /* From now on, only what was written last stays in the page cache. Call it before @file is shared.
  */
 void tl_store_file_spare_page_cache(TlStoreFile *file);
+/* Starts to send written bytes to the disk. */
+void tl_store_file_start_saving(const TlStoreFile *file, guint64 offset, guint64 size);
 /* Gives back the room that writes set aside past the end. */
 gboolean tl_store_file_trim(TlStoreFile *file);
 TlExtent tl_extent_of(guint64 offset, const void *bytes, gsize size);
@@ -45,6 +47,8 @@ gboolean tl_store_file_read(TlStoreFile *file, TlExtent extent, void *bytes);
 /* The same, for a small extent whose neighbours are likely to be wanted next: a read that has to
  * wait for the disk fetches them too. */
 gboolean tl_store_file_read_among(TlStoreFile *file, TlExtent extent, void *bytes);
+/* Whether reading the byte at @offset would have to wait for the disk. */
+gboolean tl_store_file_is_only_on_disk(const TlStoreFile *file, guint64 offset);
 /* Starts to fetch bytes from the disk, so that many reads can be under way at once. */
 void tl_store_file_prefetch(const TlStoreFile *file, guint64 offset, guint64 size);
 void tl_store_file_set_damaged(TlStoreFile *file);

@@ -10,6 +10,8 @@
 
 enum { FEWEST_PIECES = 4, WORTHY_PIECE_BLOCKS = 8 };
 enum { READ_BYTES = 256 << 10, PREFETCH_BYTES = 64 << 10 };
+/* To copy this much from the page cache costs as much as another call. */
+enum { CHEAP_COPY_BYTES = 2 << 10 };
 
 typedef struct {
     TlExtent from;
@@ -59,7 +61,8 @@ static TlExtent take_span(const GArray *moves, guint *next)
     TlExtent span = TL_AT(moves, Move, (*next)++)->from;
     for (; *next < moves->len; ++*next) {
         TlExtent from = TL_AT(moves, Move, *next)->from;
-        if (!tl_extent_follows(span, from) || from.offset + from.size - span.offset > READ_BYTES)
+        if (from.offset - span.offset - span.size > CHEAP_COPY_BYTES ||
+            from.offset + from.size - span.offset > READ_BYTES)
             break;
         span.size = (guint32)(from.offset + from.size - span.offset);
     }
@@ -102,6 +105,8 @@ static gboolean write_window(Gathering *gathering, GError **error)
     }
     if (!tl_store_file_write(gathering->copy, out, gathering->size, gathering->offset, error))
         return FALSE;
+    /* Else gigabytes would go to the disk at once, and the reads of frames wait behind them. */
+    tl_store_file_start_saving(gathering->copy, gathering->offset, gathering->size);
     g_array_set_size(moves, 0);
     gathering->offset += gathering->size;
     gathering->size = 0;

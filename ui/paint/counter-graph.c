@@ -67,28 +67,57 @@ static int height_of(const Graph *graph, double value)
     return 1 + (int)ceil(CLAMP(part, 0, 1) * (graph->height - 1));
 }
 
+static gboolean are_alike(TlCounterBounds a, TlCounterBounds b)
+{
+    return (a.min == b.min && a.max == b.max) || (isnan(a.max) && isnan(b.max));
+}
+
 static void paint_columns(const Graph *graph, TlColor light, TlColor dark)
 {
     const TlBar *bar = &graph->painter->bar;
     for (guint x = 0, end = 0; x < graph->n_columns; x = end) {
         const TlCounterBounds *column = &graph->columns[x];
-        end = x + 1;
-        while (end < graph->n_columns && graph->columns[end].min == column->min &&
-               graph->columns[end].max == column->max)
-            end++;
         int least = height_of(graph, column->min), greatest = height_of(graph, column->max);
+        end = x + 1;
+        while (end < graph->n_columns && are_alike(graph->columns[end], *column))
+            end++;
         TlLayer layers[] = {{light, MAX(greatest - least, 0) * bar->scale},
                             {dark, least * bar->scale}};
         tl_stack_paint(bar, layers, G_N_ELEMENTS(layers), x * bar->scale, end * bar->scale);
     }
 }
 
-static void label_scale(const Graph *graph, double value, gboolean is_at_top)
+/* For the ends of a scale that would read the same if they were rounded. */
+static char *exact_text(const TlCounterInfo *counter, double value)
+{
+    static const char *const units[] = {
+        [TL_UNIT_KHZ] = " kHz", [TL_UNIT_BYTES] = " B", [TL_UNIT_BYTES_PER_SECOND] = " B/s"};
+    GString *text = g_string_new(NULL);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (value == round(value))
+        append_number(text, value);
+    else
+        g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.12g", value));
+    return g_string_free(g_string_append(text, units[counter->unit] ?: ""), FALSE);
+}
+
+char **tl_counter_scale_texts(const TlCounterInfo *counter, TlCounterBounds scale)
+{
+    char **ends = g_new0(char *, 3);
+    ends[0] = tl_counter_value_text(counter, scale.max);
+    ends[1] = scale.min != 0 ? tl_counter_value_text(counter, scale.min) : NULL;
+    for (guint i = 0, count = g_strcmp0(ends[0], ends[1]) == 0 ? 2 : 0; i < count; i++) {
+        g_free(ends[i]);
+        ends[i] = exact_text(counter, i ? scale.min : scale.max);
+    }
+    return ends;
+}
+
+static void label_scale(const Graph *graph, const char *text, gboolean is_at_top)
 {
     const TlScene *scene = graph->painter->scene;
     TlBarLabel *label = tl_bar_painter_label(graph->painter, 0, graph->painter->axis.count, 0,
                                              (const char *[TL_LABEL_TEXTS]){NULL});
-    g_autofree char *text = tl_counter_value_text(graph->counter, value);
     g_strlcpy(label->number, text, sizeof label->number);
     double from_middle = (graph->height - tl_font_scale(scene->font, SCALE_HEIGHT)) / 2.0;
     label->middle += is_at_top ? -from_middle : from_middle;
@@ -126,7 +155,8 @@ void tl_paint_counter(TlBarPainter *painter, const TlCounterInfo *counter)
                   tl_color_mix(color, scene->palette->background, 0.15));
     if (counter->subject.kind == TL_COUNTER_IDLE_STATE)
         return;
-    label_scale(&graph, graph.scale.max, TRUE);
-    if (graph.scale.min != 0)
-        label_scale(&graph, graph.scale.min, FALSE);
+    g_auto(GStrv) ends = tl_counter_scale_texts(counter, graph.scale);
+    label_scale(&graph, ends[0], TRUE);
+    if (ends[1])
+        label_scale(&graph, ends[1], FALSE);
 }

@@ -8,3 +8,5 @@
 void tl_paint_counter(TlBarPainter *painter, const TlCounterInfo *counter);
 /* With its unit, such as "1.2 GHz". */
 char *tl_counter_value_text(const TlCounterInfo *counter, double value);
+/* The labels of a scale's top and, unless that is zero, of its bottom. They differ. */
+char **tl_counter_scale_texts(const TlCounterInfo *counter, TlCounterBounds scale);

@@ -1,5 +1,6 @@
 #include "paint/wake-ups.h"
 
+#include "base/parallel.h"
 #include "paint/arrow.h"
 #include "paint/event-grid.h"
 
@@ -64,12 +65,36 @@ static void collect_all(const TlScene *scene, GArray *wake_ups)
         tl_follow_wake_ups(scene->trace, thread, scene->range, MAX_ARROW_CHANGES, wake_ups);
 }
 
+typedef struct {
+    const TlScene *scene;
+    guint first_row, n_rows, next;
+    GArray **by_row; /* so that their order does not depend on the cores */
+} Collection;
+
+static void collect_rows(gpointer data)
+{
+    Collection *collection = data;
+    const TlScene *scene = collection->scene;
+    for (guint i; (i = tl_take_next(&collection->next)) < collection->n_rows;) {
+        const TlTimelineRow *row = tl_rows_get(scene->rows, collection->first_row + i);
+        collection->by_row[i] = TL_ARRAY_NEW(TlWakeUp);
+        if (row->thread != scene->thread && tl_row_is_thread(row))
+            tl_follow_wake_ups(scene->trace, row->thread, scene->range, MAX_ARROW_CHANGES,
+                               collection->by_row[i]);
+    }
+}
+
 static void collect_in_view(const TlScene *scene, GArray *wake_ups)
 {
-    for (guint row = tl_scene_first_row(scene); row < tl_scene_end_row(scene); row++) {
-        guint32 thread = tl_rows_get(scene->rows, row)->thread;
-        if (thread != scene->thread && tl_row_is_thread(tl_rows_get(scene->rows, row)))
-            tl_follow_wake_ups(scene->trace, thread, scene->range, MAX_ARROW_CHANGES, wake_ups);
+    enum { ROWS_PER_CORE = 8 };
+    guint first = tl_scene_first_row(scene), count = MAX(tl_scene_end_row(scene), first) - first;
+    g_autofree GArray **by_row = g_new(GArray *, count);
+    tl_run_on_cores(
+        count / ROWS_PER_CORE, collect_rows,
+        &(Collection){.scene = scene, .first_row = first, .n_rows = count, .by_row = by_row});
+    for (guint i = 0; i < count; i++) {
+        g_array_append_vals(wake_ups, by_row[i]->data, by_row[i]->len);
+        g_array_unref(by_row[i]);
     }
 }
 
