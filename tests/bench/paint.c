@@ -84,9 +84,9 @@ int main(int argc, char **argv)
         paint_first(trace, NULL);
         g_print("first_timeline_ms %.0f\n", (double)first_timeline / 1000);
         TlOverlayRequest request = {.trace = trace, .query = &(TlQuery){.range = TL_ALL_TIME}};
-        if (tl_gathered_prepare(trace, NULL, &error) &&
-            (argc == 2 || search(trace, argv[2], &error)) &&
-            tl_standing_overlays_build(&request, &overlays, &error))
+        if ((argc == 2 || search(trace, argv[2], &error)) &&
+            tl_standing_overlays_build(&request, &overlays, &error) &&
+            tl_gathered_prepare(trace, NULL, &error))
             time_frames(trace);
     }
     /* A damaged store would be quick to paint. */

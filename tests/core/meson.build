@@ -38,6 +38,7 @@ foreach name : [
   'hosts',
   'inputs',
   'known-answers',
+  'large-loads',
   'limits',
   'live',
   'loading',

@@ -1,5 +1,7 @@
 /* Ten million events, and the real program as a user starts it. */
 #include "driver.h"
+#include "query/gathered.h"
+#include "support/workload.h"
 
 #include <sys/wait.h>
 
@@ -169,11 +171,21 @@ static void test_moved_tree(void)
     assert_contains(file_text(KEY_FILE), "clock='start'");
 }
 
+static void test_tracks_are_gathered(void)
+{
+    workload_write("trace", (Workload){.seed = 2, .cpus = 4, .threads = 800, .events = 800000});
+    TestWindow *window = open_window("trace");
+    const TlTrace *trace = tl_session_get_trace(window->session);
+    WAIT_UNTIL(tl_thread_reading(trace, TL_FIRST_TASK + 5, tl_trace_everything(trace)).copy);
+    close_window(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     add_case("/large/sample-from-the-start-page", test_sample);
     add_case("/large/settings-of-a-moved-tree", test_moved_tree);
+    add_case("/large/tracks-are-gathered", test_tracks_are_gathered);
     add_corpus_case("/large/event-table", test_event_table);
     add_corpus_case("/large/reopening", test_reopening);
     add_corpus_case("/large/memory", test_memory);

@@ -3,6 +3,7 @@
 #include "load/load.h"
 #include "paint/activity-overlay.h"
 #include "paint/bars.h"
+#include "paint/counter-graph.h"
 #include "paint/excerpt.h"
 #include "paint/layout.h"
 #include "paint/pane.h"
@@ -354,11 +355,29 @@ static void test_excerpt_leaves_out_empty_rows(void)
                     "These are the first 3 of 4 rows. 3 rows with nothing but zeros are left out.");
 }
 
+static void assert_scale(TlCounterUnit unit, double min, double max, const char *expected)
+{
+    g_auto(GStrv) ends =
+        tl_counter_scale_texts(&(TlCounterInfo){.unit = unit}, (TlCounterBounds){min, max});
+    g_autofree char *shown = g_strjoinv(" | ", ends);
+    g_assert_cmpstr(shown, ==, expected);
+}
+
+static void test_ends_of_a_scale_differ(void)
+{
+    assert_scale(TL_UNIT_BYTES, 1781760, 1785856, "1,785,856 B | 1,781,760 B");
+    assert_scale(TL_UNIT_KHZ, 2400000, 2400100, "2,400,100 kHz | 2,400,000 kHz");
+    assert_scale(TL_UNIT_KHZ, 2300000, 2400000, "2.4 GHz | 2.3 GHz");
+    assert_scale(TL_UNIT_NONE, 1.00001, 1.00002, "1.00002 | 1.00001");
+    assert_scale(TL_UNIT_THREADS, 0, 3, "3");
+}
+
 int main(int argc, char **argv)
 {
     main_thread = g_thread_self();
     driver_init(&argc, &argv);
     add_case("/painting/no-reads-on-main-thread", test_no_reads_on_main_thread);
+    add_case("/painting/ends-of-a-scale-differ", test_ends_of_a_scale_differ);
     add_case("/painting/large-text", test_large_text);
     add_case("/painting/tables-read-on-workers", test_tables_read_on_workers);
     add_case("/painting/interrupt-of-idle-cpu", test_interrupt_of_idle_cpu);
