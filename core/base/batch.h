@@ -17,8 +17,13 @@ typedef struct {
     guint32 offset;
     guint32 size;
     guint16 class_id;
-    guint16 lane : 14;
-    guint16 flags : 2;
+    union {
+        struct {
+            guint16 lane : 14;
+            guint16 flags : 2;
+        };
+        guint16 lane_and_flags;
+    };
 } TlEvent;
 
 typedef struct {
@@ -57,13 +62,20 @@ static inline void tl_batch_put(TlBatch *batch, const void *bytes, guint32 size)
     batch->n_bytes += size;
 }
 
-/* These two are faster, for memory that has TL_BATCH_SLACK more bytes after it. */
+/* Half of the slack, which is one register in a function that is TL_CLONED. */
+typedef guint8 TlHalfSlack __attribute__((vector_size(TL_BATCH_SLACK / 2), aligned(1), may_alias));
+
+/* These two are faster, for memory that has TL_BATCH_SLACK more bytes after it. They make no call,
+ * which would cost the loop around them its registers. */
 static inline void tl_copy_padded(void *to, const void *from, gsize size)
 {
-    if (G_LIKELY(size <= TL_BATCH_SLACK))
-        memcpy(to, from, TL_BATCH_SLACK);
-    else
-        memcpy(to, from, size);
+    gsize done = 0;
+    do {
+        const TlHalfSlack *source = (const TlHalfSlack *)((const guint8 *)from + done);
+        TlHalfSlack *target = (TlHalfSlack *)((guint8 *)to + done);
+        target[0] = source[0];
+        target[1] = source[1];
+    } while (G_UNLIKELY((done += TL_BATCH_SLACK) < size));
 }
 
 static inline void tl_batch_put_padded(TlBatch *batch, const void *bytes, guint32 size)

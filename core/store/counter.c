@@ -1,5 +1,6 @@
 #include "store/counter.h"
 
+#include "base/clones.h"
 #include "base/prefetch.h"
 
 /* The counts of thousands of threads must fit the processor's cache. So one key serves a run of
@@ -210,6 +211,7 @@ typedef struct {
     const TlCatalog *catalog;
     const TlEvent *events;
     const guint8 *kept;
+    TlRange range;
     guint32 begin, end, n_calls;      /* of the slice */
     guint32 places[TL_MERGED_EVENTS]; /* plus 1; 0 for an event that is not kept */
     struct Call {
@@ -240,86 +242,107 @@ static G_GNUC_NO_INLINE guint32 learn_place(TlCounter *counter, const Slice *sli
 }
 
 /* Whether an event is an entry or an exit is a coin toss to the processor. So each is written down
- * as both, and only the right one is kept. */
+ * as both, and only the right one is kept. @takes_all if none is outside the range or not kept. */
 G_ALWAYS_INLINE static inline void find_places_and_calls(TlCounter *counter, Slice *slice,
-                                                         const guint8 *kept)
+                                                         gboolean takes_all)
 {
-    const guint8 *columns = counter->columns;
+    const guint8 *columns = counter->columns, *kept = takes_all ? NULL : slice->kept;
     struct Call *call = slice->calls;
     const TlEvent *event = &slice->events[slice->begin];
+    /* Only learn_place() changes these. */
+    Neighbours *all_neighbours = (void *)counter->neighbours->data;
+    gsize n_neighbourhoods = counter->neighbours->len;
+    const guint64 *counts = (void *)counter->events->data;
     for (gsize i = slice->begin, end = slice->end; i < end; i++, event++) {
         gsize neighbourhood = event->actor >> RUN_BITS, within = event->actor % (1 << RUN_BITS);
         gsize column = columns[event->class_id], place = 0;
-        Neighbours *neighbours = NULL;
-        if (G_LIKELY(neighbourhood < counter->neighbours->len) && (!kept || kept[i])) {
-            neighbours = TL_AT(counter->neighbours, Neighbours, neighbourhood);
-            place = neighbours->places[column];
-        }
+        if (G_LIKELY(neighbourhood < n_neighbourhoods) && (!kept || kept[i]))
+            place = all_neighbours[neighbourhood].places[column];
         if (G_LIKELY(place)) {
             place += within;
         } else {
             place = learn_place(counter, slice, (guint32)i);
             column = columns[event->class_id];
-            neighbours = TL_AT(counter->neighbours, Neighbours, neighbourhood);
+            all_neighbours = (void *)counter->neighbours->data;
+            n_neighbourhoods = counter->neighbours->len;
+            counts = (void *)counter->events->data;
         }
         slice->places[i] = (guint32)place;
-        if (!kept || place)
-            tl_prefetch(TL_AT(counter->events, guint64, place - 1));
-        guint last = neighbours->entries[within];
-        *call = (struct Call){.entry = last, .exit = i};
+        if (takes_all || place)
+            tl_prefetch(&counts[place - 1]);
+        guint16 *entry = &all_neighbours[neighbourhood].entries[within];
+        guint last = *entry;
+        call->entry = last;
+        call->exit = i;
         call += event->flags & TL_EVENT_PAIRED;
-        neighbours->entries[within] = last ^ ((last ^ i) & -(column >> HALF_BITS));
+        *entry = last ^ ((last ^ i) & -(column >> HALF_BITS));
     }
     slice->n_calls = (guint32)(call - slice->calls);
 }
 
-static void add_events(TlCounter *counter, const guint32 *places, guint32 begin, guint32 end)
+G_ALWAYS_INLINE static inline void add_events(TlCounter *counter, const Slice *slice,
+                                              gboolean takes_all)
 {
-    guint64 *events = (guint64 *)(void *)counter->events->data;
+    guint64 *counts = (void *)counter->events->data;
     gsize n_new = 0;
-    for (gsize i = begin; i < end; i++)
-        if (places[i])
-            n_new += events[places[i] - (gsize)1]++ == 0;
+#pragma GCC unroll 4
+    for (gsize i = slice->begin, end = slice->end; i < end; i++)
+        if (takes_all ||
+            (slice->places[i] && tl_range_contains(slice->range, slice->events[i].time)))
+            n_new += counts[slice->places[i] - (gsize)1]++ == 0;
     counter->n_counts += n_new;
 }
 
-static void add_paired_calls(TlCounter *counter, Slice *slice, TlRange range)
+G_ALWAYS_INLINE static inline void add_paired_calls(TlCounter *counter, const Slice *slice,
+                                                    gboolean takes_all)
 {
-    guint32 n_calls = 0, indexes[SLICE_EVENTS];
-    for (const struct Call *call = slice->calls; call < slice->calls + slice->n_calls; call++)
-        if (call->entry < call->exit && slice->places[call->entry]) {
-            indexes[n_calls] = calls_of(counter, slice->places[call->entry] - 1);
-            tl_prefetch_all(TL_AT(counter->calls, Calls, indexes[n_calls]), sizeof(Calls));
-            slice->calls[n_calls++] = *call;
-        }
+    enum { NO_CALL = G_MAXINT32 };
+    guint32 n_calls = slice->n_calls, indexes[SLICE_EVENTS];
     for (guint32 i = 0; i < n_calls; i++) {
-        const TlEvent *entry = &slice->events[slice->calls[i].entry],
-                      *exit = &slice->events[slice->calls[i].exit];
+        struct Call call = slice->calls[i];
+        guint32 place = call.entry < call.exit ? slice->places[call.entry] : 0;
+        indexes[i] = place ? calls_of(counter, place - 1) : NO_CALL;
+        if (place)
+            tl_prefetch_all(TL_AT(counter->calls, Calls, indexes[i]), sizeof(Calls));
+    }
+    for (guint32 i = 0; i < n_calls; i++) {
+        if (indexes[i] == NO_CALL)
+            continue;
+        const TlEvent *exit = &slice->events[slice->calls[i].exit];
+        TlRange when = {slice->events[slice->calls[i].entry].time, exit->time};
+        gboolean failed = (exit->flags & TL_EVENT_FAILED) != 0;
         add_calls(counter, indexes[i],
-                  clip_call((TlRange){entry->time, exit->time},
-                            (exit->flags & TL_EVENT_FAILED) != 0, range));
+                  takes_all ? (Calls){failed, when.end - when.begin, when.end - when.begin}
+                            : clip_call(when, failed, slice->range));
     }
 }
 
-void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog, const TlBatch *batch,
-                          TlRange range, const guint8 *kept)
+G_ALWAYS_INLINE static inline void add_slices(TlCounter *counter, Slice *slice, guint32 n_events,
+                                              gboolean takes_all)
 {
-    guint32 begin = tl_batch_find(batch, range.begin), end = tl_batch_find(batch, range.end);
+    for (slice->begin = 0; slice->begin < n_events; slice->begin = slice->end) {
+        slice->end = MIN(slice->begin + SLICE_EVENTS, n_events);
+        find_places_and_calls(counter, slice, takes_all);
+        add_events(counter, slice, takes_all);
+        add_paired_calls(counter, slice, takes_all);
+    }
+}
+
+TL_CLONED void tl_counter_add_batch(TlCounter *counter, const TlCatalog *catalog,
+                                    const TlBatch *batch, TlRange range, const guint8 *kept)
+{
     split_runs_if_sparse(counter);
     counter->columns = counter->columns ?: g_malloc0(TL_MAX_CLASSES + 1);
     Slice slice;
     slice.catalog = catalog;
     slice.events = batch->events;
     slice.kept = kept;
-    for (slice.begin = 0; slice.begin < batch->n_events; slice.begin = slice.end) {
-        slice.end = MIN(slice.begin + SLICE_EVENTS, batch->n_events);
-        if (kept)
-            find_places_and_calls(counter, &slice, kept);
-        else
-            find_places_and_calls(counter, &slice, NULL);
-        add_events(counter, slice.places, MAX(begin, slice.begin), MIN(end, slice.end));
-        add_paired_calls(counter, &slice, range);
-    }
+    slice.range = range;
+    if (!kept && tl_batch_find(batch, range.begin) == 0 &&
+        tl_batch_find(batch, range.end) == batch->n_events)
+        add_slices(counter, &slice, batch->n_events, TRUE);
+    else
+        add_slices(counter, &slice, batch->n_events, FALSE);
 }
 
 void tl_counter_visit(const TlCounter *counter, TlCountsVisitor visit, gpointer data)

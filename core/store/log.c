@@ -1,5 +1,6 @@
 #include "store/log.h"
 
+#include "base/clones.h"
 #include "store/squeeze.h"
 
 /* A block is these and the payloads, each squeezed. Much of an event is like an earlier one of its
@@ -12,14 +13,14 @@ typedef struct {
     guint16 lane_and_flags;
 } StoredEvent;
 
-enum { LANE_BITS = 14, RECENT_LANES = 256, RECENT_CLASSES = 2048 };
+enum { RECENT_LANES = 256, RECENT_CLASSES = 2048 };
 
 /* Ids that differ by a table's size share an entry, which only makes the result larger. */
 typedef struct {
-    guint32 actors[RECENT_LANES];
     struct Payload {
         guint32 offset, size;
     } payloads[RECENT_CLASSES];
+    guint32 actors[RECENT_LANES];
 } Recent;
 
 /* Works in whole pieces, and so spoils up to TL_BATCH_SLACK bytes after @result. Unless the two
@@ -27,25 +28,21 @@ typedef struct {
 static inline void combine(guint8 *result, const guint8 *bytes, const guint8 *earlier,
                            gboolean are_alike, gsize size)
 {
-    typedef guint8 Vector __attribute__((vector_size(16), aligned(1), may_alias));
-    enum { VECTORS = TL_BATCH_SLACK / sizeof(Vector) };
     if (G_UNLIKELY(!are_alike)) {
         tl_copy_padded(result, bytes, size);
         return;
     }
     gsize done = 0;
     do {
-        Vector piece[VECTORS];
-#pragma GCC unroll 4
-        for (guint i = 0; i < VECTORS; i++)
-            piece[i] = ((const Vector *)(bytes + done))[i] ^ ((const Vector *)(earlier + done))[i];
-#pragma GCC unroll 4
-        for (guint i = 0; i < VECTORS; i++)
-            ((Vector *)(result + done))[i] = piece[i];
-    } while ((done += TL_BATCH_SLACK) < size);
+        const TlHalfSlack *own = (const TlHalfSlack *)(bytes + done),
+                          *other = (const TlHalfSlack *)(earlier + done);
+        TlHalfSlack first = own[0] ^ other[0], second = own[1] ^ other[1];
+        ((TlHalfSlack *)(result + done))[0] = first;
+        ((TlHalfSlack *)(result + done))[1] = second;
+    } while (G_UNLIKELY((done += TL_BATCH_SLACK) < size));
 }
 
-void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads)
+TL_CLONED void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_payloads)
 {
     g_byte_array_set_size(events, batch->n_events * sizeof(StoredEvent));
     g_byte_array_set_size(packed_payloads, batch->n_bytes + TL_BATCH_SLACK);
@@ -64,7 +61,7 @@ void tl_log_pack(const TlBatch *batch, GByteArray *events, GByteArray *packed_pa
                                 .actor = event->actor ^ *actor,
                                 .size = own.size ^ earlier.size,
                                 .class_id = event->class_id,
-                                .lane_and_flags = event->lane | event->flags << LANE_BITS};
+                                .lane_and_flags = event->lane_and_flags};
         previous = event->time;
         *actor = event->actor;
         combine(payloads, bytes + own.offset, bytes + earlier.offset, own.size == earlier.size,
@@ -108,8 +105,8 @@ G_ALWAYS_INLINE static inline gboolean unpack(TlLogReader *reader, const TlLogBl
         choose_payloads(reader, restores);
     for (TlEvent *event = reader->batch.events, *end = event + block->n_events; event < end;
          event++, stored++) {
-        guint class_id = stored->class_id, lane_and_flags = stored->lane_and_flags;
-        guint lane = lane_and_flags & ((1 << LANE_BITS) - 1);
+        guint16 class_id = stored->class_id, lane_and_flags = stored->lane_and_flags;
+        guint lane = (TlEvent){.lane_and_flags = lane_and_flags}.lane;
         struct Payload *last = &recent.payloads[class_id % RECENT_CLASSES], earlier = *last;
         guint32 actor = recent.actors[lane % RECENT_LANES] ^= stored->actor;
         guint32 size = has_payloads ? stored->size ^ earlier.size : 0;
@@ -121,8 +118,7 @@ G_ALWAYS_INLINE static inline gboolean unpack(TlLogReader *reader, const TlLogBl
                            .offset = offset,
                            .size = size,
                            .class_id = class_id,
-                           .lane = lane,
-                           .flags = lane_and_flags >> LANE_BITS};
+                           .lane_and_flags = lane_and_flags};
         if (has_payloads && restores[class_id % RECENT_CLASSES])
             combine(bytes + offset, payloads + offset, bytes + earlier.offset, size == earlier.size,
                     size);
@@ -133,7 +129,7 @@ G_ALWAYS_INLINE static inline gboolean unpack(TlLogReader *reader, const TlLogBl
     return offset == n_bytes;
 }
 
-const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
+TL_CLONED const TlBatch *tl_log_read_block(TlLogReader *reader, guint32 index)
 {
     G_STATIC_ASSERT((int)TL_SQUEEZE_SLACK >= (int)TL_BATCH_SLACK);
     TlBatch *batch = &reader->batch;

@@ -72,10 +72,11 @@ static TlStoredList put_calls(const TlSummaryWriter *writer, const GArray *calls
 static TlStoredList put_classes(TlSummaryWriter *writer, const TlBatch *batch, GArray *class_counts)
 {
     g_byte_array_set_size(writer->bytes, 0);
-    for (guint32 i = 0; i < batch->n_events; i++)
-        if (G_UNLIKELY(writer->events_of_class[batch->events[i].class_id]++ == 0))
-            g_byte_array_append(writer->bytes, (const guint8 *)&batch->events[i].class_id,
-                                sizeof(guint16));
+    const TlEvent *end = batch->events + batch->n_events;
+#pragma GCC unroll 4
+    for (const TlEvent *event = batch->events; event != end; event++)
+        if (G_UNLIKELY(++writer->events_of_class[event->class_id] == 1))
+            g_byte_array_append(writer->bytes, (const guint8 *)&event->class_id, sizeof(guint16));
     guint32 count = writer->bytes->len / sizeof(guint16);
     for (guint32 i = 0; i < count; i++) {
         guint id = ((const guint16 *)(void *)writer->bytes->data)[i];

@@ -1,5 +1,6 @@
 #include "reader/ctf/stream.h"
 
+#include "base/clones.h"
 #include "base/io.h"
 #include "base/text.h"
 #include "reader/ctf/continuity.h"
@@ -179,51 +180,82 @@ static inline const TlCtfEventEntry *entry_of(const GArray *events, guint64 id)
     return entry && entry->steps ? entry : NULL;
 }
 
+/* Where copy_plain_events() reads and writes. */
+typedef struct {
+    const guint8 *at, *end;
+    guint64 clock, last_clock;
+} Run;
+
+G_ALWAYS_INLINE static inline void copy_run(Run *run, const TlCtfStreamFile *file, guint lane,
+                                            TlBatch *batch, guint id_bits, guint time_bits)
+{
+    /* No store of bytes can alter these copies. */
+    const Run bounds = *run;
+    const TlCtfEventEntry *entries = (const void *)file->events->data;
+    const guint64 n_ids = MIN(file->first.stream->short_header.last_id + 1, file->events->len);
+    const gint64 clock_offset = file->timebase.offset;
+    TlEvent *event = batch->events + batch->n_events;
+    const TlEvent *const full = batch->events + batch->event_capacity;
+    guint8 *const bytes = batch->bytes;
+    const guint8 *at = run->at;
+    guint64 clock = run->clock;
+    gsize used = batch->n_bytes;
+    for (; event < full; event++) {
+        guint64 word = (guint64)tl_load_integer(at, 8, FALSE);
+        guint64 id = word & ((G_GUINT64_CONSTANT(1) << id_bits) - 1);
+        if (id >= n_ids)
+            break;
+        guint64 next_clock = tl_ctf_advance_clock(clock, word >> id_bits, time_bits);
+        gsize size = (guint32)entries[id].copied_bytes, header_bytes = (id_bits + time_bits) / 8;
+        /* A size of -1 is too large here. */
+        if (header_bytes + (guint64)size > (guint64)(bounds.end - at) ||
+            next_clock > bounds.last_clock)
+            break;
+        *event = (TlEvent){.time = clock_offset + (gint64)next_clock,
+                           .offset = (guint32)used,
+                           .size = (guint32)size,
+                           .class_id = entries[id].class_id,
+                           .lane = lane};
+        tl_copy_padded(bytes + used, at + header_bytes, size);
+        used += size;
+        at += header_bytes + size;
+        clock = next_clock;
+    }
+    batch->n_events = (guint32)(event - batch->events);
+    batch->n_bytes = (guint32)used;
+    run->at = at;
+    run->clock = clock;
+}
+
 /* Most of LTTng's events are a short header and bytes to copy. This does what decode_window() would
  * for a run of those, and stops at any other. */
-static void copy_plain_events(Stream *stream, TlBatch *batch, gint64 latest)
+TL_CLONED static void copy_plain_events(Stream *stream, TlBatch *batch, gint64 latest)
 {
     const TlCtfStreamFile *file = current_file(stream);
     TlCtfDecoder *decoder = &stream->decoder;
     const TlCtfShortHeader header = file->first.stream->short_header;
-    const guint header_bytes = (header.id_bits + header.time_bits) / 8;
-    if (!header_bytes || (header.id_bits + header.time_bits) % 8 || decoder->position % 8 ||
-        file->timebase.frequency != TL_SECOND)
+    const guint header_bits = header.id_bits + header.time_bits, lane = stream->continuity.lane;
+    const gint64 last_clock = MIN(MIN(latest, TL_MAX_TIME) - file->timebase.offset, TL_MAX_TIME);
+    if (!header_bits || header_bits % 8 || decoder->position % 8 || !batch->events ||
+        file->timebase.frequency != TL_SECOND || last_clock < 0 ||
+        decoder->clock > (guint64)last_clock ||
+        tl_ctf_time(file->timebase, decoder->clock) <= stream->skip_until)
         return;
-    const guint8 *const first = tl_ctf_decoder_bytes(decoder), *at = first;
-    const guint8 *const end = first + (decoder->end - decoder->position) / 8;
-    const TlCtfEventEntry *entries = (const void *)file->events->data;
-    const guint64 n_ids = MIN(header.last_id + 1, file->events->len);
-    const TlCtfTimebase timebase = {.offset = file->timebase.offset, .frequency = TL_SECOND};
-    const gint64 skip_until = stream->skip_until;
-    const guint lane = stream->continuity.lane;
-    TlBatch own = *batch; /* no store of bytes can alter a copy */
-    guint64 clock = decoder->clock;
-    while (at < end && own.n_events < own.event_capacity) {
-        guint64 word = (guint64)tl_load_integer(at, 8, FALSE);
-        guint64 id = word & ((G_GUINT64_CONSTANT(1) << header.id_bits) - 1);
-        gssize size = id < n_ids ? entries[id].copied_bytes : -1;
-        guint64 next_clock = tl_ctf_advance_clock(clock, word >> header.id_bits, header.time_bits);
-        gint64 time = tl_ctf_time(timebase, next_clock);
-        if (size < 0 || header_bytes + size > end - at || time > latest || time <= skip_until ||
-            own.n_bytes + size >= own.byte_capacity)
-            break;
-        tl_copy_padded(own.bytes + own.n_bytes, at + header_bytes, size);
-        own.events[own.n_events++] = (TlEvent){.time = time,
-                                               .offset = own.n_bytes,
-                                               .size = (guint32)size,
-                                               .class_id = entries[id].class_id,
-                                               .lane = lane};
-        own.n_bytes += size;
-        at += header_bytes + size;
-        clock = next_clock;
-    }
-    if (at == first)
+    const guint8 *const first = tl_ctf_decoder_bytes(decoder);
+    Run run = {.at = first,
+               .end = first + (decoder->end - decoder->position) / 8,
+               .clock = decoder->clock,
+               .last_clock = (guint64)last_clock};
+    tl_batch_reserve(batch, 0, (guint32)(run.end - first));
+    if (header.id_bits == 16 && header.time_bits == 32) /* LTTng's, with over 31 classes */
+        copy_run(&run, file, lane, batch, 16, 32);
+    else
+        copy_run(&run, file, lane, batch, header.id_bits, header.time_bits);
+    if (run.at == first)
         return;
-    *batch = own;
-    stream->last_time = tl_ctf_time(timebase, clock);
-    decoder->clock = clock;
-    decoder->position += (guint64)(at - first) * 8;
+    stream->last_time = tl_ctf_time(file->timebase, run.clock);
+    decoder->clock = run.clock;
+    decoder->position += (guint64)(run.at - first) * 8;
 }
 
 /* Decodes events up to the window's end, and leaves the decoder at the first that fails. */
