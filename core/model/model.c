@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "base/clones.h"
 #include "model/gaps.h"
 #include "model/interrupts.h"
 #include "model/lives.h"
@@ -158,28 +159,57 @@ static G_GNUC_NO_INLINE void track_unusual(TlModel *model, TlNow *now, gboolean 
         tl_repeats_set_actor(model->repeats, now->event->actor);
 }
 
-static void track_events(TlModel *model, const TlBatch *batch, guint32 first,
-                         const guint8 *may_repeat)
+static inline TlNow now_of(const TlModel *model, const TlClass *class, const guint8 *bytes,
+                           TlEvent *event)
+{
+    TlCpu *cpu = tl_cpu(model, event->lane);
+    return (TlNow){.event = event,
+                   .class = class,
+                   .payload = {bytes + event->offset, event->size},
+                   .time = event->time,
+                   .cpu = cpu,
+                   .lane = event->lane,
+                   .host = cpu->host,
+                   .thread = cpu->thread};
+}
+
+/* What track() would do, if that is no more than to call @tracker. No other function sees @now,
+ * which so stays in registers. */
+G_ALWAYS_INLINE static inline gboolean track_inline(TlModel *model, TlNow now, TlRole role,
+                                                    void (*tracker)(TlModel *, TlNow *))
+{
+    if (G_UNLIKELY(!now.cpu->has_events || !tl_tasks_owner_is_plain(model, &now)))
+        return FALSE;
+    now.event->actor = tl_thread(model, now.thread)->actor;
+    model->roles_seen |= TL_ROLE_BIT(role);
+    tracker(model, &now);
+    return TRUE;
+}
+
+TL_CLONED static void track_events(TlModel *model, const TlBatch *batch, guint32 first,
+                                   const guint8 *may_repeat)
 {
     TlClass *const *classes = model->trace->catalog->classes;
+    const guint8 *bytes = batch->bytes;
     const TlEvent *end = batch->events + MIN(first + TL_PREVIEWED_EVENTS, batch->n_events);
     for (TlEvent *event = batch->events + first; event < end; event++) {
-        tl_batch_prefetch_after(batch->bytes, event);
+        tl_batch_prefetch_after(bytes, event);
         const TlClass *class = classes[event->class_id];
-        TlCpu *cpu = tl_cpu(model, event->lane);
-        TlNow now = {.event = event,
-                     .class = class,
-                     .payload = tl_batch_payload(batch, event),
-                     .time = event->time,
-                     .cpu = cpu,
-                     .lane = event->lane,
-                     .host = cpu->host,
-                     .thread = cpu->thread};
-        if (G_UNLIKELY(may_repeat[event->class_id] | class->sideband) ||
-            G_UNLIKELY(tl_class_has(class, TL_SLOT_OWN_CPU)))
-            track_unusual(model, &now, may_repeat[event->class_id]);
-        else
+        gboolean is_usual = !(may_repeat[event->class_id] | class->sideband) &&
+                            !tl_class_has(class, TL_SLOT_OWN_CPU);
+        if (G_LIKELY(is_usual) && class->role == TL_ROLE_SYSCALL_ENTRY &&
+            track_inline(model, now_of(model, class, bytes, event), TL_ROLE_SYSCALL_ENTRY,
+                         tl_syscalls_on_entry))
+            continue;
+        if (G_LIKELY(is_usual) && class->role == TL_ROLE_SYSCALL_EXIT &&
+            track_inline(model, now_of(model, class, bytes, event), TL_ROLE_SYSCALL_EXIT,
+                         tl_syscalls_on_exit))
+            continue;
+        TlNow now = now_of(model, class, bytes, event);
+        if (G_LIKELY(is_usual))
             track(model, &now);
+        else
+            track_unusual(model, &now, may_repeat[event->class_id]);
     }
 }
 

@@ -123,7 +123,7 @@ static inline TlHostState *tl_host(const TlModel *model, guint host)
     return TL_AT(model->hosts, TlHostState, host);
 }
 
-static inline gint64 tl_now_integer(const TlNow *now, TlSlot slot, gint64 fallback)
+G_ALWAYS_INLINE static inline gint64 tl_now_integer(const TlNow *now, TlSlot slot, gint64 fallback)
 {
     return tl_slot_integer(now->class, slot, now->payload, fallback);
 }
