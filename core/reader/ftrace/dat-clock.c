@@ -89,13 +89,11 @@ static guint64 to_host_clock(const GArray *corrections, gboolean interpolate, gu
     return scale(time, before->scaling, before->fraction_bits) + offset;
 }
 
-guint64 tl_dat_clock_convert(const TlDatClock *clock, guint cpu, guint64 timestamp)
+guint64 tl_dat_clock_correct(const TlDatClock *clock, guint cpu, guint64 timestamp)
 {
     if (clock->corrections && cpu < clock->corrections->len)
         timestamp = to_host_clock(clock->corrections->pdata[cpu], clock->interpolate, timestamp);
-    if (clock->multiplier)
-        timestamp = scale(timestamp, clock->multiplier, clock->shift);
-    return timestamp + clock->offset;
+    return clock->multiplier ? scale(timestamp, clock->multiplier, clock->shift) : timestamp;
 }
 
 const char *tl_trace_clock_name(const char *text)

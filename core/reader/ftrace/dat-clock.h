@@ -14,7 +14,15 @@ typedef struct {
 void tl_dat_clock_clear(TlDatClock *clock);
 /* Takes the TIME_SHIFT option off the front of @option. */
 void tl_dat_clock_take_corrections(TlDatClock *clock, TlBytes *option);
-guint64 tl_dat_clock_convert(const TlDatClock *clock, guint cpu, guint64 timestamp);
+/* All but the offset. */
+guint64 tl_dat_clock_correct(const TlDatClock *clock, guint cpu, guint64 timestamp);
+
+static inline guint64 tl_dat_clock_convert(const TlDatClock *clock, guint cpu, guint64 timestamp)
+{
+    if (clock->corrections || clock->multiplier)
+        timestamp = tl_dat_clock_correct(clock, cpu, timestamp);
+    return timestamp + clock->offset;
+}
 
 /* The clock in use, interned, from its name or from tracefs's list: "local [global] counter". */
 const char *tl_trace_clock_name(const char *text);

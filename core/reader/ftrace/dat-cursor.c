@@ -1,13 +1,14 @@
 #include "reader/ftrace/dat-cursor.h"
 
+#include "base/batch.h"
 #include "base/time.h"
 
-/* From the kernel's ring_buffer.h. An entry starts with 5 bits of type and 27 of time. */
+/* From the kernel's ring_buffer.h. */
 enum {
-    TYPE_BITS = 5,
-    DELTA_BITS = 27,
-    TYPE_LONG_RECORD = 0, /* 1 to 28 are a record's length in words */
-    TYPE_PADDING = 29,
+    TYPE_BITS = TL_DAT_TYPE_BITS,
+    DELTA_BITS = 32 - TYPE_BITS,
+    TYPE_LONG_RECORD = 0,
+    TYPE_PADDING = TL_DAT_LONGEST_TYPE + 1,
     TYPE_TIME_EXTEND = 30,
     TYPE_TIME_STAMP = 31,
     TIME_STAMP_BITS = 59,
@@ -68,6 +69,9 @@ static gboolean read_block(TlDatCursor *cursor)
     guint64 start = cursor->offset;
     gboolean more =
         pages->buffer->compressed ? read_packed_block(cursor) : read_plain_block(cursor);
+    if (cursor->block.left)
+        cursor->block.at =
+            g_byte_array_set_size(cursor->storage, cursor->storage->len + TL_BATCH_SLACK)->data;
     pages->bytes_read += MIN(cursor->offset, cursor->end) - MIN(start, cursor->end);
     return more;
 }
@@ -139,7 +143,7 @@ static inline gboolean take_entry(TlDatCursor *cursor)
     return type < TYPE_PADDING && !page->failed;
 }
 
-gboolean tl_dat_cursor_next(TlDatCursor *cursor)
+gboolean tl_dat_cursor_find_next(TlDatCursor *cursor)
 {
     do {
         while (G_UNLIKELY(!cursor->page.left))

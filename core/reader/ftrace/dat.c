@@ -1,5 +1,6 @@
 #include "reader/ftrace/dat.h"
 
+#include "base/clones.h"
 #include "base/heap.h"
 #include "base/text.h"
 #include "reader/dialect.h"
@@ -21,6 +22,7 @@ enum { TYPE_BYTES = 2, TID_OFFSET = 4, TID_LIMIT = 4 << 20 };
 typedef struct {
     TlTracepointPlan *plan;
     TlAnnotations *annotations; /* or NULL */
+    TlTracepointCopy copy;
     guint class_id;
 } Kind;
 
@@ -79,6 +81,7 @@ static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GEr
     Kind *kind = &buffer->kinds[format->id];
     g_autofree TlTracepointFormat *plain = tl_annotations_plain_format(format);
     kind->plan = tl_tracepoint_plan_new(plain, buffer->file->big_endian, fields);
+    kind->copy = tl_tracepoint_plan_as_copy(kind->plan);
     kind->annotations = tl_annotations_new(format, buffer->file->addresses, fields);
     if (buffer->has_tgids)
         TL_APPEND(fields, TlField, .name = tl_intern_string("common_tgid"),
@@ -91,7 +94,8 @@ static gboolean learn_kind(Buffer *buffer, const TlTracepointFormat *format, GEr
     return class != NULL;
 }
 
-static gboolean add_record(Buffer *buffer, TlBatch *batch, const TlBytes *record, GError **error)
+G_ALWAYS_INLINE static inline gboolean add_record(Buffer *buffer, TlBatch *batch,
+                                                  const TlBytes *record, GError **error)
 {
     if (G_UNLIKELY(record->left < TID_OFFSET + 4)) {
         buffer->unreadable++;
@@ -106,7 +110,9 @@ static gboolean add_record(Buffer *buffer, TlBatch *batch, const TlBytes *record
             return FALSE;
     }
     guint32 offset = batch->n_bytes;
-    if (G_UNLIKELY(!kind->plan || !tl_tracepoint_convert(kind->plan, record, batch))) {
+    if (G_LIKELY(kind->copy.size && record->left >= kind->copy.offset + kind->copy.size)) {
+        tl_batch_put_padded(batch, record->at + kind->copy.offset, kind->copy.size);
+    } else if (!kind->plan || !tl_tracepoint_convert(kind->plan, record, batch)) {
         buffer->unreadable++;
         return TRUE;
     }
@@ -124,7 +130,7 @@ static gboolean add_record(Buffer *buffer, TlBatch *batch, const TlBytes *record
 }
 
 /* The time of the CPU's next record; -1 if it has no more. */
-static inline gint64 advance(const Buffer *buffer, Cpu *cpu)
+G_ALWAYS_INLINE static inline gint64 advance(const Buffer *buffer, Cpu *cpu)
 {
     if (!tl_dat_cursor_next(&cpu->cursor))
         return -1;
@@ -213,7 +219,7 @@ static gboolean end_buffer(Buffer *buffer, TlBatch *batch, GError **error)
     return TRUE;
 }
 
-static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)
+TL_CLONED static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, GError **error)
 {
     Buffer *buffer = (Buffer *)source;
     if (!buffer->n_cpus)

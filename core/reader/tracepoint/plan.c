@@ -150,6 +150,14 @@ gboolean tl_tracepoint_convert(const TlTracepointPlan *plan, const TlBytes *give
     return TRUE;
 }
 
+TlTracepointCopy tl_tracepoint_plan_as_copy(const TlTracepointPlan *plan)
+{
+    const Step *only = plan->steps->len == 1 ? TL_AT(plan->steps, Step, 0) : NULL;
+    return only && only->place == FIXED && !only->swap
+               ? (TlTracepointCopy){.offset = only->offset, .size = only->size}
+               : (TlTracepointCopy){0};
+}
+
 TlDialect tl_tracepoint_dialect(const TlTracepointFormat *format, TlDialect kernel)
 {
     TlDialect dialect = format->dialect.dead ? format->dialect : kernel;
