@@ -224,8 +224,10 @@ void tl_track_flush_tail(TlTrack *track, TlTrackWriter *writer, guint partition)
 {
     guint32 count = track->n_tail;
     if (count > SMALL_TAIL * TAIL_GROWTH) {
-        seal(track, writer, partition, count - 1, tl_track_last_time(track));
-        resize_tail(track, count - 1, SMALL_TAIL);
+        /* With the one before its last, the totals of a whole life need no block. */
+        guint32 sealed = count - 2;
+        seal(track, writer, partition, sealed, track->tail[sealed].time);
+        resize_tail(track, sealed, SMALL_TAIL);
     } else if (track->tail_room > SMALL_TAIL * TAIL_GROWTH) {
         resize_tail(track, 0, SMALL_TAIL * TAIL_GROWTH);
     }
