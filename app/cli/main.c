@@ -27,9 +27,21 @@ static gboolean run_on(const TlCommand *command, const TlRequest *request, const
            command->run(request, trace, &query, error);
 }
 
+static TlTrace *load(const TlRequest *request, GError **error)
+{
+    TlSymbolPaths paths = {.kallsyms = request->options.kallsyms};
+    GThread *reading = request->report && request->report->names_addresses
+                           ? tl_symbols_read_ahead(request->traces[0], paths)
+                           : NULL;
+    TlTrace *trace = tl_load_aloud(request->traces, &request->load, FALSE, error);
+    if (reading)
+        g_thread_join(reading);
+    return trace;
+}
+
 static gboolean run_command(const TlCommand *command, const TlRequest *request, GError **error)
 {
-    g_autoptr(TlTrace) trace = tl_load_aloud(request->traces, &request->load, FALSE, error);
+    g_autoptr(TlTrace) trace = load(request, error);
     g_autoptr(GError) fault = NULL;
     if (!trace || run_on(command, request, trace, &fault))
         return trace != NULL;

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 gssize tl_read_at(int fd, void *buffer, gsize size, guint64 offset)
@@ -78,6 +79,12 @@ GPtrArray *tl_list_folder(const char *path, GError **error)
     }
     free((void *)entries);
     return paths;
+}
+
+void tl_populate(void *memory, gsize size)
+{
+    gsize into_page = (guintptr)memory % getpagesize();
+    madvise((char *)memory - into_page, into_page + size, MADV_POPULATE_WRITE);
 }
 
 gboolean tl_copy_descriptor(int fd, const char *path, GError **error)

@@ -14,6 +14,8 @@ gboolean tl_write_at(int fd, const void *buffer, gsize size, guint64 offset);
  * stay until the next call. */
 void tl_uncache(int fd, guint64 offset, guint64 size);
 void tl_uncache_path(const char *path, guint64 offset, guint64 size);
+/* Maps memory that is about to be filled all at once, and not by a fault for each page. */
+void tl_populate(void *memory, gsize size);
 /* Writes what is left to read from @fd to a new file. */
 gboolean tl_copy_descriptor(int fd, const char *path, GError **error);
 

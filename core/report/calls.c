@@ -253,6 +253,7 @@ const TlReport tl_report_functions = {
     TL_COLUMNS(columns),
     .parameters =
         TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_blocked, &tl_parameter_by_process),
+    .names_addresses = TRUE,
     .fill = fill_functions,
     .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
               .only_when_activated = TRUE,
@@ -268,6 +269,7 @@ const TlReport tl_report_calls = {
     .is_tree = TRUE,
     .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_blocked,
                                 &tl_parameter_by_process, &tl_parameter_inverted),
+    .names_addresses = TRUE,
     .fill = fill_calls,
     .leads = {.to = TL_LEADS_TO_FUNCTION | TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD,
               .only_when_activated = TRUE},

@@ -71,6 +71,7 @@ struct TlReport {
     const TlColumn *columns;
     guint n_columns;
     gboolean is_tree;
+    gboolean names_addresses;             /* so that symbols are worth reading as the trace loads */
     const TlParameter *const *parameters; /* TL_PARAMETERS(…), or NULL */
     void (*fill)(const TlReportRun *run);
     TlRowLeads leads;

@@ -148,6 +148,7 @@ const TlReport tl_report_lines = {
     TL_COLUMNS(columns),
     .parameters = TL_PARAMETERS(&tl_parameter_sampled_event, &tl_parameter_blocked,
                                 &tl_parameter_by_process, &tl_parameter_lines_function),
+    .names_addresses = TRUE,
     .fill = fill,
     .leads = {.to = TL_LEADS_TO_RANGE | TL_LEADS_TO_THREAD, .only_when_activated = TRUE},
 };

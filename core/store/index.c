@@ -1,10 +1,9 @@
 #include "store/index.h"
 
 #include "base/checksum.h"
+#include "base/io.h"
 #include "base/text.h"
 #include "store/validate.h"
-
-#include <sys/mman.h>
 
 /* One description serves both directions: each function reads or writes what it is given. */
 typedef struct {
@@ -69,11 +68,9 @@ static guint64 size_of_track(const TlTrack *track)
            (guint64)track->n_tail * sizeof *track->tail;
 }
 
-/* The tracks are most of the index. Their memory is mapped at once, and not by thousands of faults.
- */
+/* The tracks are most of the index. */
 static void track_memory(Archive *archive, TlTrace *trace)
 {
-    enum { LARGEST_PAGE = 64 << 10 };
     if (archive->out)
         return;
     guint64 size = 0;
@@ -83,8 +80,8 @@ static void track_memory(Archive *archive, TlTrace *trace)
         size = MIN(size + size_of_track(track), archive->left + 1);
     archive->broken |= size > archive->left;
     size = archive->broken ? 0 : size;
-    archive->next_track = trace->track_memory = g_aligned_alloc(1, size + 1, LARGEST_PAGE);
-    madvise(trace->track_memory, size, MADV_POPULATE_WRITE);
+    archive->next_track = trace->track_memory = g_malloc(size + 1);
+    tl_populate(trace->track_memory, size);
 }
 
 static void track(Archive *archive, TlTrack *changes)

@@ -87,7 +87,7 @@ static void clear_trace(gpointer data)
     TlTrace *trace = data;
     if (!trace->track_memory)
         clear_tracks(trace);
-    g_aligned_free(trace->track_memory);
+    g_free(trace->track_memory);
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(G_STRUCT_MEMBER(GArray *, trace, arrays[i]));
     g_free(trace->identity);

@@ -25,7 +25,7 @@ struct TlBinary {
     Dwarf_CFI *frames;
     GHashTable *inlines; /* TlInlines by Dwarf_CU */
     gboolean has_read_dwarf;
-    /* Guards @elf and the opening of @dwarf, which is too slow for the lock of all binaries. */
+    /* Guards @elf and the opening of @dwarf, which are too slow for the lock of all binaries. */
     GMutex elf_lock;
     GPtrArray *inflated; /* NULL until then */
 };
@@ -60,8 +60,9 @@ static TlBinary *read_binary(GBytes *content)
 
 TlBinary *tl_binary_of(GBytes *content)
 {
+    static GMutex table_lock;
     static GHashTable *binaries;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table_lock);
     if (!binaries)
         binaries = g_hash_table_new(NULL, NULL);
     if (content && !g_hash_table_contains(binaries, content))
@@ -76,8 +77,7 @@ const char *tl_binary_build_id(const TlBinary *binary)
 
 const char *tl_binary_debug_link(TlBinary *binary)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    g_autoptr(GMutexLocker) elf_locker = g_mutex_locker_new(&binary->elf_lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&binary->elf_lock);
     GElf_Word checksum;
     return dwelf_elf_gnu_debuglink(binary->elf, &checksum);
 }
@@ -104,7 +104,8 @@ const guint8 *tl_binary_bytes(TlBinary *binary, guint64 address, gsize size)
     return NULL;
 }
 
-static void add_symbols(TlBinary *binary, Elf_Scn *section, const GElf_Shdr *header)
+static void add_symbols(GArray *symbols, const TlBinary *binary, Elf_Scn *section,
+                        const GElf_Shdr *header)
 {
     GElf_Ehdr file;
     gboolean marks_thumb = gelf_getehdr(binary->elf, &file) && file.e_machine == EM_ARM;
@@ -116,7 +117,7 @@ static void add_symbols(TlBinary *binary, Elf_Scn *section, const GElf_Shdr *hea
         /* One with no size would claim all the code of a stripped neighbour. */
         if (name && *name && symbol.st_shndx != SHN_UNDEF &&
             (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT))
-            TL_APPEND(binary->symbols, TlSymbol,
+            TL_APPEND(symbols, TlSymbol,
                       .start = symbol.st_value & ~(guint64)(marks_thumb && type == STT_FUNC),
                       .size = MAX(symbol.st_size, 1), .name = name,
                       .rank = (symbol.st_size ? 0 : 3) +
@@ -125,20 +126,27 @@ static void add_symbols(TlBinary *binary, Elf_Scn *section, const GElf_Shdr *hea
     }
 }
 
+static const GArray *read_symbols(TlBinary *binary)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&binary->elf_lock);
+    if (binary->symbols)
+        return binary->symbols;
+    GArray *symbols = TL_ARRAY_NEW(TlSymbol);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
+        if (gelf_getshdr(section, &header) &&
+            (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+            add_symbols(symbols, binary, section, &header);
+    tl_symbol_table_finish(symbols);
+    __atomic_store_n(&binary->symbols, symbols, __ATOMIC_RELEASE);
+    return symbols;
+}
+
+/* It takes no lock once the symbols are read, and so does not wait for source lines. */
 const TlSymbol *tl_binary_symbol(TlBinary *binary, guint64 address)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!binary->symbols) {
-        g_autoptr(GMutexLocker) elf_locker = g_mutex_locker_new(&binary->elf_lock);
-        binary->symbols = TL_ARRAY_NEW(TlSymbol);
-        GElf_Shdr header;
-        for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
-            if (gelf_getshdr(section, &header) &&
-                (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
-                add_symbols(binary, section, &header);
-        tl_symbol_table_finish(binary->symbols);
-    }
-    return tl_symbol_table_find(binary->symbols, address);
+    const GArray *symbols = __atomic_load_n(&binary->symbols, __ATOMIC_ACQUIRE);
+    return tl_symbol_table_find(symbols ?: read_symbols(binary), address);
 }
 
 void tl_binary_open_dwarf(TlBinary *binary)
@@ -148,6 +156,7 @@ void tl_binary_open_dwarf(TlBinary *binary)
         return;
     binary->inflated = tl_inflate_dwarf(binary->elf);
     binary->dwarf = dwarf_begin_elf(binary->elf, DWARF_C_READ, NULL);
+    binary->frames = dwarf_getcfi_elf(binary->elf);
 }
 
 static void read_dwarf(TlBinary *binary)
@@ -156,7 +165,6 @@ static void read_dwarf(TlBinary *binary)
         return;
     binary->has_read_dwarf = TRUE;
     tl_binary_open_dwarf(binary);
-    binary->frames = dwarf_getcfi_elf(binary->elf);
     binary->inlines = g_hash_table_new(NULL, NULL);
 }
 

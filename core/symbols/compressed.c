@@ -1,10 +1,14 @@
 #include "symbols/compressed.h"
 
+#include "base/io.h"
+
 #include <gelf.h>
 #include <libdeflate.h>
 
 /* Deflate cannot do better. */
 enum { MOST_COMPRESSION = 1032 };
+/* A size beyond this may be damaged, and is given memory only as it proves true. */
+enum { USUAL_COMPRESSION = 8 };
 
 static gboolean inflate_section(Elf *elf, Elf_Scn *section, GPtrArray *memory)
 {
@@ -15,6 +19,9 @@ static gboolean inflate_section(Elf *elf, Elf_Scn *section, GPtrArray *memory)
         header.ch_size / MOST_COMPRESSION > data->d_size || header.ch_size > G_MAXSSIZE)
         return FALSE;
     g_autofree guint8 *bytes = g_try_malloc(header.ch_size);
+    if (bytes)
+        tl_populate(bytes,
+                    MIN(header.ch_size / USUAL_COMPRESSION, data->d_size) * USUAL_COMPRESSION);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     gboolean inflated = bytes && inflater &&
                         libdeflate_zlib_decompress(inflater, (guint8 *)data->d_buf + header_size,

@@ -294,6 +294,26 @@ static GBytes *find_kallsyms(const TlSymbols *symbols, guint32 host, const char 
     return cached ? tl_file_content(cached) : content;
 }
 
+static gpointer parse_first_kallsyms(gpointer data)
+{
+    g_autoptr(GPtrArray) paths = data;
+    GBytes *content = NULL;
+    for (guint i = 0; !content && i < paths->len; i++)
+        content = tl_file_content(paths->pdata[i]);
+    if (content)
+        tl_kernel_symbols(content);
+    return NULL;
+}
+
+GThread *tl_symbols_read_ahead(const char *path, TlSymbolPaths paths)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    GPtrArray *places = tl_paths_beside(&(TlRecording){.path = whole}, "kallsyms", KALLSYMS_REACH);
+    if (paths.kallsyms)
+        g_ptr_array_insert(places, 0, g_strdup(paths.kallsyms));
+    return g_thread_new("kallsyms", parse_first_kallsyms, places);
+}
+
 static void search_kernel(TlSymbols *symbols, guint32 host, Kernel *kernel)
 {
     const TlMapping *image = NULL;

@@ -134,7 +134,9 @@ static void put_array(TlBatch *batch, const guint64 first[2], TlBytes rest)
     tl_batch_put_integer(batch, rest.left / 8 + (first ? 2 : 0), 4);
     for (guint i = 0; first && i < 2; i++)
         tl_batch_put_integer(batch, first[i], 8);
-    while (rest.left)
+    if (rest.left && !rest.big_endian)
+        tl_batch_put(batch, rest.at, (guint32)rest.left);
+    while (rest.left && rest.big_endian)
         tl_batch_put_integer(batch, tl_bytes_integer(&rest, 8), 8);
 }
 

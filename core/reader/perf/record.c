@@ -23,6 +23,17 @@ static gboolean hold(TlPerfCursor *cursor, guint32 size)
     return cursor->filled >= size;
 }
 
+/* One by one: to clear the whole, GCC uses a string instruction that is slow to start. */
+static void clear_parts(TlPerfRecord *record)
+{
+    record->attr = NULL;
+    record->has_time = record->is_off_cpu = record->is_sum = FALSE;
+    record->time = record->ip = record->period = record->data_address = record->registers_abi = 0;
+    record->pid = record->tid = record->cpu = -1;
+    record->counters = record->chain = record->raw = (TlBytes){0};
+    record->branches = record->registers = record->stack = (TlBytes){0};
+}
+
 gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRecord *record)
 {
     if (cursor->offset >= cursor->end || !hold(cursor, HEADER_BYTES))
@@ -31,13 +42,11 @@ gboolean tl_perf_cursor_next(TlPerfCursor *cursor, gboolean big_endian, TlPerfRe
     if (size < HEADER_BYTES || !hold(cursor, size))
         return FALSE;
     const guint8 *at = cursor->buffer + cursor->begin;
-    *record = (TlPerfRecord){
-        .type = (guint32)tl_load_ordered(at, 4, big_endian),
-        .misc = (guint)tl_load_ordered(at + 4, 2, big_endian),
-        .body = {.at = at + HEADER_BYTES, .left = size - HEADER_BYTES, .big_endian = big_endian},
-        .pid = -1,
-        -1,
-        -1};
+    clear_parts(record);
+    record->type = (guint32)tl_load_ordered(at, 4, big_endian);
+    record->misc = (guint)tl_load_ordered(at + 4, 2, big_endian);
+    record->body =
+        (TlBytes){.at = at + HEADER_BYTES, .left = size - HEADER_BYTES, .big_endian = big_endian};
     cursor->begin += size;
     cursor->offset += size;
     return TRUE;
