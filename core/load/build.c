@@ -80,6 +80,7 @@ static gboolean end_stages(TlBuilder *builder, GError **error)
     /* What the stages and the tracks' tails held lies in this thread's heap, where no query would
      * use it again. */
     malloc_trim(0);
+    tl_trace_end_sharing(builder->trace);
     return written;
 }
 

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <malloc.h>
+
 #include <glib/gi18n.h>
 
 static const gsize arrays[] = {
@@ -52,7 +54,9 @@ TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file)
 TlTrace *tl_trace_snapshot(TlTrace *trace)
 {
     g_assert(!trace->track_memory);
+    trace->sharing = trace->sharing ?: g_atomic_rc_box_alloc(1);
     TlTrace *copy = (g_atomic_rc_box_dup)(sizeof *trace, trace);
+    (void)g_atomic_rc_box_acquire(copy->sharing);
     tl_catalog_ref(copy->catalog);
     tl_store_file_ref(copy->file);
     copy->identity = g_strdup(trace->identity);
@@ -67,6 +71,18 @@ TlTrace *tl_trace_snapshot(TlTrace *trace)
     TL_FOREACH (TlTrack, track, trace->tracks)
         tl_track_share(track);
     return copy;
+}
+
+/* What only snapshots held lies in small holes all over the heap, which no query would fill. */
+static void trim_heap(gpointer unused)
+{
+    malloc_trim(0);
+}
+
+void tl_trace_end_sharing(TlTrace *trace)
+{
+    if (trace->sharing)
+        g_atomic_rc_box_release_full(g_steal_pointer(&trace->sharing), trim_heap);
 }
 
 TlTrace *tl_trace_ref(const TlTrace *trace)
@@ -95,6 +111,7 @@ static void clear_trace(gpointer data)
     g_clear_pointer(&trace->analyses, g_ptr_array_unref);
     tl_store_file_unref(trace->file);
     tl_catalog_unref(trace->catalog);
+    tl_trace_end_sharing(trace);
 }
 
 void tl_trace_unref(TlTrace *trace)

@@ -132,6 +132,7 @@ typedef struct {
     GArray *channels;     /* TlChannelTotals, one for each of the catalog's; zeros while it loads */
     GArray *clocks;       /* TlHostClock, one for each host; empty until it is complete */
     TlStoredList totals;  /* the counts of all groups together, or empty; see store/summary.h */
+    gpointer sharing;     /* counts a loading trace and its snapshots; NULL if it has had none */
     gpointer track_memory; /* if it is from the cache, one block holds what its tracks point to */
     GPtrArray *analyses;   /* the one member that changes: core/analysis keeps it, under its lock */
 } TlTrace;
@@ -140,6 +141,8 @@ typedef struct {
 TlTrace *tl_trace_new(TlCatalog *catalog, TlStoreFile *file);
 /* Of a trace that is being loaded. */
 TlTrace *tl_trace_snapshot(TlTrace *trace);
+/* No more snapshots will be taken. When the last one goes, its memory is returned to the kernel. */
+void tl_trace_end_sharing(TlTrace *trace);
 TlTrace *tl_trace_ref(const TlTrace *trace);
 void tl_trace_unref(TlTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrace, tl_trace_unref)
