@@ -5,6 +5,7 @@
 #include "store/log.h"
 #include "support/harness.h"
 #include "support/script.h"
+#include "support/table.h"
 #include "support/workload.h"
 
 #include <sys/mman.h>
@@ -88,6 +89,26 @@ static void test_lone_stream(void)
                         1000 * (i * STEP_US + i / EVENTS_BETWEEN_PAUSES * PAUSE_US));
 }
 
+/* Each depth of the merge's tournament may have a loop of its own. Payloads are shorter and longer
+ * than one copy of the merge's. */
+static void test_merge_of_any_width(void)
+{
+    enum { EVENTS = 6000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int n_cpus = 2; n_cpus < 40; n_cpus = 2 * n_cpus - 1) {
+        g_autoptr(GString) script = g_string_new(NULL);
+        g_autoptr(GString) expected = g_string_new("time_ns,cpu,fields\n");
+        for (int i = 0; i < EVENTS; i++) {
+            int cpu = g_rand_int_range(random, 0, n_cpus), width = g_rand_int_range(random, 1, 150);
+            g_string_append_printf(script, "%d %d note msg=x%0*d\n", 7 * i, cpu, width, i);
+            g_string_append_printf(expected, "%d,%d,\"msg=\"\"x%0*d\"\"\"\n", 7 * i, cpu, width, i);
+        }
+        shell("rm -rf trace");
+        write_trace(script->str);
+        assert_report("events trace", expected->str);
+    }
+}
+
 static int compare_tens(gconstpointer a, gconstpointer b, gpointer unused)
 {
     return TL_COMPARE(*(const int *)a / 10, *(const int *)b / 10);
@@ -114,6 +135,7 @@ int main(int argc, char **argv)
     add_case("/large-loads/trace-passes-through-memory", test_trace_passes_through_memory);
     add_case("/large-loads/damaged-gathered-copy", test_damaged_gathered_copy);
     add_case("/large-loads/lone-stream", test_lone_stream);
+    add_case("/large-loads/merge-of-any-width", test_merge_of_any_width);
     add_case("/large-loads/sorting-what-is-nearly-sorted", test_sorting_what_is_nearly_sorted);
     return g_test_run();
 }
