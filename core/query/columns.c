@@ -238,7 +238,7 @@ static void prefetch_behind_pages(const Canvas *canvas, const TlParts *parts)
     TlRange shown = canvas->shown;
     for (guint32 i = tl_parts_find(parts, shown.begin);
          tl_part_is_page(parts, i) && parts->all[i].time < shown.end; i++) {
-        if (tl_range_length(tl_part_range(parts, i)) / (TL_TRACK_PAGE / 2) < canvas->narrow_ns ||
+        if (!tl_page_may_have_long_parts(parts, i, canvas->narrow_ns) ||
             tl_page_is_prefetched_whole(parts, i, canvas->reading, canvas->narrow_ns))
             continue;
         TlPage page;

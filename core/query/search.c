@@ -1,12 +1,18 @@
 #include "query/search.h"
 
 #include "base/parallel.h"
-#include "store/log.h"
+
+enum { KEPT_BLOCKS = 48 };
 
 struct TlHits {
     TlTrace *trace;
     guint64 **bits;  /* by block; NULL where there is no hit */
     guint64 *before; /* the hits before each block, and then all */
+    GMutex lock;     /* of @kept */
+    struct Kept {
+        guint32 block;
+        GArray *places; /* or NULL */
+    } kept[KEPT_BLOCKS];
 };
 
 typedef struct {
@@ -50,6 +56,7 @@ TlHits *tl_search(const TlTrace *trace, const TlFilter *filter,
     *hits = (TlHits){.trace = tl_trace_ref(trace),
                      .bits = g_new0(guint64 *, n_blocks + 1),
                      .before = g_new0(guint64, n_blocks + 1)};
+    g_mutex_init(&hits->lock);
     tl_run_on_cores(n_blocks, scan_blocks,
                     &(Search){.hits = hits,
                               .filter = filter,
@@ -71,6 +78,9 @@ static void clear_hits(gpointer data)
     TlHits *hits = data;
     for (guint block = 0; block < hits->trace->blocks->len; block++)
         g_free(hits->bits[block]);
+    for (guint i = 0; i < KEPT_BLOCKS; i++)
+        g_clear_pointer(&hits->kept[i].places, g_array_unref);
+    g_mutex_clear(&hits->lock);
     g_free(hits->bits);
     g_free(hits->before);
     tl_trace_unref(hits->trace);
@@ -97,6 +107,38 @@ gboolean tl_hits_contains(const TlHits *hits, guint64 position)
 const guint64 *tl_hits_of_block(const TlHits *hits, guint32 block)
 {
     return block < hits->trace->blocks->len ? hits->bits[block] : NULL;
+}
+
+static GArray *read_places(const TlHits *hits, TlLogReader *reader, guint32 block)
+{
+    const guint64 *bits = hits->bits[block];
+    const TlBatch *batch = tl_log_read_block(reader, block);
+    guint count = batch->n_events ? (guint)(hits->before[block + 1] - hits->before[block]) : 0;
+    GArray *places = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(TlHitPlace)), count);
+    for (guint word = 0, n_found = 0; n_found < count; word++)
+        for (guint64 left = bits[word]; left; left &= left - 1) {
+            const TlEvent *event = &batch->events[word * 64 + __builtin_ctzll(left)];
+            *TL_AT(places, TlHitPlace, n_found++) =
+                (TlHitPlace){.time = event->time,
+                             .thread = tl_trace_actor(hits->trace, event->actor)->thread,
+                             .lane = event->lane};
+        }
+    return places;
+}
+
+GArray *tl_hits_places(TlHits *hits, TlLogReader *reader, guint32 block)
+{
+    struct Kept *kept = &hits->kept[block % KEPT_BLOCKS];
+    g_mutex_lock(&hits->lock);
+    GArray *places = kept->places && kept->block == block ? g_array_ref(kept->places) : NULL;
+    g_mutex_unlock(&hits->lock);
+    if (places)
+        return places;
+    places = read_places(hits, reader, block);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&hits->lock);
+    g_clear_pointer(&kept->places, g_array_unref);
+    *kept = (struct Kept){.block = block, .places = g_array_ref(places)};
+    return places;
 }
 
 guint64 tl_hits_rank(const TlHits *hits, guint64 position)

@@ -1,7 +1,9 @@
-/* All the events that match a filter: one bit each, with counts by block. Immutable. */
+/* All the events that match a filter: one bit each, with counts by block. Any thread may
+ * ask about them. */
 #pragma once
 
 #include "query/filter.h"
+#include "store/log.h"
 
 #include <gio/gio.h>
 
@@ -25,6 +27,16 @@ static inline gboolean tl_block_hits_contain(const guint64 *block_hits, guint64 
 {
     return block_hits && block_hits[index / 64] >> index % 64 & 1;
 }
+
+/* When and where a hit happened. */
+typedef struct {
+    gint64 time;
+    guint32 thread, lane;
+} TlHitPlace;
+
+/* A reference to the TlHitPlace of each hit in a block that has some. Those of the last few dozen
+ * blocks are kept, since each pane of each frame asks for them. */
+GArray *tl_hits_places(TlHits *hits, TlLogReader *reader, guint32 block);
 
 /* How many hits lie before a position in the log. */
 guint64 tl_hits_rank(const TlHits *hits, guint64 position);

@@ -110,13 +110,20 @@ typedef struct {
 void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
                     guint32 end, TlBlockReading reading, const TlPartVisitor *visitor);
 
+/* Whether the page at @index is long enough that many of its parts may last @min_ns. */
+static inline gboolean tl_page_may_have_long_parts(const TlParts *parts, guint32 index,
+                                                   gint64 min_ns)
+{
+    return tl_range_length(tl_part_range(parts, index)) / (TL_TRACK_PAGE / 2) >= min_ns;
+}
+
 /* Whether tl_parts_prefetch() also asks for the blocks of the page at @index. It can if they are
  * gathered, before the page has come. */
 static inline gboolean tl_page_is_prefetched_whole(const TlParts *parts, guint32 index,
                                                    TlBlockReading reading, gint64 min_ns)
 {
     return reading.copy && tl_part_count_blocks(parts, index) == TL_TRACK_PAGE &&
-           tl_range_length(tl_part_range(parts, index)) / TL_TRACK_PAGE >= min_ns;
+           tl_page_may_have_long_parts(parts, index, min_ns);
 }
 
 /* Starts to fetch those of @parts that lie in @range, so that a walk over it is quick even if the

@@ -158,6 +158,44 @@ static void test_search(void)
     g_assert_cmpuint(tl_hits_count(hits), ==, failed);
 }
 
+static int compare_ends(gconstpointer a, gconstpointer b)
+{
+    return TL_COMPARE(((const Call *)a)->end, ((const Call *)b)->end);
+}
+
+/* The trace has more blocks than the hits keep the places of, and each is asked for again. */
+static void test_places_of_hits(void)
+{
+    g_autoptr(GArray) spans = TL_ARRAY_NEW(Span), calls = TL_ARRAY_NEW(Call),
+                      switches = TL_ARRAY_NEW(Switch), times = TL_ARRAY_NEW(gint64);
+    History history = {.spans = spans, .calls = calls, .switches = switches, .event_times = times};
+    workload_write(
+        "trace",
+        (Workload){.seed = 6, .cpus = 4, .threads = 20, .events = 900000, .history = &history});
+    g_autoptr(GArray) failed = TL_ARRAY_NEW(Call);
+    TL_FOREACH (Call, call, calls)
+        g_array_append_vals(failed, call, call->failed != 0);
+    g_array_sort(failed, compare_ends);
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){.no_cache = TRUE}, NULL, NULL);
+    g_autoptr(TlFilter) filter = tl_filter_new(trace, "ret < 0", NULL, NULL);
+    g_autoptr(TlHits) hits = tl_search(trace, filter, NULL, NULL, NULL);
+    g_auto(TlLogReader) log = {.trace = trace, .omits_payloads = TRUE};
+    for (guint round = 0; round < 2; round++) {
+        guint n_seen = 0;
+        for (guint32 block = 0; block < trace->blocks->len; block++) {
+            g_autoptr(GArray) places = tl_hits_places(hits, &log, block);
+            TL_FOREACH (TlHitPlace, place, places) {
+                g_assert_cmpuint(n_seen, <, failed->len);
+                const Call *call = TL_AT(failed, Call, n_seen++);
+                g_assert_cmpint(place->time - trace->start, ==, call->end);
+                g_assert_cmpint(tl_trace_thread(trace, place->thread)->tid, ==, call->tid);
+            }
+        }
+        g_assert_cmpuint(n_seen, ==, failed->len);
+    }
+}
+
 /* A search restores only the payloads that it looks at. With thousands of event types, one may be
  * stored as its difference from that of another type. */
 static void test_search_among_many_types(void)
@@ -208,6 +246,7 @@ int main(int argc, char **argv)
     add_case("/filter/mistakes", test_mistakes);
     add_case("/filter/counts", test_filter_narrows_counts);
     add_case("/filter/search", test_search);
+    add_case("/filter/places-of-hits", test_places_of_hits);
     add_case("/filter/search-among-many-types", test_search_among_many_types);
     add_case("/filter/babeltrace", test_counts_equal_babeltrace);
     add_case("/filter/backtracking", test_patterns_that_backtrack);

@@ -68,54 +68,70 @@ static void count_event(TlEventCell *cell, guint type, guint16 class_id, gboolea
         __atomic_fetch_add(&cell->events[type], 1, __ATOMIC_RELAXED);
 }
 
-/* @type is -1 for an event that is not to be counted. */
-static void mark_event(const TlEventGrid *grid, const TlEvent *event, guint8 kind, int type,
-                       const guint ends[2])
+/* The rows in the grid that show an event. Each is at least @grid->n_rows if there is none. */
+static inline void find_rows(const TlEventGrid *grid, guint32 thread, guint32 lane, guint rows[2])
 {
-    const TlScene *scene = grid->scene;
-    int rows[] = {
-        tl_rows_have_threads(scene->rows)
-            ? tl_rows_find_thread(scene->rows, tl_trace_actor(scene->trace, event->actor)->thread)
-            : -1,
-        tl_rows_find_lane(scene->rows, event->lane)};
-    for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
-        guint row = (guint)rows[i] - grid->first_row;
-        if (row >= grid->n_rows)
+    const TlRows *all = grid->scene->rows;
+    rows[0] = (guint)(tl_rows_have_threads(all) ? tl_rows_find_thread(all, thread) : -1) -
+              grid->first_row;
+    rows[1] = (guint)tl_rows_find_lane(all, lane) - grid->first_row;
+}
+
+static inline void add_tick(guint8 *tick, TlTickKind kind)
+{
+    if (!(__atomic_load_n(tick, __ATOMIC_RELAXED) & kind))
+        __atomic_fetch_or(tick, kind, __ATOMIC_RELAXED);
+}
+
+static void mark_events(const Marking *marking, TlLogReader *reader, guint32 index)
+{
+    const TlEventGrid *grid = marking->grid;
+    const TlTrace *trace = grid->scene->trace;
+    const TlLogBlock *block = tl_log_block(trace, index);
+    const TlBatch *batch = tl_log_read_block(reader, index);
+    guint ends[] = {column_at(grid, block->first_time), column_at(grid, block->last_time)}, rows[2];
+    guint32 end = tl_batch_find(batch, grid->axis.range.end);
+    for (guint32 i = tl_batch_find(batch, grid->axis.range.begin); i < end; i++) {
+        const TlEvent *event = &batch->events[i];
+        find_rows(grid, tl_trace_actor(trace, event->actor)->thread, event->lane, rows);
+        for (guint k = 0; k < G_N_ELEMENTS(rows); k++) {
+            if (rows[k] >= grid->n_rows)
+                continue;
+            guint column = column_at(grid, event->time);
+            gsize place = (gsize)rows[k] * grid->axis.count + column;
+            add_tick(&grid->ticks[place], TL_TICK_EVENT);
+            if (marking->types && event->class_id < trace->n_classes)
+                count_event(&grid->cells[place], marking->types[event->class_id], event->class_id,
+                            column == ends[0] || column == ends[1]);
+        }
+    }
+}
+
+static void mark_hits(const TlEventGrid *grid, TlLogReader *reader, guint32 index)
+{
+    g_autoptr(GArray) places = tl_hits_places(grid->scene->hits, reader, index);
+    guint rows[2];
+    TL_FOREACH (TlHitPlace, hit, places) {
+        if (!tl_range_contains(grid->axis.range, hit->time))
             continue;
-        guint column = column_at(grid, event->time);
-        gsize place = (gsize)row * grid->axis.count + column;
-        if ((__atomic_load_n(&grid->ticks[place], __ATOMIC_RELAXED) & kind) != kind)
-            __atomic_fetch_or(&grid->ticks[place], kind, __ATOMIC_RELAXED);
-        if (type >= 0)
-            count_event(&grid->cells[place], (guint)type, event->class_id,
-                        column == ends[0] || column == ends[1]);
+        find_rows(grid, hit->thread, hit->lane, rows);
+        for (guint k = 0; k < G_N_ELEMENTS(rows); k++)
+            if (rows[k] < grid->n_rows)
+                add_tick(
+                    &grid->ticks[(gsize)rows[k] * grid->axis.count + column_at(grid, hit->time)],
+                    TL_TICK_HIT);
     }
 }
 
 static void mark_block(const Marking *marking, TlLogReader *reader, guint32 index)
 {
     const TlEventGrid *grid = marking->grid;
-    const TlScene *scene = grid->scene;
-    const TlLogBlock *block = tl_log_block(scene->trace, index);
-    const TlBatch *batch = tl_log_read_block(reader, index);
-    const guint64 *hits = hits_of(scene, index);
-    gboolean all =
-        marking->all_events &&
-        (!marking->has_averages || is_wide(grid, (TlRange){block->first_time, block->last_time}));
-    guint ends[] = {column_at(grid, block->first_time), column_at(grid, block->last_time)};
-    guint32 first = tl_batch_find(batch, scene->range.begin),
-            end = tl_batch_find(batch, scene->range.end);
-    for (guint32 i = first; all && i < end; i++) {
-        const TlEvent *event = &batch->events[i];
-        gboolean counts = marking->types && event->class_id < scene->trace->n_classes;
-        mark_event(grid, event, TL_TICK_EVENT, counts ? marking->types[event->class_id] : -1, ends);
-    }
-    for (guint32 word = first / 64; hits && word * 64 < end; word++)
-        for (guint64 bits = hits[word]; bits; bits &= bits - 1) {
-            guint32 i = word * 64 + (guint32)__builtin_ctzll(bits);
-            if (i >= first && i < end)
-                mark_event(grid, &batch->events[i], TL_TICK_HIT, -1, ends);
-        }
+    const TlLogBlock *block = tl_log_block(grid->scene->trace, index);
+    if (marking->all_events &&
+        (!marking->has_averages || is_wide(grid, (TlRange){block->first_time, block->last_time})))
+        mark_events(marking, reader, index);
+    if (hits_of(grid->scene, index))
+        mark_hits(grid, reader, index);
 }
 
 static void mark_blocks(gpointer data)
