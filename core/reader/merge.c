@@ -59,6 +59,8 @@ struct TlMerge {
     gsize budget;
     guint64 bytes_total, bytes_done;
     gboolean started;
+    /* NULL for a lone stream or core. The merge then decodes by itself, since to hand a batch over
+     * and back would leave the one decoder idle. */
     TlCrew *decoders;
     GMutex lock;
     GCond decoded;
@@ -172,6 +174,8 @@ static gboolean refill(TlMerge *merge, Stream *stream, GError **error)
 {
     if (stream->drained)
         return TRUE;
+    if (!merge->decoders)
+        decode_ahead(stream, merge);
     g_mutex_lock(&merge->lock);
     while (!stream->ready)
         g_cond_wait(&merge->decoded, &merge->lock);
@@ -189,7 +193,7 @@ static gboolean refill(TlMerge *merge, Stream *stream, GError **error)
     stream->end = first ? first + stream->current.n_events : NULL;
     if (stream->source->ended)
         finish_stream(merge, stream);
-    else
+    else if (merge->decoders)
         tl_crew_push(merge->decoders, stream);
     return TRUE;
 }
@@ -256,8 +260,9 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
                         : LONE_BUDGET;
     g_mutex_init(&merge->lock);
     g_cond_init(&merge->decoded);
-    guint n_threads = CLAMP(merge->n_streams, 1, g_get_num_processors());
-    merge->decoders = tl_crew_new("decode", n_threads, decode_ahead, merge);
+    guint n_threads = MIN(merge->n_streams, g_get_num_processors());
+    if (n_threads > 1)
+        merge->decoders = tl_crew_new("decode", n_threads, decode_ahead, merge);
     for (guint i = 0; i < merge->n_streams; i++) {
         Stream *stream = &merge->streams[i];
         stream->cursor = &merge->cursors[i];
@@ -266,14 +271,15 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
         stream->recording = *tl_catalog_recording(input->catalog, recording);
         stream->last_time = earliest;
         merge->bytes_total += stream->source->bytes_total;
-        tl_crew_push(merge->decoders, stream);
+        if (merge->decoders)
+            tl_crew_push(merge->decoders, stream);
     }
     return merge;
 }
 
 void tl_merge_free(TlMerge *merge)
 {
-    tl_crew_free(merge->decoders);
+    g_clear_pointer(&merge->decoders, tl_crew_free);
     for (guint i = 0; i < merge->n_streams; i++) {
         tl_batch_clear(&merge->streams[i].current);
         tl_batch_clear(&merge->streams[i].ahead);
