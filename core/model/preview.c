@@ -20,6 +20,7 @@ void tl_model_preview(const TlModel *model, const TlBatch *batch, guint32 first)
         positions[count] = i;
         count += (TL_SWITCH_ROLES | TL_WAKE_ROLES) >> classes[event->class_id]->role & 1;
         tl_prefetch(batch->bytes + event->offset);
+        tl_prefetch(event + TL_PREVIEWED_EVENTS);
     }
     const TlRecentLife *lives[TL_PREVIEWED_EVENTS];
     for (guint i = 0; i < count; i++) {
@@ -39,5 +40,10 @@ void tl_model_preview(const TlModel *model, const TlBatch *batch, guint32 first)
         const TlTrack *track = &tl_thread(model, lives[i]->thread)->track;
         if (track->tail)
             tl_prefetch_all(&track->tail[track->n_tail], 3 * sizeof(TlChange));
+        /* The block will soon be sealed. */
+        if (G_UNLIKELY(track->n_tail > TL_TRACK_BLOCK - 4)) {
+            tl_prefetch_all(&track->parts, sizeof *track - offsetof(TlTrack, parts));
+            tl_prefetch_all(track->tail, TL_TRACK_BLOCK * sizeof(TlChange));
+        }
     }
 }
