@@ -173,16 +173,19 @@ static inline TlNow now_of(const TlModel *model, const TlClass *class, const gui
                    .thread = cpu->thread};
 }
 
-/* What track() would do, if that is no more than to call @tracker. No other function sees @now,
- * which so stays in registers. */
-G_ALWAYS_INLINE static inline gboolean track_inline(TlModel *model, TlNow now, TlRole role,
-                                                    void (*tracker)(TlModel *, TlNow *))
+/* What track() would do for a system call's entry or exit, if that is no more than to call its
+ * tracker. No other function sees @now, which so stays in registers. */
+G_ALWAYS_INLINE static inline gboolean track_plain_call(TlModel *model, TlNow now)
 {
     if (G_UNLIKELY(!now.cpu->has_events || !tl_tasks_owner_is_plain(model, &now)))
         return FALSE;
+    TlRole role = now.class->role;
     now.event->actor = tl_thread(model, now.thread)->actor;
     model->roles_seen |= TL_ROLE_BIT(role);
-    tracker(model, &now);
+    if (role == TL_ROLE_SYSCALL_ENTRY)
+        tl_syscalls_on_entry(model, &now);
+    else
+        tl_syscalls_on_exit(model, &now);
     return TRUE;
 }
 
@@ -197,13 +200,8 @@ TL_CLONED static void track_events(TlModel *model, const TlBatch *batch, guint32
         const TlClass *class = classes[event->class_id];
         gboolean is_usual = !(may_repeat[event->class_id] | class->sideband) &&
                             !tl_class_has(class, TL_SLOT_OWN_CPU);
-        if (G_LIKELY(is_usual) && class->role == TL_ROLE_SYSCALL_ENTRY &&
-            track_inline(model, now_of(model, class, bytes, event), TL_ROLE_SYSCALL_ENTRY,
-                         tl_syscalls_on_entry))
-            continue;
-        if (G_LIKELY(is_usual) && class->role == TL_ROLE_SYSCALL_EXIT &&
-            track_inline(model, now_of(model, class, bytes, event), TL_ROLE_SYSCALL_EXIT,
-                         tl_syscalls_on_exit))
+        if (G_LIKELY(is_usual) && TL_ROLE_BIT(class->role) & TL_SYSCALL_ROLES &&
+            track_plain_call(model, now_of(model, class, bytes, event)))
             continue;
         TlNow now = now_of(model, class, bytes, event);
         if (G_LIKELY(is_usual))

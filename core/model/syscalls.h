@@ -7,7 +7,8 @@
 /* An entry that has only a number gets a class of its own for each call, so that whatever counts
  * by class counts by call. */
 guint16 tl_syscalls_class_for_number(TlModel *model, const TlClass *class, gint64 number);
-/* For tl_syscalls_append_mode(), when all is not plain. */
+/* Puts the thread's new mode on its track when calls may have been lost, when the thread is not
+ * known to be on @lane, or when an interrupt seems to run there. */
 void tl_syscalls_append_doubtful_mode(TlModel *model, guint32 thread, guint lane, gint64 time);
 
 G_ALWAYS_INLINE static inline void tl_syscalls_append_mode(TlModel *model, const TlNow *now,

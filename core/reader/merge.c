@@ -330,8 +330,7 @@ G_ALWAYS_INLINE static inline void move_events_of(TlMerge *merge, TlBatch *batch
 }
 
 /* Moves events whose keys are below @limit, for as long as nothing else is to be done: no stream
- * runs out, and @batch has room. The usual depths of the tournament each get a loop of their own.
- */
+ * runs out, and @batch has room. Each usual depth of the tournament has a loop of its own. */
 TL_CLONED static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
 {
     guint index_bits = merge->tournament.index_bits;

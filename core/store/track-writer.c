@@ -12,7 +12,7 @@ G_STATIC_ASSERT((int)FIRST_RUN_BYTES >= MAX((int)TL_PACKED_ROOM, (int)TL_PAGE_RO
 enum { DEFAULT_PARTS_IN_MEMORY = 96 << 10, CPUS_SHARE_DIVISOR = 2 };
 
 /* A tail starts small, since most threads have few changes. One that has filled a block stays
- * large. If a snapshot keeps that, the next starts at half, since snapshots may keep it too. */
+ * large. If a snapshot keeps that one, the next starts at half, since one may keep it too. */
 enum { SMALL_TAIL = 4, TAIL_GROWTH = 4 };
 
 typedef struct {
