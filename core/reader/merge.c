@@ -17,18 +17,10 @@ enum {
 #define FAR (G_MAXUINT64 - 1)
 #define ENDED G_MAXUINT64
 
-/* A place in a stream's current batch. */
 typedef struct {
-    const TlEvent *next;
-    const TlEvent *stop; /* for move_events(): two more follow each event before it, none FAR */
-    const guint8 *bytes;
+    const TlEvent *next, *end;
     /* Of the event after @next. It is made early, since the choice of each event waits for it. */
     guint64 later_key;
-} Cursor;
-
-typedef struct {
-    Cursor *cursor;
-    const TlEvent *end;
     TlBatch current;
 
     /* The worker's, until it sets @ready. */
@@ -52,7 +44,6 @@ typedef struct {
 struct TlMerge {
     TlInput *input;
     Stream *streams;
-    Cursor *cursors; /* apart from the streams, so that they lie close together */
     guint n_streams;
     Tournament tournament;
     GArray *counts;
@@ -84,7 +75,6 @@ static gboolean is_in_order(const TlCatalog *catalog, const Stream *stream)
     if (stream->recording.shift != 0 || stream->recording.drift != 0)
         return FALSE;
     gint64 last = stream->last_time;
-#pragma GCC unroll 4
     for (const TlEvent *event = batch->events; event < batch->events + batch->n_events; event++) {
         if (event->time < last || catalog->classes[event->class_id]->sideband)
             return FALSE;
@@ -188,9 +178,8 @@ static gboolean refill(TlMerge *merge, Stream *stream, GError **error)
     TlBatch used = stream->current;
     stream->current = stream->ahead;
     stream->ahead = used;
-    const TlEvent *first = stream->current.events;
-    *stream->cursor = (Cursor){.next = first, .bytes = stream->current.bytes};
-    stream->end = first ? first + stream->current.n_events : NULL;
+    stream->next = stream->current.events;
+    stream->end = stream->next ? stream->next + stream->current.n_events : NULL;
     if (stream->source->ended)
         finish_stream(merge, stream);
     else if (merge->decoders)
@@ -210,9 +199,7 @@ static inline guint64 replay(const Tournament *tournament, gsize index, guint64 
 {
     guint64 *keys = tournament->keys;
     gsize node = tournament->n_leaves + index;
-    keys[node] = key;
-#pragma GCC unroll 6
-    for (guint level = 0; level < tournament->index_bits; level++, node /= 2)
+    for (keys[node] = key; node > 1; node /= 2)
         keys[node / 2] = key = MIN(key, keys[node ^ 1]);
     return key;
 }
@@ -220,14 +207,11 @@ static inline guint64 replay(const Tournament *tournament, gsize index, guint64 
 static void enter_stream(TlMerge *merge, guint index)
 {
     const Tournament *tournament = &merge->tournament;
-    Cursor *cursor = &merge->cursors[index];
-    const TlEvent *next = cursor->next, *end = merge->streams[index].end;
-    replay(tournament, index, next == end ? ENDED : key_at(tournament, next->time, index));
-    cursor->stop = next;
-    if (end - next > 2 && key_at(tournament, end[-1].time, index) != FAR) {
-        cursor->stop = end - 2;
-        cursor->later_key = key_at(tournament, next[1].time, index);
-    }
+    Stream *stream = &merge->streams[index];
+    replay(tournament, index,
+           stream->next == stream->end ? ENDED : key_at(tournament, stream->next->time, index));
+    if (stream->end - stream->next > 1)
+        stream->later_key = key_at(tournament, stream->next[1].time, index);
 }
 
 static void move_base_to_next_event(TlMerge *merge)
@@ -235,8 +219,8 @@ static void move_base_to_next_event(TlMerge *merge)
     Tournament *tournament = &merge->tournament;
     tournament->base = G_MAXINT64;
     for (guint i = 0; i < merge->n_streams; i++)
-        if (merge->cursors[i].next != merge->streams[i].end)
-            tournament->base = MIN(tournament->base, merge->cursors[i].next->time);
+        if (merge->streams[i].next != merge->streams[i].end)
+            tournament->base = MIN(tournament->base, merge->streams[i].next->time);
     for (guint i = 0; i < merge->n_streams; i++)
         enter_stream(merge, i);
 }
@@ -247,7 +231,6 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
     merge->input = input;
     merge->n_streams = sources->len;
     merge->streams = g_new0(Stream, merge->n_streams);
-    merge->cursors = g_new0(Cursor, merge->n_streams);
     Tournament *tournament = &merge->tournament;
     tournament->index_bits = g_bit_storage(MAX(merge->n_streams, 1) - 1);
     tournament->n_leaves = 1U << tournament->index_bits;
@@ -265,7 +248,6 @@ TlMerge *tl_merge_new(TlInput *input, const GPtrArray *sources, gint64 earliest)
         merge->decoders = tl_crew_new("decode", n_threads, decode_ahead, merge);
     for (guint i = 0; i < merge->n_streams; i++) {
         Stream *stream = &merge->streams[i];
-        stream->cursor = &merge->cursors[i];
         stream->source = sources->pdata[i];
         guint recording = tl_catalog_channel(input->catalog, stream->source->channel)->recording;
         stream->recording = *tl_catalog_recording(input->catalog, recording);
@@ -290,36 +272,32 @@ void tl_merge_free(TlMerge *merge)
     g_cond_clear(&merge->decoded);
     g_array_unref(merge->counts);
     g_free(merge->streams);
-    g_free(merge->cursors);
     g_free(merge->tournament.keys);
     g_free(merge);
 }
 
-G_ALWAYS_INLINE static inline void move_events_of(TlMerge *merge, TlBatch *batch, guint64 limit,
-                                                  guint index_bits)
+/* Moves events whose keys are below @limit, for as long as nothing else is to be done: no stream
+ * runs out, and @batch has room. */
+TL_CLONED static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
 {
-    /* No store of bytes can alter these copies. */
-    const Tournament own = {.keys = merge->tournament.keys,
-                            .index_bits = index_bits,
-                            .n_leaves = 1U << index_bits,
-                            .base = merge->tournament.base};
-    Cursor *const cursors = merge->cursors;
+    const Tournament own = merge->tournament; /* no store of bytes can alter a copy */
+    Stream *const streams = merge->streams;
     TlEvent *to = batch->events + batch->n_events, *const end = batch->events + TL_MERGED_EVENTS;
     guint8 *const bytes = batch->bytes;
     const gsize room = MIN(batch->byte_capacity, BATCH_BYTES);
     gsize used = batch->n_bytes;
     for (guint64 key = own.keys[1]; key < limit && to < end; to++) {
         gsize index = key & (own.n_leaves - 1);
-        Cursor *cursor = &cursors[index];
-        const TlEvent *from = cursor->next;
+        Stream *stream = &streams[index];
+        const TlEvent *from = stream->next;
         gsize size = from->size;
-        if (G_UNLIKELY(from >= cursor->stop || used + size >= room))
+        if (G_UNLIKELY(stream->end - from <= 2 || used + size >= room))
             break;
-        key = replay(&own, index, cursor->later_key);
-        cursor->later_key = ((guint64)from[2].time - (guint64)own.base) << index_bits | index;
-        cursor->next = from + 1;
-        const guint8 *payload = cursor->bytes + from->offset;
-        tl_batch_prefetch_after(cursor->bytes, from);
+        key = replay(&own, index, stream->later_key);
+        stream->later_key = key_at(&own, from[2].time, index);
+        stream->next = from + 1;
+        const guint8 *payload = stream->current.bytes + from->offset;
+        tl_batch_prefetch_after(stream->current.bytes, from);
         *to = *from;
         to->offset = (guint32)used;
         tl_copy_padded(bytes + used, payload, size);
@@ -327,21 +305,6 @@ G_ALWAYS_INLINE static inline void move_events_of(TlMerge *merge, TlBatch *batch
     }
     batch->n_events = (guint32)(to - batch->events);
     batch->n_bytes = (guint32)used;
-}
-
-/* Moves events whose keys are below @limit, for as long as nothing else is to be done: no stream
- * runs out, and @batch has room. Each usual depth of the tournament has a loop of its own. */
-TL_CLONED static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
-{
-    guint index_bits = merge->tournament.index_bits;
-    if (index_bits == 2)
-        move_events_of(merge, batch, limit, 2);
-    else if (index_bits == 3)
-        move_events_of(merge, batch, limit, 3);
-    else if (index_bits == 4)
-        move_events_of(merge, batch, limit, 4);
-    else
-        move_events_of(merge, batch, limit, index_bits);
 }
 
 static guint winner_of(const Tournament *tournament)
@@ -354,8 +317,8 @@ static gboolean move_any_event(TlMerge *merge, TlBatch *batch, GError **error)
 {
     guint index = winner_of(&merge->tournament);
     Stream *stream = &merge->streams[index];
-    tl_batch_copy(batch, &stream->current, stream->cursor->next++);
-    if (stream->cursor->next == stream->end && !refill(merge, stream, error))
+    tl_batch_copy(batch, &stream->current, stream->next++);
+    if (stream->next == stream->end && !refill(merge, stream, error))
         return FALSE;
     enter_stream(merge, index);
     return TRUE;
@@ -382,9 +345,9 @@ static gint64 last_event_time(const TlCatalog *catalog, const TlBatch *batch, gu
 static gboolean can_pass_whole(const TlMerge *merge)
 {
     const Stream *stream = merge->streams;
-    return merge->n_streams == 1 && stream->cursor->next == stream->current.events &&
+    return merge->n_streams == 1 && stream->next == stream->current.events &&
            stream->current.n_events <= TL_MERGED_EVENTS && stream->current.n_bytes <= BATCH_BYTES &&
-           stream->end[-1].time - stream->cursor->next->time <= G_MAXUINT32;
+           stream->end[-1].time - stream->next->time <= G_MAXUINT32;
 }
 
 static gboolean pass_whole(TlMerge *merge, TlBatch *batch, GError **error)
@@ -393,7 +356,7 @@ static gboolean pass_whole(TlMerge *merge, TlBatch *batch, GError **error)
     TlBatch spare = *batch;
     *batch = stream->current;
     stream->current = spare;
-    stream->cursor->next = stream->end = NULL;
+    stream->next = stream->end = NULL;
     if (!refill(merge, stream, error))
         return FALSE;
     enter_stream(merge, 0);
@@ -416,7 +379,7 @@ gboolean tl_merge_next(TlMerge *merge, TlBatch *batch, GError **error)
     if (can_pass_whole(merge))
         return pass_whole(merge, batch, error);
 
-    gint64 last = merge->cursors[winner_of(tournament)].next->time;
+    gint64 last = merge->streams[winner_of(tournament)].next->time;
     while (batch->n_events < TL_MERGED_EVENTS && batch->n_bytes < BATCH_BYTES &&
            tournament->keys[1] < limit_after(tournament, last) && !can_pass_whole(merge)) {
         guint32 first = batch->n_events;

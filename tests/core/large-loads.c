@@ -89,7 +89,7 @@ static void test_lone_stream(void)
                         1000 * (i * STEP_US + i / EVENTS_BETWEEN_PAUSES * PAUSE_US));
 }
 
-/* Each depth of the merge's tournament may have a loop of its own. Payloads are shorter and longer
+/* The tournament has each depth from 1 to 6. Payloads are shorter and longer
  * than one copy of the merge's. */
 static void test_merge_of_any_width(void)
 {
