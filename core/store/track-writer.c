@@ -108,10 +108,10 @@ static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize c
     return fresh;
 }
 
-/* The room that is allocated for @n_parts, which is a quarter more at most, or three parts. */
+/* The room that is allocated for @n_parts, which is a quarter more at most. */
 static gsize room_for(guint32 n_parts)
 {
-    guint32 step = n_parts <= 2 ? 1 : 1U << (MAX(g_bit_storage(n_parts), 5) - 3);
+    guint32 step = 1U << (MAX(g_bit_storage(n_parts), 3) - 3);
     return (gsize)(n_parts + step - 1) / step * step * sizeof(TlTrackPart);
 }
 
