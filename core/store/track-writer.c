@@ -108,11 +108,14 @@ static gpointer replace(gpointer old, gsize size, gconstpointer content, gsize c
     return fresh;
 }
 
-/* The room that is allocated for @n_parts, which is a quarter more at most. */
-static gsize room_for(guint32 n_parts)
+/* The bytes that are allocated for @n_parts: a quarter more at most, or three parts. Snapshots keep
+ * what has been outgrown, so the partitions take turns, lest busy threads all grow at once. */
+static gsize room_for(guint32 n_parts, guint partition)
 {
-    guint32 step = 1U << (MAX(g_bit_storage(n_parts), 3) - 3);
-    return (gsize)(n_parts + step - 1) / step * step * sizeof(TlTrackPart);
+    enum { FEW = 2, LEAST_STEP = 4 };
+    guint32 lead = partition % LEAST_STEP;
+    guint32 step = n_parts <= FEW ? 1 : MAX((1U << g_bit_storage(n_parts + lead)) / 8, LEAST_STEP);
+    return (gsize)((n_parts + lead + step - 1) / step * step - lead) * sizeof(TlTrackPart);
 }
 
 /* Writes in pages the last parts of a track, which have @blocks_each and fill whole pages. */
@@ -127,7 +130,7 @@ static void write_pages(TlTrack *track, TlTrackWriter *writer, guint partition, 
         first--;
     track->n_parts = first + (n_old - first) / TL_TRACK_PAGE;
     kind->n_parts -= n_old - track->n_parts;
-    TlTrackPart *parts = g_atomic_rc_box_alloc(room_for(track->n_parts));
+    TlTrackPart *parts = g_atomic_rc_box_alloc(room_for(track->n_parts, partition));
     memcpy(parts, old, first * sizeof *parts);
     for (guint32 i = first; i < track->n_parts; i++) {
         const TlTrackPart *paged = &old[first + (i - first) * TL_TRACK_PAGE];
@@ -147,8 +150,9 @@ static void add_block(TlTrack *track, TlTrackWriter *writer, guint partition,
 {
     Kind *kind = kind_of(writer, partition);
     gsize used = track->n_parts * sizeof *block;
-    if (used == room_for(track->n_parts))
-        track->parts = replace(track->parts, room_for(track->n_parts + 1), track->parts, used);
+    if (used == room_for(track->n_parts, partition))
+        track->parts =
+            replace(track->parts, room_for(track->n_parts + 1, partition), track->parts, used);
     track->parts[track->n_parts++] = *block;
     track->n_blocks++;
     track->n_bytes += block->extent.size;
