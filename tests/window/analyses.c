@@ -4,6 +4,7 @@
 
 #include "analysis/storage.h"
 #include "base/progress.h"
+#include "calls/frames.h"
 
 static const char *held_title; /* or NULL */
 static gint n_held;
@@ -100,6 +101,43 @@ static void test_all_views_try_again(void)
     close_window(window);
 }
 
+typedef struct {
+    TlTrace *trace;
+    gint may_ask, was_refused;
+} LateQuery;
+
+static void ask_late(gpointer data, GCancellable *cancellable)
+{
+    LateQuery *query = *(LateQuery **)data;
+    while (!g_atomic_int_get(&query->may_ask))
+        g_usleep(1000);
+    gpointer frames = tl_analysis_get(&tl_frames_class, query->trace, NULL, NULL, NULL);
+    tl_analysis_unref(frames);
+    g_atomic_int_set(&query->was_refused, frames == NULL);
+}
+
+static void keep_query(gpointer data)
+{
+}
+
+/* A query may be busy with something else at the click, and come to the analysis only afterwards.
+ */
+static void test_cancel_holds_for_running_queries(void)
+{
+    static const TlJobClass class = {.work = ask_late, .clear = keep_query};
+    hold_builds("Following function calls");
+    TestWindow *window = open_window(RECORDED "daemon-calls");
+    WAIT_UNTIL(label_with("Following function calls: 25%"));
+    LateQuery query = {.trace = tl_session_get_trace(window->session)};
+    tl_job_run_detached(&class, g_memdup2(&(LateQuery *){&query}, sizeof(LateQuery *)));
+    click_label("Cancel");
+    WAIT_UNTIL(label_with("Following function calls: cancelled"));
+    g_atomic_int_set(&query.may_ask, TRUE);
+    WAIT_UNTIL(g_atomic_int_get(&query.was_refused) && !tl_jobs_are_querying());
+    g_assert_nonnull(label_with("Following function calls: cancelled"));
+    close_window(window);
+}
+
 static void test_closing_stops_builds(void)
 {
     hold_builds("Following function calls");
@@ -131,6 +169,7 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     add_case("/analyses/cancel-and-try-again", test_cancel_and_try_again);
     add_case("/analyses/all-views-try-again", test_all_views_try_again);
+    add_case("/analyses/cancel-holds-for-running-queries", test_cancel_holds_for_running_queries);
     add_case("/analyses/closing-stops-builds", test_closing_stops_builds);
     add_case("/analyses/export-outlives-trace", test_export_outlives_trace);
     return g_test_run();

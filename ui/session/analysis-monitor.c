@@ -12,7 +12,8 @@ struct _TlAnalysisMonitor {
     TlDocument *document;
     GPtrArray *closed; /* traces whose builds are still to be stopped */
     guint holds, timer;
-    gboolean was_building; /* at the last poll */
+    gboolean was_building;  /* at the last poll */
+    gboolean is_cancelling; /* since Cancel, some query has always been running */
     State state;
     const char *title;
     double fraction;
@@ -62,6 +63,12 @@ static gboolean poll_builds(gpointer data)
     const char *title = tl_document_is_complete(self->document)
                             ? tl_analyses_progress(tl_document_get_trace(self->document), &fraction)
                             : NULL;
+    /* A query that was busy with something else at the click has begun the analysis again. */
+    if (self->is_cancelling && self->state == CANCELLED && title == self->title) {
+        tl_analyses_cancel(tl_document_get_trace(self->document));
+        title = NULL;
+    }
+    self->is_cancelling &= tl_jobs_are_querying();
     /* Only from the second poll on, so that a short build does not flash. */
     if (title && self->was_building)
         set_state(self, RUNNING, title, CLAMP(fraction, 0, 1));
@@ -88,6 +95,7 @@ void tl_analysis_monitor_cancel(TlAnalysisMonitor *self)
         return;
     tl_analyses_cancel(tl_document_get_trace(self->document));
     self->was_building = FALSE;
+    self->is_cancelling = TRUE;
     set_state(self, CANCELLED, self->title, 0);
 }
 
