@@ -196,7 +196,7 @@ TlAnalysisMonitor *tl_analysis_monitor_new(TlDocument *document)
     self->document = g_object_ref(document);
     g_signal_connect_object(document, "unloading", G_CALLBACK(on_unloading), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "notify::trace", G_CALLBACK(stop_closed_traces), self,
+    g_signal_connect_object(document, "replaced", G_CALLBACK(stop_closed_traces), self,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     tl_jobs_watch_queries(start_polling, self);
     return self;
