@@ -322,8 +322,6 @@ static void sweep_columns(const TlCounters *counters, guint32 owner, TlRange ran
                    .next_start = range.begin,
                    .value = tl_counters_value_at(counters, owner, range.begin - 1)};
     TlSeriesBlocks blocks = blocks_in(counters, owner, range);
-    tl_series_prefetch(&counters->series, blocks,
-                       (double)tl_range_length(range) / count * TL_SLICE_PIXELS * TL_VALUE_SLICES);
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++)
         sweep_block(&sweep, counters, block);
     advance_to(&sweep, G_MAXINT64);
@@ -343,4 +341,12 @@ void tl_counters_sketch(const TlCounters *counters, guint32 owner, TlRange range
                         TlCounterBounds *columns)
 {
     sweep_columns(counters, owner, range, count, columns, TRUE);
+}
+
+void tl_counters_sketch_prefetch(const TlCounters *counters, guint32 owner, TlRange range,
+                                 guint count)
+{
+    double column_ns = (double)tl_range_length(range) / MAX(count, 1);
+    tl_series_prefetch(&counters->series, blocks_in(counters, owner, range),
+                       column_ns * TL_SLICE_PIXELS * TL_VALUE_SLICES);
 }

@@ -63,3 +63,6 @@ void tl_counters_columns(const TlCounters *counters, guint32 owner, TlRange rang
  * too wide, and take in those of its neighbours: see sketch.h. */
 void tl_counters_sketch(const TlCounters *counters, guint32 owner, TlRange range, guint count,
                         TlCounterBounds *columns);
+/* Starts to fetch what that will read. */
+void tl_counters_sketch_prefetch(const TlCounters *counters, guint32 owner, TlRange range,
+                                 guint count);

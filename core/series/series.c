@@ -65,24 +65,30 @@ TlSeriesBlocks tl_series_blocks(const TlSeries *series, TlSeriesTrack track, TlR
     return blocks;
 }
 
+/* FALSE if it is in memory. */
+static gboolean prefetch_block(const TlSeries *series, const TlSeriesBlock *block, gboolean is_sure)
+{
+    if (!is_sure && !tl_store_file_is_only_on_disk(series->file, block->extent.offset))
+        return FALSE;
+    tl_store_file_prefetch(series->file, block->extent.offset, block->extent.size);
+    return TRUE;
+}
+
 void tl_series_prefetch(const TlSeries *series, TlSeriesBlocks blocks, double min_ns)
 {
     /* Of many blocks in one view, few can be long. */
-    enum { FEWEST_BLOCKS = 3, MOST_BLOCKS = 1024 };
-    ptrdiff_t count = blocks.end - blocks.begin;
-    if (count < FEWEST_BLOCKS || count > MOST_BLOCKS)
+    enum { MOST_BLOCKS = 1024 };
+    if (blocks.begin == blocks.end)
         return;
+    prefetch_block(series, blocks.begin, FALSE);
+    if (blocks.end - blocks.begin > MOST_BLOCKS)
+        return;
+    /* The last answers for the others. */
     gboolean is_on_disk = FALSE;
-    /* From the end, since the first is often read for other reasons. */
-    for (const TlSeriesBlock *block = blocks.end; block-- > blocks.begin + 1;) {
-        if ((double)tl_range_length(block->when) < min_ns)
-            continue;
-        is_on_disk =
-            is_on_disk || tl_store_file_is_only_on_disk(series->file, block->extent.offset);
-        if (!is_on_disk)
+    for (const TlSeriesBlock *block = blocks.end; block-- > blocks.begin + 1;)
+        if ((double)tl_range_length(block->when) >= min_ns &&
+            !(is_on_disk = prefetch_block(series, block, is_on_disk)))
             return;
-        tl_store_file_prefetch(series->file, block->extent.offset, block->extent.size);
-    }
 }
 
 gboolean tl_series_read(const TlSeries *series, const TlSeriesBlock *block, TlSeriesBytes *bytes)

@@ -57,7 +57,8 @@ TlSeriesBlocks tl_series_owner_blocks(const TlSeries *series, guint32 owner);
  * and lies after the blocks that are earlier. */
 TlSeriesBlocks tl_series_blocks(const TlSeries *series, TlSeriesTrack track, TlRange range);
 
-/* Starts to fetch those of @blocks that last at least @min_ns, unless they seem to be in memory. */
+/* Starts to fetch the first of @blocks, and those that last at least @min_ns, unless they seem to
+ * be in memory. */
 void tl_series_prefetch(const TlSeries *series, TlSeriesBlocks blocks, double min_ns);
 
 /* A record takes at most this many numbers, of at most ten bytes each. */

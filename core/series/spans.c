@@ -343,7 +343,6 @@ void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, g
     enum { WIDEST_SKETCHED_SPAN = 20 };
     double pixel_ns = (double)tl_range_length(range) / MAX(n_pixels, 1);
     TlSeriesBlocks blocks = tl_series_blocks(&spans->series, track, range);
-    tl_series_prefetch(&spans->series, blocks, pixel_ns * TL_SLICE_PIXELS * TL_SPAN_SLICES);
     for (const TlSeriesBlock *block = blocks.begin; block != blocks.end; block++) {
         double slice_pixels = (double)tl_slice_length(block->when, TL_SPAN_SLICES) / pixel_ns;
         if (block->count == 1 || slice_pixels > TL_SLICE_PIXELS ||
@@ -352,4 +351,12 @@ void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, g
         else
             append_slices(block, range, pixel_ns, summaries);
     }
+}
+
+void tl_spans_sketch_prefetch(const TlSpans *spans, TlSeriesTrack track, TlRange range,
+                              guint n_pixels)
+{
+    double pixel_ns = (double)tl_range_length(range) / MAX(n_pixels, 1);
+    tl_series_prefetch(&spans->series, tl_series_blocks(&spans->series, track, range),
+                       pixel_ns * TL_SLICE_PIXELS * TL_SPAN_SLICES);
 }

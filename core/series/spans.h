@@ -99,3 +99,6 @@ void tl_spans_summarize(const TlSpans *spans, TlSeriesTrack track, TlRange range
  * span that has room for a label is always given by itself. */
 void tl_spans_sketch(const TlSpans *spans, TlSeriesTrack track, TlRange range, guint n_pixels,
                      GArray *summaries);
+/* Starts to fetch what that will read. */
+void tl_spans_sketch_prefetch(const TlSpans *spans, TlSeriesTrack track, TlRange range,
+                              guint n_pixels);

@@ -68,6 +68,13 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
                                       : NULL};
 }
 
+static void prefetch(const TlScene *scene, const TlTimelineRow *row, TlAxis axis)
+{
+    const TlCounterInfo *counter = tl_overlays_find_counter(scene->overlays, row->item);
+    tl_counters_sketch_prefetch(counter->values, counter->owner, axis.range,
+                                tl_scene_axis(scene).count);
+}
+
 static void paint(TlBarPainter *painter)
 {
     tl_paint_counter(painter,
@@ -153,8 +160,9 @@ static gboolean stands_alone(const TlOverlays *overlays, guint32 item)
 
 #define COUNTER_ROW_CLASS(row_height)                                                              \
     {                                                                                              \
-        .height = (row_height), .takes_cursor = TRUE, .label = label, .paint_pixels = paint,       \
-        .hit = hit, .describe = describe, .step = step, .stands_alone = stands_alone,              \
+        .height = (row_height), .takes_cursor = TRUE, .label = label, .prefetch = prefetch,        \
+        .paint_pixels = paint, .hit = hit, .describe = describe, .step = step,                     \
+        .stands_alone = stands_alone,                                                              \
     }
 
 static const TlRowClass graph_row_class = COUNTER_ROW_CLASS(GRAPH_HEIGHT),

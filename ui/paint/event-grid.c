@@ -177,6 +177,7 @@ static void mark_runs(const TlEventGrid *grid, const TlSpans *runs, guint index)
         .owner = row->lane >= 0 ? tl_span_owner_of_lane(grid->scene->trace, (guint32)row->lane)
                                 : row->thread};
     g_autoptr(GArray) summaries = TL_ARRAY_NEW(TlSpanSummary);
+    tl_spans_sketch_prefetch(runs, track, grid->axis.range, grid->axis.count);
     tl_spans_sketch(runs, track, grid->axis.range, grid->axis.count, summaries);
     TL_FOREACH (TlSpanSummary, run, summaries) {
         guint first = column_at(grid, run->span.when.begin);

@@ -102,6 +102,14 @@ static TlRowLabel label(const TlScene *scene, const TlTimelineRow *row)
         .name = g_strdup_printf(ngettext("%u deeper level", "%u deeper levels", hidden), hidden)};
 }
 
+static void prefetch(const TlScene *scene, const TlTimelineRow *row, TlAxis axis)
+{
+    Place place = place_of(scene->trace, scene->overlays, row);
+    if (place.shown)
+        tl_spans_sketch_prefetch(place.shown->set->found->by_owner, place.track, axis.range,
+                                 tl_scene_axis(scene).count);
+}
+
 static void paint(TlBarPainter *painter)
 {
     Place place = place_of(painter->scene->trace, painter->scene->overlays, painter->row);
@@ -235,7 +243,8 @@ void tl_facts_add_enclosing_spans(TlFacts *facts, const TlOverlays *overlays, Tl
 #define SPAN_ROW_CLASS                                                                             \
     {                                                                                              \
         .height = TL_THREAD_ROW_HEIGHT, .takes_cursor = TRUE, .label = label,                      \
-        .paint_pixels = paint, .hit = hit, .describe = describe, .step = step,                     \
+        .prefetch = prefetch, .paint_pixels = paint, .hit = hit, .describe = describe,             \
+        .step = step,                                                                              \
     }
 
 static const TlRowClass nested_row_class = SPAN_ROW_CLASS, async_row_class = SPAN_ROW_CLASS;
