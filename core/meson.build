@@ -326,6 +326,8 @@ core_sources = files(
   'store/summary.c',
   'store/trace.c',
   'store/track-index.c',
+  'store/track-prefetch.c',
+  'store/track-sketch.c',
   'store/track-writer.c',
   'store/track.c',
   'store/validate.c',

@@ -5,6 +5,7 @@ enum { WHOLE = 1000000 };
 struct _TlProgress {
     GCancellable parent;
     gint millionths;
+    double stage_begin, stage_end;
 };
 
 G_DEFINE_FINAL_TYPE(TlProgress, tl_progress, G_TYPE_CANCELLABLE)
@@ -15,6 +16,7 @@ static void tl_progress_class_init(TlProgressClass *class)
 
 static void tl_progress_init(TlProgress *progress)
 {
+    progress->stage_end = 1;
 }
 
 TlProgress *tl_progress_new(void)
@@ -29,6 +31,17 @@ double tl_progress_get(TlProgress *progress)
 
 void tl_progress_report(GCancellable *cancellable, double fraction)
 {
-    if (TL_IS_PROGRESS(cancellable))
-        g_atomic_int_set(&TL_PROGRESS(cancellable)->millionths, (gint)(fraction * WHOLE));
+    if (!TL_IS_PROGRESS(cancellable))
+        return;
+    TlProgress *progress = TL_PROGRESS(cancellable);
+    double done = progress->stage_begin + fraction * (progress->stage_end - progress->stage_begin);
+    g_atomic_int_set(&progress->millionths, (gint)(done * WHOLE));
+}
+
+void tl_progress_begin_stage(GCancellable *cancellable, double from, double to)
+{
+    if (!TL_IS_PROGRESS(cancellable))
+        return;
+    TL_PROGRESS(cancellable)->stage_begin = from;
+    TL_PROGRESS(cancellable)->stage_end = to;
 }

@@ -3,6 +3,8 @@
 #include "base/prefetch.h"
 #include "query/gathered.h"
 #include "store/log.h"
+#include "store/track-prefetch.h"
+#include "store/track-sketch.h"
 
 /* A part of a track, or a block of the log, that is narrower than this is not read. */
 enum { SPREAD_COLUMNS = 4 };
@@ -121,6 +123,14 @@ static inline const TlChange *add_within_column(const Canvas *canvas, TlPixelCol
     return change;
 }
 
+static inline void offer_span(const Canvas *canvas, TlRange when, const TlChange *change)
+{
+    double width = (double)tl_range_length(tl_range_clip(when, canvas->shown)) * canvas->scale;
+    if (canvas->spans && width >= canvas->min_span_width)
+        TL_APPEND(canvas->spans, TlStateSpan, .when = tl_range_clip(when, canvas->life),
+                  .change = *change);
+}
+
 /* Adds changes that follow each other, the last of which lasts until @last_end. */
 static void add_changes(gconstpointer shared, const TlChange *changes, guint32 count,
                         gint64 last_end)
@@ -136,9 +146,7 @@ static void add_changes(gconstpointer shared, const TlChange *changes, guint32 c
             continue;
         Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
         add_state(canvas, stretch, added->state, owner_of(canvas, added));
-        if (canvas->spans && stretch.right - stretch.left >= canvas->min_span_width)
-            TL_APPEND(canvas->spans, TlStateSpan, .when = tl_range_clip(whole, canvas->life),
-                      .change = *added);
+        offer_span(canvas, whole, added);
         gint64 column_end = canvas->axis.range.begin +
                             ns_of_columns(canvas->axis, canvas->column_ns, stretch.last + 1);
         change = add_within_column(canvas, &canvas->columns[stretch.last],
@@ -158,7 +166,7 @@ static void spread_parts(const Canvas *canvas, const TlTrackPart *first, const T
     guint32 owner = __builtin_popcountll(lanes) == 1 && !(lanes >> 63)
                         ? (guint32)__builtin_ctzll(lanes)
                         : TL_MIXED;
-    Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
+    Stretch stretch = stretch_of(canvas->axis, canvas->scale, tl_range_clip(when, canvas->shown));
     float ns[TL_STATE_COUNT];
     guint32 states = 0;
     for (guint state = 0; state < TL_STATE_COUNT; state++) {
@@ -203,7 +211,7 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
     enum { STEPS_AHEAD = 8 };
     gint64 column_ns = ns_of_columns(canvas->axis, canvas->column_ns, 1);
     guint32 pace = 1;
-    while (index < parts->count) {
+    while (index < parts->count && parts->all[index].time < canvas->shown.end) {
         gint64 begin = parts->all[index].time;
         gint64 limit = begin + MIN(column_ns, canvas->shown.end - begin);
         guint32 next = MIN(index + pace, parts->count);
@@ -211,7 +219,7 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
         if (end > limit || end - begin < column_ns / 2) {
             next = MAX(find_part_near(parts, index, next, limit), index + 1);
             end = tl_part(parts, next)->time;
-            if (end - begin >= canvas->narrow_ns || end > canvas->shown.end)
+            if (end - begin >= canvas->narrow_ns)
                 break;
             pace = next - index - (next - index) / 8;
         }
@@ -222,45 +230,69 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
     return index;
 }
 
-/* The end of the parts from @index on that are in view and not narrow. */
+static void add_slice(const Canvas *canvas, const TlPageSlice *slice, TlRange when)
+{
+    Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
+    guint32 states = 0;
+    for (guint state = 0; state < TL_STATE_COUNT; state++)
+        states |= (guint32)(slice->share[state] > 0) << state;
+    for (guint x = stretch.first; x <= stretch.last; x++) {
+        float part = part_of(stretch, x) / TL_WHOLE_SLICE;
+        for (guint state = 0; state < TL_STATE_COUNT; state++)
+            canvas->columns[x].share[state] += (float)slice->share[state] * part;
+        note_states(canvas, &canvas->columns[x], states,
+                    slice->lane == TL_NO_LANE ? TL_MIXED : slice->lane);
+    }
+}
+
+static gboolean is_sketched(const Canvas *canvas, const TlParts *parts, guint32 index)
+{
+    return tl_page_is_sketched(parts, index, canvas->reading, canvas->narrow_ns);
+}
+
+/* FALSE if it is damaged. */
+static gboolean add_sketch(const Canvas *shared, const TlParts *parts, guint32 index)
+{
+    const Canvas own = *shared, *canvas = &own;
+    TlPageSketch sketch;
+    if (!tl_sketch_read(parts, index, canvas->reading, &sketch))
+        return FALSE;
+    TlRange page = tl_part_range(parts, index);
+    for (guint i = 0; i < TL_PAGE_SLICES; i++) {
+        TlRange when = tl_range_clip(tl_page_slice(page, i), canvas->shown);
+        if (when.end > when.begin)
+            add_slice(canvas, &sketch.slices[i], when);
+    }
+    for (guint i = 0; i < TL_PAGE_LONG_STATES; i++)
+        offer_span(canvas, sketch.long_states[i].when, &sketch.long_states[i].change);
+    return TRUE;
+}
+
+/* The end of the parts from @index on that are in view, and must be read. */
 static guint32 end_of_wide_parts(const Canvas *canvas, const TlParts *parts, guint32 index)
 {
     while (index < parts->count && parts->all[index].time < canvas->shown.end &&
-           tl_range_length(tl_part_range(parts, index)) >= canvas->narrow_ns)
+           tl_range_length(tl_part_range(parts, index)) >= canvas->narrow_ns &&
+           !is_sketched(canvas, parts, index))
         index++;
     return index;
 }
 
-/* Asks for what lies behind the pages in view, so that the disk is not waited for page by page.
- * Pages come before the blocks, and little of a narrow one is read. */
-static void prefetch_behind_pages(const Canvas *canvas, const TlParts *parts)
-{
-    TlRange shown = canvas->shown;
-    for (guint32 i = tl_parts_find(parts, shown.begin);
-         tl_part_is_page(parts, i) && parts->all[i].time < shown.end; i++) {
-        if (!tl_page_may_have_long_parts(parts, i, canvas->narrow_ns) ||
-            tl_page_is_prefetched_whole(parts, i, canvas->reading, canvas->narrow_ns))
-            continue;
-        TlPage page;
-        TlParts opened = tl_page_open(parts, i, canvas->file, &page);
-        tl_parts_prefetch(canvas->track, canvas->file, &opened, canvas->reading, shown,
-                          canvas->narrow_ns);
-        prefetch_behind_pages(canvas, &opened);
-    }
-}
-
-/* The part in which the view begins is always read. */
+/* A track's first block is always read, since a thread's life may begin within it. */
 static void add_parts(gconstpointer data, const TlParts *parts)
 {
     const Canvas *canvas = data;
     const TlPartVisitor visitor = {.block = add_changes, .page = add_parts, .data = canvas};
     TlRange shown = canvas->shown;
     for (guint32 i = tl_parts_find(parts, shown.begin), end = 0; i < parts->count; i = end) {
-        if (parts->all[i].time > shown.begin && parts->all[i].first_block > 0)
+        if (parts->all[i].first_block > 0)
             i = spread_narrow_parts(canvas, parts, i);
         if (i == parts->count || parts->all[i].time >= shown.end)
             return;
-        end = end_of_wide_parts(canvas, parts, i + 1);
+        end = i + 1;
+        if (is_sketched(canvas, parts, i) && add_sketch(canvas, parts, i))
+            continue;
+        end = end_of_wide_parts(canvas, parts, end);
         tl_parts_visit(canvas->track, canvas->file, parts, i, end, canvas->reading, &visitor);
     }
 }
@@ -290,7 +322,8 @@ static void fill_columns(const TlTrace *trace, const TlTrack *track, Canvas canv
     TlParts top = tl_track_top(track);
     add_changes(&canvas, &(TlChange){.time = -TL_MAX_TIME, .lane = TL_NO_LANE}, 1,
                 tl_part(&top, 0)->time);
-    prefetch_behind_pages(&canvas, &top);
+    tl_parts_prefetch_behind_pages(track, trace->file, &top, canvas.reading, canvas.shown,
+                                   canvas.narrow_ns);
     add_parts(&canvas, &top);
     add_changes(&canvas, track->tail, track->n_tail, TL_MAX_TIME);
 }

@@ -30,15 +30,10 @@ typedef struct {
     guint32 owner;
 } TlPixelColumn;
 
-/* A state that is wide enough for a label. @when is not clipped to the axis. */
-typedef struct {
-    TlRange when;
-    TlChange change;
-} TlStateSpan;
-
 /* Fill @axis.count columns, which stay 0 outside the thread's life or the trace. If there is
- * @spans, appends the states that are at least @min_width columns wide, which is above 1. Where a
- * hundred changes fall within a few columns, their totals are spread evenly over those. */
+ * @spans, appends the TlStateSpan, not clipped to the axis, that are at least @min_width columns
+ * wide; below 32, some may be missed. Where a hundred changes fall within a few columns, or a dozen
+ * within two of a long track, their totals are spread evenly over those. */
 void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
                        GArray *spans, double min_width);
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,

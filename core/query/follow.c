@@ -152,9 +152,8 @@ void tl_follow_wake_ups(const TlTrace *trace, guint32 thread, TlRange range, gui
         return;
     /* Nearly every block is full, and a wide view has many in each row. */
     TlParts top = tl_track_top(&tl_trace_thread(trace, thread)->track);
-    guint32 first = tl_parts_find(&top, range.begin) + 1, last = tl_parts_find(&top, range.end);
-    if (first < last && tl_part(&top, last)->first_block - tl_part(&top, first)->first_block >
-                            max_changes / TL_TRACK_BLOCK + 2)
+    guint32 too_many = max_changes / TL_TRACK_BLOCK + 3;
+    if (tl_parts_count_blocks_within(&top, trace->file, range, too_many) >= too_many)
         return;
     guint before = wake_ups->len;
     TlTrackCursor cursor;

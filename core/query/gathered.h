@@ -1,5 +1,6 @@
-/* The gathered copy of a trace's tracks (store/gather.h), kept as an analysis. Only drawing reads
- * it, and can do without, so a load does not wait for it. */
+/* The gathered copy of a trace's tracks (store/gather.h) and the sketches of the long ones
+ * (store/track-sketch.h), kept as an analysis. Only drawing reads them, and can do without, so a
+ * load does not wait for them. */
 #pragma once
 
 #include "store/trace.h"

@@ -86,6 +86,12 @@ typedef struct {
     guint8 state, flags;
 } TlChange;
 
+/* A change, and how long it holds. */
+typedef struct {
+    TlRange when;
+    TlChange change;
+} TlStateSpan;
+
 static inline TlWakeSource tl_change_wake_source(const TlChange *change)
 {
     return change->flags >> TL_CHANGE_WAKE_SHIFT;

@@ -151,6 +151,23 @@ guint32 tl_track_find_block(const TlTrack *track, TlStoreFile *file, guint32 blo
     return descend(track, file, FALSE, block, parts, page);
 }
 
+guint32 tl_parts_count_blocks_within(const TlParts *parts, TlStoreFile *file, TlRange range,
+                                     guint32 enough)
+{
+    guint32 ends[] = {tl_parts_find(parts, range.begin), tl_parts_find(parts, range.end)};
+    guint32 count = ends[0] < ends[1] ? tl_part(parts, ends[1])->first_block -
+                                            tl_part(parts, ends[0] + 1)->first_block
+                                      : 0;
+    for (guint i = ends[0] == ends[1]; i < 2 && count < enough; i++) {
+        if (!tl_part_is_page(parts, ends[i]))
+            continue;
+        TlPage page;
+        TlParts opened = tl_page_open(parts, ends[i], file, &page);
+        count += tl_parts_count_blocks_within(&opened, file, range, enough - count);
+    }
+    return count;
+}
+
 TlExtent tl_block_extent(const TlTrack *track, const TlTrackPart *block, TlBlockReading reading)
 {
     TlExtent extent = block->extent;
@@ -228,55 +245,4 @@ void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *part
             visit_part(visitor, file, parts, first, is_sound ? packed : NULL);
         }
     }
-}
-
-/* Extents that follow each other, and will be one request. */
-typedef struct {
-    const TlStoreFile *file;
-    guint64 start;
-    TlExtent latest;
-} Request;
-
-static void send_request(const Request *request)
-{
-    tl_store_file_prefetch(request->file, request->start,
-                           request->latest.offset + request->latest.size - request->start);
-}
-
-static void add_to_request(Request *request, TlExtent extent)
-{
-    if (!request->latest.size || !tl_extent_follows(request->latest, extent)) {
-        send_request(request);
-        request->start = extent.offset;
-    }
-    request->latest = extent;
-}
-
-void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlParts *parts,
-                       TlBlockReading reading, TlRange range, gint64 min_ns)
-{
-    /* Beyond this, few parts can be long enough, and looking for them costs more than it saves. */
-    enum { MAX_PARTS = 2048 };
-    guint32 first = tl_parts_find(parts, range.begin);
-    guint32 last = tl_parts_find(parts, MAX(range.begin, range.end));
-    guint32 step = last - first > MAX_PARTS ? last - first : 1;
-    Request blocks = {.file = reading.copy ?: file}, pages = {.file = file};
-    for (guint32 i = first; i <= last && i < parts->count; i += step) {
-        const TlTrackPart *part = &parts->all[i];
-        TlRange when = tl_part_range(parts, i);
-        gint64 length = tl_range_length(when);
-        if (length < min_ns && part->first_block > 0 && when.begin > range.begin &&
-            when.end <= range.end)
-            continue;
-        TlExtent extent = tl_block_extent(track, part, reading);
-        if (tl_part_is_page(parts, i)) {
-            add_to_request(&pages, part->extent);
-            if (!tl_page_is_prefetched_whole(parts, i, reading, min_ns))
-                continue;
-            extent.size = (guint32)(tl_part(parts, i + 1)->bytes_before - part->bytes_before);
-        }
-        add_to_request(&blocks, extent);
-    }
-    send_request(&pages);
-    send_request(&blocks);
 }

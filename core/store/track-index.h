@@ -85,10 +85,17 @@ guint32 tl_track_find_time(const TlTrack *track, TlStoreFile *file, gint64 time,
 guint32 tl_track_find_block(const TlTrack *track, TlStoreFile *file, guint32 block, TlParts *parts,
                             TlPage *page);
 
+/* At most the number of blocks that lie within @range, and at most a few less. It opens no more
+ * pages once it has found @enough. */
+guint32 tl_parts_count_blocks_within(const TlParts *parts, TlStoreFile *file, TlRange range,
+                                     guint32 enough);
+
 /* How to read a track's blocks. */
 typedef struct {
     TlStoreFile *copy; /* in which they lie in one piece; NULL to read the store */
     guint64 copy_offset;
+    TlStoreFile *sketches; /* see track-sketch.h; NULL if it has none */
+    guint64 sketches_offset;
     gboolean fetches_neighbours; /* see tl_store_file_read_among() */
 } TlBlockReading;
 
@@ -109,24 +116,3 @@ typedef struct {
  * those that lie together, and none for their neighbours. */
 void tl_parts_visit(const TlTrack *track, TlStoreFile *file, const TlParts *parts, guint32 first,
                     guint32 end, TlBlockReading reading, const TlPartVisitor *visitor);
-
-/* Whether the page at @index is long enough that many of its parts may last @min_ns. */
-static inline gboolean tl_page_may_have_long_parts(const TlParts *parts, guint32 index,
-                                                   gint64 min_ns)
-{
-    return tl_range_length(tl_part_range(parts, index)) / (TL_TRACK_PAGE / 2) >= min_ns;
-}
-
-/* Whether tl_parts_prefetch() also asks for the blocks of the page at @index. It can if they are
- * gathered, before the page has come. */
-static inline gboolean tl_page_is_prefetched_whole(const TlParts *parts, guint32 index,
-                                                   TlBlockReading reading, gint64 min_ns)
-{
-    return reading.copy && tl_part_count_blocks(parts, index) == TL_TRACK_PAGE &&
-           tl_page_may_have_long_parts(parts, index, min_ns);
-}
-
-/* Starts to fetch those of @parts that lie in @range, so that a walk over it is quick even if the
- * store is not in memory. Leaves out the ones within it that last less than @min_ns. */
-void tl_parts_prefetch(const TlTrack *track, const TlStoreFile *file, const TlParts *parts,
-                       TlBlockReading reading, TlRange range, gint64 min_ns);

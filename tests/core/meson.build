@@ -53,6 +53,7 @@ foreach name : [
   'reports',
   'scheduler',
   'series',
+  'sketches',
   'spans',
   'sql',
   'store',

@@ -10,6 +10,7 @@
 #include "store/gather.h"
 #include "store/packing.h"
 #include "store/squeeze.h"
+#include "store/track-sketch.h"
 #include "store/validate.h"
 #include "support/harness.h"
 #include "support/script.h"
@@ -132,6 +133,23 @@ static gboolean is_exact(const TlTrace *trace, const TlTrack *track, TlAxis axis
     return TRUE;
 }
 
+/* How far the sum of a row can be out. An average that an edge of the view cuts takes in what lies
+ * beyond it, and so adds up to a column. */
+static double edge_error(const TlTrace *trace, const TlTrack *track, TlAxis axis)
+{
+    double error = 0;
+    for (guint edge = 0; edge < 2; edge++) {
+        TlParts parts;
+        TlPage page;
+        guint32 index = tl_track_find_time(track, trace->file,
+                                           edge ? axis.range.end : axis.range.begin, &parts, &page);
+        error += index < parts.count && parts.all[index].first_block > 0 &&
+                 tl_range_length(tl_part_range(&parts, index)) * axis.count <=
+                     4 * tl_range_length(axis.range);
+    }
+    return error;
+}
+
 typedef struct {
     const TlTrace *trace;
     History history;
@@ -139,14 +157,16 @@ typedef struct {
 } Sample;
 
 /* Averaging over four columns can put the sum so far out by one column. */
-static void assert_shares(const double *drawn, const double *simulated, gboolean exact)
+static void assert_shares(const double *drawn, const double *simulated, gboolean exact,
+                          double leeway)
 {
     double surplus = 0;
     for (guint x = 0; x < COLUMNS; x++) {
         surplus += drawn[x] - simulated[x];
-        g_assert_cmpfloat(fabs(exact ? drawn[x] - simulated[x] : surplus), <, exact ? 1e-4 : 1.01);
+        g_assert_cmpfloat(fabs(exact ? drawn[x] - simulated[x] : surplus), <,
+                          exact ? 1e-4 : 1.01 + leeway);
     }
-    g_assert_cmpfloat(fabs(surplus), <, 1e-2);
+    g_assert_cmpfloat(fabs(surplus), <, 1e-2 + leeway);
 }
 
 static void assert_states_are_noted(const TlPixelColumn *columns)
@@ -173,7 +193,11 @@ static void check_thread(Sample *sample, guint32 index, TlAxis axis)
     tl_thread_columns_prefetch(sample->trace, index, absolute(sample->trace, axis));
     tl_thread_columns(sample->trace, index, absolute(sample->trace, axis), columns, NULL, 0);
     assert_states_are_noted(columns);
-    gboolean exact = is_exact(sample->trace, &thread->track, axis);
+    TlAxis shown = absolute(sample->trace, axis);
+    gboolean has_sketches = tl_thread_reading(sample->trace, index, shown.range).sketches != NULL;
+    gboolean exact = !has_sketches && is_exact(sample->trace, &thread->track, axis);
+    double leeway = edge_error(sample->trace, &thread->track, shown) +
+                    (has_sketches ? (double)COLUMNS / TL_WHOLE_SLICE : 0);
     ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
     for (guint activity = 0; activity < N_ACTIVITIES; activity++) {
         double drawn[COLUMNS], simulated[COLUMNS];
@@ -182,7 +206,7 @@ static void check_thread(Sample *sample, guint32 index, TlAxis axis)
                 columns[x].share[states[activity][0]] + columns[x].share[states[activity][1]];
             simulated[x] = expected[x].share[activity];
         }
-        assert_shares(drawn, simulated, exact);
+        assert_shares(drawn, simulated, exact, leeway);
     }
     for (guint x = 0; x < COLUMNS; x++)
         if (exact)
@@ -203,7 +227,8 @@ static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
     tl_cpu_columns_prefetch(sample->trace, lane, absolute(sample->trace, axis));
     tl_cpu_columns(sample->trace, lane, absolute(sample->trace, axis), columns, NULL, 0);
     assert_states_are_noted(columns);
-    gboolean exact = is_exact(sample->trace, TL_AT(sample->trace->tracks, TlTrack, lane), axis);
+    const TlTrack *track = TL_AT(sample->trace->tracks, TlTrack, lane);
+    gboolean exact = is_exact(sample->trace, track, axis);
     ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
     double drawn[COLUMNS], simulated[COLUMNS];
     for (guint x = 0; x < COLUMNS; x++) {
@@ -215,7 +240,8 @@ static void check_cpu(Sample *sample, guint32 lane, TlAxis axis)
                                 : tl_trace_thread(sample->trace, columns[x].owner)->tid,
                             ==, MAX(expected[x].owner, -1));
     }
-    assert_shares(drawn, simulated, exact);
+    assert_shares(drawn, simulated, exact,
+                  edge_error(sample->trace, track, absolute(sample->trace, axis)));
 }
 
 static TlTrace *load(TlLoadOptions options)

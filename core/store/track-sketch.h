@@ -1,0 +1,54 @@
+/* A sketch of each lowest page of a long thread's track: its states in equal slices of time.
+ * Without them, a row reads over 400 blocks at the zoom where each is just too wide to be drawn as
+ * one. */
+#pragma once
+
+#include "store/appender.h"
+#include "store/track-index.h"
+
+enum { TL_PAGE_SLICES = 128, TL_WHOLE_SLICE = G_MAXUINT8, TL_PAGE_LONG_STATES = 8 };
+
+typedef struct {
+    /* Of TL_WHOLE_SLICE, which they add up to. Any time at all gives more than 0. */
+    guint8 share[TL_STATE_COUNT];
+    guint16 lane; /* where the thread ran; TL_NO_LANE if on several, or not at all */
+} TlPageSlice;
+
+typedef struct {
+    TlPageSlice slices[TL_PAGE_SLICES];
+    /* Those that take 1/TL_PAGE_LONG_STATES of the page or more, and so may have room for a label.
+     * The rest of these are empty. */
+    TlStateSpan long_states[TL_PAGE_LONG_STATES];
+    guint64 checksum;
+} TlPageSketch;
+
+/* The last slices of a page may be short, or empty. */
+static inline TlRange tl_page_slice(TlRange page, guint slice)
+{
+    guint64 length = (guint64)tl_range_length(page), each = length / TL_PAGE_SLICES + 1;
+    return (TlRange){.begin = page.begin + (gint64)MIN(each * slice, length),
+                     .end = page.begin + (gint64)MIN(each * (slice + 1), length)};
+}
+
+/* Appends the sketches of a thread's @track. FALSE if it is too short to need any. */
+gboolean tl_track_sketch(const TlTrack *track, TlStoreFile *file, TlBlockReading reading,
+                         TlAppender *out);
+
+/* Whether the part at @index is best drawn from sketches, when what lasts less than @narrow_ns is
+ * drawn as one. Of a higher page, whether its average page is. */
+gboolean tl_part_suits_sketches(const TlParts *parts, guint32 index, TlBlockReading reading,
+                                gint64 narrow_ns);
+
+/* The same, but only for a page of blocks, which has one sketch. */
+static inline gboolean tl_page_is_sketched(const TlParts *parts, guint32 index,
+                                           TlBlockReading reading, gint64 narrow_ns)
+{
+    return tl_part_count_blocks(parts, index) == TL_TRACK_PAGE &&
+           tl_part_suits_sketches(parts, index, reading, narrow_ns);
+}
+
+/* Where the sketches of the page at @index lie in @reading.sketches. It has no checksum. */
+TlExtent tl_sketches_extent(const TlParts *parts, guint32 index, TlBlockReading reading);
+/* Of a page of blocks. FALSE, and the file counts as damaged, if it is not what was written. */
+gboolean tl_sketch_read(const TlParts *parts, guint32 index, TlBlockReading reading,
+                        TlPageSketch *sketch);
