@@ -6,9 +6,6 @@
 #include "store/track-prefetch.h"
 #include "store/track-sketch.h"
 
-/* A part of a track, or a block of the log, that is narrower than this is not read. */
-enum { SPREAD_COLUMNS = 4 };
-
 typedef struct {
     const TlTrack *track;
     TlStoreFile *file;
@@ -16,7 +13,7 @@ typedef struct {
     TlAxis axis;
     double scale; /* columns per nanosecond */
     double column_ns;
-    gint64 narrow_ns; /* SPREAD_COLUMNS in time */
+    gint64 narrow_ns; /* TL_SPREAD_COLUMNS in time */
     TlRange life, shown;
     gboolean is_cpu;
     guint32 owned_states; /* a bit for each state that has an owner */
@@ -36,7 +33,7 @@ static inline gint64 ns_of_columns(TlAxis axis, double column_ns, guint columns)
 static gint64 narrow_ns_of(TlAxis axis)
 {
     return ns_of_columns(axis, (double)tl_range_length(axis.range) / MAX(axis.count, 1),
-                         SPREAD_COLUMNS);
+                         TL_SPREAD_COLUMNS);
 }
 
 /* The columns that a stretch of time touches. It is at least a sliver of one. */
@@ -230,18 +227,20 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
     return index;
 }
 
-static void add_slice(const Canvas *canvas, const TlPageSlice *slice, TlRange when)
+/* Gives @part of @column to the average of @count slices. */
+static inline void add_slices(const Canvas *canvas, TlPixelColumn *column, float part,
+                              const TlPageSlice *slices, guint count)
 {
-    Stretch stretch = stretch_of(canvas->axis, canvas->scale, when);
-    guint32 states = 0;
-    for (guint state = 0; state < TL_STATE_COUNT; state++)
-        states |= (guint32)(slice->share[state] > 0) << state;
-    for (guint x = stretch.first; x <= stretch.last; x++) {
-        float part = part_of(stretch, x) / TL_WHOLE_SLICE;
-        for (guint state = 0; state < TL_STATE_COUNT; state++)
-            canvas->columns[x].share[state] += (float)slice->share[state] * part;
-        note_states(canvas, &canvas->columns[x], states,
-                    slice->lane == TL_NO_LANE ? TL_MIXED : slice->lane);
+    const float step = part / (float)(count * TL_WHOLE_SLICE);
+    for (const TlPageSlice *slice = slices; slice < slices + count; slice++) {
+        guint32 states = 0;
+#pragma GCC unroll 16
+        for (guint state = 0; state < TL_STATE_COUNT; state++) {
+            guint stored = *slice >> state * TL_SHARE_BITS & ((1 << TL_SHARE_BITS) - 1);
+            column->share[state] += step * MAX((float)stored - 0.9999F, 0);
+            states |= (guint32)(stored > 0) << state;
+        }
+        note_states(canvas, column, states, (guint32)(*slice >> TL_SLICE_LANE_SHIFT) - 1);
     }
 }
 
@@ -258,10 +257,17 @@ static gboolean add_sketch(const Canvas *shared, const TlParts *parts, guint32 i
     if (!tl_sketch_read(parts, index, canvas->reading, &sketch))
         return FALSE;
     TlRange page = tl_part_range(parts, index);
-    for (guint i = 0; i < TL_PAGE_SLICES; i++) {
-        TlRange when = tl_range_clip(tl_page_slice(page, i), canvas->shown);
-        if (when.end > when.begin)
-            add_slice(canvas, &sketch.slices[i], when);
+    gint64 slice_ns = tl_page_slice_ns(page), n_slices = (tl_range_length(page) - 1) / slice_ns + 1;
+    double pace = canvas->column_ns / (double)slice_ns;
+    double at_axis = (double)(canvas->axis.range.begin - page.begin) / (double)slice_ns + 0.5;
+    Stretch stretch = stretch_of(canvas->axis, canvas->scale, tl_range_clip(page, canvas->shown));
+    /* A slice goes wholly to the column of its middle. A rare state is drawn tall, and would seem
+     * more frequent if it reached into the next column too. */
+    for (guint x = stretch.first; x <= stretch.last; x++) {
+        gint64 first = CLAMP((gint64)(at_axis + x * pace), 0, n_slices - 1);
+        gint64 end = CLAMP((gint64)(at_axis + (x + 1) * pace), first + 1, n_slices);
+        add_slices(canvas, &canvas->columns[x], part_of(stretch, x), sketch.slices + first,
+                   (guint)(end - first));
     }
     for (guint i = 0; i < TL_PAGE_LONG_STATES; i++)
         offer_span(canvas, sketch.long_states[i].when, &sketch.long_states[i].change);
@@ -409,7 +415,8 @@ void tl_event_columns(const TlTrace *trace, const TlHits *hits, TlAxis axis, flo
         TlRange when = {block->first_time, block->last_time + 1};
         double width = (double)tl_range_length(when) * scale;
         /* Reading a block costs as much as painting a row, so a view of many reads none. */
-        if (count && width < MAX(SPREAD_COLUMNS, trace->blocks->len > 256 ? axis.count / 64 : 0)) {
+        if (count &&
+            width < MAX(TL_SPREAD_COLUMNS, trace->blocks->len > 256 ? axis.count / 64 : 0)) {
             Stretch stretch = stretch_of(axis, scale, tl_range_clip(when, axis.range));
             for (guint x = stretch.first; x <= stretch.last; x++)
                 counts[x] += (float)((double)count * part_of(stretch, x) / width);

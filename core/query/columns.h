@@ -32,8 +32,9 @@ typedef struct {
 
 /* Fill @axis.count columns, which stay 0 outside the thread's life or the trace. If there is
  * @spans, appends the TlStateSpan, not clipped to the axis, that are at least @min_width columns
- * wide; below 32, some may be missed. Where a hundred changes fall within a few columns, or a dozen
- * within two of a long track, their totals are spread evenly over those. */
+ * wide; below 32, some may be missed. Where a hundred changes fall within a few columns, their
+ * totals are spread evenly over those. A long track's sketches round the shares to thirtieths, and
+ * may move a state by a column. */
 void tl_thread_columns(const TlTrace *trace, guint32 thread, TlAxis axis, TlPixelColumn *columns,
                        GArray *spans, double min_width);
 void tl_cpu_columns(const TlTrace *trace, guint32 lane, TlAxis axis, TlPixelColumn *columns,

@@ -5,9 +5,12 @@
 
 /* A row of a shorter track reads few blocks at any zoom. */
 enum { FEWEST_BLOCKS = 8 * TL_TRACK_PAGE };
-/* A page's width, in that of what is drawn as one. In a narrower page the blocks' sums will do, and
- * a slice is at most half as wide. */
-enum { FEWEST_NARROW_PER_PAGE = TL_TRACK_PAGE / 2, MOST_NARROW_PER_PAGE = TL_PAGE_SLICES / 2 };
+/* A page's width, in that of what is drawn as one. In a narrower page the blocks' sums will do. In
+ * a wider one a slice would take more than a column, and look busier than the blocks beside it. */
+enum {
+    FEWEST_NARROW_PER_PAGE = TL_TRACK_PAGE * 3 / 4,
+    MOST_NARROW_PER_PAGE = TL_PAGE_SLICES / TL_SPREAD_COLUMNS
+};
 
 /* What a thread did in one slice. */
 typedef struct {
@@ -36,19 +39,29 @@ static guint64 checksum_of(const TlPageSketch *sketch, TlRange page)
     return XXH3_64bits_withSeed(sketch, offsetof(TlPageSketch, checksum), (guint64)page.begin);
 }
 
-/* The greatest share makes up for the rounding of the others. */
+static TlRange current_slice(const Sketcher *sketcher)
+{
+    guint64 length = (guint64)tl_range_length(sketcher->page),
+            each = (guint64)tl_page_slice_ns(sketcher->page);
+    return (TlRange){.begin = sketcher->page.begin + (gint64)MIN(each * sketcher->slice, length),
+                     .end =
+                         sketcher->page.begin + (gint64)MIN(each * (sketcher->slice + 1), length)};
+}
+
+/* Rounding is carried on from state to state, so that the shares add up. */
 static TlPageSlice round_sums(const Sums *sums, gint64 slice_ns)
 {
-    TlPageSlice slice = {.lane = sums->lanes_of_any == sums->lanes_of_all ? sums->lanes_of_any
-                                                                          : TL_NO_LANE};
+    guint64 lane = sums->lanes_of_any == sums->lanes_of_all ? sums->lanes_of_any + 1 : 0;
+    TlPageSlice slice = lane >> (64 - TL_SLICE_LANE_SHIFT) ? 0 : lane << TL_SLICE_LANE_SHIFT;
     double scale = TL_WHOLE_SLICE / (double)slice_ns;
-    guint greatest = 0, total = 0;
+    gint64 ns = 0;
+    guint64 given = 0;
     for (guint state = 0; state < TL_STATE_COUNT; state++) {
-        guint share = (guint)((double)sums->ns[state] * scale + 0.5);
-        total += slice.share[state] = MAX(share, (guint)(sums->ns[state] > 0));
-        greatest = sums->ns[state] > sums->ns[greatest] ? state : greatest;
+        ns += sums->ns[state];
+        guint64 due = (guint64)((double)ns * scale + 0.5);
+        slice |= (due - given + (sums->ns[state] > 0)) << state * TL_SHARE_BITS;
+        given = due;
     }
-    slice.share[greatest] += TL_WHOLE_SLICE - total;
     return slice;
 }
 
@@ -74,14 +87,14 @@ static TlRange add_crossing(Sketcher *sketcher, TlRange slice, TlStateSpan state
             return slice;
         sketch->slices[sketcher->slice++] = round_sums(&sketcher->sums, tl_range_length(slice));
         sketcher->sums = no_sums;
-        slice = tl_page_slice(sketcher->page, sketcher->slice);
+        slice = current_slice(sketcher);
     }
 }
 
 static void add_block(gconstpointer data, const TlChange *changes, guint32 count, gint64 end)
 {
     Sketcher *sketcher = (Sketcher *)data;
-    TlRange slice = tl_page_slice(sketcher->page, sketcher->slice);
+    TlRange slice = current_slice(sketcher);
     for (guint32 i = 0; i < count; i++) {
         TlRange when = {changes[i].time, i + 1 < count ? changes[i + 1].time : end};
         if (when.end < slice.end)

@@ -6,13 +6,15 @@
 #include "store/appender.h"
 #include "store/track-index.h"
 
-enum { TL_PAGE_SLICES = 128, TL_WHOLE_SLICE = G_MAXUINT8, TL_PAGE_LONG_STATES = 8 };
+/* A part of a track, or a block of the log, that is narrower than this is drawn as one. */
+enum { TL_SPREAD_COLUMNS = 4 };
+enum { TL_PAGE_SLICES = 256, TL_PAGE_LONG_STATES = 8 };
 
-typedef struct {
-    /* Of TL_WHOLE_SLICE, which they add up to. Any time at all gives more than 0. */
-    guint8 share[TL_STATE_COUNT];
-    guint16 lane; /* where the thread ran; TL_NO_LANE if on several, or not at all */
-} TlPageSlice;
+/* Each state has TL_SHARE_BITS: 0 if it has no time at all, and else 1 more than its rounded share
+ * of TL_WHOLE_SLICE. Above them is the lane where the thread ran plus 1, or 0 if not just one. */
+typedef guint64 TlPageSlice;
+enum { TL_SHARE_BITS = 5, TL_WHOLE_SLICE = (1 << TL_SHARE_BITS) - 2 };
+enum { TL_SLICE_LANE_SHIFT = TL_STATE_COUNT * TL_SHARE_BITS };
 
 typedef struct {
     TlPageSlice slices[TL_PAGE_SLICES];
@@ -22,12 +24,10 @@ typedef struct {
     guint64 checksum;
 } TlPageSketch;
 
-/* The last slices of a page may be short, or empty. */
-static inline TlRange tl_page_slice(TlRange page, guint slice)
+/* Rounded up, so the last slices of a page may be short, or empty. */
+static inline gint64 tl_page_slice_ns(TlRange page)
 {
-    guint64 length = (guint64)tl_range_length(page), each = length / TL_PAGE_SLICES + 1;
-    return (TlRange){.begin = page.begin + (gint64)MIN(each * slice, length),
-                     .end = page.begin + (gint64)MIN(each * (slice + 1), length)};
+    return (tl_range_length(page) - 1) / TL_PAGE_SLICES + 1;
 }
 
 /* Appends the sketches of a thread's @track. FALSE if it is too short to need any. */

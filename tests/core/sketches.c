@@ -52,8 +52,10 @@ static void write_run(Writer *writer, Run run)
                (Value[]){cat, {TID}, {SLEEPING}, idle, {0}});
 }
 
+typedef enum { STEADY, IN_BURSTS } Pace;
+
 /* Most runs are far shorter than a slice. A few sleeps are as long as a third of a page. */
-static Sample write_sample(void)
+static Sample write_sample(Pace pace)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     Writer *writer = writer_new("trace", (Machine){0}, 2);
@@ -63,7 +65,8 @@ static Sample write_sample(void)
                    .cpu = (int)(i / RUNS_ON_A_CPU % 2)};
         write_run(writer, run);
         g_array_append_val(sample.runs, run);
-        time = run.when.end + g_rand_int_range(random, 2, i % 400 == 0 ? 200000 : 600);
+        int longest_sleep = pace == IN_BURSTS ? (i % 12 ? 4 : 20000) : (i % 400 ? 600 : 200000);
+        time = run.when.end + g_rand_int_range(random, 2, longest_sleep);
     }
     writer_finish(writer);
     sample.trace = tl_load((const char *[]){"trace", NULL},
@@ -123,41 +126,53 @@ static float on_cpu(const TlPixelColumn *column)
     return column->share[TL_THREAD_RUNNING] + column->share[TL_THREAD_USER];
 }
 
+static void check_column(const Sample *sample, const TlPixelColumn *column,
+                         const Expected *expected)
+{
+    guint cpus_nearby = 0;
+    double most = 0;
+    for (int x = -BLUR_COLUMNS; x <= BLUR_COLUMNS; x++) {
+        cpus_nearby |= expected[x].cpus;
+        most += expected[x].running;
+    }
+    /* No state is lost, and no run is drawn far from where it was. */
+    g_assert_true(!expected->cpus || on_cpu(column - 1) + on_cpu(column) + on_cpu(column + 1) > 0);
+    g_assert_true(!expected->is_woken ||
+                  (column[-1].states | column->states | column[1].states) & 1 << TL_THREAD_WOKEN);
+    g_assert_true(on_cpu(column) == 0 || cpus_nearby);
+    g_assert_cmpfloat(on_cpu(column), <, 2 * most + 1.0 / TL_WHOLE_SLICE);
+    if (column->owner != TL_MIXED)
+        g_assert_true(cpus_nearby >> tl_trace_cpu(sample->trace, column->owner) & 1);
+    else if (on_cpu(column) > 0)
+        g_assert_cmpuint(cpus_nearby, ==, 3);
+    float whole = 0;
+    for (guint state = 0; state < TL_STATE_COUNT; state++) {
+        whole += column->share[state];
+        g_assert_cmpint(column->states >> state & 1, ==, column->share[state] > 0);
+    }
+    g_assert_cmpfloat_with_epsilon(whole, 1, 1e-3);
+}
+
 /* Returns how many columns differ from the exact ones. */
 static guint check_columns(const Sample *sample, TlAxis axis)
 {
     g_autofree TlPixelColumn *columns = draw(sample, axis, NULL);
     g_autofree Expected *expected = expect(sample, axis);
-    double surplus = 0;
+    double drawn = 0, running = 0;
     guint blurred = 0;
     for (guint x = BLUR_COLUMNS; x < COLUMNS - BLUR_COLUMNS; x++) {
-        guint cpus_nearby = 0;
-        for (guint near = x - BLUR_COLUMNS; near <= x + BLUR_COLUMNS; near++)
-            cpus_nearby |= expected[near].cpus;
-        /* No state is lost, and no run is drawn far from where it was. */
-        g_assert_true(on_cpu(&columns[x]) > 0 ? cpus_nearby != 0 : expected[x].cpus == 0);
-        g_assert_true(columns[x].share[TL_THREAD_WOKEN] > 0 || !expected[x].is_woken);
-        if (columns[x].owner != TL_MIXED)
-            g_assert_cmpuint(
-                expected[x].cpus & ~(1U << tl_trace_cpu(sample->trace, columns[x].owner)), ==, 0);
-        else if (expected[x].cpus)
-            g_assert_cmpuint(cpus_nearby, ==, 3);
-        float whole = 0;
-        for (guint state = 0; state < TL_STATE_COUNT; state++) {
-            whole += columns[x].share[state];
-            g_assert_cmpint(columns[x].states >> state & 1, ==, columns[x].share[state] > 0);
-        }
-        g_assert_cmpfloat_with_epsilon(whole, 1, 1e-3);
-        surplus += on_cpu(&columns[x]) - expected[x].running;
-        g_assert_cmpfloat(fabs(surplus), <, 2);
+        check_column(sample, &columns[x], &expected[x]);
+        drawn += on_cpu(&columns[x]);
+        running += expected[x].running;
         blurred += fabs(on_cpu(&columns[x]) - expected[x].running) > 1e-4;
     }
+    g_assert_cmpfloat_with_epsilon(drawn / running, 1, 0.05);
     return blurred;
 }
 
 static void test_columns(void)
 {
-    g_auto(Sample) sample = write_sample();
+    g_auto(Sample) sample = write_sample(STEADY);
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     guint blurred = 0;
     for (guint round = 0; round < 40; round++)
@@ -166,9 +181,27 @@ static void test_columns(void)
     g_assert_true(tl_trace_check(sample.trace, NULL));
 }
 
+/* Else a page would look busier from its sketch than its neighbour does from its blocks. */
+static void test_as_many_columns_are_busy(void)
+{
+    g_auto(Sample) sample = write_sample(IN_BURSTS);
+    gint64 whole = sample.trace->end - sample.trace->start;
+    for (gint64 width = whole / COLUMNS / 2; width > whole / COLUMNS / 10; width = width * 9 / 10) {
+        TlAxis axis = {.range = {0, width * COLUMNS}, .count = COLUMNS};
+        g_autofree TlPixelColumn *columns = draw(&sample, axis, NULL);
+        g_autofree Expected *expected = expect(&sample, axis);
+        double drawn = 0, busy = 0;
+        for (guint x = 0; x < COLUMNS; x++) {
+            drawn += on_cpu(&columns[x]) > 0;
+            busy += expected[x].cpus != 0;
+        }
+        g_assert_cmpfloat_with_epsilon(drawn / busy, 1, 0.1);
+    }
+}
+
 static void test_long_states(void)
 {
-    g_auto(Sample) sample = write_sample();
+    g_auto(Sample) sample = write_sample(STEADY);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     guint total = 0;
     for (guint round = 0; round < 40; round++) {
@@ -196,7 +229,7 @@ static void test_long_states(void)
 
 static void test_damaged_sketch(void)
 {
-    g_auto(Sample) sample = write_sample();
+    g_auto(Sample) sample = write_sample(STEADY);
     TlBlockReading reading =
         tl_thread_reading(sample.trace, sample.thread, tl_trace_everything(sample.trace));
     g_assert_nonnull(reading.sketches);
@@ -214,7 +247,7 @@ static void test_damaged_sketch(void)
 static void test_wake_ups_in_pages(void)
 {
     enum { MAX_CHANGES = 1500, CHANGES_OF_A_RUN = 3 };
-    g_auto(Sample) sample = write_sample();
+    g_auto(Sample) sample = write_sample(STEADY);
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (guint round = 0; round < 300; round++) {
         guint count =
@@ -237,6 +270,7 @@ int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/sketches/columns", test_columns);
+    add_case("/sketches/as-many-columns-are-busy", test_as_many_columns_are_busy);
     add_case("/sketches/long-states", test_long_states);
     add_case("/sketches/damaged", test_damaged_sketch);
     add_case("/sketches/wake-ups-in-pages", test_wake_ups_in_pages);

@@ -10,7 +10,6 @@
 #include "store/gather.h"
 #include "store/packing.h"
 #include "store/squeeze.h"
-#include "store/track-sketch.h"
 #include "store/validate.h"
 #include "support/harness.h"
 #include "support/script.h"
@@ -194,10 +193,10 @@ static void check_thread(Sample *sample, guint32 index, TlAxis axis)
     tl_thread_columns(sample->trace, index, absolute(sample->trace, axis), columns, NULL, 0);
     assert_states_are_noted(columns);
     TlAxis shown = absolute(sample->trace, axis);
-    gboolean has_sketches = tl_thread_reading(sample->trace, index, shown.range).sketches != NULL;
-    gboolean exact = !has_sketches && is_exact(sample->trace, &thread->track, axis);
-    double leeway = edge_error(sample->trace, &thread->track, shown) +
-                    (has_sketches ? (double)COLUMNS / TL_WHOLE_SLICE : 0);
+    if (tl_thread_reading(sample->trace, index, shown.range).sketches)
+        return; /* sketches.c checks those, which round */
+    gboolean exact = is_exact(sample->trace, &thread->track, axis);
+    double leeway = edge_error(sample->trace, &thread->track, shown);
     ++*(exact ? &sample->exact_rows : &sample->averaged_rows);
     for (guint activity = 0; activity < N_ACTIVITIES; activity++) {
         double drawn[COLUMNS], simulated[COLUMNS];
