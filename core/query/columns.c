@@ -231,13 +231,15 @@ static guint32 spread_narrow_parts(const Canvas *canvas, const TlParts *parts, g
 static inline void add_slices(const Canvas *canvas, TlPixelColumn *column, float part,
                               const TlPageSlice *slices, guint count)
 {
+    /* A share is stored plus 1, and one that was rounded to nothing must stay above 0. */
+    const float nearly_one = 0.9999F;
     const float step = part / (float)(count * TL_WHOLE_SLICE);
     for (const TlPageSlice *slice = slices; slice < slices + count; slice++) {
         guint32 states = 0;
 #pragma GCC unroll 16
         for (guint state = 0; state < TL_STATE_COUNT; state++) {
             guint stored = *slice >> state * TL_SHARE_BITS & ((1 << TL_SHARE_BITS) - 1);
-            column->share[state] += step * MAX((float)stored - 0.9999F, 0);
+            column->share[state] += step * MAX((float)stored - nearly_one, 0);
             states |= (guint32)(stored > 0) << state;
         }
         note_states(canvas, column, states, (guint32)(*slice >> TL_SLICE_LANE_SHIFT) - 1);
@@ -284,7 +286,7 @@ static guint32 end_of_wide_parts(const Canvas *canvas, const TlParts *parts, gui
     return index;
 }
 
-/* A track's first block is always read, since a thread's life may begin within it. */
+/* A track's first block is always read. */
 static void add_parts(gconstpointer data, const TlParts *parts)
 {
     const Canvas *canvas = data;

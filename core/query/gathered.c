@@ -31,11 +31,12 @@ static gboolean sketch_threads(const TlAnalysisBuild *build, const GArray *offse
     g_auto(TlAppender) out = {.file = tl_results_writer_file(build->results)};
     g_autoptr(GArray) sketch_offsets = TL_ARRAY_NEW(guint64);
     for (guint32 thread = 0; thread < trace->threads->len && !out.error; thread++) {
+        guint64 offset = tl_store_file_claim(out.file, 0);
+        gboolean has_any =
+            tl_track_sketch(&tl_trace_thread(trace, thread)->track, trace->file,
+                            reading_of_copy(out.file, offsets, thread), &out, build->cancellable);
         if (g_cancellable_set_error_if_cancelled(build->cancellable, error))
             return FALSE;
-        guint64 offset = tl_store_file_claim(out.file, 0);
-        gboolean has_any = tl_track_sketch(&tl_trace_thread(trace, thread)->track, trace->file,
-                                           reading_of_copy(out.file, offsets, thread), &out);
         TL_APPEND(sketch_offsets, guint64, has_any ? offset : TL_NOT_GATHERED);
         tl_progress_report(build->cancellable, (double)thread / trace->threads->len);
     }

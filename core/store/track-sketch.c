@@ -23,6 +23,7 @@ typedef struct {
     TlStoreFile *file;
     TlBlockReading reading;
     TlAppender *out;
+    GCancellable *cancellable;
 
     /* Of the page that is being sketched. */
     TlPageSketch sketch;
@@ -73,8 +74,7 @@ static inline void add_time(Sums *sums, const TlChange *change, gint64 ns)
     sums->lanes_of_all &= change->lane | ~runs;
 }
 
-/* Adds a state that reaches the end of the current slice, and returns the slice in which it ends.
- */
+/* Adds a state that reaches the end of @slice, and returns the slice in which it ends. */
 static TlRange add_crossing(Sketcher *sketcher, TlRange slice, TlStateSpan state)
 {
     TlPageSketch *sketch = &sketcher->sketch;
@@ -120,7 +120,8 @@ static void sketch_page(Sketcher *sketcher, const TlParts *blocks)
 /* A track's pages come before its loose blocks. */
 static void sketch_pages(Sketcher *sketcher, const TlParts *parts)
 {
-    for (guint32 i = 0; tl_part_is_page(parts, i); i++) {
+    for (guint32 i = 0;
+         tl_part_is_page(parts, i) && !g_cancellable_is_cancelled(sketcher->cancellable); i++) {
         TlPage page;
         TlParts opened = tl_page_open(parts, i, sketcher->file, &page);
         (tl_part_is_page(&opened, 0) ? sketch_pages : sketch_page)(sketcher, &opened);
@@ -128,12 +129,17 @@ static void sketch_pages(Sketcher *sketcher, const TlParts *parts)
 }
 
 gboolean tl_track_sketch(const TlTrack *track, TlStoreFile *file, TlBlockReading reading,
-                         TlAppender *out)
+                         TlAppender *out, GCancellable *cancellable)
 {
     TlParts top = tl_track_top(track);
     if (track->n_blocks < FEWEST_BLOCKS || !tl_part_is_page(&top, 0))
         return FALSE;
-    sketch_pages(&(Sketcher){.track = track, .file = file, .reading = reading, .out = out}, &top);
+    sketch_pages(&(Sketcher){.track = track,
+                             .file = file,
+                             .reading = reading,
+                             .out = out,
+                             .cancellable = cancellable},
+                 &top);
     return TRUE;
 }
 

@@ -1,10 +1,11 @@
 /* A sketch of each lowest page of a long thread's track: its states in equal slices of time.
- * Without them, a row reads over 400 blocks at the zoom where each is just too wide to be drawn as
- * one. */
+ * Without them a row reads over 400 blocks, where each is just too wide to be drawn as one. */
 #pragma once
 
 #include "store/appender.h"
 #include "store/track-index.h"
+
+#include <gio/gio.h>
 
 /* A part of a track, or a block of the log, that is narrower than this is drawn as one. */
 enum { TL_SPREAD_COLUMNS = 4 };
@@ -32,7 +33,7 @@ static inline gint64 tl_page_slice_ns(TlRange page)
 
 /* Appends the sketches of a thread's @track. FALSE if it is too short to need any. */
 gboolean tl_track_sketch(const TlTrack *track, TlStoreFile *file, TlBlockReading reading,
-                         TlAppender *out);
+                         TlAppender *out, GCancellable *cancellable);
 
 /* Whether the part at @index is best drawn from sketches, when what lasts less than @narrow_ns is
  * drawn as one. Of a higher page, whether its average page is. */

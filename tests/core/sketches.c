@@ -107,6 +107,7 @@ static Expected *expect(const Sample *sample, TlAxis axis)
 {
     Expected *columns = g_new0(Expected, axis.count);
     gint64 width = tl_range_length(axis.range) / axis.count;
+    g_assert(width > 0);
     TL_FOREACH (Run, run, sample->runs) {
         if (tl_range_contains(axis.range, run->when.begin - 1))
             columns[(run->when.begin - 1 - axis.range.begin) / width].is_woken = TRUE;
