@@ -117,12 +117,20 @@ static inline TlPayload tl_batch_payload(const TlBatch *batch, const TlEvent *ev
     return (TlPayload){batch->bytes + event->offset, event->size};
 }
 
+enum { TL_BATCH_AHEAD_BYTES = 1536 };
+
 /* For a walk over a batch that another core wrote: the processor alone fetches it too late. */
 static inline void tl_batch_prefetch_after(const guint8 *bytes, const TlEvent *event)
 {
-    enum { AHEAD_BYTES = 768 };
-    tl_prefetch((const char *)event + AHEAD_BYTES);
-    tl_prefetch(bytes + event->offset + AHEAD_BYTES);
+    tl_prefetch((const char *)event + TL_BATCH_AHEAD_BYTES);
+    tl_prefetch(bytes + event->offset + TL_BATCH_AHEAD_BYTES);
+}
+
+/* The same for a walk that writes, at @event and @payload, to a batch that another core has had. */
+static inline void tl_batch_prefetch_room(const TlEvent *event, const guint8 *payload)
+{
+    tl_prefetch_to_write((const char *)event + TL_BATCH_AHEAD_BYTES);
+    tl_prefetch_to_write(payload + TL_BATCH_AHEAD_BYTES);
 }
 
 /* Appends a copy of an event of another batch. */

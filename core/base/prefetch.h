@@ -11,6 +11,18 @@ static inline void tl_prefetch(const void *address)
     __asm__ volatile("");
 }
 
+/* Also takes it from the caches of other cores, which a write would have to wait for. */
+static inline void tl_prefetch_to_write(const void *address)
+{
+#ifdef __x86_64__
+    /* GCC would use this only with -mprfchw. Processors that lack it do nothing. */
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+    __asm__ volatile("");
+#endif
+}
+
 /* @size is not 0. */
 static inline void tl_prefetch_all(const void *address, size_t size)
 {

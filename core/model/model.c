@@ -196,7 +196,7 @@ TL_CLONED static void track_events(TlModel *model, const TlBatch *batch, guint32
     const guint8 *bytes = batch->bytes;
     const TlEvent *end = batch->events + MIN(first + TL_PREVIEWED_EVENTS, batch->n_events);
     for (TlEvent *event = batch->events + first; event < end; event++) {
-        tl_batch_prefetch_after(bytes, event);
+        tl_batch_prefetch_room(event, bytes + event->offset);
         const TlClass *class = classes[event->class_id];
         gboolean is_usual = !(may_repeat[event->class_id] | class->sideband) &&
                             !tl_class_has(class, TL_SLOT_OWN_CPU);

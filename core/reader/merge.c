@@ -298,6 +298,7 @@ TL_CLONED static void move_events(TlMerge *merge, TlBatch *batch, guint64 limit)
         stream->next = from + 1;
         const guint8 *payload = stream->current.bytes + from->offset;
         tl_batch_prefetch_after(stream->current.bytes, from);
+        tl_batch_prefetch_room(to, bytes + used);
         *to = *from;
         to->offset = (guint32)used;
         tl_copy_padded(bytes + used, payload, size);

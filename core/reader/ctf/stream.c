@@ -211,6 +211,7 @@ G_ALWAYS_INLINE static inline void copy_run(Run *run, const TlCtfStreamFile *fil
         if (header_bytes + (guint64)size > (guint64)(bounds.end - at) ||
             next_clock > bounds.last_clock)
             break;
+        tl_batch_prefetch_room(event, bytes + used);
         *event = (TlEvent){.time = clock_offset + (gint64)next_clock,
                            .offset = (guint32)used,
                            .size = (guint32)size,
