@@ -64,33 +64,32 @@ static gboolean add_record(Perf *perf, TlPerfRecord *record, guint64 time, TlBat
     return TRUE;
 }
 
-/* Takes the top run's next record, unless it turns out that another run's is earlier. */
+/* Adds the top run's waiting record, or else reads its next, which may put another run on top. */
 static gboolean advance(Perf *perf, TlBatch *batch, GError **error)
 {
     TlHeapItem top = perf->order.items[0];
     TlPerfRun *run = TL_AT(perf->survey.runs, TlPerfRun, top.index);
-    g_autofree TlPerfRecord *waited = g_steal_pointer(&run->waiting);
-    if (waited)
-        return add_record(perf, waited, top.time, batch, error);
+    if (run->is_waiting) {
+        run->is_waiting = FALSE;
+        return add_record(perf, run->record, top.time, batch, error);
+    }
     TlPerfCursor *cursor = &run->cursor;
     guint64 offset = cursor->offset;
-    TlPerfRecord record;
-    if (!tl_perf_cursor_next(cursor, perf->header.big_endian, &record)) {
-        tl_perf_cursor_clear(cursor);
+    TlPerfRecord *record = run->record = run->record ?: g_new(TlPerfRecord, 1);
+    if (!tl_perf_cursor_next(cursor, perf->header.big_endian, record)) {
+        tl_perf_run_clear(run);
         tl_heap_pop(&perf->order);
         return cursor->offset == cursor->end ||
                tl_fail(error, TL_ERROR_INPUT, _("the file changed while it was read"));
     }
-    if (!tl_perf_record_split(&perf->header, &record)) {
+    if (!tl_perf_record_split(&perf->header, record)) {
         perf->n_unfit++;
         return TRUE;
     }
     perf->source.bytes_done += cursor->offset - offset;
-    if (record.has_time && record.time > top.time)
-        tl_heap_replace_top(&perf->order, (TlHeapItem){.time = record.time, .index = top.index});
-    if (perf->order.items[0].index == top.index)
-        return add_record(perf, &record, perf->order.items[0].time, batch, error);
-    run->waiting = g_memdup2(&record, sizeof record);
+    if (record->has_time && record->time > top.time)
+        tl_heap_replace_top(&perf->order, (TlHeapItem){.time = record->time, .index = top.index});
+    run->is_waiting = TRUE;
     return TRUE;
 }
 

@@ -85,7 +85,7 @@ static const TlPerfAttr *find_attr(const TlPerfHeader *header, const TlPerfRecor
     return attr || (is_sample && id) ? attr : first;
 }
 
-static void take_context(TlPerfRecord *record, TlBytes *bytes, guint64 type)
+G_ALWAYS_INLINE static inline void take_context(TlPerfRecord *record, TlBytes *bytes, guint64 type)
 {
     if (type & PERF_SAMPLE_TID) {
         record->pid = (gint32)tl_bytes_integer(bytes, 4);
@@ -147,7 +147,7 @@ static void split_off_cpu(TlPerfRecord *record)
 static void split_sample(TlPerfRecord *record)
 {
     const TlPerfAttr *attr = record->attr;
-    TlBytes *bytes = &record->body;
+    TlBytes body = record->body, *bytes = &body; /* a copy, which can stay in registers */
     guint64 type = attr->sample_type;
     tl_bytes_take(bytes, tl_perf_size_of(type, PERF_SAMPLE_IDENTIFIER));
     record->ip = type & PERF_SAMPLE_IP ? tl_bytes_integer(bytes, 8) : 0;
@@ -169,6 +169,7 @@ static void split_sample(TlPerfRecord *record)
         guint64 used = record->stack.left ? tl_bytes_integer(bytes, 8) : 0;
         record->stack.left = MIN(record->stack.left, used);
     }
+    record->body = body;
     if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_BPF_OUTPUT)
         split_off_cpu(record);
 }

@@ -278,6 +278,12 @@ static void conclude(Surveyor *surveyor, const char *shown)
         g_clear_pointer(&survey->namespace, tl_perf_namespace_free);
 }
 
+void tl_perf_run_clear(TlPerfRun *run)
+{
+    tl_perf_cursor_clear(&run->cursor);
+    g_clear_pointer(&run->record, g_free);
+}
+
 void tl_perf_survey_init(TlPerfSurvey *survey, int fd)
 {
     *survey = (TlPerfSurvey){.runs = TL_ARRAY_NEW(TlPerfRun),
@@ -291,10 +297,8 @@ void tl_perf_survey_init(TlPerfSurvey *survey, int fd)
 
 void tl_perf_survey_clear(TlPerfSurvey *survey)
 {
-    TL_FOREACH (TlPerfRun, run, survey->runs) {
-        tl_perf_cursor_clear(&run->cursor);
-        g_free(run->waiting);
-    }
+    TL_FOREACH (TlPerfRun, run, survey->runs)
+        tl_perf_run_clear(run);
     TL_FOREACH (int, fd, survey->descriptors)
         close(*fd);
     g_array_unref(survey->runs);

@@ -11,9 +11,11 @@
 typedef struct {
     TlPerfCursor cursor;
     guint64 time; /* of its first record */
-    /* Its next record, once that is read and while another run's comes first; else NULL. */
-    TlPerfRecord *waiting;
+    TlPerfRecord *record; /* the last that was read; NULL unless the run is being merged */
+    gboolean is_waiting;  /* for @record's turn */
 } TlPerfRun;
+
+void tl_perf_run_clear(TlPerfRun *run);
 
 typedef struct {
     GArray *runs;
