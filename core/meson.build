@@ -340,6 +340,7 @@ core_sources = files(
   'symbols/kernel.c',
   'symbols/maps.c',
   'symbols/modules.c',
+  'symbols/read-ahead.c',
   'symbols/source-path.c',
   'symbols/source-text.c',
   'symbols/symbols.c',

@@ -10,6 +10,7 @@
 #include "record.h"
 #include "record/keeper.h"
 #include "report/command-line.h"
+#include "symbols/read-ahead.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -27,21 +28,14 @@ static gboolean run_on(const TlCommand *command, const TlRequest *request, const
            command->run(request, trace, &query, error);
 }
 
-static TlTrace *load(const TlRequest *request, GError **error)
-{
-    TlSymbolPaths paths = {.kallsyms = request->options.kallsyms};
-    GThread *reading = request->report && request->report->names_addresses
-                           ? tl_symbols_read_ahead(request->traces[0], paths)
-                           : NULL;
-    TlTrace *trace = tl_load_aloud(request->traces, &request->load, FALSE, error);
-    if (reading)
-        g_thread_join(reading);
-    return trace;
-}
-
 static gboolean run_command(const TlCommand *command, const TlRequest *request, GError **error)
 {
-    g_autoptr(TlTrace) trace = load(request, error);
+    TlSymbolPaths paths = {.sysroot = request->options.sysroot,
+                           .kallsyms = request->options.kallsyms};
+    g_autoptr(TlReadAhead) symbols = request->report && request->report->names_addresses
+                                         ? tl_read_ahead_new(request->traces[0], paths)
+                                         : NULL;
+    g_autoptr(TlTrace) trace = tl_load_aloud(request->traces, &request->load, FALSE, error);
     g_autoptr(GError) fault = NULL;
     if (!trace || run_on(command, request, trace, &fault))
         return trace != NULL;

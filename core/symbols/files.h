@@ -3,6 +3,8 @@
 
 #include "store/trace.h"
 
+enum { TL_KALLSYMS_REACH = 3 }; /* how many folders above a recording may hold its kallsyms */
+
 /* The content of a regular file, also of one at "ARCHIVE/NAME" that lies under a "sysroot" folder
  * or is named "kallsyms" or "perf-PID.map". The same pointer while the file is unchanged; NULL if
  * it is missing. */

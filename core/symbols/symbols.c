@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 
 /* A user-space recording lies five folders below its session's. */
-enum { SYSROOT_REACH = 8, KALLSYMS_REACH = 3 };
+enum { SYSROOT_REACH = 8 };
 
 typedef struct {
     TlBinary *binary, *debug;
@@ -288,30 +288,10 @@ static GBytes *find_kallsyms(const TlSymbols *symbols, guint32 host, const char 
 {
     if (symbols->paths.kallsyms)
         return tl_file_content(symbols->paths.kallsyms);
-    GBytes *content = find_beside(symbols, host, "kallsyms", KALLSYMS_REACH);
+    GBytes *content = find_beside(symbols, host, "kallsyms", TL_KALLSYMS_REACH);
     g_autofree char *cached =
         !content && build_id ? tl_perf_cache_path(build_id, "/kallsyms") : NULL;
     return cached ? tl_file_content(cached) : content;
-}
-
-static gpointer parse_first_kallsyms(gpointer data)
-{
-    g_autoptr(GPtrArray) paths = data;
-    GBytes *content = NULL;
-    for (guint i = 0; !content && i < paths->len; i++)
-        content = tl_file_content(paths->pdata[i]);
-    if (content)
-        tl_kernel_symbols(content);
-    return NULL;
-}
-
-GThread *tl_symbols_read_ahead(const char *path, TlSymbolPaths paths)
-{
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    GPtrArray *places = tl_paths_beside(&(TlRecording){.path = whole}, "kallsyms", KALLSYMS_REACH);
-    if (paths.kallsyms)
-        g_ptr_array_insert(places, 0, g_strdup(paths.kallsyms));
-    return g_thread_new("kallsyms", parse_first_kallsyms, places);
 }
 
 static void search_kernel(TlSymbols *symbols, guint32 host, Kernel *kernel)

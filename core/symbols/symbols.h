@@ -24,10 +24,6 @@ TlSymbols *tl_symbols_new(const TlTrace *trace, TlSymbolPaths paths);
 void tl_symbols_free(TlSymbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSymbols, tl_symbols_free)
 
-/* Starts to parse the kallsyms that the trace at @path will likely use, as the trace loads. Join
- * the thread. */
-GThread *tl_symbols_read_ahead(const char *path, TlSymbolPaths paths);
-
 TlPlace tl_symbols_user_place(TlSymbols *symbols, guint32 program, guint64 address, gint64 time);
 /* Also finds variables, which lie outside the mappings of code that perf records. */
 TlPlace tl_symbols_variable_place(TlSymbols *symbols, guint32 program, guint64 address,

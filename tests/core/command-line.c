@@ -113,6 +113,7 @@ static void test_unreadable_input(void)
     assert_refused("info hollow", 1, "hollow");
     assert_refused("info letter.txt", 1, "letter.txt");
     assert_refused("info pipe", 1, "pipe");
+    assert_refused("functions pipe", 1, "pipe"); /* which also looks for symbols meanwhile */
     write_three_threads();
     assert_refused("rules trace --config letter.txt", 1, "letter.txt");
 }

@@ -1,9 +1,13 @@
 /* Names and source lines for addresses, in binaries that are compiled here. nm, readelf and the
  * programs themselves give the answers. */
+#include "reader/perf/header.h"
 #include "support/perf-script.h"
 #include "support/table.h"
 #include "symbols/source-path.h"
 #include "symbols/source-text.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #define BUILD_ID "00112233445566778899aabbccddeeff00112233"
 #define DAEMON "corpus/recorded/perf-daemon/perf.data"
@@ -101,6 +105,21 @@ static void test_kernel_symbols(void)
                     "as root");
     assert_refused("functions perf.data --kallsyms absent", 1, "absent");
     assert_refused("functions perf.data --sysroot absent", 1, "absent");
+}
+
+/* `perf buildid-list` gives the kernel, four modules, and eight others from libpthread to vdso. */
+static void test_kernel_is_not_read_ahead(void)
+{
+    int fd = open("corpus/public/perf_data_converter/perf.data.systemwide.5-3.8", O_RDONLY);
+    g_assert_cmpint(fd, >=, 0);
+    TlPerfHeader header;
+    g_assert_true(tl_perf_header_read(&header, fd, lseek(fd, 0, SEEK_END), NULL));
+    close(fd);
+    const GPtrArray *ids = header.user_build_ids;
+    g_assert_cmpuint(ids->len, ==, 8);
+    g_assert_cmpstr(ids->pdata[0], ==, "5f2dfd78b347ff9c6119d12145ceb473ce5b0c13");
+    g_assert_cmpstr(ids->pdata[7], ==, "974d7d567945c43d43ba0a822aa9801d5f742b4f");
+    tl_perf_header_clear(&header);
 }
 
 /* here() prints its return address. In main() that is already of line 7. */
@@ -307,6 +326,7 @@ int main(int argc, char **argv)
     add_case("/symbols/perf-cache", test_perf_cache);
     add_case("/symbols/wrong-build-id", test_wrong_build_id);
     add_case("/symbols/kernel", test_kernel_symbols);
+    add_corpus_case("/symbols/kernel-is-not-read-ahead", test_kernel_is_not_read_ahead);
     add_data_case("/symbols/lines/inlined/dwarf-5", test_inlined, DEBUG "-gdwarf-5");
     add_data_case("/symbols/lines/inlined/dwarf-4", test_inlined, DEBUG "-gdwarf-4");
     add_data_case("/symbols/lines/inlined/link-time", test_inlined, DEBUG "-flto");

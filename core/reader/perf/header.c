@@ -107,10 +107,12 @@ static void add_build_id(TlPerfHeader *header, guint misc, TlBytes body)
     enum { HAS_SIZE = 1 << 15, LONGEST = 20, ROOM = 24 };
     tl_bytes_take(&body, 4);
     TlBytes id = tl_bytes_take(&body, ROOM);
-    if (!body.failed)
-        g_hash_table_insert(
-            header->build_ids, (gpointer)text_of(body),
-            g_bytes_new(id.at, misc & HAS_SIZE ? MIN(id.at[LONGEST], LONGEST) : LONGEST));
+    if (body.failed)
+        return;
+    gsize size = misc & HAS_SIZE ? MIN(id.at[LONGEST], LONGEST) : LONGEST;
+    g_hash_table_insert(header->build_ids, (gpointer)text_of(body), g_bytes_new(id.at, size));
+    if ((misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER)
+        g_ptr_array_add(header->user_build_ids, (gpointer)tl_intern_hex(id.at, size));
 }
 
 static void add_feature(TlPerfHeader *header, guint64 feature, TlBytes bytes)
@@ -237,6 +239,7 @@ gboolean tl_perf_header_read(TlPerfHeader *header, int fd, guint64 size, GError 
         .attrs_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .build_ids =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
+        .user_build_ids = g_ptr_array_new(),
         .formats = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     TlBytes head = {.at = first + 8, .left = MAX(got, 8) - 8, .big_endian = header->big_endian};
     header->is_pipe = tl_bytes_integer(&head, 8) == PIPE_HEADER_BYTES;
@@ -264,5 +267,6 @@ void tl_perf_header_clear(TlPerfHeader *header)
     g_clear_pointer(&header->attrs, g_ptr_array_unref);
     g_clear_pointer(&header->attrs_by_id, g_hash_table_unref);
     g_clear_pointer(&header->build_ids, g_hash_table_unref);
+    g_clear_pointer(&header->user_build_ids, g_ptr_array_unref);
     g_clear_pointer(&header->formats, g_hash_table_unref);
 }

@@ -22,8 +22,9 @@ typedef struct {
     const char *host, *release, *machine;
     GPtrArray *attrs;
     GHashTable *attrs_by_id;
-    GHashTable *build_ids; /* GBytes by path */
-    GHashTable *formats;   /* TlTracepointFormat by id */
+    GHashTable *build_ids;     /* GBytes by path */
+    GPtrArray *user_build_ids; /* those of programs and libraries, as interned hex */
+    GHashTable *formats;       /* TlTracepointFormat by id */
 } TlPerfHeader;
 
 /* Clear @header even after an error, whose message lacks the path. */

@@ -10,7 +10,7 @@
 
 typedef struct {
     TlPerfCursor cursor;
-    guint64 time; /* of its first record */
+    guint64 time;         /* of its first record */
     TlPerfRecord *record; /* the last that was read; NULL unless the run is being merged */
     gboolean is_waiting;  /* for @record's turn */
 } TlPerfRun;
