@@ -235,7 +235,7 @@ TL_CLONED static gboolean fill(TlSource *source, TlBatch *batch, gsize budget, G
         taken += cpu->cursor.record.left + 4;
         if (!add_record(buffer, batch, &cpu->cursor.record, error))
             return FALSE;
-        if (batch->events && batch->bytes)
+        if (batch->event_capacity && batch->byte_capacity)
             tl_batch_prefetch_room(batch->events + batch->n_events, batch->bytes + batch->n_bytes);
         gint64 next = advance(buffer, cpu);
         if (G_UNLIKELY(cpu->cursor.lost_events || cpu->cursor.damaged))
