@@ -142,6 +142,6 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
                  group->calls.extent.size <= file_size;
     TL_FOREACH (TlFinding, finding, trace->findings)
         sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT &&
-                 finding->lane < (gint64)trace->tracks->len;
+                 finding->lane >= -1 && finding->lane < (gint64)trace->tracks->len;
     return sound && trace->totals.extent.size <= file_size && n_events == trace->n_events;
 }

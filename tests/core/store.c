@@ -566,7 +566,12 @@ static void test_finding_on_no_lane(void)
     g_autoptr(TlTrace) trace =
         tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
     g_assert_true(tl_trace_is_consistent(trace));
-    TL_AT(trace->findings, TlFinding, 0)->lane = (gint32)trace->tracks->len;
+    TlFinding *finding = TL_AT(trace->findings, TlFinding, 0);
+    finding->lane = -1;
+    g_assert_true(tl_trace_is_consistent(trace));
+    finding->lane = -2;
+    g_assert_false(tl_trace_is_consistent(trace));
+    finding->lane = (gint32)trace->tracks->len;
     g_assert_false(tl_trace_is_consistent(trace));
 }
 
