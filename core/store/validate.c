@@ -36,6 +36,8 @@ static gboolean times_are_sound(const TlTrace *trace)
 {
     gboolean sound = is_instant(trace->start) && is_instant(trace->end) &&
                      trace->start <= trace->end && is_instant(trace->clock_offset);
+    TL_FOREACH (TlLogBlock, block, trace->blocks)
+        sound &= is_instant(block->first_time) && is_instant(block->last_time);
     TL_FOREACH (TlThread, thread, trace->threads)
         sound &= may_be_instant(thread->birth) && may_be_instant(thread->end) &&
                  may_be_instant(thread->earliest);

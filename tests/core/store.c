@@ -575,12 +575,27 @@ static void test_finding_on_no_lane(void)
     g_assert_false(tl_trace_is_consistent(trace));
 }
 
+static void test_block_at_no_instant(void)
+{
+    write_trace("0 0 switch idle 0 a:7\n9 0 switch a:7 S idle\n");
+    g_autoptr(TlTrace) trace =
+        tl_load((const char *[]){"trace", NULL}, &(TlLoadOptions){0}, NULL, NULL);
+    g_assert_true(tl_trace_is_consistent(trace));
+    TlLogBlock *block = TL_AT(trace->blocks, TlLogBlock, 0), sound = *block;
+    block->first_time = -TL_MAX_TIME - 1;
+    g_assert_false(tl_trace_is_consistent(trace));
+    *block = sound;
+    block->last_time = TL_MAX_TIME + 1;
+    g_assert_false(tl_trace_is_consistent(trace));
+}
+
 int main(int argc, char **argv)
 {
     harness_init(&argc, &argv);
     add_case("/store/packing", test_packing);
     add_case("/store/squeezing", test_squeezing);
     add_case("/store/finding-on-no-lane", test_finding_on_no_lane);
+    add_case("/store/block-at-no-instant", test_block_at_no_instant);
     add_case("/store/groups", test_groups);
     add_case("/store/totals", test_totals);
     add_data_case("/store/active-threads", test_active_threads, NULL);
