@@ -143,7 +143,7 @@ gboolean tl_trace_is_consistent(const TlTrace *trace)
                  group->last_block < trace->blocks->len && group->counts.extent.size <= file_size &&
                  group->calls.extent.size <= file_size;
     TL_FOREACH (TlFinding, finding, trace->findings)
-        sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT &&
-                 finding->lane >= -1 && finding->lane < (gint64)trace->tracks->len;
+        sound &= finding->message && finding->kind < TL_FINDING_KIND_COUNT && finding->lane >= -1 &&
+                 finding->lane < (gint64)trace->tracks->len;
     return sound && trace->totals.extent.size <= file_size && n_events == trace->n_events;
 }
