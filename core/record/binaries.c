@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "query/query.h"
 #include "store/summary.h"
+#include "symbols/files.h"
 
 #include <elf.h>
 #include <glib/gstdio.h>
@@ -65,8 +66,7 @@ guint tl_save_binaries(const TlTrace *trace, const char *folder)
             continue;
         copy_binary(&copier, mapping->path);
         if (mapping->build_id && strlen(mapping->build_id) > 2) {
-            g_autofree char *debug = g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug",
-                                                     mapping->build_id, mapping->build_id + 2);
+            g_autofree char *debug = tl_build_id_path(TL_DEBUG_FOLDER, mapping->build_id, ".debug");
             copy_binary(&copier, debug);
         }
     }

@@ -3,6 +3,7 @@
 
 #include "store/trace.h"
 
+#define TL_DEBUG_FOLDER "/usr/lib/debug"
 enum { TL_KALLSYMS_REACH = 3 }; /* how many folders above a recording may hold its kallsyms */
 
 /* The content of a regular file, also of one at "ARCHIVE/NAME" that lies under a "sysroot" folder

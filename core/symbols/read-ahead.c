@@ -30,7 +30,7 @@ static void read_kallsyms(const TlReadAhead *ahead)
 
 static void read_debug_file(const char *build_id)
 {
-    g_autofree char *path = tl_build_id_path("/usr/lib/debug", build_id, ".debug");
+    g_autofree char *path = tl_build_id_path(TL_DEBUG_FOLDER, build_id, ".debug");
     TlBinary *debug = tl_binary_of(tl_file_content(path));
     if (!debug)
         return;

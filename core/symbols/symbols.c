@@ -112,7 +112,7 @@ static TlBinary *open_with_id(char *path, const char *build_id, char **refused)
 static TlBinary *find_debug_under(const char *root, const char *path, TlBinary *binary)
 {
     const char *id = tl_binary_build_id(binary), *link = tl_binary_debug_link(binary);
-    g_autofree char *system = g_build_filename(root, "/usr/lib/debug", NULL);
+    g_autofree char *system = g_build_filename(root, TL_DEBUG_FOLDER, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     TlBinary *debug = id ? open_with_id(tl_build_id_path(system, id, ".debug"), id, NULL) : NULL;
     const char *const places[][2] = {{root, ""}, {root, ".debug"}, {system, ""}};
@@ -353,7 +353,7 @@ static void link_shared_debug(const TlSymbols *symbols, TlBinary *debug, const c
     TlBinary *shared = NULL;
     for (guint i = 0; !shared && i <= symbols->roots->len; i++) {
         const char *root = i < symbols->roots->len ? symbols->roots->pdata[i] : "/";
-        g_autofree char *system = g_build_filename(root, "/usr/lib/debug", NULL);
+        g_autofree char *system = g_build_filename(root, TL_DEBUG_FOLDER, NULL);
         shared = open_with_id(g_build_filename(root, path, NULL), id, NULL);
         if (!shared)
             shared = open_with_id(tl_build_id_path(system, id, ".debug"), id, NULL);
