@@ -37,6 +37,7 @@ test_support = static_library(
   'support/dat-script.c',
   'support/glib-order.c',
   'support/harness.c',
+  'support/loaded.c',
   'support/lttng.c',
   'support/perf-script.c',
   'support/random-events.c',

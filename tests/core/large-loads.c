@@ -1,23 +1,15 @@
 /* What a load does for the sake of very large traces. */
-#include "load/load.h"
 #include "query/columns.h"
 #include "query/gathered.h"
 #include "store/log.h"
 #include "support/harness.h"
+#include "support/loaded.h"
 #include "support/script.h"
 #include "support/table.h"
 #include "support/workload.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
-
-static TlTrace *load(TlLoadOptions options)
-{
-    g_autoptr(GError) error = NULL;
-    TlTrace *trace = tl_load((const char *[]){"trace", NULL}, &options, NULL, &error);
-    g_assert_no_error(error);
-    return trace;
-}
 
 /* From 0 to 1. */
 static double cached_share(const char *path)
@@ -41,9 +33,10 @@ static void test_trace_passes_through_memory(void)
         g_test_skip("this file system keeps its files in memory");
         return;
     }
-    g_autoptr(TlTrace) large = load((TlLoadOptions){.no_cache = TRUE, .memory_bytes = 1 << 20});
+    g_autoptr(TlTrace) large =
+        load_written((TlLoadOptions){.no_cache = TRUE, .memory_bytes = 1 << 20});
     g_assert_cmpfloat(cached_share(path), <, 0.5);
-    g_autoptr(TlTrace) small = load((TlLoadOptions){.no_cache = TRUE});
+    g_autoptr(TlTrace) small = load_written((TlLoadOptions){.no_cache = TRUE});
     g_assert_cmpfloat(cached_share(path), >, 0.5);
     g_assert_cmpuint(large->n_events, ==, small->n_events);
 }
@@ -57,7 +50,7 @@ static void test_damaged_gathered_copy(void)
 {
     enum { THREAD = TL_FIRST_TASK + 5, COLUMNS = 1000 };
     workload_write("trace", (Workload){.seed = 2, .cpus = 4, .threads = 800, .events = 800000});
-    g_autoptr(TlTrace) trace = load((TlLoadOptions){0});
+    g_autoptr(TlTrace) trace = load_written((TlLoadOptions){0});
     g_assert_false(is_gathered(trace, THREAD));
     g_assert_true(tl_gathered_prepare(trace, NULL, NULL));
     g_assert_true(is_gathered(trace, THREAD));
@@ -81,7 +74,7 @@ static void test_lone_stream(void)
         g_string_append_printf(script, "%" G_GINT64_FORMAT " 0 tick\n",
                                1000 * (i * STEP_US + i / EVENTS_BETWEEN_PAUSES * PAUSE_US));
     write_trace(script->str);
-    g_autoptr(TlTrace) trace = load((TlLoadOptions){.no_cache = TRUE});
+    g_autoptr(TlTrace) trace = load_written((TlLoadOptions){.no_cache = TRUE});
     g_assert_cmpuint(trace->n_events, ==, EVENTS);
     g_auto(TlLogReader) reader = {.trace = trace};
     for (gint64 i = 0; i < EVENTS; i++)
